@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run install test lint lock
+
+# Options for `arena up` go in ARGS: make run ARGS="--port 9000"
+run: .venv/site.stamp
+	@exec $(BIN)/arena up $(ARGS)
+
+install: .venv/dev.stamp
+
+test: install
+	$(BIN)/pytest $(ARGS)
+
+lint: export ARENA_DATA = .venv/lint-data
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/arena makemigrations --check --dry-run
+
+# Rewrites the pinned lists from pyproject.toml. Needs uv.
+lock: COMPILE = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+lock:
+	$(COMPILE) --output-file requirements/site.txt
+	$(COMPILE) --group dev --constraint requirements/site.txt --output-file requirements/dev.txt
+
+.venv/site.stamp: pyproject.toml requirements/site.txt
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one: make run PYTHON=python3.11")'
+	@echo "Installing into .venv ..."
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(PIP) --requirement requirements/site.txt
+	@$(PIP) --no-deps --editable .
+	@touch $@
+
+.venv/dev.stamp: .venv/site.stamp requirements/dev.txt
+	@echo "Installing the test tools ..."
+	@$(PIP) --requirement requirements/dev.txt
+	@touch $@
