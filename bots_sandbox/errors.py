@@ -1,0 +1,21 @@
+"""Who is to blame: the upload, the running program, or the machine."""
+
+from typing import Literal
+
+ViolationKind = Literal["timeout", "memory", "output", "crash"]
+
+
+class BadUpload(ValueError):
+    """A file that can't be a program. The message is written for its author."""
+
+
+class Violation(Exception):
+    """The program broke a limit or exited."""
+
+    def __init__(self, kind: ViolationKind, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class SandboxError(Exception):
+    """The machine or the sandbox failed. Never the program's fault."""

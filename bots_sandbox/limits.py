@@ -1,0 +1,32 @@
+"""What a program may use."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+KIB = 1024
+MIB = 1024 * KIB
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Limits over a process's whole life. Sizes are in bytes."""
+
+    memory: int = 512 * MIB
+    line: int = 64 * KIB
+    output: int = 64 * MIB
+    log: int = 64 * KIB
+    scratch: int = 16 * MIB
+    scratch_files: int = 256
+    open_files: int = 64
+    threads: int = 64
+    # The kernel's own stop, for when whoever watches the clock is frozen.
+    cpu_seconds: int = 3600
+
+
+class Allowance(NamedTuple):
+    """Seconds that one answer may take: computing, waiting without computing, and both together."""
+
+    cpu: float
+    idle: float
+    total: float = math.inf

@@ -1,0 +1,61 @@
+"""What the kernel can tell about a child that has not been waited for."""
+
+import contextlib
+import itertools
+import os
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+_STATUS = re.compile(rb"^(VmHWM|VmPTE|Threads):\s+(\d+)", re.MULTILINE)
+
+
+class Footprint(NamedTuple):
+    peak_memory: int
+    threads: int
+
+
+def cpu_seconds(pid: int) -> float:
+    """CPU time over all threads. The clock's number is what clock_getcpuclockid(3) would give."""
+    return time.clock_gettime((~pid << 3) | 2)
+
+
+def footprint(pid: int) -> Footprint:
+    # A main thread that has exited shows no memory, though the other threads still hold it.
+    for status in itertools.chain([f"/proc/{pid}/status"], _thread_files(pid, "status")):
+        fields = {name: int(value) for name, value in _STATUS.findall(_read(status))}
+        if b"VmHWM" in fields:
+            return Footprint((fields[b"VmHWM"] + fields[b"VmPTE"]) * 1024, fields[b"Threads"])
+    return Footprint(0, 0)
+
+
+def is_asleep(pid: int) -> bool:
+    """Whether no thread computes, waits for a core or waits for the disk."""
+    states = (_read(path).rpartition(b")")[2][1:2] for path in _thread_files(pid, "stat"))
+    return not any(state in (b"R", b"D") for state in states)
+
+
+def folder_use(folder: Path, most_files: int) -> tuple[int, int]:
+    """The files and bytes in a flat folder, counting no further than one file past `most_files`."""
+    files = size = 0
+    with os.scandir(folder) as entries:
+        for entry in itertools.islice(entries, most_files + 1):
+            files += 1
+            with contextlib.suppress(FileNotFoundError):
+                size += entry.stat(follow_symlinks=False).st_size
+    return files, size
+
+
+def _thread_files(pid: int, name: str) -> Iterator[str]:
+    for thread in os.listdir(f"/proc/{pid}/task"):
+        yield f"/proc/{pid}/task/{thread}/{name}"
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(8192)
+    except (FileNotFoundError, ProcessLookupError):  # the thread has just ended
+        return b""

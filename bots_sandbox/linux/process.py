@@ -1,0 +1,157 @@
+"""A program that is timed by its CPU use, and runs only while it owes an answer."""
+
+import contextlib
+import os
+import select
+import signal
+import time
+
+from bots_sandbox.errors import SandboxError, Violation
+from bots_sandbox.languages import Language
+from bots_sandbox.limits import MIB, Allowance, Limits
+from bots_sandbox.linux import gauges
+from bots_sandbox.linux.spawn import spawn
+from bots_sandbox.output import Accept, Answer
+from bots_sandbox.process import Process
+from bots_sandbox.workspace import Workspace
+
+_TICK = 0.01
+_PIPE_SIZE = 65536
+# A program that is ready to run but gets no CPU for this long is on a machine that can't judge it.
+_STARVED_SECONDS = 120
+
+
+class LinuxProcess(Process):
+    def __init__(
+        self, language: Language, limits: Limits, workspace: Workspace, entry: str, *, sandboxed: bool
+    ) -> None:
+        super().__init__(language, limits, workspace)
+        self._sandboxed = sandboxed
+        self._child = spawn(language, entry, workspace, limits, sandboxed=sandboxed)
+        self.pid = self._child.popen.pid
+        self._unsent = b""
+        self._inspected = 0.0
+        self._pipes = select.poll()
+        self._pipes.register(self._child.stdout, select.POLLIN)
+        self._pipes.register(self._child.stderr, select.POLLIN)
+
+    def ask(self, request: bytes, accept: Accept[Answer], allowance: Allowance) -> Answer:
+        self.output.begin_request()
+        for chunk in self._waiting_output():
+            self.output.log_only(chunk)
+        self._unsent += request
+        self._send()
+        os.kill(self.pid, signal.SIGCONT)
+        cpu_before, idle_before = self.cpu, self.idle
+        try:
+            answer = self._await_answer(accept, allowance)
+        finally:
+            os.kill(self.pid, signal.SIGSTOP)
+            self.cpu = gauges.cpu_seconds(self.pid)
+        self._check_time(self.cpu - cpu_before, self.idle - idle_before, allowance)
+        if time.monotonic() - self._inspected >= _TICK:
+            self._inspect()
+        return answer
+
+    def close(self) -> None:
+        self._note_memory()
+        os.killpg(self.pid, signal.SIGKILL)  # the group, since a trusted program may have children
+        self._child.popen.wait()
+        self.output.begin_request()
+        for chunk in self._waiting_output():
+            self.output.log.add(chunk)
+        for pipe in (self._child.stdin, self._child.stdout, self._child.stderr):
+            os.close(pipe)
+        self._workspace.remove()
+
+    def _await_answer(self, accept: Accept[Answer], allowance: Allowance) -> Answer:
+        """Idle time is sampled: a tick counts only if the program is found asleep at its end.
+
+        So neither a busy host nor a late look by this process is ever charged to the program.
+        """
+        started = last_tick = time.monotonic()
+        idle_before = self.idle
+        while True:
+            ready = self._pipes.poll(_TICK * 1000)
+            now = time.monotonic()
+            ticked = now - last_tick >= _TICK
+            asleep = ticked and gauges.is_asleep(self.pid)
+            status = self._exit_status() if ticked else None
+            if status is not None:
+                ready = self._pipes.poll(0)  # its last words may have come since the first look
+            answer = self._receive(ready, accept)
+            if answer is not None:
+                return answer
+            if status is not None and not ready:
+                raise self._ended(status)
+            if self._unsent:
+                self._send()
+            if ticked:
+                if asleep:
+                    self.idle += min(now - last_tick, 2 * _TICK)
+                last_tick = now
+                self._inspect()
+                self._check_time(gauges.cpu_seconds(self.pid) - self.cpu, self.idle - idle_before, allowance)
+                if now - started > _STARVED_SECONDS + 20 * min(allowance.cpu, allowance.total):
+                    raise SandboxError("the machine is too busy to give a program its time")
+
+    def _receive(self, ready: list[tuple[int, int]], accept: Accept[Answer]) -> Answer | None:
+        answer = None
+        for pipe, _ in ready:
+            chunk = self._read(pipe)
+            if pipe == self._child.stdout:
+                answer = self.output.find_answer(chunk, accept)
+            else:
+                self.output.log_only(chunk)
+        return answer
+
+    def _waiting_output(self) -> list[bytes]:
+        return [self._read(pipe) for pipe, _ in self._pipes.poll(0)]
+
+    def _read(self, pipe: int) -> bytes:
+        chunk = os.read(pipe, _PIPE_SIZE)
+        if not chunk:
+            self._pipes.unregister(pipe)
+        return chunk
+
+    def _send(self) -> None:
+        try:
+            self._unsent = self._unsent[os.write(self._child.stdin, self._unsent) :]
+        except BlockingIOError:
+            pass
+        except BrokenPipeError:  # it has exited or will never answer, and the wait finds out which
+            self._unsent = b""
+
+    def _exit_status(self) -> int | None:
+        """Leaves the child unreaped, so that its number can't pass to another process."""
+        result = os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        if result is None:
+            return None
+        return result.si_status if result.si_code == os.CLD_EXITED else -result.si_status
+
+    def _ended(self, status: int) -> Violation | SandboxError:
+        # A sandboxed program can send no signal, so these came from the kernel or an operator.
+        if self._sandboxed and -status in (signal.SIGKILL, signal.SIGTERM):
+            return SandboxError("a program was killed from outside the sandbox")
+        return self._exited(status)
+
+    def _note_memory(self) -> gauges.Footprint:
+        footprint = gauges.footprint(self.pid)
+        self.peak_memory = max(self.peak_memory or 0, footprint.peak_memory)
+        return footprint
+
+    def _inspect(self) -> None:
+        """Enforces the limits that the kernel can't hold by itself."""
+        self._inspected = time.monotonic()
+        limits, footprint = self._limits, self._note_memory()
+        if footprint.peak_memory > limits.memory:
+            raise self._out_of_memory()
+        if footprint.threads > limits.threads:
+            raise Violation("memory", f"started more than {limits.threads} threads")
+        with contextlib.suppress(FileNotFoundError):  # a trusted program may have removed the folder
+            files, size = gauges.folder_use(self._workspace.scratch, limits.scratch_files)
+            if files > limits.scratch_files or size > limits.scratch:
+                raise Violation(
+                    "output",
+                    f"kept over {limits.scratch / MIB:g} MiB or {limits.scratch_files} files in its scratch folder",
+                )

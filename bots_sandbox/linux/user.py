@@ -1,0 +1,44 @@
+"""The unprivileged user that programs run as when root starts them."""
+
+import functools
+import os
+import stat
+from pathlib import Path
+
+NOBODY = 65534
+
+
+def is_root() -> bool:
+    return os.geteuid() == 0
+
+
+def become_nobody() -> None:
+    os.setgroups([])
+    os.setresgid(NOBODY, NOBODY, NOBODY)
+    os.setresuid(NOBODY, NOBODY, NOBODY)
+
+
+@functools.cache
+def is_reachable(folder: Path) -> bool:
+    """Whether a sandboxed program's user may pass through every folder on the way to this one."""
+    return not is_root() or all(step.stat().st_mode & stat.S_IXOTH for step in (folder, *folder.parents))
+
+
+class Doors:
+    """Lets that user reach a runtime under a private folder, such as a pyenv in root's home.
+
+    A path through an inherited descriptor skips the private folders above it. Landlock still judges each file.
+    """
+
+    def __init__(self) -> None:
+        self.descriptors: list[int] = []
+
+    def expose(self, folder: Path) -> str:
+        if is_reachable(folder):
+            return str(folder)
+        self.descriptors.append(os.open(folder, os.O_PATH))
+        return f"/proc/self/fd/{self.descriptors[-1]}"
+
+    def close(self) -> None:
+        while self.descriptors:
+            os.close(self.descriptors.pop())

@@ -1,0 +1,43 @@
+"""A workspace that another user can reach, and that is cleared away even if its owner was killed."""
+
+import contextlib
+import fcntl
+import os
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from bots_sandbox.linux.user import is_reachable
+from bots_sandbox.workspace import PREFIX, Workspace
+
+# A workspace is locked just after it is made; a younger one may not be locked yet.
+_GRACE_SECONDS = 5
+
+
+class LinuxWorkspace(Workspace):
+    def __init__(self) -> None:
+        super().__init__(_parent())
+        self._lock = os.open(self.root, os.O_RDONLY)
+        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        self.root.chmod(0o711)
+
+    def remove(self) -> None:
+        super().remove()
+        os.close(self._lock)
+
+
+def remove_abandoned_workspaces() -> None:
+    for root in _parent().glob(f"{PREFIX}*"):
+        with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
+            lock = os.open(root, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            stack.callback(os.close, lock)
+            status = os.fstat(lock)
+            if status.st_uid == os.geteuid() and time.time() - status.st_mtime > _GRACE_SECONDS:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                shutil.rmtree(root)
+
+
+def _parent() -> Path:
+    usual = Path(tempfile.gettempdir()).resolve()
+    return usual if is_reachable(usual) else Path("/tmp")

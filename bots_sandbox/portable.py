@@ -1,0 +1,98 @@
+"""Runs a trusted program on any operating system. Time is wall-clock time, and memory is not limited."""
+
+import contextlib
+import os
+import queue
+import subprocess
+import threading
+import time
+from typing import IO
+
+from bots_sandbox.errors import SandboxError
+from bots_sandbox.languages import Language, Launch
+from bots_sandbox.limits import Allowance, Limits
+from bots_sandbox.output import Accept, Answer
+from bots_sandbox.process import Process
+from bots_sandbox.workspace import Workspace
+
+_TICK = 0.01
+_CHUNKS_HELD = 64
+
+
+class PortableProcess(Process):
+    """Windows can't poll a pipe, so a thread serves each of the three."""
+
+    def __init__(self, language: Language, limits: Limits, workspace: Workspace, launch: Launch) -> None:
+        super().__init__(language, limits, workspace)
+        try:
+            self._child = subprocess.Popen(
+                launch.command,
+                cwd=workspace.program,
+                env=os.environ | launch.environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                bufsize=0,
+            )
+        except OSError as error:
+            raise SandboxError(f"can't start {launch.command[0]}: {error.strerror}") from error
+        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._chunks: queue.Queue[tuple[bool, bytes]] = queue.Queue(_CHUNKS_HELD)
+        self._readers = [
+            threading.Thread(target=self._read, args=(self._child.stdout, True), daemon=True),
+            threading.Thread(target=self._read, args=(self._child.stderr, False), daemon=True),
+        ]
+        for thread in (
+            *self._readers,
+            threading.Thread(target=self._write, args=(self._child.stdin,), daemon=True),
+        ):
+            thread.start()
+
+    def ask(self, request: bytes, accept: Accept[Answer], allowance: Allowance) -> Answer:
+        self.output.begin_request()
+        for _ in range(self._chunks.qsize()):
+            self.output.log_only(self._chunks.get()[1])
+        started, cpu_before = time.perf_counter(), self.cpu
+        self._requests.put(request)
+        while True:
+            answer = self._receive(accept)
+            self.cpu = cpu_before + time.perf_counter() - started
+            self._check_time(self.cpu - cpu_before, 0, allowance)
+            if answer is not None:
+                return answer
+
+    def close(self) -> None:
+        self._child.kill()
+        self._child.wait()
+        self._requests.put(b"")
+        self.output.begin_request()
+        deadline = time.monotonic() + 1  # a child of the program may hold the pipes open
+        while not self._all_read() and time.monotonic() < deadline:
+            with contextlib.suppress(queue.Empty):
+                self.output.log.add(self._chunks.get(timeout=_TICK / 10)[1])
+        self._workspace.remove()
+
+    def _receive(self, accept: Accept[Answer]) -> Answer | None:
+        try:
+            is_stdout, chunk = self._chunks.get(timeout=_TICK)
+        except queue.Empty:
+            if self._all_read() and self._child.poll() is not None:
+                raise self._exited(self._child.returncode) from None
+            return None
+        if is_stdout:
+            return self.output.find_answer(chunk, accept)
+        self.output.log_only(chunk)
+        return None
+
+    def _all_read(self) -> bool:
+        return not any(reader.is_alive() for reader in self._readers) and self._chunks.empty()
+
+    def _read(self, pipe: IO[bytes], is_stdout: bool) -> None:
+        with pipe:
+            while chunk := pipe.read(65536):
+                self._chunks.put((is_stdout, chunk))
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), pipe:  # `ask` reports a program that has exited
+            while request := self._requests.get():
+                pipe.write(request)

@@ -1,0 +1,36 @@
+"""A program as plain data, ready to be stored or run."""
+
+import hashlib
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Program:
+    files: Mapping[str, bytes]
+    language: str
+    entry: str
+
+    def digest(self) -> str:
+        """A SHA-256 that depends on the content alone, not on how it was packed."""
+        hashes = {path: hashlib.sha256(content).hexdigest() for path, content in self.files.items()}
+        return hashlib.sha256(
+            json.dumps([self.language, self.entry, hashes], sort_keys=True).encode()
+        ).hexdigest()
+
+
+def zip_files(files: Mapping[str, bytes], compression: int = zipfile.ZIP_DEFLATED) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in sorted(files):
+            archive.writestr(zipfile.ZipInfo(path), files[path], compression)
+    return packed.getvalue()
+
+
+def unzip_files(packed: bytes) -> dict[str, bytes]:
+    """The inverse of `zip_files`. It checks no limit: uploads go through `bots_sandbox.uploads`."""
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        return {path: archive.read(path) for path in archive.namelist()}

@@ -1,0 +1,115 @@
+"""Lists the members of a zip, a tar or a folder."""
+
+import bz2
+import functools
+import gzip
+import io
+import lzma
+import os
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from bots_sandbox.errors import BadUpload
+from bots_sandbox.uploads.limits import UploadLimits
+from bots_sandbox.uploads.members import Member, collect, is_clutter
+
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError)
+_ODD_HEADERS = (ValueError, NotImplementedError, OverflowError, RecursionError)
+_COMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ\0": lzma.open,
+}
+_TAR_BYTES_PER_ENTRY = 2048
+_UTF8_NAMES = 0x800
+
+
+def unpack(content: bytes, limits: UploadLimits) -> dict[str, bytes] | None:
+    """An archive's files, or None if this is no archive. It goes by content, never by name."""
+    try:
+        if content.startswith((b"PK\3\4", b"PK\5\6")):
+            return collect(_zip_members(content, limits), limits)
+        plain = _decompressed(content, limits)
+        if plain[257:262] == b"ustar":
+            return collect(_tar_members(plain), limits)
+    except BadUpload:
+        raise
+    except (*_DAMAGE, *_ODD_HEADERS) as error:
+        raise BadUpload(
+            f"The archive is damaged or incomplete ({error}). Pack it and send it again."
+        ) from error
+    if plain is not content:
+        raise BadUpload("The file is compressed, but is no tar archive. Send the file itself, or a zip.")
+    return None
+
+
+def folder_members(root: Path) -> Iterator[Member]:
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = sorted(name for name in subfolders if not is_clutter(name))
+        for name in (*subfolders, *sorted(names)):
+            path = Path(folder, name)
+            status = path.lstat()
+            kind = stat.S_ISDIR(status.st_mode), stat.S_ISREG(status.st_mode)
+            yield Member(path.relative_to(root).as_posix(), status.st_size, *kind, path.read_bytes)
+
+
+def _zip_members(content: bytes, limits: UploadLimits) -> Iterator[Member]:
+    limits.check_count(0, content.count(b"PK\1\2"))  # before zipfile builds an object for each entry
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    for info in archive.infolist():
+        if info.flag_bits & 1:
+            raise BadUpload("The zip is protected by a password. Pack it without one.")
+        # zipfile can't bound the memory that the other methods take.
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise BadUpload(
+                "The zip uses an unusual compression method. Pack it with the usual one, Deflate."
+            )
+        name, kind = _zip_name(info), stat.S_IFMT(info.external_attr >> 16)
+        is_folder = name.endswith(("/", "\\")) or kind == stat.S_IFDIR
+        read = functools.partial(_read_zipped, archive, info)
+        yield Member(name, info.file_size, is_folder, kind in (0, stat.S_IFREG), read)
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    if info.flag_bits & _UTF8_NAMES:
+        return info.filename
+    raw = info.filename.encode("cp437", errors="replace")
+    try:
+        return raw.decode()  # macOS and Linux write UTF-8 without saying so
+    except UnicodeDecodeError:
+        return raw.decode("cp852")  # Windows' code page for Serbian in Latin script
+
+
+def _read_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    with archive.open(info) as file:
+        return file.read(info.file_size + 1)  # bounded even if the header lies
+
+
+def _decompressed(content: bytes, limits: UploadLimits) -> bytes:
+    for magic, reader in _COMPRESSORS.items():
+        if content.startswith(magic):
+            headers = limits.entries * _TAR_BYTES_PER_ENTRY
+            with reader(io.BytesIO(content)) as file:
+                plain = file.read(limits.unpacked + headers + 1)
+            limits.check_unpacked(len(plain) - headers)
+            return plain
+    return content
+
+
+def _tar_members(content: bytes) -> Iterator[Member]:
+    archive = tarfile.TarFile(fileobj=io.BytesIO(content))
+    for info in archive:
+        is_plain = info.isreg() and info.size >= 0
+        yield Member(
+            info.name, info.size, info.isdir(), is_plain, functools.partial(_read_tarred, archive, info)
+        )
+
+
+def _read_tarred(archive: tarfile.TarFile, info: tarfile.TarInfo) -> bytes:
+    file = archive.extractfile(info)
+    assert file is not None
+    return file.read()
