@@ -9,6 +9,14 @@ class BadUpload(ValueError):
     """A file that can't be a program. The message is written for its author."""
 
 
+class BuildFailed(Exception):
+    """The source did not compile. `output` is what the compiler said."""
+
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output
+
+
 class Violation(Exception):
     """The program broke a limit or exited."""
 

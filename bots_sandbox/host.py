@@ -3,6 +3,7 @@
 import functools
 import sys
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.languages import LANGUAGES
@@ -51,3 +52,26 @@ def sandbox_problem() -> str | None:
     except SandboxError as error:
         return str(error)
     return None
+
+
+def build(program: Program, *, sandboxed: bool = True) -> Program:
+    """The program as `start` runs it. Python needs no build."""
+    return program
+
+
+def language_problem(name: str, *, sandboxed: bool = True) -> str | None:
+    """Why programs in this language can't run here, or None."""
+    if name not in LANGUAGES:
+        return f"there is no language named {name!r}"
+    return sandbox_problem() if sandboxed else None
+
+
+class Finding(NamedTuple):
+    name: str
+    works: bool
+    detail: str
+
+
+def diagnose() -> list[Finding]:
+    problem = sandbox_problem()
+    return [Finding("Python", problem is None, problem or "runs under Landlock and seccomp")]

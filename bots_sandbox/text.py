@@ -11,7 +11,7 @@ _MARKS = (
 
 
 def decode_text(content: bytes, legacy: str = "cp1250") -> str:
-    """Text with plain line ends. What isn't Unicode is read as `legacy`. Raises UnicodeError for binary data."""
+    """Text with plain line ends, read as `legacy` unless it is Unicode. Raises UnicodeError if binary."""
     try:
         text = content.decode(_unicode_encoding(content))
     except UnicodeDecodeError:

@@ -28,6 +28,8 @@ class Language(ABC):
     name: str
     title: str
     suffix: str
+    must_flush: bool = True
+    """Whether an answer can be left lying in the program's own buffer."""
     out_of_memory: str
     """What the runtime's last line holds when an allocation failed."""
 

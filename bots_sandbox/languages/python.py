@@ -22,6 +22,7 @@ class Python(Language):
     name = "python"
     title = "Python"
     suffix = ".py"
+    must_flush = False
     out_of_memory = "MemoryError"
 
     def launch(self, entry: str, workspace: Workspace, expose: Expose) -> Launch:

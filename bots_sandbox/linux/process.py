@@ -153,5 +153,5 @@ class LinuxProcess(Process):
             if files > limits.scratch_files or size > limits.scratch:
                 raise Violation(
                     "output",
-                    f"kept over {limits.scratch / MIB:g} MiB or {limits.scratch_files} files in its scratch folder",
+                    f"kept over {limits.scratch / MIB:g} MiB or {limits.scratch_files} scratch files",
                 )

@@ -27,7 +27,7 @@ def is_reachable(folder: Path) -> bool:
 class Doors:
     """Lets that user reach a runtime under a private folder, such as a pyenv in root's home.
 
-    A path through an inherited descriptor skips the private folders above it. Landlock still judges each file.
+    A path through an inherited descriptor skips the private folders above it. Landlock still judges files.
     """
 
     def __init__(self) -> None:
