@@ -1,0 +1,85 @@
+"""Rounds played until a side reaches the target."""
+
+from collections.abc import Sequence
+
+from tablic.errors import BadRules
+from tablic.moves import Move
+from tablic.round import Round
+from tablic.rules import Rules
+from tablic.seating import TWO_PLAYERS, Seating
+from tablic.shuffle import shuffled_deck
+from tablic.view import View
+
+DEFAULT_TARGET = 21
+HIGHEST_TARGET = 1001
+MOST_EXTRA_ROUNDS = 5
+
+
+class Game:
+    def __init__(
+        self, rules: Rules, seed: str, seating: Seating = TWO_PLAYERS, target: int = DEFAULT_TARGET, deal: int = 0
+    ) -> None:
+        check_target(target)
+        self.rules = rules
+        self.seed = seed
+        self.seating = seating
+        self.target = target
+        self.deal = deal
+        self.scores = [0] * seating.sides
+        """By side, over finished rounds."""
+        self.rounds: list[Round] = []
+        self.over = False
+        self._extra_rounds = 0
+        self.round = self._new_round()
+
+    def play(self, move: Move) -> None:
+        self.round.play(move)
+        if self.round.over:
+            self._end_round()
+
+    def answer(self, challenge: bool) -> None:
+        self.round.answer(challenge)
+        if self.round.over:
+            self._end_round()
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat can see; by default the seat that decides next."""
+        return View.of(self.round, seat, round_number=len(self.rounds) - 1, scores=self.scores, target=self.target)
+
+    def places(self) -> list[int]:
+        return [1 + sum(other > score for other in self.scores) for score in self.scores]
+
+    def copy(self) -> "Game":
+        other = object.__new__(Game)
+        other.__dict__.update(self.__dict__)
+        other.round = self.round.copy()
+        other.rounds = [*self.rounds[:-1], other.round]
+        return other
+
+    def _new_round(self) -> Round:
+        number = len(self.rounds)
+        deck = shuffled_deck(self.seed, self.deal, number)
+        self.rounds.append(Round(self.rules, deck, self.seating, number % self.seating.players))
+        return self.rounds[-1]
+
+    def _end_round(self) -> None:
+        self.scores = [score + points for score, points in zip(self.scores, self.round.points(), strict=True)]
+        top = max(self.scores)
+        if top >= self.target:
+            self.over = self.scores.count(top) == 1 or self._extra_rounds == MOST_EXTRA_ROUNDS
+            self._extra_rounds += 1
+        if not self.over:
+            self.round = self._new_round()
+
+
+def check_target(target: object) -> None:
+    if type(target) is not int or not 1 <= target <= HIGHEST_TARGET:
+        raise BadRules(f"the target must be a whole number from 1 to {HIGHEST_TARGET}, not {target!r:.40}")
+
+
+def places_after_fault(seating: Seating, seat: int) -> list[int]:
+    return [seating.sides if side == seating.side(seat) else 1 for side in range(seating.sides)]
+
+
+def winner(places: Sequence[int]) -> int | None:
+    return places.index(1) if places.count(1) == 1 else None

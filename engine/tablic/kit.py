@@ -1,0 +1,94 @@
+"""Speaks the bot protocol, so that a Python bot is one function."""
+
+import json
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from tablic.deck import card, cards
+from tablic.moves import Move
+from tablic.rules import rules_from_json
+from tablic.seating import Seating
+from tablic.turn import Turn
+from tablic.view import View
+
+Play = Callable[[View], Move]
+Doubt = Callable[[View], bool]
+
+
+def run(play: Play, challenge: Doubt | None = None) -> None:
+    """Answers requests until input ends. Whatever the bot prints goes to its log.
+
+    If the bot has imported `random`, that module is seeded for each game, so matches repeat exactly.
+    """
+    answers, sys.stdout = sys.stdout, sys.stderr
+    answers.write("\n")  # ends a line that the bot may have left open while it loaded
+    bot = Bot(play, challenge)
+    try:
+        for line in sys.stdin:
+            request = json.loads(line)
+            answers.write(json.dumps({**bot.answer(request), "id": request["id"]}) + "\n")
+            answers.flush()
+    finally:
+        sys.stdout = answers
+
+
+class Bot:
+    """Turns requests into views, and decisions into answers."""
+
+    def __init__(self, play: Play, challenge: Doubt | None = None) -> None:
+        self._play = play
+        self._challenge = challenge
+
+    def answer(self, request: Mapping[str, Any]) -> Mapping[str, Any]:
+        kind = request["type"]
+        if kind == "start":
+            self._start(request)
+        elif kind == "play":
+            return _as_answer(self._play(self._view(request)))
+        elif kind == "challenge":
+            view = self._view(request)
+            return {"challenge": bool(self._challenge and self._challenge(view))}
+        first: Mapping[str, Any] = request["options"][0]
+        return first
+
+    def _start(self, request: Mapping[str, Any]) -> None:
+        self._rules = rules_from_json(request["rules"])
+        self._seating = Seating(request["players"], request["teams"])
+        self._seat, self._target = request["seat"], request["target"]
+        self._turns: dict[int, list[Turn]] = {}
+        if "random" in sys.modules:
+            sys.modules["random"].seed(request["seed"])
+
+    def _view(self, request: Mapping[str, Any]) -> View:
+        number, move = request["round"], request.get("move")
+        turns = self._turns.get(number, [])
+        turns += [Turn.from_json(turn) for turn in request["recent"] if turn["round"] == number]
+        self._turns = {number: turns}
+        return View(
+            rules=self._rules,
+            seating=self._seating,
+            seat=self._seat,
+            hand=cards(request["hand"]),
+            table=cards(request["table"]),
+            captured=[cards(pile) for pile in request["captured"]],
+            sweeps=request["sweeps"],
+            scores=request["scores"],
+            stock=request["stock"],
+            hand_sizes=request["hand_sizes"],
+            last_capture=request["last_capture"],
+            turns=turns,
+            round_number=number,
+            leader=number % self._seating.players,
+            target=self._target,
+            mover=move["seat"] if move else self._seat,
+            pending=Move(card(move["card"]), cards(move["take"])) if move else None,
+            replay=card(request["options"][0]["card"]) if request["challenged"] else None,
+            bank_ms=request["bank_ms"],
+        )
+
+
+def _as_answer(move: object) -> dict[str, object]:
+    if not isinstance(move, Move):
+        raise TypeError(f"play() must return a Move, such as view.options[0], but it returned {move!r:.80}")
+    return {"card": card(move.card), "take": cards(move.take)}

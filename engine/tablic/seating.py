@@ -1,0 +1,51 @@
+"""Who sits where, and on which side."""
+
+from itertools import combinations, permutations
+
+from tablic.errors import BadRules
+
+
+class Seating:
+    def __init__(self, players: int = 2, teams: bool = False) -> None:
+        if type(players) is not int or players not in (2, 3, 4):
+            raise BadRules(f"a table seats 2, 3 or 4 players, not {players!r:.40}")
+        if teams and players != 4:
+            raise BadRules("pairs need 4 players")
+        self.players = players
+        self.teams = bool(teams)
+        self.sides = 2 if teams else players
+
+    def side(self, seat: int) -> int:
+        return seat % self.sides
+
+    def opponents(self, seat: int) -> list[int]:
+        """In turn order after the seat."""
+        following = ((seat + step) % self.players for step in range(1, self.players))
+        return [other for other in following if self.side(other) != self.side(seat)]
+
+    def legs(self) -> list[tuple[int, ...]]:
+        """For each leg of a deal, the bot in each seat.
+
+        Every bot holds each side's cards, and plays after each other bot, equally often. Rotating the seats
+        would not do: a bot that always follows a weak one wins far more than its share.
+        """
+        orders = list(permutations(range(self.sides)))
+        if self.sides == 4:
+            orders = [order for order in orders if sum(a > b for a, b in combinations(order, 2)) % 2 == 0]
+        return [tuple(order[self.side(seat)] for seat in range(self.players)) for order in orders]
+
+    @property
+    def default_deals(self) -> int:
+        return {2: 4, 3: 2, 4: 1}[self.sides]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Seating) and (self.players, self.teams) == (other.players, other.teams)
+
+    def __hash__(self) -> int:
+        return hash((self.players, self.teams))
+
+    def __repr__(self) -> str:
+        return f"Seating({self.players}, teams={self.teams})"
+
+
+TWO_PLAYERS = Seating()
