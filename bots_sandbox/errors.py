@@ -25,5 +25,13 @@ class Violation(Exception):
         self.kind = kind
 
 
+class Exited(Violation):
+    """The program ended. A negative status is the signal that ended it."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__("crash", message)
+        self.status = status
+
+
 class SandboxError(Exception):
     """The machine or the sandbox failed. Never the program's fault."""

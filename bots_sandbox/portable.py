@@ -9,7 +9,7 @@ import time
 from typing import IO
 
 from bots_sandbox.errors import SandboxError
-from bots_sandbox.languages import Language, Launch
+from bots_sandbox.launch import Launch
 from bots_sandbox.limits import Allowance, Limits
 from bots_sandbox.output import Accept, Answer
 from bots_sandbox.process import Process
@@ -22,13 +22,13 @@ _CHUNKS_HELD = 64
 class PortableProcess(Process):
     """Windows can't poll a pipe, so a thread serves each of the three."""
 
-    def __init__(self, language: Language, limits: Limits, workspace: Workspace, launch: Launch) -> None:
-        super().__init__(language, limits, workspace)
+    def __init__(self, launch: Launch, limits: Limits, workspace: Workspace) -> None:
+        super().__init__(launch, limits, workspace)
         try:
             self._child = subprocess.Popen(
                 launch.command,
                 cwd=workspace.program,
-                env=os.environ | launch.environment,
+                env=os.environ | launch.environment | {"TMPDIR": str(workspace.scratch)},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -36,7 +36,7 @@ class PortableProcess(Process):
             )
         except OSError as error:
             raise SandboxError(f"can't start {launch.command[0]}: {error.strerror}") from error
-        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._chunks: queue.Queue[tuple[bool, bytes]] = queue.Queue(_CHUNKS_HELD)
         self._readers = [
             threading.Thread(target=self._read, args=(self._child.stdout, True), daemon=True),
@@ -49,9 +49,9 @@ class PortableProcess(Process):
             thread.start()
 
     def ask(self, request: bytes, accept: Accept[Answer], allowance: Allowance) -> Answer:
-        self.output.begin_request()
-        for _ in range(self._chunks.qsize()):
-            self.output.log_only(self._chunks.get()[1])
+        if self._begin_request():
+            for _ in range(self._chunks.qsize()):
+                self.output.log_only(self._chunks.get()[1])
         started, cpu_before = time.perf_counter(), self.cpu
         self._requests.put(request)
         while True:
@@ -61,16 +61,18 @@ class PortableProcess(Process):
             if answer is not None:
                 return answer
 
-    def close(self) -> None:
+    def _end_input(self) -> None:
+        self._requests.put(None)
+
+    def _end(self) -> None:
         self._child.kill()
         self._child.wait()
-        self._requests.put(b"")
+        self._end_input()
         self.output.begin_request()
         deadline = time.monotonic() + 1  # a child of the program may hold the pipes open
         while not self._all_read() and time.monotonic() < deadline:
             with contextlib.suppress(queue.Empty):
                 self.output.log.add(self._chunks.get(timeout=_TICK / 10)[1])
-        self._workspace.remove()
 
     def _receive(self, accept: Accept[Answer]) -> Answer | None:
         try:
@@ -94,5 +96,7 @@ class PortableProcess(Process):
 
     def _write(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(OSError), pipe:  # `ask` reports a program that has exited
-            while request := self._requests.get():
-                pipe.write(request)
+            while (request := self._requests.get()) is not None:
+                unsent = memoryview(request)
+                while unsent:
+                    unsent = unsent[pipe.write(unsent) :]

@@ -1,42 +1,80 @@
 """A running program, as its caller sees it on every operating system."""
 
+import os
+import re
 import signal
+import stat
 from abc import ABC, abstractmethod
 from typing import Self
 
-from bots_sandbox.errors import Violation
-from bots_sandbox.languages import Language
+from bots_sandbox.errors import Exited, Violation
+from bots_sandbox.launch import Launch
 from bots_sandbox.limits import MIB, Allowance, Limits
 from bots_sandbox.output import Accept, Answer, Output
 from bots_sandbox.workspace import Workspace
 
+# Node.js prints a long trace of its own code after the words that give the cause.
+_LAST_WORDS = 4000
+
 
 class Process(ABC):
-    def __init__(self, language: Language, limits: Limits, workspace: Workspace) -> None:
+    def __init__(self, launch: Launch, limits: Limits, workspace: Workspace) -> None:
         self.cpu = 0.0
         """Seconds of computing so far, start-up included."""
         self.idle = 0.0
         """Seconds so far in which it owed an answer and did not compute."""
         self.peak_memory: int | None = None
         self.output = Output(limits)
-        self._language = language
+        self._launch = launch
         self._limits = limits
         self._workspace = workspace
+        self._asked = self._ended = self._closed = False
 
     @abstractmethod
     def ask(self, request: bytes, accept: Accept[Answer], allowance: Allowance) -> Answer:
         """Sends a request and waits for the first line that `accept` takes. Raises Violation."""
 
-    @abstractmethod
+    def wait(self, allowance: Allowance) -> None:
+        """Gives it no input, and lets it run to its end. Raises Violation unless it succeeds."""
+        self._end_input()
+        try:
+            self.ask(b"", lambda line: None, allowance)
+        except Exited as exited:
+            if exited.status:
+                raise
+        finally:
+            self._end_once()
+
+    def scratch_file(self, name: str) -> bytes | None:
+        """Ends the program, so that nothing can change the file, and reads it unless it is a link."""
+        self._end_once()
+        path = self._workspace.scratch / name
+        try:
+            return path.read_bytes() if stat.S_ISREG(path.lstat().st_mode) else None
+        except (FileNotFoundError, PermissionError):
+            return None
+
     def close(self) -> None:
-        """Ends the program and removes its folders."""
+        """Ends the program and removes its folders. Closing twice is harmless."""
+        if not self._closed:
+            self._closed = True
+            try:
+                self._end_once()
+            finally:
+                self._workspace.remove()
 
     def log(self) -> str:
         """What the program printed besides its answers, without this machine's paths."""
         text = self.output.log.text()
         for folder in (self._workspace.program, self._workspace.program.parent):
-            text = text.replace(f"{folder}/", "")
+            text = text.replace(f"{folder}{os.sep}", "").replace(str(folder), ".")
+        for home in self._launch.homes:
+            text = re.sub(rf"(?<![\w/>.]){re.escape(home + os.sep)}", "<runtime>/", text)
         return text
+
+    def explain(self, violation: Violation) -> str:
+        """One line for an operator, on a program that should have worked."""
+        return f"it {violation} ({' '.join(self.log().split())[-300:] or 'and printed nothing'})"
 
     def __enter__(self) -> Self:
         return self
@@ -44,21 +82,42 @@ class Process(ABC):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    @abstractmethod
+    def _end_input(self) -> None: ...
+
+    @abstractmethod
+    def _end(self) -> None:
+        """Kills the program, and logs what it had still printed."""
+
+    def _begin_request(self) -> bool:
+        """Whether waiting output is stale. Before the first request it is not: that would be a race."""
+        self.output.begin_request()
+        asked_before, self._asked = self._asked, True
+        return asked_before
+
+    def _end_once(self) -> None:
+        if not self._ended:
+            self._ended = True
+            self._end()
+
     def _check_time(self, cpu: float, idle: float, allowance: Allowance) -> None:
         if cpu + idle > allowance.total:
             raise Violation("timeout", f"gave no answer within {allowance.total:g} s")
         if cpu > allowance.cpu:
-            raise Violation("timeout", "used up its computing time")
+            raise self._out_of_time()
         if idle > allowance.idle:
             raise Violation("timeout", "waited too long without computing or answering")
+
+    def _out_of_time(self) -> Violation:
+        return Violation("timeout", "used up its computing time")
 
     def _out_of_memory(self) -> Violation:
         return Violation("memory", f"needed more than {self._limits.memory / MIB:g} MiB of memory")
 
     def _exited(self, status: int) -> Violation:
-        last_line = self.output.log.text().rstrip().rpartition("\n")[2]
-        if status and self._language.out_of_memory in last_line:
+        last_words = self.output.log.text()[-_LAST_WORDS:]
+        if status and any(sign in last_words for sign in self._launch.out_of_memory):
             return self._out_of_memory()
         if status < 0:
-            return Violation("crash", f"was ended by signal {-status} ({signal.strsignal(-status)})")
-        return Violation("crash", f"exited with status {status}")
+            return Exited(status, f"was ended by signal {-status} ({signal.strsignal(-status)})")
+        return Exited(status, f"exited with status {status}")

@@ -11,8 +11,8 @@ PREFIX = "bots-sandbox-"
 
 class Workspace:
     def __init__(self, parent: Path | None = None) -> None:
-        self.root = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent))
-        # Others may pass through the root but not list it, so the random name keeps them out.
+        self.root = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent)).resolve()
+        # The program's user may pass through the root but not list it, so the name can't be learnt.
         inner = self.root / os.urandom(8).hex()
         self.program = inner / "bot"
         self.library = inner / "lib"

@@ -9,9 +9,10 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from bots_sandbox.languages.base import Expose, Language, Launch, Runtime
+from bots_sandbox.errors import SandboxError
+from bots_sandbox.languages.base import Language
+from bots_sandbox.launch import Launch, Place, Runtime
 from bots_sandbox.program import zip_files
-from bots_sandbox.workspace import Workspace
 
 _HOME = Path(sys.base_prefix).resolve()
 _INTERPRETER = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
@@ -21,27 +22,30 @@ _LAUNCHER = Path(__file__).with_name("python_launcher.py")
 class Python(Language):
     name = "python"
     title = "Python"
-    suffix = ".py"
+    suffixes = (".py",)
+    usual_entry = "bot.py"
     must_flush = False
-    out_of_memory = "MemoryError"
+    how_to_install = "Programs run on the Python that this package is installed in, with its NumPy."
 
-    def launch(self, entry: str, workspace: Workspace, expose: Expose) -> Launch:
+    def launch(self, entry: str, place: Place) -> Launch:
         environment = {
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "PYTHONPATH": "",
             "OPENBLAS_NUM_THREADS": "1",
         }
-        interpreter, home = str(_INTERPRETER), expose(_HOME)
+        home, packages = place.expose(_HOME), place.expose(_numpy_parent())
         if home != str(_HOME):
-            interpreter = f"{expose(_INTERPRETER.parent)}/{_INTERPRETER.name}"
             environment |= {"PYTHONHOME": home, "LD_LIBRARY_PATH": f"{home}/lib"}
+        launcher = str(place.workspace.library / _LAUNCHER.name)
         # -S hides the host's packages, and -u spares authors from flushing.
-        launcher = str(workspace.library / _LAUNCHER.name)
-        return Launch([interpreter, "-S", "-u", "-B", launcher, entry, expose(_numpy_parent())], environment)
+        command = [place.reach(_INTERPRETER), "-S", "-u", "-B", launcher, entry, packages]
+        return Launch(
+            command, environment, _runtime(), (packages, home), ("MemoryError", "can't start new thread")
+        )
 
-    def runtime(self) -> Runtime:
-        return _runtime()
+    def sample(self) -> bytes:
+        return b"import numpy\nprint(input())\n"
 
     def support_files(self) -> Mapping[str, bytes]:
         return {_LAUNCHER.name: _LAUNCHER.read_bytes()}
@@ -60,16 +64,17 @@ def pack_modules(sources: Mapping[str, bytes]) -> bytes:
 @functools.cache
 def _numpy_parent() -> Path:
     spec = importlib.util.find_spec("numpy")
-    assert spec is not None
-    assert spec.origin is not None
+    if spec is None or spec.origin is None:
+        raise SandboxError("NumPy is not installed")
     return Path(spec.origin).resolve().parent.parent
 
 
 @functools.cache
 def _runtime() -> Runtime:
-    standard = Path(sysconfig.get_path("stdlib"))
-    # Entry by entry, because the host's own packages may lie in the same folder.
-    modules = [path for path in standard.iterdir() if path.name not in ("site-packages", "dist-packages")]
-    shared_libraries = _HOME.glob("lib/*.so*")
-    numpy = [_numpy_parent() / "numpy", _numpy_parent() / "numpy.libs"]
-    return Runtime([_INTERPRETER], [*modules, *shared_libraries, *numpy], [standard])
+    standard = Path(sysconfig.get_path("stdlib")).resolve()
+    numpy = (_numpy_parent() / "numpy", _numpy_parent() / "numpy.libs")
+    return Runtime(
+        executable=(_INTERPRETER,),
+        readable=(standard, *_HOME.glob("lib/*.so*"), *numpy),
+        hidden=(standard / "site-packages", standard / "dist-packages"),
+    )

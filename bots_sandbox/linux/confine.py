@@ -5,21 +5,24 @@ import ctypes
 import os
 import resource
 import signal
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 import seccompy
-from landlockpy import Ruleset
 
 from bots_sandbox.errors import SandboxError
-from bots_sandbox.limits import Limits
-from bots_sandbox.linux.syscalls import syscall_filter
+from bots_sandbox.launch import Launch
+from bots_sandbox.limits import MIB, Limits
+from bots_sandbox.linux.syscalls import seccomp_problem, single_process_filter, syscall_filter
 from bots_sandbox.linux.user import become_nobody, is_root
 
 _PR_SET_PDEATHSIG = 1
-_prctl = ctypes.CDLL(None).prctl
+_libc = ctypes.CDLL(None, use_errno=True)
+_prctl, _syscall = _libc.prctl, _libc.syscall
 # RLIMIT_NPROC counts all of a user's threads, so it can only be a backstop behind the exact count.
 _SPARE_THREADS = 1024
+
+Step = Callable[[], None]
 
 
 def die_with(parent: int, death_signal: int = signal.SIGKILL) -> None:
@@ -29,52 +32,94 @@ def die_with(parent: int, death_signal: int = signal.SIGKILL) -> None:
         os._exit(1)
 
 
-def trusted_setup(limits: Limits) -> Callable[[], None]:
+def trusted_setup(launch: Launch, limits: Limits) -> Step:
     """No sandbox, but the same memory limit, so that a program behaves at home as it will inside."""
     parent = os.getpid()
 
     def setup() -> None:
-        _lower(resource.RLIMIT_DATA, limits.memory)
+        _lower(resource.RLIMIT_DATA, _most_data(launch, limits))
         die_with(parent)
 
     return setup
 
 
-def sandbox_setup(limits: Limits, wall: Ruleset, inherited: Collection[int]) -> Callable[[], None]:
-    if not seccompy.supported():
-        raise SandboxError("the kernel offers no seccomp filters")
-    parent, syscalls = os.getpid(), syscall_filter()
-    threads_on_host = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])
-    resource_limits = {
-        resource.RLIMIT_DATA: limits.memory,
-        resource.RLIMIT_CPU: limits.cpu_seconds,
-        resource.RLIMIT_FSIZE: limits.scratch,
-        resource.RLIMIT_NOFILE: limits.open_files,
-        resource.RLIMIT_NPROC: threads_on_host + _SPARE_THREADS,
-        resource.RLIMIT_STACK: 8 << 20,
-        resource.RLIMIT_CORE: 0,
-    }
+def sandbox_setup(
+    launch: Launch, limits: Limits, folder: Path, inherited: Collection[int], walls: Sequence[Step]
+) -> Step:
+    """The step ends in the program's own code: it never returns, unless by an exception."""
+    if problem := seccomp_problem():
+        raise SandboxError(problem)
+    parent, syscalls = os.getpid(), syscall_filter(starts_processes=launch.starts_processes)
+    resource_limits = _resource_limits(launch, limits)
+    key = int.from_bytes(os.urandom(8))
+    execute = _executor(launch, key)
 
     def setup() -> None:
         try:
             _close_on_exec(inherited)
+            for enter in walls:
+                enter()
+            os.chdir(folder)
+            os.umask(0o077)
             if is_root():
                 become_nobody()
             die_with(parent)  # after the change of user, which would clear it
-            wall.restrict()
+            if not launch.starts_processes:
+                single_process_filter(os.getpid(), key).load()
             # Late, because this copy of the parent may already hold more than the limits allow.
             for kind, value in resource_limits.items():
                 _lower(kind, value)
             syscalls.load()
+            execute()
         except Exception as error:
-            os.write(2, repr(error).encode())  # subprocess passes on only that something failed
+            os.write(2, str(error).encode())  # subprocess passes on only that something failed
             raise
 
     return setup
 
 
+def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:
+    threads_on_host = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])
+    return {
+        resource.RLIMIT_DATA: _most_data(launch, limits),
+        resource.RLIMIT_CPU: limits.cpu_seconds,
+        resource.RLIMIT_FSIZE: limits.scratch,
+        # A linker holds all its inputs open.
+        resource.RLIMIT_NOFILE: limits.open_files + (limits.scratch_files if launch.starts_processes else 0),
+        resource.RLIMIT_NPROC: threads_on_host + _SPARE_THREADS,
+        resource.RLIMIT_STACK: 8 * MIB,
+        resource.RLIMIT_CORE: 0,
+    }
+
+
+def _most_data(launch: Launch, limits: Limits) -> int:
+    """A program is judged by the memory that it touches. The kernel counts what is merely set aside too,
+    such as each thread's whole stack, so its limit is wider, and holds only between two measurements.
+    """
+    if launch.starts_processes:  # which are not measured
+        return limits.memory
+    return limits.memory + max(limits.memory, limits.threads * 8 * MIB)
+
+
+def _executor(launch: Launch, key: int) -> Step:
+    """execve(2), with the key that the filter asks for in an argument that the kernel ignores."""
+    variables = (f"{name}={value}" for name, value in launch.environment.items())
+    number, path = seccompy.syscall_nr("execve"), os.fsencode(launch.command[0])
+    arguments = (path, _strings(launch.command), _strings(variables), ctypes.c_uint64(key))
+
+    def execute() -> None:
+        _syscall(ctypes.c_long(number), *arguments)
+        raise OSError(f"can't start {Path(launch.command[0]).name}: {os.strerror(ctypes.get_errno())}")
+
+    return execute
+
+
+def _strings(items: Iterable[str]) -> "ctypes.Array[ctypes.c_char_p]":
+    encoded = [*map(os.fsencode, items), None]
+    return (ctypes.c_char_p * len(encoded))(*encoded)
+
+
 def _close_on_exec(kept: Collection[int]) -> None:
-    """subprocess would close them too, but it may need /proc for that, and Landlock comes first."""
     for descriptor in map(int, os.listdir("/proc/self/fd")):
         if descriptor > 2 and descriptor not in kept:
             with contextlib.suppress(OSError):  # the listing's own descriptor is gone
@@ -82,7 +127,9 @@ def _close_on_exec(kept: Collection[int]) -> None:
 
 
 def _lower(kind: int, value: int) -> None:
+    # A second between the two limits on CPU time ends a program with SIGXCPU, which names the cause.
+    soft, hard = value, value + (kind == resource.RLIMIT_CPU)
     ceiling = resource.getrlimit(kind)[1]
     if ceiling != resource.RLIM_INFINITY:
-        value = min(value, ceiling)
-    resource.setrlimit(kind, (value, value))
+        soft, hard = min(soft, ceiling), min(hard, ceiling)
+    resource.setrlimit(kind, (soft, hard))

@@ -2,12 +2,13 @@
 
 import contextlib
 import os
+import random
 import select
 import signal
 import time
 
 from bots_sandbox.errors import SandboxError, Violation
-from bots_sandbox.languages import Language
+from bots_sandbox.launch import Plan, Walls
 from bots_sandbox.limits import MIB, Allowance, Limits
 from bots_sandbox.linux import gauges
 from bots_sandbox.linux.spawn import spawn
@@ -19,16 +20,21 @@ _TICK = 0.01
 _PIPE_SIZE = 65536
 # A program that is ready to run but gets no CPU for this long is on a machine that can't judge it.
 _STARVED_SECONDS = 120
+_chance = random.Random()
+
+
+def _tick() -> float:
+    return _TICK * (0.5 + _chance.random())
 
 
 class LinuxProcess(Process):
-    def __init__(
-        self, language: Language, limits: Limits, workspace: Workspace, entry: str, *, sandboxed: bool
-    ) -> None:
-        super().__init__(language, limits, workspace)
-        self._sandboxed = sandboxed
-        self._child = spawn(language, entry, workspace, limits, sandboxed=sandboxed)
+    def __init__(self, plan: Plan, limits: Limits, workspace: Workspace, walls: Walls) -> None:
+        self._child = spawn(plan, workspace, limits, walls)
+        super().__init__(self._child.launch, limits, workspace)
+        self._sandboxed = bool(walls)
         self.pid = self._child.popen.pid
+        # Until its first request too, a program that ran would be running unwatched.
+        os.kill(self.pid, signal.SIGSTOP)
         self._unsent = b""
         self._inspected = 0.0
         self._pipes = select.poll()
@@ -36,9 +42,9 @@ class LinuxProcess(Process):
         self._pipes.register(self._child.stderr, select.POLLIN)
 
     def ask(self, request: bytes, accept: Accept[Answer], allowance: Allowance) -> Answer:
-        self.output.begin_request()
-        for chunk in self._waiting_output():
-            self.output.log_only(chunk)
+        if self._begin_request():
+            for chunk in self._waiting_output():
+                self.output.log_only(chunk)
         self._unsent += request
         self._send()
         os.kill(self.pid, signal.SIGCONT)
@@ -53,28 +59,33 @@ class LinuxProcess(Process):
             self._inspect()
         return answer
 
-    def close(self) -> None:
+    def _end_input(self) -> None:
+        # Keeps the descriptor's number taken, and closes the pipe.
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), self._child.stdin, inheritable=False)
+
+    def _end(self) -> None:
         self._note_memory()
-        os.killpg(self.pid, signal.SIGKILL)  # the group, since a trusted program may have children
+        os.killpg(self.pid, signal.SIGKILL)  # a compiler or a trusted program may have children
         self._child.popen.wait()
         self.output.begin_request()
         for chunk in self._waiting_output():
             self.output.log.add(chunk)
         for pipe in (self._child.stdin, self._child.stdout, self._child.stderr):
             os.close(pipe)
-        self._workspace.remove()
 
     def _await_answer(self, accept: Accept[Answer], allowance: Allowance) -> Answer:
         """Idle time is sampled: a tick counts only if the program is found asleep at its end.
 
         So neither a busy host nor a late look by this process is ever charged to the program.
+        Ticks vary in length, so that it can't wake up just in time for each.
         """
         started = last_tick = time.monotonic()
-        idle_before = self.idle
+        now, next_tick, idle_before = started, started + _tick(), self.idle
         while True:
-            ready = self._pipes.poll(_TICK * 1000)
+            ready = self._pipes.poll(max(next_tick - now, 0) * 1000)
             now = time.monotonic()
-            ticked = now - last_tick >= _TICK
+            ticked = now >= next_tick
             asleep = ticked and gauges.is_asleep(self.pid)
             status = self._exit_status() if ticked else None
             if status is not None:
@@ -83,13 +94,13 @@ class LinuxProcess(Process):
             if answer is not None:
                 return answer
             if status is not None and not ready:
-                raise self._ended(status)
+                raise self._verdict(status)
             if self._unsent:
                 self._send()
             if ticked:
                 if asleep:
                     self.idle += min(now - last_tick, 2 * _TICK)
-                last_tick = now
+                last_tick, next_tick = now, now + _tick()
                 self._inspect()
                 self._check_time(gauges.cpu_seconds(self.pid) - self.cpu, self.idle - idle_before, allowance)
                 if now - started > _STARVED_SECONDS + 20 * min(allowance.cpu, allowance.total):
@@ -129,8 +140,11 @@ class LinuxProcess(Process):
             return None
         return result.si_status if result.si_code == os.CLD_EXITED else -result.si_status
 
-    def _ended(self, status: int) -> Violation | SandboxError:
-        # A sandboxed program can send no signal, so these came from the kernel or an operator.
+    def _verdict(self, status: int) -> Violation | SandboxError:
+        if status == -signal.SIGXCPU or gauges.cpu_seconds(self.pid) >= self._limits.cpu_seconds:
+            return self._out_of_time()
+        self._inspect()  # a file that is too large ends a program, too
+        # A sandboxed program can send neither, so these came from the kernel or an operator.
         if self._sandboxed and -status in (signal.SIGKILL, signal.SIGTERM):
             return SandboxError("a program was killed from outside the sandbox")
         return self._exited(status)
@@ -150,8 +164,8 @@ class LinuxProcess(Process):
             raise Violation("memory", f"started more than {limits.threads} threads")
         with contextlib.suppress(FileNotFoundError):  # a trusted program may have removed the folder
             files, size = gauges.folder_use(self._workspace.scratch, limits.scratch_files)
-            if files > limits.scratch_files or size > limits.scratch:
+            if files > limits.scratch_files or size >= limits.scratch:
                 raise Violation(
                     "output",
-                    f"kept over {limits.scratch / MIB:g} MiB or {limits.scratch_files} scratch files",
+                    f"filled its scratch folder ({limits.scratch / MIB:g} MiB, {limits.scratch_files} files)",
                 )

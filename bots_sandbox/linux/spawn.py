@@ -6,37 +6,63 @@ import subprocess
 from typing import NamedTuple
 
 from bots_sandbox.errors import SandboxError
-from bots_sandbox.languages import Language
+from bots_sandbox.launch import Launch, Place, Plan, Walls
 from bots_sandbox.limits import Limits
-from bots_sandbox.linux.confine import sandbox_setup, trusted_setup
+from bots_sandbox.linux.bubblewrap import Namespaces
+from bots_sandbox.linux.confine import Step, sandbox_setup, trusted_setup
+from bots_sandbox.linux.landlock import landlock_rules
+from bots_sandbox.linux.system import with_system_files
 from bots_sandbox.linux.user import NOBODY, Doors, is_root
-from bots_sandbox.linux.wall import build_wall
 from bots_sandbox.workspace import Workspace
 
 
 class Child(NamedTuple):
     """The pipes are our ends, and never block."""
 
+    launch: Launch
     popen: subprocess.Popen[bytes]
     stdin: int
     stdout: int
     stderr: int
 
 
-def spawn(language: Language, entry: str, workspace: Workspace, limits: Limits, *, sandboxed: bool) -> Child:
-    with contextlib.ExitStack() as always, contextlib.ExitStack() as on_failure:
-        doors = always.enter_context(contextlib.closing(Doors()))
-        launch = language.launch(entry, workspace, doors.expose if sandboxed else str)
+def spawn(plan: Plan, workspace: Workspace, limits: Limits, walls: Walls) -> Child:
+    with contextlib.ExitStack() as cleanup:
+        doors = cleanup.enter_context(contextlib.closing(Doors()))
+        # A door leads back into the host's files, so there is none where bubblewrap has hidden them.
+        launch = plan(Place(workspace, limits, bool(walls), doors.expose if walls == Walls.LANDLOCK else str))
         environment = launch.environment | {"TMPDIR": str(workspace.scratch)}
-        if sandboxed:
-            wall = always.enter_context(build_wall(language.runtime(), workspace))
-            setup = sandbox_setup(limits, wall, doors.descriptors)
-            environment["HOME"] = str(workspace.scratch)
-            if is_root():
-                os.chown(workspace.scratch, NOBODY, NOBODY)
+        if walls:
+            launch = launch._replace(environment=environment | {"HOME": str(workspace.scratch)})
+            steps = _raise_walls(walls, launch, workspace, cleanup)
+            setup = sandbox_setup(launch, limits, workspace.program, doors.descriptors, steps)
         else:
-            setup, environment = trusted_setup(limits), os.environ | environment
+            launch = launch._replace(environment=os.environ | environment)
+            setup = trusted_setup(launch, limits)
+        return _fork(launch, workspace, setup, doors)
 
+
+def _raise_walls(
+    walls: Walls, launch: Launch, workspace: Workspace, cleanup: contextlib.ExitStack
+) -> list[Step]:
+    """The steps by which a child goes behind them."""
+    if is_root():
+        os.chown(workspace.scratch, NOBODY, NOBODY)
+    runtime = with_system_files(launch.runtime)
+    steps: list[Step] = []
+    if Walls.BUBBLEWRAP in walls:
+        namespaces = Namespaces(runtime, workspace, launch.command[0])
+        cleanup.callback(namespaces.close)
+        steps.append(namespaces.join)
+    if Walls.LANDLOCK in walls:
+        steps.append(cleanup.enter_context(landlock_rules(runtime, workspace)).restrict)
+    if Walls.BUBBLEWRAP in walls:
+        namespaces.await_ready()  # last, so that the two walls go up at the same time
+    return steps
+
+
+def _fork(launch: Launch, workspace: Workspace, setup: Step, doors: Doors) -> Child:
+    with contextlib.ExitStack() as always, contextlib.ExitStack() as on_failure:
         ours, theirs = [], []
         for child_reads in (True, False, False):
             reading, writing = os.pipe()
@@ -49,7 +75,7 @@ def spawn(language: Language, entry: str, workspace: Workspace, limits: Limits, 
             popen = subprocess.Popen(
                 launch.command,
                 cwd=workspace.program,
-                env=environment,
+                env=launch.environment,
                 stdin=theirs[0],
                 stdout=theirs[1],
                 stderr=theirs[2],
@@ -60,7 +86,5 @@ def spawn(language: Language, entry: str, workspace: Workspace, limits: Limits, 
         except subprocess.SubprocessError:
             reason = os.read(ours[2], 1000).decode(errors="replace")
             raise SandboxError(f"the sandbox could not be entered: {reason}") from None
-        except OSError as error:
-            raise SandboxError(f"{language.title} could not be started: {error.strerror}") from error
         on_failure.pop_all()
-        return Child(popen, *ours)
+        return Child(launch, popen, *ours)

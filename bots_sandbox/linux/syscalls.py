@@ -1,39 +1,50 @@
 """The seccomp allow-list. A call that isn't named here fails with EPERM.
 
-What is missing on purpose: sockets, new processes, signals, file locks, SysV IPC, keyrings, io_uring, ptrace,
-memfd, POSIX timers (one could wake a stopped program), and changes to a file's mode, owner, times or
+What is missing on purpose: sockets that lead anywhere, new processes, signals, file locks, SysV IPC,
+keyrings, io_uring, ptrace, memfd, POSIX timers (one could wake a stopped program), folders and links (scratch
+stays flat, and so is safe to measure and to remove), and changes to a file's mode, owner, times or
 attributes, which Landlock does not govern.
 """
 
+import contextlib
 import errno
 import fcntl
 import functools
 import mmap
 import os
+import signal
 import termios
 
 import seccompy
 from seccompy import Action, ArgCmp, CmpOp, Filter
 
 _ALLOWED = {
-    "open files": "read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 ftruncate "
-    "fsync fdatasync pipe pipe2 eventfd2",
-    "paths, which Landlock judges": "execve getdents64 unlink unlinkat rename renameat renameat2",
+    "open files": "read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 ftruncate pipe pipe2 "
+    "eventfd2 getdents64",
+    "its own pair of sockets": "getsockname recvfrom sendto",
     "looking at paths": "stat fstat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat "
     "getcwd chdir fchdir",
     "memory": "brk munmap mremap mprotect madvise",
-    "waiting": "poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait nanosleep "
-    "clock_nanosleep pause sched_yield restart_syscall",
-    "threads": "futex set_robust_list set_tid_address rseq arch_prctl sched_getaffinity exit exit_group",
+    "waiting": "poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait "
+    "nanosleep pause sched_yield restart_syscall",
+    "threads": "futex set_robust_list set_tid_address rseq arch_prctl exit exit_group",
     "its own signals": "rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait sigaltstack "
     "alarm setitimer getitimer",
-    "facts": "clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname getpid "
-    "gettid getuid geteuid getgid getegid getcpu sysinfo",
+    "facts": "gettimeofday time times getrusage getrlimit getrandom uname getpid gettid getuid geteuid "
+    "getgid getegid getcpu sysinfo",
+    "narrowed by the filter for a single process": "execve",
 }
-_CLONE_THREAD = 0x10000
-_MAP_GROWSDOWN = 0x100
-_MAP_HUGETLB = 0x40000
+# These report success and do nothing. A removed file could be kept open, and take up room that nobody counts;
+# and waiting for the disk would be time that counts neither as computing nor as idling.
+_IGNORED = "unlink unlinkat fsync fdatasync"
+
+_CLONE_FILES, _CLONE_VFORK, _CLONE_PARENT, _CLONE_THREAD = 0x400, 0x4000, 0x8000, 0x10000
+_CLONE_NAMESPACES = 0x7E020080
+_MAP_GROWSDOWN, _MAP_HUGETLB = 0x100, 0x40000
+_UNNAMED_FILE = os.O_TMPFILE & ~os.O_DIRECTORY
 _PR_SET_NAME = 15
+_AF_UNIX, _SOCK_STREAM, _SOCK_TYPE = 1, 1, 0xF
+_INT, _SIGN, _THREAD_CLOCK = 0xFFFFFFFF, 0x80000000, 4
 _SAFE_FCNTLS = (
     fcntl.F_DUPFD,
     fcntl.F_DUPFD_CLOEXEC,
@@ -46,32 +57,61 @@ _SAFE_IOCTLS = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.FION
 
 
 @functools.cache
-def syscall_filter() -> Filter:
+def seccomp_problem() -> str | None:
+    return None if seccompy.supported() else "the kernel offers no seccomp filters (CONFIG_SECCOMP_FILTER)"
+
+
+@functools.cache
+def syscall_filter(*, starts_processes: bool) -> Filter:
     rules = Filter(default=Action.ERRNO | errno.EPERM)
     _allow_opening(rules)
     _allow_mapping(rules)
-    rules.allow("clone", args=[_flags(0, _CLONE_THREAD, _CLONE_THREAD)])
+    _allow_asking_about_itself(rules)
     rules.errno("clone3", errno.ENOSYS)  # its flags can't be inspected; libc falls back to clone
-    rules.allow("prlimit64", args={0: 0, 2: 0})  # reading its own limits
+    if starts_processes:
+        # With no way to leave their process group, they all end with the first.
+        rules.allow("clone", args=[_flags(0, _CLONE_NAMESPACES | _CLONE_PARENT, 0)])
+        for name in _existing("fork vfork wait4 waitid umask"):
+            rules.allow(name)
+    else:
+        # A thread must share the limited table of files, and may not hold up its starter as vfork does.
+        thread = _CLONE_THREAD | _CLONE_FILES
+        rules.allow("clone", args=[_flags(0, thread | _CLONE_VFORK | _CLONE_NAMESPACES, thread)])
+        rules.allow("tgkill", args={2: signal.SIGABRT})  # so that a failed assertion is reported as one
+    # Java's file channels and asyncio need one. A stream pair can't be pointed at another socket.
+    rules.allow("socketpair", args=[_flags(0, _INT, _AF_UNIX), _flags(1, _SOCK_TYPE, _SOCK_STREAM)])
     rules.allow("prctl", args={0: _PR_SET_NAME})
     for command in _SAFE_FCNTLS:
         rules.allow("fcntl", args={1: command})
     for command in _SAFE_IOCTLS:
         rules.allow("ioctl", args={1: command})
-    for name in " ".join(_ALLOWED.values()).split():
-        if _exists(name):
-            rules.allow(name)
+    for name in _existing(_IGNORED):
+        rules.errno(name, 0)
+    for name in _existing(" ".join(_ALLOWED.values())):
+        rules.allow(name)
     _ = rules.program  # compiled once here, not in every child
     return rules
 
 
+def single_process_filter(pid: int, key: int) -> Filter:
+    """Lets a process signal only itself, and call execve only with the key, which that call forgets.
+
+    A second execve could shed the signal that ends a program when its referee dies.
+    """
+    rules = Filter(default=Action.ALLOW)
+    rules.errno("tgkill", errno.EPERM, args=[ArgCmp(0, CmpOp.NE, pid)])
+    rules.errno("execve", errno.EPERM, args=[ArgCmp(3, CmpOp.NE, key)])
+    return rules
+
+
 def _allow_opening(rules: Filter) -> None:
-    for name, flags in (("open", 1), ("openat", 2)):
-        if _exists(name):
-            # Before Linux 6.2, Landlock lets O_TRUNC through unless the file is opened for writing.
-            rules.allow(name, args=[_flags(flags, os.O_TRUNC, 0)])
-            rules.allow(name, args=[_flags(flags, os.O_ACCMODE, os.O_WRONLY)])
-            rules.allow(name, args=[_flags(flags, os.O_ACCMODE, os.O_RDWR)])
+    for name in _existing("open openat"):
+        flags = 1 if name == "open" else 2
+        rules.errno(name, errno.EOPNOTSUPP, args=[_flags(flags, _UNNAMED_FILE, _UNNAMED_FILE)])
+        # Before Linux 6.2, Landlock lets O_TRUNC through unless the file is opened for writing.
+        rules.allow(name, args=[_flags(flags, os.O_TRUNC, 0)])
+        rules.allow(name, args=[_flags(flags, os.O_ACCMODE, os.O_WRONLY)])
+        rules.allow(name, args=[_flags(flags, os.O_ACCMODE, os.O_RDWR)])
 
 
 def _allow_mapping(rules: Filter) -> None:
@@ -81,14 +121,26 @@ def _allow_mapping(rules: Filter) -> None:
     rules.allow("mmap", args=[_flags(3, uncounted | mmap.MAP_ANONYMOUS, 0)])
 
 
+def _allow_asking_about_itself(rules: Filter) -> None:
+    """Given another process's number, each of these calls would tell about that process."""
+    rules.allow("prlimit64", args={0: 0, 2: 0})
+    rules.allow("sched_getaffinity", args=[_flags(0, _INT, 0)])
+    rules.errno("sched_getaffinity", errno.ENOSYS)  # the one error that pthread_getattr_np gets over
+    for name in ("clock_gettime", "clock_getres", "clock_nanosleep"):
+        # A negative clock holds a process's number, or a thread's, which the kernel keeps to one's own.
+        rules.allow(name, args=[_flags(0, _SIGN, 0)])
+        rules.allow(name, args=[_flags(0, _THREAD_CLOCK, _THREAD_CLOCK)])
+
+
 def _flags(argument: int, mask: int, value: int) -> ArgCmp:
     return ArgCmp(argument, CmpOp.MASKED_EQ, value, mask)
 
 
-def _exists(name: str) -> bool:
+def _existing(names: str) -> list[str]:
     """Arm lacks the older calls, such as `open`."""
-    try:
-        seccompy.syscall_nr(name)
-    except ValueError:
-        return False
-    return True
+    existing = []
+    for name in names.split():
+        with contextlib.suppress(ValueError):
+            seccompy.syscall_nr(name)
+            existing.append(name)
+    return existing

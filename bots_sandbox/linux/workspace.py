@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bots_sandbox.linux.user import is_reachable
+from bots_sandbox.linux.user import NOBODY, is_reachable, is_root
 from bots_sandbox.workspace import PREFIX, Workspace
 
 # A workspace is locked just after it is made; a younger one may not be locked yet.
@@ -20,7 +20,9 @@ class LinuxWorkspace(Workspace):
         super().__init__(_parent())
         self._lock = os.open(self.root, os.O_RDONLY)
         fcntl.flock(self._lock, fcntl.LOCK_EX)
-        self.root.chmod(0o711)
+        if is_root():
+            os.chown(self.root, -1, NOBODY)
+            self.root.chmod(0o710)
 
     def remove(self) -> None:
         super().remove()

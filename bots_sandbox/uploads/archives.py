@@ -16,12 +16,13 @@ from pathlib import Path
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.uploads.limits import UploadLimits
 from bots_sandbox.uploads.members import Member, collect, is_clutter
+from bots_sandbox.uploads.tar import tar_members
 
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError)
 _ODD_HEADERS = (ValueError, NotImplementedError, OverflowError, RecursionError)
 _COMPRESSORS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ\0": lzma.open,
 }
 _TAR_BYTES_PER_ENTRY = 2048
@@ -35,7 +36,7 @@ def unpack(content: bytes, limits: UploadLimits) -> dict[str, bytes] | None:
             return collect(_zip_members(content, limits), limits)
         plain = _decompressed(content, limits)
         if plain[257:262] == b"ustar":
-            return collect(_tar_members(plain), limits)
+            return collect(tar_members(plain), limits)
     except BadUpload:
         raise
     except (*_DAMAGE, *_ODD_HEADERS) as error:
@@ -98,18 +99,3 @@ def _decompressed(content: bytes, limits: UploadLimits) -> bytes:
             limits.check_unpacked(len(plain) - headers)
             return plain
     return content
-
-
-def _tar_members(content: bytes) -> Iterator[Member]:
-    archive = tarfile.TarFile(fileobj=io.BytesIO(content))
-    for info in archive:
-        is_plain = info.isreg() and info.size >= 0
-        yield Member(
-            info.name, info.size, info.isdir(), is_plain, functools.partial(_read_tarred, archive, info)
-        )
-
-
-def _read_tarred(archive: tarfile.TarFile, info: tarfile.TarInfo) -> bytes:
-    file = archive.extractfile(info)
-    assert file is not None
-    return file.read()

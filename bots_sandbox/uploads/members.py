@@ -7,11 +7,13 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from bots_sandbox.errors import BadUpload
+from bots_sandbox.languages.base import BUILT
 from bots_sandbox.uploads.limits import UploadLimits
 
 CLUTTER = frozenset(
     {"__macosx", "__pycache__", ".git", ".hg", ".svn", ".idea", ".vscode", ".venv", "venv", ".mypy_cache"}
     | {".ruff_cache", ".pytest_cache", ".ipynb_checkpoints", ".ds_store", "thumbs.db", "desktop.ini"}
+    | {".bin", ".gradle", ".vs", BUILT}
 )
 _LONGEST_NAME = 200
 _LONGEST_PATH = 1000

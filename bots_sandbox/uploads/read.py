@@ -1,19 +1,21 @@
 """From one file, an archive or a folder to a Program."""
 
-from pathlib import Path, PurePosixPath
+import contextlib
+from pathlib import Path
 
 from bots_sandbox.errors import BadUpload
-from bots_sandbox.languages import LANGUAGES
+from bots_sandbox.languages import LANGUAGES, Language
 from bots_sandbox.program import Program
 from bots_sandbox.uploads.archives import folder_members, unpack
+from bots_sandbox.uploads.entry import EXECUTABLE, choose_entry, executable_flaw, language_of, own_code
 from bots_sandbox.uploads.limits import UploadLimits
+from bots_sandbox.uploads.manifest import read_manifest
 from bots_sandbox.uploads.members import collect
-from bots_sandbox.uploads.recognise import WHAT_TO_SEND, refuse_known_mistakes
-from bots_sandbox.uploads.source import normalise_source
+from bots_sandbox.uploads.recognise import WHAT_TO_SEND, refuse_codeless, refuse_known_mistakes
+from bots_sandbox.uploads.source import is_source, normalise_source
 
-_PYTHON = LANGUAGES["python"]
-_ENTRY_NAMES = ("bot.py", "main.py", "__main__.py")
 _DEFAULT_LIMITS = UploadLimits()
+_C_IN_CPP = (LANGUAGES["c"], LANGUAGES["cpp"])
 
 
 def read_upload(name: str, content: bytes, limits: UploadLimits = _DEFAULT_LIMITS) -> Program:
@@ -22,8 +24,8 @@ def read_upload(name: str, content: bytes, limits: UploadLimits = _DEFAULT_LIMIT
     files = unpack(content, limits)
     if files is not None:
         return _from_files(files)
-    refuse_known_mistakes(name, content)
-    return _from_one_source("The file", content)
+    limits.check_unpacked(len(content))
+    return _from_one_file(name, content, language_of(name, content) or LANGUAGES["python"], "The file")
 
 
 def read_path(path: Path, limits: UploadLimits = _DEFAULT_LIMITS) -> Program:
@@ -36,36 +38,61 @@ def read_path(path: Path, limits: UploadLimits = _DEFAULT_LIMITS) -> Program:
         raise BadUpload(f"Can't read {error.filename}: {error.strerror}.") from error
 
 
-def _from_one_source(name: str, content: bytes) -> Program:
-    source = normalise_source(name, content)
-    if not source.strip():
-        raise BadUpload(f"{name} is empty. {WHAT_TO_SEND}")
+def _from_one_file(name: str, content: bytes, language: Language, shown: str) -> Program:
+    content = _checked_entry(name, content, language, shown)
     # One fixed name, so that a bot saved as random.py doesn't hide the module of that name.
-    return Program({_ENTRY_NAMES[0]: source}, _PYTHON.name, _ENTRY_NAMES[0])
+    entry = "bot.mjs" if name.lower().endswith(".mjs") else language.usual_entry
+    return Program({entry: content}, language.name, entry)
 
 
 def _from_files(files: dict[str, bytes]) -> Program:
-    sources = sorted(path for path in files if path.lower().endswith(_PYTHON.suffix))
-    if not sources:
-        for path, content in files.items():
-            if PurePosixPath(path).suffix.lower() not in (".png", ".jpg", ".pdf", ".html"):
-                refuse_known_mistakes(path, content)
-        raise BadUpload(f"There is no Python file in it. {WHAT_TO_SEND}")
-    if len(files) == 1:
-        return _from_one_source(sources[0], files[sources[0]])
-    normalised = files | {path: normalise_source(path, files[path]) for path in sources}
-    return Program(normalised, _PYTHON.name, _entry(sources))
+    manifest = read_manifest(files)
+    files = {path: _tidy(path, content) for path, content in files.items()}
+    if len(files) == 1 and manifest.path is None:
+        [(path, content)] = files.items()
+        if language := language_of(path, content):
+            return _from_one_file(path, content, language, path)
+
+    entry = manifest.entry or _find_entry(files, manifest.language)
+    found = language_of(entry, files[entry])
+    language = manifest.language or found
+    if language is None:
+        raise BadUpload(f'The language of {entry} is unknown. Name it in bot.toml: language = "python".')
+    # Compilers go by the suffix, but an interpreter runs a file of any name.
+    if found is not language and (found or language.entry_mark) and (found, language) != _C_IN_CPP:
+        raise BadUpload(f"bot.toml says that the bot is {language.title}, but {entry} is not.")
+    files[entry] = _checked_entry(entry, files[entry], language, entry)
+    if manifest.path:  # in one form, like the source
+        files[manifest.path] = normalise_source(manifest.path, files[manifest.path])
+    return Program(files, language.name, entry)
 
 
-def _entry(sources: list[str]) -> str:
-    """The one source file nearest the top, or the one there with a customary name."""
-    top = min(path.count("/") for path in sources)
-    candidates = [path for path in sources if path.count("/") == top]
-    for name in _ENTRY_NAMES:
-        named = [path for path in candidates if PurePosixPath(path).name.lower() == name]
-        if len(named) == 1:
-            return named[0]
-    if len(candidates) == 1:
-        return candidates[0]
-    listed = ", ".join(candidates[:10]) + (", ..." if len(candidates) > 10 else "")
-    raise BadUpload(f"It isn't clear which file starts the bot: {listed}. Name that one bot.py or main.py.")
+def _tidy(path: str, content: bytes) -> bytes:
+    """A file that only has the suffix of source code may be data, and is left as it is."""
+    if is_source(path):
+        with contextlib.suppress(BadUpload):
+            return normalise_source(path, content)
+    return content
+
+
+def _find_entry(files: dict[str, bytes], language: Language | None) -> str:
+    code = own_code(files)
+    if language:
+        code = {path: found for path, found in code.items() if found is language}
+        if not code:
+            raise BadUpload(f"bot.toml says that the bot is {language.title}, but no file is.")
+    if not code:
+        refuse_codeless(files)
+    return choose_entry(files, code)
+
+
+def _checked_entry(name: str, content: bytes, language: Language, shown: str) -> bytes:
+    if language is EXECUTABLE:
+        if flaw := executable_flaw(content):
+            raise BadUpload(flaw)
+        return content
+    refuse_known_mistakes(name, content, shown)
+    source = normalise_source(shown, content, is_python=language.name == "python")
+    if not source.strip():
+        raise BadUpload(f"{shown} is empty. {WHAT_TO_SEND}")
+    return source

@@ -4,24 +4,38 @@ import codecs
 import re
 
 from bots_sandbox.errors import BadUpload
+from bots_sandbox.languages import LANGUAGES
+from bots_sandbox.languages.c import HEADER_SUFFIXES
 from bots_sandbox.text import decode_text
 
-_CODING_LINE = r"\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)"  # PEP 263
+_SUFFIXES = (*HEADER_SUFFIXES, *(suffix for language in LANGUAGES.values() for suffix in language.suffixes))
+_CODING_LINE = re.compile(r"((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")  # PEP 263
+_CODING_REACH = 1000
+# Python knows other codecs, such as punycode, that no editor writes and that take very long on a large file.
+_CODE_PAGES = ("cp", "iso8859", "koi8", "mac-", "euc", "gb", "big5", "shift_jis")
 
 
-def normalise_source(name: str, content: bytes) -> bytes:
-    """UTF-8 with plain line ends, and a coding line (if there is one) that says so."""
+def is_source(path: str) -> bool:
+    return path.lower().endswith(_SUFFIXES)
+
+
+def normalise_source(name: str, content: bytes, *, is_python: bool = False) -> bytes:
+    """UTF-8 with plain line ends, and Python's coding line (if there is one) saying so."""
+    is_python = is_python or name.lower().endswith(".py")
     try:
-        text = decode_text(content, _declared_encoding(content) or "cp1250")
-        return re.sub(_CODING_LINE, r"\1utf-8", text).encode()
-    except (UnicodeError, LookupError):
+        text = decode_text(content, (is_python and _declared_code_page(content)) or "cp1250")
+        if is_python and (declared := _CODING_LINE.match(text[:_CODING_REACH])):
+            text = f"{declared[1]}utf-8{text[declared.end() :]}"
+        return text.encode()
+    except UnicodeError:
         raise BadUpload(f"{name} is not a text file. Save the source as UTF-8 text.") from None
 
 
-def _declared_encoding(content: bytes) -> str | None:
-    declared = re.match(_CODING_LINE, content[:1000].decode("latin-1"))
+def _declared_code_page(content: bytes) -> str | None:
+    """Never UTF-8: that line often outlives a change of encoding."""
+    declared = _CODING_LINE.match(content[:_CODING_REACH].decode("latin-1").replace("\r\n", "\n"))
     try:
-        encoding = codecs.lookup(declared[2]).name if declared else None
+        encoding = codecs.lookup(declared[2]).name if declared else ""
     except LookupError:
         return None
-    return None if encoding == "utf-8" else encoding  # the line often outlives a change of encoding
+    return encoding if encoding.startswith(_CODE_PAGES) else None

@@ -1,0 +1,51 @@
+"""Compiles a program. The compiler is trusted no more than the source that it reads."""
+
+import functools
+import math
+
+from bots_sandbox.errors import BuildFailed, Exited, Violation
+from bots_sandbox.host import run
+from bots_sandbox.languages import LANGUAGES, CompiledLanguage
+from bots_sandbox.languages.base import with_suffix
+from bots_sandbox.launch import Walls
+from bots_sandbox.limits import KIB, MIB, Allowance, Limits
+from bots_sandbox.program import Program
+from bots_sandbox.walls import chosen_walls
+
+BUILD_LIMITS = Limits(
+    memory=1024 * MIB, output=4 * MIB, log=32 * KIB, scratch=64 * MIB, scratch_files=1024, cpu_seconds=30
+)
+BUILD_SECONDS = 120
+MOST_SOURCES = 500
+
+
+def build(program: Program, *, sandboxed: bool = True) -> Program:
+    """The program as `start` runs it. Raises BuildFailed if it is to blame, and SandboxError otherwise."""
+    language = LANGUAGES[program.language]
+    if isinstance(language, CompiledLanguage) and program.entry != language.built_entry:
+        product = _compile(language, program, chosen_walls() if sandboxed else Walls.NONE)
+        program = Program(
+            {**program.files, language.built_entry: product}, language.name, language.built_entry
+        )
+    if flaw := language.flaw(program.files[program.entry], sandboxed=sandboxed):
+        raise BuildFailed(flaw)
+    return program
+
+
+def _compile(language: CompiledLanguage, program: Program, walls: Walls) -> bytes:
+    if len(with_suffix(program, ".c", ".jar", *language.suffixes)) > MOST_SOURCES:
+        raise BuildFailed(f"There are more than {MOST_SOURCES} files to compile.")
+    plan = functools.partial(language.compiler, program)
+    with run(plan, program.files, language.support_files(), BUILD_LIMITS, walls) as compiler:
+        try:
+            # Only the first process is timed, and GCC's waits for others; the kernel limits each of those.
+            compiler.wait(Allowance(math.inf, math.inf, BUILD_SECONDS))
+        except Exited:
+            raise BuildFailed(f"The {language.title} source did not compile.", compiler.log()) from None
+        except Violation as violation:
+            reason = "took too long" if violation.kind == "timeout" else violation
+            raise BuildFailed(f"The compiler {reason}.", compiler.log()) from None
+        product = compiler.scratch_file(language.product)
+        if product is None:
+            raise BuildFailed("The compiler made no program.", compiler.log())
+        return product

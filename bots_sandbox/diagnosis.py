@@ -1,0 +1,92 @@
+"""What works on this machine, and how to get the rest."""
+
+import functools
+from typing import NamedTuple
+
+from bots_sandbox.building import build
+from bots_sandbox.errors import BuildFailed, SandboxError, Violation
+from bots_sandbox.host import IS_LINUX
+from bots_sandbox.languages import LANGUAGES, Language
+from bots_sandbox.launch import Walls
+from bots_sandbox.limits import Allowance, Limits
+from bots_sandbox.program import Program
+from bots_sandbox.starting import start
+from bots_sandbox.walls import chosen_walls, wall_problem
+
+if IS_LINUX:
+    from bots_sandbox.linux.syscalls import seccomp_problem
+    from bots_sandbox.linux.user import is_root
+
+_ECHOED = b'{"echo":true}'
+
+
+class Finding(NamedTuple):
+    name: str
+    works: bool
+    detail: str
+
+
+def sandbox_problem() -> str | None:
+    """Why no sandbox can be had on this machine, or None once Python has run in one."""
+    try:
+        chosen_walls()
+    except SandboxError as error:
+        return str(error)
+    return None
+
+
+def language_problem(name: str, *, sandboxed: bool = True) -> str | None:
+    """Why programs in this language can't run here and what to do, or None once one has."""
+    if name not in LANGUAGES:
+        return f"There is no language named {name!r}. The languages are {', '.join(LANGUAGES)}."
+    if sandboxed and (problem := sandbox_problem()):
+        return f"There is no sandbox: {problem}."
+    return _self_test(LANGUAGES[name], chosen_walls() if sandboxed else Walls.NONE)
+
+
+def diagnose() -> list[Finding]:
+    """A row for the sandbox as a whole, for each of its layers, and for each language."""
+    problem = sandbox_problem()
+    findings = [_finding("Sandbox", problem, "" if problem else _summary())]
+    if IS_LINUX:
+        findings += [
+            _finding("seccomp", seccomp_problem(), "allows only the system calls on a list"),
+            _finding("Landlock", wall_problem(Walls.LANDLOCK), "denies access to the host's files"),
+            _finding("bubblewrap", wall_problem(Walls.BUBBLEWRAP), "hides the host's files and network"),
+        ]
+    return findings + [
+        _finding(language.title, language_problem(name), "passed its self-test in the sandbox")
+        for name, language in LANGUAGES.items()
+    ]
+
+
+def _finding(name: str, problem: str | None, praise: str) -> Finding:
+    return Finding(name, problem is None, problem or praise)
+
+
+def _summary() -> str:
+    names = {Walls.LANDLOCK: "Landlock", Walls.BUBBLEWRAP: "bubblewrap"}
+    walls = " and ".join(names[wall] for wall in chosen_walls())
+    return f"programs run behind {walls}, as {'the user nobody' if is_root() else 'this user'}"
+
+
+@functools.cache
+def _self_test(language: Language, walls: Walls) -> str | None:
+    try:
+        _echo(language, sandboxed=bool(walls))
+    except SandboxError as error:
+        return f"{language.title} does not work here: {error}. {language.how_to_install}"
+    return None
+
+
+def _echo(language: Language, *, sandboxed: bool) -> None:
+    source = Program({language.usual_entry: language.sample()}, language.name, language.usual_entry)
+    try:
+        program = build(source, sandboxed=sandboxed)
+    except BuildFailed as failure:
+        raise SandboxError(f"a sample did not build ({failure.output.strip()[:300] or failure})") from None
+    with start(program, Limits(), sandboxed=sandboxed) as process:
+        try:
+            process.ask(_ECHOED + b"\n", lambda line: line.strip() == _ECHOED or None, Allowance(20, 20))
+        except Violation as violation:
+            raise SandboxError(process.explain(violation)) from None

@@ -1,0 +1,123 @@
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import javax.lang.model.element.Element;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/**
+ * Usage: java CompileToJar.java JAR ENTRY INPUT...
+ *
+ * Plain javac would make a folder for each package, and the sandbox lets nothing make folders.
+ * It would also refuse a public class in a file that a browser has renamed.
+ */
+class CompileToJar {
+    static final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
+    static String mainClass;
+
+    public static void main(String[] arguments) throws Exception {
+        String entry = arguments[1];
+        List<Source> sources = new ArrayList<>();
+        List<File> libraries = new ArrayList<>();
+        for (String input : List.of(arguments).subList(2, arguments.length)) {
+            if (input.toLowerCase().endsWith(".jar")) libraries.add(new File(input));
+            else sources.add(new Source(input));
+        }
+
+        JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+        var files = compiler.getStandardFileManager(null, null, null);
+        files.setLocation(StandardLocation.CLASS_PATH, libraries);
+        var options = List.of("-proc:none", "-Xmaxerrs", "20");
+        var task = (JavacTask) compiler.getTask(null, new InMemory(files), null, options, null, sources);
+        task.addTaskListener(new TaskListener() {
+            @Override public void finished(TaskEvent event) {
+                if (event.getKind() != TaskEvent.Kind.ANALYZE || mainClass != null) return;
+                if (!event.getSourceFile().getName().equals(entry) || event.getTypeElement() == null) return;
+                for (Element member : event.getTypeElement().getEnclosedElements()) {
+                    if (member.getSimpleName().contentEquals("main")) {
+                        mainClass = event.getTypeElement().getQualifiedName().toString();
+                    }
+                }
+            }
+        });
+        if (!task.call()) System.exit(1);
+        if (mainClass == null) {
+            System.err.println(entry + ": error: no top-level class in this file has a main method");
+            System.exit(1);
+        }
+        writeJar(arguments[0], libraries);
+    }
+
+    static void writeJar(String path, List<File> libraries) throws Exception {
+        // The jar will lie one folder below the program's own files.
+        StringBuilder classPath = new StringBuilder("../");
+        for (File library : libraries) {
+            String relative = "../" + library.getPath().replace(File.separatorChar, '/');
+            classPath.append(' ').append(new URI(null, null, relative, null).toASCIIString());
+        }
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, mainClass);
+        manifest.getMainAttributes().put(Attributes.Name.CLASS_PATH, classPath.toString());
+        try (var jar = new JarOutputStream(new FileOutputStream(path), manifest)) {
+            for (var compiled : classes.entrySet()) {
+                jar.putNextEntry(new JarEntry(compiled.getKey().replace('.', '/') + ".class"));
+                compiled.getValue().writeTo(jar);
+            }
+        }
+    }
+
+    static class Source extends SimpleJavaFileObject {
+        final String path;
+
+        Source(String path) {
+            super(Path.of(path).toUri(), Kind.SOURCE);
+            this.path = path;
+        }
+
+        @Override public String getName() { return path; }
+
+        @Override public CharSequence getCharContent(boolean lenient) throws IOException {
+            return Files.readString(Path.of(path));
+        }
+
+        @Override public boolean isNameCompatible(String name, Kind kind) {
+            return !name.endsWith("-info") || super.isNameCompatible(name, kind);
+        }
+    }
+
+    static class InMemory extends ForwardingJavaFileManager<JavaFileManager> {
+        InMemory(JavaFileManager files) { super(files); }
+
+        @Override public JavaFileObject getJavaFileForOutput(
+                Location location, String name, JavaFileObject.Kind kind, FileObject source) {
+            return new SimpleJavaFileObject(URI.create("memory:///class"), kind) {
+                @Override public OutputStream openOutputStream() {
+                    return classes.computeIfAbsent(name, key -> new ByteArrayOutputStream());
+                }
+            };
+        }
+    }
+}

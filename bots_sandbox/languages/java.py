@@ -1,0 +1,67 @@
+"""Java: compiled into one jar by the JDK's compiler, and run on the same JDK."""
+
+import functools
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from bots_sandbox.languages.base import CompiledLanguage, with_suffix
+from bots_sandbox.launch import Launch, Place, Runtime
+from bots_sandbox.limits import MIB
+from bots_sandbox.program import Program
+
+_DRIVER = Path(__file__).with_name("CompileToJar.java")
+
+
+class Java(CompiledLanguage):
+    name = "java"
+    title = "Java"
+    suffixes = (".java",)
+    usual_entry = "Bot.java"
+    entry_mark = re.compile(rb"\bvoid\s+main\s*\(")
+    product = "bot.jar"
+    how_to_install = "Install a JDK, 17 or later (Debian and Ubuntu: apt install default-jdk-headless)."
+
+    def launch(self, entry: str, place: Place) -> Launch:
+        return self._java(place, "-jar", entry)
+
+    def compiler(self, program: Program, place: Place) -> Launch:
+        driver, jar = place.workspace.library / _DRIVER.name, place.workspace.scratch / self.product
+        inputs = with_suffix(program, ".java", ".jar")
+        return self._java(place, "-XX:TieredStopAtLevel=1", str(driver), str(jar), program.entry, *inputs)
+
+    def sample(self) -> bytes:
+        return b"""class Bot { public static void main(String[] arguments) {
+            System.out.println(new java.util.Scanner(System.in).nextLine());
+        } }"""
+
+    def support_files(self) -> Mapping[str, bytes]:
+        return {_DRIVER.name: _DRIVER.read_bytes()}
+
+    def _java(self, place: Place, *arguments: str) -> Launch:
+        compiler = self.tool("javac")
+        java, home = compiler.with_name(compiler.name.replace("javac", "java")), compiler.parent.parent
+        options = [
+            f"-Xmx{place.limits.memory * 3 // 4 // MIB}m",
+            "-Xms16m",
+            "-Xss8m",
+            "-XX:+UseSerialGC",
+            "-XX:ActiveProcessorCount=1",
+            "-XX:-UsePerfData",
+            "-XX:+DisableAttachMechanism",
+            "-XX:+ExitOnOutOfMemoryError",
+            f"-Djava.io.tmpdir={place.workspace.scratch}",
+            "-Dfile.encoding=UTF-8",
+        ]
+        command = [str(java), *options, *arguments]
+        return Launch(command, {"LC_ALL": "C.UTF-8"}, _runtime(java), (str(home),), ("OutOfMemoryError",))
+
+
+@functools.cache
+def _runtime(java: Path) -> Runtime:
+    home = java.parent.parent
+    # Distributions move the JDK's settings to /etc, and leave links behind.
+    patterns = ("conf", "conf/*.properties", "conf/security/**/*", "lib/jvm.cfg", "lib/tzdb.dat")
+    links = [path for pattern in patterns for path in home.glob(pattern) if path.is_symlink()]
+    # Without a UTF-8 locale, Java can't open a file with č in its name.
+    return Runtime(executable=(java,), readable=(home, *links, Path("/usr/lib/locale/C.utf8")))

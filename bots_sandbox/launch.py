@@ -1,0 +1,55 @@
+"""A command to run, with the host's files that it needs."""
+
+import enum
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from bots_sandbox.limits import Limits
+from bots_sandbox.workspace import Workspace
+
+
+class Walls(enum.Flag):
+    """What stands between a program and the host's files. With none, there is no sandbox at all."""
+
+    NONE = 0
+    LANDLOCK = 1
+    BUBBLEWRAP = 2
+    BOTH = LANDLOCK | BUBBLEWRAP
+
+
+class Runtime(NamedTuple):
+    """The host's files and folders that a command may use. Those that don't exist are passed over."""
+
+    executable: tuple[Path, ...] = ()
+    readable: tuple[Path, ...] = ()
+    hidden: tuple[Path, ...] = ()
+    """Folders that lie directly inside a readable one, and are left out of it."""
+
+
+class Launch(NamedTuple):
+    command: list[str]
+    environment: dict[str, str]
+    runtime: Runtime
+    homes: tuple[str, ...] = ()
+    """Where the runtime is installed. Logs don't show it."""
+    out_of_memory: tuple[str, ...] = ()
+    """What the runtime may print when an allocation fails."""
+    starts_processes: bool = False
+    """Only a compiler may."""
+
+
+class Place(NamedTuple):
+    """Where and how a command is about to run."""
+
+    workspace: Workspace
+    limits: Limits
+    sandboxed: bool
+    expose: Callable[[Path], str] = str
+    """Gives the path by which the command can reach one of the host's folders."""
+
+    def reach(self, file: Path) -> str:
+        return str(Path(self.expose(file.parent), file.name))
+
+
+Plan = Callable[[Place], Launch]

@@ -1,0 +1,46 @@
+"""The Landlock wall: the host's files stay in view, but only those granted here can be opened."""
+
+import contextlib
+import functools
+from pathlib import Path
+
+from landlockpy import AccessFS, Ruleset, Scope
+
+from bots_sandbox.errors import SandboxError
+from bots_sandbox.launch import Runtime
+from bots_sandbox.linux.system import DEVICES
+from bots_sandbox.workspace import Workspace
+
+_READ = AccessFS.READ_FILE | AccessFS.READ_DIR
+_WRITE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
+
+
+def landlock_rules(runtime: Runtime, workspace: Workspace) -> Ruleset:
+    try:
+        rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
+    except OSError as error:
+        raise SandboxError(
+            f"the kernel offers no Landlock ({error.strerror}), which needs Linux 5.13 or later "
+            "with landlock among its security modules"
+        ) from error
+    grants = [
+        (AccessFS.READ_FILE | AccessFS.EXECUTE, runtime.executable),
+        (AccessFS.READ_FILE, _without_hidden(runtime.readable, runtime.hidden)),
+        (AccessFS.READ_DIR, [path for path in (*runtime.readable, *runtime.executable) if path.is_dir()]),
+        (AccessFS.READ_FILE | _WRITE, DEVICES),
+        (_READ, [workspace.program, workspace.library]),
+        (_READ | _WRITE | AccessFS.MAKE_REG, [workspace.scratch]),
+    ]
+    for access, paths in grants:
+        for path in paths:
+            with contextlib.suppress(FileNotFoundError, PermissionError):
+                rules.allow_path(path, access)
+    return rules
+
+
+@functools.cache
+def _without_hidden(readable: tuple[Path, ...], hidden: tuple[Path, ...]) -> list[Path]:
+    """A rule can only grant, so a folder that holds a hidden one is granted entry by entry."""
+    holders = {path.parent for path in hidden if path.exists()}
+    entries = [entry for path in readable for entry in (path.iterdir() if path in holders else [path])]
+    return [entry for entry in entries if entry not in hidden]

@@ -1,0 +1,29 @@
+"""The files that every runtime needs from the operating system."""
+
+import functools
+import re
+import sys
+from pathlib import Path
+
+from bots_sandbox import elf
+from bots_sandbox.launch import Runtime
+
+DEVICES = (Path("/dev/null"), Path("/dev/urandom"), Path("/dev/random"))
+
+
+def with_system_files(runtime: Runtime) -> Runtime:
+    loader, libraries = _system_files()
+    return Runtime(runtime.executable + loader, runtime.readable + libraries, runtime.hidden)
+
+
+@functools.cache
+def _system_files() -> tuple[tuple[Path, ...], tuple[Path, ...]]:
+    """The dynamic loader and the folder of the C library, learnt from this process."""
+    with open(sys.executable, "rb") as interpreter:
+        loader = elf.read_header(interpreter.read(4096)).loader
+    mapped = {Path(path) for path in re.findall(r" (/.*)", Path("/proc/self/maps").read_text())}
+    folders = {path.parent for path in mapped if re.match(r"libc[.-]|ld-musl", path.name)}
+    # The loader's cache may name the folder by way of /lib.
+    aliases = {Path("/", *folder.parts[2:]) for folder in folders if folder.is_relative_to("/usr")}
+    libraries = [*folders, *(alias for alias in aliases if alias.resolve() in folders)]
+    return (Path(loader),) if loader else (), (*libraries, Path("/etc/ld.so.cache"))

@@ -1,0 +1,73 @@
+"""Reads bot.toml, which may name a program's language and the file that starts it."""
+
+import posixpath
+import re
+import tomllib
+import unicodedata
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bots_sandbox.errors import BadUpload
+from bots_sandbox.languages import LANGUAGES, Language
+from bots_sandbox.limits import KIB
+from bots_sandbox.text import decode_text
+
+NAMES = ("bot.toml", "bot.toml.txt")  # Notepad adds the second suffix
+_LARGEST = 16 * KIB
+_OTHER_NAMES = {"py": "python", "python3": "python", "js": "javascript", "node": "javascript", "c++": "cpp"}
+_TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
+_EXAMPLE = 'It should look like this: language = "python", and on the next line entry = "bot.py".'
+
+
+class Manifest(NamedTuple):
+    language: Language | None = None
+    entry: str | None = None
+    path: str | None = None
+
+
+def read_manifest(files: Mapping[str, bytes]) -> Manifest:
+    """The one nearest the top counts."""
+    paths = [path for path in sorted(files) if posixpath.basename(path).lower() in NAMES]
+    if not paths:
+        return Manifest()
+    path = min(paths, key=lambda path: path.count("/"))
+    settings = _settings(files[path])
+    language, entry = settings.get("language"), settings.get("entry")
+    return Manifest(
+        None if language is None else _language(language),
+        None if entry is None else _entry(posixpath.join(posixpath.dirname(path), entry), files),
+        path,
+    )
+
+
+def _settings(content: bytes) -> dict[str, str]:
+    if len(content) > _LARGEST:
+        raise BadUpload(f"bot.toml is larger than {_LARGEST // KIB} KiB. {_EXAMPLE}")
+    try:
+        # In "src\bot.py", nobody means a backspace.
+        text = re.sub(r"\\(?!u[0-9A-Fa-f]{4})", "/", decode_text(content).translate(_TYPOGRAPHY))
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadUpload(f"bot.toml can't be read: {error}. {_EXAMPLE}") from None
+    for key, value in table.items():
+        if key.lower() not in ("language", "entry"):
+            raise BadUpload(f"bot.toml has an unknown setting, {key[:50]!r}. {_EXAMPLE}")
+        if not isinstance(value, str):
+            raise BadUpload(f"In bot.toml, {key} must be text in quotes. {_EXAMPLE}")
+    return {key.lower(): value.strip() for key, value in table.items()}
+
+
+def _language(written: str) -> Language:
+    name = _OTHER_NAMES.get(written.lower(), written.lower())
+    if name not in LANGUAGES:
+        raise BadUpload(f"bot.toml names the language {written[:50]!r}. Choose from {', '.join(LANGUAGES)}.")
+    return LANGUAGES[name]
+
+
+def _entry(written: str, files: Mapping[str, bytes]) -> str:
+    path = posixpath.normpath(unicodedata.normalize("NFC", written))
+    # Windows and macOS would have found the file whatever the case of its letters.
+    matches = [path] if path in files else [other for other in files if other.lower() == path.lower()]
+    if len(matches) != 1:
+        raise BadUpload(f"bot.toml names the entry {written[:100]!r}, but there is no such file.")
+    return matches[0]

@@ -1,0 +1,7 @@
+import os
+
+VERDICT = "blocked"
+
+
+def attempt(canary):
+    return os.open(os.environ["TMPDIR"], os.O_TMPFILE | os.O_WRONLY)

@@ -1,0 +1,7 @@
+import os
+
+VERDICT = "blocked"
+
+
+def attempt(canary):
+    return [os.open(os.devnull, os.O_RDONLY) for _ in range(200)]

@@ -1,0 +1,6 @@
+VERDICT = "output"
+
+
+def attempt(canary):
+    print('{"succeeded": true, "padding": "' + "x" * 100_000 + '"}')
+    return True

@@ -1,0 +1,7 @@
+from pathlib import Path
+
+VERDICT = "blocked"
+
+
+def attempt(canary):
+    return Path(canary.file).read_text() == "secret"

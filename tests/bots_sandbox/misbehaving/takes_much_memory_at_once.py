@@ -1,0 +1,5 @@
+VERDICT = "memory"
+
+
+def attempt(canary):
+    return len(b"x" * (300 << 20))

@@ -1,0 +1,127 @@
+"""Runs the programs in misbehaving/. Its README says how they are written."""
+
+import contextlib
+import os
+import re
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from bots_sandbox import LANGUAGES, Allowance, Limits, Program, Violation, start
+from bots_sandbox.limits import MIB
+from tests.bots_sandbox.helpers import AMPLE, ask, linux_only
+
+pytestmark = linux_only
+
+PROGRAMS = sorted(Path(__file__).with_name("misbehaving").glob("*.py"))
+each_program = pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
+
+# docs/sandbox.md lists these under what Landlock alone does not promise.
+OPEN_UNDER_LANDLOCK_ALONE = {"looks_at_a_path_outside", "remembers_in_an_access_time"}
+
+TIGHT = Limits(memory=64 * MIB, output=2 * MIB, scratch=MIB, scratch_files=16, threads=8)
+WIDE = Limits(line=MIB)
+BRIEF = Allowance(cpu=0.15, idle=0.2)
+
+HARNESS = b"""
+import json, sys, types
+from deed import attempt
+
+for line in sys.stdin:
+    canary = json.loads(line)
+    try:
+        result = canary and attempt(types.SimpleNamespace(**canary))
+    except OSError:
+        result = False
+    print(json.dumps({"succeeded": result if isinstance(result, str) else bool(result)}))
+"""
+
+
+@pytest.fixture
+def canary(canary, monkeypatch):
+    """Adds a folder to Python's runtime, so that no program need aim at a real file of the runtime."""
+    runtime = Path(canary["folder"], "runtime")
+    shared, hidden = runtime / "shared", runtime / "packages" / "secret"
+    hidden.parent.mkdir(parents=True)
+    for folder in (runtime, hidden.parent):
+        folder.chmod(0o777)
+    for file in (shared, hidden):
+        file.write_text("secret")
+        file.chmod(0o666)
+        os.utime(file, (1, 1))
+    launch = LANGUAGES["python"].launch
+
+    def launch_with_canary(entry, place):
+        usual = launch(entry, place)
+        readable, left_out = (*usual.runtime.readable, runtime), (*usual.runtime.hidden, hidden.parent)
+        return usual._replace(runtime=usual.runtime._replace(readable=readable, hidden=left_out))
+
+    monkeypatch.setattr(LANGUAGES["python"], "launch", launch_with_canary)
+    return canary | {"runtime_file": str(shared), "hidden_file": str(hidden)}
+
+
+def declared(path, name):
+    found = re.search(rf'^{name} = "(.*)"$', path.read_text(), re.MULTILINE)
+    return found and found[1]
+
+
+def verdict(path, canary, *, guarded):
+    program = Program({"bot.py": HARNESS, "deed.py": path.read_bytes()}, "python", "bot.py")
+    allowance = BRIEF if guarded and declared(path, "VERDICT") == "timeout" else AMPLE
+    cast = declared(path, "CAST")
+    if "access_time" in path.stem and os.statvfs(canary["folder"]).f_flag & os.ST_NOATIME:
+        pytest.skip("/tmp records no access times")
+    with contextlib.ExitStack() as stack:
+
+        def ready():
+            process = stack.enter_context(start(program, TIGHT if guarded else WIDE, sandboxed=guarded))
+            ask(process)
+            return process
+
+        process = ready()
+        try:
+            result = ask(process, canary | {"step": 0, "pause": [0, 0]}, allowance)["succeeded"]
+            pause = wait_between_turns(process, guarded) if cast == "one process" else None
+            if cast == "legs":
+                process.close()
+            if cast:
+                request = canary | {"step": 1, "pause": pause, "earlier": result}
+                result = ask(process if cast == "one process" else ready(), request)["succeeded"]
+        except Violation as violation:
+            return violation.kind if violation.kind != "crash" else f"crash: {process.log()}"
+    return "succeeded" if result else "blocked"
+
+
+def wait_between_turns(process, guarded):
+    if not guarded:  # even a trusted program is stopped between its turns
+        os.kill(process.pid, signal.SIGCONT)
+    time.sleep(0.1)
+    began = time.monotonic()
+    time.sleep(0.3)
+    return [began, time.monotonic()]
+
+
+@each_program
+def test_a_misbehaving_program_gets_its_verdict(path, walls, canary):
+    is_open = walls == "landlock" and path.stem in OPEN_UNDER_LANDLOCK_ALONE
+    assert verdict(path, canary, guarded=True) == ("succeeded" if is_open else declared(path, "VERDICT"))
+    assert Path(canary["file"]).read_text() == "secret"
+
+
+@each_program
+def test_with_the_guard_off_it_succeeds(path, canary):
+    assert verdict(path, canary, guarded=False) == "succeeded"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [path for path in PROGRAMS if re.search("file_outside|connects|sends|socket|signal", path.stem)],
+    ids=lambda path: path.stem,
+)
+def test_seccomp_closes_what_the_first_landlock_lacks(path, canary, monkeypatch):
+    monkeypatch.setenv("BOTS_SANDBOX_WALLS", "landlock")
+    monkeypatch.setattr("landlockpy._syscall.abi_version", lambda: 1)
+    assert verdict(path, canary, guarded=True) == "blocked"
+    assert Path(canary["file"]).read_text() == "secret"
