@@ -48,7 +48,9 @@ _PLAIN_SUITS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0
 def card(text: object) -> Card:
     """Reads `TD`, `td`, `10d` or `10♦`."""
     if isinstance(text, str):
-        found = BY_TEXT.get(text) or BY_TEXT.get(text.strip().upper().translate(_PLAIN_SUITS).replace("10", "T"))
+        found = BY_TEXT.get(text) or BY_TEXT.get(
+            text.strip().upper().translate(_PLAIN_SUITS).replace("10", "T")
+        )
         if found:
             return found
     raise BadCard(f"{text!r:.40} is not a card; write a rank of {RANKS}, then a suit of {SUITS}, such as TD")

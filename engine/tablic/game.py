@@ -17,7 +17,12 @@ MOST_EXTRA_ROUNDS = 5
 
 class Game:
     def __init__(
-        self, rules: Rules, seed: str, seating: Seating = TWO_PLAYERS, target: int = DEFAULT_TARGET, deal: int = 0
+        self,
+        rules: Rules,
+        seed: str,
+        seating: Seating = TWO_PLAYERS,
+        target: int = DEFAULT_TARGET,
+        deal: int = 0,
     ) -> None:
         check_target(target)
         self.rules = rules
@@ -44,7 +49,9 @@ class Game:
 
     def view(self, seat: int | None = None) -> View:
         """What a seat can see; by default the seat that decides next."""
-        return View.of(self.round, seat, round_number=len(self.rounds) - 1, scores=self.scores, target=self.target)
+        return View.of(
+            self.round, seat, round_number=len(self.rounds) - 1, scores=self.scores, target=self.target
+        )
 
     def places(self) -> list[int]:
         return [1 + sum(other > score for other in self.scores) for score in self.scores]

@@ -47,7 +47,9 @@ def _rule_of_taking(rules: Rules, move: Move) -> str:
     return f"a take must split into groups that each add up to {value}"
 
 
-def legal_moves(rules: Rules, hand: Iterable[Card], table: Sequence[Card], *, short: bool = True) -> Iterator[Move]:
+def legal_moves(
+    rules: Rules, hand: Iterable[Card], table: Sequence[Card], *, short: bool = True
+) -> Iterator[Move]:
     """Every legal move once, lazily: a crowded table has millions. `short=False` leaves out short ones."""
     capture = rules.capture
     counts, piles = capture.counts(table), capture.piles(table)
@@ -89,4 +91,6 @@ def best_move(rules: Rules, hand: Iterable[Card], table: Sequence[Card]) -> Move
                 best_card, best_counts, best_gain = card, take, gain
     if best_card is None:
         return Move(min(hand, key=rules.points.__getitem__))
-    return Move(best_card, in_order(table) if best_counts == counts else capture.pick(best_counts, heaviest_first))
+    return Move(
+        best_card, in_order(table) if best_counts == counts else capture.pick(best_counts, heaviest_first)
+    )

@@ -18,7 +18,9 @@ _WHOLE_DECK = frozenset(DECK)
 class Round:
     """The full state, hidden cards included. A move that raises IllegalMove changes nothing."""
 
-    def __init__(self, rules: Rules, deck: Sequence[Card], seating: Seating = TWO_PLAYERS, leader: int = 0) -> None:
+    def __init__(
+        self, rules: Rules, deck: Sequence[Card], seating: Seating = TWO_PLAYERS, leader: int = 0
+    ) -> None:
         if len(deck) != len(DECK) or _WHOLE_DECK.difference(deck):
             raise BadRules("a deck holds each of the 52 cards once")
         self.rules = rules
@@ -84,7 +86,9 @@ class Round:
     def points(self) -> list[int]:
         """By side. The bonus for most cards is included once the round is over."""
         rules = self.rules
-        points = [rules.points_of(pile) + rules.sweep * n for pile, n in zip(self.piles, self.sweeps, strict=True)]
+        points = [
+            rules.points_of(pile) + rules.sweep * n for pile, n in zip(self.piles, self.sweeps, strict=True)
+        ]
         sizes = [len(pile) for pile in self.piles]
         if self.over and sizes.count(max(sizes)) == 1:
             points[sizes.index(max(sizes))] += rules.most_cards
@@ -132,6 +136,8 @@ class Round:
 
     def _finish(self) -> None:
         dealer = (self.leader - 1) % self.seating.players
-        self.piles[self.seating.side(dealer) if self.last_capture is None else self.last_capture] += self.table
+        self.piles[self.seating.side(dealer) if self.last_capture is None else self.last_capture] += (
+            self.table
+        )
         self.table = []
         self.over = True

@@ -18,7 +18,9 @@ class Rules:
         self.values: Mapping[str, tuple[int, ...]] = MappingProxyType(data["values"])
         """What each rank counts when capturing."""
         self.faces: str = data["faces"]
-        self.points: Mapping[str, int] = MappingProxyType({each: data["points"].get(each, 0) for each in DECK})
+        self.points: Mapping[str, int] = MappingProxyType(
+            {each: data["points"].get(each, 0) for each in DECK}
+        )
         """What each of the 52 cards scores."""
         self.most_cards: int = data["most_cards"]
         self.sweep: int = data["sweep"]

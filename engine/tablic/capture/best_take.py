@@ -23,7 +23,9 @@ class BestTake:
 
     def find(self, cost: Sequence[Sequence[int]]) -> Counts:
         """The take that leaves least, where `cost[kind][count]` is the price of leaving that many."""
-        cost = [[0] * len(prices) if self._riders & every(kind) else prices for kind, prices in enumerate(cost)]
+        cost = [
+            [0] * len(prices) if self._riders & every(kind) else prices for kind, prices in enumerate(cost)
+        ]
         least, best_left = sum(prices[-1] for prices in cost) + 1, self._table
         floors = self._floors(cost, least)
         cheapest: dict[Counts, int] = {}
@@ -46,7 +48,7 @@ class BestTake:
         return (self._table - best_left) & ~self._groups.riders | self._riders
 
     def _floors(self, cost: Sequence[Sequence[int]], too_much: int) -> list[list[int]]:
-        """`floors[kind][r]`: the least price of leaving cards, of that kind or lower, that total r modulo the value.
+        """`floors[kind][r]`: the least price of leaving cards up to that kind, totalling r modulo the value.
 
         Groups total 0, so whatever the remaining cards total must stay on the table.
         """

@@ -43,7 +43,8 @@ class Capture:
         self.unit = {card: one(kind) for card, kind in self.kind.items()}
         self.mask = {card: every(kind) for card, kind in self.kind.items()}
         self.weight = {
-            card: points[card] * POINT_WEIGHT + CARD_WEIGHT + (CARD_WEIGHT >> card.number + 1) for card in DECK
+            card: points[card] * POINT_WEIGHT + CARD_WEIGHT + (CARD_WEIGHT >> card.number + 1)
+            for card in DECK
         }
         """Summed over takes, this orders them by points, then size, then place in `options`."""
 

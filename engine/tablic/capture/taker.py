@@ -64,7 +64,11 @@ class Taker:
 
     def _can_go_on(self, table: Counts, take: Counts) -> Groups | None:
         for groups in self.values:
-            if groups.can_add_to_a_take(table - take) and groups.make_up(take) if take else groups.found_in(table):
+            if (
+                groups.can_add_to_a_take(table - take) and groups.make_up(take)
+                if take
+                else groups.found_in(table)
+            ):
                 return groups
         return None
 

@@ -1,0 +1,35 @@
+"""`tablic new`"""
+
+from pathlib import Path
+
+import click
+
+from tablic.starters import STARTERS
+
+
+@click.command()
+@click.argument("path", required=False, type=click.Path(path_type=Path))
+@click.option(
+    "--language",
+    type=click.Choice(sorted(STARTERS), case_sensitive=False),
+    help="[default: by PATH's suffix, or python]",
+)
+def new(path: Path | None, language: str | None) -> None:
+    """Write a commented starter bot to PATH, a file or a folder."""
+    by_suffix = {starter.suffix: name for name, starter in STARTERS.items()}
+    starter = STARTERS[language or by_suffix.get(path.suffix.lower() if path else "", "python")]
+    path = path or Path()
+    try:
+        if path.is_dir() or not path.suffix:
+            path /= starter.name
+        elif path.suffix.lower() != starter.suffix:
+            raise click.UsageError(f"This starter's file name must end in {starter.suffix}.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(starter.read_bytes())
+    except FileExistsError as error:
+        raise click.ClickException(f"{error.filename} exists already. Give another name.") from None
+    except OSError as error:
+        raise click.ClickException(f"Can't write {path}: {error.strerror}.") from None
+    shown = f'"{path}"' if " " in str(path) else path
+    click.echo(f"Wrote {path}. Try it: tablic match {shown} greedy")

@@ -1,0 +1,116 @@
+"""Options and arguments that several commands take."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from bots_sandbox import LANGUAGES, BadUpload, BuildFailed, Program, SandboxError, build, language_problem
+from bots_sandbox.output import readable
+from bots_sandbox.uploads import read_path
+from tablic.errors import BadRules
+from tablic.game import DEFAULT_TARGET, HIGHEST_TARGET
+from tablic.house import HOUSE_BOTS, house_program
+from tablic.referee import Bot, Terms
+from tablic.rules import Rules
+from tablic.rules_file import load_rules
+
+_LONGEST_MS = 3_600_000
+
+
+def _read_rules(context: click.Context, parameter: click.Parameter, value: str) -> Rules:
+    try:
+        return load_rules(value)
+    except BadRules as error:
+        raise click.BadParameter(printable(str(error))) from None
+
+
+def _read_seed(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    if value is not None and value != value.encode(errors="replace").decode():
+        raise click.BadParameter("the seed must be valid text")
+    return value
+
+
+rules_option = click.option(
+    "--rules", default="basic", show_default=True, callback=_read_rules, metavar="basic|classic|FILE.toml"
+)
+target_option = click.option(
+    "--to",
+    "target",
+    type=click.IntRange(1, HIGHEST_TARGET),
+    default=DEFAULT_TARGET,
+    show_default=True,
+    help="Points that end a game.",
+)
+seed_option = click.option(
+    "--seed", callback=_read_seed, help="Any text; it fixes the cards.  [default: random]"
+)
+sandbox_option = click.option(
+    "--sandbox", is_flag=True, help="Run bots in the sandbox, as a site does (Linux)."
+)
+move_ms_option = click.option(
+    "--move-ms",
+    type=click.IntRange(0, _LONGEST_MS),
+    default=Terms.move_ms,
+    show_default=True,
+    help="CPU time for each decision.",
+)
+bank_ms_option = click.option(
+    "--bank-ms",
+    type=click.IntRange(0, _LONGEST_MS),
+    default=Terms.bank_ms,
+    show_default=True,
+    help="Spare CPU time for each game.",
+)
+
+
+def read_bot(argument: str, *, sandboxed: bool) -> Bot:
+    """A house bot's name, or the path of anything that could be uploaded. Not yet built."""
+    path = Path(argument)
+    if argument in HOUSE_BOTS:
+        bot = Bot(argument, house_program(argument))
+    else:
+        bot = Bot(printable(path.resolve().name if path.is_dir() else path.stem), _read_program(path))
+    if (sandboxed or bot.program.language != "python") and (
+        problem := language_problem(bot.program.language, sandboxed=sandboxed)
+    ):
+        where = "in a sandbox here" if sandboxed else "here"
+        raise click.ClickException(
+            f"{LANGUAGES[bot.program.language].title} bots can't run {where}: {problem}"
+        )
+    return bot
+
+
+def built_bot(argument: str, *, sandboxed: bool) -> Bot:
+    bot = read_bot(argument, sandboxed=sandboxed)
+    try:
+        return bot._replace(program=build(bot.program, sandboxed=sandboxed))
+    except BuildFailed as failure:
+        raise click.ClickException(f"{printable(argument)}: {failure}\n{failure.output}".strip()) from None
+
+
+def _read_program(path: Path) -> Program:
+    try:
+        path.stat()
+        return read_path(path)
+    except OSError as error:
+        raise click.UsageError(
+            f"{printable(str(path))} is neither a house bot ({', '.join(HOUSE_BOTS)}) "
+            f"nor a file: {error.strerror}."
+        ) from None
+    except BadUpload as error:
+        raise click.ClickException(f"{printable(str(path))}: {error}") from None
+
+
+@contextlib.contextmanager
+def machine_failures() -> Iterator[None]:
+    try:
+        yield
+    except SandboxError as error:
+        raise click.ClickException(f"This machine failed, and no bot is to blame: {error}") from None
+
+
+def printable(text: str) -> str:
+    """Someone else's text on one line, with nothing that a terminal would obey."""
+    return readable(text.encode(errors="backslashreplace")).replace("\n", "\\n")

@@ -1,0 +1,28 @@
+"""Reads the small text files that people bring, however they were saved."""
+
+from pathlib import Path
+
+from bots_sandbox.limits import KIB, MIB
+from bots_sandbox.text import decode_text
+
+
+class BadFile(ValueError):
+    """The message says what is wrong and where."""
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(most_bytes + 1)
+    except OSError as error:
+        raise BadFile(f"can't be read: {error.strerror}") from error
+    if len(content) > most_bytes:
+        limit = f"{most_bytes // MIB} MiB" if most_bytes >= MIB else f"{most_bytes // KIB} KiB"
+        raise BadFile(f"is larger than {limit}, the limit")
+    try:
+        text = decode_text(content)
+    except UnicodeError:
+        raise BadFile("is not a text file") from None
+    if not text.strip():
+        raise BadFile("is empty")
+    return text

@@ -1,0 +1,1 @@
+"""Match records, format 1: writing, reading and replaying them."""

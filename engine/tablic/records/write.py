@@ -1,0 +1,48 @@
+"""A match's games as plain data."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tablic.game import Game, winner
+from tablic.rules import Rules
+from tablic.seating import Seating
+from tablic.shuffle import shuffled_deck
+
+FORMAT = 1
+
+
+def record_head(
+    rules: Rules, seating: Seating, target: int, seed: str, bots: Sequence[str]
+) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "rules": rules.to_json(),
+        "players": seating.players,
+        "teams": seating.teams,
+        "target": target,
+        "seed": seed,
+        "bots": list(bots),
+    }
+
+
+def game_json(
+    game: Game, seats: Sequence[int], places: Sequence[int], fault: Mapping[str, object] | None
+) -> dict[str, Any]:
+    rounds = [
+        {
+            "leader": state.leader,
+            "deck": list(shuffled_deck(game.seed, game.deal, number)),
+            "points": state.points() if state.over else None,
+            "moves": [turn.to_json() for turn in state.turns],
+        }
+        for number, state in enumerate(game.rounds)
+    ]
+    return {
+        "deal": game.deal,
+        "seats": list(seats),
+        "scores": list(game.scores),
+        "places": list(places),
+        "winner": winner(places),
+        "fault": fault,
+        "rounds": rounds,
+    }

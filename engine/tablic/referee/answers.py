@@ -1,0 +1,46 @@
+"""Finds a bot's answer among the lines that it prints, and reads it."""
+
+import json
+from typing import Any
+
+from tablic.deck import BadCard, card, cards
+from tablic.errors import IllegalMove
+from tablic.moves import Move
+
+Answer = dict[str, Any]
+
+KEYS = {"start": "ready", "play": "card", "challenge": "challenge", "end": "ready"}
+_MOST_CARDS = 52
+
+
+def answer_in(line: bytes, key: str, request_id: int) -> Answer | None:
+    if key.encode() not in line:  # spares parsing a flood of other lines
+        return None
+    try:
+        found = json.loads(line.decode())
+    except (ValueError, RecursionError):
+        return None
+    return (
+        found
+        if isinstance(found, dict) and key in found and found.get("id", request_id) == request_id
+        else None
+    )
+
+
+def read_move(answer: Answer) -> Move:
+    take = answer.get("take")
+    if take is None:
+        take = []
+    if not isinstance(take, list) or len(take) > _MOST_CARDS:
+        raise IllegalMove(f'"take" must be a list of table cards, such as ["5C", "3S"], not {take!r:.60}')
+    try:
+        return Move(card(answer["card"]), cards(take))
+    except BadCard as error:
+        raise IllegalMove(str(error)) from None
+
+
+def read_challenge(answer: Answer) -> bool:
+    challenge = answer["challenge"]
+    if not isinstance(challenge, bool):
+        raise IllegalMove(f'"challenge" must be true or false, not {challenge!r:.60}')
+    return challenge

@@ -1,0 +1,23 @@
+"""How a bot loses a game without being outplayed."""
+
+from typing import Literal
+
+FaultKind = Literal["timeout", "memory", "output", "illegal", "crash"]
+
+
+class Fault(Exception):
+    """`request` and `answer` show the bot's hand, so they are for its owner and stay out of the record."""
+
+    def __init__(self, seat: int, kind: FaultKind, message: str, request: str, answer: str) -> None:
+        super().__init__(seat, kind, message, request, answer)
+        self.seat = seat
+        self.kind = kind
+        self.message = message
+        self.request = request
+        self.answer = answer
+
+    def __str__(self) -> str:
+        return self.message
+
+    def to_json(self) -> dict[str, object]:
+        return {"seat": self.seat, "kind": self.kind, "message": self.message}

@@ -1,0 +1,98 @@
+"""Plays a match: every deal, once for each leg."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from bots_sandbox import Program
+from tablic.game import Game, places_after_fault
+from tablic.records.write import game_json, record_head
+from tablic.referee.fault import Fault
+from tablic.referee.player import Player
+from tablic.referee.terms import Terms
+
+
+class Bot(NamedTuple):
+    name: str
+    program: Program
+    """Ready to run: see `bots_sandbox.build`."""
+
+
+class Leg(NamedTuple):
+    deal: int
+    seats: tuple[int, ...]
+    """The bot in each seat."""
+
+
+class Report(NamedTuple):
+    game: dict[str, Any]
+    """As it stands in the record."""
+    logs: list[str]
+    """By seat. Private to each bot's owner."""
+    fault: Fault | None
+
+
+@dataclass(frozen=True)
+class Match:
+    """One bot for each side. A SandboxError from playing is the machine's failure, never a bot's."""
+
+    bots: Sequence[Bot]
+    terms: Terms
+    seed: str
+    deals: int
+    sandboxed: bool
+
+    def __post_init__(self) -> None:
+        if len(self.bots) != self.terms.seating.sides:
+            raise ValueError(f"this seating needs {self.terms.seating.sides} bots, not {len(self.bots)}")
+
+    def legs(self) -> Iterator[Leg]:
+        return (Leg(deal, seats) for deal in range(self.deals) for seats in self.terms.seating.legs())
+
+    @property
+    def games(self) -> int:
+        return self.deals * len(self.terms.seating.legs())
+
+    def record(self, games: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        terms, names = self.terms, [bot.name for bot in self.bots]
+        return record_head(terms.rules, terms.seating, terms.target, self.seed, names) | {
+            "games": list(games)
+        }
+
+    def play(self) -> Iterator[Report]:
+        return map(self.play_leg, self.legs())
+
+    def play_leg(self, leg: Leg) -> Report:
+        """With fresh processes, so that no bot can remember the deal."""
+        terms = self.terms
+        game = Game(terms.rules, self.seed, terms.seating, terms.target, leg.deal)
+        with contextlib.ExitStack() as processes:
+            players = [
+                processes.enter_context(
+                    Player(self.bots[index].program, game, seat, terms, sandboxed=self.sandboxed)
+                )
+                for seat, index in enumerate(leg.seats)
+            ]
+            places, fault = _play_game(game, players)
+        played = game_json(game, leg.seats, places, fault.to_json() if fault else None)
+        played["usage"] = [player.usage() for player in players]
+        return Report(played, [player.process.log() for player in players], fault)
+
+
+def _play_game(game: Game, players: Sequence[Player]) -> tuple[list[int], Fault | None]:
+    started: list[Player] = []
+    try:
+        for player in players:
+            player.start()
+            started.append(player)
+        while not game.over:
+            players[game.round.seat].decide()
+        places, fault = game.places(), None
+    except Fault as error:
+        places, fault = places_after_fault(game.seating, error.seat), error
+    for seat, player in enumerate(started):
+        if fault is None or fault.seat != seat:
+            with contextlib.suppress(Fault):  # the result stands
+                player.end(places)
+    return places, fault

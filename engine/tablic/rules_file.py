@@ -1,0 +1,42 @@
+"""An organiser's own rule set, from TOML."""
+
+import tomllib
+from pathlib import Path
+
+from tablic.errors import BadRules
+from tablic.files import BadFile, read_text
+from tablic.rules import RULE_SETS, Rules
+from tablic.rules_check import checked_points, checked_values
+
+_MOST_BYTES = 64 * 1024
+
+
+def load_rules(name_or_path: str | Path) -> Rules:
+    """`basic`, `classic` or the path of a TOML file. Raises BadRules."""
+    if isinstance(name_or_path, str) and name_or_path.lower() in RULE_SETS:
+        return RULE_SETS[name_or_path.lower()]
+    path = Path(name_or_path)
+    try:
+        return rules_from_toml(read_text(path, _MOST_BYTES))
+    except BadFile as error:
+        hint = "" if path.suffix else f". Name {', '.join(RULE_SETS)} or a TOML file"
+        raise BadRules(f"{path} {error}{hint}") from None
+    except BadRules as error:
+        raise BadRules(f"{path}: {error}") from None
+
+
+def rules_from_toml(text: str) -> Rules:
+    """`base` supplies whatever the text leaves out, down to single ranks and cards."""
+    try:
+        given = tomllib.loads(text)
+    except ValueError as error:
+        raise BadRules(f"this is not valid TOML: {error}") from None
+    except RecursionError:
+        raise BadRules("this is nested too deeply to be a rule set") from None
+    base_name = given.pop("base", "basic")
+    if not isinstance(base_name, str) or base_name not in RULE_SETS:
+        raise BadRules(f"base must be {' or '.join(RULE_SETS)}, not {base_name!r:.40}")
+    base = RULE_SETS[base_name].to_json()
+    values = base["values"] | checked_values(given.get("values", {}))
+    points = base["points"] | checked_points(given.get("points", {}))
+    return Rules(base | {"name": "custom"} | given | {"values": values, "points": points})
