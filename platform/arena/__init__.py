@@ -1,0 +1,1 @@
+"""The Tablić Arena site: a Django project with an app for each noun."""

@@ -1,0 +1,1 @@
+"""People, their API tokens, and the link that makes the first organiser."""

@@ -1,0 +1,24 @@
+from django.http import HttpRequest
+from rest_framework import authentication
+from rest_framework.exceptions import AuthenticationFailed
+
+from arena.accounts.models import User
+from arena.accounts.services import token_owner
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, None]:
+        user = token_owner(key)
+        if user is None:
+            raise AuthenticationFailed("This token is not valid. Make a new one on your account page.")
+        return user, None
+
+
+def viewer(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+def signed_in(request: HttpRequest) -> User:
+    """For views that already require a login."""
+    assert isinstance(request.user, User)
+    return request.user

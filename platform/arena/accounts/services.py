@@ -1,0 +1,71 @@
+import hashlib
+import secrets
+from collections.abc import Callable
+
+from allauth.account.adapter import get_adapter
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from arena.accounts.models import SetupLink, Token, User
+from arena.web.refusal import Refusal
+
+
+@transaction.atomic
+def add_user(name: str, *, organiser: bool = False) -> User:
+    """With no password, so only its token works until one is set."""
+    name = User.normalize_username(name)
+    try:
+        User._meta.get_field("username").clean(name, None)
+        get_adapter().clean_username(name)
+    except ValidationError as error:
+        raise Refusal(f"Can't use the name {name!r:.60}. {error.messages[0]}") from None
+    return User.objects.create_user(name, is_organiser=organiser)
+
+
+def issue_token(user: User) -> str:
+    """Replaces the user's earlier token."""
+    token = secrets.token_hex(20)
+    Token.objects.update_or_create(
+        user=user, defaults={"digest": _digest(token), "created_at": timezone.now()}
+    )
+    return token
+
+
+def token_owner(token: str) -> User | None:
+    return User.objects.filter(token__digest=_digest(token), is_active=True).first()
+
+
+@transaction.atomic
+def new_setup_path() -> str | None:
+    """None once the site has an organiser. Earlier links stop working."""
+    SetupLink.objects.all().delete()
+    if _has_organiser():
+        return None
+    secret = secrets.token_urlsafe(24)
+    SetupLink.objects.create(digest=_digest(secret))
+    return reverse("setup", args=[secret])
+
+
+def open_setup_links(secret: str) -> QuerySet[SetupLink]:
+    return SetupLink.objects.none() if _has_organiser() else SetupLink.objects.filter(digest=_digest(secret))
+
+
+@transaction.atomic
+def make_first_organiser(secret: str, sign_up: Callable[[], User]) -> User:
+    if not open_setup_links(secret).delete()[0]:
+        raise Refusal("This link has just been used.")
+    user = sign_up()
+    user.is_organiser = True
+    user.save(update_fields=["is_organiser"])
+    return user
+
+
+def _has_organiser() -> bool:
+    return User.objects.filter(is_organiser=True).exists()
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,1 @@
+"""Bots, their versions, and the check that each version passes."""

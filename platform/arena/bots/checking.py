@@ -1,0 +1,39 @@
+"""A worker's check of a new version."""
+
+from django.db.models import QuerySet
+
+from arena.bots.models import Bot, Check, Version
+from arena.bots.store import load_program, store_program
+from arena.bots.trust import barred_bots
+from arena.bots.versions import update_active_version
+from arena.jobs.life_cycle import finishing
+from arena.jobs.models import Host
+from bots_sandbox import language_problem
+from tablic.referee import Rejected, check
+
+
+def checks_for(host: Host) -> QuerySet[Check]:
+    return Check.objects.exclude(version__bot__in=barred_bots([host])).order_by("id")
+
+
+def run_check(job: Check, host: Host) -> None:
+    version = job.version
+    try:
+        _require_language(version, host)
+        built = check(load_program(version.source), version.bot.league.terms(), sandboxed=host.sandboxed)
+        version.status, version.built = Version.Status.READY, store_program(built)
+    except Rejected as rejection:
+        version.status, version.error = Version.Status.REJECTED, str(rejection)
+    with finishing(job):
+        Bot.objects.select_for_update().get(pk=version.bot_id)  # locks in the same order as an upload
+        version.save(update_fields=["status", "built", "error"])
+        update_active_version(version.bot_id)
+
+
+def _require_language(version: Version, host: Host) -> None:
+    name = version.source.language
+    problem = (
+        host.languages[name] if name in host.languages else language_problem(name, sandboxed=host.sandboxed)
+    )
+    if problem:
+        raise Rejected(f"This site can't run {version.source.language_title}: {problem}")

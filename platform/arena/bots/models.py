@@ -1,0 +1,122 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from arena.accounts.models import User
+from arena.jobs.models import Job
+from arena.leagues.models import League
+from bots_sandbox import LANGUAGES
+
+HOUSE = "house"
+ANCHOR = "greedy"
+LONGEST_NAME = 40
+
+
+class StoredProgram(models.Model):
+    """Its files are one zip in the file store, named by the digest."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    language = models.CharField(max_length=20)
+    entry = models.TextField(help_text="The file that starts it.")
+    size = models.PositiveBigIntegerField(help_text="Bytes, unpacked.")
+
+    def __str__(self) -> str:
+        return self.digest
+
+    @property
+    def path(self) -> str:
+        return f"programs/{self.digest[:2]}/{self.digest}.zip"
+
+    @property
+    def language_title(self) -> str:
+        return LANGUAGES[self.language].title
+
+
+class Bot(models.Model):
+    league = models.ForeignKey(League, models.PROTECT, related_name="bots")
+    owner = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="bots", help_text="None for a house bot."
+    )
+    name = models.CharField(max_length=LONGEST_NAME)
+    active_version = models.OneToOneField(
+        "Version", models.PROTECT, null=True, related_name="active_in", help_text="The one that plays."
+    )
+    source_is_public = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["league", "owner", "name"], name="one_bot_for_a_name"),
+            models.UniqueConstraint(
+                fields=["league", "name"], condition=models.Q(owner=None), name="one_house_bot_for_a_name"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("bot", args=[self.pk])
+
+    @property
+    def owner_name(self) -> str:
+        return self.owner.username if self.owner else HOUSE
+
+    @property
+    def is_anchor(self) -> bool:
+        return self.owner_id is None and self.name == ANCHOR
+
+    def is_owned_by(self, user: User | None) -> bool:
+        return user is not None and user.pk == self.owner_id
+
+    def confides_in(self, user: User | None) -> bool:
+        """Whether the user may read its errors, logs and faults."""
+        return self.is_owned_by(user) or self.league.is_organised_by(user)
+
+    def shows_source_to(self, user: User | None) -> bool:
+        return self.source_is_public or self.confides_in(user)
+
+
+class Version(models.Model):
+    class Status(models.TextChoices):
+        CHECKING = "checking"
+        READY = "ready"
+        REJECTED = "rejected"
+
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField(help_text="From 1, within its bot.")
+    source = models.ForeignKey(StoredProgram, models.PROTECT, related_name="+", help_text="As uploaded.")
+    built = models.ForeignKey(
+        StoredProgram, models.PROTECT, null=True, related_name="+", help_text="What runs."
+    )
+    status = models.CharField(max_length=10, choices=Status, default=Status.CHECKING)
+    error = models.TextField(blank=True, help_text="Why it was rejected. Private.")
+    created_at = models.DateTimeField(default=timezone.now)
+    chosen_at = models.DateTimeField(
+        default=timezone.now, help_text="The ready version chosen last is active."
+    )
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["bot", "number"], name="one_version_for_a_number"),
+            models.UniqueConstraint(fields=["bot", "source"], name="one_version_for_a_program"),
+            models.CheckConstraint(
+                condition=~models.Q(status="ready", built=None), name="a_ready_version_is_built"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.bot} v{self.number}"
+
+
+class Check(Job):
+    version = models.ForeignKey(Version, models.PROTECT, related_name="checks")
+
+    def __str__(self) -> str:
+        return f"Check {self.pk}"
+
+    def after_failing(self) -> None:
+        error = "The site failed to check this version; it is not your fault. Upload it again."
+        Version.objects.filter(pk=self.version_id).update(status=Version.Status.REJECTED, error=error)

@@ -1,0 +1,26 @@
+"""Keeps programs by the hash of their content."""
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from arena.bots.models import StoredProgram
+from bots_sandbox import Program
+from bots_sandbox.program import unzip_files, zip_files
+
+
+def store_program(program: Program) -> StoredProgram:
+    size = sum(map(len, program.files.values()))
+    stored = StoredProgram(digest=program.digest(), language=program.language, entry=program.entry, size=size)
+    if not default_storage.exists(stored.path):
+        default_storage.save(stored.path, ContentFile(zip_files(program.files)))
+    StoredProgram.objects.bulk_create([stored], ignore_conflicts=True)
+    return stored
+
+
+def packed_files(stored: StoredProgram) -> bytes:
+    with default_storage.open(stored.path) as file:
+        return bytes(file.read())
+
+
+def load_program(stored: StoredProgram) -> Program:
+    return Program(unzip_files(packed_files(stored)), stored.language, stored.entry)

@@ -1,0 +1,30 @@
+"""Whose bots a machine may run. With no sandbox: the house's, and the organisers' if it was told to."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from arena.accounts.models import User
+from arena.bots.models import Bot
+from arena.jobs.hosts import live_hosts
+from arena.jobs.models import Host
+
+
+def barred_bots(hosts: Sequence[Host]) -> QuerySet[Bot]:
+    """The bots that none of these machines may run."""
+    if any(host.sandboxed for host in hosts):
+        return Bot.objects.none()
+    if any(host.unsafe for host in hosts):
+        return Bot.objects.filter(owner__is_organiser=False)
+    return Bot.objects.filter(owner__isnull=False)
+
+
+def why_no_uploads(user: User | None) -> str | None:
+    hosts = live_hosts()
+    if not hosts or any(host.sandboxed for host in hosts):  # with no worker yet, an upload simply waits
+        return None
+    if not any(host.unsafe for host in hosts):
+        return f"This site takes no uploads, because it has no sandbox: {hosts[0].sandbox_problem}."
+    if user and user.is_organiser:
+        return None
+    return "This site runs bots without a sandbox, so it takes uploads only from its organisers."

@@ -1,0 +1,24 @@
+"""Numbering versions, and which of them plays. Callers are inside a transaction."""
+
+from django.db.models import Max
+from django.utils import timezone
+
+from arena.bots.models import Bot, StoredProgram, Version
+
+
+def add_version(bot: Bot, source: StoredProgram) -> Version:
+    last = bot.versions.aggregate(last=Max("number", default=0))["last"]
+    return bot.versions.create(number=last + 1, source=source)
+
+
+def choose_version(version: Version) -> None:
+    """It plays as soon as it is ready, with whatever rating it has earned before."""
+    Version.objects.filter(pk=version.pk).update(chosen_at=timezone.now())
+    update_active_version(version.bot_id)
+
+
+def update_active_version(bot_id: int) -> None:
+    """Goes by the order of choosing, since checks may end in any order."""
+    bot = Bot.objects.select_for_update().get(pk=bot_id)
+    bot.active_version = bot.versions.filter(status=Version.Status.READY).order_by("chosen_at").last()
+    bot.save(update_fields=["active_version"])

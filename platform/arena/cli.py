@@ -1,0 +1,38 @@
+"""The `arena` command: Django's management commands, and ours."""
+
+import os
+import sys
+from importlib.metadata import version
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+_USAGE = """Usage: arena COMMAND [OPTIONS]
+
+  up                      run the whole site on this machine
+  adduser NAME            make an account, and print its API token
+  changepassword NAME     set an account's password
+  doctor                  show which sandbox layers and languages work here
+  setup                   migrate, and add the default leagues and house bots
+  web, worker, scheduler  run one part of the site
+
+`arena COMMAND --help` lists a command's options, and `arena help` Django's own commands."""
+
+
+def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(_USAGE)
+        return
+    if sys.argv[1:] == ["--version"]:
+        print(version("tablic-arena"))
+        return
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arena.settings")
+    try:
+        settings.SECRET_KEY  # noqa: B018 - loads the settings, whose errors Django would bury
+        execute_from_command_line(["arena", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"Can't use the database: {str(error).splitlines()[0]}")

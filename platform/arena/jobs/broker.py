@@ -1,0 +1,66 @@
+"""The Celery app. The broker only wakes workers: what there is to do is in the database."""
+
+import logging
+
+from celery import Celery
+from django.conf import settings
+from django.db import transaction
+
+logger = logging.getLogger(__name__)
+
+WORK, TICK = "arena.work", "arena.tick"
+TICK_SECONDS = 5
+
+app = Celery("arena")
+app.conf.update(
+    imports=["arena.operations.tasks"],
+    beat_schedule={"tick": {"task": TICK, "schedule": TICK_SECONDS, "options": {"expires": TICK_SECONDS}}},
+    beat_scheduler="celery.beat:Scheduler",
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    task_default_queue="arena",
+    task_ignore_result=True,
+    task_publish_retry=False,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_proc_alive_timeout=60,
+)
+
+FOLDER = settings.DATA_FOLDER / "broker"
+if settings.REDIS_URL:
+    app.conf.update(
+        broker_url=settings.REDIS_URL,
+        broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
+        worker_prefetch_multiplier=1,
+    )
+else:
+    FOLDER.mkdir(exist_ok=True)
+    app.conf.update(
+        broker_url="filesystem://localhost",
+        broker_transport="arena.jobs.file_broker:Transport",
+        broker_transport_options={
+            "data_folder_in": str(FOLDER),
+            "data_folder_out": str(FOLDER),
+            "control_folder": str(settings.DATA_FOLDER / "broker-control"),
+            "polling_interval": 0.05,
+        },
+        # With a prefetch limit, this transport pauses for seconds whenever the limit is reached.
+        worker_prefetch_multiplier=0,
+    )
+
+
+def wake_worker() -> None:
+    """Once the transaction commits. The message names no job: the worker takes the most urgent one."""
+    transaction.on_commit(_send)
+
+
+def _send() -> None:
+    try:
+        app.send_task(WORK, ignore_result=True, retry=False)
+    except Exception as error:  # the job is stored, and the next tick wakes a worker for it
+        logger.warning("Can't reach the broker: %s", error)
+
+
+def empty_file_broker() -> None:
+    for message in FOLDER.glob("*"):
+        message.unlink(missing_ok=True)

@@ -1,0 +1,25 @@
+"""kombu's filesystem transport, with each message appearing at once.
+
+The stock transport lets a worker read a message that is still being written, and the worker then exits.
+"""
+
+import os
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from kombu.transport import filesystem
+from kombu.utils.json import dumps
+
+
+class Channel(filesystem.Channel):
+    def _put(self, queue: str, payload: object, **kwargs: Any) -> None:  # type: ignore[override]
+        path = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4().hex}.{queue}.msg")
+        draft = path.with_suffix(".part")
+        draft.write_text(dumps(payload), encoding="utf-8")  # type: ignore[no-untyped-call]
+        os.replace(draft, path)
+
+
+class Transport(filesystem.Transport):
+    Channel = Channel

@@ -1,0 +1,113 @@
+"""Claiming, renewing, finishing and retrying a job. Each step is one conditional update."""
+
+import contextlib
+import logging
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from arena.jobs.models import Job
+from bots_sandbox import SandboxError
+
+logger = logging.getLogger(__name__)
+AnyJob = TypeVar("AnyJob", bound=Job)
+
+LEASE = timedelta(seconds=30)
+RETRY_DELAY = timedelta(seconds=5)
+MOST_FAILURES = 3
+_RENEWALS_PER_LEASE = 4
+
+
+class LeaseLost(Exception):
+    """The job has passed to another worker, so this one's result is dropped."""
+
+
+def due(jobs: QuerySet[AnyJob]) -> QuerySet[AnyJob]:
+    return jobs.filter(status=Job.Status.QUEUED, not_before__lte=timezone.now())
+
+
+def claim(jobs: QuerySet[AnyJob], host: str) -> AnyJob | None:
+    """The first due job, in the order given."""
+    while job := due(jobs).first():
+        lease = uuid.uuid4()
+        unclaimed = due(_rows(job))
+        if unclaimed.update(
+            status=Job.Status.RUNNING, lease=lease, lease_until=timezone.now() + LEASE, host=host
+        ):
+            job.status, job.lease = Job.Status.RUNNING, lease
+            return job
+    return None
+
+
+def run(job: AnyJob, work: Callable[[AnyJob], None]) -> None:
+    """`work` stores its result inside `finishing`."""
+    try:
+        with _renewing(job):
+            work(job)
+    except LeaseLost:
+        logger.warning("%s passed to another worker", job)
+    except SandboxError as error:
+        logger.warning("%s must be run again: %s", job, error)
+        _retry(job, str(error))
+    except Exception as error:
+        logger.exception("%s must be run again", job)
+        _retry(job, repr(error))
+
+
+@contextlib.contextmanager
+def finishing(job: Job) -> Iterator[None]:
+    """One transaction, entered only by the lease's holder, and only once."""
+    with transaction.atomic():
+        if not _held(job).update(status=Job.Status.FINISHED, lease=None, ended_at=timezone.now()):
+            raise LeaseLost
+        yield
+
+
+def requeue_expired(jobs: QuerySet[AnyJob]) -> None:
+    for job in jobs.filter(status=Job.Status.RUNNING, lease_until__lt=timezone.now()):
+        _retry(job, "its worker stopped answering")
+
+
+def requeue_interrupted(jobs: QuerySet[AnyJob], host: str) -> None:
+    """For a host whose workers are known to have stopped. It counts as no failure."""
+    jobs.filter(status=Job.Status.RUNNING, host=host).update(status=Job.Status.QUEUED, lease=None)
+
+
+@transaction.atomic
+def _retry(job: Job, reason: str) -> None:
+    now, failures = timezone.now(), job.failures + 1
+    changes = {"lease": None, "failures": failures, "last_failure": reason[:2000]}
+    if failures < MOST_FAILURES:
+        _held(job).update(status=Job.Status.QUEUED, not_before=now + RETRY_DELAY * failures, **changes)
+    elif _held(job).update(status=Job.Status.FAILED, ended_at=now, **changes):
+        job.after_failing()
+
+
+@contextlib.contextmanager
+def _renewing(job: Job) -> Iterator[None]:
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(LEASE.total_seconds() / _RENEWALS_PER_LEASE):
+            with contextlib.suppress(DatabaseError), contextlib.closing(connection):  # the next try may work
+                _held(job).update(lease_until=timezone.now() + LEASE)
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _rows(job: Job) -> QuerySet[Any]:
+    return type(job)._default_manager.filter(pk=job.pk)
+
+
+def _held(job: Job) -> QuerySet[Any]:
+    return _rows(job).filter(status=Job.Status.RUNNING, lease=job.lease)

@@ -1,0 +1,1 @@
+"""Keeps a league's bots playing, and rates them."""

@@ -1,0 +1,1 @@
+"""A league is a rule set, a seating and limits, under which its bots play."""

@@ -1,0 +1,1 @@
+"""Matches: queued, played on a worker, and stored with their records."""

@@ -1,0 +1,62 @@
+"""A match's record and logs in the file store."""
+
+import gzip
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from arena.accounts.models import User
+from arena.matches.models import Match, Participant
+from tablic.referee import Report, explain_fault
+
+_PUBLIC_FAULTS = {
+    "timeout": "ran out of time",
+    "memory": "used too much memory",
+    "output": "wrote too much",
+    "illegal": "gave an answer that is not legal",
+    "crash": "exited",
+}
+
+
+def store_record(match: Match, record: dict[str, Any]) -> str:
+    return _store(match, "record.json", json.dumps(record, separators=(",", ":")))
+
+
+def store_log(match: Match, position: int, reports: Sequence[Report]) -> str:
+    """What one bot printed, and its faults. No file, and an empty path, if there is nothing to tell."""
+    parts = []
+    for number, report in enumerate(reports, 1):
+        for seat, bot in enumerate(report.game["seats"]):
+            if bot == position and report.logs[seat].strip():
+                parts.append(f"--- Game {number}, seat {seat}\n{report.logs[seat].strip()}\n")
+            if bot == position and report.fault and report.fault.seat == seat:
+                parts.append(f"--- Game {number}, seat {seat}: fault\n{explain_fault(report)}\n")
+    return _store(match, f"log-{position}.txt", "\n".join(parts)) if parts else ""
+
+
+def record_for(match: Match, user: User | None) -> dict[str, Any]:
+    """A fault's message can quote what a bot printed, so others get only its kind in words."""
+    record: dict[str, Any] = json.loads(_read(match.record_path))
+    private = {each.position for each in match.participants.all() if not each.version.bot.confides_in(user)}
+    for game in record["games"]:
+        if (fault := game["fault"]) and game["seats"][fault["seat"]] in private:
+            fault["message"] = _PUBLIC_FAULTS[fault["kind"]]
+    return record
+
+
+def log_of(participant: Participant) -> str:
+    return _read(participant.log_path) if participant.log_path else ""
+
+
+def _store(match: Match, name: str, text: str) -> str:
+    # The lease is in the name, so a worker that has lost the match can't overwrite the real result.
+    path = f"matches/{match.pk // 1000}/{match.pk}-{match.lease}-{name}.gz"
+    return default_storage.save(path, ContentFile(gzip.compress(text.encode(), 6)))
+
+
+def _read(path: str) -> str:
+    with default_storage.open(path) as file:
+        return gzip.decompress(file.read()).decode()

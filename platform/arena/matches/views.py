@@ -1,0 +1,90 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from arena.accounts.authentication import signed_in, viewer
+from arena.bots.models import Bot
+from arena.leagues.models import League
+from arena.matches.files import log_of, record_for
+from arena.matches.forms import OpponentsForm
+from arena.matches.models import Match, Participant
+from arena.matches.queueing import queue_friendly
+from arena.matches.selectors import matches_of, matches_with_bots
+from arena.web.pages import page_of
+from arena.web.refusal import Refusal
+
+
+def league_matches(request: HttpRequest, slug: str) -> HttpResponse:
+    league = get_object_or_404(League, slug=slug)
+    page = page_of(request, matches_with_bots().filter(league=league))
+    return render(request, "matches/league_matches.html", {"league": league, "page": page})
+
+
+def bot_matches(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = get_object_or_404(Bot, pk=bot_id)
+    return render(
+        request, "matches/bot_matches.html", {"bot": bot, "page": page_of(request, matches_of(bot_id))}
+    )
+
+
+def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
+    match, user = get_object_or_404(matches_with_bots(), pk=match_id), viewer(request)
+    context = {
+        "match": match,
+        "games": _game_rows(record_for(match, user)) if match.is_finished else [],
+        "own": [each for each in match.participants.all() if each.version.bot.confides_in(user)],
+        "organising": match.league.is_organised_by(user),
+    }
+    return render(request, "matches/match.html", context)
+
+
+def _game_rows(record: dict[str, Any]) -> list[dict[str, Any]]:
+    """Sides change from leg to leg, so each game is rearranged by bot."""
+    rows = []
+    for game in record["games"]:
+        seats, fault = game["seats"], game["fault"]
+        results = []
+        for position in range(len(record["bots"])):
+            side = seats.index(position)
+            usage = [used for bot, used in zip(seats, game["usage"], strict=True) if bot == position]
+            results.append(
+                {
+                    "score": game["scores"][side],
+                    "won": game["winner"] == side,
+                    "led": side == 0,
+                    "fault": fault["kind"] if fault and seats[fault["seat"]] == position else None,
+                    "cpu_ms": sum(used["cpu_ms"] for used in usage),
+                    "memory": max(used["peak_memory_mib"] or 0 for used in usage),
+                }
+            )
+        rows.append({"deal": game["deal"] + 1, "results": results})
+    return rows
+
+
+@login_required
+def log(request: HttpRequest, match_id: int, position: int) -> HttpResponse:
+    participant = get_object_or_404(
+        Participant, match=match_id, match__status=Match.Status.FINISHED, position=position
+    )
+    if not participant.version.bot.confides_in(viewer(request)):
+        raise PermissionDenied("Logs are shown to a bot's owner and the league's organisers.")
+    return render(request, "matches/log.html", {"participant": participant, "log": log_of(participant)})
+
+
+@require_POST
+@login_required
+def friendly(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = get_object_or_404(Bot, pk=bot_id)
+    form = OpponentsForm(bot, request.POST)
+    try:
+        if not form.is_valid():
+            raise Refusal("Choose opponents from this bot's league.")
+        return redirect(queue_friendly(signed_in(request), [bot, *form.cleaned_data.values()]))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(bot)

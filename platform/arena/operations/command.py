@@ -1,0 +1,64 @@
+"""What our management commands share."""
+
+import argparse
+import os
+import socket
+from collections.abc import Callable
+
+from django.core.management.base import BaseCommand, CommandError
+
+
+class ArenaCommand(BaseCommand):
+    requires_system_checks = []  # they slow every start, and the tests run them
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
+    }
+
+    def say(self, text: str) -> None:
+        self.stdout.write(text)
+        self.stdout.flush()
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
+        return int(text)
+
+    return read
+
+
+def add_address_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=whole_number(0, 65535), default=8000, help="default: 8000")
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="default: 127.0.0.1; 0.0.0.0 lets other machines in"
+    )
+
+
+def add_workers_argument(parser: argparse.ArgumentParser) -> None:
+    cores = len(os.sched_getaffinity(0))
+    parser.add_argument(
+        "--workers",
+        type=whole_number(1, 256),
+        default=min(cores, 8),
+        help="ladder matches at a time; default: one for each core, up to 8",
+    )
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        return socket.create_server(address, family=family, backlog=1024)
+    except UnicodeError:
+        raise CommandError(f"{host!r} is not a host name.") from None
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise CommandError(
+            f"Can't listen on {host} port {port}: {reason}. Choose another --port or --host."
+        ) from None

@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from arena.operations.command import ArenaCommand
+from bots_sandbox import diagnose, sandbox_problem
+
+
+class Command(ArenaCommand):
+    help = "Runs the sandbox's self-tests, and shows which layers and languages work on this machine."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        findings = diagnose()
+        width = max(len(finding.name) for finding in findings)
+        for finding in findings:
+            verdict = "works" if finding.works else "missing"
+            self.say(f"{finding.name:{width}}  {verdict:7}  {finding.detail}".rstrip())
+        if problem := sandbox_problem():
+            raise CommandError(f"This machine can't take uploads: {problem}.")
+        self.say("This machine can take uploads.")

@@ -1,0 +1,115 @@
+import contextlib
+import http.client
+import os
+import socket
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.db import connection
+
+from arena.accounts.services import new_setup_path
+from arena.data_folder import locked
+from arena.jobs.broker import app, empty_file_broker
+from arena.jobs.hosts import announce_host
+from arena.jobs.models import Host
+from arena.operations import work
+from arena.operations.command import ArenaCommand, add_address_arguments, add_workers_argument, listen
+from arena.operations.setup import set_up_site
+from arena.operations.supervisor import Part, Supervisor
+from bots_sandbox.linux.workspace import remove_abandoned_workspaces
+
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_UNSAFE = """
+!!! UNSAFE: THERE IS NO SANDBOX. Organisers' bots run with all the rights of this user,
+!!! and can read and change the site's data. Nobody else's bots are taken or run.
+"""
+
+
+class Command(ArenaCommand):
+    help = "Migrates, then runs the web server, the worker and the scheduler until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_address_arguments(parser)
+        add_workers_argument(parser)
+        parser.add_argument(
+            "--unsafe-no-sandbox",
+            action="store_true",
+            help="UNSAFE: run organisers' bots with your own rights, and take nobody else's",
+        )
+
+    def handle(
+        self, *args: Any, host: str, port: int, workers: int, unsafe_no_sandbox: bool, **options: Any
+    ) -> None:
+        with contextlib.ExitStack() as stack:
+            listener = stack.enter_context(listen(host, port))
+            try:
+                stack.enter_context(locked(settings.DATA_FOLDER / "up.lock", wait=False))
+            except BlockingIOError:
+                raise CommandError(
+                    f"Another `arena up` is using the data folder {settings.DATA_FOLDER}."
+                ) from None
+            _require_broker()
+            with Supervisor() as supervisor:
+                set_up_site()
+                machine = announce_host(workers, unsafe=unsafe_no_sandbox or settings.UNSAFE_NO_SANDBOX)
+                self._run(supervisor, machine, host, listener)
+            work.requeue_interrupted(machine.name)
+            remove_abandoned_workspaces()
+        self.say("Stopped. Everything is kept for the next start.")
+
+    def _run(self, supervisor: Supervisor, machine: Host, host: str, listener: socket.socket) -> None:
+        address, port = listener.getsockname()[:2]
+        shown = _EVERY_ADDRESS.get(address, host)
+        shown = f"[{shown}]" if ":" in shown else shown
+        environment = {
+            "ARENA_DATA": str(settings.DATA_FOLDER),
+            "ARENA_HOSTS": os.environ.get("ARENA_HOSTS") or ("*" if address in _EVERY_ADDRESS else shown),
+            "ARENA_UNSAFE_NO_SANDBOX": str(machine.unsafe),
+        }
+        setup_path = new_setup_path()
+        empty_file_broker()
+        work.requeue_interrupted(machine.name)
+        work.tick()
+        connection.close()
+
+        socket_number = listener.fileno()
+        supervisor.parts.append(Part(["web", "--socket", str(socket_number)], environment, [socket_number]))
+        supervisor.parts.append(Part(["worker", "--workers", str(machine.slots)], environment))
+        while not supervisor.stopping and not _answers(_EVERY_ADDRESS.get(address, address), port):
+            supervisor.watch(0.05)
+        supervisor.parts.append(Part(["scheduler"], environment))  # last, so that the first page comes sooner
+        self._welcome(f"http://{shown}:{port}", setup_path, machine)
+        while not supervisor.stopping:
+            supervisor.watch(0.2)
+
+    def _welcome(self, url: str, setup_path: str | None, machine: Host) -> None:
+        self.say(f"Tablić Arena is running at {url}/")
+        if setup_path:
+            self.say(f"Make the first organiser's account with this one-time link: {url}{setup_path}")
+        if machine.unsafe:
+            self.say(_UNSAFE)
+        elif machine.sandbox_problem:
+            self.say(f"Uploads are off, because there is no sandbox: {machine.sandbox_problem}.")
+            self.say("`arena doctor` tells more. To run only your own trusted bots, add --unsafe-no-sandbox.")
+        self.say(f"Its data is in {settings.DATA_FOLDER}. Ctrl-C stops it.")
+
+
+def _require_broker() -> None:
+    try:
+        with app.connection_for_write() as broker:
+            broker.connect()
+    except Exception as error:
+        raise CommandError(
+            f"Can't use {'Redis' if settings.REDIS_URL else 'the broker folder'}: {error}"
+        ) from None
+
+
+def _answers(address: str, port: int) -> bool:
+    with contextlib.closing(http.client.HTTPConnection(address, port, timeout=2)) as web:
+        try:
+            web.request("GET", "/healthz", headers={"Host": "localhost"})
+            return web.getresponse().status == 200
+        except (OSError, http.client.HTTPException):
+            return False

@@ -1,0 +1,24 @@
+"""Brings a new or an older site's database up to date."""
+
+from django.conf import settings
+from django.core.management import call_command
+
+from arena.bots.house import add_house_bots
+from arena.data_folder import locked
+from arena.ladder.models import Ladder
+from arena.leagues.models import League
+from arena.leagues.services import add_default_leagues
+
+
+def set_up_site() -> None:
+    with locked(settings.DATA_FOLDER / "setup.lock"):  # `arena adduser` may run while `arena up` starts
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        call_command("createcachetable", verbosity=0)
+        fill_site()
+
+
+def fill_site() -> None:
+    add_default_leagues()
+    for league in League.objects.all():
+        add_house_bots(league)
+        Ladder.objects.get_or_create(league=league)

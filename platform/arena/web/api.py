@@ -1,0 +1,41 @@
+"""What all API routes share."""
+
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from arena.web.refusal import Refusal, TooMany
+
+
+class Pagination(PageNumberPagination):
+    page_size = 50
+    page_size_query_param = "page_size"
+    max_page_size = 200
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Every error has a `detail` that can be shown as it is. One about a field is also listed under it."""
+    if isinstance(error, Refusal):
+        by_field = {error.field: [str(error)]} if error.field else {}
+        return Response({"detail": str(error), **by_field}, 429 if isinstance(error, TooMany) else 400)
+    if isinstance(error, TooManyFilesSent):
+        return Response({"detail": "Send one file. Pack a bot of several files into a zip."}, 400)
+    if isinstance(error, RequestDataTooBig | TooManyFieldsSent):
+        return Response({"detail": "The request's fields are too large or too many."}, 400)
+    response = exception_handler(error, context)
+    if response is not None and "detail" not in response.data:
+        field, problem = next(iter(response.data.items()))
+        while not isinstance(problem, str):
+            problem = next(iter(problem.values() if isinstance(problem, dict) else problem))
+        response.data = {"detail": f"{field}: {problem}", **response.data}
+    return response
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"detail": "There is no such route."}, status=404)
