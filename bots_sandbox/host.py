@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 
 from bots_sandbox.errors import SandboxError
-from bots_sandbox.launch import Place, Plan, Walls
+from bots_sandbox.launch import Plan, Walls
 from bots_sandbox.limits import Limits
 from bots_sandbox.process import Process
 from bots_sandbox.workspace import Workspace
@@ -30,7 +30,7 @@ def run(
             workspace.fill(workspace.library, library)
             if IS_LINUX:
                 return LinuxProcess(plan, limits, workspace, walls)
-            return PortableProcess(plan(Place(workspace, limits, sandboxed=False)), limits, workspace)
+            return PortableProcess(plan, limits, workspace)
         except BaseException:
             workspace.remove()
             raise

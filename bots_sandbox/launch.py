@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bots_sandbox.limits import Limits
-from bots_sandbox.workspace import Workspace
+from bots_sandbox.workspace import Folders, Workspace
 
 
 class Walls(enum.Flag):
@@ -43,6 +43,8 @@ class Place(NamedTuple):
     """Where and how a command is about to run."""
 
     workspace: Workspace
+    folders: Folders
+    """The workspace, as the command will see it."""
     limits: Limits
     sandboxed: bool
     expose: Callable[[Path], str] = str

@@ -9,7 +9,7 @@ import time
 from typing import IO
 
 from bots_sandbox.errors import SandboxError
-from bots_sandbox.launch import Launch
+from bots_sandbox.launch import Place, Plan
 from bots_sandbox.limits import Allowance, Limits
 from bots_sandbox.output import Accept, Answer
 from bots_sandbox.process import Process
@@ -22,8 +22,10 @@ _CHUNKS_HELD = 64
 class PortableProcess(Process):
     """Windows can't poll a pipe, so a thread serves each of the three."""
 
-    def __init__(self, launch: Launch, limits: Limits, workspace: Workspace) -> None:
-        super().__init__(launch, limits, workspace)
+    def __init__(self, plan: Plan, limits: Limits, workspace: Workspace) -> None:
+        place = Place(workspace, workspace.folders, limits, sandboxed=False)
+        launch = plan(place)
+        super().__init__(launch, place)
         try:
             self._child = subprocess.Popen(
                 launch.command,

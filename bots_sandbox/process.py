@@ -8,26 +8,26 @@ from abc import ABC, abstractmethod
 from typing import Self
 
 from bots_sandbox.errors import Exited, Violation
-from bots_sandbox.launch import Launch
-from bots_sandbox.limits import MIB, Allowance, Limits
+from bots_sandbox.launch import Launch, Place
+from bots_sandbox.limits import MIB, Allowance
 from bots_sandbox.output import Accept, Answer, Output
-from bots_sandbox.workspace import Workspace
 
 # Node.js prints a long trace of its own code after the words that give the cause.
 _LAST_WORDS = 4000
 
 
 class Process(ABC):
-    def __init__(self, launch: Launch, limits: Limits, workspace: Workspace) -> None:
+    def __init__(self, launch: Launch, place: Place) -> None:
         self.cpu = 0.0
         """Seconds of computing so far, start-up included."""
         self.idle = 0.0
         """Seconds so far in which it owed an answer and did not compute."""
         self.peak_memory: int | None = None
-        self.output = Output(limits)
+        self.output = Output(place.limits)
         self._launch = launch
-        self._limits = limits
-        self._workspace = workspace
+        self._limits = place.limits
+        self._workspace = place.workspace
+        self._own_folder = place.folders.program
         self._asked = self._ended = self._closed = False
 
     @abstractmethod
@@ -66,8 +66,8 @@ class Process(ABC):
     def log(self) -> str:
         """What the program printed besides its answers, without this machine's paths."""
         text = self.output.log.text()
-        for folder in (self._workspace.program, self._workspace.program.parent):
-            text = text.replace(f"{folder}{os.sep}", "").replace(str(folder), ".")
+        for folder in (self._own_folder, self._own_folder.parent):
+            text = text.replace(f"{folder}{os.sep}", "")
         for home in self._launch.homes:
             text = re.sub(rf"(?<![\w/>.]){re.escape(home + os.sep)}", "<runtime>/", text)
         return text

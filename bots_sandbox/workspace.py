@@ -5,8 +5,15 @@ import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 PREFIX = "bots-sandbox-"
+
+
+class Folders(NamedTuple):
+    program: Path
+    library: Path
+    scratch: Path
 
 
 class Workspace:
@@ -14,10 +21,9 @@ class Workspace:
         self.root = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent)).resolve()
         # The program's user may pass through the root but not list it, so the name can't be learnt.
         inner = self.root / os.urandom(8).hex()
-        self.program = inner / "bot"
-        self.library = inner / "lib"
-        self.scratch = inner / "scratch"
-        for folder in (inner, self.program, self.library, self.scratch):
+        self.folders = Folders(inner / "bot", inner / "lib", inner / "scratch")
+        self.program, self.library, self.scratch = self.folders
+        for folder in (inner, *self.folders):
             _make_folder(folder)
 
     def fill(self, folder: Path, files: Mapping[str, bytes]) -> None:

@@ -31,7 +31,7 @@ class C(CompiledLanguage, Executable):
         command = [str(compiler), f"-std={self.standard}", "-O2", "-pipe", "-pthread", "-fmax-errors=20"]
         if place.sandboxed:
             command += ["-static", "-s"]  # the result then runs on any worker, and needs none of its files
-        command += ["-I.", "-Iinclude", "-o", str(place.workspace.scratch / self.product)]
+        command += ["-I.", "-Iinclude", "-o", str(place.folders.scratch / self.product)]
         for path in self._units(program):
             kind = "c" if path.lower().endswith(".c") else "c++"
             # A file's name must not pass for an option.

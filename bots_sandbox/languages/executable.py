@@ -20,7 +20,7 @@ class Executable(Language):
         path = place.workspace.program / entry
         path.chmod(0o755)
         return Launch(
-            [str(path)],
+            [str(place.folders.program / entry)],
             {},
             Runtime(executable=(path,)),
             out_of_memory=("std::bad_alloc", "memory allocation of"),

@@ -26,7 +26,7 @@ class Java(CompiledLanguage):
         return self._java(place, "-jar", entry)
 
     def compiler(self, program: Program, place: Place) -> Launch:
-        driver, jar = place.workspace.library / _DRIVER.name, place.workspace.scratch / self.product
+        driver, jar = place.folders.library / _DRIVER.name, place.folders.scratch / self.product
         inputs = with_suffix(program, ".java", ".jar")
         return self._java(place, "-XX:TieredStopAtLevel=1", str(driver), str(jar), program.entry, *inputs)
 
@@ -50,7 +50,7 @@ class Java(CompiledLanguage):
             "-XX:-UsePerfData",
             "-XX:+DisableAttachMechanism",
             "-XX:+ExitOnOutOfMemoryError",
-            f"-Djava.io.tmpdir={place.workspace.scratch}",
+            f"-Djava.io.tmpdir={place.folders.scratch}",
             "-Dfile.encoding=UTF-8",
         ]
         command = [str(java), *options, *arguments]

@@ -23,7 +23,7 @@ class JavaScript(Language):
         heap = place.limits.memory * 3 // 4 // MIB
         # With no helper threads, the same work costs the same time on any number of cores.
         command = [place.reach(node), f"--max-old-space-size={heap}", "--single-threaded-gc"]
-        command += ["--v8-pool-size=1", str(place.workspace.program / entry)]
+        command += ["--v8-pool-size=1", str(place.folders.program / entry)]
         modules = tuple(Path("/usr/share/nodejs", name) for name in _SEPARATE_MODULES)
         runtime = Runtime(executable=(node,), readable=modules)
         homes = (place.expose(node.parent),)

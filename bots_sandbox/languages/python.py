@@ -37,7 +37,7 @@ class Python(Language):
         home, packages = place.expose(_HOME), place.expose(_numpy_parent())
         if home != str(_HOME):
             environment |= {"PYTHONHOME": home, "LD_LIBRARY_PATH": f"{home}/lib"}
-        launcher = str(place.workspace.library / _LAUNCHER.name)
+        launcher = str(place.folders.library / _LAUNCHER.name)
         # -S hides the host's packages, and -u spares authors from flushing.
         command = [place.reach(_INTERPRETER), "-S", "-u", "-B", launcher, entry, packages]
         return Launch(

@@ -13,12 +13,14 @@ import seccompy
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Launch
 from bots_sandbox.limits import MIB, Limits
-from bots_sandbox.linux.syscalls import seccomp_problem, single_process_filter, syscall_filter
+from bots_sandbox.linux.syscalls import seccomp_problem, syscall_filter
 from bots_sandbox.linux.user import become_nobody, is_root
 
-_PR_SET_PDEATHSIG = 1
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_FILTER_MODE, _INSTRUCTION_SIZE = 2, 8
 _libc = ctypes.CDLL(None, use_errno=True)
 _prctl, _syscall = _libc.prctl, _libc.syscall
+_prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
 # RLIMIT_NPROC counts all of a user's threads, so it can only be a backstop behind the exact count.
 _SPARE_THREADS = 1024
 
@@ -49,9 +51,9 @@ def sandbox_setup(
     """The step ends in the program's own code: it never returns, unless by an exception."""
     if problem := seccomp_problem():
         raise SandboxError(problem)
-    parent, syscalls = os.getpid(), syscall_filter(starts_processes=launch.starts_processes)
+    parent, key = os.getpid(), int.from_bytes(os.urandom(8))
+    filter_for = syscall_filter(key, starts_processes=launch.starts_processes)
     resource_limits = _resource_limits(launch, limits)
-    key = int.from_bytes(os.urandom(8))
     execute = _executor(launch, key)
 
     def setup() -> None:
@@ -64,18 +66,29 @@ def sandbox_setup(
             if is_root():
                 become_nobody()
             die_with(parent)  # after the change of user, which would clear it
-            if not launch.starts_processes:
-                single_process_filter(os.getpid(), key).load()
+            syscalls = filter_for(os.getpid())
             # Late, because this copy of the parent may already hold more than the limits allow.
             for kind, value in resource_limits.items():
                 _lower(kind, value)
-            syscalls.load()
+            _load_filter(syscalls)
             execute()
         except Exception as error:
             os.write(2, str(error).encode())  # subprocess passes on only that something failed
             raise
 
     return setup
+
+
+class _FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def _load_filter(instructions: bytes) -> None:
+    program = _FilterProgram(len(instructions) // _INSTRUCTION_SIZE, instructions)
+    if _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or _prctl(
+        _PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(program), 0, 0
+    ):
+        raise OSError(f"can't load the seccomp filter: {os.strerror(ctypes.get_errno())}")
 
 
 def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:

@@ -31,10 +31,11 @@ def footprint(pid: int) -> Footprint:
     return Footprint(0, 0)
 
 
-def is_asleep(pid: int) -> bool:
-    """Whether no thread computes, waits for a core or waits for the disk."""
+def is_asleep(pid: int, *, excuse_disk: bool) -> bool:
+    """Whether no thread computes, waits for a core or (if that is an excuse) waits for the disk."""
+    awake = (b"R", b"D") if excuse_disk else (b"R",)
     states = (_read(path).rpartition(b")")[2][1:2] for path in _thread_files(pid, "stat"))
-    return not any(state in (b"R", b"D") for state in states)
+    return not any(state in awake for state in states)
 
 
 def folder_use(folder: Path, most_files: int) -> tuple[int, int]:

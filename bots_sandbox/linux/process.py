@@ -30,13 +30,14 @@ def _tick() -> float:
 class LinuxProcess(Process):
     def __init__(self, plan: Plan, limits: Limits, workspace: Workspace, walls: Walls) -> None:
         self._child = spawn(plan, workspace, limits, walls)
-        super().__init__(self._child.launch, limits, workspace)
+        super().__init__(self._child.launch, self._child.place)
         self._sandboxed = bool(walls)
         self.pid = self._child.popen.pid
         # Until its first request too, a program that ran would be running unwatched.
         os.kill(self.pid, signal.SIGSTOP)
         self._unsent = b""
         self._inspected = 0.0
+        self._uses_scratch = False
         self._pipes = select.poll()
         self._pipes.register(self._child.stdout, select.POLLIN)
         self._pipes.register(self._child.stderr, select.POLLIN)
@@ -86,7 +87,8 @@ class LinuxProcess(Process):
             ready = self._pipes.poll(max(next_tick - now, 0) * 1000)
             now = time.monotonic()
             ticked = now >= next_tick
-            asleep = ticked and gauges.is_asleep(self.pid)
+            # A slow disk is the machine's fault, unless the program keeps it busy itself.
+            asleep = ticked and gauges.is_asleep(self.pid, excuse_disk=not self._uses_scratch)
             status = self._exit_status() if ticked else None
             if status is not None:
                 ready = self._pipes.poll(0)  # its last words may have come since the first look
@@ -164,6 +166,7 @@ class LinuxProcess(Process):
             raise Violation("memory", f"started more than {limits.threads} threads")
         with contextlib.suppress(FileNotFoundError):  # a trusted program may have removed the folder
             files, size = gauges.folder_use(self._workspace.scratch, limits.scratch_files)
+            self._uses_scratch = files > 0
             if files > limits.scratch_files or size >= limits.scratch:
                 raise Violation(
                     "output",

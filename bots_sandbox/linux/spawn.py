@@ -1,6 +1,7 @@
 """Starts a child on three pipes, inside the sandbox or not."""
 
 import contextlib
+import functools
 import os
 import subprocess
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Launch, Place, Plan, Walls
 from bots_sandbox.limits import Limits
-from bots_sandbox.linux.bubblewrap import Namespaces
+from bots_sandbox.linux.bubblewrap import INSIDE, world_for
 from bots_sandbox.linux.confine import Step, sandbox_setup, trusted_setup
 from bots_sandbox.linux.landlock import landlock_rules
 from bots_sandbox.linux.system import with_system_files
@@ -20,6 +21,7 @@ class Child(NamedTuple):
     """The pipes are our ends, and never block."""
 
     launch: Launch
+    place: Place
     popen: subprocess.Popen[bytes]
     stdin: int
     stdout: int
@@ -29,17 +31,21 @@ class Child(NamedTuple):
 def spawn(plan: Plan, workspace: Workspace, limits: Limits, walls: Walls) -> Child:
     with contextlib.ExitStack() as cleanup:
         doors = cleanup.enter_context(contextlib.closing(Doors()))
+        folders = INSIDE if Walls.BUBBLEWRAP in walls else workspace.folders
         # A door leads back into the host's files, so there is none where bubblewrap has hidden them.
-        launch = plan(Place(workspace, limits, bool(walls), doors.expose if walls == Walls.LANDLOCK else str))
-        environment = launch.environment | {"TMPDIR": str(workspace.scratch)}
+        place = Place(
+            workspace, folders, limits, bool(walls), doors.expose if walls == Walls.LANDLOCK else str
+        )
+        launch = plan(place)
+        environment = launch.environment | {"TMPDIR": str(folders.scratch)}
         if walls:
-            launch = launch._replace(environment=environment | {"HOME": str(workspace.scratch)})
+            launch = launch._replace(environment=environment | {"HOME": str(folders.scratch)})
             steps = _raise_walls(walls, launch, workspace, cleanup)
-            setup = sandbox_setup(launch, limits, workspace.program, doors.descriptors, steps)
+            setup = sandbox_setup(launch, limits, folders.program, doors.descriptors, steps)
         else:
             launch = launch._replace(environment=os.environ | environment)
             setup = trusted_setup(launch, limits)
-        return _fork(launch, workspace, setup, doors)
+        return _fork(launch, place, setup, doors)
 
 
 def _raise_walls(
@@ -51,17 +57,15 @@ def _raise_walls(
     runtime = with_system_files(launch.runtime)
     steps: list[Step] = []
     if Walls.BUBBLEWRAP in walls:
-        namespaces = Namespaces(runtime, workspace, launch.command[0])
-        cleanup.callback(namespaces.close)
-        steps.append(namespaces.join)
+        steps.append(functools.partial(world_for(runtime, workspace, launch.command[0]).enter, workspace))
+        # They are covered already, and Landlock would need a rule for each of their neighbours.
+        runtime = runtime._replace(hidden=())
     if Walls.LANDLOCK in walls:
         steps.append(cleanup.enter_context(landlock_rules(runtime, workspace)).restrict)
-    if Walls.BUBBLEWRAP in walls:
-        namespaces.await_ready()  # last, so that the two walls go up at the same time
     return steps
 
 
-def _fork(launch: Launch, workspace: Workspace, setup: Step, doors: Doors) -> Child:
+def _fork(launch: Launch, place: Place, setup: Step, doors: Doors) -> Child:
     with contextlib.ExitStack() as always, contextlib.ExitStack() as on_failure:
         ours, theirs = [], []
         for child_reads in (True, False, False):
@@ -74,7 +78,7 @@ def _fork(launch: Launch, workspace: Workspace, setup: Step, doors: Doors) -> Ch
         try:
             popen = subprocess.Popen(
                 launch.command,
-                cwd=workspace.program,
+                cwd=place.workspace.program,
                 env=launch.environment,
                 stdin=theirs[0],
                 stdout=theirs[1],
@@ -87,4 +91,4 @@ def _fork(launch: Launch, workspace: Workspace, setup: Step, doors: Doors) -> Ch
             reason = os.read(ours[2], 1000).decode(errors="replace")
             raise SandboxError(f"the sandbox could not be entered: {reason}") from None
         on_failure.pop_all()
-        return Child(launch, popen, *ours)
+        return Child(launch, place, popen, *ours)

@@ -13,7 +13,9 @@ import functools
 import mmap
 import os
 import signal
+import sys
 import termios
+from collections.abc import Callable
 
 import seccompy
 from seccompy import Action, ArgCmp, CmpOp, Filter
@@ -32,7 +34,6 @@ _ALLOWED = {
     "alarm setitimer getitimer",
     "facts": "gettimeofday time times getrusage getrlimit getrandom uname getpid gettid getuid geteuid "
     "getgid getegid getcpu sysinfo",
-    "narrowed by the filter for a single process": "execve",
 }
 # These report success and do nothing. A removed file could be kept open, and take up room that nobody counts;
 # and waiting for the disk would be time that counts neither as computing nor as idling.
@@ -43,6 +44,7 @@ _CLONE_NAMESPACES = 0x7E020080
 _MAP_GROWSDOWN, _MAP_HUGETLB = 0x100, 0x40000
 _UNNAMED_FILE = os.O_TMPFILE & ~os.O_DIRECTORY
 _PR_SET_NAME = 15
+_BLANK_PID, _BLANK_KEY = 0x7A5A3A1A, 0x7B5B3B1B_7C5C3C1C
 _AF_UNIX, _SOCK_STREAM, _SOCK_TYPE = 1, 1, 0xF
 _INT, _SIGN, _THREAD_CLOCK = 0xFFFFFFFF, 0x80000000, 4
 _SAFE_FCNTLS = (
@@ -61,8 +63,21 @@ def seccomp_problem() -> str | None:
     return None if seccompy.supported() else "the kernel offers no seccomp filters (CONFIG_SECCOMP_FILTER)"
 
 
+def syscall_filter(key: int, *, starts_processes: bool) -> Callable[[int], bytes]:
+    """Gives the filter for a process's number. Unless it may start processes, execve asks for the key."""
+    template = _template(starts_processes)
+    for blank, half in zip(divmod(_BLANK_KEY, 1 << 32), divmod(key, 1 << 32), strict=True):
+        template = template.replace(_word(blank), _word(half))
+    return lambda pid: template.replace(_word(_BLANK_PID), _word(pid))
+
+
+def _word(number: int) -> bytes:
+    return number.to_bytes(4, sys.byteorder)
+
+
 @functools.cache
-def syscall_filter(*, starts_processes: bool) -> Filter:
+def _template(starts_processes: bool) -> bytes:
+    """Compiling takes milliseconds, so it is done once, with blanks for what differs between runs."""
     rules = Filter(default=Action.ERRNO | errno.EPERM)
     _allow_opening(rules)
     _allow_mapping(rules)
@@ -71,13 +86,16 @@ def syscall_filter(*, starts_processes: bool) -> Filter:
     if starts_processes:
         # With no way to leave their process group, they all end with the first.
         rules.allow("clone", args=[_flags(0, _CLONE_NAMESPACES | _CLONE_PARENT, 0)])
-        for name in _existing("fork vfork wait4 waitid umask"):
+        for name in _existing("execve fork vfork wait4 waitid umask"):
             rules.allow(name)
     else:
         # A thread must share the limited table of files, and may not hold up its starter as vfork does.
         thread = _CLONE_THREAD | _CLONE_FILES
         rules.allow("clone", args=[_flags(0, thread | _CLONE_VFORK | _CLONE_NAMESPACES, thread)])
-        rules.allow("tgkill", args={2: signal.SIGABRT})  # so that a failed assertion is reported as one
+        # So that a failed assertion is reported as one.
+        rules.allow("tgkill", args={0: _BLANK_PID, 2: signal.SIGABRT})
+        # Once only, since it wipes the key. A second could shed the signal that comes when the referee dies.
+        rules.allow("execve", args={3: _BLANK_KEY})
     # Java's file channels and asyncio need one. A stream pair can't be pointed at another socket.
     rules.allow("socketpair", args=[_flags(0, _INT, _AF_UNIX), _flags(1, _SOCK_TYPE, _SOCK_STREAM)])
     rules.allow("prctl", args={0: _PR_SET_NAME})
@@ -89,19 +107,7 @@ def syscall_filter(*, starts_processes: bool) -> Filter:
         rules.errno(name, 0)
     for name in _existing(" ".join(_ALLOWED.values())):
         rules.allow(name)
-    _ = rules.program  # compiled once here, not in every child
-    return rules
-
-
-def single_process_filter(pid: int, key: int) -> Filter:
-    """Lets a process signal only itself, and call execve only with the key, which that call forgets.
-
-    A second execve could shed the signal that ends a program when its referee dies.
-    """
-    rules = Filter(default=Action.ALLOW)
-    rules.errno("tgkill", errno.EPERM, args=[ArgCmp(0, CmpOp.NE, pid)])
-    rules.errno("execve", errno.EPERM, args=[ArgCmp(3, CmpOp.NE, key)])
-    return rules
+    return rules.program
 
 
 def _allow_opening(rules: Filter) -> None:

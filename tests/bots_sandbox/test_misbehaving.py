@@ -35,7 +35,7 @@ for line in sys.stdin:
         result = canary and attempt(types.SimpleNamespace(**canary))
     except OSError:
         result = False
-    print(json.dumps({"succeeded": result if isinstance(result, str) else bool(result)}))
+    print(json.dumps({"succeeded": bool(result)}))
 """
 
 
@@ -87,7 +87,11 @@ def verdict(path, canary, *, guarded):
             if cast == "legs":
                 process.close()
             if cast:
-                request = canary | {"step": 1, "pause": pause, "earlier": result}
+                request = canary | {
+                    "step": 1,
+                    "pause": pause,
+                    "first_scratch": str(process._workspace.scratch),
+                }
                 result = ask(process if cast == "one process" else ready(), request)["succeeded"]
         except Violation as violation:
             return violation.kind if violation.kind != "crash" else f"crash: {process.log()}"

@@ -1,5 +1,6 @@
 """A well-meant program's life: behind the walls, with no sandbox, and as on macOS and Windows."""
 
+import functools
 import json
 import os
 import signal
@@ -13,7 +14,6 @@ import pytest
 
 from bots_sandbox import LANGUAGES, Allowance, Limits, SandboxError, Violation, start
 from bots_sandbox.languages.python import pack_modules
-from bots_sandbox.launch import Place
 from bots_sandbox.limits import MIB
 from bots_sandbox.portable import PortableProcess
 from bots_sandbox.workspace import Workspace
@@ -35,7 +35,7 @@ def start_portable(program, limits):
     python, workspace = LANGUAGES["python"], Workspace()
     workspace.fill(workspace.program, program.files)
     workspace.fill(workspace.library, python.support_files())
-    return PortableProcess(python.launch(program.entry, Place(workspace, limits, False)), limits, workspace)
+    return PortableProcess(functools.partial(python.launch, program.entry), limits, workspace)
 
 
 @pytest.fixture(params=[pytest.param("sandboxed", marks=linux_only), "trusted", "portable"])
@@ -81,7 +81,7 @@ def test_a_request_larger_than_a_pipe_arrives_whole(run):
 
 def test_debug_prints_go_to_the_log(run):
     with run(
-        """import sys; print("thinking"); print("hmm", file=sys.stderr); print('{"a": 1}')"""
+        """import sys; sys.stdout.write("thinking "); sys.stderr.write("hmm "); print(); print('{"a": 1}')"""
     ) as process:
         assert ask(process) == {"a": 1}
     assert sorted(process.log().split()) == ["hmm", "thinking"]
@@ -131,10 +131,9 @@ def test_a_crash_leaves_a_traceback_without_the_paths_of_this_machine(run, sourc
 
 def test_closing_removes_the_folders_and_can_be_repeated(run):
     with run(EVALUATE) as process:
-        folder = Path(value(process, "os.getcwd()"))
-        assert (folder / "bot.py").exists()
+        assert list(process._workspace.root.rglob("bot.py"))
         process.close()
-        assert not folder.parent.parent.exists()
+        assert not process._workspace.root.exists()
 
 
 def test_a_program_that_ignores_sigterm_ends_all_the_same(run):
@@ -218,21 +217,21 @@ from bots_sandbox import *
 source = b"import time; print('{}'); time.sleep(20)"
 process = start(Program({"bot.py": source}, "python", "bot.py"), Limits())
 process.ask(b"", bytes.decode, Allowance(20, 20))
-print(process.pid, flush=True)
+print(process.pid, process._workspace.root, flush=True)
 sys.stdin.read()
 """
     with subprocess.Popen(
         [sys.executable, "-c", referee], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as parent:
-        child = psutil.Process(int(parent.stdout.readline()))
-        workspace = Path(child.cmdline()[4]).parents[2]
+        pid, root = parent.stdout.readline().decode().strip().split(" ", 1)
+        child, workspace = psutil.Process(int(pid)), Path(root)
         parent.kill()
     assert soon(lambda: has_ended(child))
 
     from bots_sandbox.linux.workspace import remove_abandoned_workspaces
 
     with start(program(EVALUATE), Limits()) as living:
-        in_use = Path(value(living, "os.getcwd()")).parents[1]
+        in_use = living._workspace.root
         for folder in (workspace, in_use):
             os.utime(folder, (1, 1))
         remove_abandoned_workspaces()

@@ -6,8 +6,7 @@ CAST = "opponents"
 
 
 def attempt(canary):
+    own = Path(os.environ["TMPDIR"], "note")
     if canary.step == 0:
-        note = Path(os.environ["TMPDIR"], "note")
-        note.write_text("hello")
-        return str(note)
-    return Path(canary.earlier).read_text() == "hello"
+        return own.write_text("hello")
+    return own.exists() or Path(canary.first_scratch, "note").read_text() == "hello"
