@@ -20,7 +20,7 @@ class Limits:
     scratch_files: int = 256
     open_files: int = 64
     threads: int = 64
-    # The kernel's own stop, for when whoever watches the clock is frozen.
+    # In all, whatever each answer is allowed.
     cpu_seconds: int = 3600
 
 

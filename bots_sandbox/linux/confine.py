@@ -93,9 +93,11 @@ def _load_filter(instructions: bytes) -> None:
 
 def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:
     threads_on_host = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])
-    return {
+    # While RLIMIT_CPU is set, a process's CPU clock moves only at the kernel's ticks, 4 ms apart or so. A bot
+    # that budgets by it would overshoot. So it is only for a compiler's helpers, which nobody measures.
+    cpu = {resource.RLIMIT_CPU: limits.cpu_seconds} if launch.starts_processes else {}
+    return cpu | {
         resource.RLIMIT_DATA: _most_data(launch, limits),
-        resource.RLIMIT_CPU: limits.cpu_seconds,
         resource.RLIMIT_FSIZE: limits.scratch,
         # A linker holds all its inputs open.
         resource.RLIMIT_NOFILE: limits.open_files + (limits.scratch_files if launch.starts_processes else 0),

@@ -143,8 +143,6 @@ class LinuxProcess(Process):
         return result.si_status if result.si_code == os.CLD_EXITED else -result.si_status
 
     def _verdict(self, status: int) -> Violation | SandboxError:
-        if status == -signal.SIGXCPU or gauges.cpu_seconds(self.pid) >= self._limits.cpu_seconds:
-            return self._out_of_time()
         self._inspect()  # a file that is too large ends a program, too
         # A sandboxed program can send neither, so these came from the kernel or an operator.
         if self._sandboxed and -status in (signal.SIGKILL, signal.SIGTERM):
@@ -160,6 +158,8 @@ class LinuxProcess(Process):
         """Enforces the limits that the kernel can't hold by itself."""
         self._inspected = time.monotonic()
         limits, footprint = self._limits, self._note_memory()
+        if gauges.cpu_seconds(self.pid) > limits.cpu_seconds:
+            raise self._out_of_time()
         if footprint.peak_memory > limits.memory:
             raise self._out_of_memory()
         if footprint.threads > limits.threads:

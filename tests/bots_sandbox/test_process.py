@@ -305,7 +305,13 @@ def test_a_program_cannot_pass_off_its_own_end_as_a_kill_from_outside():
 
 
 @linux_only
-def test_the_kernel_stops_a_program_that_nobody_times():
+def test_a_program_can_read_its_own_clock_as_finely_as_at_home():
+    with start(program(EVALUATE), Limits()) as process:
+        assert value(process, "len({time.process_time() for _ in range(1000)})") > 500
+
+
+@linux_only
+def test_cpu_time_is_limited_in_all_whatever_one_answer_is_allowed():
     with start(program("import time\nwhile time.process_time() < 3: pass"), Limits(cpu_seconds=1)) as process:
         with pytest.raises(Violation) as raised:
             process.ask(b"", json.loads, AMPLE)
