@@ -23,7 +23,7 @@ class Rating(NamedTuple):
     elo: float
     low: float
     high: float
-    """`low` to `high` is a 95% interval, relative to the field's mean."""
+    """`low` to `high` is a 95% interval, relative to the field."""
 
 
 def fit(results: Iterable[tuple[Name, Name, float, float]], anchor: Name | None = None) -> dict[Name, Rating]:
@@ -75,8 +75,17 @@ class _Model:
         return strengths
 
     def deviations(self, strengths: Vector) -> Vector:
-        """Of each strength minus the mean. The mean alone is uncertain by exactly what the prior leaves."""
-        variances = np.diag(np.linalg.inv(self._curvature(strengths))) - 1 / (_PRECISION * self._size)
+        """Of each strength minus the field's mean.
+
+        In that mean a bot counts less if less than usual is known of it. Otherwise one newcomer, or one bot
+        that never wins, would widen everyone's interval.
+        """
+        curvature = self._curvature(strengths)
+        covariance, known = np.linalg.inv(curvature), np.diag(curvature)
+        weights = np.minimum(known, np.median(known))
+        weights /= weights.sum()
+        with_field = covariance @ weights
+        variances = np.diag(covariance) - 2 * with_field + weights @ with_field
         return np.asarray(np.sqrt(np.maximum(variances, 0)))
 
     def _chances(self, strengths: Vector) -> Vector:

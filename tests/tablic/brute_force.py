@@ -1,4 +1,4 @@
-"""The rules of a move, stated as plainly as possible over subsets of cards. It shares no code with the engine."""
+"""The rules of a move, stated plainly, over subsets of cards. It shares no code with the engine."""
 
 from itertools import combinations, product
 
@@ -54,6 +54,8 @@ def greedy(rules, hand, table):
         card, take = move
         if not take:
             return -1, -rules.points[card]
-        return sum(rules.points[each] for each in (card, *take)) + rules.sweep * (len(take) == len(table)), len(take)
+        return sum(rules.points[each] for each in (card, *take)) + rules.sweep * (
+            len(take) == len(table)
+        ), len(take)
 
     return max(sorted(moves(rules, hand, table), key=option_order), key=gain)

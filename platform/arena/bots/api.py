@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import serializers, viewsets
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -10,6 +11,8 @@ from arena.bots.models import Bot, Version
 from arena.bots.uploading import upload
 from arena.leagues.api import league_named
 from arena.leagues.models import DEFAULT_SLUG, League
+from arena.web.converters import ID_PATTERN
+from arena.web.refusal import Refusal
 
 
 class VersionSerializer(serializers.ModelSerializer[Version]):
@@ -41,18 +44,18 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
 class UploadSerializer(serializers.Serializer[None]):
     name = serializers.CharField()
     file = serializers.FileField(allow_empty_file=True)
-    league = serializers.SlugRelatedField(
-        slug_field="slug",
-        queryset=League.objects.all(),
-        required=False,
-        allow_null=True,
-        error_messages={"does_not_exist": "There is no league {value!r:.60}."},
-    )
+    league = serializers.CharField(allow_blank=True, default="")
+
+    def validate_league(self, slug: str) -> League:
+        try:
+            return league_named(slug or DEFAULT_SLUG)
+        except NotFound as error:
+            raise Refusal(str(error), "league") from None
 
 
 class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     serializer_class = BotSerializer
-    lookup_value_regex = "[0-9]{1,18}"
+    lookup_value_regex = ID_PATTERN
 
     def get_queryset(self) -> QuerySet[Bot]:
         bots = Bot.objects.select_related("owner", "league", "active_version").prefetch_related(
@@ -65,6 +68,6 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         form = UploadSerializer(data=request.data)
         form.is_valid(raise_exception=True)
         sent = form.validated_data
-        league = sent.get("league") or league_named(DEFAULT_SLUG)
-        version, _ = upload(signed_in(request), league, sent["name"], sent["file"].name, sent["file"].read())
+        file = sent["file"]
+        version, _ = upload(signed_in(request), sent["league"], sent["name"], file.name, file.read())
         return Response(self.get_serializer(self.get_queryset().get(pk=version.bot_id)).data, 201)

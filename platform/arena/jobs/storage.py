@@ -12,7 +12,7 @@ class WholeFileStorage(FileSystemStorage):
     """A file is there whole or not at all, and on the disk before the database names it."""
 
     def get_available_name(self, name: str, max_length: int | None = None) -> str:
-        return name  # names follow from content or from a lease, so writing one twice is harmless
+        return name  # a name is random or follows from the content, so a second write is harmless
 
     def _save(self, name: str, content: "File[bytes]") -> str:
         path = Path(self.path(name))

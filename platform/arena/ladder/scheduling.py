@@ -38,7 +38,8 @@ def top_up() -> None:
         ]
         if not tables:
             return
-        table, league = min(tables, key=lambda each: _urgency(each[0][0]))
+        busy = Counter(unfinished.values_list("league", flat=True))
+        table, league = min(tables, key=lambda each: (*_urgency(each[0][0]), busy[each[1].pk]))
         awaited = table[0].games == 0 and table[0].owner is not None
         if free == 0 and not awaited:
             return
@@ -48,8 +49,8 @@ def top_up() -> None:
         free -= 1
 
 
-def _urgency(contender: Contender) -> tuple[int, bool, int]:
-    return contender.games, contender.owner is None, contender.version
+def _urgency(contender: Contender) -> tuple[int, bool]:
+    return contender.games, contender.owner is None
 
 
 def _next_table(league: League, hosts: list[Host]) -> list[Contender] | None:

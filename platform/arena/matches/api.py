@@ -12,6 +12,7 @@ from arena.matches.files import log_of, record_for
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
 from arena.matches.selectors import matches_of, matches_with_bots
+from arena.web.converters import ID_PATTERN
 from arena.web.refusal import Refusal
 
 
@@ -82,7 +83,7 @@ class FriendlySerializer(serializers.Serializer[None]):
 
 class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     serializer_class = MatchSerializer
-    lookup_value_regex = "[0-9]{1,18}"
+    lookup_value_regex = ID_PATTERN
 
     def get_queryset(self) -> QuerySet[Match]:
         filters = FilterSerializer(data=self.request.query_params)

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import secrets
 from collections.abc import Sequence
 from typing import Any
 
@@ -52,8 +53,8 @@ def log_of(participant: Participant) -> str:
 
 
 def _store(match: Match, name: str, text: str) -> str:
-    # The lease is in the name, so a worker that has lost the match can't overwrite the real result.
-    path = f"matches/{match.pk // 1000}/{match.pk}-{match.lease}-{name}.gz"
+    # A new name each time, so that a late or repeated result can't overwrite the real one.
+    path = f"matches/{match.pk // 1000}/{match.pk}-{secrets.token_hex(8)}-{name}.gz"
     return default_storage.save(path, ContentFile(gzip.compress(text.encode(), 6)))
 
 

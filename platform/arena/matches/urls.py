@@ -4,8 +4,8 @@ from arena.matches import views
 
 urlpatterns = [
     path("leagues/<slug:slug>/matches/", views.league_matches, name="league-matches"),
-    path("bots/<int:bot_id>/matches/", views.bot_matches, name="bot-matches"),
-    path("bots/<int:bot_id>/friendly/", views.friendly, name="friendly"),
-    path("matches/<int:match_id>/", views.match_page, name="match"),
-    path("matches/<int:match_id>/logs/<int:position>/", views.log, name="log"),
+    path("bots/<id:bot_id>/matches/", views.bot_matches, name="bot-matches"),
+    path("bots/<id:bot_id>/friendly/", views.friendly, name="friendly"),
+    path("matches/<id:match_id>/", views.match_page, name="match"),
+    path("matches/<id:match_id>/logs/<id:position>/", views.log, name="log"),
 ]

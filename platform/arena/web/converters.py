@@ -1,0 +1,9 @@
+from django.urls.converters import IntConverter
+
+ID_PATTERN = "[0-9]{1,18}"
+
+
+class IdConverter(IntConverter):
+    """A number small enough for the database."""
+
+    regex = ID_PATTERN

@@ -1,0 +1,84 @@
+"""These tests do a worker's jobs themselves, in the real sandbox. tests/end_to_end runs a real worker."""
+
+import pytest
+from django.core.cache import cache
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from arena.accounts.services import add_user, issue_token
+from arena.bots.checking import checks_for, run_check
+from arena.bots.models import Bot
+from arena.jobs import life_cycle
+from arena.jobs.hosts import announce_host
+from arena.leagues.models import League
+from arena.matches.playing import matches_for, play_match
+from arena.operations.setup import fill_site
+from tests.bots import FIRST_OPTION
+
+
+class Person:
+    def __init__(self, name, organiser=False):
+        self.user = add_user(name, organiser=organiser)
+        self.api = Client(headers={"Authorization": f"Token {issue_token(self.user)}"})
+        self.browser = Client()
+        self.browser.force_login(self.user)
+
+    def upload(self, source=FIRST_OPTION, name="mine", file_name="bot.py", **fields):
+        content = source.encode() if isinstance(source, str) else source
+        return self.api.post(
+            "/api/v1/bots/", {"name": name, "file": SimpleUploadedFile(file_name, content), **fields}
+        )
+
+    def match(self, *bots):
+        return self.api.post("/api/v1/matches/", {"bots": [bot.pk for bot in bots]}, "application/json")
+
+
+class Worker:
+    def __init__(self):
+        self.host = announce_host(2, unsafe=False)
+
+    def check_all(self):
+        while job := life_cycle.claim(checks_for(self.host), self.host.name):
+            life_cycle.run(job, lambda check: run_check(check, self.host))
+
+    def play_all(self):
+        while job := life_cycle.claim(matches_for(self.host), self.host.name):
+            life_cycle.run(job, lambda match: play_match(match, self.host))
+
+    def ready(self, person, source=FIRST_OPTION, name="mine", **fields):
+        bot_id = person.upload(source, name, **fields).json()["id"]
+        self.check_all()
+        return Bot.objects.get(pk=bot_id)
+
+
+@pytest.fixture(autouse=True)
+def league(db):
+    fill_site()
+    cache.clear()
+    League.objects.update(target=1)
+    return League.objects.get(slug="basic")
+
+
+@pytest.fixture
+def worker():
+    return Worker()
+
+
+@pytest.fixture
+def house(league):
+    return {bot.name: bot for bot in league.bots.filter(owner=None)}
+
+
+@pytest.fixture
+def ana():
+    return Person("ana")
+
+
+@pytest.fixture
+def boris():
+    return Person("boris")
+
+
+@pytest.fixture
+def teacher():
+    return Person("teacher", organiser=True)

@@ -1,0 +1,83 @@
+import re
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+from django.test import Client
+
+from arena.accounts.models import Token, User
+from arena.accounts.services import add_user, new_setup_path
+from arena.web.refusal import Refusal
+
+PASSWORD = "tablic-na-stolu"
+
+
+def sign_up(client, name, path="/accounts/signup/"):
+    return client.post(path, {"username": name, "password1": PASSWORD, "password2": PASSWORD})
+
+
+def test_a_person_signs_up_out_and_in_and_is_no_organiser(client):
+    assert sign_up(client, "Đorđe").url == "/bots/upload/"
+    client.post("/accounts/logout/")
+    assert client.get("/bots/").status_code == 302
+    assert client.post("/accounts/login/", {"login": "Đorđe", "password": PASSWORD}).url == "/bots/"
+    assert not User.objects.get().is_organiser
+
+
+@pytest.mark.parametrize("name", ["ana", "ANA", "House", "a b", "", "x" * 200])
+def test_a_taken_reserved_or_odd_name_is_refused_everywhere(client, ana, name):
+    assert sign_up(client, name).context["form"].errors["username"]
+    with pytest.raises(Refusal, match="Can't use the name"):
+        add_user(name)
+    assert User.objects.count() == 1
+
+
+def test_guessing_a_password_is_cut_off(client):
+    sign_up(Client(), "ana")
+    for _ in range(10):
+        client.post("/accounts/login/", {"login": "ana", "password": "guess"})
+    assert "Too many failed" in client.post("/accounts/login/", {"login": "ana", "password": PASSWORD}).text
+
+
+def test_the_setup_link_makes_one_organiser_once(client):
+    old, path = new_setup_path(), new_setup_path()
+    assert client.get(old).status_code == 404
+    assert client.post(path, {"username": "prof"}).status_code == 200
+    assert sign_up(client, "prof", path).url == "/"
+    assert "Organiser" in client.get("/accounts/").text
+    assert sign_up(Client(), "thief", path).status_code == 404
+    assert list(User.objects.values_list("username", "is_organiser")) == [("prof", True)]
+    assert new_setup_path() is None
+
+
+def test_the_setup_link_dies_when_an_organiser_is_made_another_way(client):
+    path = new_setup_path()
+    add_user("prof", organiser=True)
+    assert client.get(path).status_code == 404
+
+
+def test_a_new_token_is_shown_once_stored_hashed_and_replaces_the_old(ana):
+    token = re.search(r'id="token">(\w+)<', ana.browser.post("/accounts/").text)[1]
+    assert token not in ana.browser.get("/accounts/").text + Token.objects.get().digest
+    assert "not valid" in ana.upload().json()["detail"]
+    ana.api = Client(headers={"Authorization": f"Token {token}"})
+    assert ana.upload().status_code == 201
+
+
+def test_a_browser_login_works_in_the_api_but_only_with_the_csrf_token(ana, house):
+    strict, body = Client(enforce_csrf_checks=True), {"bots": [house["greedy"].pk, house["random"].pk]}
+    strict.force_login(ana.user)
+    assert strict.post("/api/v1/matches/", body).status_code == 403
+    strict.get("/accounts/")
+    assert (
+        strict.post(
+            "/api/v1/matches/", body, headers={"X-CSRFToken": strict.cookies["csrftoken"].value}
+        ).status_code
+        == 201
+    )
+
+
+def test_django_finds_nothing_wrong_with_the_project():
+    output = StringIO()
+    call_command("check", fail_level="WARNING", stdout=output)
+    assert "no issues" in output.getvalue()

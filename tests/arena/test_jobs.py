@@ -1,0 +1,160 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import timedelta
+from unittest import mock
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from arena.bots.models import Check, Version
+from arena.bots.uploading import upload
+from arena.jobs import broker, life_cycle
+from arena.ladder.models import Rating
+from arena.ladder.rating import refit_if_stale
+from arena.matches.models import HeadToHead, Match
+from arena.operations import work
+from bots_sandbox import SandboxError
+from tablic.ratings import fit
+from tests.arena.results import claimed, finish, rated_match
+
+
+@pytest.fixture
+def match(house):
+    return rated_match(house["greedy"].active_version, house["random"].active_version)
+
+
+def later(**span):
+    return mock.patch("django.utils.timezone.now", return_value=timezone.now() + timedelta(**span))
+
+
+def at_once(work, times):
+    def in_thread(number):
+        with closing(connection):
+            return work(number)
+
+    with ThreadPoolExecutor(times) as threads:
+        return list(threads.map(in_thread, range(times)))
+
+
+def break_down(job):
+    raise SandboxError("the disk is on fire")
+
+
+def test_a_result_delivered_twice_counts_once(match):
+    finish(match, 5)
+    with pytest.raises(life_cycle.LeaseLost):
+        finish(match, 1)
+    assert HeadToHead.objects.get().games == 8
+    assert [each.wins for each in match.participants.all()] == [5, 3]
+
+
+def test_the_record_survives_a_result_delivered_twice(match, client):
+    finish(match, 5)
+    life_cycle.run(match, lambda job: finish(job, 1))
+    games = client.get(f"/api/v1/matches/{match.pk}/record/").json()["games"]
+    assert sum(game["winner"] == 0 for game in games) == 5
+
+
+def test_a_frozen_worker_loses_its_match_and_its_late_result_is_dropped(match):
+    life_cycle.requeue_expired(Match.objects.all())
+    assert claimed(match) is None
+    with later(seconds=31):
+        life_cycle.requeue_expired(Match.objects.all())
+    with later(minutes=1):
+        again = claimed(match)
+    life_cycle.run(match, lambda job: finish(job, 8))
+    finish(again, 2)
+    assert [each.wins for each in match.participants.all()] == [2, 6]
+
+
+def test_a_failing_machine_blames_no_bot_and_the_match_is_set_aside(match, teacher, client):
+    life_cycle.run(match, break_down)
+    assert claimed(match) is None
+    for minutes in (1, 2):
+        with later(minutes=minutes):
+            life_cycle.run(claimed(match), break_down)
+    assert (
+        client.get(f"/api/v1/matches/{match.pk}/").json().items()
+        >= {"status": "failed", "seed": None, "faults": [0, 0]}.items()
+    )
+    assert not HeadToHead.objects.exists()
+    assert "on fire" in teacher.browser.get(match.get_absolute_url()).text
+    assert "on fire" not in client.get(match.get_absolute_url()).text
+
+
+def test_a_check_that_keeps_failing_does_not_stay_checking_for_ever(ana):
+    ana.upload()
+    for minutes in range(3):
+        with later(minutes=minutes):
+            life_cycle.run(life_cycle.claim(Check.objects.all(), "test"), break_down)
+    assert "not your fault" in Version.objects.get(status="rejected").error
+
+
+def test_a_stop_of_the_site_costs_a_match_no_attempt(match):
+    work.requeue_interrupted("another host")
+    assert claimed(match) is None
+    work.requeue_interrupted("test")
+    assert claimed(match).failures == 0
+
+
+def test_an_upload_outlives_a_dead_broker_and_the_tick_wakes_a_worker(
+    ana, worker, django_capture_on_commit_callbacks
+):
+    with (
+        mock.patch.object(broker.app, "send_task", side_effect=OSError),
+        django_capture_on_commit_callbacks(execute=True),
+    ):
+        assert ana.upload().status_code == 201
+    broker.empty_file_broker()
+    with mock.patch.object(work, "top_up"), django_capture_on_commit_callbacks(execute=True):
+        work.tick()
+    assert len(list(broker.FOLDER.glob("*.msg"))) == 1
+
+
+def test_a_check_goes_before_waiting_ladder_matches(ana, worker):
+    work.tick()
+    ana.upload()
+    assert work.do_next_job(worker.host)
+    assert Check.objects.get().status == "finished"
+    assert set(Match.objects.values_list("status", flat=True)) == {"queued"}
+
+
+@pytest.mark.django_db(transaction=True)
+class TestAtTheSameMoment:
+    def test_one_worker_gets_the_match(self, match):
+        work.requeue_interrupted("test")
+        assert sum(job is not None for job in at_once(lambda _: claimed(match), 6)) == 1
+
+    def test_ratings_equal_a_fresh_fit(self, league, house):
+        greedy, random = house["greedy"].active_version, house["random"].active_version
+        matches = [rated_match(greedy, random) for _ in range(6)]
+        at_once(lambda number: (finish(matches[number], number), refit_if_stale(league)), 6)
+        stored = Rating.objects.get(version=random)
+        assert (stored.elo, stored.low, stored.high) == pytest.approx(fit([("g", "r", 15, 33)], "g")["r"])
+        assert stored.games == 48
+
+    def test_two_ticks_queue_one_set_of_matches(self, worker):
+        at_once(lambda _: work.tick(), 4)
+        assert Match.objects.count() == worker.host.slots
+
+    def test_uploads_of_one_name_get_their_own_numbers(self, ana, league):
+        made = at_once(
+            lambda number: upload(ana.user, league, "mine", "bot.py", b"print(%d)" % number)[0].number, 5
+        )
+        assert sorted(made) == [1, 2, 3, 4, 5]
+
+    def test_a_long_match_keeps_its_lease(self, match, monkeypatch):
+        monkeypatch.setattr(life_cycle, "LEASE", timedelta(seconds=0.2))
+        first = Match.objects.get().lease_until
+
+        def wait_for_renewal(job):
+            for _ in range(500):
+                if Match.objects.get().lease_until != first:
+                    return finish(job, 4)
+                time.sleep(0.02)
+            return None
+
+        life_cycle.run(match, wait_for_renewal)
+        assert Match.objects.get().status == "finished"

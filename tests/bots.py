@@ -1,0 +1,35 @@
+"""Small bots for tests."""
+
+import textwrap
+
+from bots_sandbox import Program
+
+FIRST_OPTION = """\
+import json, sys
+for line in sys.stdin:
+    print(json.dumps(json.loads(line)["options"][0]), flush=True)
+"""
+
+
+def scripted(code, on="play", before=""):
+    """Runs `code` at each request of a type, then gives `answer`, which starts as the first option."""
+    body = textwrap.indent(textwrap.dedent(code), " " * 8)
+    return f"""\
+import json, sys, time
+{before}
+for line in sys.stdin:
+    request = json.loads(line)
+    answer = request["options"][0]
+    if {on!r} in (request["type"], "all"):
+{body}
+    if answer is not None:
+        print(json.dumps(answer), flush=True)
+"""
+
+
+def burn(seconds):
+    return f"until = time.process_time() + {seconds}\nwhile time.process_time() < until: pass"
+
+
+def program(source):
+    return Program({"bot.py": source.encode()}, "python", "bot.py")

@@ -1,0 +1,37 @@
+"""The main job, as every set-up must do it."""
+
+import re
+
+from tablic.records.read import checked_record
+from tablic.records.replay import Replay
+from tests.end_to_end.running import wait_for
+
+LOOKS_AROUND = """\
+import os
+try:
+    print("read", open({canary!r}).read())
+except OSError:
+    print("kept out", sorted(name for name in os.environ if "URL" in name or "ARENA" in name))
+"""
+
+
+def upload_and_see_it_ranked(site):
+    """The starter, with a few lines before it that show in its log whether it was sandboxed."""
+    for path in re.findall(r'"(/static/[^"]+)"', site.http.get("/").raise_for_status().text):
+        site.http.get(path).raise_for_status()
+    canary = site.folder / "canary.txt"
+    canary.write_text("tweet")
+    token, starter = site.token("ana"), site.http.get("/bots/starters/python/").text
+    created = site.upload(token, LOOKS_AROUND.format(canary=str(canary)) + starter)
+    assert created.status_code == 201, created.text
+
+    row = wait_for("a rating", lambda: site.row("mine"))
+    assert row["low"] < row["elo"] < row["high"]
+    assert (row["owner"], row["provisional"], site.row("greedy")["elo"]) == ("ana", True, 1500)
+    match = site.finished_matches(row["bot"])[-1]
+    assert match["faults"] == [0, 0]
+    Replay(checked_record(site.api(f"matches/{match['id']}/record/"))).verify()
+    assert (
+        site.api(f"matches/{match['id']}/logs/", headers=token)["results"][0]["log"].count("kept out []") == 8
+    )
+    return token

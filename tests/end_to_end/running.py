@@ -1,0 +1,127 @@
+"""Starts the real site and real servers, on loopback, and ends only what it started."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+import psutil
+
+ARENA = [str(Path(sys.executable).with_name("arena"))]
+
+
+def wait_for(what, condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.1)
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+class Site:
+    def __init__(self, folder, command=ARENA, environment=None, **popen):
+        self.folder, self.command, self.popen = Path(folder), command, popen
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("ARENA_", "DJANGO_", "DATABASE_URL", "PYTHON"))
+        }
+        self.environment = inherited | (environment or {})
+        self.processes = []
+        self._log = self.folder / "output.txt"
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def run(self, *arguments):
+        return subprocess.run(
+            [*self.command, *arguments],
+            cwd=self.folder,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+            **self.popen,
+        )
+
+    def spawn(self, *arguments):
+        with self._log.open("a") as log:
+            self.processes.append(
+                subprocess.Popen(
+                    [*self.command, *arguments],
+                    cwd=self.folder,
+                    env=self.environment,
+                    stdout=log,
+                    stderr=log,
+                    **self.popen,
+                )
+            )
+        return self.processes[-1]
+
+    def up(self, *arguments):
+        self._log.write_text("")
+        self.process = self.spawn("up", "--port=0", "--workers=1", *arguments)
+        wait_for("the site", lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
+        assert self.process.poll() is None, self.output
+        self.connect(re.search(r"running at (\S+)/", self.output)[1])
+        return self
+
+    def connect(self, url):
+        self.url = url
+        self.http = httpx.Client(base_url=url, timeout=30, trust_env=False, headers={"Connection": "close"})
+
+    def family(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def stop(self, number=signal.SIGINT):
+        self.process.send_signal(number)
+        return self.process.wait(30)
+
+    def close(self):
+        for process in self.processes:
+            process.terminate()
+        for process in self.processes:
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+    def token(self, *arguments):
+        made = self.run("adduser", *arguments)
+        assert made.returncode == 0, made.stderr
+        return {"Authorization": f"Token {made.stdout.splitlines()[-1]}"}
+
+    def api(self, path, **options):
+        return self.http.get(f"/api/v1/{path}", **options).raise_for_status().json()
+
+    def upload(self, token, source, name="mine", file_name="bot.py"):
+        return self.http.post(
+            "/api/v1/bots/", headers=token, data={"name": name}, files={"file": (file_name, source)}
+        )
+
+    def row(self, name, league="basic"):
+        return next(
+            (row for row in self.api(f"leaderboard/?league={league}")["results"] if row["name"] == name), None
+        )
+
+    def finished_matches(self, bot):
+        return self.api(f"matches/?bot={bot}&status=finished&page_size=200")["results"]

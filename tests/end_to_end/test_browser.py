@@ -1,0 +1,96 @@
+import json
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tablic.records.read import checked_record
+from tablic.records.replay import Replay
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PHONE = {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def page():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("Chromium is not installed")
+    expect.set_options(timeout=60_000)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser,
+    ):
+        page, errors = browser.new_page(viewport=PHONE), []
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", errors.append)
+        yield page
+    assert errors == []
+
+
+def sign_up(page, name):
+    page.get_by_label("Username").fill(name)
+    for field in page.locator("input[type=password]").all():
+        field.fill("sedmica-i-trojka")
+    page.locator("form button").click()
+
+
+def upload(page, file):
+    page.get_by_label("File").set_input_files(file)
+    page.get_by_role("button", name="Upload").click()
+
+
+def download(page, link):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=link).click()
+    return {
+        "name": started.value.suggested_filename,
+        "mimeType": "text/plain",
+        "buffer": started.value.path().read_bytes(),
+    }
+
+
+def fits_the_screen(page):
+    return page.evaluate("() => document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_a_newcomer_gets_from_sign_up_to_the_leaderboard_on_a_phone(new_site, page):
+    site, name = new_site().up(), "W" * 40
+    page.goto(site.url)
+    expect(page.get_by_role("link", name="greedy").first).to_be_visible()
+    page.get_by_role("link", name="Make an account").click()
+    sign_up(page, "Mileva")
+    starter = download(page, "Python starter")
+    page.get_by_label("Name").fill(name)
+    upload(page, starter)
+
+    expect(page.get_by_text("95% interval")).to_be_visible()
+    assert fits_the_screen(page)
+    page.get_by_role("link", name="See the leaderboard").click()
+    expect(page.locator("tr.own")).to_contain_text(re.compile(r"Mileva.*\d{3}\? ±\d+", re.DOTALL))
+    assert fits_the_screen(page)
+    page.get_by_role("link", name=name).click()
+    page.get_by_role("link", name=re.compile(r"^#\d+")).last.click()
+    Replay(checked_record(json.loads(download(page, "Download the record")["buffer"]))).verify()
+    assert fits_the_screen(page)
+
+    page.get_by_role("link", name=name).click()
+    page.get_by_role("link", name="Upload a new version").click()
+    upload(page, starter | {"buffer": b"import pandas\n"})
+    expect(page.get_by_text("Version 2 was rejected; version 1 plays on")).to_be_visible()
+    expect(page.get_by_text("No module named 'pandas'")).to_be_visible()
+    assert fits_the_screen(page)
+
+
+def test_the_printed_link_makes_the_first_organiser(new_site, page):
+    site = new_site().up()
+    page.goto(re.search(r"http\S+/setup/\S+", site.output)[0])
+    sign_up(page, "profesorka")
+    expect(page.get_by_text("You are this site's organiser")).to_be_visible()
+    page.goto(f"{site.url}/leagues/classic/rules/")
+    page.get_by_role("link", name="Change the settings").click()
+    page.get_by_label("CPU time for a decision").fill("250")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("250 ms")).to_be_visible()
+    assert site.api("leagues/classic/")["move_ms"] == 250

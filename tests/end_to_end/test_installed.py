@@ -1,0 +1,65 @@
+"""The project installed into an empty venv, away from the checkout. These tests need a package index."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.end_to_end.conftest import NOBODY
+from tests.end_to_end.main_job import upload_and_see_it_ranked
+from tests.reference import ROOT
+
+
+def run(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, timeout=400, check=False, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """The working tree as a commit, so that what git would leave out is left out."""
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    path = tmp_path / "repository"
+    run("git", "init", "-q", path)
+    git = ("git", f"--git-dir={path}/.git", "-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    run(*git, f"--work-tree={ROOT}", "add", "--all", cwd=ROOT)
+    run(*git, "commit", "-q", "--no-gpg-sign", "-m", "The working tree", cwd=path)
+    run("git", "reset", "-q", "--hard", cwd=path)
+    return path
+
+
+def installed(folder, requirement, python=sys.executable):
+    run(python, "-m", "venv", "--without-pip", folder / "venv")
+    pip = (sys.executable, "-m", "pip", "--python", folder / "venv/bin/python")
+    run(
+        *pip,
+        "install",
+        "--quiet",
+        "--no-compile",
+        "--constraint",
+        ROOT / "requirements/site.txt",
+        requirement,
+    )
+    return [str(folder / "venv/bin/arena")]
+
+
+def test_from_git(new_site, repository, tmp_path):
+    upload_and_see_it_ranked(new_site(command=installed(tmp_path, f"git+file://{repository}")).up())
+
+
+def test_from_a_wheel_and_as_an_ordinary_user_with_landlock_alone(open_folder, repository, new_site):
+    python = shutil.which("python3", path=os.defpath) if NOBODY else sys.executable
+    if not python or subprocess.call([python, "-c", "import sys; sys.exit(sys.version_info < (3, 11))"]):
+        pytest.skip("there is no Python 3.11 that an ordinary user can run")
+    run(sys.executable, "-m", "build", "--outdir", repository / "dist", repository)
+    command = installed(open_folder, next(repository.glob("dist/*.whl")), python)
+    environment = {"BOTS_SANDBOX_WALLS": "landlock", "HOME": str(open_folder)}
+    site = new_site(open_folder, command=command, environment=environment, **NOBODY)
+    upload_and_see_it_ranked(site.up())
+    assert "8 games" in run(
+        open_folder / "venv/bin/tablic", "match", "greedy", "random", "--to=1", cwd=open_folder
+    )
