@@ -3,9 +3,9 @@
 import json
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from tablic.deck import card, cards
+from tablic.light_typing import Any
 from tablic.moves import Move
 from tablic.rules import rules_from_json
 from tablic.seating import Seating

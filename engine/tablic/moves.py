@@ -1,11 +1,11 @@
 """Judging and finding moves, given only a hand and a table."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
-from tablic.capture import CARD_WEIGHT, FULL, INVALID, POINT_WEIGHT, SHORT, every_pick
-from tablic.deck import FACES, Card, as_text, card_number, in_order
-from tablic.errors import InvalidTake, NotOnTable, TakenTwice
+from tablic.capture import FULL, INVALID, POINT_WEIGHT, SHORT, SMALL_TABLE, every_pick
+from tablic.deck import DECK, FACES, Card, as_text, card_number
+from tablic.errors import IllegalMove, InvalidTake, NotOnTable, TakenTwice
+from tablic.light_typing import NamedTuple
 from tablic.rules import Rules
 
 
@@ -18,6 +18,10 @@ class Move(NamedTuple):
         return f"{self.card} takes {as_text(self.take)}" if self.take else f"{self.card} is laid down"
 
 
+LAY_DOWNS = {card: Move(card) for card in DECK}
+_new_tuple = tuple.__new__  # twice as fast as calling a NamedTuple
+
+
 def can_take(rules: Rules, card: Card, take: Iterable[Card]) -> bool:
     """Whether these cards split into one or more groups of the card's value."""
     counts = rules.capture.counts(take)
@@ -27,17 +31,27 @@ def can_take(rules: Rules, card: Card, take: Iterable[Card]) -> bool:
 def is_short(rules: Rules, move: Move, table: Sequence[Card]) -> bool:
     """Whether the move leaves cards that it could have taken too. Raises IllegalMove for a wrong take."""
     card, take = move
-    if len(set(take)) < len(take):
-        raise TakenTwice(f"{next(each for each in take if take.count(each) > 1)} is in the take twice")
-    for each in take:
-        if each not in table:
-            raise NotOnTable(f"{each} is not on the table, which holds {as_text(table) or 'nothing'}")
-    capture = rules.capture
-    taker = capture.taker[card]
-    verdict = taker.verdict(capture.counts(table) & taker.usable, capture.counts(take))
+    unit, taker = rules.capture.unit, rules.capture.taker[card]
+    counts = taken = found = 0
+    for each in table:
+        counts += unit[each]
+        if each in take:
+            taken += unit[each]
+            found += 1
+    if found < len(take):
+        raise _not_there(take, table)
+    verdict = taker.verdict(counts & taker.usable, taken)
     if verdict == INVALID:
         raise InvalidTake(f"{card} can't take {as_text(take)}: {_rule_of_taking(rules, move)}")
     return verdict == SHORT
+
+
+def _not_there(take: Sequence[Card], table: Sequence[Card]) -> IllegalMove:
+    for each in take:
+        if take.count(each) > 1:
+            return TakenTwice(f"{each} is in the take twice")
+    missing = next(each for each in take if each not in table)
+    return NotOnTable(f"{missing} is not on the table, which holds {as_text(table) or 'nothing'}")
 
 
 def _rule_of_taking(rules: Rules, move: Move) -> str:
@@ -67,30 +81,36 @@ def best_take(rules: Rules, card: Card, table: Sequence[Card]) -> tuple[Card, ..
     return best_move(rules, (card,), table).take
 
 
-def best_move(rules: Rules, hand: Iterable[Card], table: Sequence[Card]) -> Move:
+def best_move(rules: Rules, hand: Sequence[Card], table: Sequence[Card]) -> Move:
     """The move that gains most points now, a sweep included, then most cards; or the cheapest lay-down.
 
     Ties go to the first in the order of `options`.
     """
+    # Searching bots spend their time here, so this is written for speed.
     capture = rules.capture
-    weight, unit, mask = capture.weight, capture.unit, capture.mask
-    hand = sorted(hand, key=card_number)
-    heaviest_first, counts = capture.heaviest_first(table), capture.counts(table)
-    best_card, best_counts, best_gain = None, 0, 0
+    unit, weight, mask, kind = capture.unit, capture.weight, capture.mask, capture.kind
+    counts = 0
+    for each in table:
+        counts += unit[each]
+    outlook = capture.outlook(counts) if len(table) <= SMALL_TABLE else capture.search(hand, table)
+    best_card, best_cards, best_gain = None, [], 0
     for card in hand:
-        for take in capture.best_takes(card, heaviest_first, counts):
-            gain, missing = weight[card] & -CARD_WEIGHT, take
+        for take, takes_whole_kinds in outlook[kind[card]]:
+            picked, gain = [], capture.lead_weight[card]
+            for each in table if takes_whole_kinds else capture.pick(take, capture.heaviest_first(table)):
+                if take & mask[each]:
+                    picked.append(each)
+                    gain += weight[each]
             if take == counts:
                 gain += rules.sweep * POINT_WEIGHT
-            for each in heaviest_first:
-                if missing & mask[each]:
-                    missing -= unit[each]
-                    gain += weight[each]
-            # The low bits order one card's takes; between cards, the earlier one keeps a tie.
-            if gain > (best_gain if card is best_card else best_gain | CARD_WEIGHT - 1):
-                best_card, best_counts, best_gain = card, take, gain
-    if best_card is None:
-        return Move(min(hand, key=rules.points.__getitem__))
-    return Move(
-        best_card, in_order(table) if best_counts == counts else capture.pick(best_counts, heaviest_first)
-    )
+            if gain > best_gain:
+                best_card, best_cards, best_gain = card, picked, gain
+    if best_card is not None:
+        if len(best_cards) > 1:
+            best_cards.sort(key=card_number)
+        return _new_tuple(Move, (best_card, tuple(best_cards)))
+    price, cheapest = capture.lay_down_price, hand[0]
+    for card in hand:
+        if price[card] < price[cheapest]:
+            cheapest = card
+    return LAY_DOWNS[cheapest]

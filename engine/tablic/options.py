@@ -1,10 +1,10 @@
 """The moves that a request lists: all of them, or on a crowded table a useful few."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tablic.capture import every_pick, ways_to_pick
 from tablic.deck import Card, in_order
+from tablic.light_typing import NamedTuple
 from tablic.moves import Move
 from tablic.rules import Rules
 

@@ -13,6 +13,7 @@ from tablic.turn import Challenge, Turn
 HAND_SIZE = 6
 FIRST_TABLE = 4
 _WHOLE_DECK = frozenset(DECK)
+_new_tuple = tuple.__new__  # twice as fast as calling a NamedTuple
 
 
 class Round:
@@ -55,20 +56,13 @@ class Round:
 
     def play(self, move: Move) -> None:
         """Makes the move, unless it is short and may be challenged: then it becomes `pending`."""
-        card = move.card
-        if self.pending or self.over:
-            raise OutOfTurn("the round is over" if self.over else f"seat {self.seat} may still challenge")
-        if card not in self.hands[self.mover]:
-            raise NotInHand(f"{card} is not in the hand, which holds {as_text(self.hands[self.mover])}")
-        if self.replay and card != self.replay:
-            raise WrongReplayCard(f"after a challenge the same card, {self.replay}, must be played again")
-        if not is_short(self.rules, move, self.table) or not self.rules.challenges:
-            self._settle(move)
-        elif self.replay:
-            raise ShortReplay(f"after a challenge {card} must leave nothing that it could also take")
+        if self.pending or self.replay or move.card not in self.hands[self.mover]:
+            self._check_card(move.card)
+        rules = self.rules
+        if (move.take or rules.challenges) and is_short(rules, move, self.table) and rules.challenges:
+            self._offer_challenge(move)
         else:
-            self.pending = Move(card, in_order(move.take))
-            self.to_ask = tuple(self.seating.opponents(self.mover))
+            self._settle(move)
 
     def answer(self, challenge: bool) -> None:
         """The answer of `seat` about the pending move."""
@@ -102,23 +96,39 @@ class Round:
         other.table, other.sweeps, other.turns = self.table[:], self.sweeps[:], self.turns[:]
         return other
 
+    def _check_card(self, card: Card) -> None:
+        if self.pending or self.over:
+            raise OutOfTurn("the round is over" if self.over else f"seat {self.seat} may still challenge")
+        if card not in self.hands[self.mover]:
+            raise NotInHand(f"{card} is not in the hand, which holds {as_text(self.hands[self.mover])}")
+        if card != self.replay:
+            raise WrongReplayCard(f"after a challenge the same card, {self.replay}, must be played again")
+
+    def _offer_challenge(self, move: Move) -> None:
+        if self.replay:
+            raise ShortReplay(f"after a challenge {move.card} must leave nothing that it could also take")
+        self.pending = Move(move.card, in_order(move.take))
+        self.to_ask = tuple(self.seating.opponents(self.mover))
+
     def _settle(self, move: Move) -> None:
         card, take = move
-        seat, table = self.mover, self.table
-        self.hands[seat].remove(card)
-        self.mover = (seat + 1) % len(self.hands)
-        out_of_cards = not self.hands[self.mover]
+        seat, table, hands = self.mover, self.table, self.hands
+        hands[seat].remove(card)
+        self.mover = (seat + 1) % len(hands)
+        out_of_cards = not hands[self.mover]
         if take:
-            take = in_order(take)
+            take = in_order(take) if len(take) > 1 else tuple(take)
             side = self.last_capture = seat % len(self.piles)
-            self.piles[side] += (card, *take)
+            pile = self.piles[side]
+            pile.append(card)
+            pile += take
             for each in take:
                 table.remove(each)
             if not table and (self.stock or not out_of_cards or self.rules.last_card_sweep):
                 self.sweeps[side] += 1
         else:
             table.append(card)
-        self.turns.append(Turn(seat, card, take, self._challenge))
+        self.turns.append(_new_tuple(Turn, (seat, card, take or (), self._challenge)))
         self.replay = self._challenge = None
         if out_of_cards:
             if self.stock:

@@ -1,11 +1,12 @@
 """A rule set is data. `BASIC` and `CLASSIC` are the two that ship."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from types import MappingProxyType
-from typing import Any
 
 from tablic.capture import Capture
 from tablic.deck import DECK, FACES, RANKS, SUITS, Card
+from tablic.light_typing import Any
 from tablic.rules_check import checked
 
 
@@ -26,7 +27,10 @@ class Rules:
         self.sweep: int = data["sweep"]
         self.last_card_sweep: bool = data["last_card_sweep"]
         self.challenges: bool = data["challenges"]
-        self.capture = Capture(self.values, self.faces == "rank", self.points)
+
+    @cached_property
+    def capture(self) -> Capture:
+        return Capture(self.values, self.faces == "rank", self.points)
 
     def points_of(self, some: Iterable[Card]) -> int:
         return sum(map(self.points.__getitem__, some))

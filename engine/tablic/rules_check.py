@@ -1,10 +1,10 @@
 """Checks the JSON form of a rule set, with messages for the organiser who wrote it."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from tablic.deck import RANKS, BadCard, card
 from tablic.errors import BadRules
+from tablic.light_typing import Any
 
 KEYS = ("name", "values", "faces", "points", "most_cards", "sweep", "last_card_sweep", "challenges")
 _MOST_VALUE = 20

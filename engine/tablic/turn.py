@@ -1,9 +1,9 @@
 """A move that stands, as records and requests tell it."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
 
 from tablic.deck import Card, card, cards
+from tablic.light_typing import Any, NamedTuple
 
 
 class Challenge(NamedTuple):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from tablic.deck import DECK, Card, card_number
+from tablic.light_typing import TYPE_CHECKING
 from tablic.moves import Move
 from tablic.options import Options, options, replay_options
 from tablic.round import Round

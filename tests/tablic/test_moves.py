@@ -20,7 +20,6 @@ from tablic import (
     is_short,
     legal_moves,
 )
-from tablic.capture import capture
 from tablic.rules import RULE_SETS
 from tests.reference import reference_cases
 from tests.tablic import brute_force
@@ -113,7 +112,7 @@ def test_moves_and_their_verdicts_equal_brute_force(position):
 @settings(max_examples=300)
 @given(position=positions())
 def test_the_best_move_equals_brute_force(small_table, position):
-    with mock.patch.object(capture, "SMALL_TABLE", small_table):
+    with mock.patch("tablic.moves.SMALL_TABLE", small_table):
         move = best_move(*position)
     assert (move.card, frozenset(move.take)) == brute_force.greedy(*position)
 
@@ -135,6 +134,6 @@ def test_a_table_with_millions_of_takes_is_listed_lazily_and_searched_exactly():
     king, table = DECK[-1], DECK[:48]
     assert len(set(islice(legal_moves(CLASSIC, [king], table), 1000))) == 1000
     left = set(table) - set(best_take(CLASSIC, king, table))
-    # Aces fill up the queens, twos the jacks, and so on; the four threes make no 14.
-    assert left == set(cards("3C 3D 3H 3S"))
+    # The table totals 12 more than a multiple of 14, and two plain cards cost less than a jack.
+    assert left == set(cards("6H 6S"))
     assert can_take(CLASSIC, king, set(table) - left)

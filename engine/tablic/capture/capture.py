@@ -1,6 +1,7 @@
 """Translates between cards and multisets for one rule set."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import accumulate, chain, combinations, product
 from math import comb, prod
 
@@ -10,10 +11,16 @@ from tablic.capture.groups import Groups
 from tablic.capture.taker import Taker
 from tablic.deck import DECK, FACES, Card, in_order
 
-CARD_WEIGHT = 1 << 52
-POINT_WEIGHT = 1 << 58
+# A move's weight is a sum with four fields. From the top: points, cards, the played card, the taken cards.
+POINT_WEIGHT = 1 << 64
+_CARD_WEIGHT = 1 << 58
+_PLAYED_WEIGHT = 1 << 52
 SMALL_TABLE = 9
 """Up to this many cards, listing every take that is not short beats searching for the best."""
+_TABLES_REMEMBERED = 16384
+
+Candidates = Sequence[tuple[Counts, bool]]
+"""Takes among which the best is found, each with whether it takes every card of the kinds that it holds."""
 
 
 class Capture:
@@ -43,10 +50,15 @@ class Capture:
         self.unit = {card: one(kind) for card, kind in self.kind.items()}
         self.mask = {card: every(kind) for card, kind in self.kind.items()}
         self.weight = {
-            card: points[card] * POINT_WEIGHT + CARD_WEIGHT + (CARD_WEIGHT >> card.number + 1)
+            card: points[card] * POINT_WEIGHT + _CARD_WEIGHT + (_PLAYED_WEIGHT >> card.number + 1)
             for card in DECK
         }
         """Summed over takes, this orders them by points, then size, then place in `options`."""
+        self.lead_weight = {
+            card: points[card] * POINT_WEIGHT + (51 - card.number) * _PLAYED_WEIGHT for card in DECK
+        }
+        self.lay_down_price = {card: points[card] * len(DECK) + card.number for card in DECK}
+        self.outlook = lru_cache(_TABLES_REMEMBERED)(partial(_Outlook, takers))
 
     def counts(self, some: Iterable[Card]) -> Counts:
         return sum(map(self.unit.__getitem__, some))
@@ -69,16 +81,36 @@ class Capture:
             piles[self.kind[card]].append(card)
         return piles
 
-    def best_takes(self, card: Card, heaviest_first: Sequence[Card], table: Counts) -> Sequence[Counts]:
-        """Takes among which the best is found. Empty if the card can't take."""
-        taker = self.taker[card]
-        if len(heaviest_first) <= SMALL_TABLE:
-            return taker.few_full_takes(table & taker.usable)
+    def search(self, hand: Iterable[Card], table: Sequence[Card]) -> dict[int, Candidates]:
+        """Like `outlook`, for a table that is too crowded to list."""
+        counts = self.counts(table)
         cost = [
-            list(accumulate(map(self.weight.__getitem__, reversed(pile)), initial=0))
-            for pile in self.piles(heaviest_first)
+            list(accumulate(sorted(map(self.weight.__getitem__, pile)), initial=0))
+            for pile in self.piles(table)
         ]
-        return [BestTake(groups, table).find(cost) for groups in taker.values if groups.found_in(table)]
+        takers = {self.kind[card]: self.taker[card] for card in hand}
+        return {
+            kind: [
+                (BestTake(groups, counts).find(cost), False)
+                for groups in taker.values
+                if groups.found_in(counts)
+            ]
+            for kind, taker in takers.items()
+        }
+
+
+class _Outlook(dict[int, Candidates]):
+    """What each kind of card can take from one table, worked out when it is first asked for."""
+
+    __slots__ = ("_table", "_takers")
+
+    def __init__(self, takers: Sequence[Taker], table: Counts) -> None:
+        self._takers, self._table = takers, table
+
+    def __missing__(self, kind: int) -> Candidates:
+        taker = self._takers[kind]
+        found = self[kind] = taker.candidates(self._table & taker.usable)
+        return found
 
 
 def ways_to_pick(take: Counts, table: Counts) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from operator import mul
 
 from tablic.capture.counts import BORROWS, Counts, by_kind, one
 from tablic.capture.full_takes import full_takes
@@ -21,7 +22,7 @@ class Taker:
         for groups in values:
             self.usable |= groups.members | groups.riders
         self.verdict = lru_cache(_REMEMBERED)(self._verdict)
-        self.few_full_takes = lru_cache(_REMEMBERED)(self._few_full_takes)
+        self.candidates = lru_cache(_REMEMBERED)(self._candidates)
 
     def _verdict(self, table: Counts, take: Counts) -> int:
         if not take:
@@ -49,8 +50,10 @@ class Taker:
                     seen.add(take)
                     yield take
 
-    def _few_full_takes(self, table: Counts) -> tuple[Counts, ...]:
-        return tuple(self.full_takes(table))
+    def _candidates(self, table: Counts) -> tuple[tuple[Counts, bool], ...]:
+        return tuple(
+            (take, not any(map(mul, by_kind(take), by_kind(table - take)))) for take in self.full_takes(table)
+        )
 
     def any_full_take(self, table: Counts) -> Counts:
         """Takes groups until none is left, which needs no search. 0 if the card can't take."""
