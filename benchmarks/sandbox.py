@@ -4,7 +4,6 @@ Times the whole `tablic match` command between two minimal Python bots, with and
 Exits with 1 if a target is missed. BOTS_SANDBOX_WALLS chooses the walls, as always.
 """
 
-import argparse
 import json
 import statistics
 import subprocess
@@ -20,10 +19,11 @@ MINIMAL_BOT = """import json, sys
 for line in sys.stdin:
     print(json.dumps(json.loads(line)["options"][0]), flush=True)
 """
+# The options, how many pairs of runs to time, and the target.
 MATCHES = {
-    "default match": ([], 1.5),
-    "long match, 100 games": (["--deals", "50", "--jobs", "1"], 1.15),
-    "long match, to 1001": (["--to", "1001", "--deals", "2"], 1.15),
+    "default match": ([], 15, 1.5),
+    "long match, 100 games": (["--deals", "50", "--jobs", "1"], 7, 1.15),
+    "long match, to 1001": (["--to", "1001", "--deals", "2"], 7, 1.15),
 }
 
 
@@ -38,27 +38,28 @@ def seconds_for(bot: Path, options: list[str]) -> float:
     return seconds
 
 
+def timed_pair(bot: Path, options: list[str], *, bare_first: bool) -> tuple[float, float]:
+    order = (False, True) if bare_first else (True, False)
+    seconds = {inside: seconds_for(bot, [*options, "--sandbox"] if inside else options) for inside in order}
+    return seconds[False], seconds[True]
+
+
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--runs", type=int, default=3, help="pairs of runs for each match (default: 3)")
-    runs = parser.parse_args().runs
     if problem := sandbox_problem():
         sys.exit(f"There is no sandbox: {problem}")
-    print(f"Walls: {chosen_walls().name}. Medians of {runs} pairs of runs.")
+    print(f"Walls: {chosen_walls().name}")
     missed = False
     with tempfile.TemporaryDirectory() as folder:
         bot = Path(folder, "bot.py")
         bot.write_text(MINIMAL_BOT)
-        for name, (options, target) in MATCHES.items():
-            pairs = [
-                (seconds_for(bot, options), seconds_for(bot, [*options, "--sandbox"])) for _ in range(runs)
-            ]
-            bare, sandboxed = map(statistics.median, zip(*pairs, strict=True))
-            ratio = statistics.median(inside / outside for outside, inside in pairs)
+        for name, (options, runs, target) in MATCHES.items():
+            # A shared machine's speed drifts, so only neighbouring runs are compared, in alternating order.
+            pairs = [timed_pair(bot, options, bare_first=run % 2 == 0) for run in range(runs)]
+            ratios = [sandboxed / bare for bare, sandboxed in pairs]
+            ratio, bare = statistics.median(ratios), statistics.median(bare for bare, _ in pairs)
             missed |= ratio > target
-            print(
-                f"{name:22} bare {bare:6.2f} s, sandboxed {sandboxed:6.2f} s: {ratio:.2f}x (target {target}x)"
-            )
+            spread = f"{min(ratios):.2f} to {max(ratios):.2f} in {runs} pairs"
+            print(f"{name:22} {bare:5.2f} s bare; sandboxed {ratio:.2f}x ({spread}), target {target}x")
     return int(missed)
 
 

@@ -5,13 +5,14 @@ import functools
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from bots_sandbox import LANGUAGES, Limits, SandboxError, diagnose, language_problem, sandbox_problem, start
 from bots_sandbox import walls as walls_module
 from bots_sandbox.launch import Walls
-from tests.bots_sandbox.helpers import linux_only, program
+from tests.bots_sandbox.helpers import ask, linux_only, program
 
 pytestmark = [linux_only, pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")]
 
@@ -57,7 +58,7 @@ def test_a_wall_that_the_operator_demands_is_never_left_out(forbidden_bubblewrap
 
 
 def test_with_neither_wall_nothing_starts(no_landlock, forbidden_bubblewrap):
-    with pytest.raises(SandboxError, match=r"no Landlock.*bubblewrap can't run"):
+    with pytest.raises(SandboxError, match=r"bubblewrap can't run.*no Landlock"):
         start(program("print('{}')"), Limits())
     assert [finding.name for finding in diagnose() if finding.works] == ["seccomp"]
     assert language_problem("python", sandboxed=False) is None
@@ -98,3 +99,28 @@ print(bots_sandbox.sandbox_problem(), bots_sandbox.language_problem("python", sa
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert output == "the sandbox needs Linux; None\n"
+
+
+def test_a_runtime_that_is_upgraded_is_seen_at_the_next_start(canary, monkeypatch):
+    file, launch = Path(canary["file"]), LANGUAGES["python"].launch
+
+    def launch_with_canary(entry, place):
+        usual = launch(entry, place)
+        return usual._replace(runtime=usual.runtime._replace(readable=(*usual.runtime.readable, file)))
+
+    monkeypatch.setattr(LANGUAGES["python"], "launch", launch_with_canary)
+    for version in (1, 2):
+        newer = file.with_name("newer")
+        newer.write_text(f'{{"version": {version}}}')
+        newer.chmod(0o644)
+        newer.replace(file)
+        with start(program(f"print(open({str(file)!r}).read())"), Limits()) as process:
+            assert ask(process) == {"version": version}
+
+
+def test_the_example_in_the_manual_works():
+    manual = Path(__file__).parents[2] / "docs" / "sandbox.md"
+    example = manual.read_text(encoding="utf-8").partition("```python\n")[2].partition("```")[0]
+    names = {}
+    exec(example, names)
+    assert names["answer"] == {"hello": 1}
