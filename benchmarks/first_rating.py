@@ -65,7 +65,8 @@ def main() -> int:
     for (name, target), times in zip(TARGETS.items(), zip(*runs, strict=True), strict=True):
         missed |= max(times) >= target
         print(
-            f"{name}: median {statistics.median(times):.1f} s, slowest {max(times):.1f} s (target under {target} s)"
+            f"{name}: median {statistics.median(times):.1f} s, "
+            f"slowest {max(times):.1f} s (target under {target} s)"
         )
     return missed
 

@@ -126,9 +126,7 @@ def main() -> int:
     ]
     for ours, peer, least in targets:
         print(f"{ours} / {peer}: {rates[ours] / rates[peer]:.2f}x (target {least}x or more)")
-    print(
-        f"Start-up: bare Python {bare:.1f} ms, a kit bot {kit:.1f} ms: {kit / bare:.2f}x (target 2.5x or less)"
-    )
+    print(f"Start-up: Python {bare:.1f} ms, a kit bot {kit:.1f} ms: {kit / bare:.2f}x (target 2.5x or less)")
     return kit / bare > 2.5 or any(rates[ours] / rates[peer] < least for ours, peer, least in targets)
 
 

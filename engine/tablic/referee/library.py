@@ -6,7 +6,10 @@ from pathlib import Path
 from bots_sandbox.languages.python import pack_modules
 
 _PACKAGE = Path(__file__).parent.parent
-_MODULES = "__init__ deck errors game kit light_typing moves options round rules rules_check seating shuffle turn view"
+_MODULES = (
+    "__init__ deck errors game kit light_typing moves options round rules rules_check seating shuffle "
+    "turn view"
+)
 
 
 @functools.cache

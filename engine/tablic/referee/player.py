@@ -96,7 +96,7 @@ class Player:
             raise self._fault(violation.kind, self._explained(violation, request)) from None
 
     def _explained(self, violation: Violation, request: Request) -> str:
-        message = f"{violation} at a {request['type']} request"
+        message = f"{violation} when asked to {request['type']}"
         if violation.kind in ("memory", "output") or self._line:
             return message
         ignored = self.process.output.last_ignored

@@ -6,7 +6,7 @@ from arena.leagues.models import League
 
 class UploadForm(forms.Form):
     name = forms.CharField(
-        max_length=LONGEST_NAME, help_text="The name of one of your bots adds a version to it."
+        max_length=LONGEST_NAME, help_text="Use the same name again for a new version."
     )
     league = forms.ModelChoiceField(League.objects.all(), to_field_name="slug", empty_label=None)
     file = forms.FileField(
