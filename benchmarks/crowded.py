@@ -43,6 +43,7 @@ def milliseconds(task: Task, rules: Rules, card: Card, table: Sequence[Card], ru
         for taker in set(rules.capture.taker.values()):
             taker.verdict.cache_clear()
             taker.candidates.cache_clear()
+            taker.few_takes.cache_clear()
             for groups in taker.values:
                 groups.with_sums.cache_clear()
         began = time.process_time()

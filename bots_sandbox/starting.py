@@ -15,7 +15,7 @@ from bots_sandbox.walls import chosen_walls
 def start(
     program: Program, limits: Limits, *, sandboxed: bool = True, library: Mapping[str, bytes] | None = None
 ) -> Process:
-    """Starts what `build` gave. `library` holds extra files for the runtime, such as zips of modules."""
+    """Starts what `build` gave. `library` holds extra files for the runtime, such as packed modules."""
     language = LANGUAGES[program.language]
     if isinstance(language, CompiledLanguage) and program.entry != language.built_entry:
         raise ValueError(f"a program in {language.title} must be built before it is started")

@@ -5,18 +5,17 @@ import importlib.util
 import marshal
 import sys
 import sysconfig
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.languages.base import Language
 from bots_sandbox.launch import Launch, Place, Runtime
-from bots_sandbox.program import zip_files
 
 _HOME = Path(sys.base_prefix).resolve()
 _INTERPRETER = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
 _LAUNCHER = Path(__file__).with_name("python_launcher.py")
+_COMPILED_LAUNCHER = "launcher.pyc"
 
 
 class Python(Language):
@@ -37,7 +36,7 @@ class Python(Language):
         home, packages = place.expose(_HOME), place.expose(_numpy_parent())
         if home != str(_HOME):
             environment |= {"PYTHONHOME": home, "LD_LIBRARY_PATH": f"{home}/lib"}
-        launcher = str(place.folders.library / _LAUNCHER.name)
+        launcher = str(place.folders.library / _COMPILED_LAUNCHER)
         # -S hides the host's packages, and -u spares authors from flushing.
         command = [place.reach(_INTERPRETER), "-S", "-u", "-B", launcher, entry, packages]
         return Launch(
@@ -48,17 +47,29 @@ class Python(Language):
         return b"import numpy\nprint(input())\n"
 
     def support_files(self) -> Mapping[str, bytes]:
-        return {_LAUNCHER.name: _LAUNCHER.read_bytes()}
+        return {_COMPILED_LAUNCHER: _compiled_launcher()}
 
 
 def pack_modules(sources: Mapping[str, bytes]) -> bytes:
-    """A zip that programs can import from, compiled once here instead of at every start."""
-    unchecked_header = importlib.util.MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)  # PEP 552
-    compiled = {
-        f"{path}c": unchecked_header + marshal.dumps(compile(source, path, "exec", dont_inherit=True))
-        for path, source in sources.items()
-    }
-    return zip_files({**sources, **compiled}, zipfile.ZIP_STORED)
+    """Modules that programs can import from a library file named `*.modules`.
+
+    They are compiled once here instead of at every start, and not zipped, since zipimport reads each twice.
+    """
+    modules = {}
+    for path, source in sources.items():
+        name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        modules[name] = (path.endswith("/__init__.py"), _compiled(path, source))
+    return marshal.dumps(modules)
+
+
+def _compiled(path: str, source: bytes) -> bytes:
+    return marshal.dumps(compile(source, path, "exec", dont_inherit=True))
+
+
+@functools.cache
+def _compiled_launcher() -> bytes:
+    header = importlib.util.MAGIC_NUMBER + bytes(12)  # PEP 552
+    return header + _compiled(_LAUNCHER.name, _LAUNCHER.read_bytes())
 
 
 @functools.cache

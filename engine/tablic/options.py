@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from tablic.capture import every_pick, ways_to_pick
-from tablic.deck import Card, in_order
+from tablic.deck import Card, card_number, in_order
 from tablic.light_typing import NamedTuple
-from tablic.moves import Move
+from tablic.moves import LAY_DOWNS, Move
 from tablic.rules import Rules
 
 MOST_OPTIONS = 200
+_REMEMBERED_TABLE = 6
+"""Tables of up to this many cards come up again and again, so their takes are cached."""
 
 
 class Options(NamedTuple):
@@ -21,22 +23,21 @@ def options(rules: Rules, hand: Sequence[Card], table: Sequence[Card]) -> Option
     """Sorted by card, then with larger takes first, then by the take's cards."""
     capture = rules.capture
     hand, counts = in_order(hand), capture.counts(table)
-    room = MOST_OPTIONS - len(hand)
-    found = []
+    is_small, room, found = len(table) <= _REMEMBERED_TABLE, MOST_OPTIONS - len(hand), []
     for card in hand:
-        takes = []
-        for take in capture.taker[card].takes(counts):
-            room -= ways_to_pick(take, counts)
+        taker, takes = capture.taker[card], []
+        for take in taker.few_takes(counts & taker.usable) if is_small else taker.takes(counts):
+            ways = ways_to_pick(take, counts)
+            room -= ways
             if room < 0:
                 return Options(_one_take_a_card(rules, hand, table), True)
-            takes.append(take)
+            takes.append((take, ways))
         found.append(takes)
-    piles = capture.piles(table)
     moves = []
     for card, takes in zip(hand, found, strict=True):
         if takes:
-            moves += _moves(card, takes, piles)
-        moves.append(Move(card))
+            moves += _moves(rules, card, takes, table)
+        moves.append(LAY_DOWNS[card])
     return Options(moves, False)
 
 
@@ -45,17 +46,25 @@ def replay_options(rules: Rules, card: Card, table: Sequence[Card]) -> Options:
     capture = rules.capture
     counts, room, takes = capture.counts(table), MOST_OPTIONS, []
     for take in capture.taker[card].full_takes(counts):
-        room -= ways_to_pick(take, counts)
+        ways = ways_to_pick(take, counts)
+        room -= ways
         if room < 0:
             return Options(_one_take_a_card(rules, [card], table)[:1], True)
-        takes.append(take)
-    return Options(_moves(card, takes, capture.piles(table)), False)
+        takes.append((take, ways))
+    return Options(_moves(rules, card, takes, table), False)
 
 
-def _moves(card: Card, takes: Sequence[int], piles: Sequence[Sequence[Card]]) -> list[Move]:
-    picks = [picked for take in takes for picked in every_pick(take, piles)]
+def _moves(rules: Rules, card: Card, takes: Sequence[tuple[int, int]], table: Sequence[Card]) -> list[Move]:
+    """Each take comes with the number of ways to pick its cards."""
+    capture, picks, piles = rules.capture, [], None
+    for take, ways in takes:
+        if ways == 1:
+            picks.append(capture.pick(take, table))
+        else:
+            piles = piles or capture.piles(table)
+            picks += every_pick(take, piles)
     if len(picks) > 1:
-        picks.sort(key=lambda picked: (-len(picked), [each.number for each in picked]))
+        picks.sort(key=lambda picked: (-len(picked), *map(card_number, picked)))
     return [Move(card, picked) for picked in picks]
 
 

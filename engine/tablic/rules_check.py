@@ -22,7 +22,7 @@ def checked(data: object) -> dict[str, Any]:
         if key not in data:
             raise BadRules(f"{key} is missing")
     name = data["name"]
-    if not (isinstance(name, str) and name.strip() and len(name) <= _LONGEST_NAME and name.isprintable()):
+    if not (isinstance(name, str) and name.strip() and len(name) <= _LONGEST_NAME and _is_one_line(name)):
         raise BadRules(f"name must be one line of 1 to {_LONGEST_NAME} characters")
     if data["faces"] not in ("value", "rank"):
         raise BadRules(f'faces must be "value" or "rank", not {data["faces"]!r:.40}')
@@ -65,6 +65,11 @@ def checked_points(data: object) -> dict[str, int]:
             raise BadRules(f"points: {scoring} is given twice")
         points[scoring] = _whole_number(f"points.{scoring}", given, _MOST_POINTS)
     return points
+
+
+def _is_one_line(text: str) -> bool:
+    """A no-break space, and the joiner inside an emoji, are fine in a name."""
+    return text.replace("\xa0", "").replace("\u200d", "").isprintable()
 
 
 def _table(name: str, data: object) -> Mapping[str, Any]:

@@ -34,9 +34,9 @@ def rules_from_toml(text: str) -> Rules:
     except RecursionError:
         raise BadRules("this is nested too deeply to be a rule set") from None
     base_name = given.pop("base", "basic")
-    if not isinstance(base_name, str) or base_name not in RULE_SETS:
+    if not isinstance(base_name, str) or base_name.strip().lower() not in RULE_SETS:
         raise BadRules(f"base must be {' or '.join(RULE_SETS)}, not {base_name!r:.40}")
-    base = RULE_SETS[base_name].to_json()
+    base = RULE_SETS[base_name.strip().lower()].to_json()
     values = base["values"] | checked_values(given.get("values", {}))
     points = base["points"] | checked_points(given.get("points", {}))
     return Rules(base | {"name": "custom"} | given | {"values": values, "points": points})

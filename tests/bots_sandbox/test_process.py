@@ -158,7 +158,7 @@ def test_a_program_has_numpy_its_own_files_and_the_library(walls):
         print(json.dumps({"sum": int(numpy.sum([helper.A, kit.B, int(open("data/c.txt").read())]))}))
     """
     bot = program(source, **{"helper.py": b"A = 1", "data/c.txt": b"100"})
-    with start(bot, Limits(), library={"kit.zip": pack_modules({"kit.py": b"B = 10"})}) as process:
+    with start(bot, Limits(), library={"kit.modules": pack_modules({"kit.py": b"B = 10"})}) as process:
         assert ask(process) == {"sum": 111}
 
 

@@ -6,7 +6,7 @@ from tests.saved_as import SAVED_AS
 
 CLUB = """\
 name = "Čačak"
-base = "classic"
+base = "Classic"
 sweep = 3
 [values]
 a = 1
@@ -14,6 +14,11 @@ a = 1
 "10♦" = 5
 2C = 0
 """
+
+
+def test_a_name_may_hold_a_no_break_space_or_an_emoji():
+    name = "Klub\xa0👨\u200d👩\u200d👧"
+    assert rules_from_toml(f'name = "{name}"').name == name
 
 
 def test_the_rule_sets_that_ship_hold_10_and_22_card_points():

@@ -19,6 +19,7 @@ def full_takes(groups: Groups, table: Counts) -> Iterator[Counts]:
     with_sums = groups.with_sums
     held = [(kind, count, _filling(groups, kind)) for kind, count in enumerate(by_kind(members)) if count]
     held.sort(key=lambda each: (each[0] > 0 or each[2] < 0, abs(each[2]), -each[2]))
+    steps = [(kind, count, gives, one(kind), riders & every(kind)) for kind, count, gives in held]
     failed: set[Counts] = set()
     choices = [(0, members, 1, 1, 0)]
     while choices:
@@ -27,16 +28,15 @@ def full_takes(groups: Groups, table: Counts) -> Iterator[Counts]:
             if groups.splits(take, failed) and (take & ~riders or groups.found_in(take)):
                 yield take | riders
             continue
-        kind, count, gives = held[depth]
-        unit, rides = one(kind), riders & every(kind)
+        kind, count, gives, unit, rides = steps[depth]
         most = count if gives >= 0 else filling // -gives * (taken_sums >> -gives & 1)
         for taken in range(count, -1, -1):
             if taken <= most:
                 sums = taken_sums if gives < 0 else with_sums(taken_sums, kind, taken)
                 choices.append((depth + 1, take, left_sums, sums, filling + taken * gives))
-            left_sums, take = with_sums(left_sums, kind, 1), take - unit
-            if rides or left_sums >> value:
+            if rides or not taken or (left_sums := with_sums(left_sums, kind, 1)) >> value:
                 break
+            take -= unit
 
 
 def _filling(groups: Groups, kind: int) -> int:

@@ -22,6 +22,7 @@ class Taker:
         for groups in values:
             self.usable |= groups.members | groups.riders
         self.verdict = lru_cache(_REMEMBERED)(self._verdict)
+        self.few_takes = lru_cache(_REMEMBERED)(self._few_takes)
         self.candidates = lru_cache(_REMEMBERED)(self._candidates)
 
     def _verdict(self, table: Counts, take: Counts) -> int:
@@ -40,6 +41,9 @@ class Taker:
                 if take not in seen:
                     seen.add(take)
                     yield take
+
+    def _few_takes(self, table: Counts) -> tuple[Counts, ...]:
+        return tuple(self.takes(table))
 
     def full_takes(self, table: Counts) -> Iterator[Counts]:
         """Every take that is not short, once, lazily."""

@@ -16,4 +16,4 @@ _MODULES = (
 def kit_library() -> dict[str, bytes]:
     paths = [*(_PACKAGE / f"{name}.py" for name in _MODULES.split()), *_PACKAGE.glob("capture/*.py")]
     sources = {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
-    return {"kit.zip": pack_modules(sources)}
+    return {"kit.modules": pack_modules(sources)}

@@ -27,7 +27,7 @@ class Terms:
         check_target(self.target)
 
     def limits(self) -> Limits:
-        """The kernel's CPU limit lies beyond what even the longest game could allow."""
+        """The limit on a process's whole life lies beyond what even the longest game could allow."""
         rounds = (self.target + 6) * self.seating.sides
         longest_ms = self.start_ms + self.bank_ms + 2 * _MOVES_PER_ROUND * rounds * self.move_ms
         return Limits(memory=self.memory_mib * MIB, cpu_seconds=math.ceil(longest_ms / 1000) + 10)
