@@ -11,7 +11,8 @@ from pathlib import Path
 from bots_sandbox.linux.user import NOBODY, is_reachable, is_root
 from bots_sandbox.workspace import PREFIX, Workspace
 
-# A workspace is locked just after it is made; a younger one may not be locked yet.
+# A workspace is locked and then marked just after it is made, so an unmarked one gets a moment.
+_MARK = "locked"
 _GRACE_SECONDS = 5
 
 
@@ -20,6 +21,7 @@ class LinuxWorkspace(Workspace):
         super().__init__(_parent())
         self._lock = os.open(self.root, os.O_RDONLY)
         fcntl.flock(self._lock, fcntl.LOCK_EX)
+        (self.root / _MARK).touch(0o600)
         if is_root():
             os.chown(self.root, -1, NOBODY)
             self.root.chmod(0o710)
@@ -35,7 +37,8 @@ def remove_abandoned_workspaces() -> None:
             lock = os.open(root, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
             stack.callback(os.close, lock)
             status = os.fstat(lock)
-            if status.st_uid == os.geteuid() and time.time() - status.st_mtime > _GRACE_SECONDS:
+            was_locked = (root / _MARK).exists() or time.time() - status.st_mtime > _GRACE_SECONDS
+            if status.st_uid == os.geteuid() and was_locked:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 shutil.rmtree(root)
 

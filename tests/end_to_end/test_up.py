@@ -24,8 +24,9 @@ main()
 """
 
 
-def test_the_main_job_then_a_clean_stop_and_a_restart_that_has_lost_nothing(new_site):
-    site = new_site()
+def test_the_main_job_then_a_clean_stop_and_a_restart_that_has_lost_nothing(open_folder, new_site):
+    open_folder.chmod(0o755)
+    site = new_site(environment={"TMPDIR": str(open_folder)})
     (site.folder / "random.py").write_text("raise SystemExit('a bot that lies in the current folder')")
     site.up()
     key = site.folder / "arena-data" / "secret-key"
@@ -41,6 +42,7 @@ def test_the_main_job_then_a_clean_stop_and_a_restart_that_has_lost_nothing(new_
     assert site.stop() == 0
     wait_for("every process to end", lambda: all(map(is_gone, family)), 5)
     assert len(site.output.splitlines()) == 4, site.output
+    assert list(open_folder.iterdir()) == []
 
     site.up()
     assert key.read_text() == secret
