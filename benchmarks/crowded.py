@@ -10,6 +10,9 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from tablic import BASIC, CLASSIC, DECK, Card, Move, Rules, as_text, best_take, can_take, in_order, is_short
+from tablic.capture import Capture
+from tablic.capture.groups import Groups
+from tablic.capture.taker import Taker
 from tablic.options import options, replay_options
 
 TARGET_MS = 5
@@ -39,13 +42,8 @@ PLAYED = {BASIC: "8S 9S TS", CLASSIC: "AS JS QS KS", HARDEST: "KS"}
 def milliseconds(task: Task, rules: Rules, card: Card, table: Sequence[Card], runs: int) -> float:
     times = []
     for _ in range(runs):
-        rules.capture.outlook.cache_clear()
-        for taker in set(rules.capture.taker.values()):
-            taker.verdict.cache_clear()
-            taker.candidates.cache_clear()
-            taker.few_takes.cache_clear()
-            for groups in taker.values:
-                groups.with_sums.cache_clear()
+        for cached in (Capture.outlook, Taker.verdict, Taker.candidates, Taker.few_takes, Groups.with_sums):
+            cached.cache_clear()
         began = time.process_time()
         task(rules, card, table)
         times.append(time.process_time() - began)

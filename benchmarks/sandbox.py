@@ -1,47 +1,44 @@
 """How much longer a match takes in the sandbox: python benchmarks/sandbox.py
 
-Times the whole `tablic match` command between two minimal Python bots, with and without --sandbox in turn.
-Exits with 1 if a target is missed. BOTS_SANDBOX_WALLS chooses the walls, as always.
+Two minimal Python bots play with and without the sandbox in turn, since a machine's speed drifts. The default
+match is timed as the whole `tablic match` command. Long matches alternate game by game, each game with the
+start-up of its bots. Exits with 1 if a target is missed. BOTS_SANDBOX_WALLS chooses the walls, as always.
 """
 
 import json
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from bots_sandbox import sandbox_problem
+from bots_sandbox.uploads import read_path
 from bots_sandbox.walls import chosen_walls
+from tablic.referee import Bot, Leg, Match, Terms
 
 MINIMAL_BOT = """import json, sys
 for line in sys.stdin:
     print(json.dumps(json.loads(line)["options"][0]), flush=True)
 """
-# The options, how many pairs of runs to time, and the target.
-MATCHES = {
-    "default match": ([], 15, 1.5),
-    "long match, 100 games": (["--deals", "50", "--jobs", "1"], 7, 1.15),
-    "long match, to 1001": (["--to", "1001", "--deals", "2"], 7, 1.15),
-}
 
 
-def seconds_for(bot: Path, options: list[str]) -> float:
+def command_seconds(bot: Path, number: int, sandboxed: bool) -> float:
     record = bot.with_name("record.json")
-    command = [sys.executable, "-m", "tablic", "match", str(bot), str(bot), "--seed", "benchmark", *options]
+    command = [sys.executable, "-m", "tablic", "match", bot, bot, f"--seed={number}", f"--record={record}"]
     began = time.perf_counter()
-    subprocess.run([*command, "--record", str(record)], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command + ["--sandbox"] * sandboxed, check=True, stdout=subprocess.DEVNULL)
     seconds = time.perf_counter() - began
-    if any(game["fault"] for game in json.loads(record.read_bytes())["games"]):
-        sys.exit("A bot faulted, so the times can't be compared.")
+    assert not any(game["fault"] for game in json.loads(record.read_bytes())["games"])
     return seconds
 
 
-def timed_pair(bot: Path, options: list[str], *, bare_first: bool) -> tuple[float, float]:
-    order = (False, True) if bare_first else (True, False)
-    seconds = {inside: seconds_for(bot, [*options, "--sandbox"] if inside else options) for inside in order}
-    return seconds[False], seconds[True]
+def game_seconds(bot: Path, target: int, number: int, sandboxed: bool) -> float:
+    match = Match([Bot("minimal", read_path(bot))] * 2, Terms(target=target), "benchmark", 1, sandboxed)
+    began = time.perf_counter()
+    assert match.play_leg(Leg(number, (0, 1))).fault is None
+    return time.perf_counter() - began
 
 
 def main() -> int:
@@ -52,14 +49,18 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         bot = Path(folder, "bot.py")
         bot.write_text(MINIMAL_BOT)
-        for name, (options, runs, target) in MATCHES.items():
-            # A shared machine's speed drifts, so only neighbouring runs are compared, in alternating order.
-            pairs = [timed_pair(bot, options, bare_first=run % 2 == 0) for run in range(runs)]
-            ratios = [sandboxed / bare for bare, sandboxed in pairs]
-            ratio, bare = statistics.median(ratios), statistics.median(bare for bare, _ in pairs)
+        for name, seconds, runs, target in (
+            ("15 default matches", partial(command_seconds, bot), 15, 1.5),
+            ("200 games to 21", partial(game_seconds, bot, 21), 200, 1.15),
+            ("12 games to 1001", partial(game_seconds, bot, 1001), 12, 1.15),
+        ):
+            total = {False: 0.0, True: 0.0}
+            for number in range(runs):
+                for sandboxed in (False, True) if number % 2 else (True, False):
+                    total[sandboxed] += seconds(number, sandboxed)
+            ratio = total[True] / total[False]
             missed |= ratio > target
-            spread = f"{min(ratios):.2f} to {max(ratios):.2f} in {runs} pairs"
-            print(f"{name:22} {bare:5.2f} s bare; sandboxed {ratio:.2f}x ({spread}), target {target}x")
+            print(f"{name:20} {total[False]:5.1f} s bare; sandboxed {ratio:.2f}x (target {target}x or less)")
     return int(missed)
 
 

@@ -1,7 +1,8 @@
 """The engine, the referee and the kit beside their peers: python benchmarks/speed.py
 
 Needs the peers, which are no dependencies of ours: pip install rlcard open_spiel kaggle-environments
-Every contestant runs in turn in each of several passes, and medians are compared. Exits with 1 on a miss.
+A machine's speed drifts, so all run in turn in many short passes, and a ratio is the median over the passes.
+Exits with 1 on a miss.
 """
 
 import contextlib
@@ -25,7 +26,7 @@ from tablic.referee import Bot, Leg, Match, Terms
 from tablic.referee.library import kit_library
 from tablic.referee.requests import Requests
 
-PASSES, SECONDS = 5, 1.5
+PASSES, SECONDS = 21, 0.3
 MINIMAL = b"""import json, sys
 for line in sys.stdin:
     print(json.dumps(json.loads(line)["options"][0]), flush=True)
@@ -124,10 +125,13 @@ def main() -> int:
         *((ours, "OpenSpiel gin rummy", 3) for ours in ("greedy, basic", "greedy, classic")),
         ("referee, to 1001", "kaggle-environments rps", 3),
     ]
+    missed = kit / bare > 2.5
     for ours, peer, least in targets:
-        print(f"{ours} / {peer}: {rates[ours] / rates[peer]:.2f}x (target {least}x or more)")
+        ratio = statistics.median(each[ours] / each[peer] for each in passes)
+        missed |= ratio < least
+        print(f"{ours} / {peer}: {ratio:.2f}x (target {least}x or more)")
     print(f"Start-up: Python {bare:.1f} ms, a kit bot {kit:.1f} ms: {kit / bare:.2f}x (target 2.5x or less)")
-    return kit / bare > 2.5 or any(rates[ours] / rates[peer] < least for ours, peer, least in targets)
+    return missed
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ def can_take(rules: Rules, card: Card, take: Iterable[Card]) -> bool:
 def is_short(rules: Rules, move: Move, table: Sequence[Card]) -> bool:
     """Whether the move leaves cards that it could have taken too. Raises IllegalMove for a wrong take."""
     card, take = move
-    unit, taker = rules.capture.unit, rules.capture.taker[card]
+    capture = rules.capture
+    unit, taker = capture.unit, capture.taker[card]
     counts = taken = found = 0
     for each in table:
         counts += unit[each]
@@ -95,7 +96,13 @@ def best_move(rules: Rules, hand: Sequence[Card], table: Sequence[Card]) -> Move
     outlook = capture.outlook(counts) if len(table) <= SMALL_TABLE else capture.search(hand, table)
     best_card, best_cards, best_gain = None, [], 0
     for card in hand:
-        for take, takes_whole_kinds in outlook[kind[card]]:
+        candidates = outlook[kind[card]]
+        if candidates is None:
+            taker = capture.taker[card]
+            candidates = outlook[kind[card]] = taker.candidates(counts & taker.usable)
+        if not candidates:
+            continue
+        for take, takes_whole_kinds in candidates:
             picked, gain = [], capture.lead_weight[card]
             for each in table if takes_whole_kinds else capture.pick(take, capture.heaviest_first(table)):
                 if take & mask[each]:

@@ -22,7 +22,7 @@ class Round:
     def __init__(
         self, rules: Rules, deck: Sequence[Card], seating: Seating = TWO_PLAYERS, leader: int = 0
     ) -> None:
-        if len(deck) != len(DECK) or _WHOLE_DECK.difference(deck):
+        if len(deck) != len(DECK) or set(deck) != _WHOLE_DECK:
             raise BadRules("a deck holds each of the 52 cards once")
         self.rules = rules
         self.seating = seating
@@ -56,13 +56,14 @@ class Round:
 
     def play(self, move: Move) -> None:
         """Makes the move, unless it is short and may be challenged: then it becomes `pending`."""
-        if self.pending or self.replay or move.card not in self.hands[self.mover]:
-            self._check_card(move.card)
+        card, take = move
+        if self.pending or self.replay or card not in self.hands[self.mover]:
+            self._check_card(card)
         rules = self.rules
-        if (move.take or rules.challenges) and is_short(rules, move, self.table) and rules.challenges:
+        if (take or rules.challenges) and is_short(rules, move, self.table) and rules.challenges:
             self._offer_challenge(move)
         else:
-            self._settle(move)
+            self._settle(card, take)
 
     def answer(self, challenge: bool) -> None:
         """The answer of `seat` about the pending move."""
@@ -75,7 +76,7 @@ class Round:
             self.replay, self._challenge = move.card, Challenge(asked, move.take)
         elif not self.to_ask:
             self.pending = None
-            self._settle(move)
+            self._settle(*move)
 
     def points(self) -> list[int]:
         """By side. The bonus for most cards is included once the round is over."""
@@ -110,14 +111,13 @@ class Round:
         self.pending = Move(move.card, in_order(move.take))
         self.to_ask = tuple(self.seating.opponents(self.mover))
 
-    def _settle(self, move: Move) -> None:
-        card, take = move
+    def _settle(self, card: Card, take: tuple[Card, ...]) -> None:
         seat, table, hands = self.mover, self.table, self.hands
         hands[seat].remove(card)
         self.mover = (seat + 1) % len(hands)
         out_of_cards = not hands[self.mover]
         if take:
-            take = in_order(take) if len(take) > 1 else tuple(take)
+            take = tuple(sorted(take, key=card_number) if len(take) > 1 else take)
             side = self.last_capture = seat % len(self.piles)
             pile = self.piles[side]
             pile.append(card)

@@ -1,11 +1,11 @@
 """Translates between cards and multisets for one rule set."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
 from itertools import accumulate, chain, combinations, product
 from math import comb, prod
 
 from tablic.capture.best_take import BestTake
+from tablic.capture.caches import remembered
 from tablic.capture.counts import KINDS, Counts, by_kind, every, one
 from tablic.capture.groups import Groups
 from tablic.capture.taker import Taker
@@ -17,7 +17,6 @@ _CARD_WEIGHT = 1 << 58
 _PLAYED_WEIGHT = 1 << 52
 SMALL_TABLE = 9
 """Up to this many cards, listing every take that is not short beats searching for the best."""
-_TABLES_REMEMBERED = 16384
 
 Candidates = Sequence[tuple[Counts, bool]]
 """Takes among which the best is found, each with whether it takes every card of the kinds that it holds."""
@@ -58,7 +57,11 @@ class Capture:
             card: points[card] * POINT_WEIGHT + (51 - card.number) * _PLAYED_WEIGHT for card in DECK
         }
         self.lay_down_price = {card: points[card] * len(DECK) + card.number for card in DECK}
-        self.outlook = lru_cache(_TABLES_REMEMBERED)(partial(_Outlook, takers))
+
+    @remembered
+    def outlook(self, table: Counts) -> list[Candidates | None]:
+        """What each kind of card can take from a table. The caller fills in what it needs."""
+        return [None] * KINDS
 
     def counts(self, some: Iterable[Card]) -> Counts:
         return sum(map(self.unit.__getitem__, some))
@@ -81,36 +84,18 @@ class Capture:
             piles[self.kind[card]].append(card)
         return piles
 
-    def search(self, hand: Iterable[Card], table: Sequence[Card]) -> dict[int, Candidates]:
+    def search(self, hand: Iterable[Card], table: Sequence[Card]) -> list[Candidates | None]:
         """Like `outlook`, for a table that is too crowded to list."""
         counts = self.counts(table)
         cost = [
             list(accumulate(sorted(map(self.weight.__getitem__, pile)), initial=0))
             for pile in self.piles(table)
         ]
-        takers = {self.kind[card]: self.taker[card] for card in hand}
-        return {
-            kind: [
-                (BestTake(groups, counts).find(cost), False)
-                for groups in taker.values
-                if groups.found_in(counts)
-            ]
-            for kind, taker in takers.items()
-        }
-
-
-class _Outlook(dict[int, Candidates]):
-    """What each kind of card can take from one table, worked out when it is first asked for."""
-
-    __slots__ = ("_table", "_takers")
-
-    def __init__(self, takers: Sequence[Taker], table: Counts) -> None:
-        self._takers, self._table = takers, table
-
-    def __missing__(self, kind: int) -> Candidates:
-        taker = self._takers[kind]
-        found = self[kind] = taker.candidates(self._table & taker.usable)
-        return found
+        outlook: list[Candidates | None] = [None] * KINDS
+        for kind, taker in {self.kind[card]: self.taker[card] for card in hand}.items():
+            taking = [groups for groups in taker.values if groups.found_in(counts)]
+            outlook[kind] = [(BestTake(groups, counts).find(cost), False) for groups in taking]
+        return outlook
 
 
 def ways_to_pick(take: Counts, table: Counts) -> int:

@@ -1,12 +1,11 @@
 """The groups that add up to one value, and whether cards split into them."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import mul
 
+from tablic.capture.caches import remembered
 from tablic.capture.counts import BORROWS, Counts, by_kind, every, highest_kind, one
-
-_REMEMBERED = 2048
 
 
 class Groups:
@@ -24,7 +23,6 @@ class Groups:
         choices = [[each for each in values if each <= value] or [0] for values in worth]
         self._lowest = [min(values) for values in choices]
         self._ace_step = max(choices[0]) - min(choices[0])  # only the first kind can have two values
-        self.with_sums = lru_cache(_REMEMBERED)(self._with_sums)
         plain = {
             values[0]: kind for kind, values in enumerate(worth) if len(values) == 1 and self.worth[kind]
         }
@@ -57,7 +55,8 @@ class Groups:
             if not (table - group) & BORROWS
         ]
 
-    def _with_sums(self, sums: int, kind: int, count: int) -> int:
+    @remembered
+    def with_sums(self, sums: int, kind: int, count: int) -> int:
         """Bit n of `sums` says that some cards add up to n. Adds `count` cards of a kind."""
         for _ in range(count):
             before = sums

@@ -1,15 +1,14 @@
 """What a played card of one kind can do to a table."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from operator import mul
 
+from tablic.capture.caches import remembered
 from tablic.capture.counts import BORROWS, Counts, by_kind, one
 from tablic.capture.full_takes import full_takes
 from tablic.capture.groups import Groups
 
 INVALID, SHORT, FULL = range(3)
-_REMEMBERED = 4096
 
 
 class Taker:
@@ -21,11 +20,9 @@ class Taker:
         """A mask of the kinds that matter to this card. Masking a table makes the caches hit more often."""
         for groups in values:
             self.usable |= groups.members | groups.riders
-        self.verdict = lru_cache(_REMEMBERED)(self._verdict)
-        self.few_takes = lru_cache(_REMEMBERED)(self._few_takes)
-        self.candidates = lru_cache(_REMEMBERED)(self._candidates)
 
-    def _verdict(self, table: Counts, take: Counts) -> int:
+    @remembered
+    def verdict(self, table: Counts, take: Counts) -> int:
         if not take:
             return SHORT if any(groups.found_in(table) for groups in self.values) else FULL
         fitting = [groups for groups in self.values if groups.make_up(take)]
@@ -42,7 +39,8 @@ class Taker:
                     seen.add(take)
                     yield take
 
-    def _few_takes(self, table: Counts) -> tuple[Counts, ...]:
+    @remembered
+    def few_takes(self, table: Counts) -> tuple[Counts, ...]:
         return tuple(self.takes(table))
 
     def full_takes(self, table: Counts) -> Iterator[Counts]:
@@ -54,7 +52,8 @@ class Taker:
                     seen.add(take)
                     yield take
 
-    def _candidates(self, table: Counts) -> tuple[tuple[Counts, bool], ...]:
+    @remembered
+    def candidates(self, table: Counts) -> tuple[tuple[Counts, bool], ...]:
         return tuple(
             (take, not any(map(mul, by_kind(take), by_kind(table - take)))) for take in self.full_takes(table)
         )

@@ -24,9 +24,8 @@ def worth(view: View, move: Move) -> float:
         return -view.rules.points[move.card]  # a card that is laid down is there for anyone to take
     won = (move.card, *move.take)
     sweep = view.rules.sweep if len(move.take) == len(view.table) else 0
-    return (
-        view.rules.points_of(won) + sweep + 0.1 * len(won)
-    )  # cards count too: the larger pile earns a bonus
+    # Cards count too, since the larger pile earns a bonus.
+    return view.rules.points_of(won) + sweep + 0.1 * len(won)
 
 
 def challenge(view: View) -> bool:
