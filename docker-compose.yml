@@ -8,6 +8,7 @@ x-arena: &arena
     DATABASE_URL: postgresql://arena:${POSTGRES_PASSWORD:?put a password of letters and digits in .env}@postgres/arena
     REDIS_URL: redis://redis/0
     ARENA_HOSTS: ${ARENA_HOSTS:-}
+    ARENA_SIGN_UP: ${ARENA_SIGN_UP:-open}
   volumes:
     - data:/data
   depends_on:

@@ -1,7 +1,9 @@
 """An organiser's own rule set, from TOML."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from tablic.errors import BadRules
 from tablic.files import BadFile, read_text
@@ -26,13 +28,18 @@ def load_rules(name_or_path: str | Path) -> Rules:
 
 
 def rules_from_toml(text: str) -> Rules:
-    """`base` supplies whatever the text leaves out, down to single ranks and cards."""
     try:
         given = tomllib.loads(text)
     except ValueError as error:
         raise BadRules(f"this is not valid TOML: {error}") from None
     except RecursionError:
         raise BadRules("this is nested too deeply to be a rule set") from None
+    return rules_from_changes(given)
+
+
+def rules_from_changes(changes: Mapping[str, Any]) -> Rules:
+    """`base` supplies whatever the changes leave out, down to single ranks and cards."""
+    given = dict(changes)
     base_name = given.pop("base", "basic")
     if not isinstance(base_name, str) or base_name.strip().lower() not in RULE_SETS:
         raise BadRules(f"base must be {' or '.join(RULE_SETS)}, not {base_name!r:.40}")

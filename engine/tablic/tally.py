@@ -29,9 +29,10 @@ class Tally:
         self.wins = [0] * self._sides
         self.points = [0] * self._sides
         self.faults: list[Counter[str]] = [Counter() for _ in range(self._sides)]
-        self.pair_wins = dict.fromkeys(permutations(range(self._sides), 2), 0.0)
-        """How often the first bot placed above the second. A shared place is half."""
-        self._this_deal = [0.0] * self._sides
+        pairs = list(permutations(range(self._sides), 2))
+        self.pair_deals: dict[tuple[int, int], Counter[float]] = {pair: Counter() for pair in pairs}
+        """The deals, by how many legs the first bot placed above the second. A shared place is half."""
+        self._this_deal = dict.fromkeys(pairs, 0.0)
         self._deal_shares: list[Counter[float]] = [Counter() for _ in range(self._sides)]
 
     def add(self, game: Mapping[str, Any]) -> None:
@@ -48,29 +49,38 @@ class Tally:
         for side, score in enumerate(game["scores"]):
             self.points[seats[side]] += score
         for bot, other, result in _pair_results(game):
-            self.pair_wins[bot, other] += result
-            self._this_deal[bot] += result
+            self._this_deal[bot, other] += result
         if self.games % self._legs == 0:
-            for shares, won in zip(self._deal_shares, self._this_deal, strict=True):
-                shares[won / (self._legs * (self._sides - 1))] += 1
-            self._this_deal = [0.0] * self._sides
+            self._end_deal()
 
     def elo_difference(self, bot: int) -> EloDifference:
-        """Against the others together. A deal's legs share their cards, so a deal is one observation.
+        """Against the others together."""
+        return elo_difference(self._deal_shares[bot])
 
-        This is Wilson's interval, for as many coin tosses as would be equally telling. The spread of the
-        deals is taken with one more won and one more lost, so that a few alike don't look like certainty.
-        """
-        shares = self._deal_shares[bot]
-        deals = shares.total()
-        mean = sum(share * count for share, count in shares.items()) / deals
-        padded = shares + Counter({0.0: 1, 1.0: 1})
-        centre = (mean * deals + 1) / (deals + 2)
-        variance = sum((share - centre) ** 2 * count for share, count in padded.items()) / (deals + 2)
-        pull = _Z_95**2 * variance / (deals * centre * (1 - centre))
-        margin = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4)
-        low, high = ((mean + pull / 2 + sign * margin) / (1 + pull) for sign in (-1, 1))
-        return EloDifference(_elo(mean), _elo(low), _elo(high))
+    def _end_deal(self) -> None:
+        for bot, shares in enumerate(self._deal_shares):
+            won = sum(legs for pair, legs in self._this_deal.items() if pair[0] == bot)
+            shares[won / (self._legs * (self._sides - 1))] += 1
+        for pair, legs in self._this_deal.items():
+            self.pair_deals[pair][legs] += 1
+            self._this_deal[pair] = 0.0
+
+
+def elo_difference(shares: Counter[float]) -> EloDifference:
+    """From the deals, counted by the share of their legs that was won. A deal is one observation.
+
+    This is Wilson's interval, for as many coin tosses as would be equally telling. The spread of the deals is
+    taken with one more won and one more lost, so that a few alike don't look like certainty.
+    """
+    deals = shares.total()
+    mean = sum(share * count for share, count in shares.items()) / deals
+    padded = shares + Counter({0.0: 1, 1.0: 1})
+    centre = (mean * deals + 1) / (deals + 2)
+    variance = sum((share - centre) ** 2 * count for share, count in padded.items()) / (deals + 2)
+    pull = _Z_95**2 * variance / (deals * centre * (1 - centre))
+    margin = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4)
+    low, high = ((mean + pull / 2 + sign * margin) / (1 + pull) for sign in (-1, 1))
+    return EloDifference(_elo(mean), _elo(low), _elo(high))
 
 
 def _pair_results(game: Mapping[str, Any]) -> Iterator[tuple[int, int, float]]:

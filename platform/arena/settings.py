@@ -13,6 +13,9 @@ env = environ.Env()
 DATA_FOLDER = open_data_folder(os.environ.get("ARENA_DATA") or "arena-data")
 UNSAFE_NO_SANDBOX = env.bool("ARENA_UNSAFE_NO_SANDBOX", False)
 REDIS_URL = os.environ.get("REDIS_URL", "")
+SIGN_UP = os.environ.get("ARENA_SIGN_UP") or "open"
+if SIGN_UP not in ("open", "invited"):
+    raise ImproperlyConfigured(f"ARENA_SIGN_UP must be open or invited, not {SIGN_UP!r}.")
 
 DEBUG = False
 SECRET_KEY = os.environ.get("ARENA_SECRET_KEY") or secret_key(DATA_FOLDER)
@@ -34,6 +37,7 @@ INSTALLED_APPS = [
     "arena.bots",
     "arena.matches",
     "arena.ladder",
+    "arena.grading",
     "arena.operations",
     "allauth",
     "allauth.account",
@@ -44,6 +48,8 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "rest_framework",
 ]
 MIDDLEWARE = [
@@ -99,8 +105,15 @@ else:
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
     raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://. Leave it out to use files.")
 
-# In the database, so that every web process counts failed logins together.
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"}}
+CACHES = {
+    # In the database, so that every web process counts failed logins together.
+    "default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"},
+    # In each process, so that reading the API writes nothing.
+    "requests": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 5000},
+    },
+}
 STORAGES = {
     "default": {
         "BACKEND": "arena.jobs.storage.WholeFileStorage",
@@ -123,6 +136,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "my-bots"
 ACCOUNT_SIGNUP_REDIRECT_URL = "upload"
+ACCOUNT_ADAPTER = "arena.leagues.invitations.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
@@ -136,14 +150,32 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
-    "DEFAULT_PAGINATION_CLASS": "arena.web.api.Pagination",
+    "DEFAULT_PAGINATION_CLASS": "arena.web.paging.Pagination",
     "DEFAULT_PARSER_CLASSES": [
         "arena.web.parsers.BoundedJSONParser",
         "rest_framework.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["arena.web.throttle.Throttle"],
     "EXCEPTION_HANDLER": "arena.web.api.handle_exception",
+    "NUM_PROXIES": 0,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Tablić Arena",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_NAME_OVERRIDES": {
+        "JobStatus": "arena.jobs.models.Job.Status",
+        "VersionStatus": "arena.bots.models.Version.Status",
+    },
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
 LOGGING = {

@@ -1,7 +1,7 @@
 """These tests do a worker's jobs themselves, in the real sandbox. tests/end_to_end runs a real worker."""
 
 import pytest
-from django.core.cache import cache
+from django.core.cache import caches
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
@@ -11,15 +11,16 @@ from arena.bots.models import Bot
 from arena.jobs import life_cycle
 from arena.jobs.hosts import announce_host
 from arena.leagues.models import League
-from arena.matches.playing import matches_for, play_match
-from arena.operations.setup import fill_site
+from arena.matches.lanes import matches_for
+from arena.matches.playing import play_match
+from arena.operations.setup import fill_site, furnish_new_leagues
 from tests.bots import FIRST_OPTION
 
 
 class Person:
     def __init__(self, name, organiser=False):
         self.user = add_user(name, organiser=organiser)
-        self.api = Client(headers={"Authorization": f"Token {issue_token(self.user)}"})
+        self.api = Client(headers={"Authorization": f"Token {issue_token(self.user)[1]}"})
         self.browser = Client()
         self.browser.force_login(self.user)
 
@@ -28,6 +29,18 @@ class Person:
         return self.api.post(
             "/api/v1/bots/", {"name": name, "file": SimpleUploadedFile(file_name, content), **fields}
         )
+
+    def send(self, method, route, **body):
+        return getattr(self.api, method)(f"/api/v1/{route}", body, "application/json")
+
+    def new_league(self, **fields):
+        made = self.send("post", "leagues/", **{"name": "Class", "target": 1} | fields)
+        assert made.status_code == 201, made.text
+        furnish_new_leagues()
+        return League.objects.get(slug=made.json()["slug"])
+
+    def join(self, league):
+        assert self.send("post", "leagues/join/", invitation=league.invitation).status_code == 200
 
     def match(self, *bots):
         return self.api.post("/api/v1/matches/", {"bots": [bot.pk for bot in bots]}, "application/json")
@@ -54,7 +67,8 @@ class Worker:
 @pytest.fixture(autouse=True)
 def league(db):
     fill_site()
-    cache.clear()
+    for cache in caches.all():
+        cache.clear()
     League.objects.update(target=1)
     return League.objects.get(slug="basic")
 

@@ -2,12 +2,12 @@
 
 from django.db import transaction
 
-from arena.bots.models import Bot, StoredProgram, Version
+from arena.bots.models import Bot, Fingerprint, StoredProgram, Version
 from arena.bots.versions import add_version, choose_version
 from arena.jobs import life_cycle
 from arena.matches.models import Match
 from arena.matches.playing import store_result
-from arena.matches.queueing import queue_match
+from arena.matches.queueing import queue_matches
 from tablic import referee
 
 
@@ -17,6 +17,7 @@ def made_up_version(league, owner, name):
     source = StoredProgram.objects.create(
         digest=f"{bot.pk}-{bot.versions.count()}", language="python", size=1
     )
+    Fingerprint.objects.create(program=source, hashes=b"")
     version = add_version(bot, source)
     version.built, version.status = source, Version.Status.READY
     version.save()
@@ -30,24 +31,28 @@ def claimed(match):
 
 def rated_match(*versions):
     return claimed(
-        queue_match(versions[0].bot.league, versions, Match.Kind.LADDER, Match.Priority.BACKGROUND)
+        *queue_matches(versions[0].bot.league, [versions], Match.Kind.LADDER, Match.Priority.BACKGROUND)
     )
 
 
-def finish(match, first_wins, games=8):
-    """Stores a result in which the first bot wins so many games."""
+def finish(match, first_wins, games=8, faulting=None):
+    """Stores a result in which the first of two bots wins so many games, two to a deal."""
     participants = list(match.participants.all())
     plan = referee.Match([referee.Bot("any", None)] * 2, match.league.terms(), match.seed, games // 2, False)
+    usage = [{"decisions": 24, "cpu_ms": 12, "slowest_ms": 3, "peak_memory_mib": 10}] * 2
     reports = []
     for number in range(games):
         places = [1, 2] if number < first_wins else [2, 1]
+        fault = referee.Fault(faulting, "crash", "exited", "", "") if faulting is not None else None
         game = {
+            "deal": number // 2,
             "seats": [0, 1],
             "places": places,
             "winner": places.index(1),
-            "scores": [0, 0],
-            "rounds": [],
-            "fault": None,
+            "scores": [9, 5],
+            "rounds": [{"points": [9, 5]}],
+            "fault": fault and fault.to_json(),
+            "usage": usage,
         }
-        reports.append(referee.Report(game, ["", ""], None))
+        reports.append(referee.Report(game, ["", ""], fault, [1, 0]))
     store_result(match, participants, plan, reports)

@@ -8,6 +8,7 @@ from django.test import Client
 from arena.accounts.models import Token, User
 from arena.accounts.services import add_user, new_setup_path
 from arena.web.refusal import Refusal
+from arena.web.throttle import Throttle
 
 PASSWORD = "tablic-na-stolu"
 
@@ -56,12 +57,49 @@ def test_the_setup_link_dies_when_an_organiser_is_made_another_way(client):
     assert client.get(path).status_code == 404
 
 
-def test_a_new_token_is_shown_once_stored_hashed_and_replaces_the_old(ana):
-    token = re.search(r'id="token">(\w+)<', ana.browser.post("/accounts/").text)[1]
-    assert token not in ana.browser.get("/accounts/").text + Token.objects.get().digest
-    assert "not valid" in ana.upload().json()["detail"]
-    ana.api = Client(headers={"Authorization": f"Token {token}"})
+def test_a_new_token_is_shown_once_stored_hashed_and_works_until_it_is_revoked(ana, boris):
+    secret = re.search(r'id="token">(\w+)<', ana.browser.post("/accounts/", {"name": "laptop"}).text)[1]
+    token = Token.objects.get(name="laptop")
+    assert (
+        secret not in ana.browser.get("/accounts/").text + ana.api.get("/api/v1/tokens/").text + token.digest
+    )
+    ana.api = Client(headers={"Authorization": f"Token {secret}"})
     assert ana.upload().status_code == 201
+    assert boris.send("delete", f"tokens/{token.pk}/").status_code == 404
+    ana.browser.post(f"/accounts/tokens/{token.pk}/revoke/")
+    assert "not valid" in ana.upload().json()["detail"]
+
+
+def test_tokens_are_made_and_revoked_through_the_api(ana):
+    made = ana.send("post", "tokens/", name="script").json()
+    script = Client(headers={"Authorization": f"Token {made['token']}"})
+    assert [token["name"] for token in script.get("/api/v1/tokens/").json()["results"]] == ["", "script"]
+    assert ana.send("delete", f"tokens/{made['id']}/").status_code == 204
+    assert script.get("/api/v1/tokens/").status_code == 401
+
+
+@pytest.mark.parametrize("name", ["Ђорђе", "नमस्ते", "王芳"])
+def test_a_name_may_be_in_any_script(client, name):
+    assert sign_up(client, name).status_code == 302
+    assert name in client.get("/accounts/").text
+
+
+def test_with_invited_sign_up_only_an_invitation_opens_it(client, league, settings):
+    settings.SIGN_UP = "invited"
+    assert "by invitation" in sign_up(client, "stranger").text
+    client.get("/join/guessed/")
+    assert "by invitation" in sign_up(client, "stranger").text
+    client.get(league.invitation_path)
+    assert sign_up(client, "pupil").status_code == 302
+    assert list(User.objects.values_list("username", flat=True)) == ["pupil"]
+
+
+def test_too_many_requests_get_429_and_the_time_to_wait(ana, client, monkeypatch):
+    monkeypatch.setattr(Throttle, "rate", "2/min")
+    answers = [client.get("/api/v1/leagues/", headers={"X-Forwarded-For": f"10.0.0.{n}"}) for n in range(3)]
+    assert [answer.status_code for answer in answers] == [200, 200, 429]
+    assert int(answers[2]["Retry-After"]) > 0
+    assert ana.api.get("/api/v1/leagues/").status_code == 200
 
 
 def test_a_browser_login_works_in_the_api_but_only_with_the_csrf_token(ana, house):

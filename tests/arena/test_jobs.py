@@ -1,4 +1,5 @@
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
@@ -12,11 +13,13 @@ from arena.bots.models import Check, Version
 from arena.bots.uploading import upload
 from arena.jobs import broker, life_cycle
 from arena.ladder.models import Rating
-from arena.ladder.rating import refit_if_stale
+from arena.ladder.rating import refit_stale_ladders
+from arena.matches.lanes import matches_for
 from arena.matches.models import HeadToHead, Match
+from arena.matches.queueing import queue_matches
 from arena.operations import work
 from bots_sandbox import SandboxError
-from tablic.ratings import fit
+from tablic.ratings import DealTotals, fit_deals
 from tests.arena.results import claimed, finish, rated_match
 
 
@@ -130,9 +133,11 @@ class TestAtTheSameMoment:
     def test_ratings_equal_a_fresh_fit(self, league, house):
         greedy, random = house["greedy"].active_version, house["random"].active_version
         matches = [rated_match(greedy, random) for _ in range(6)]
-        at_once(lambda number: (finish(matches[number], number), refit_if_stale(league)), 6)
+        at_once(lambda number: (finish(matches[number], number), refit_stale_ladders()), 6)
         stored = Rating.objects.get(version=random)
-        assert (stored.elo, stored.low, stored.high) == pytest.approx(fit([("g", "r", 15, 33)], "g")["r"])
+        # Wins 0 to 5 of 8, two to a deal, make 6 deals won twice and 3 won once.
+        fresh = fit_deals([DealTotals(0, 1, 48, 15, 24, 6 * 4 + 3)], anchor=0)[1]
+        assert (stored.elo, stored.low, stored.high) == pytest.approx(fresh)
         assert stored.games == 48
 
     def test_two_ticks_queue_one_set_of_matches(self, worker):
@@ -158,3 +163,35 @@ class TestAtTheSameMoment:
 
         life_cycle.run(match, wait_for_renewal)
         assert Match.objects.get().status == "finished"
+
+
+def test_friendly_matches_and_the_ladder_each_have_their_own_room(ana, boris, house, worker):
+    pair = house["greedy"], house["random"]
+    for person in (ana, ana, ana, boris, boris):
+        person.match(*pair)
+    queue_matches(
+        pair[0].league, [[bot.active_version for bot in pair]] * 5, "ladder", Match.Priority.BACKGROUND
+    )
+    while life_cycle.claim(matches_for(worker.host), worker.host.name):
+        pass
+    running = Counter(Match.objects.filter(status="running").values_list("requested_by__username", flat=True))
+    assert running == {"ana": 2, "boris": 1, None: worker.host.slots}
+    assert running.total() + 1 < worker.host.slots + work.SPARE_PROCESSES
+
+
+def test_an_organiser_sees_a_failed_match_and_retries_it(match, teacher, worker):
+    Match.objects.update(status="failed", failures=3, last_failure="the disk is on fire")
+    assert teacher.api.get("/api/v1/operations/").json()["failed"][0]["last_failure"] == "the disk is on fire"
+    assert "on fire" in teacher.browser.get("/operations/").text
+    teacher.browser.post(f"/matches/{match.pk}/retry/")
+    assert teacher.api.get("/api/v1/operations/").json()["queue"][1] == {
+        "kind": "ladder",
+        "queued": 1,
+        "running": 0,
+    }
+    worker.play_all()
+    assert (
+        teacher.api.get("/api/v1/operations/").json().items()
+        >= {"failed": [], "last_five_minutes": 1}.items()
+    )
+    assert teacher.send("post", f"matches/{match.pk}/retry/").status_code == 400

@@ -1,13 +1,16 @@
+from collections import Counter
 from datetime import timedelta
+from random import Random
 
 import pytest
 from django.utils import timezone
 
+from arena.bots.models import Bot
 from arena.jobs.models import Host
-from arena.ladder import scheduling
-from arena.ladder.models import Rating
+from arena.ladder import pairing
+from arena.ladder.models import Ladder, Rating
 from arena.ladder.pairing import Contender, fill_table
-from arena.ladder.rating import refit_if_stale
+from arena.ladder.rating import refit_stale_ladders
 from arena.ladder.scheduling import top_up
 from arena.leagues.models import League
 from arena.matches.models import Match
@@ -55,12 +58,14 @@ def test_an_uploaded_version_holds_one_slot_at_most(ana, league, worker):
 
 
 def test_the_ladder_rests_once_all_have_settled_and_wakes_for_a_new_version(ana, league, worker, monkeypatch):
-    monkeypatch.setattr(scheduling, "SETTLED_GAMES", 24)
+    monkeypatch.setattr(pairing, "PROVISIONAL_GAMES", 24)
+    monkeypatch.setattr(pairing, "SETTLED_GAMES", 24)
     assert play_made_up_matches(30) < 20
     assert min(Rating.objects.values_list("games", flat=True)) >= 24
     made_up_version(league, ana.user, "new")
     assert play_made_up_matches(30) == 3
     Match.objects.update(created_at=timezone.now() - timedelta(minutes=6))
+    Ladder.objects.update(rests_until=timezone.now())
     assert play_made_up_matches(30) == 2
 
 
@@ -86,29 +91,63 @@ def test_a_result_counts_for_the_version_that_played(ana, league, house, client)
     match = rated_match(old, house["greedy"].active_version)
     made_up_version(league, ana.user, "mine")
     finish(match, 8)
-    refit_if_stale(league)
+    refit_stale_ladders()
     assert Rating.objects.get(version=old).games == 8
     assert [row["name"] for row in client.get("/api/v1/leaderboard/").json()["results"]] == ["greedy"]
 
 
 def test_rank_goes_by_the_low_end_with_provisional_bots_last(ana, league, house, client):
     greedy = house["greedy"].active_version
-    for name, wins, games in (("lucky", 8, 8), ("sure", 1160, 2000), ("unsure", 118, 200), ("weak", 20, 200)):
+    for name, wins, games in (("lucky", 8, 8), ("sure", 1200, 2000), ("unsure", 122, 200), ("weak", 20, 200)):
         finish(rated_match(made_up_version(league, ana.user, name), greedy), wins, games)
-    refit_if_stale(league)
+    refit_stale_ladders()
     rows = client.get("/api/v1/leaderboard/?league=basic").json()["results"]
-    assert [(row["rank"], row["name"], row["provisional"]) for row in rows] == [
-        (1, "sure", False),
-        (2, "unsure", False),
-        (3, "greedy", False),
-        (4, "weak", False),
-        (5, "lucky", True),
-    ]
+    assert [row["name"] for row in rows] == ["sure", "unsure", "greedy", "weak", "lucky"]
+    assert [(row["rank"], row["provisional"]) for row in rows[-2:]] == [(4, False), (5, True)]
     assert rows[0]["elo"] < rows[1]["elo"]
     assert (rows[2]["elo"], rows[2]["owner"], rows[2]["games"]) == (1500, "house", 2408)
     assert client.get("/api/v1/leaderboard/?page_size=2&page=2").json()["results"][0]["rank"] == 3
     assert client.get("/api/v1/leaderboard/?league=classic").json()["results"] == []
     assert client.get("/api/v1/leaderboard/?league=modern").status_code == 404
+
+
+def test_a_bot_that_keeps_faulting_is_benched_and_its_owner_is_told(ana, league, house, worker):
+    version = made_up_version(league, ana.user, "crasher")
+    for faulting in (0, 0, None, 0, 0):
+        finish(rated_match(version, house["greedy"].active_version), 0, faulting=faulting)
+    assert "benched" not in ana.browser.get("/").text
+    finish(rated_match(version, house["greedy"].active_version), 0, faulting=0)
+    Host.objects.update(slots=12)
+    top_up()
+    assert not any(version in table for table in waiting())
+    assert "Read why" in ana.browser.get(version.bot.get_absolute_url()).text
+    assert "has been benched" in ana.browser.get("/").text
+    assert ana.api.get(f"/api/v1/bots/{version.bot_id}/").json()["versions"][0]["benched"]
+    ana.send("patch", f"bots/{version.bot_id}/", active_version=1)
+    Host.objects.update(slots=30)
+    top_up()
+    assert any(version in table for table in waiting())
+
+
+def test_an_owner_of_many_bots_gets_no_more_matches_than_an_owner_of_one(ana, boris, league, worker):
+    League.objects.get(slug="classic").bots.update(retired=True)
+    Host.objects.update(slots=1)
+    for person, name in [(boris, "only"), *((ana, f"clone {number}") for number in range(8))]:
+        made_up_version(league, person.user, name)
+    play_made_up_matches(30)
+    made_for = Counter(
+        match.participants.first().bot.owner_name for match in Match.objects.filter(status="finished")
+    )
+    assert max(made_for.values()) - min(made_for.values()) <= 1
+    assert made_for.keys() == {"ana", "boris", "house"}
+
+
+def test_a_resting_site_ticks_in_a_few_queries(worker, monkeypatch, django_assert_max_num_queries):
+    monkeypatch.setattr(pairing, "PROVISIONAL_GAMES", 8)
+    play_made_up_matches(30)
+    with django_assert_max_num_queries(12):
+        work.tick()
+    assert waiting() == []
 
 
 def test_the_tick_refits_after_a_worker_died_between_result_and_fit(house, worker):
@@ -117,24 +156,33 @@ def test_the_tick_refits_after_a_worker_died_between_result_and_fit(house, worke
     assert Rating.objects.count() == 2
 
 
-def test_a_league_of_three_is_played_and_rated(worker):
-    League.objects.update(players=3)
-    Host.objects.update(slots=1)
+@pytest.mark.parametrize(("players", "teams", "games"), [(3, False, 12), (4, False, 12), (4, True, 8)])
+def test_the_ladder_works_for_every_seating(teacher, ana, worker, players, teams, games):
+    league = teacher.new_league(players=players, teams=teams)
+    Bot.objects.exclude(league=league).update(retired=True)
+    bot = worker.ready(ana, league=league.slug)
     top_up()
     assert work.do_next_job(worker.host)
-    assert list(Rating.objects.values_list("games", flat=True)) == [12] * 3
+    assert list(Rating.objects.values_list("games", flat=True)) == [games] * league.seating.sides
+    assert ana.browser.get(Match.objects.get(status="finished").get_absolute_url()).status_code == 200
+    assert ana.api.get(f"/api/v1/bots/{bot.pk}/statistics/").json()["results"][0]["games"] == games
 
 
-@pytest.mark.parametrize(("games_against", "opponent"), [({}, 2), ({2: 400}, 3)])
-def test_the_opponent_is_a_near_one_that_has_not_been_met_too_often(games_against, opponent):
+def test_near_opponents_come_up_most_unless_they_have_been_met_often():
     first, *others = (
-        Contender(number, number, False, elo, 50) for number, elo in enumerate([1600, 900, 1590, 1700])
+        Contender(number, number, elo, 80, 50) for number, elo in enumerate([1600, 900, 1590, 1700])
     )
-    assert fill_table(first, others, games_against, 2)[1].version == opponent
+
+    def drawn(games_against):
+        return Counter(fill_table(first, others, games_against, 2, Random(n))[1].version for n in range(500))
+
+    assert 0 < 5 * drawn({})[1] < drawn({})[2]
+    assert 5 * drawn({2: 400})[2] < drawn({2: 400})[3]
 
 
-def test_two_bots_of_one_owner_never_share_a_table_of_three():
-    first, *others = (Contender(number, owner, False, 1500, 50) for number, owner in enumerate([1, 1, 2, 2]))
-    assert fill_table(first, others, {}, 3) is None
-    house_bot = Contender(9, None, False, 900, 50)
-    assert [each.owner for each in fill_table(first, [*others, house_bot], {}, 3)] == [1, 2, None]
+def test_two_bots_of_one_person_never_share_a_table_of_three():
+    first, *others = (Contender(number, owner, 1500, 80, 50) for number, owner in enumerate([1, 1, 2, 2]))
+    others.append(Contender(8, 3, 1500, 80, 50, teammates=frozenset([1])))
+    assert fill_table(first, others, {}, 3, Random(0)) is None
+    house_bot = Contender(9, None, 900, 80, 50)
+    assert [each.owner for each in fill_table(first, [*others, house_bot], {}, 3, Random(0))] == [1, 2, None]

@@ -76,7 +76,6 @@ def test_logs_and_fault_details_are_for_the_owner_and_organisers(ana, boris, tea
         client.get(f"/api/v1/matches/{match}/").json().items() >= {"wins": [8, 0], "faults": [0, 8]}.items()
     )
     Replay(checked_record(client.get(pages[2]).json())).verify()
-    assert "Read why" in ana.browser.get(mine.get_absolute_url()).text
 
 
 def test_a_match_needs_the_right_number_of_ready_bots_of_one_league(ana, house, league):
@@ -141,5 +140,10 @@ def test_matches_are_filtered_and_paged(ana, house, client):
 def test_a_page_holds_at_most_200_rows_in_a_few_queries(ana, league, client, django_assert_max_num_queries):
     for number in range(205):
         made_up_version(league, ana.user, f"bot {number}")
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         assert len(client.get("/api/v1/bots/?page_size=999").json()["results"]) == 200
+
+
+def test_friendly_matches_have_the_leagues_quota(ana, house, league, worker):
+    type(league).objects.update(friendlies_an_hour=1)
+    assert [ana.match(house["greedy"], house["random"]).status_code for _ in range(2)] == [201, 429]

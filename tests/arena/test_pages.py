@@ -3,7 +3,7 @@ from html import unescape
 
 import pytest
 
-from arena.ladder.rating import refit_if_stale
+from arena.ladder.rating import refit_stale_ladders
 from arena.ladder.scheduling import top_up
 from arena.leagues.models import League
 from tests.bots import scripted
@@ -34,7 +34,7 @@ def test_every_link_works_and_users_text_stays_text(ana, teacher, client, league
     worker.ready(ana, f"raise Exception({MARKUP!r})", MARKUP)
     top_up()
     worker.play_all()
-    refit_if_stale(league)
+    refit_stale_ladders()
     for browser in (client, ana.browser, teacher.browser):
         pages = crawl(browser)
         assert {path for path, page in pages.items() if page.status_code != 200} == set()
@@ -57,7 +57,7 @@ def test_every_link_works_and_users_text_stays_text(ana, teacher, client, league
         "/setup/%00/",
         "/api/v1/bots/999/",
         f"/api/v1/matches/{10**30}/",
-        "/api/v1/bots/?league=%00",
+        "/api/v1/leaderboard/?league=%00",
         "/api/v1/leagues/x/",
         "/api/v1/nothing/",
     ],

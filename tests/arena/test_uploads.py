@@ -6,7 +6,6 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from arena.bots import uploading
 from arena.bots.checking import run_check
 from arena.bots.models import Bot, Check, Version
 from arena.jobs import life_cycle
@@ -84,7 +83,7 @@ def test_a_bad_version_is_rejected_its_owner_reads_why_and_the_old_one_plays_on(
 
 def test_errors_and_source_are_for_the_owner_and_organisers(ana, boris, teacher, client, worker):
     bot = worker.ready(ana, "import my_secret_idea\n")
-    source = f"/bots/{bot.pk}/versions/1/source/"
+    source = f"/api/v1/bots/{bot.pk}/versions/1/source/"
     for browser, trusted in (
         (ana.browser, True),
         (teacher.browser, True),
@@ -95,8 +94,8 @@ def test_errors_and_source_are_for_the_owner_and_organisers(ana, boris, teacher,
             assert ("my_secret_idea" in browser.get(page).text) == trusted
         assert browser.get(source).status_code == (200 if trusted else 403)
 
-    assert teacher.browser.post(f"/bots/{bot.pk}/publish/", {"public": "yes"}).status_code == 403
-    ana.browser.post(f"/bots/{bot.pk}/publish/", {"public": "yes"})
+    assert teacher.browser.post(f"/bots/{bot.pk}/change/", {"public": "yes"}).status_code == 403
+    ana.browser.post(f"/bots/{bot.pk}/change/", {"public": "yes"})
     assert (
         zipfile.ZipFile(io.BytesIO(client.get(source).content)).read("bot.py") == b"import my_secret_idea\n"
     )
@@ -121,7 +120,10 @@ def test_an_earlier_version_comes_back_by_its_file_or_its_button(ana, boris, wor
 
 def test_a_rejected_file_is_checked_again_under_new_limits(ana, teacher, league, worker):
     hungry = scripted("pass", before="hoard = bytearray(200 * 2**20)")
-    settings = teacher.browser.get("/leagues/basic/settings/").context["form"].initial
+    settings = teacher.browser.get("/leagues/basic/settings/").context["form"].initial | {
+        "uploads_frozen": "",
+        "leaderboard_hidden": "",
+    }
     assert ana.browser.post("/leagues/basic/settings/", settings).status_code == 403
     teacher.browser.post("/leagues/basic/settings/", settings | {"memory_mib": 128})
     assert statuses(ana, worker.ready(ana, hungry)) == (None, ["rejected"])
@@ -166,9 +168,9 @@ def test_a_huge_request_is_refused_unread_and_a_stranger_at_once(ana, client):
     assert client.post("/api/v1/bots/", {"name": "x"}).status_code == 401
 
 
-@pytest.mark.parametrize(("quota", "second_name"), [("MOST_BOTS", "other"), ("MOST_UPLOADS_AN_HOUR", "mine")])
-def test_past_a_quota_the_answer_is_429(ana, boris, monkeypatch, quota, second_name):
-    monkeypatch.setattr(uploading, quota, 1)
+@pytest.mark.parametrize(("quota", "second_name"), [("most_bots", "other"), ("uploads_an_hour", "mine")])
+def test_past_a_quota_the_answer_is_429(ana, boris, quota, second_name):
+    League.objects.update(**{quota: 1})
     assert [
         ana.upload().status_code,
         ana.upload(SECOND, second_name).status_code,

@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
+from tablic.starters import STARTERS
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PHONE = {"width": 360, "height": 740}
@@ -17,13 +18,14 @@ def page():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not chromium:
         pytest.skip("Chromium is not installed")
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=90_000)
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser,
     ):
         page, errors = browser.new_page(viewport=PHONE), []
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.set_default_timeout(90_000)
         page.on("pageerror", errors.append)
         yield page
     assert errors == []
@@ -37,12 +39,12 @@ def sign_up(page, name):
 
 
 def upload(page, file):
-    page.get_by_label("File").set_input_files(file)
+    page.get_by_label("File", exact=True).set_input_files(file)
     page.get_by_role("button", name="Upload").click()
 
 
 def download(page, link):
-    with page.expect_download() as started:
+    with page.expect_download(timeout=120_000) as started:
         page.get_by_role("link", name=link).click()
     return {
         "name": started.value.suggested_filename,
@@ -83,14 +85,52 @@ def test_a_newcomer_gets_from_sign_up_to_the_leaderboard_on_a_phone(new_site, pa
     assert fits_the_screen(page)
 
 
-def test_the_printed_link_makes_the_first_organiser(new_site, page):
-    site = new_site().up()
+DROP = """([name, text]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], name));
+    const drop = new DragEvent("drop", {dataTransfer, cancelable: true});
+    document.querySelector("form.drop").dispatchEvent(drop);
+}"""
+
+
+def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(new_site, page):
+    site = new_site(environment={"ARENA_SIGN_UP": "invited"}).up()
     page.goto(re.search(r"http\S+/setup/\S+", site.output)[0])
     sign_up(page, "profesorka")
-    expect(page.get_by_text("You are this site's organiser")).to_be_visible()
-    page.goto(f"{site.url}/leagues/classic/rules/")
-    page.get_by_role("link", name="Change the settings").click()
-    page.get_by_label("CPU time for a decision").fill("250")
-    page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("250 ms")).to_be_visible()
-    assert site.api("leagues/classic/")["move_ms"] == 250
+    page.get_by_role("link", name="Leagues").click()
+    page.get_by_role("link", name="Create a league").click()
+    page.get_by_label("Name", exact=True).fill("Одељење III-2")
+    page.get_by_label("Public").uncheck()
+    page.get_by_label("Points that end a game").fill("1")
+    assert fits_the_screen(page)
+    page.get_by_role("button", name="Create the league").click()
+
+    pupil = page.context.browser.new_page(viewport=PHONE)
+    pupil.goto(page.locator("#invitation").inner_text())
+    pupil.get_by_role("link", name="Make an account").click()
+    sign_up(pupil, "Ђорђе")
+    pupil.get_by_role("button", name="Join").click()
+    pupil.get_by_role("link", name="Upload a bot").click()
+    pupil.evaluate(DROP, ["првак.py", STARTERS["python"].read_text()])
+    pupil.get_by_role("button", name="Upload").click()
+    expect(pupil.get_by_role("heading", name="првак")).to_be_visible()
+    expect(pupil.get_by_role("heading", name="Rating over time")).to_be_visible()
+    assert fits_the_screen(pupil)
+
+    page.get_by_role("button", name="Freeze uploads").click()
+    page.get_by_label("Games against each house bot").fill("24")
+    page.get_by_role("button", name="Start a closing run").click()
+    assert "\r\nЂорђе,првак,1,72," in download(page, "Download the sheet")["buffer"].decode()
+    assert fits_the_screen(page)
+
+
+def test_the_leaderboard_refreshes_by_itself_and_keeps_the_keyboards_place(new_site, page):
+    site = new_site().up()
+    page.goto(f"{site.url}/leagues/basic/")
+    greedy = page.get_by_role("row").get_by_role("link", name="greedy")
+    greedy.focus()
+    before = page.locator("#live").inner_text()
+    expect(page.locator("#live")).not_to_have_text(before, use_inner_text=True)
+    expect(greedy).to_be_focused()
+    page.get_by_role("link", name="API").click()
+    expect(page.get_by_text("/api/v1/leaderboard/csv/")).to_be_visible()

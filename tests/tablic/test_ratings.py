@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tablic import Seating
-from tablic.ratings import ELO_PER_LOGIT, fit
+from tablic.ratings import ELO_PER_LOGIT, DealTotals, fit, fit_deals
 from tablic.tally import Tally
 from tests.reference import reference_cases
 
@@ -131,3 +131,33 @@ def test_a_match_interval_holds_the_true_difference(deals, chances):
     held = np.mean([each.low < true < each.high for each in found])
     assert held > 0.92
     assert deals < 200 or held < 0.985
+
+
+def duplicate_deals(strengths, deals, luck, random):
+    """With chance `luck` the cards decide a deal, and each bot wins one leg."""
+    totals = []
+    for a, b in zip(*np.triu_indices(len(strengths), 1), strict=True):
+        chance = 1 / (1 + 10 ** ((strengths[b] - strengths[a]) / 400))
+        split = luck * 2 * min(chance, 1 - chance)
+        wins = random.choice([0, 1, 2], deals, p=[1 - chance - split / 2, split, chance - split / 2])
+        totals.append(DealTotals(int(a), int(b), 2 * deals, wins.sum(), deals, (wins**2).sum()))
+    return totals
+
+
+@pytest.mark.parametrize("luck", [0, 0.5, 0.85], ids=["legs alike", "independent", "cards decide"])
+def test_intervals_from_deals_hold_the_true_strength_however_the_legs_depend(luck):
+    random, held = np.random.default_rng(4), []
+    for _ in range(50):
+        strengths = random.normal(0, 100, 12)
+        ratings = fit_deals(duplicate_deals(strengths, 40, luck, random))
+        held += [
+            ratings[bot].low < 1500 + true < ratings[bot].high
+            for bot, true in enumerate(strengths - strengths.mean())
+        ]
+    assert 0.92 < np.mean(held) < 0.98
+
+
+def test_deals_change_the_intervals_and_not_the_ratings():
+    split, whole = (fit_deals([DealTotals(1, 2, 400, 220, 200, squares)], 2)[1] for squares in (260, 440))
+    assert split.elo == whole.elo == pytest.approx(fit([(1, 2, 220, 180)], 2)[1].elo)
+    assert split.high - split.low < (whole.high - whole.low) / 2

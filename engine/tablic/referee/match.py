@@ -31,6 +31,8 @@ class Report(NamedTuple):
     logs: list[str]
     """By seat. Private to each bot's owner."""
     fault: Fault | None
+    sweeps: list[int]
+    """By side, over finished rounds."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,9 @@ class Match:
             places, fault = _play_game(game, players)
         played = game_json(game, leg.seats, places, fault.to_json() if fault else None)
         played["usage"] = [player.usage() for player in players]
-        return Report(played, [player.process.log() for player in players], fault)
+        finished = [state for state in game.rounds if state.over]
+        sweeps = [sum(state.sweeps[side] for state in finished) for side in range(terms.seating.sides)]
+        return Report(played, [player.process.log() for player in players], fault, sweeps)
 
 
 def _play_game(game: Game, players: Sequence[Player]) -> tuple[list[int], Fault | None]:

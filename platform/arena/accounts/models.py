@@ -1,25 +1,58 @@
+import unicodedata
+from functools import cached_property
+
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
 
+def validate_username(name: str) -> None:
+    """Django's own check refuses the combining marks that many scripts need."""
+    if not name.strip(".") or not all(
+        unicodedata.category(each)[0] in "LMN" or each in "@.+-_" for each in name
+    ):
+        raise ValidationError("A name holds letters of any script, digits and @ . + - _ only.")
+
+
 class User(AbstractUser):
-    is_organiser = models.BooleanField(default=False, help_text="Organises the default leagues.")
+    username = models.CharField(
+        max_length=150,
+        unique=True,
+        validators=[validate_username],
+        error_messages={"unique": "A user with that name already exists."},
+    )
+    is_organiser = models.BooleanField(
+        default=False, help_text="May create leagues, and organises the default ones."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_user_for_a_name")]
 
+    # A user is loaded afresh for each request, so these are asked once a page however many rows it has.
+    @cached_property
+    def organiser_of(self) -> frozenset[int]:
+        return frozenset(self.memberships.filter(is_organiser=True).values_list("league", flat=True))
+
+    @cached_property
+    def team_bot_ids(self) -> frozenset[int]:
+        return frozenset(self.team_bots.values_list("pk", flat=True))
+
 
 class Token(models.Model):
-    user = models.OneToOneField(User, models.CASCADE)
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60, blank=True, help_text="What it is for.")
     digest = models.CharField(
         max_length=64, unique=True, help_text="The token itself is shown once and not kept."
     )
     created_at = models.DateTimeField(default=timezone.now)
 
+    class Meta:
+        ordering = ["id"]
+
     def __str__(self) -> str:
-        return f"the token of {self.user}"
+        return f"a token of {self.user}"
 
 
 class SetupLink(models.Model):

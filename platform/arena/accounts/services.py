@@ -7,10 +7,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils import timezone
 
 from arena.accounts.models import SetupLink, Token, User
-from arena.web.refusal import Refusal
+from arena.web.refusal import Refusal, TooMany
+
+MOST_TOKENS = 20
 
 
 @transaction.atomic
@@ -25,17 +26,16 @@ def add_user(name: str, *, organiser: bool = False) -> User:
     return User.objects.create_user(name, is_organiser=organiser)
 
 
-def issue_token(user: User) -> str:
-    """Replaces the user's earlier token."""
-    token = secrets.token_hex(20)
-    Token.objects.update_or_create(
-        user=user, defaults={"digest": _digest(token), "created_at": timezone.now()}
-    )
-    return token
+def issue_token(user: User, name: str = "") -> tuple[Token, str]:
+    """The stored token, and the secret that is shown once."""
+    if user.tokens.count() >= MOST_TOKENS:
+        raise TooMany(f"You have {MOST_TOKENS} tokens, the limit. Revoke one first.")
+    secret = secrets.token_hex(20)
+    return Token.objects.create(user=user, name=name, digest=_digest(secret)), secret
 
 
-def token_owner(token: str) -> User | None:
-    return User.objects.filter(token__digest=_digest(token), is_active=True).first()
+def token_owner(secret: str) -> User | None:
+    return User.objects.filter(tokens__digest=_digest(secret), is_active=True).first()
 
 
 @transaction.atomic

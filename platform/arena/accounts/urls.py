@@ -7,6 +7,7 @@ from arena.accounts import views
 urlpatterns = [
     path("setup/<str:secret>/", views.setup, name="setup"),
     path("accounts/", views.account, name="account"),
+    path("accounts/tokens/<id:token_id>/revoke/", views.revoke, name="revoke-token"),
     path("accounts/signup/", allauth.signup, name="account_signup"),
     path("accounts/login/", allauth.login, name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),

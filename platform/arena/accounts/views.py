@@ -3,12 +3,14 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
 from arena.accounts import services
 from arena.accounts.authentication import signed_in
-from arena.accounts.models import Token
+from arena.accounts.forms import TokenForm
+from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
 
 
@@ -32,6 +34,18 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    new_token = services.issue_token(user) if request.method == "POST" else None
-    context = {"new_token": new_token, "token": Token.objects.filter(user=user).first()}
-    return render(request, "accounts/account.html", context)
+    form, secret = TokenForm(request.POST if request.method == "POST" else None), None
+    if form.is_valid():
+        with refusal_as_message(request):
+            _, secret = services.issue_token(user, form.cleaned_data["name"])
+    return render(
+        request, "accounts/account.html", {"new_token": secret, "form": form, "tokens": user.tokens.all()}
+    )
+
+
+@require_POST
+@login_required
+def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
+    get_object_or_404(signed_in(request).tokens, pk=token_id).delete()
+    messages.success(request, "The token is revoked.")
+    return redirect("account")

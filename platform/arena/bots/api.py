@@ -1,73 +1,122 @@
-from typing import Any
-
+from django.db import transaction
 from django.db.models import QuerySet
-from rest_framework import serializers, viewsets
-from rest_framework.exceptions import NotFound
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django_filters import rest_framework as filters
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import viewsets
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.bots.models import Bot, Version
+from arena.bots import access, standing, teams
+from arena.bots.models import HOUSE, Bot, BotQuerySet
+from arena.bots.serializers import BotChangeSerializer, BotSerializer, ProgramSerializer, UploadSerializer
+from arena.bots.sources import source_zip
 from arena.bots.uploading import upload
-from arena.leagues.api import league_named
-from arena.leagues.models import DEFAULT_SLUG, League
+from arena.leagues.access import require_organiser, visible_league
+from arena.leagues.models import DEFAULT_SLUG
+from arena.leagues.serializers import InvitationSerializer
+from arena.web.api import valid
 from arena.web.converters import ID_PATTERN
 from arena.web.refusal import Refusal
+from arena.web.text import searchable
 
 
-class VersionSerializer(serializers.ModelSerializer[Version]):
-    language = serializers.CharField(source="source.language")
+class BotFilters(filters.FilterSet):  # type: ignore[misc]
+    league = filters.CharFilter(method="in_league")
+    owner = filters.CharFilter(method="of_owner")
+    search = filters.CharFilter(method="matching", label="Part of its name or its owner's")
+    retired = filters.BooleanFilter()
 
-    class Meta:
-        model = Version
-        fields = ["number", "status", "language", "created_at", "error"]
+    def in_league(self, bots: BotQuerySet, name: str, slug: str) -> BotQuerySet:
+        return bots.filter(league=visible_league(viewer(self.request), slug))
 
+    def of_owner(self, bots: BotQuerySet, name: str, owner: str) -> BotQuerySet:
+        return bots.filter(owner=None) if owner == HOUSE else bots.filter(owner__username=owner)
 
-class BotSerializer(serializers.ModelSerializer[Bot]):
-    owner = serializers.CharField(source="owner_name")
-    league = serializers.CharField(source="league.slug")
-    active_version = serializers.IntegerField(source="active_version.number", default=None)
-    versions = VersionSerializer(many=True)
-
-    class Meta:
-        model = Bot
-        fields = ["id", "name", "owner", "league", "active_version", "versions"]
-
-    def to_representation(self, instance: Bot) -> dict[str, Any]:
-        data = super().to_representation(instance)
-        if not instance.confides_in(viewer(self.context["request"])):
-            for version in data["versions"]:
-                del version["error"]
-        return data
-
-
-class UploadSerializer(serializers.Serializer[None]):
-    name = serializers.CharField()
-    file = serializers.FileField(allow_empty_file=True)
-    league = serializers.CharField(allow_blank=True, default="")
-
-    def validate_league(self, slug: str) -> League:
-        try:
-            return league_named(slug or DEFAULT_SLUG)
-        except NotFound as error:
-            raise Refusal(str(error), "league") from None
+    def matching(self, bots: BotQuerySet, name: str, text: str) -> BotQuerySet:
+        return bots.filter(search_text__contains=searchable(text))
 
 
 class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
+    """The bots of the leagues that you can see."""
+
+    queryset = Bot.objects.none()
     serializer_class = BotSerializer
+    filterset_class = BotFilters
     lookup_value_regex = ID_PATTERN
 
     def get_queryset(self) -> QuerySet[Bot]:
-        bots = Bot.objects.select_related("owner", "league", "active_version").prefetch_related(
-            "versions__source"
-        )
-        slug = self.request.query_params.get("league")
-        return bots.filter(league=league_named(slug)) if slug and self.action == "list" else bots
+        return access.visible_bots(viewer(self.request)).prefetch_related("versions__source", "teammates")
 
+    @extend_schema(request=UploadSerializer, responses={201: BotSerializer})
     def create(self, request: Request) -> Response:
-        form = UploadSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        sent = form.validated_data
-        file = sent["file"]
-        version, _ = upload(signed_in(request), sent["league"], sent["name"], file.name, file.read())
-        return Response(self.get_serializer(self.get_queryset().get(pk=version.bot_id)).data, 201)
+        """Uploads a bot. Your same name again adds a version."""
+        user, sent = signed_in(request), valid(UploadSerializer(data=request.data))
+        try:
+            league = visible_league(user, sent["league"] or DEFAULT_SLUG)
+        except Http404 as error:
+            raise Refusal(str(error), "league") from None
+        version, _ = upload(user, league, sent["name"], *sent["program"])
+        return self._shown(version.bot_id, 201)
+
+    @extend_schema(request=BotChangeSerializer)
+    @transaction.atomic
+    def partial_update(self, request: Request, pk: str) -> Response:
+        user = viewer(request)
+        bot = access.visible_bot(user, pk)
+        changes = valid(BotChangeSerializer(data=request.data, partial=True))
+        if changes.keys() != {"disqualified"}:
+            access.require_owner(user, bot)
+        if "disqualified" in changes:
+            require_organiser(user, bot.league)
+        setters = {
+            "active_version": standing.activate,
+            "retired": standing.set_retired,
+            "source_is_public": standing.set_source_public,
+            "disqualified": standing.set_disqualified,
+        }
+        for name, value in changes.items():
+            setters[name](bot, value)
+        return self._shown(bot.pk)
+
+    @extend_schema(request=ProgramSerializer, responses={201: BotSerializer})
+    @action(detail=True, methods=["post"])
+    def versions(self, request: Request, pk: str) -> Response:
+        """Adds a version to a bot of yours or your team's."""
+        bot = access.own_bot(viewer(request), pk)
+        file_name, content = valid(ProgramSerializer(data=request.data))["program"]
+        upload(signed_in(request), bot.league, bot.name, file_name, content, bot)
+        return self._shown(bot.pk, 201)
+
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    @action(detail=True, url_path=r"versions/(?P<number>[0-9]{1,9})/source")
+    def source(self, request: Request, pk: str, number: str) -> HttpResponse:
+        """A version's files, for its owners and organisers, or for anyone once published."""
+        bot = access.visible_bot(viewer(request), pk)
+        access.require_source(viewer(request), bot)
+        return source_zip(get_object_or_404(bot.versions, number=number))
+
+    @extend_schema(request=InvitationSerializer)
+    @action(detail=False, methods=["post"])
+    def join(self, request: Request) -> Response:
+        """Joins the team that an invitation is for."""
+        bot = teams.team_invited_to(
+            signed_in(request), valid(InvitationSerializer(data=request.data))["invitation"]
+        )
+        teams.join_team(bot, signed_in(request))
+        return self._shown(bot.pk)
+
+    @extend_schema(responses={204: None})
+    @action(detail=True, methods=["delete"], url_path=r"teammates/(?P<username>[^/\x00]+)")
+    def teammates(self, request: Request, pk: str, username: str) -> Response:
+        """Leaves the team, or as its first owner removes someone."""
+        bot = access.own_bot(viewer(request), pk)
+        teams.remove_teammate(bot, get_object_or_404(bot.teammates, username=username).pk, signed_in(request))
+        return Response(status=204)
+
+    def _shown(self, bot_id: int, status: int = 200) -> Response:
+        return Response(self.get_serializer(self.get_queryset().get(pk=bot_id)).data, status)

@@ -1,12 +1,54 @@
+from collections.abc import Mapping
+from typing import Any
+
 from django import forms
 
+from arena.accounts.models import User
 from arena.bots.models import LONGEST_NAME
-from arena.leagues.models import League
+from arena.leagues.access import visible_leagues
+from arena.web.refusal import Refusal
+from bots_sandbox import LANGUAGES
+
+PASTED_SUFFIXES = {name: language.suffixes[0] for name, language in LANGUAGES.items() if name != "executable"}
 
 
-class UploadForm(forms.Form):
-    name = forms.CharField(max_length=LONGEST_NAME, help_text="Use the same name again for a new version.")
-    league = forms.ModelChoiceField(League.objects.all(), to_field_name="slug", empty_label=None)
+class VersionForm(forms.Form):
     file = forms.FileField(
-        allow_empty_file=True, help_text="One source file, or a zip or tar of the bot's folder."
+        allow_empty_file=True,
+        required=False,
+        help_text="One source file, or a zip or tar of the bot's folder. You can drop it anywhere here.",
     )
+    text = forms.CharField(
+        label="Source",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 10, "spellcheck": "false"}),
+    )
+    language = forms.ChoiceField(
+        choices=[(name, LANGUAGES[name].title) for name in PASTED_SUFFIXES], required=False
+    )
+
+
+class UploadForm(VersionForm):
+    name = forms.CharField(max_length=LONGEST_NAME, help_text="Use the same name again for a new version.")
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["league"] = forms.ModelChoiceField(
+            visible_leagues(user), to_field_name="slug", empty_label=None
+        )
+
+
+def file_or_pasted(sent: Mapping[str, Any]) -> tuple[str, bytes]:
+    """A file's name and content."""
+    file, text = sent.get("file"), sent.get("text", "")
+    if (file is None) != bool(text.strip()):
+        raise Refusal(
+            "Send either a file or pasted source."
+            if file
+            else "No file was sent. Choose one, or paste the source.",
+            "file",
+        )
+    if file is not None:
+        return file.name, file.read()
+    return f"bot{PASTED_SUFFIXES[sent.get('language') or 'python']}", text.encode()

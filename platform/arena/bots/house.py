@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from arena.bots.models import Bot, Version
-from arena.bots.store import store_program
+from arena.bots.store import store_source
 from arena.bots.versions import add_version, choose_version
 from arena.leagues.models import League
 from tablic.house import HOUSE_BOTS, house_program
@@ -12,7 +12,7 @@ from tablic.house import HOUSE_BOTS, house_program
 @transaction.atomic
 def add_house_bots(league: League) -> None:
     for name in HOUSE_BOTS:
-        source = store_program(house_program(name))
+        source = store_source(house_program(name))
         bot, _ = Bot.objects.get_or_create(
             league=league, owner=None, name=name, defaults={"source_is_public": True}
         )

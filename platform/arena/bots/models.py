@@ -1,15 +1,19 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.jobs.models import Job
-from arena.leagues.models import League
+from arena.leagues.models import League, new_invitation
+from arena.web.text import searchable
 from bots_sandbox import LANGUAGES
 
 HOUSE = "house"
 ANCHOR = "greedy"
 LONGEST_NAME = 40
+BENCHING_STREAK = 3
 
 
 class StoredProgram(models.Model):
@@ -32,6 +36,24 @@ class StoredProgram(models.Model):
         return LANGUAGES[self.language].title
 
 
+class Fingerprint(models.Model):
+    """What a program's source is compared by. It is apart so that loading a program's row stays cheap."""
+
+    program = models.OneToOneField(StoredProgram, models.CASCADE, primary_key=True)
+    hashes = models.BinaryField(help_text="Unsigned 32-bit numbers, little-endian.")
+
+    def __str__(self) -> str:
+        return f"the fingerprint of {self.program_id}"
+
+
+class BotQuerySet(models.QuerySet["Bot"]):
+    def competing(self) -> "BotQuerySet":
+        return self.filter(active_version__isnull=False, retired=False, disqualified=False)
+
+    def owned_by(self, user: User) -> "BotQuerySet":
+        return self.filter(models.Q(owner=user) | models.Q(pk__in=user.team_bot_ids))
+
+
 class Bot(models.Model):
     league = models.ForeignKey(League, models.PROTECT, related_name="bots")
     owner = models.ForeignKey(
@@ -41,8 +63,17 @@ class Bot(models.Model):
     active_version = models.OneToOneField(
         "Version", models.PROTECT, null=True, related_name="active_in", help_text="The one that plays."
     )
+    search_text = models.TextField(help_text="Its name and its owner's, as a search compares them.")
+    teammates = models.ManyToManyField(User, related_name="team_bots", help_text="They own it too.")
+    team_invitation = models.CharField(max_length=40, unique=True, default=new_invitation)
     source_is_public = models.BooleanField(default=False)
+    retired = models.BooleanField(default=False, help_text="It no longer plays. Its results still count.")
+    disqualified = models.BooleanField(
+        default=False, help_text="It no longer plays, and its results don't count."
+    )
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = BotQuerySet.as_manager()
 
     class Meta:
         ordering = ["id"]
@@ -56,6 +87,10 @@ class Bot(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.search_text = self.search_text or searchable(f"{self.name} {self.owner_name}")
+        super().save(*args, **kwargs)
+
     def get_absolute_url(self) -> str:
         return reverse("bot", args=[self.pk])
 
@@ -68,7 +103,7 @@ class Bot(models.Model):
         return self.owner_id is None and self.name == ANCHOR
 
     def is_owned_by(self, user: User | None) -> bool:
-        return user is not None and user.pk == self.owner_id
+        return user is not None and (user.pk == self.owner_id or self.pk in user.team_bot_ids)
 
     def confides_in(self, user: User | None) -> bool:
         """Whether the user may read its errors, logs and faults."""
@@ -91,6 +126,9 @@ class Version(models.Model):
         StoredProgram, models.PROTECT, null=True, related_name="+", help_text="What runs."
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.CHECKING)
+    faulty_streak = models.PositiveSmallIntegerField(
+        default=0, help_text="Ladder matches in a row, mostly lost by faults."
+    )
     error = models.TextField(blank=True, help_text="Why it was rejected. Private.")
     created_at = models.DateTimeField(default=timezone.now)
     chosen_at = models.DateTimeField(
@@ -110,9 +148,15 @@ class Version(models.Model):
     def __str__(self) -> str:
         return f"{self.bot} v{self.number}"
 
+    @property
+    def benched(self) -> bool:
+        """The ladder no longer plays it."""
+        return self.faulty_streak >= BENCHING_STREAK
+
 
 class Check(Job):
     version = models.ForeignKey(Version, models.PROTECT, related_name="checks")
+    requested_by = models.ForeignKey(User, models.PROTECT, related_name="+")
 
     def __str__(self) -> str:
         return f"Check {self.pk}"

@@ -3,7 +3,8 @@
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from arena.bots.models import StoredProgram
+from arena.bots.fingerprints import fingerprint, pack
+from arena.bots.models import Fingerprint, StoredProgram
 from bots_sandbox import Program
 from bots_sandbox.program import unzip_files, zip_files
 
@@ -14,6 +15,14 @@ def store_program(program: Program) -> StoredProgram:
     if not default_storage.exists(stored.path):
         default_storage.save(stored.path, ContentFile(zip_files(program.files)))
     StoredProgram.objects.bulk_create([stored], ignore_conflicts=True)
+    return stored
+
+
+def store_source(program: Program) -> StoredProgram:
+    stored = store_program(program)
+    Fingerprint.objects.bulk_create(
+        [Fingerprint(program=stored, hashes=pack(fingerprint(program)))], ignore_conflicts=True
+    )
     return stored
 
 

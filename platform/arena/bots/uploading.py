@@ -1,7 +1,6 @@
 """From a file to a version that waits for its check."""
 
 import logging
-import unicodedata
 from datetime import timedelta
 
 from django.db import transaction
@@ -9,46 +8,62 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.bots.models import LONGEST_NAME, Bot, Check, StoredProgram, Version
-from arena.bots.store import store_program
+from arena.bots.standing import require_changeable, require_room
+from arena.bots.store import store_source
 from arena.bots.trust import why_no_uploads
 from arena.bots.versions import add_version, choose_version
-from arena.jobs.broker import wake_worker
 from arena.jobs.hosts import why_language_is_missing
+from arena.leagues.invitations import join
 from arena.leagues.models import League
 from arena.web.refusal import Refusal, TooMany
+from arena.web.text import tidy_name
 from bots_sandbox import LANGUAGES, BadUpload
 from bots_sandbox.uploads import read_upload
 
 logger = logging.getLogger(__name__)
 
-MOST_BOTS = 100
-MOST_UPLOADS_AN_HOUR = 300
-_JOINERS = "\u200c\u200d"  # some scripts and emoji need them
 
+def upload(
+    user: User, league: League, name: str, file_name: str, content: bytes, bot: Bot | None = None
+) -> tuple[Version, bool]:
+    """The version that holds this program, and whether it is new. Raises Refusal.
 
-def upload(owner: User, league: League, name: str, file_name: str, content: bytes) -> tuple[Version, bool]:
-    """The version that holds this program, and whether it is new. Raises Refusal."""
-    if reason := why_no_uploads(owner):
+    It goes to `bot`, or else to the user's bot of that name, their own before their team's.
+    """
+    if reason := why_no_uploads(user):
         raise Refusal(reason)
-    name = _tidy_name(name)
-    _check_quotas(owner, league, name)
+    name = tidy_name(name, LONGEST_NAME)
+    named = league.bots.filter(name=name)
+    bot = bot or named.filter(owner=user).first() or named.filter(teammates=user).first()
+    require_changeable(league, bot)
+    _check_quotas(user, league, bot)
     try:
         program = read_upload(file_name, content, league.upload_limits)
     except BadUpload as error:
         raise Refusal(str(error), "file") from None
+    if not league.allows(program.language):
+        allowed = ", ".join(LANGUAGES[each].title for each in league.languages)
+        raise Refusal(
+            f"This is {LANGUAGES[program.language].title}, and the league takes only {allowed}.", "file"
+        )
     if problem := why_language_is_missing(program.language):
         raise Refusal(f"This site can't run {LANGUAGES[program.language].title}: {problem}", "file")
     try:
-        source = store_program(program)
+        source = store_source(program)
     except OSError as error:
         logger.exception("Can't store an upload")
         raise Refusal(f"The site can't store files now ({error.strerror}). Tell an organiser.") from error
-    return _add(owner, league, name, source)
+    return _add(user, league, bot.owner if bot else user, name, source)
 
 
 @transaction.atomic
-def _add(owner: User, league: League, name: str, source: StoredProgram) -> tuple[Version, bool]:
+def _add(
+    user: User, league: League, owner: User | None, name: str, source: StoredProgram
+) -> tuple[Version, bool]:
     bot, _ = Bot.objects.select_for_update().get_or_create(league=league, owner=owner, name=name)
+    require_changeable(League.objects.get(pk=league.pk), bot)  # it may have frozen while the file was read
+    Bot.objects.filter(pk=bot.pk).update(retired=False)
+    join(league, user)
     version = bot.versions.filter(source=source).first()
     is_new = version is None
     if version is None:
@@ -57,29 +72,17 @@ def _add(owner: User, league: League, name: str, source: StoredProgram) -> tuple
     if is_new or version.status == Version.Status.REJECTED:
         version.status, version.error = Version.Status.CHECKING, ""
         version.save(update_fields=["status", "error"])
-        Check.objects.create(version=version)
-        wake_worker()
+        Check.objects.create(version=version, requested_by=user)
     choose_version(version)
     return version, is_new
 
 
-def _tidy_name(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    visible = name.translate(dict.fromkeys(map(ord, _JOINERS)))
-    if not visible or len(name) > LONGEST_NAME or not visible.isprintable():
-        raise Refusal(f"A bot's name is 1 to {LONGEST_NAME} visible characters.", "name")
-    return name
-
-
-def _check_quotas(owner: User, league: League, name: str) -> None:
-    if owner.bots.filter(league=league).exclude(name=name).count() >= MOST_BOTS:
+def _check_quotas(user: User, league: League, bot: Bot | None) -> None:
+    if bot is None or bot.retired:
+        require_room(league, bot.owner if bot else user)
+    since = timezone.now() - timedelta(hours=1)
+    recent = Check.objects.filter(requested_by=user, version__bot__league=league, created_at__gt=since)
+    if recent.count() >= league.uploads_an_hour:
         raise TooMany(
-            f"You have {MOST_BOTS} bots in this league, the limit. Upload a new version of one.", "name"
-        )
-    recent = Check.objects.filter(
-        version__bot__owner=owner, created_at__gt=timezone.now() - timedelta(hours=1)
-    )
-    if recent.count() >= MOST_UPLOADS_AN_HOUR:
-        raise TooMany(
-            f"You have made {MOST_UPLOADS_AN_HOUR} uploads within an hour, the limit. Try again later."
+            f"This league takes {league.uploads_an_hour} uploads an hour from you. Try again later."
         )

@@ -4,6 +4,8 @@ from django.db.models import Max
 from django.utils import timezone
 
 from arena.bots.models import Bot, StoredProgram, Version
+from arena.jobs.broker import wake_worker
+from arena.leagues.services import note_change
 
 
 def add_version(bot: Bot, source: StoredProgram) -> Version:
@@ -12,8 +14,8 @@ def add_version(bot: Bot, source: StoredProgram) -> Version:
 
 
 def choose_version(version: Version) -> None:
-    """It plays as soon as it is ready, with whatever rating it has earned before."""
-    Version.objects.filter(pk=version.pk).update(chosen_at=timezone.now())
+    """It plays as soon as it is ready, with whatever rating it has earned before, and off the bench."""
+    Version.objects.filter(pk=version.pk).update(chosen_at=timezone.now(), faulty_streak=0)
     update_active_version(version.bot_id)
 
 
@@ -22,3 +24,5 @@ def update_active_version(bot_id: int) -> None:
     bot = Bot.objects.select_for_update().get(pk=bot_id)
     bot.active_version = bot.versions.filter(status=Version.Status.READY).order_by("chosen_at").last()
     bot.save(update_fields=["active_version"])
+    note_change(bot.league_id)
+    wake_worker()

@@ -1,21 +1,18 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.bots import uploading
-from arena.bots.forms import UploadForm
-from arena.bots.models import Bot, Version
-from arena.bots.store import packed_files
+from arena.bots import access, standing, teams, uploading
+from arena.bots.forms import UploadForm, VersionForm, file_or_pasted
+from arena.bots.models import Bot
+from arena.bots.sources import source_files
 from arena.bots.trust import why_no_uploads
-from arena.bots.versions import choose_version
 from arena.jobs.hosts import offered_languages
-from arena.web.pages import download
+from arena.leagues.access import require_organiser
+from arena.web.pages import download, refusal_as_message
 from arena.web.refusal import Refusal
 from bots_sandbox import LANGUAGES
 from tablic.starters import STARTERS
@@ -23,20 +20,27 @@ from tablic.starters import STARTERS
 
 @login_required
 def upload(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    form = (
-        UploadForm(request.POST, request.FILES)
-        if request.method == "POST"
-        else UploadForm(initial=request.GET.dict())
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    return _upload_page(request, UploadForm(signed_in(request), *sent, initial=request.GET.dict()), None)
+
+
+@login_required
+def upload_version(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = access.own_bot(viewer(request), bot_id)
+    return _upload_page(
+        request, VersionForm(request.POST, request.FILES) if request.method == "POST" else VersionForm(), bot
     )
+
+
+def _upload_page(request: HttpRequest, form: VersionForm, bot: Bot | None) -> HttpResponse:
+    user = signed_in(request)
     if form.is_valid():
         sent = form.cleaned_data
+        league, name = (bot.league, bot.name) if bot else (sent["league"], sent["name"])
         try:
-            version, is_new = uploading.upload(
-                user, sent["league"], sent["name"], sent["file"].name, sent["file"].read()
-            )
+            version, is_new = uploading.upload(user, league, name, *file_or_pasted(sent), bot)
         except Refusal as refusal:
-            form.add_error(refusal.field, str(refusal))
+            form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
         else:
             if not is_new:
                 messages.info(
@@ -44,7 +48,7 @@ def upload(request: HttpRequest) -> HttpResponse:
                 )
             return redirect(version.bot)
     starters = [(name, LANGUAGES[name].title) for name in offered_languages() if name in STARTERS]
-    context = {"form": form, "starters": starters, "closed": why_no_uploads(user)}
+    context = {"form": form, "bot": bot, "starters": starters, "closed": why_no_uploads(user)}
     return render(request, "bots/upload.html", context, status=400 if form.errors else 200)
 
 
@@ -55,36 +59,60 @@ def starter(request: HttpRequest, language: str) -> HttpResponse:
 
 
 def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
-    version = get_object_or_404(Version, bot_id=bot_id, number=number)
-    if not version.bot.shows_source_to(viewer(request)):
-        raise PermissionDenied("Only its owner and the league's organisers can see this bot's source.")
-    return download(
-        packed_files(version.source), f"{slugify(version.bot.name) or 'bot'}-v{number}.zip", "application/zip"
+    bot = access.visible_bot(viewer(request), bot_id)
+    access.require_source(viewer(request), bot)
+    version = get_object_or_404(bot.versions, number=number)
+    error = version.error if bot.confides_in(viewer(request)) else ""
+    return render(
+        request, "bots/source.html", {"version": version, "files": source_files(version), "error": error}
     )
 
 
 @require_POST
 @login_required
 def activate(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
-    version = get_object_or_404(
-        _own_bot(request, bot_id).versions, number=number, status=Version.Status.READY
-    )
-    with transaction.atomic():
-        choose_version(version)
-    return redirect(version.bot)
+    bot = access.own_bot(viewer(request), bot_id)
+    with refusal_as_message(request):
+        standing.activate(bot, number)
+    return redirect(bot)
 
 
 @require_POST
 @login_required
-def publish(request: HttpRequest, bot_id: int) -> HttpResponse:
-    bot = _own_bot(request, bot_id)
-    bot.source_is_public = request.POST.get("public") == "yes"
-    bot.save(update_fields=["source_is_public"])
+def change(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = access.own_bot(viewer(request), bot_id)
+    with refusal_as_message(request):
+        if "public" in request.POST:
+            standing.set_source_public(bot, request.POST["public"] == "yes")
+        if "retired" in request.POST:
+            standing.set_retired(bot, request.POST["retired"] == "yes")
     return redirect(bot)
 
 
-def _own_bot(request: HttpRequest, bot_id: int) -> Bot:
-    bot = get_object_or_404(Bot, pk=bot_id)
-    if not bot.is_owned_by(viewer(request)):
-        raise PermissionDenied("Only its owner can change this bot.")
-    return bot
+@require_POST
+@login_required
+def disqualify(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = access.visible_bot(viewer(request), bot_id)
+    require_organiser(viewer(request), bot.league)
+    with refusal_as_message(request):
+        standing.set_disqualified(bot, request.POST.get("disqualified") == "yes")
+    return redirect(bot)
+
+
+@login_required
+def join_team(request: HttpRequest, secret: str) -> HttpResponse:
+    bot = teams.team_invited_to(signed_in(request), secret)
+    if request.method != "POST":
+        return render(request, "bots/join_team.html", {"bot": bot})
+    with refusal_as_message(request):
+        teams.join_team(bot, signed_in(request))
+    return redirect(bot)
+
+
+@require_POST
+@login_required
+def remove_teammate(request: HttpRequest, bot_id: int, user_id: int) -> HttpResponse:
+    bot = access.own_bot(viewer(request), bot_id)
+    with refusal_as_message(request):
+        teams.remove_teammate(bot, user_id, signed_in(request))
+    return redirect(bot)

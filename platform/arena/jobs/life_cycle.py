@@ -79,6 +79,12 @@ def requeue_interrupted(jobs: QuerySet[AnyJob], host: str) -> None:
     jobs.filter(status=Job.Status.RUNNING, host=host).update(status=Job.Status.QUEUED, lease=None)
 
 
+def revive(job: Job) -> bool:
+    """Queues a failed job again. False if it has not failed."""
+    fresh = {"status": Job.Status.QUEUED, "failures": 0, "not_before": timezone.now(), "ended_at": None}
+    return bool(_rows(job).filter(status=Job.Status.FAILED).update(**fresh))
+
+
 @transaction.atomic
 def _retry(job: Job, reason: str) -> None:
     now, failures = timezone.now(), job.failures + 1

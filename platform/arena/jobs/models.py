@@ -16,7 +16,9 @@ class Job(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     created_at = models.DateTimeField(default=timezone.now)
     not_before = models.DateTimeField(default=timezone.now, help_text="No worker claims it earlier.")
-    ended_at = models.DateTimeField(null=True, help_text="When it finished, or failed for good.")
+    ended_at = models.DateTimeField(
+        null=True, db_index=True, help_text="When it finished, or failed for good."
+    )
     failures = models.PositiveSmallIntegerField(default=0, help_text="Attempts that the machine spoiled.")
     last_failure = models.TextField(blank=True, help_text="For organisers; never a bot's fault.")
     lease = models.UUIDField(null=True, help_text="Only its holder can store the result.")

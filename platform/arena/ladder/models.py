@@ -1,30 +1,44 @@
 from django.db import models
+from django.utils import timezone
 
-from arena.bots.models import Version
+from arena.bots.models import Bot, Version
+from arena.ladder.pairing import PROVISIONAL_GAMES
 from arena.leagues.models import League
-
-PROVISIONAL_GAMES = 200
 
 
 class Ladder(models.Model):
     """Its row is the lock for choosing a league's matches and for storing its ratings."""
 
     league = models.OneToOneField(League, models.CASCADE, primary_key=True)
-    fitted_games = models.PositiveBigIntegerField(default=0, help_text="The pair results behind the ratings.")
+    fitted_revision = models.PositiveBigIntegerField(
+        default=0, help_text="Of the league, when it was last fitted."
+    )
+    next_fit = models.DateTimeField(default=timezone.now, help_text="A slow fit is not repeated sooner.")
+    rests_until = models.DateTimeField(default=timezone.now, help_text="Unless the league changes first.")
+    rests_at_revision = models.PositiveBigIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"the ladder of {self.league}"
 
 
 class Rating(models.Model):
-    """A copy of the latest fit. It can always be made again from the results."""
+    """A copy of the latest fit."""
 
     version = models.OneToOneField(Version, models.CASCADE, primary_key=True)
     league = models.ForeignKey(League, models.CASCADE, related_name="+")
+    rank = models.PositiveIntegerField(
+        null=True, help_text="None unless it is a competing bot's active version."
+    )
     elo = models.FloatField()
     low = models.FloatField(help_text="The low end of the 95% interval.")
     high = models.FloatField()
     games = models.PositiveIntegerField()
+    noted_games = models.PositiveIntegerField(default=0, help_text="At its last point in the history.")
+    noted_elo = models.FloatField(null=True)
+    earlier_elo = models.FloatField(null=True, help_text="At the point before that.")
+
+    class Meta:
+        indexes = [models.Index(fields=["league", "rank"])]
 
     def __str__(self) -> str:
         return f"{self.version}: {self.elo:.0f}"
@@ -36,3 +50,25 @@ class Rating(models.Model):
     @property
     def margin(self) -> float:
         return (self.high - self.low) / 2
+
+    @property
+    def trend(self) -> int:
+        return 0 if self.earlier_elo is None else round(self.elo - self.earlier_elo)
+
+
+class PastRating(models.Model):
+    """A point in a bot's history. One is added whenever a version's games have grown by a tenth."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="+")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+    elo = models.FloatField()
+    low = models.FloatField()
+    high = models.FloatField()
+    games = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.version} after {self.games} games"

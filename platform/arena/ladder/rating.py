@@ -1,50 +1,99 @@
-"""Fits a league's ratings to all its results."""
+"""Fits a league's ratings to all its results, and stores the leaderboard."""
 
+import time
 from collections import Counter
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import F, QuerySet
+from django.utils import timezone
 
-from arena.bots.models import ANCHOR, Bot
-from arena.ladder.models import Ladder, Rating
-from arena.leagues.models import League
+from arena.bots.models import ANCHOR, Version
+from arena.ladder.models import Ladder, PastRating, Rating
+from arena.leagues.models import League, Revision
 from arena.matches.models import HeadToHead
-from tablic.ratings import fit
+from tablic.ratings import fit_deals
+
+_QUICK_FIT_SECONDS = 0.2
+_PAUSE_FOR_EACH_SECOND = timedelta(seconds=10)
+_STORED = ["rank", "elo", "low", "high", "games", "noted_games", "noted_elo", "earlier_elo"]
 
 
-def refit_if_stale(league: League) -> None:
-    """Safe at any time and from any worker: a fit is stored only if it rests on more games than the last."""
-    totals = HeadToHead.objects.filter(league=league)
-    ladder, _ = Ladder.objects.get_or_create(league=league)
-    if totals.aggregate(games=Sum("games", default=0))["games"] == ladder.fitted_games:
-        return
-    rows = list(totals.order_by("first", "second").values_list("first", "second", "first_wins", "games"))
-    ratings = _fitted(league, rows)
-    seen = sum(games for *_, games in rows)
-    with transaction.atomic():
-        if Ladder.objects.filter(league=league, fitted_games__lt=seen).update(fitted_games=seen):
-            Rating.objects.bulk_create(
-                ratings,
-                update_conflicts=True,
-                unique_fields=["version"],
-                update_fields=["elo", "low", "high", "games"],
-            )
-
-
-def _fitted(league: League, rows: list[tuple[int, int, float, int]]) -> list[Rating]:
-    pair_results: Counter[int] = Counter()
-    for first, second, _, games in rows:
-        pair_results.update({first: games, second: games})
-    anchor = (
-        Bot.objects.filter(league=league, owner=None, name=ANCHOR)
-        .values_list("active_version", flat=True)
-        .first()
+def refit_stale_ladders() -> None:
+    """After a slow fit a ladder pauses, so that fitting takes a tenth of a core at most."""
+    stale = Ladder.objects.filter(
+        fitted_revision__lt=F("league__revision__number"), next_fit__lte=timezone.now()
     )
-    results = [(first, second, wins, games - wins) for first, second, wins, games in rows]
-    opponents = league.seating.sides - 1
+    for ladder in stale.select_related("league"):
+        refit(ladder.league)
+
+
+def refit(league: League) -> None:
+    """Safe at any time and from any worker: only a fit of a later revision replaces the last."""
+    began, revision = time.process_time(), Revision.objects.get(league=league).number
+    ratings = fitted_ratings(league, HeadToHead.objects.filter(league=league, closing_run=None))
+    competing = set(league.bots.competing().values_list("active_version", flat=True))
+    listed = [rating for rating in ratings if rating.version_id in competing]
+    for rank, rating in enumerate(sorted(listed, key=lambda each: (each.provisional, -each.low)), 1):
+        rating.rank = rank
+    seconds = time.process_time() - began
+    next_fit = timezone.now() + _PAUSE_FOR_EACH_SECOND * seconds * (seconds > _QUICK_FIT_SECONDS)
+    with transaction.atomic():
+        behind = Ladder.objects.filter(league=league, fitted_revision__lt=revision)
+        if behind.update(fitted_revision=revision, next_fit=next_fit):
+            _store(league, ratings)
+
+
+def fitted_ratings(league: League, totals: QuerySet[HeadToHead]) -> list[Rating]:
+    """Not yet stored, and without disqualified bots."""
+    struck = set(
+        Version.objects.filter(bot__league=league, bot__disqualified=True).values_list("pk", flat=True)
+    )
+    rows = totals.order_by().values_list("first", "second", "games", "first_wins", "deals", "squares")
+    counted = [row for row in rows if row[0] not in struck and row[1] not in struck]
+    pair_results: Counter[int] = Counter()
+    for row in counted:
+        pair_results[row[0]] += row[2]
+        pair_results[row[1]] += row[2]
+    anchor = league.bots.filter(owner=None, name=ANCHOR).values_list("active_version", flat=True).first()
+    sides = league.seating.sides
     return [
         Rating(
-            version_id=version, league=league, games=pair_results[version] // opponents, **rating._asdict()
+            version_id=version, league=league, games=pair_results[version] // (sides - 1), **rating._asdict()
         )
-        for version, rating in fit(results, anchor if anchor in pair_results else None).items()
+        for version, rating in fit_deals(counted, anchor, sides).items()
     ]
+
+
+def _store(league: League, ratings: list[Rating]) -> None:
+    stored = Rating.objects.filter(league=league)
+    rows = stored.values_list("version", "noted_games", "noted_elo", "earlier_elo")
+    noted = {row[0]: row[1:] for row in rows}
+    grown = []
+    for rating in ratings:
+        rating.noted_games, rating.noted_elo, rating.earlier_elo = noted.pop(
+            rating.version_id, (0, None, None)
+        )
+        if rating.games >= 1.1 * rating.noted_games:
+            rating.noted_games, rating.noted_elo, rating.earlier_elo = (
+                rating.games,
+                rating.elo,
+                rating.noted_elo,
+            )
+            grown.append(rating)
+    stored.filter(version__in=noted).delete()
+    Rating.objects.bulk_create(
+        ratings, update_conflicts=True, unique_fields=["version"], update_fields=_STORED
+    )
+    bots = dict(Version.objects.filter(pk__in=[each.version_id for each in grown]).values_list("pk", "bot"))
+    PastRating.objects.bulk_create(
+        PastRating(
+            bot_id=bots[each.version_id],
+            version_id=each.version_id,
+            elo=each.elo,
+            low=each.low,
+            high=each.high,
+            games=each.games,
+        )
+        for each in grown
+    )

@@ -1,97 +1,151 @@
 """Keeps the workers supplied with ladder matches, for as long as there is something to learn."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import timedelta
+from random import Random
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from arena.bots.models import ANCHOR, Version
+from arena.bots.models import ANCHOR, BENCHING_STREAK, Bot, Version
 from arena.bots.trust import barred_bots
 from arena.jobs.hosts import live_hosts
 from arena.jobs.models import Host
 from arena.ladder.models import Ladder
-from arena.ladder.pairing import Contender, fill_table
+from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, fill_table, in_order_of_need
 from arena.leagues.models import League
 from arena.matches.models import HeadToHead, Match, Participant
-from arena.matches.queueing import queue_match
+from arena.matches.queueing import queue_matches
 from tablic.ratings import CENTRE
 
-SETTLED_GAMES = 600
 RESTING_PACE = timedelta(minutes=5)
 """Once every version has settled, a league plays one match in this time."""
 PAUSE_AFTER_FAILURE = timedelta(minutes=5)
+_CANDIDATES_TRIED = 20
 
 
 @transaction.atomic
 def top_up() -> None:
-    """Fills the ladder's slots, fewest games first. A version's first match may use one slot more."""
-    ladders = list(Ladder.objects.select_for_update(of=["self"]).select_related("league").order_by("pk"))
-    hosts = live_hosts()
-    unfinished = Match.objects.filter(kind=Match.Kind.LADDER, status__in=Match.UNFINISHED)
-    playable = unfinished.exclude(participants__version__bot__in=barred_bots(hosts))
-    free = sum(host.slots for host in hosts) - playable.count()
-    while hosts and free >= 0:
-        tables = [
-            (table, ladder.league) for ladder in ladders if (table := _next_table(ladder.league, hosts))
-        ]
-        if not tables:
-            return
-        busy = Counter(unfinished.values_list("league", flat=True))
-        table, league = min(tables, key=lambda each: (*_urgency(each[0][0]), busy[each[1].pk]))
-        awaited = table[0].games == 0 and table[0].owner is not None
-        if free == 0 and not awaited:
-            return
-        versions = Version.objects.in_bulk([each.version for each in table])
-        priority = Match.Priority.SOMEONE_WAITS if awaited else Match.Priority.BACKGROUND
-        queue_match(league, [versions[each.version] for each in table], Match.Kind.LADDER, priority)
-        free -= 1
-
-
-def _urgency(contender: Contender) -> tuple[int, bool]:
-    return contender.games, contender.owner is None
-
-
-def _next_table(league: League, hosts: list[Host]) -> list[Contender] | None:
-    contenders = _free_contenders(league, hosts)
-    first = min(contenders, key=_urgency, default=None)
-    if first is None or (first.games >= SETTLED_GAMES and _played_lately(league)):
-        return None
-    pairs = HeadToHead.objects.filter(Q(first=first.version) | Q(second=first.version))
-    games_against = {
-        a if b == first.version else b: games for a, b, games in pairs.values_list("first", "second", "games")
-    }
-    return fill_table(first, contenders, games_against, league.seating.sides)
-
-
-def _free_contenders(league: League, hosts: list[Host]) -> list[Contender]:
-    """An uploaded version is in one ladder match at a time, so a slow bot holds one slot at most."""
-    seats = Participant.objects.filter(match__league=league, match__kind=Match.Kind.LADDER)
-    playing = Counter(seats.filter(match__status__in=Match.UNFINISHED).values_list("version", flat=True))
-    failed = seats.filter(
-        match__status=Match.Status.FAILED, match__ended_at__gt=timezone.now() - PAUSE_AFTER_FAILURE
+    """Fills the ladder's slots, league by league in turn. A version's first match may use one slot more."""
+    awake = Q(rests_until__lte=timezone.now()) | Q(rests_at_revision__lt=F("league__revision__number"))
+    ladders = list(
+        Ladder.objects.filter(awake)
+        .select_for_update(of=["self"])
+        .select_related("league__revision")
+        .order_by("pk")
     )
-    # Whoever the match was made for waits, so that a broken one can't stop its opponents.
-    paused = set(failed.filter(position=0).values_list("version", flat=True))
+    hosts = live_hosts() if ladders else []
+    if not hosts:
+        return
+    free = _free_slots(hosts)
+    ladders.sort(key=lambda ladder: _last_match(ladder.league))
+    # Those with someone waiting go round first.
+    for only_first_matches in (True, False):
+        queue = list(ladders)
+        while queue and free >= (0 if only_first_matches else 1):
+            ladder = queue.pop(0)
+            if _queue_next(ladder, hosts, only_first_matches=only_first_matches):
+                queue.append(ladder)
+                free -= 1
+
+
+def _free_slots(hosts: list[Host]) -> int:
+    """While a closing run waits, it gets half of them or more."""
+    playable = Match.objects.filter(status__in=Match.UNFINISHED).exclude(
+        participants__bot__in=barred_bots(hosts)
+    )
+    slots = sum(host.slots for host in hosts)
+    if playable.filter(priority=Match.Priority.BULK).exists():
+        slots //= 2
+    return slots - playable.filter(kind=Match.Kind.LADDER, priority__lt=Match.Priority.BULK).count()
+
+
+def _queue_next(ladder: Ladder, hosts: list[Host], *, only_first_matches: bool) -> bool:
+    league = ladder.league
+    if (
+        only_first_matches
+        and not league.bots.competing().filter(owner__isnull=False, active_version__statistics=None).exists()
+    ):
+        return False
+    playing = Counter(_seats(league, *Match.UNFINISHED).values_list("version", flat=True))
+    contenders = _contenders(league, hosts, playing)
+    for first in in_order_of_need(contenders, _recent_matches(league))[:_CANDIDATES_TRIED]:
+        awaited = first.games == 0 and first.owner is not None
+        if (only_first_matches and not awaited) or (first.is_settled and (playing or _played_lately(league))):
+            break
+        if table := fill_table(first, contenders, _games_against(first), league.seating.sides, Random()):
+            versions = Version.objects.in_bulk([each.version for each in table])
+            priority = Match.Priority.SOMEONE_WAITS if awaited else Match.Priority.BACKGROUND
+            queue_matches(league, [[versions[each.version] for each in table]], Match.Kind.LADDER, priority)
+            return True
+    if not only_first_matches and not playing:
+        rest = {"rests_until": timezone.now() + RESTING_PACE / 5, "rests_at_revision": league.revision.number}
+        Ladder.objects.filter(pk=ladder.pk).update(**rest)
+    return False
+
+
+def _contenders(league: League, hosts: list[Host], playing: Counter[int]) -> list[Contender]:
+    """An uploaded version is in one ladder match at a time, so a slow bot holds one slot at most."""
+    # Whoever a failed match was made for waits, so that a broken one can't stop its opponents.
+    failed = _seats(league, Match.Status.FAILED).filter(
+        position=0, match__ended_at__gt=timezone.now() - PAUSE_AFTER_FAILURE
+    )
+    paused = set(failed.values_list("version", flat=True))
+    teams: defaultdict[int, frozenset[int]] = defaultdict(frozenset)
+    for bot, user in Bot.teammates.through.objects.filter(bot__league=league).values_list("bot", "user"):
+        teams[bot] |= {user}
     games_a_match = league.seating.default_deals * len(league.seating.legs())
-    active = league.bots.filter(active_version__isnull=False).exclude(pk__in=barred_bots(hosts))
-    rows = active.values_list(
-        "active_version", "owner", "name", "active_version__rating__elo", "active_version__rating__games"
+    bots = (
+        league.bots.competing()
+        .filter(active_version__faulty_streak__lt=BENCHING_STREAK)
+        .exclude(pk__in=barred_bots(hosts))
+    )
+    rows = (
+        Version.objects.filter(active_in__in=bots)
+        .order_by("pk")
+        .values_list(
+            "pk", "bot", "bot__owner", "bot__name", "rating__elo", "rating__low", "statistics__games"
+        )
     )
     return [
         Contender(
             version,
             owner,
-            owner is None and name == ANCHOR,
-            elo or CENTRE,
+            CENTRE if elo is None else elo,
+            UNRATED_MARGIN if elo is None else elo - low,
             (games or 0) + playing[version] * games_a_match,
+            owner is None and name == ANCHOR,
+            teams[bot],
         )
-        for version, owner, name, elo, games in rows
+        for version, bot, owner, name, elo, low, games in rows
         if version not in paused and (owner is None or version not in playing)
     ]
 
 
+def _seats(league: League, *statuses: Match.Status) -> QuerySet[Participant]:
+    return Participant.objects.filter(
+        match__in=league.matches.filter(status__in=statuses, kind=Match.Kind.LADDER)
+    )
+
+
+def _recent_matches(league: League) -> Counter[int | None]:
+    """By the owner that each was made for."""
+    latest = league.matches.filter(kind=Match.Kind.LADDER).values_list("pk", flat=True)[:RECENT_MATCHES]
+    return Counter(
+        Participant.objects.filter(match__in=list(latest), position=0).values_list("bot__owner", flat=True)
+    )
+
+
+def _games_against(first: Contender) -> dict[int, int]:
+    pairs = HeadToHead.objects.filter(Q(first=first.version) | Q(second=first.version))
+    rows = pairs.values_list("first", "second", "games", "closing_run")
+    return {a if b == first.version else b: games for a, b, games, run in rows if run is None}
+
+
+def _last_match(league: League) -> int:
+    return league.matches.filter(kind=Match.Kind.LADDER).values_list("pk", flat=True).first() or 0
+
+
 def _played_lately(league: League) -> bool:
-    last = league.matches.filter(kind=Match.Kind.LADDER).first()
-    return last is not None and last.created_at > timezone.now() - RESTING_PACE
+    return Match.objects.filter(pk=_last_match(league), created_at__gt=timezone.now() - RESTING_PACE).exists()

@@ -1,14 +1,71 @@
-from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet, Window
-from django.db.models.functions import RowNumber
+"""What the dashboards read. None of it grows with the number of games."""
 
-from arena.ladder.models import PROVISIONAL_GAMES, Rating
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from arena.bots.models import Bot, Version
+from arena.ladder.models import PastRating, Rating
 from arena.leagues.models import League
+from arena.matches.models import HeadToHead
+from arena.web.text import searchable
+
+CROSSTABLE_SIZE = 20
 
 
-def leaderboard(league: League) -> QuerySet[Rating]:
-    """The active versions, each with a `rank`: by the interval's low end, and provisional ones last."""
-    provisional = ExpressionWrapper(Q(games__lt=PROVISIONAL_GAMES), BooleanField())
-    order = [provisional.asc(), F("low").desc(), F("version").asc()]
-    active = Rating.objects.filter(league=league, version__active_in__isnull=False)
-    ranked = active.annotate(rank=Window(RowNumber(), order_by=order))
-    return ranked.select_related("version__bot__owner", "version__source").order_by(*order)
+class Result(NamedTuple):
+    opponent: Version
+    games: int
+    wins: float
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.wins / self.games
+
+
+def ranked() -> QuerySet[Rating]:
+    return (
+        Rating.objects.filter(rank__isnull=False)
+        .select_related("version__bot__owner", "version__source")
+        .order_by("rank")
+    )
+
+
+def leaderboard(league: League, search: str = "") -> QuerySet[Rating]:
+    rows = ranked().filter(league=league)
+    return rows.filter(version__bot__search_text__contains=searchable(search.strip())) if search else rows
+
+
+def crosstable(ratings: Sequence[Rating]) -> list[list[Result | None]]:
+    """Each version's results against each of the others, in the order given."""
+    ids = [rating.version_id for rating in ratings]
+    pairs = HeadToHead.objects.filter(first__in=ids, second__in=ids).only(
+        "first", "second", "games", "first_wins", "closing_run"
+    )
+    totals = {(pair.first_id, pair.second_id): pair for pair in pairs if pair.closing_run_id is None}
+
+    def result(own: int, other: Version) -> Result | None:
+        pair = totals.get((min(own, other.pk), max(own, other.pk)))
+        return Result(other, pair.games, pair.wins_of(own)) if pair else None
+
+    return [[result(own, other.version) for other in ratings] for own in ids]
+
+
+def pairs_of(version: Version | None) -> QuerySet[HeadToHead]:
+    """Most played first."""
+    pairs = HeadToHead.objects.filter(Q(first=version) | Q(second=version)).exclude(closing_run__gt=0)
+    return pairs.prefetch_related("first__bot__owner", "second__bot__owner").order_by("-games", "-id")
+
+
+def results_of(version: Version, pairs: Sequence[HeadToHead]) -> list[Result]:
+    return [
+        Result(
+            pair.second if pair.first_id == version.pk else pair.first, pair.games, pair.wins_of(version.pk)
+        )
+        for pair in pairs
+    ]
+
+
+def history(bot: Bot) -> QuerySet[PastRating]:
+    return PastRating.objects.filter(bot=bot).select_related("version")

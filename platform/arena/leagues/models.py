@@ -1,3 +1,4 @@
+import secrets
 from functools import cached_property
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -12,6 +13,14 @@ from tablic.rules import Rules, rules_from_json
 from tablic.seating import Seating
 
 DEFAULT_SLUG = "basic"
+CLOCKS = {
+    "standard": {"move_ms": Terms.move_ms, "bank_ms": Terms.bank_ms},
+    "quick": {"move_ms": 10, "bank_ms": 500},
+}
+
+
+def new_invitation() -> str:
+    return secrets.token_urlsafe(18)
 
 
 def _limit(label: str, default: int, least: int, most: int) -> "models.PositiveIntegerField[int, int]":
@@ -26,7 +35,21 @@ class League(models.Model):
     name = models.CharField(max_length=60)
     description = models.CharField(max_length=300, blank=True)
     is_default = models.BooleanField(default=False, help_text="Every organiser of the site organises it.")
-    organisers = models.ManyToManyField(User, related_name="organised_leagues")
+    is_public = models.BooleanField(
+        "Public", default=True, help_text="Anyone can see it and enter. Otherwise, only those invited."
+    )
+    invitation = models.CharField(
+        max_length=40, unique=True, default=new_invitation, help_text="The link's secret."
+    )
+    uploads_frozen = models.BooleanField(
+        "Freeze uploads", default=False, help_text="No new versions, and no change of the one that plays."
+    )
+    leaderboard_hidden = models.BooleanField(
+        "Hide the leaderboard",
+        default=False,
+        help_text="Members see no ratings, and only their own bots' matches.",
+    )
+    languages = models.JSONField(default=list, blank=True, help_text="The languages allowed; empty for all.")
 
     rules_json = models.JSONField(help_text="The whole rule set, as in a record.")
     players = models.PositiveSmallIntegerField(default=2)
@@ -41,6 +64,9 @@ class League(models.Model):
     packed_mib = _limit("An upload's size, in MiB", UploadLimits.packed // MIB, 1, 100)
     unpacked_mib = _limit("Its size unpacked, in MiB", UploadLimits.unpacked // MIB, 1, 500)
     most_files = _limit("Its number of files", UploadLimits.files, 1, 10_000)
+    most_bots = _limit("Bots for each person", 100, 1, 1000)
+    uploads_an_hour = _limit("Uploads an hour for each person", 300, 1, 1000)
+    friendlies_an_hour = _limit("Friendly matches an hour for each person", 300, 0, 1000)
 
     class Meta:
         ordering = ["id"]
@@ -81,7 +107,38 @@ class League(models.Model):
             memory_mib=self.memory_mib,
         )
 
+    @property
+    def invitation_path(self) -> str:
+        return reverse("join", args=[self.invitation])
+
+    def allows(self, language: str) -> bool:
+        return not self.languages or language in self.languages
+
     def is_organised_by(self, user: User | None) -> bool:
-        if user is None:
-            return False
-        return (self.is_default and user.is_organiser) or self.organisers.filter(pk=user.pk).exists()
+        return user is not None and ((self.is_default and user.is_organiser) or self.pk in user.organiser_of)
+
+    def shows_ratings_to(self, user: User | None) -> bool:
+        return not self.leaderboard_hidden or self.is_organised_by(user)
+
+
+class Membership(models.Model):
+    league = models.ForeignKey(League, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    is_organiser = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["league", "user"], name="a_member_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.league}"
+
+
+class Revision(models.Model):
+    """Counts the changes that a league's leaderboard must follow: results, and which bots play."""
+
+    league = models.OneToOneField(League, models.CASCADE, primary_key=True)
+    number = models.PositiveBigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"revision {self.number} of {self.league}"

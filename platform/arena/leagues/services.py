@@ -1,13 +1,79 @@
-from arena.leagues.models import League
-from tablic.rules import BASIC, CLASSIC
+import secrets
+from collections.abc import Mapping
+from typing import Any
 
+from django.db import IntegrityError, transaction
+from django.db.models import F
+from django.utils.text import slugify
+
+from arena.accounts.models import User
+from arena.jobs.broker import wake_worker
+from arena.leagues.models import CLOCKS, League, Membership, Revision
+from arena.web.refusal import Refusal, TooMany
+from arena.web.text import tidy_name
+from tablic.errors import BadRules
+from tablic.rules import BASIC, CLASSIC
+from tablic.seating import Seating
+
+MOST_LEAGUES = 100
+_RESERVED_SLUGS = ("new", "join")
 _DEFAULTS = (
     (BASIC, "Faces count 0, ten card points a round, and short moves may be challenged."),
     (CLASSIC, "As most people in Serbia play: faces count 12 to 14, and aces 1 or 11."),
 )
 
 
+@transaction.atomic
 def add_default_leagues() -> None:
     for rules, description in _DEFAULTS:
         facts = {"name": rules.name.title(), "description": description, "rules_json": rules.to_json()}
-        League.objects.get_or_create(slug=rules.name, defaults=facts | {"is_default": True})
+        league, _ = League.objects.get_or_create(slug=rules.name, defaults=facts | {"is_default": True})
+        Revision.objects.get_or_create(league=league)
+
+
+@transaction.atomic
+def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
+    """A worker then gives it its ladder and the house bots."""
+    if len(organiser.organiser_of) >= MOST_LEAGUES:
+        raise TooMany(f"You organise {MOST_LEAGUES} leagues, the limit.")
+    league = League(**_tidied(fields))
+    try:
+        Seating(league.players, league.teams)
+    except BadRules as error:
+        raise Refusal(f"{error}.".capitalize()) from None
+    league.slug = league.slug.lower() or _slug_for(league)
+    try:
+        if league.slug in _RESERVED_SLUGS:
+            raise IntegrityError
+        league.save()
+    except IntegrityError:
+        raise Refusal("That address is taken. Choose another.", "slug") from None
+    Membership.objects.create(league=league, user=organiser, is_organiser=True)
+    Revision.objects.create(league=league)
+    wake_worker()
+    return league
+
+
+def change_league(league: League, fields: Mapping[str, Any]) -> None:
+    League.objects.filter(pk=league.pk).update(**_tidied(fields))
+    league.refresh_from_db()
+
+
+def note_change(league_id: int) -> None:
+    """Call it in the transaction that changes what the league's leaderboard should show."""
+    Revision.objects.filter(league=league_id).update(number=F("number") + 1)
+
+
+def _tidied(fields: Mapping[str, Any]) -> dict[str, Any]:
+    tidied = dict(fields)
+    tidied = CLOCKS.get(tidied.pop("clock", ""), {}) | tidied
+    if "name" in tidied:
+        tidied["name"] = tidy_name(tidied["name"], 60)
+    return tidied
+
+
+def _slug_for(league: League) -> str:
+    """A private league's address has a random part, so that nobody learns of it by trying names."""
+    slug = slugify(league.name.lower().replace("đ", "dj"))[:40].strip("-_") or "league"
+    is_free = slug not in _RESERVED_SLUGS and not League.objects.filter(slug=slug).exists()
+    return slug if is_free and league.is_public else f"{slug}-{secrets.token_hex(3)}"

@@ -1,38 +1,107 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
-from arena.accounts.authentication import viewer
-from arena.leagues.forms import SettingsForm
+from arena.accounts.authentication import signed_in, viewer
+from arena.leagues import access, invitations, services
+from arena.leagues.forms import NewLeagueForm, RulesForm, SettingsForm
 from arena.leagues.models import League
+from arena.web.pages import page_of
+from arena.web.refusal import Refusal
+from bots_sandbox import LANGUAGES
 from tablic.deck import DECK
+from tablic.rules import BASIC, RULE_SETS
+
+
+def league_page(request: HttpRequest, template: str, league: League, **context: object) -> HttpResponse:
+    """Renders one of a league's tabs."""
+    user = viewer(request)
+    roles = {"organising": league.is_organised_by(user), "shows_ratings": league.shows_ratings_to(user)}
+    return render(request, template, {"league": league, **roles, **context})
+
+
+def league_list(request: HttpRequest) -> HttpResponse:
+    return render(
+        request, "leagues/list.html", {"page": page_of(request, access.visible_leagues(viewer(request)))}
+    )
 
 
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
-    league = get_object_or_404(League, slug=slug)
+    league = access.visible_league(viewer(request), slug)
     scoring: dict[int, list[str]] = {}
     for card in DECK:
         if points := league.rules.points[card]:
             scoring.setdefault(points, []).append(card.pretty)
-    context = {
-        "league": league,
-        "values": [(rank.replace("T", "10"), values) for rank, values in league.rules.values.items()],
-        "scoring": sorted(scoring.items(), reverse=True),
-        "organising": league.is_organised_by(viewer(request)),
-    }
-    return render(request, "leagues/rules.html", context)
+    return league_page(
+        request,
+        "leagues/rules.html",
+        league,
+        values=[(rank.replace("T", "10"), values) for rank, values in league.rules.values.items()],
+        scoring=sorted(scoring.items(), reverse=True),
+        languages=[LANGUAGES[name].title for name in league.languages],
+    )
+
+
+@login_required
+def create(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    access.require_site_organiser(user)
+    base = RULE_SETS.get(request.GET.get("base", ""), BASIC)
+    form, rules_form = (
+        NewLeagueForm(request.POST or None, initial={"clock": "standard"}),
+        RulesForm(base, request.POST or None),
+    )
+    if all([form.is_valid(), rules_form.is_valid()]):
+        try:
+            league = services.create_league(
+                user, form.league_fields() | {"rules_json": rules_form.rules.to_json()}
+            )
+        except Refusal as refusal:
+            form.add_error(refusal.field, str(refusal))
+        else:
+            messages.success(request, "The league is made. Send its invitation link to your players.")
+            return redirect("manage", league.slug)
+    return render(request, "leagues/create.html", {"form": form, "rules": rules_form, "base": base.name})
 
 
 @login_required
 def settings(request: HttpRequest, slug: str) -> HttpResponse:
-    league = get_object_or_404(League, slug=slug)
-    if not league.is_organised_by(viewer(request)):
-        raise PermissionDenied("Only this league's organisers can change it.")
-    form = SettingsForm(request.POST or None, instance=League.objects.get(pk=league.pk))
+    league = access.organised_league(viewer(request), slug)
+    form = SettingsForm(
+        request.POST or None, instance=League.objects.get(pk=league.pk), initial={"clock": ""}
+    )
     if form.is_valid():
-        form.save()
-        messages.success(request, "Saved. The new limits hold from the next match on.")
-        return redirect("rules", slug)
-    return render(request, "leagues/settings.html", {"league": league, "form": form})
+        try:
+            services.change_league(league, form.league_fields())
+        except Refusal as refusal:
+            form.add_error(refusal.field, str(refusal))
+        else:
+            messages.success(request, "Saved. New limits hold from the next match on.")
+            return redirect("rules", slug)
+    return league_page(request, "leagues/settings.html", league, form=form)
+
+
+@require_POST
+@login_required
+def switch(request: HttpRequest, slug: str) -> HttpResponse:
+    league = access.organised_league(viewer(request), slug)
+    if "invitation" in request.POST:
+        invitations.renew_invitation(league)
+        messages.success(request, "The old invitation link no longer works.")
+    for name in ("uploads_frozen", "leaderboard_hidden"):
+        if name in request.POST:
+            services.change_league(league, {name: request.POST[name] == "yes"})
+    return redirect("manage", slug)
+
+
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    league, user = invitations.invited_to(secret), viewer(request)
+    if user is None:
+        request.session[invitations.SESSION_KEY] = secret
+    elif request.method == "POST":
+        invitations.join(league, user)
+        messages.success(request, f"You are in {league.name}.")
+        return redirect(league)
+    return render(request, "leagues/join.html", {"league": league})

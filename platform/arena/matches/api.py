@@ -1,34 +1,36 @@
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
+from django_filters import rest_framework as filters
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
-from rest_framework.exceptions import NotAuthenticated, NotFound, PermissionDenied
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.bots.models import Bot
-from arena.leagues.api import league_named
+from arena.bots.access import visible_bots
+from arena.leagues.access import visible_league
 from arena.matches.files import log_of, record_for
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
-from arena.matches.selectors import matches_of, matches_with_bots
-from arena.web.converters import ID_PATTERN
+from arena.matches.selectors import of_bot, visible_matches
+from arena.web.api import IdFilter, valid
+from arena.web.converters import ID_PATTERN, LARGEST_ID
+from arena.web.paging import NewestFirst
 from arena.web.refusal import Refusal
-
-
-def _id_field() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=2**63 - 1, required=False)
 
 
 class MatchSerializer(serializers.ModelSerializer[Match]):
     league = serializers.CharField(source="league.slug")
     rated = serializers.BooleanField(source="is_rated")
-    seed = serializers.CharField(source="public_seed")
+    seed = serializers.CharField(source="public_seed", allow_null=True)
     bots = serializers.SerializerMethodField()
     versions = serializers.SerializerMethodField()
     wins = serializers.SerializerMethodField()
     faults = serializers.SerializerMethodField()
-    round = serializers.IntegerField(default=None)
+    round = serializers.IntegerField(default=None, allow_null=True)
 
     class Meta:
         model = Match
@@ -36,6 +38,7 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
             "id",
             "league",
             "status",
+            "kind",
             "rated",
             "bots",
             "versions",
@@ -52,7 +55,7 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
         ]
 
     def get_bots(self, match: Match) -> list[int]:
-        return [each.version.bot_id for each in match.participants.all()]
+        return [each.bot_id for each in match.participants.all()]
 
     def get_versions(self, match: Match) -> list[int]:
         return [each.version.number for each in match.participants.all()]
@@ -64,62 +67,82 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
         return [each.faults for each in match.participants.all()]
 
 
-class FilterSerializer(serializers.Serializer[None]):
-    bot = _id_field()
-    tournament = _id_field()
-    league = serializers.CharField(required=False)
-    status = serializers.ChoiceField(Match.Status.choices, required=False)
-
-
 class FriendlySerializer(serializers.Serializer[None]):
-    bots = serializers.ListField(child=_id_field(), min_length=2, max_length=4)
+    bots = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=LARGEST_ID), min_length=2, max_length=4
+    )
 
-    def validate_bots(self, ids: list[int]) -> list[Bot]:
-        found = Bot.objects.in_bulk(ids)
-        if missing := [each for each in ids if each not in found]:
-            raise Refusal(f"There is no bot {missing[0]}.", "bots")
-        return [found[each] for each in ids]
+
+class LogSerializer(serializers.Serializer[None]):
+    bot = serializers.IntegerField()
+    position = serializers.IntegerField()
+    log = serializers.CharField()
+
+
+class MatchFilters(filters.FilterSet):  # type: ignore[misc]
+    bot = IdFilter(method="played_by")
+    tournament = IdFilter(method="in_tournament")
+    league = filters.CharFilter(method="in_league")
+    status = filters.ChoiceFilter(choices=Match.Status.choices)
+    kind = filters.ChoiceFilter(choices=Match.Kind.choices)
+
+    def played_by(self, matches: QuerySet[Match], name: str, bot_id: int) -> QuerySet[Match]:
+        return of_bot(matches, bot_id)
+
+    def in_tournament(self, matches: QuerySet[Match], name: str, tournament_id: int) -> QuerySet[Match]:
+        return matches.none()  # no match belongs to a tournament
+
+    def in_league(self, matches: QuerySet[Match], name: str, slug: str) -> QuerySet[Match]:
+        return matches.filter(league=visible_league(viewer(self.request), slug))
 
 
 class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
+    """The matches that you can see, newest first."""
+
+    queryset = Match.objects.none()
     serializer_class = MatchSerializer
+    filterset_class = MatchFilters
+    pagination_class = NewestFirst
     lookup_value_regex = ID_PATTERN
 
     def get_queryset(self) -> QuerySet[Match]:
-        filters = FilterSerializer(data=self.request.query_params)
-        filters.is_valid(raise_exception=True)
-        wanted = filters.validated_data
-        matches = matches_of(wanted["bot"]) if "bot" in wanted else matches_with_bots()
-        if "league" in wanted:
-            matches = matches.filter(league=league_named(wanted["league"]))
-        if "status" in wanted:
-            matches = matches.filter(status=wanted["status"])
-        return matches.none() if "tournament" in wanted else matches  # no match belongs to a tournament
+        return visible_matches(viewer(self.request))
 
+    @extend_schema(request=FriendlySerializer, responses={201: MatchSerializer})
     def create(self, request: Request) -> Response:
-        form = FriendlySerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        match = queue_friendly(signed_in(request), form.validated_data["bots"])
+        """Queues an unrated match between the bots' active versions."""
+        ids = valid(FriendlySerializer(data=request.data))["bots"]
+        found = visible_bots(viewer(request)).in_bulk(ids)
+        if missing := [each for each in ids if each not in found]:
+            raise Refusal(f"There is no bot {missing[0]}.", "bots")
+        match = queue_friendly(signed_in(request), [found[each] for each in ids])
         return Response(self.get_serializer(match).data, 201)
 
+    @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)
     def record(self, request: Request, pk: str) -> Response:
+        """The match record, once it has finished."""
         disposition = f'attachment; filename="match-{pk}.json"'
         return Response(
             record_for(self._finished(), viewer(request)), headers={"Content-Disposition": disposition}
         )
 
+    @extend_schema(
+        responses=inline_serializer(
+            "Logs", {"next": serializers.URLField(allow_null=True), "results": LogSerializer(many=True)}
+        )
+    )
     @action(detail=True)
     def logs(self, request: Request, pk: str) -> Response:
-        user = viewer(request)
-        if user is None:
-            raise NotAuthenticated
-        own = [each for each in self._finished().participants.all() if each.version.bot.confides_in(user)]
+        """The logs of the bots that you own or organise."""
+        own = [
+            each
+            for each in self._finished().participants.all()
+            if each.version.bot.confides_in(viewer(request))
+        ]
         if not own:
             raise PermissionDenied("Logs are shown to a bot's owner and the league's organisers.")
-        results = [
-            {"bot": each.version.bot_id, "position": each.position, "log": log_of(each)} for each in own
-        ]
+        results = [{"bot": each.bot_id, "position": each.position, "log": log_of(each)} for each in own]
         return Response({"next": None, "results": results})
 
     def _finished(self) -> Match:

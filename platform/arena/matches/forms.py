@@ -1,7 +1,9 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Case, When
 
+from arena.accounts.models import User
 from arena.bots.models import Bot
 
 
@@ -11,10 +13,12 @@ class _BotChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
 
 
 class OpponentsForm(forms.Form):
-    """A field for each other side at the bot's table."""
+    """A field for each other side: your bots and the house's. Any other is met from its own page."""
 
-    def __init__(self, bot: Bot, *args: Any) -> None:
+    def __init__(self, bot: Bot, user: User, *args: Any) -> None:
         super().__init__(*args)
-        ready = bot.league.bots.filter(active_version__isnull=False).select_related("owner")
+        competing = Bot.objects.competing().filter(league=bot.league)
+        offered = (competing.owned_by(user) | competing.filter(owner=None)).select_related("owner")
+        offered = offered.order_by(Case(When(pk=bot.pk, then=1), default=0), "-id")
         for side in range(1, bot.league.seating.sides):
-            self.fields[f"opponent{side}"] = _BotChoice(ready, label="Opponent", empty_label=None)
+            self.fields[f"opponent{side}"] = _BotChoice(offered, label="Against", empty_label=None)

@@ -1,10 +1,13 @@
 import secrets
+from collections import Counter
+from collections.abc import Mapping
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from arena.accounts.models import User
-from arena.bots.models import Version
+from arena.bots.models import Bot, Version
 from arena.jobs.models import Job
 from arena.leagues.models import League
 from tablic.shuffle import seed_hash
@@ -14,19 +17,41 @@ def new_seed() -> str:
     return secrets.token_hex(32)
 
 
+class ClosingRun(models.Model):
+    """A league's frozen versions played for grades, apart from the ladder."""
+
+    league = models.ForeignKey(League, models.PROTECT, related_name="closing_runs")
+    entrants = models.ManyToManyField(Version, related_name="+", help_text="House bots are not among them.")
+    games_each = models.PositiveIntegerField(help_text="What every entrant plays.")
+    cancelled = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"Closing run {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("closing-run", args=[self.league.slug, self.pk])
+
+
 class Match(Job):
     class Kind(models.TextChoices):
         LADDER = "ladder"
         FRIENDLY = "friendly"
+        CLOSING = "closing"
 
     class Priority(models.IntegerChoices):
         SOMEONE_WAITS = 0
         BACKGROUND = 1
+        BULK = 2
 
     league = models.ForeignKey(League, models.PROTECT, related_name="matches")
     kind = models.CharField(max_length=10, choices=Kind, help_text="Only ladder matches are rated.")
     priority = models.PositiveSmallIntegerField(choices=Priority, help_text="Lowest first.")
     requested_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    closing_run = models.ForeignKey(ClosingRun, models.PROTECT, null=True, related_name="matches")
     seed = models.CharField(max_length=64, default=new_seed, help_text="Secret until the match has finished.")
     deals = models.PositiveIntegerField()
     target = models.PositiveSmallIntegerField()
@@ -36,7 +61,11 @@ class Match(Job):
     class Meta:
         ordering = ["-id"]
         verbose_name_plural = "matches"
-        indexes = [models.Index(fields=["league", "-id"])]
+        indexes = [
+            models.Index(fields=["league", "-id"]),
+            models.Index(fields=["league", "status", "-id"]),
+            models.Index(fields=["status", "priority", "id"]),
+        ]
 
     def __str__(self) -> str:
         return f"Match {self.pk}"
@@ -67,6 +96,7 @@ class Participant(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="participants")
     position = models.PositiveSmallIntegerField(help_text="Its index in the record's `bots`.")
     version = models.ForeignKey(Version, models.PROTECT, related_name="participations")
+    bot = models.ForeignKey(Bot, models.PROTECT, db_index=False, related_name="+", help_text="The version's.")
     wins = models.PositiveIntegerField(default=0)
     faults = models.PositiveIntegerField(default=0)
     first_fault = models.TextField(blank=True, help_text="Explained for the author. Private.")
@@ -75,23 +105,37 @@ class Participant(models.Model):
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["match", "position"], name="one_bot_in_a_position")]
+        indexes = [models.Index(fields=["bot", "-match"])]
 
     def __str__(self) -> str:
         return f"{self.version} in {self.match}"
 
 
 class HeadToHead(models.Model):
-    """All rated games between two versions. It changes in the transaction that stores a result."""
+    """All games between two versions, on the ladder or in one closing run."""
 
     league = models.ForeignKey(League, models.PROTECT, related_name="+")
+    closing_run = models.ForeignKey(ClosingRun, models.PROTECT, null=True, related_name="+")
     first = models.ForeignKey(Version, models.PROTECT, related_name="+")
     second = models.ForeignKey(Version, models.PROTECT, related_name="+")
-    games = models.PositiveIntegerField(default=0)
+    outcomes = models.JSONField(
+        default=list, help_text="Item n counts the deals in which `first` won n half-games."
+    )
+    games = models.PositiveIntegerField(
+        default=0, help_text="This and the next three follow from `outcomes`."
+    )
     first_wins = models.FloatField(default=0, help_text="A shared place is half a win.")
+    deals = models.PositiveIntegerField(default=0)
+    squares = models.FloatField(default=0, help_text="The sum of the squares of `first`'s wins in each deal.")
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["first", "second"], name="one_total_for_a_pair"),
+            models.UniqueConstraint(
+                fields=["first", "second"], condition=models.Q(closing_run=None), name="one_total_for_a_pair"
+            ),
+            models.UniqueConstraint(
+                fields=["first", "second", "closing_run"], name="one_total_for_a_pair_in_a_run"
+            ),
             models.CheckConstraint(
                 condition=models.Q(first__lt=models.F("second")), name="a_pair_is_ordered"
             ),
@@ -99,3 +143,55 @@ class HeadToHead(models.Model):
 
     def __str__(self) -> str:
         return f"{self.first} against {self.second}"
+
+    def add_deals(self, deals: Mapping[float, int], legs: int) -> None:
+        """`deals` counts them by the legs that `first` won."""
+        counts = self.outcomes or [0] * (2 * legs + 1)
+        self.outcomes = [count + deals.get(halves / 2, 0) for halves, count in enumerate(counts)]
+        self.deals = sum(self.outcomes)
+        self.games = self.deals * legs
+        self.first_wins = sum(halves / 2 * count for halves, count in enumerate(self.outcomes))
+        self.squares = sum((halves / 2) ** 2 * count for halves, count in enumerate(self.outcomes))
+
+    def wins_of(self, version_id: int) -> float:
+        return self.first_wins if version_id == self.first_id else self.games - self.first_wins
+
+    def deal_shares(self, version_id: int) -> Counter[float]:
+        """The deals, counted by the share of their legs that this version won."""
+        counts = self.outcomes if version_id == self.first_id else self.outcomes[::-1]
+        return Counter({halves / (len(counts) - 1): count for halves, count in enumerate(counts)})
+
+
+class Statistics(models.Model):
+    """Totals over a version's ladder games. With a partner, points and sweeps are the pair's."""
+
+    version = models.OneToOneField(Version, models.CASCADE, primary_key=True)
+    games = models.PositiveIntegerField(default=0)
+    wins = models.PositiveIntegerField(default=0)
+    faults = models.PositiveIntegerField(default=0)
+    rounds = models.PositiveBigIntegerField(default=0)
+    points = models.PositiveBigIntegerField(default=0)
+    sweeps = models.PositiveBigIntegerField(default=0)
+    decisions = models.PositiveBigIntegerField(default=0)
+    cpu_ms = models.FloatField(default=0)
+    slowest_ms = models.FloatField(default=0)
+    peak_memory_mib = models.FloatField(default=0)
+    last_faulted = models.ForeignKey(Match, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        verbose_name_plural = "statistics"
+
+    def __str__(self) -> str:
+        return f"the statistics of {self.version}"
+
+    @property
+    def points_a_round(self) -> float:
+        return self.points / (self.rounds or 1)
+
+    @property
+    def sweeps_a_round(self) -> float:
+        return self.sweeps / (self.rounds or 1)
+
+    @property
+    def ms_a_decision(self) -> float:
+        return self.cpu_ms / (self.decisions or 1)

@@ -1,25 +1,17 @@
 """A worker plays a match, and stores its result in one transaction."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
 from django.core.files.storage import default_storage
-from django.db.models import F, QuerySet
 
 from arena.bots.store import load_program
-from arena.bots.trust import barred_bots
 from arena.jobs.life_cycle import LeaseLost, finishing
 from arena.jobs.models import Host
 from arena.matches.files import store_log, store_record
-from arena.matches.models import HeadToHead, Match, Participant
+from arena.matches.models import Match, Participant
+from arena.matches.totals import add_to_totals
 from tablic import referee
 from tablic.tally import Tally
-
-
-def matches_for(host: Host) -> QuerySet[Match]:
-    return Match.objects.exclude(participants__version__bot__in=barred_bots([host])).order_by(
-        "priority", "id"
-    )
 
 
 def play_match(match: Match, host: Host) -> None:
@@ -46,8 +38,7 @@ def store_result(
         with finishing(match):
             Match.objects.filter(pk=match.pk).update(record_path=record_path, draws=tally.draws)
             Participant.objects.bulk_update(participants, ["wins", "faults", "first_fault", "log_path"])
-            if match.is_rated:
-                _add_to_totals(match, participants, tally)
+            add_to_totals(match, participants, tally, reports)
     except LeaseLost:
         for path in filter(None, [record_path, *(participant.log_path for participant in participants)]):
             default_storage.delete(path)
@@ -61,14 +52,3 @@ def _fill_in(participant: Participant, tally: Tally, reports: Sequence[referee.R
         if report.fault and report.game["seats"][report.fault.seat] == participant.position:
             participant.first_fault = f"Game {number}. {referee.explain_fault(report)}"
             return
-
-
-def _add_to_totals(match: Match, participants: Sequence[Participant], tally: Tally) -> None:
-    for first, second in combinations(sorted(participants, key=lambda each: each.version_id), 2):
-        pair, _ = HeadToHead.objects.get_or_create(
-            league=match.league, first=first.version, second=second.version
-        )
-        won = tally.pair_wins[first.position, second.position]
-        HeadToHead.objects.filter(pk=pair.pk).update(
-            games=F("games") + tally.games, first_wins=F("first_wins") + won
-        )

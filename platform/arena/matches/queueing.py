@@ -1,8 +1,10 @@
 """Putting matches in the queue."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.db import transaction
+from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.bots.models import Bot, Version
@@ -17,27 +19,29 @@ MOST_WAITING_FRIENDLIES = 50
 
 
 @transaction.atomic
-def queue_match(
+def queue_matches(
     league: League,
-    versions: Sequence[Version],
+    tables: Sequence[Sequence[Version]],
     kind: Match.Kind,
     priority: Match.Priority,
-    user: User | None = None,
-) -> Match:
-    match = Match.objects.create(
-        league=league,
-        kind=kind,
-        priority=priority,
-        requested_by=user,
-        deals=league.seating.default_deals,
-        target=league.target,
-    )
+    **origin: object,
+) -> list[Match]:
+    """Each has its own new seed. `origin` is who asked for them, or the closing run that they belong to."""
+    terms = {
+        "league": league,
+        "kind": kind,
+        "priority": priority,
+        "deals": league.seating.default_deals,
+        "target": league.target,
+    }
+    matches = Match.objects.bulk_create(Match(**terms, **origin) for _ in tables)
     Participant.objects.bulk_create(
-        Participant(match=match, position=position, version=version)
-        for position, version in enumerate(versions)
+        Participant(match=match, position=position, version=version, bot_id=version.bot_id)
+        for match, table in zip(matches, tables, strict=True)
+        for position, version in enumerate(table)
     )
     wake_worker()
-    return match
+    return matches
 
 
 def queue_friendly(user: User, bots: Sequence[Bot]) -> Match:
@@ -51,15 +55,24 @@ def queue_friendly(user: User, bots: Sequence[Bot]) -> Match:
     for bot in bots:
         if bot.active_version is None:
             raise Refusal(f"{bot} has no version that has passed its check.", "bots")
+        if bot.retired or bot.disqualified:
+            raise Refusal(f"{bot} is {'disqualified' if bot.disqualified else 'retired'}.", "bots")
         versions.append(bot.active_version)
+    if not league.shows_ratings_to(user) and not any(bot.is_owned_by(user) for bot in bots):
+        raise Refusal("While the leaderboard is hidden, one of the bots must be yours.", "bots")
     hosts = live_hosts()
     if hosts and (barred := barred_bots(hosts).filter(pk__in=[bot.pk for bot in bots]).first()):
         raise Refusal(f"{barred} can't play while the site has no sandbox.", "bots")
-    if (
-        Match.objects.filter(requested_by=user, status__in=Match.UNFINISHED).count()
-        >= MOST_WAITING_FRIENDLIES
-    ):
-        raise TooMany(
-            f"{MOST_WAITING_FRIENDLIES} of your matches are waiting, the limit. Let some finish first."
-        )
-    return queue_match(league, versions, Match.Kind.FRIENDLY, Match.Priority.SOMEONE_WAITS, user)
+    _check_quotas(user, league)
+    return queue_matches(
+        league, [versions], Match.Kind.FRIENDLY, Match.Priority.SOMEONE_WAITS, requested_by=user
+    )[0]
+
+
+def _check_quotas(user: User, league: League) -> None:
+    asked = Match.objects.filter(requested_by=user)
+    if asked.filter(status__in=Match.UNFINISHED).count() >= MOST_WAITING_FRIENDLIES:
+        raise TooMany(f"{MOST_WAITING_FRIENDLIES} of your matches are waiting, the limit. Let some finish.")
+    recent = asked.filter(league=league, created_at__gt=timezone.now() - timedelta(hours=1))
+    if recent.count() >= league.friendlies_an_hour:
+        raise TooMany(f"This league allows you {league.friendlies_an_hour} friendly matches an hour.")

@@ -1,12 +1,36 @@
-from django.db.models import Prefetch, QuerySet
+"""Which matches a person may see. Results would give a hidden leaderboard away, so they are hidden too."""
 
+from django.db.models import Prefetch, Q, QuerySet
+
+from arena.accounts.models import User
+from arena.bots.access import visible_bots
+from arena.leagues.access import leagues_showing_ratings
+from arena.leagues.models import League
 from arena.matches.models import Match, Participant
 
 
-def matches_with_bots() -> QuerySet[Match]:
+def with_bots(matches: QuerySet[Match]) -> QuerySet[Match]:
     participants = Participant.objects.select_related("version__bot__owner", "version__bot__league")
-    return Match.objects.select_related("league").prefetch_related(Prefetch("participants", participants))
+    return matches.prefetch_related("league", Prefetch("participants", participants))
 
 
-def matches_of(bot_id: int) -> QuerySet[Match]:
-    return matches_with_bots().filter(pk__in=Participant.objects.filter(version__bot=bot_id).values("match"))
+def visible_matches(user: User | None) -> QuerySet[Match]:
+    # Put as what to leave out, the condition lets the database walk back from the newest match, and stop.
+    is_open = ~Q(league__in=League.objects.exclude(pk__in=leagues_showing_ratings(user)))
+    return with_bots(Match.objects.filter(is_open | _of_own_bots(user)))
+
+
+def league_matches_for(user: User | None, league: League) -> QuerySet[Match]:
+    """For a league that the user can see."""
+    matches = Match.objects.filter(league=league)
+    return with_bots(matches if league.shows_ratings_to(user) else matches.filter(_of_own_bots(user)))
+
+
+def of_bot(matches: QuerySet[Match], bot_id: int) -> QuerySet[Match]:
+    return matches.filter(pk__in=Participant.objects.filter(bot=bot_id).values("match"))
+
+
+def _of_own_bots(user: User | None) -> Q:
+    if user is None:
+        return Q(pk__in=[])
+    return Q(pk__in=Participant.objects.filter(bot__in=visible_bots(user).owned_by(user)).values("match"))

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -8,32 +7,39 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.bots.models import Bot
-from arena.leagues.models import League
+from arena.bots.access import visible_bot
+from arena.leagues.access import visible_league
+from arena.leagues.views import league_page
 from arena.matches.files import log_of, record_for
 from arena.matches.forms import OpponentsForm
-from arena.matches.models import Match, Participant
+from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
-from arena.matches.selectors import matches_of, matches_with_bots
-from arena.web.pages import page_of
+from arena.matches.selectors import league_matches_for, of_bot, visible_matches
+from arena.web.pages import newest, refusal_as_message
 from arena.web.refusal import Refusal
 
 
 def league_matches(request: HttpRequest, slug: str) -> HttpResponse:
-    league = get_object_or_404(League, slug=slug)
-    page = page_of(request, matches_with_bots().filter(league=league))
-    return render(request, "matches/league_matches.html", {"league": league, "page": page})
+    user = viewer(request)
+    league = visible_league(user, slug)
+    return league_page(
+        request, "matches/league_matches.html", league, page=newest(request, league_matches_for(user, league))
+    )
 
 
 def bot_matches(request: HttpRequest, bot_id: int) -> HttpResponse:
-    bot = get_object_or_404(Bot, pk=bot_id)
+    user = viewer(request)
+    bot = visible_bot(user, bot_id)
     return render(
-        request, "matches/bot_matches.html", {"bot": bot, "page": page_of(request, matches_of(bot_id))}
+        request,
+        "matches/bot_matches.html",
+        {"bot": bot, "page": newest(request, of_bot(visible_matches(user), bot_id))},
     )
 
 
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
-    match, user = get_object_or_404(matches_with_bots(), pk=match_id), viewer(request)
+    user = viewer(request)
+    match = get_object_or_404(visible_matches(user), pk=match_id)
     context = {
         "match": match,
         "games": _game_rows(record_for(match, user)) if match.is_finished else [],
@@ -68,9 +74,8 @@ def _game_rows(record: dict[str, Any]) -> list[dict[str, Any]]:
 
 @login_required
 def log(request: HttpRequest, match_id: int, position: int) -> HttpResponse:
-    participant = get_object_or_404(
-        Participant, match=match_id, match__status=Match.Status.FINISHED, position=position
-    )
+    match = get_object_or_404(visible_matches(viewer(request)), pk=match_id, status=Match.Status.FINISHED)
+    participant = get_object_or_404(match.participants, position=position)
     if not participant.version.bot.confides_in(viewer(request)):
         raise PermissionDenied("Logs are shown to a bot's owner and the league's organisers.")
     return render(request, "matches/log.html", {"participant": participant, "log": log_of(participant)})
@@ -79,12 +84,10 @@ def log(request: HttpRequest, match_id: int, position: int) -> HttpResponse:
 @require_POST
 @login_required
 def friendly(request: HttpRequest, bot_id: int) -> HttpResponse:
-    bot = get_object_or_404(Bot, pk=bot_id)
-    form = OpponentsForm(bot, request.POST)
-    try:
+    bot = visible_bot(viewer(request), bot_id)
+    form = OpponentsForm(bot, signed_in(request), request.POST)
+    with refusal_as_message(request):
         if not form.is_valid():
             raise Refusal("Choose opponents from this bot's league.")
         return redirect(queue_friendly(signed_in(request), [bot, *form.cleaned_data.values()]))
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-        return redirect(bot)
+    return redirect(bot)

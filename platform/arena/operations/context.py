@@ -1,17 +1,35 @@
 """What every page's frame needs."""
 
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from arena.accounts.authentication import viewer
+from arena.accounts.models import User
+from arena.bots.access import visible_bots
+from arena.bots.models import BENCHING_STREAK
 from arena.jobs.hosts import live_hosts
+from arena.leagues.access import visible_leagues
 from arena.leagues.models import League
 
 
 def site(request: HttpRequest) -> dict[str, object]:
     hosts = live_hosts()
+    user = viewer(request) if hasattr(request, "user") else None  # an early error has not signed anyone in
+    own = visible_bots(user).owned_by(user).competing() if user else None
     return {
-        "leagues": League.objects.all(),
+        "leagues": usual_leagues(user)[:3],
+        "is_any_organiser": bool(user and (user.is_organiser or user.organiser_of)),
+        "benched": own.filter(active_version__faulty_streak__gte=BENCHING_STREAK)[:3]
+        if own is not None
+        else [],
         "runs_unsafely": any(host.unsafe for host in hosts),
         "sandbox_problem": hosts[0].sandbox_problem
         if hosts and not any(host.sandboxed for host in hosts)
         else "",
     }
+
+
+def usual_leagues(user: User | None) -> QuerySet[League]:
+    """A person's own leagues, then the default ones."""
+    joined = Q(pk__in=user.memberships.values("league")) if user else Q()
+    return visible_leagues(user).filter(Q(is_default=True) | joined).order_by("is_default", "id")

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.core.management import call_command
+from django.db import transaction
 
 from arena.bots.house import add_house_bots
 from arena.data_folder import locked
@@ -20,5 +21,16 @@ def set_up_site() -> None:
 def fill_site() -> None:
     add_default_leagues()
     for league in League.objects.all():
-        add_house_bots(league)
-        Ladder.objects.get_or_create(league=league)
+        _furnish(league)
+
+
+def furnish_new_leagues() -> None:
+    for league in League.objects.filter(ladder=None):
+        _furnish(league)
+
+
+@transaction.atomic
+def _furnish(league: League) -> None:
+    League.objects.select_for_update().get(pk=league.pk)
+    add_house_bots(league)
+    Ladder.objects.get_or_create(league=league)

@@ -13,6 +13,8 @@ from bots_sandbox.linux.workspace import remove_abandoned_workspaces
 def keep_working() -> None:
     """Goes on from job to job, which spares a trip through the broker, but makes way for the tick."""
     until = time.monotonic() + 2 * TICK_SECONDS
+    if not work.do_next_job(this_host()):
+        work.catch_up()  # a league or a bot has changed
     while work.do_next_job(this_host()):
         close_old_connections()
         if time.monotonic() > until:

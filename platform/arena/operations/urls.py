@@ -4,5 +4,7 @@ from arena.operations import views
 
 urlpatterns = [
     path("", views.home, name="home"),
+    path("operations/", views.operations, name="operations"),
+    path("matches/<id:match_id>/retry/", views.retry_match, name="retry"),
     path("healthz", views.health),
 ]

@@ -6,14 +6,15 @@ from arena.jobs import life_cycle
 from arena.jobs.broker import wake_worker
 from arena.jobs.hosts import live_hosts
 from arena.jobs.models import Host
-from arena.ladder.rating import refit_if_stale
+from arena.ladder.rating import refit_stale_ladders
 from arena.ladder.scheduling import top_up
-from arena.leagues.models import League
+from arena.matches.lanes import MOST_FRIENDLIES, matches_for
 from arena.matches.models import Match
-from arena.matches.playing import matches_for, play_match
+from arena.matches.playing import play_match
+from arena.operations.setup import furnish_new_leagues
 
-SPARE_PROCESSES = 2
-"""A worker has this many processes beyond the ladder's slots, for checks, friendly matches and the tick."""
+SPARE_PROCESSES = MOST_FRIENDLIES + 2
+"""Beyond the ladder's slots: for friendly matches, a first match, and checks and the tick."""
 
 
 def do_next_job(host: Host) -> bool:
@@ -25,23 +26,28 @@ def do_next_job(host: Host) -> bool:
         life_cycle.run(check, lambda job: run_check(job, host))
     elif match := life_cycle.claim(matches, host.name):
         life_cycle.run(match, lambda job: play_match(job, host))
-        refit_if_stale(match.league)
     else:
         return False
-    top_up()
+    catch_up()
     return True
+
+
+def catch_up() -> None:
+    """Brings the ladders up to date with whatever has changed."""
+    furnish_new_leagues()
+    refit_stale_ladders()
+    top_up()
 
 
 def tick() -> None:
     """Rebuilds whatever a crash or a lost message left undone. Two at once are harmless."""
     life_cycle.requeue_expired(Check.objects.all())
     life_cycle.requeue_expired(Match.objects.all())
-    for league in League.objects.all():
-        refit_if_stale(league)
-    top_up()
+    catch_up()
     for host in live_hosts():
-        waiting = life_cycle.due(checks_for(host)).count() + life_cycle.due(matches_for(host)).count()
-        for _ in range(min(waiting, host.slots + SPARE_PROCESSES)):
+        most = host.slots + SPARE_PROCESSES
+        waiting = sum(life_cycle.due(jobs)[:most].count() for jobs in (checks_for(host), matches_for(host)))
+        for _ in range(min(waiting, most)):
             wake_worker()
 
 

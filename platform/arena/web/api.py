@@ -3,19 +3,36 @@
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.forms import IntegerField
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
-from rest_framework.pagination import PageNumberPagination
+from django_filters import NumberFilter
+from rest_framework.generics import GenericAPIView
 from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
 from rest_framework.views import exception_handler
 
+from arena.web.converters import LARGEST_ID
 from arena.web.refusal import Refusal, TooMany
 
 
-class Pagination(PageNumberPagination):
-    page_size = 50
-    page_size_query_param = "page_size"
-    max_page_size = 200
+class IdFilter(NumberFilter):  # type: ignore[misc]
+    field_class = IntegerField
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, min_value=0, max_value=LARGEST_ID, **kwargs)
+
+
+def valid(serializer: BaseSerializer[Any]) -> Any:
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
+def paged(view: GenericAPIView[Any], rows: Any, serializer: type[BaseSerializer[Any]]) -> Response:
+    page = view.paginate_queryset(rows)
+    return view.get_paginated_response(
+        serializer(page, many=True, context=view.get_serializer_context()).data
+    )
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -5,7 +5,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 Handler = Callable[[HttpRequest], HttpResponse]
 
 MOST_REQUEST_MIB = 128
-_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
 
 
 def content_security_policy(handle: Handler) -> Handler:

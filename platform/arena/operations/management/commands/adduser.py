@@ -23,4 +23,4 @@ class Command(ArenaCommand):
         except Refusal as refusal:
             raise CommandError(refusal) from None
         self.say(f"Made {'the organiser ' * organiser}{user}. For the browser: arena changepassword {user}")
-        self.say(f"The API token:\n{issue_token(user)}")
+        self.say(f"The API token:\n{issue_token(user, 'arena adduser')[1]}")

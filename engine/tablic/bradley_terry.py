@@ -1,0 +1,105 @@
+"""The numerical part of the rating fit. Strengths are in log-odds."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
+
+_MOST_STEPS = 100
+_CLOSE_ENOUGH = 1e-4  # Newton's last step of this size leaves an error of about its square
+_STEP_ACCURACY = 1e-4
+_ASSUMED_VARIANCE = 0.5
+"""A pair's deals are taken as independent games until they outweigh about one even deal."""
+
+
+class BradleyTerry:
+    """Rows are `a, b, games, wins of a`, and for duplicate deals also `deals, squares`."""
+
+    def __init__(self, rows: Vector, size: int, prior_precision: float) -> None:
+        self._rows = rows[rows[:, 0] != rows[:, 1]].T.copy()  # a game against itself says nothing about a bot
+        self._a, self._b = self._rows[:2].astype(int)
+        self._games, self._wins = self._rows[2:4]
+        self._size = size
+        self._prior = prior_precision
+
+    def most_likely(self) -> Vector:
+        """Newton's method."""
+        strengths: Vector = np.zeros(self._size)
+        for _ in range(_MOST_STEPS):
+            step = self._newton_step(strengths)
+            before = self._log_posterior(strengths)
+            # Lopsided results make a whole step overshoot.
+            while np.abs(step).max() > _CLOSE_ENOUGH and self._log_posterior(strengths + step) < before:
+                step /= 2
+            strengths = strengths + step
+            if np.abs(step).max() <= _CLOSE_ENOUGH:
+                break
+        return strengths
+
+    def scatter_of_deals(self, strengths: Vector) -> Vector:
+        """The variance of each pair's wins, measured from how its deals scatter around the fit."""
+        deals, squares = self._rows[4:6]
+        expected = self._games / deals * self._chances(strengths)
+        measured = np.maximum(squares - 2 * expected * self._wins + deals * expected**2, 0)
+        if_independent = self._information(strengths)
+        return np.asarray(
+            if_independent * (measured + _ASSUMED_VARIANCE) / (if_independent + _ASSUMED_VARIANCE)
+        )
+
+    def deviations(self, strengths: Vector, scatter: Vector | None = None) -> Vector:
+        """Of each strength minus the field's mean; with `scatter`, by the sandwich formula.
+
+        In that mean a bot counts less if less than usual is known of it. Otherwise one newcomer, or one bot
+        that never wins, would widen everyone's interval.
+        """
+        curvature = self._matrix(self._information(strengths))
+        known = np.diag(curvature)
+        weights = np.minimum(known, np.median(known))
+        response = np.linalg.inv(curvature)
+        response -= weights @ response / weights.sum()
+        weighted = response @ (curvature if scatter is None else self._matrix(scatter))
+        return np.asarray(np.sqrt(np.maximum(np.einsum("ij,ij->i", weighted, response), 0)))
+
+    def _newton_step(self, strengths: Vector) -> Vector:
+        """By conjugate gradients, which visit only the pairs that have met."""
+        information, residual = self._information(strengths), self._slope(strengths)
+        diagonal = self._summed(information, 1) + self._prior
+        step, direction = np.zeros(self._size), residual / diagonal
+        error = first_error = residual @ direction
+        for _ in range(10 * self._size):
+            if error <= _STEP_ACCURACY**2 * first_error:
+                break
+            bent = (
+                self._summed(information * (direction[self._a] - direction[self._b]), -1)
+                + self._prior * direction
+            )
+            length = error / (direction @ bent)
+            step, residual = step + length * direction, residual - length * bent
+            error, earlier = residual @ (residual / diagonal), error
+            direction = residual / diagonal + error / earlier * direction
+        return step
+
+    def _chances(self, strengths: Vector) -> Vector:
+        return np.asarray(0.5 + 0.5 * np.tanh((strengths[self._a] - strengths[self._b]) / 2))
+
+    def _information(self, strengths: Vector) -> Vector:
+        chances = self._chances(strengths)
+        return np.asarray(self._games * chances * (1 - chances))
+
+    def _slope(self, strengths: Vector) -> Vector:
+        return self._summed(self._wins - self._games * self._chances(strengths), -1) - self._prior * strengths
+
+    def _summed(self, by_pair: Vector, sign_for_b: int) -> Vector:
+        for_a, for_b = (np.bincount(bots, by_pair, self._size) for bots in (self._a, self._b))
+        return np.asarray(for_a + sign_for_b * for_b, dtype=float)
+
+    def _matrix(self, by_pair: Vector) -> Vector:
+        matrix = np.diag(self._summed(by_pair, 1) + self._prior)
+        np.subtract.at(matrix, (self._a, self._b), by_pair)
+        np.subtract.at(matrix, (self._b, self._a), by_pair)
+        return matrix
+
+    def _log_posterior(self, strengths: Vector) -> float:
+        lead = strengths[self._a] - strengths[self._b]
+        likelihood = self._wins @ lead - self._games @ np.logaddexp(0, lead)
+        return float(likelihood - self._prior * (strengths @ strengths) / 2)

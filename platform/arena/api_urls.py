@@ -1,0 +1,38 @@
+"""Everything under /api/v1/."""
+
+from django.urls import path
+from drf_spectacular.views import SpectacularJSONAPIView
+from rest_framework.routers import SimpleRouter
+
+from arena.accounts.api import TokenViewSet
+from arena.bots.api import BotViewSet
+from arena.grading import api as grading
+from arena.ladder import api as ladder
+from arena.leagues.api import LeagueViewSet
+from arena.matches.api import MatchViewSet
+from arena.operations import api as operations
+from arena.web.openapi import ApiPage
+
+router = SimpleRouter()
+router.register("bots", BotViewSet, "api-bot")
+router.register("leagues", LeagueViewSet, "api-league")
+router.register(r"leagues/(?P<slug>[-\w]+)/members", grading.MemberViewSet, "api-member")
+router.register(r"leagues/(?P<slug>[-\w]+)/closing-runs", grading.ClosingRunViewSet, "api-closing-run")
+router.register("matches", MatchViewSet, "api-match")
+router.register("tokens", TokenViewSet, "api-token")
+
+urlpatterns = [
+    path("", ApiPage.as_view(), name="api-page"),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("bots/<id:id>/history/", ladder.HistoryView.as_view()),
+    path("bots/<id:id>/opponents/", ladder.OpponentsView.as_view()),
+    path("bots/<id:id>/statistics/", ladder.StatisticsView.as_view()),
+    path("leaderboard/", ladder.LeaderboardView.as_view()),
+    path("leaderboard/crosstable/", ladder.CrosstableView.as_view()),
+    path("leaderboard/csv/", ladder.LeaderboardSheetView.as_view(), name="api-leaderboard-csv"),
+    path("leagues/<slug:slug>/likeness/", grading.LikenessView.as_view()),
+    path("leagues/<slug:slug>/sources/", grading.SourcesView.as_view(), name="api-sources"),
+    path("matches/<id:id>/retry/", operations.RetryView.as_view()),
+    path("operations/", operations.OverviewView.as_view()),
+    *router.urls,
+]

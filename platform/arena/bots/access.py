@@ -1,0 +1,34 @@
+"""Who may see and change a bot."""
+
+from django.core.exceptions import PermissionDenied
+from django.shortcuts import get_object_or_404
+
+from arena.accounts.models import User
+from arena.bots.models import Bot, BotQuerySet
+from arena.leagues.access import visible_leagues
+
+
+def visible_bots(user: User | None) -> BotQuerySet:
+    return Bot.objects.filter(league__in=visible_leagues(user)).select_related(
+        "league", "owner", "active_version"
+    )
+
+
+def visible_bot(user: User | None, bot_id: int | str) -> Bot:
+    return get_object_or_404(visible_bots(user), pk=bot_id)
+
+
+def own_bot(user: User | None, bot_id: int | str) -> Bot:
+    bot = visible_bot(user, bot_id)
+    require_owner(user, bot)
+    return bot
+
+
+def require_owner(user: User | None, bot: Bot) -> None:
+    if not bot.is_owned_by(user):
+        raise PermissionDenied("Only its owners can change this bot.")
+
+
+def require_source(user: User | None, bot: Bot) -> None:
+    if not bot.shows_source_to(user):
+        raise PermissionDenied("Only its owners and the league's organisers can see this bot's source.")

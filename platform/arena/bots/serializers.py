@@ -1,0 +1,80 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from arena.accounts.authentication import viewer
+from arena.bots.forms import PASTED_SUFFIXES, file_or_pasted
+from arena.bots.models import Bot, Version
+
+
+class VersionSerializer(serializers.ModelSerializer[Version]):
+    language = serializers.CharField(source="source.language")
+    benched = serializers.BooleanField(help_text="It kept faulting, so the ladder no longer plays it.")
+
+    class Meta:
+        model = Version
+        fields = ["number", "status", "language", "created_at", "benched", "error"]
+
+
+class BotSerializer(serializers.ModelSerializer[Bot]):
+    owner = serializers.CharField(source="owner_name")
+    teammates: serializers.Field[Any, Any, Any, Any] = serializers.SlugRelatedField(
+        slug_field="username", many=True, read_only=True
+    )
+    league = serializers.CharField(source="league.slug")
+    active_version = serializers.IntegerField(source="active_version.number", default=None, allow_null=True)
+    versions = VersionSerializer(many=True)
+    team_invitation = serializers.SerializerMethodField(
+        help_text="The secret for joining the team, for its owners."
+    )
+
+    class Meta:
+        model = Bot
+        fields = [
+            "id",
+            "name",
+            "owner",
+            "teammates",
+            "league",
+            "active_version",
+            "versions",
+            "retired",
+            "disqualified",
+            "source_is_public",
+            "team_invitation",
+        ]
+
+    def get_team_invitation(self, bot: Bot) -> str | None:
+        return bot.team_invitation if bot.is_owned_by(viewer(self.context["request"])) else None
+
+    def to_representation(self, instance: Bot) -> dict[str, Any]:
+        data = super().to_representation(instance)
+        if not instance.confides_in(viewer(self.context["request"])):
+            for version in data["versions"]:
+                del version["error"]
+        return data
+
+
+class ProgramSerializer(serializers.Serializer[None]):
+    """A file, or source text with its language."""
+
+    file = serializers.FileField(allow_empty_file=True, required=False)
+    text = serializers.CharField(required=False, trim_whitespace=False, allow_blank=True)
+    language = serializers.ChoiceField(list(PASTED_SUFFIXES), default="python", help_text="Of `text`.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return attrs | {"program": file_or_pasted(attrs)}
+
+
+class UploadSerializer(ProgramSerializer):
+    name = serializers.CharField()
+    league = serializers.CharField(allow_blank=True, default="", help_text="A slug; `basic` if left out.")
+
+
+class BotChangeSerializer(serializers.Serializer[None]):
+    active_version = serializers.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
+    retired = serializers.BooleanField(required=False)
+    source_is_public = serializers.BooleanField(required=False)
+    disqualified = serializers.BooleanField(
+        required=False, help_text="For organisers. The rest is for owners."
+    )

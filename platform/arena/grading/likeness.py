@@ -1,0 +1,85 @@
+"""Which of a league's bots have the same source, or nearly."""
+
+import functools
+import heapq
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from arena.bots.fingerprints import fingerprint, unpack
+from arena.bots.models import Fingerprint, Version
+from arena.leagues.models import League
+from bots_sandbox.uploads import read_path
+from tablic.starters import STARTERS
+
+ALIKE = 0.7
+MOST_PAIRS = 500
+_FEWEST_RUNS = 30
+"""With less code of its own than this, a bot is like any other by chance."""
+
+
+class Likeness(NamedTuple):
+    first: Version
+    second: Version
+    identical: bool
+    overlap: float
+    """The share of the smaller bot's own code that is also in the other. The starters' code is left out."""
+
+
+class Report(NamedTuple):
+    pairs: list[Likeness]
+    starters: list[Version]
+    """Those that are a starter with little or nothing added."""
+
+
+def compare_bots(league: League) -> Report:
+    """Compares the active versions of different owners, house bots included."""
+    versions = list(
+        Version.objects.filter(active_in__league=league).select_related("bot__owner").order_by("bot")
+    )
+    stored = Fingerprint.objects.filter(program__in=[version.source_id for version in versions])
+    whole = {each.program_id: unpack(bytes(each.hashes)) for each in stored}
+    own = {digest: hashes - _starter_hashes() for digest, hashes in whole.items()}
+    starters = [
+        version
+        for version in versions
+        if version.bot.owner_id
+        and len(own[version.source_id]) < min(_FEWEST_RUNS, len(whole[version.source_id]) / 2)
+    ]
+    plain = {version.source_id for version in starters}
+    pairs = _alike([version for version in versions if version.source_id not in plain], own)
+    return Report(
+        heapq.nlargest(MOST_PAIRS, pairs, key=lambda pair: (pair.identical, pair.overlap)), starters
+    )
+
+
+def _alike(versions: list[Version], own: dict[str, set[int]]) -> Iterator[Likeness]:
+    # With a bit for each run that occurs in two programs, comparing a pair is one AND.
+    uses = Counter(run for hashes in own.values() for run in hashes)
+    bit = {run: index for index, run in enumerate(run for run, count in uses.items() if count > 1)}
+    bits = {digest: sum(1 << bit[run] for run in hashes if run in bit) for digest, hashes in own.items()}
+    rows = [
+        (each, each.bot.owner_id, each.source_id, bits[each.source_id], len(own[each.source_id]))
+        for each in versions
+    ]
+    for (first, owner, digest, runs, size), (
+        second,
+        other_owner,
+        other_digest,
+        other_runs,
+        other_size,
+    ) in combinations(rows, 2):
+        if owner == other_owner:
+            continue
+        if digest == other_digest:
+            yield Likeness(first, second, True, 1)
+        elif (shared := (runs & other_runs).bit_count()) >= _FEWEST_RUNS and (
+            overlap := shared / min(size, other_size)
+        ) >= ALIKE:
+            yield Likeness(first, second, False, overlap)
+
+
+@functools.cache
+def _starter_hashes() -> frozenset[int]:
+    return frozenset().union(*(fingerprint(read_path(path)) for path in STARTERS.values()))

@@ -1,0 +1,56 @@
+"""Who may see and run a league. Every page and route finds its league here, and so do bots and matches."""
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404
+
+from arena.accounts.models import User
+from arena.leagues.models import League
+
+
+def organised_leagues(user: User | None) -> QuerySet[League]:
+    if user is None:
+        return League.objects.none()
+    return League.objects.filter(
+        Q(pk__in=user.organiser_of) | (Q(is_default=True) if user.is_organiser else Q())
+    )
+
+
+def visible_leagues(user: User | None) -> QuerySet[League]:
+    if user is None:
+        return League.objects.filter(is_public=True)
+    joined = Q(pk__in=user.memberships.values("league"))
+    return League.objects.filter(Q(is_public=True) | joined | Q(pk__in=organised_leagues(user)))
+
+
+def leagues_showing_ratings(user: User | None) -> QuerySet[League]:
+    return visible_leagues(user).filter(Q(leaderboard_hidden=False) | Q(pk__in=organised_leagues(user)))
+
+
+def visible_league(user: User | None, slug: str) -> League:
+    """To an outsider, a private league looks the same as one that doesn't exist."""
+    league = visible_leagues(user).filter(slug=slug).first() if slug.isprintable() else None
+    if league is None:
+        raise Http404(f"There is no league {slug!r:.60}.")
+    return league
+
+
+def organised_league(user: User | None, slug: str) -> League:
+    league = visible_league(user, slug)
+    require_organiser(user, league)
+    return league
+
+
+def require_organiser(user: User | None, league: League) -> None:
+    if not league.is_organised_by(user):
+        raise PermissionDenied("Only this league's organisers can do that.")
+
+
+def require_ratings(user: User | None, league: League) -> None:
+    if not league.shows_ratings_to(user):
+        raise PermissionDenied("The organisers have hidden this league's leaderboard.")
+
+
+def require_site_organiser(user: User | None) -> None:
+    if not (user and user.is_organiser):
+        raise PermissionDenied("Only the site's organisers can create leagues.")

@@ -1,0 +1,86 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from arena.accounts.authentication import viewer
+from arena.leagues.forms import LIMITS, QUOTAS, SWITCHES
+from arena.leagues.models import CLOCKS, League
+from bots_sandbox import LANGUAGES
+from tablic.errors import BadRules
+from tablic.game import HIGHEST_TARGET
+from tablic.rules import BASIC, RULE_SETS
+from tablic.rules_file import rules_from_changes
+
+
+class LeagueSerializer(serializers.ModelSerializer[League]):
+    """The rules, seating and target stay as they were made, so that a rating never mixes unlike games."""
+
+    rules = serializers.JSONField(source="rules_json", read_only=True)
+    languages = serializers.ListField(
+        child=serializers.ChoiceField(list(LANGUAGES)), required=False, max_length=len(LANGUAGES)
+    )
+    clock = serializers.ChoiceField(
+        list(CLOCKS), write_only=True, required=False, help_text="Sets the times not given."
+    )
+    invitation = serializers.SerializerMethodField(help_text="The invitation's secret, for organisers.")
+
+    class Meta:
+        model = League
+        fields = [
+            "slug",
+            "name",
+            "description",
+            "rules",
+            "players",
+            "teams",
+            "target",
+            "languages",
+            "clock",
+            "invitation",
+            *SWITCHES,
+            *LIMITS,
+            *QUOTAS,
+        ]
+        read_only_fields = ["slug", "players", "teams", "target"]
+
+    def get_invitation(self, league: League) -> str | None:
+        return league.invitation if league.is_organised_by(viewer(self.context["request"])) else None
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        for name in ("slug", "rules", "players", "teams", "target"):
+            if (
+                self.instance
+                and name in self.initial_data
+                and self.initial_data[name] != self.to_representation(self.instance)[name]
+            ):
+                raise serializers.ValidationError({name: "It can't change once the league is made."})
+        return attrs
+
+
+class NewLeagueSerializer(LeagueSerializer):
+    slug = serializers.SlugField(max_length=50, required=False)
+    rules = serializers.JSONField(
+        source="rules_json",
+        default=BASIC.to_json,
+        help_text="`basic`, `classic`, or an object with the keys of a rules file.",
+    )
+    is_public = serializers.BooleanField(default=True)
+    players = serializers.IntegerField(min_value=2, max_value=4, required=False)
+    target = serializers.IntegerField(min_value=1, max_value=HIGHEST_TARGET, required=False)
+
+    class Meta(LeagueSerializer.Meta):
+        read_only_fields = []
+
+    def validate_rules(self, given: object) -> dict[str, Any]:
+        if isinstance(given, str) and given in RULE_SETS:
+            return RULE_SETS[given].to_json()
+        if not isinstance(given, dict):
+            raise serializers.ValidationError("Name basic or classic, or give an object with the rules.")
+        try:
+            return rules_from_changes(given).to_json()
+        except BadRules as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+class InvitationSerializer(serializers.Serializer[None]):
+    invitation = serializers.CharField()

@@ -1,0 +1,34 @@
+"""Which matches a machine may take now. Each kind has its own room, so that none waits for another."""
+
+from collections import Counter
+
+from django.db.models import Q, QuerySet
+
+from arena.bots.trust import barred_bots
+from arena.jobs.models import Host
+from arena.matches.models import Match
+
+MOST_FRIENDLIES = 3
+_MOST_FRIENDLIES_EACH = 2
+
+
+def matches_for(host: Host) -> QuerySet[Match]:
+    """In the order in which to claim them."""
+    running = list(
+        Match.objects.filter(status=Match.Status.RUNNING, host=host.name).values_list("kind", "requested_by")
+    )
+    friendlies = Counter(user for kind, user in running if kind == Match.Kind.FRIENDLY)
+    others = len(running) - friendlies.total()
+    has_room = Q(pk__in=[])
+    if friendlies.total() < MOST_FRIENDLIES:
+        served = [user for user, count in friendlies.items() if count >= _MOST_FRIENDLIES_EACH]
+        has_room |= Q(kind=Match.Kind.FRIENDLY) & ~Q(requested_by__in=served)
+    if others <= host.slots:  # a version's first match may use one slot more
+        has_room |= Q(kind=Match.Kind.LADDER, priority=Match.Priority.SOMEONE_WAITS)
+    if others < host.slots:
+        has_room |= ~Q(kind=Match.Kind.FRIENDLY)
+    return (
+        Match.objects.filter(has_room)
+        .exclude(participants__bot__in=barred_bots([host]))
+        .order_by("priority", "id")
+    )

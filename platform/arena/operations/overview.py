@@ -1,0 +1,72 @@
+"""The state of the queue and the workers, as far as an organiser's own leagues go."""
+
+from collections import Counter
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from arena.accounts.models import User
+from arena.bots.models import Check
+from arena.jobs import life_cycle
+from arena.jobs.broker import wake_worker
+from arena.jobs.hosts import live_hosts
+from arena.jobs.models import Host, Job
+from arena.leagues.access import organised_leagues, require_organiser
+from arena.matches.models import Match
+from arena.matches.selectors import with_bots
+from arena.web.refusal import Refusal
+
+_SHOWN_FAILURES = 50
+
+
+class Lane(NamedTuple):
+    kind: str
+    queued: int
+    running: int
+
+
+class Overview(NamedTuple):
+    queue: list[Lane]
+    workers: list[Host]
+    last_five_minutes: int
+    last_hour: int
+    failed: QuerySet[Match]
+
+
+def overview(user: User) -> Overview:
+    leagues = set(organised_leagues(user).values_list("pk", flat=True))
+    if not leagues:
+        raise PermissionDenied("This is for organisers.")
+    counts = {status: Count("pk", filter=Q(status=status)) for status in ("queued", "running")}
+    checks = Check.objects.filter(status__in=Job.UNFINISHED, version__bot__league__in=leagues).aggregate(
+        **counts
+    )
+    matches = Match.objects.filter(league__in=leagues).order_by()
+    unfinished = matches.filter(status__in=Job.UNFINISHED).values_list("kind", "status").annotate(Count("pk"))
+    waiting = Counter({(kind, status): count for kind, status, count in unfinished})
+    lanes = [Lane(kind, waiting[kind, "queued"], waiting[kind, "running"]) for kind in Match.Kind.values]
+    now = timezone.now()
+    # Asked by time alone, so that the database reads only the last hour's matches.
+    ended = (
+        Match.objects.filter(ended_at__range=(now - timedelta(hours=1), now))
+        .order_by()
+        .values_list("league", "status", "ended_at")
+    )
+    times = [at for league, status, at in ended if at and league in leagues and status == Job.Status.FINISHED]
+    return Overview(
+        [Lane("check", **checks), *lanes],
+        live_hosts(),
+        sum(at > now - timedelta(minutes=5) for at in times),
+        len(times),
+        with_bots(Match.objects.filter(pk__in=matches.filter(status=Job.Status.FAILED)))[:_SHOWN_FAILURES],
+    )
+
+
+def retry(user: User, match: Match) -> None:
+    require_organiser(user, match.league)
+    if not life_cycle.revive(match):
+        raise Refusal(f"{match} has not failed.")
+    wake_worker()

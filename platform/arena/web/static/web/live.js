@@ -1,0 +1,26 @@
+// Holds a refresh back while it would pull something away from the reader, or while nobody is looking.
+function isInUse(part) {
+  const selection = document.getSelection();
+  const focused = document.activeElement;
+  // htmx gives the focus back to an element that has an id.
+  const wouldLoseFocus = part.contains(focused) && !focused.id;
+  return wouldLoseFocus || (!selection.isCollapsed && part.contains(selection.anchorNode));
+}
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (document.hidden) event.preventDefault();
+});
+
+let scrolled = 0;
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const part = event.detail.target;
+  // After a sign-out the answer is another page, which would leave this part empty.
+  const isAnotherPage = new URL(event.detail.xhr.responseURL).pathname !== location.pathname;
+  if (isInUse(part) || isAnotherPage) event.detail.shouldSwap = false;
+  scrolled = part.querySelector(".scrolls")?.scrollLeft ?? 0;
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  document.querySelector(".scrolls")?.scrollTo({ left: scrolled });
+});

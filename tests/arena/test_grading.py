@@ -1,0 +1,153 @@
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+
+import pytest
+
+from arena.accounts.services import add_user
+from arena.grading.closing import closing_tables
+from arena.ladder.models import Rating
+from arena.matches.models import Match
+from arena.operations.work import catch_up
+from tablic.house import house_program
+from tablic.starters import STARTERS
+from tests.arena.conftest import Person
+from tests.arena.results import claimed, finish, made_up_version
+from tests.bots import FIRST_OPTION
+from tests.test_docs import blocks
+
+RUNS = "leagues/basic/closing-runs/"
+
+
+def sheet(teacher, run):
+    return list(
+        csv.DictReader(io.StringIO(teacher.api.get(f"/api/v1/{RUNS}{run}/csv/").content.decode("utf-8-sig")))
+    )
+
+
+def freeze(teacher, slug="basic"):
+    teacher.send("patch", f"leagues/{slug}/", uploads_frozen=True)
+
+
+@pytest.mark.parametrize("sides", [2, 3, 4])
+def test_every_entrant_gets_the_same_tables_and_meets_no_peer_twice(sides):
+    for size in range(1, 45):
+        tables = closing_tables(range(size), "rgc", 2, sides)
+        peers = [frozenset(table) for table in tables if isinstance(table[1], int)]
+        played = Counter(seat for table in tables for seat in table if isinstance(seat, int))
+        assert set(played.values()) == {6 + (min(size - 1, 20) if sides == 2 else 0)}
+        assert len(set(peers)) == len(peers)
+        assert {len(table) for table in tables} == {sides}
+
+
+def test_a_closing_run_needs_a_frozen_league_with_its_checks_done(teacher, ana, worker):
+    ana.upload()
+    assert "Freeze uploads first" in teacher.send("post", RUNS).json()["detail"]
+    freeze(teacher)
+    assert "still being checked" in teacher.send("post", RUNS).json()["detail"]
+    worker.check_all()
+    run = teacher.send("post", RUNS).json()
+    assert (run["games_each"], run["progress"]) == (312, {"status": "running", "played": 0, "matches": 39})
+    assert len(set(Match.objects.values_list("seed", flat=True))) == 39
+    assert "already" in teacher.send("post", RUNS).json()["detail"]
+    assert teacher.send("post", f"{RUNS}{run['id']}/cancel/").json()["progress"]["status"] == "cancelled"
+    assert not Match.objects.exists()
+
+
+def test_the_sheet_says_who_has_beaten_which_house_bot_beyond_doubt(teacher, ana, boris, league):
+    made_up_version(league, ana.user, "strong").bot.teammates.add(add_user("-partner"))
+    made_up_version(league, boris.user, "=weak")
+    Person("absent").join(league)
+    freeze(teacher)
+    run = teacher.send("post", RUNS, games=40).json()["id"]
+    wins = {
+        "strong": {"random": 8, "greedy": 7, "careful": 5},
+        "=weak": {"random": 7, "greedy": 4, "careful": 1},
+    }
+    for match in Match.objects.all():
+        first, second = (each.bot.name for each in match.participants.all())
+        finish(claimed(match), wins[first].get(second, 4))
+
+    rows = sheet(teacher, run)
+    assert [
+        [
+            row[column]
+            for column in ("member", "bot", "games", "beat random", "beat greedy", "beat careful", "note")
+        ]
+        for row in rows
+    ] == [
+        ["'-partner", "strong", "128", "yes", "yes", "no", ""],
+        ["ana", "strong", "128", "yes", "yes", "no", ""],
+        ["boris", "'=weak", "128", "yes", "no", "no", ""],
+        ["absent", "", "0", "no", "no", "no", "no bot"],
+    ]
+    assert int(rows[1]["low"]) > 1500
+    assert teacher.api.get(f"/api/v1/{RUNS}{run}/grades/").json()["results"][2]["beaten"] == ["random"]
+    assert "random, greedy" in teacher.browser.get(f"/{RUNS}{run}/").text
+    catch_up()
+    assert not Rating.objects.exists()
+
+
+def test_a_closing_run_at_tables_of_three_is_really_played(teacher, ana, worker):
+    league = teacher.new_league(players=3)
+    worker.ready(ana, STARTERS["python"].read_text(), league=league.slug)
+    freeze(teacher, league.slug)
+    page = teacher.browser.post(f"/leagues/{league.slug}/manage/", {"games": 1}).url
+    worker.play_all()
+    (grade,) = teacher.browser.get(page).context["grades"]
+    assert (grade.member, grade.games) == ("ana", 36)
+    assert grade.rating.low < grade.rating.elo
+
+
+def test_an_unfinished_run_says_so_on_its_sheet(teacher, ana, league):
+    made_up_version(league, ana.user, "mine")
+    freeze(teacher)
+    run = teacher.send("post", RUNS, games=1).json()["id"]
+    Match.objects.update(status="failed")
+    assert sheet(teacher, run)[0]["note"] == "the run is incomplete"
+
+
+def test_all_sources_come_in_safe_folders(teacher, ana, worker):
+    worker.ready(ana, name="../../Ђорђе")
+    bot = worker.ready(ana, "broken(", name="../../Ђорђе")
+
+    def files(query):
+        archive = zipfile.ZipFile(
+            io.BytesIO(teacher.api.get(f"/api/v1/leagues/basic/sources/{query}").getvalue())
+        )
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+    assert files("") == {f"ana/{bot.pk}-ђорђе-v1/bot.py": FIRST_OPTION}
+    assert len(files("?versions=all")) == 2
+
+
+def test_copies_are_found_through_disguise_but_a_shared_starter_is_no_likeness(teacher, worker):
+    careful, starter = house_program("careful").files["bot.py"].decode(), STARTERS["python"].read_text()
+    disguised = (
+        re.sub(r'""".*?"""', '"""Mine."""', careful, flags=re.DOTALL)
+        .replace("table)", "table)  ")
+        .replace("judge", "sudija")
+        .replace("0.6", "0.55")
+    )
+    tutorial = blocks("docs/first-bot.md", "python")[-1]
+    sources = {
+        "disguised": "# my own work\n" + disguised,
+        "one": tutorial,
+        "two": tutorial,
+        "lazy": starter,
+        "idle": starter.replace("0.1 *", "0.2 *"),
+        "own": FIRST_OPTION,
+    }
+    for name, source in sources.items():
+        assert worker.ready(Person(name), source, name).active_version
+
+    report = teacher.browser.get("/leagues/basic/likeness/").context["report"]
+    assert [(pair.first.bot.name, pair.second.bot.name, pair.identical) for pair in report.pairs] == [
+        ("one", "two", True),
+        ("careful", "disguised", False),
+    ]
+    assert report.pairs[1].overlap > 0.9
+    assert [version.bot.name for version in report.starters] == ["lazy", "idle"]
+    assert len(teacher.api.get("/api/v1/leagues/basic/likeness/").json()["results"]) == 2
