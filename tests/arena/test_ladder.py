@@ -57,6 +57,20 @@ def test_an_uploaded_version_holds_one_slot_at_most(ana, league, worker):
     assert sum(version in table for table in waiting()) == 1
 
 
+def test_on_a_single_slot_the_others_play_on_beside_a_slow_match(ana, league, house, worker):
+    Host.objects.update(slots=1)
+    worker.host.refresh_from_db()
+    slow = made_up_version(league, ana.user, "slow")
+    rated_match(slow, house["greedy"].active_version)
+    Match.objects.update(host=worker.host.name)
+    top_up()
+    assert waiting() == []
+    Match.objects.update(created_at=timezone.now() - timedelta(seconds=20))
+    top_up()
+    assert [slow in table for table in waiting()] == [False]
+    assert work.do_next_job(worker.host)
+
+
 def test_the_ladder_rests_once_all_have_settled_and_wakes_for_a_new_version(ana, league, worker, monkeypatch):
     monkeypatch.setattr(pairing, "PROVISIONAL_GAMES", 24)
     monkeypatch.setattr(pairing, "SETTLED_GAMES", 24)
@@ -145,7 +159,7 @@ def test_an_owner_of_many_bots_gets_no_more_matches_than_an_owner_of_one(ana, bo
 def test_a_resting_site_ticks_in_a_few_queries(worker, monkeypatch, django_assert_max_num_queries):
     monkeypatch.setattr(pairing, "PROVISIONAL_GAMES", 8)
     play_made_up_matches(30)
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(13):
         work.tick()
     assert waiting() == []
 

@@ -221,3 +221,14 @@ def test_a_changed_house_bot_gets_a_new_version_but_the_anchor_keeps_its_own(hou
         "careful": 2,
     }
     assert {version.built_id for version in active} == {program(SECOND).digest()}
+
+
+def test_without_a_sandbox_an_organisers_bot_is_not_trusted_if_a_player_could_have_written_it(
+    ana, teacher, worker
+):
+    bot = Bot.objects.get(pk=teacher.upload().json()["id"])
+    bot.teammates.add(ana.user)
+    Host.objects.update(unsafe=True)
+    worker.host.refresh_from_db()
+    worker.check_all()
+    assert statuses(teacher, bot) == (None, ["checking"])

@@ -25,7 +25,9 @@ def run_check(job: Check, host: Host) -> None:
     except Rejected as rejection:
         version.status, version.error = Version.Status.REJECTED, str(rejection)
     with finishing(job):
-        Bot.objects.select_for_update().get(pk=version.bot_id)  # locks in the same order as an upload
+        Bot.objects.select_for_update(no_key=True).get(
+            pk=version.bot_id
+        )  # locks in the same order as an upload
         version.save(update_fields=["status", "built", "error"])
         update_active_version(version.bot_id)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
@@ -15,7 +15,7 @@ def barred_bots(hosts: Sequence[Host]) -> QuerySet[Bot]:
     if any(host.sandboxed for host in hosts):
         return Bot.objects.none()
     if any(host.unsafe for host in hosts):
-        return Bot.objects.filter(owner__is_organiser=False)
+        return Bot.objects.filter(Q(owner__is_organiser=False) | Q(teammates__is_organiser=False))
     return Bot.objects.filter(owner__isnull=False)
 
 

@@ -60,7 +60,7 @@ def upload(
 def _add(
     user: User, league: League, owner: User | None, name: str, source: StoredProgram
 ) -> tuple[Version, bool]:
-    bot, _ = Bot.objects.select_for_update().get_or_create(league=league, owner=owner, name=name)
+    bot, _ = Bot.objects.select_for_update(no_key=True).get_or_create(league=league, owner=owner, name=name)
     require_changeable(League.objects.get(pk=league.pk), bot)  # it may have frozen while the file was read
     Bot.objects.filter(pk=bot.pk).update(retired=False)
     join(league, user)

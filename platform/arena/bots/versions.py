@@ -15,13 +15,14 @@ def add_version(bot: Bot, source: StoredProgram) -> Version:
 
 def choose_version(version: Version) -> None:
     """It plays as soon as it is ready, with whatever rating it has earned before, and off the bench."""
+    Bot.objects.select_for_update(no_key=True).get(pk=version.bot_id)  # always a bot before its versions
     Version.objects.filter(pk=version.pk).update(chosen_at=timezone.now(), faulty_streak=0)
     update_active_version(version.bot_id)
 
 
 def update_active_version(bot_id: int) -> None:
     """Goes by the order of choosing, since checks may end in any order."""
-    bot = Bot.objects.select_for_update().get(pk=bot_id)
+    bot = Bot.objects.select_for_update(no_key=True).get(pk=bot_id)
     bot.active_version = bot.versions.filter(status=Version.Status.READY).order_by("chosen_at").last()
     bot.save(update_fields=["active_version"])
     note_change(bot.league_id)

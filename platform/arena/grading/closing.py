@@ -23,7 +23,7 @@ _MOST_PEERS = 20
 @transaction.atomic
 def start_closing_run(league: League, games: int) -> ClosingRun:
     """Every competing bot plays so many games against each house bot, rounded up to whole matches."""
-    league = League.objects.select_for_update().get(pk=league.pk)
+    league = League.objects.select_for_update(no_key=True).get(pk=league.pk)
     if not league.uploads_frozen:
         raise Refusal("Freeze uploads first, so that the versions stay as they are.")
     if Version.objects.filter(bot__league=league, status=Version.Status.CHECKING).exists():

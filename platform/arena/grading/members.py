@@ -31,7 +31,7 @@ def remove_member(membership: Membership) -> None:
 
 
 def _require_another_organiser(membership: Membership) -> None:
-    league = League.objects.select_for_update().get(pk=membership.league_id)
+    league = League.objects.select_for_update(no_key=True).get(pk=membership.league_id)
     others = league.memberships.filter(~Q(pk=membership.pk), is_organiser=True)
     if membership.is_organiser and not league.is_default and not others.exists():
         raise Refusal("A league needs an organiser. Make someone else one first.")

@@ -15,6 +15,7 @@ from arena.jobs.models import Host
 from arena.ladder.models import Ladder
 from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, fill_table, in_order_of_need
 from arena.leagues.models import League
+from arena.matches.lanes import relief_slots
 from arena.matches.models import HeadToHead, Match, Participant
 from arena.matches.queueing import queue_matches
 from tablic.ratings import CENTRE
@@ -58,6 +59,7 @@ def _free_slots(hosts: list[Host]) -> int:
     slots = sum(host.slots for host in hosts)
     if playable.filter(priority=Match.Priority.BULK).exists():
         slots //= 2
+    slots += relief_slots()
     return slots - playable.filter(kind=Match.Kind.LADDER, priority__lt=Match.Priority.BULK).count()
 
 

@@ -1,8 +1,10 @@
 """Which matches a machine may take now. Each kind has its own room, so that none waits for another."""
 
 from collections import Counter
+from datetime import timedelta
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from arena.bots.trust import barred_bots
 from arena.jobs.models import Host
@@ -10,6 +12,13 @@ from arena.matches.models import Match
 
 MOST_FRIENDLIES = 3
 _MOST_FRIENDLIES_EACH = 2
+_SLOW_MATCH = timedelta(seconds=15)
+
+
+def relief_slots() -> int:
+    """One more slot while a ladder match drags on, so that a slow bot holds up nobody even on one core."""
+    running = Match.objects.filter(status=Match.Status.RUNNING, kind=Match.Kind.LADDER)
+    return int(running.filter(created_at__lt=timezone.now() - _SLOW_MATCH).exists())
 
 
 def matches_for(host: Host) -> QuerySet[Match]:
@@ -18,7 +27,7 @@ def matches_for(host: Host) -> QuerySet[Match]:
         Match.objects.filter(status=Match.Status.RUNNING, host=host.name).values_list("kind", "requested_by")
     )
     friendlies = Counter(user for kind, user in running if kind == Match.Kind.FRIENDLY)
-    others = len(running) - friendlies.total()
+    others = len(running) - friendlies.total() - relief_slots()
     has_room = Q(pk__in=[])
     if friendlies.total() < MOST_FRIENDLIES:
         served = [user for user, count in friendlies.items() if count >= _MOST_FRIENDLIES_EACH]

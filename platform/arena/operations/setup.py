@@ -31,6 +31,6 @@ def furnish_new_leagues() -> None:
 
 @transaction.atomic
 def _furnish(league: League) -> None:
-    League.objects.select_for_update().get(pk=league.pk)
+    League.objects.select_for_update(no_key=True).get(pk=league.pk)
     add_house_bots(league)
     Ladder.objects.get_or_create(league=league)

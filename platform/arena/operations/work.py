@@ -13,8 +13,8 @@ from arena.matches.models import Match
 from arena.matches.playing import play_match
 from arena.operations.setup import furnish_new_leagues
 
-SPARE_PROCESSES = MOST_FRIENDLIES + 2
-"""Beyond the ladder's slots: for friendly matches, a first match, and checks and the tick."""
+SPARE_PROCESSES = MOST_FRIENDLIES + 3
+"""Beyond the ladder's slots: for friendly matches, a first match, the relief slot, and checks."""
 
 
 def do_next_job(host: Host) -> bool:
