@@ -1,8 +1,8 @@
+import multiprocessing
 import warnings
 from argparse import ArgumentParser
 from typing import Any
 
-import billiard
 from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import connections
@@ -24,7 +24,7 @@ class Command(ArenaCommand):
         connections.close_all()
         warnings.simplefilter("ignore", SecurityWarning)  # about root: tasks carry no data, and bots drop it
         # Otherwise the pool makes a temporary folder, which stays behind if the worker is killed.
-        billiard.current_process()._config["tempdir"] = str(settings.DATA_FOLDER)
+        vars(multiprocessing.current_process())["_config"]["tempdir"] = str(settings.DATA_FOLDER)
         app.Worker(
             concurrency=workers + SPARE_PROCESSES,
             quiet=True,
