@@ -7,12 +7,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from tablic.bradley_terry import BradleyTerry, Vector
+from tablic.tally import Z_95
 
 Name = TypeVar("Name", bound=Hashable)
 
 CENTRE = 1500
 ELO_PER_LOGIT = 400 / math.log(10)
-Z_95 = 1.959964
 PRIOR_ELO = 800
 """The deviation of a normal prior: too weak to matter after a match, but it keeps an unbeaten bot finite."""
 _PRECISION = (ELO_PER_LOGIT / PRIOR_ELO) ** 2

@@ -38,6 +38,10 @@ class Seating:
     def default_deals(self) -> int:
         return {2: 4, 3: 2, 4: 1}[self.sides]
 
+    @property
+    def default_games(self) -> int:
+        return self.default_deals * len(self.legs())
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Seating) and (self.players, self.teams) == (other.players, other.teams)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tablic.seating import Seating
 
-_Z_95 = 1.959964
+Z_95 = 1.959964
 
 
 class EloDifference(NamedTuple):
@@ -77,7 +77,7 @@ def elo_difference(shares: Counter[float]) -> EloDifference:
     padded = shares + Counter({0.0: 1, 1.0: 1})
     centre = (mean * deals + 1) / (deals + 2)
     variance = sum((share - centre) ** 2 * count for share, count in padded.items()) / (deals + 2)
-    pull = _Z_95**2 * variance / (deals * centre * (1 - centre))
+    pull = Z_95**2 * variance / (deals * centre * (1 - centre))
     margin = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4)
     low, high = ((mean + pull / 2 + sign * margin) / (1 + pull) for sign in (-1, 1))
     return EloDifference(_elo(mean), _elo(low), _elo(high))

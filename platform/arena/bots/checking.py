@@ -2,10 +2,10 @@
 
 from django.db.models import QuerySet
 
-from arena.bots.models import Bot, Check, Version
+from arena.bots.models import Check, Version
 from arena.bots.store import load_program, store_program
 from arena.bots.trust import barred_bots
-from arena.bots.versions import update_active_version
+from arena.bots.versions import lock_bot, update_active_version
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
 from bots_sandbox import language_problem
@@ -25,11 +25,9 @@ def run_check(job: Check, host: Host) -> None:
     except Rejected as rejection:
         version.status, version.error = Version.Status.REJECTED, str(rejection)
     with finishing(job):
-        Bot.objects.select_for_update(no_key=True).get(
-            pk=version.bot_id
-        )  # locks in the same order as an upload
+        bot = lock_bot(version.bot_id)
         version.save(update_fields=["status", "built", "error"])
-        update_active_version(version.bot_id)
+        update_active_version(bot)
 
 
 def _require_language(version: Version, host: Host) -> None:

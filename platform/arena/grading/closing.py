@@ -36,7 +36,7 @@ def start_closing_run(league: League, games: int) -> ClosingRun:
     if not entrants:
         raise Refusal("No member has a bot that can play.")
     seating = league.seating
-    games_a_match = seating.default_deals * len(seating.legs())
+    games_a_match = seating.default_games
     repeats = math.ceil(games / games_a_match)
     if len(entrants) * (len(house) * repeats + _MOST_PEERS // 2) > MOST_MATCHES:
         raise Refusal(f"That would be over {MOST_MATCHES:,} matches. Ask for fewer games.", "games")

@@ -97,7 +97,7 @@ def _contenders(league: League, hosts: list[Host], playing: Counter[int]) -> lis
     teams: defaultdict[int, frozenset[int]] = defaultdict(frozenset)
     for bot, user in Bot.teammates.through.objects.filter(bot__league=league).values_list("bot", "user"):
         teams[bot] |= {user}
-    games_a_match = league.seating.default_deals * len(league.seating.legs())
+    games_a_match = league.seating.default_games
     bots = (
         league.bots.competing()
         .filter(active_version__faulty_streak__lt=BENCHING_STREAK)
