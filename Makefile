@@ -25,7 +25,7 @@ lint: install
 lock: COMPILE = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 lock:
 	$(COMPILE) --output-file requirements/site.txt
-	$(COMPILE) --group dev --constraint requirements/site.txt --output-file requirements/dev.txt
+	$(COMPILE) --all-extras --group dev --constraint requirements/site.txt --output-file requirements/dev.txt
 
 .venv/site.stamp: pyproject.toml requirements/site.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Name one: make run PYTHON=python3.11")'

@@ -1,6 +1,6 @@
 """Everything under /api/v1/."""
 
-from django.urls import path
+from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
@@ -34,5 +34,7 @@ urlpatterns = [
     path("leagues/<slug:slug>/sources/", grading.SourcesView.as_view(), name="api-sources"),
     path("matches/<id:id>/retry/", operations.RetryView.as_view()),
     path("operations/", operations.OverviewView.as_view()),
+    path("", include("arena.tournaments.api_urls")),
+    path("", include("arena.workbench.api_urls")),
     *router.urls,
 ]

@@ -31,6 +31,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "arena.web",
+    "arena.languages",
     "arena.jobs",
     "arena.accounts",
     "arena.leagues",
@@ -38,6 +39,11 @@ INSTALLED_APPS = [
     "arena.matches",
     "arena.ladder",
     "arena.grading",
+    "arena.tournaments",
+    "arena.workbench",
+    "arena.replays",
+    "arena.learn",
+    "arena.play",
     "arena.operations",
     "allauth",
     "allauth.account",
@@ -58,6 +64,7 @@ MIDDLEWARE = [
     "arena.web.middleware.content_security_policy",
     "arena.web.middleware.refuse_huge_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "arena.web.zones.use_the_readers_zone",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

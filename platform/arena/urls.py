@@ -12,4 +12,10 @@ urlpatterns = [
     path("", include("arena.matches.urls")),
     path("", include("arena.ladder.urls")),
     path("", include("arena.grading.urls")),
+    path("", include("arena.tournaments.urls")),
+    path("", include("arena.workbench.urls")),
+    path("", include("arena.replays.urls")),
+    path("", include("arena.learn.urls")),
+    path("", include("arena.play.urls")),
+    path("", include("arena.languages.urls")),
 ]

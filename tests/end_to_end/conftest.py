@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 import redis
+from playwright.sync_api import expect, sync_playwright
 
+from tests.end_to_end.browsing import PHONE, QUIET
 from tests.end_to_end.running import Site, free_port, wait_for
 
 NOBODY = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
@@ -75,3 +77,21 @@ def redis_url(tmp_path):
     with serving(["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""], cwd=tmp_path):
         wait_for("Redis", answers)
         yield f"redis://127.0.0.1:{port}/0"
+
+
+@pytest.fixture
+def page():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("Chromium is not installed")
+    expect.set_options(timeout=90_000)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser,
+    ):
+        page, errors = browser.new_page(viewport=PHONE), []
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.set_default_timeout(90_000)
+        page.on("pageerror", errors.append)
+        yield page
+    assert errors == []

@@ -1,60 +1,13 @@
 import json
 import re
-import shutil
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tablic.house import HOUSE_BOTS
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 from tablic.starters import STARTERS
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture
-def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not chromium:
-        pytest.skip("Chromium is not installed")
-    expect.set_options(timeout=90_000)
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser,
-    ):
-        page, errors = browser.new_page(viewport=PHONE), []
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.set_default_timeout(90_000)
-        page.on("pageerror", errors.append)
-        yield page
-    assert errors == []
-
-
-def sign_up(page, name):
-    page.get_by_label("Username").fill(name)
-    for field in page.locator("input[type=password]").all():
-        field.fill("sedmica-i-trojka")
-    page.locator("form button").click()
-
-
-def upload(page, file):
-    page.get_by_label("File", exact=True).set_input_files(file)
-    page.get_by_role("button", name="Upload").click()
-
-
-def download(page, link):
-    with page.expect_download(timeout=120_000) as started:
-        page.get_by_role("link", name=link).click()
-    return {
-        "name": started.value.suggested_filename,
-        "mimeType": "text/plain",
-        "buffer": started.value.path().read_bytes(),
-    }
-
-
-def fits_the_screen(page):
-    return page.evaluate("() => document.documentElement.scrollWidth") <= PHONE["width"]
+from tests.end_to_end.browsing import PHONE, download, fits_the_screen, sign_up, upload
 
 
 def test_a_newcomer_gets_from_sign_up_to_the_leaderboard_on_a_phone(new_site, page):
@@ -120,7 +73,10 @@ def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(new_
     page.get_by_role("button", name="Freeze uploads").click()
     page.get_by_label("Games against each house bot").fill("24")
     page.get_by_role("button", name="Start a closing run").click()
-    assert "\r\nЂорђе,првак,1,72," in download(page, "Download the sheet")["buffer"].decode()
+    assert (
+        f"\r\nЂорђе,првак,1,{24 * len(HOUSE_BOTS)},"
+        in download(page, "Download the sheet")["buffer"].decode()
+    )
     assert fits_the_screen(page)
 
 

@@ -10,6 +10,7 @@ import psycopg
 import redis
 import yaml
 
+from tablic.house import HOUSE_BOTS
 from tests.end_to_end.main_job import upload_and_see_it_ranked
 from tests.end_to_end.running import free_port, wait_for
 from tests.reference import ROOT
@@ -19,7 +20,7 @@ def test_up_does_the_main_job_on_postgresql_and_redis(postgres_url, redis_url, n
     site = new_site(environment={"DATABASE_URL": postgres_url, "REDIS_URL": redis_url}).up()
     upload_and_see_it_ranked(site)
     with psycopg.connect(postgres_url) as database, redis.Redis.from_url(redis_url) as broker:
-        assert database.execute("select count(*) from bots_bot").fetchone() == (7,)
+        assert database.execute("select count(*) from bots_bot").fetchone() == (2 * len(HOUSE_BOTS) + 1,)
         assert broker.info("commandstats")["cmdstat_lpush"]["calls"] > 0
     assert not {"arena.sqlite3", "broker"} & {path.name for path in (site.folder / "arena-data").iterdir()}
     assert site.stop() == 0

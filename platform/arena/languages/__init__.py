@@ -1,0 +1,1 @@
+"""English and Serbian, in both scripts."""

@@ -1,0 +1,1 @@
+"""The rules with pictures, and the manual for authors."""

@@ -1,0 +1,1 @@
+"""Watching a finished match, and having it reviewed."""

@@ -1,0 +1,1 @@
+"""Scheduled tournaments, from entry to podium."""

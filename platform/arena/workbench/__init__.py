@@ -1,0 +1,1 @@
+"""An author's tools on the site: tests between versions, and games for training."""

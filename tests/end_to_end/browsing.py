@@ -1,0 +1,30 @@
+"""Steps that the browser tests share."""
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PHONE = {"width": 360, "height": 740}
+
+
+def sign_up(page, name):
+    page.get_by_label("Username").fill(name)
+    for field in page.locator("input[type=password]").all():
+        field.fill("sedmica-i-trojka")
+    page.locator("form button").click()
+
+
+def upload(page, file):
+    page.get_by_label("File", exact=True).set_input_files(file)
+    page.get_by_role("button", name="Upload").click()
+
+
+def download(page, link):
+    with page.expect_download(timeout=120_000) as started:
+        page.get_by_role("link", name=link).click()
+    return {
+        "name": started.value.suggested_filename,
+        "mimeType": "text/plain",
+        "buffer": started.value.path().read_bytes(),
+    }
+
+
+def fits_the_screen(page):
+    return page.evaluate("() => document.documentElement.scrollWidth") <= PHONE["width"]
