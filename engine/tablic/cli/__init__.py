@@ -1,23 +1,29 @@
 """The `tablic` command."""
 
+import importlib
 import io
 import sys
 
 import click
 
-from tablic.cli.check import check
-from tablic.cli.match import match
-from tablic.cli.moves import moves
-from tablic.cli.new import new
-from tablic.cli.play import play
-from tablic.cli.show import show
-from tablic.cli.verify import verify
+_COMMANDS = ("new", "check", "match", "test", "play", "moves", "verify", "show")
+"""Each is the function of that name in the module of that name."""
 
 
-@click.group(
-    commands=[new, check, match, play, moves, verify, show],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+class _LazyGroup(click.Group):
+    """Loads only the command that is run, so that none waits for another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tablic-arena")
 def main() -> None:
     """Write, try and study Tablić bots. Start with: tablic new"""

@@ -1,7 +1,6 @@
 """`tablic match`"""
 
 import contextlib
-import os
 import secrets
 import sys
 from collections import Counter
@@ -36,9 +35,7 @@ _GAMES_WORTH_A_JOB = 8
 @click.option("--teams", is_flag=True, help="Two bots play as pairs, each in two seats.")
 @shared.move_ms_option
 @shared.bank_ms_option
-@click.option(
-    "--jobs", type=click.IntRange(1, 61), help="Games at a time.  [default: up to one for each core]"
-)
+@shared.jobs_option
 @shared.sandbox_option
 @click.option(
     "--record", type=click.Path(dir_okay=False, path_type=Path), help="Write the match record here."
@@ -61,7 +58,7 @@ def match(
 ) -> None:
     """Play a match on duplicate deals.
 
-    A BOT is a house bot (random, greedy, careful), or a file, an archive or a folder.
+    A BOT is a house bot (random, greedy, careful, expert), or a file, an archive or a folder.
     """
     if len(bots) not in ((2,) if teams else (2, 3, 4)):
         raise click.UsageError(
@@ -74,7 +71,7 @@ def match(
         terms = Terms(rules, seating, target, move_ms, bank_ms)
         seed = secrets.token_hex(8) if seed is None else seed
         plan = Match(entrants, terms, seed, deals or seating.default_deals, sandbox)
-        jobs = jobs or max(1, min(os.cpu_count() or 1, 61, plan.games // _GAMES_WORTH_A_JOB))
+        jobs = jobs or max(1, min(shared.cores(), plan.games // _GAMES_WORTH_A_JOB))
         try:
             _play(plan, jobs, record, show_logs=logs)
         except BrokenPipeError:

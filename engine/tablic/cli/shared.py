@@ -1,6 +1,7 @@
 """Options and arguments that several commands take."""
 
 import contextlib
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from tablic.rules import Rules
 from tablic.rules_file import load_rules
 
 _LONGEST_MS = 3_600_000
+_MOST_JOBS = 61  # Windows allows no more
 
 
 def _read_rules(context: click.Context, parameter: click.Parameter, value: str) -> Rules:
@@ -49,6 +51,9 @@ seed_option = click.option(
 sandbox_option = click.option(
     "--sandbox", is_flag=True, help="Run bots in the sandbox, as a site does (Linux)."
 )
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, _MOST_JOBS), help="Games at a time.  [default: up to one for each core]"
+)
 move_ms_option = click.option(
     "--move-ms",
     type=click.IntRange(0, _LONGEST_MS),
@@ -63,6 +68,11 @@ bank_ms_option = click.option(
     show_default=True,
     help="Spare CPU time for each game.",
 )
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MOST_JOBS)
 
 
 def read_bot(argument: str, *, sandboxed: bool) -> Bot:

@@ -31,7 +31,11 @@ def print_summary(match: Match, tally: Tally, labels: list[str]) -> None:
         click.echo(f"Elo difference, {label} against {against}: {_described(tally.elo_difference(bot))}")
 
 
+def signed(elo: float) -> str:
+    return f"{elo:+.0f}" if math.isinf(elo) else f"{round(elo):+}"
+
+
 def _described(difference: EloDifference) -> str:
-    elo, low, high = (f"{value:+.0f}" if math.isinf(value) else f"{round(value):+}" for value in difference)
+    elo, low, high = map(signed, difference)
     advice = "; more --deals would tell them apart better" if difference.low < 0 < difference.high else ""
     return f"{elo} (95% interval {low} to {high}{advice})"

@@ -1,0 +1,97 @@
+"""A new bot against an old one: the games that compare them, and what those add up to."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from tablic.referee import Bot, Leg, Match, Terms
+from tablic.tally import EloDifference, elo_difference
+
+NEW, OLD = 0, 1
+
+
+class Comparison(Match):
+    """The old bot holds every other side, so a deal needs only one leg for each side."""
+
+    @classmethod
+    def of(cls, new: Bot, old: Bot, terms: Terms, seed: str, deals: int, *, sandboxed: bool) -> Self:
+        return cls([new, *[old] * (terms.seating.sides - 1)], terms, seed, deals, sandboxed)
+
+    def legs(self) -> Iterator[Leg]:
+        return (leg for deal in range(self.deals) for leg in self.legs_of(deal))
+
+    def legs_of(self, deal: int) -> list[Leg]:
+        seating = self.terms.seating
+        return [
+            Leg(deal, tuple((seat - side) % seating.sides for seat in range(seating.players)))
+            for side in range(seating.sides)
+        ]
+
+    @property
+    def games(self) -> int:
+        return self.deals * self.terms.seating.sides
+
+
+@dataclass
+class Score:
+    """Of the new bot. Its share of a game is the part of the other sides that it beat; a tie is half."""
+
+    deal_shares: Counter[float] = field(default_factory=Counter)
+    game_shares: Counter[float] = field(default_factory=Counter)
+    faults: list[int] = field(default_factory=lambda: [0, 0])
+    """Of the new bot, and of the old."""
+
+    def add_deal(self, games: list[Mapping[str, Any]]) -> None:
+        """Takes all legs of a deal, as they stand in a record."""
+        shares = [_share(game) for game in games]
+        self.game_shares.update(shares)
+        self.deal_shares[round(sum(shares) / len(shares), 9)] += 1
+        for game in games:
+            if game["fault"]:
+                self.faults[min(OLD, game["seats"][game["fault"]["seat"]])] += 1
+
+    @property
+    def deals(self) -> int:
+        return self.deal_shares.total()
+
+    @property
+    def games(self) -> int:
+        return self.game_shares.total()
+
+    @property
+    def share(self) -> float:
+        return _mean(self.deal_shares)
+
+    def elo(self) -> EloDifference:
+        return elo_difference(self.deal_shares)
+
+    def games_without_duplicates(self) -> int | None:
+        """How many games on fresh cards would tell as much. None if all deals ended alike."""
+        if len(self.deal_shares) < 2:
+            return None
+        return round(self.deals * _variance(self.game_shares) / _variance(self.deal_shares))
+
+    def to_json(self) -> dict[str, Any]:
+        deals, games = sorted(self.deal_shares.items()), sorted(self.game_shares.items())
+        return {"deals": deals, "games": games, "faults": self.faults}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        deals, games = (Counter(dict(data.get(key, ()))) for key in ("deals", "games"))
+        return cls(deals, games, list(data.get("faults", (0, 0))))
+
+
+def _share(game: Mapping[str, Any]) -> float:
+    places = list(game["places"])
+    own = places.pop(game["seats"].index(NEW))
+    return sum(0.5 if own == other else float(own < other) for other in places) / len(places)
+
+
+def _mean(shares: Counter[float]) -> float:
+    return sum(share * count for share, count in shares.items()) / shares.total()
+
+
+def _variance(shares: Counter[float]) -> float:
+    mean = _mean(shares)
+    return sum((share - mean) ** 2 * count for share, count in shares.items()) / shares.total()

@@ -1,0 +1,102 @@
+"""A sequential probability ratio test on duplicate deals, where a deal's legs are one observation.
+
+How a deal's share of wins is distributed is unknown, so each hypothesis gets the distribution that fits the
+deals best among those with its mean: a generalised test, like those that chess engines are tuned with.
+"""
+
+import enum
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+LARGEST_ELO = 1000
+LOWEST_ERROR_RATE, HIGHEST_ERROR_RATE = 0.0001, 0.4
+_OVERSHOOT = 0.5826
+"""How far a random walk passes a distant bound, in deviations of a step (Siegmund's constant)."""
+
+
+class BadTest(ValueError):
+    """Hypotheses or error rates that no test can have."""
+
+
+class Verdict(enum.StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    UNDECIDED = "undecided"
+
+
+class Evidence(NamedTuple):
+    llr: float
+    """The log-likelihood ratio of `elo1` to `elo0`."""
+    lower: float
+    upper: float
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.llr >= self.upper:
+            return Verdict.PASSED
+        return Verdict.FAILED if self.llr <= self.lower else Verdict.UNDECIDED
+
+
+@dataclass(frozen=True)
+class Sprt:
+    """A gain of `elo0` passes with chance `alpha`, and a gain of `elo1` fails with chance `beta`."""
+
+    elo0: float = 0
+    elo1: float = 20
+    alpha: float = 0.05
+    beta: float = 0.05
+
+    def __post_init__(self) -> None:
+        for name, elo in (("elo0", self.elo0), ("elo1", self.elo1)):
+            if not -LARGEST_ELO <= elo <= LARGEST_ELO:
+                raise BadTest(f"{name} must be from -{LARGEST_ELO} to {LARGEST_ELO}, not {elo:g}")
+        if self.elo0 >= self.elo1:
+            raise BadTest(f"elo1 must be above elo0, but they are {self.elo1:g} and {self.elo0:g}")
+        for name, rate in (("alpha", self.alpha), ("beta", self.beta)):
+            if not LOWEST_ERROR_RATE <= rate <= HIGHEST_ERROR_RATE:
+                raise BadTest(
+                    f"{name} is a chance from {LOWEST_ERROR_RATE} to {HIGHEST_ERROR_RATE}, not {rate:g}"
+                )
+
+    def weigh(self, deals: Mapping[float, int]) -> Evidence:
+        """Takes the deals so far, counted by the share of their legs that the new bot won."""
+        lower, upper = math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
+        seen = [(share, count) for share, count in deals.items() if count]
+        if not seen:
+            return Evidence(0, lower, upper)
+        mean0, mean1 = expected_share(self.elo0), expected_share(self.elo1)
+        tilt0, tilt1 = _tilt(seen, mean0), _tilt(seen, mean1)
+        llr = squares = total = 0.0
+        for share, count in seen:
+            step = math.log((1 + tilt0 * (share - mean0)) / (1 + tilt1 * (share - mean1)))
+            llr, squares, total = llr + count * step, squares + count * step * step, total + count
+        # The ratio jumps over a bound. With Wald's bounds as they are, that wastes games on rates that are
+        # lower than those asked for.
+        overshoot = _OVERSHOOT * math.sqrt(max(0, squares / total - (llr / total) ** 2))
+        return Evidence(llr, min(lower + overshoot, lower / 2), max(upper - overshoot, upper / 2))
+
+
+def expected_share(elo: float) -> float:
+    return 1 / (1 + math.pow(10, -elo / 400))
+
+
+def _tilt(seen: list[tuple[float, int]], mean: float) -> float:
+    """The likeliest distribution with this mean divides each frequency by `1 + tilt * (share - mean)`.
+
+    Where the deals seen can't give that mean by themselves, the rest lies on a deal wholly won or lost.
+    """
+    low, high = -1 / (1 - mean) * (1 - 1e-12), 1 / mean * (1 - 1e-12)
+    tilt = 0.0
+    for _ in range(100):
+        slope = bend = 0.0
+        for share, count in seen:
+            term = (share - mean) / (1 + tilt * (share - mean))
+            slope, bend = slope + count * term, bend + count * term * term
+        if slope * slope <= 1e-14 * bend or high - low < 1e-9:
+            break
+        low, high = (tilt, high) if slope > 0 else (low, tilt)
+        newton = tilt + slope / bend
+        tilt = newton if low < newton < high else (low + high) / 2
+    return tilt
