@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from arena.languages.views import switch_language
+
+urlpatterns = [path("language/", switch_language, name="switch-language")]

@@ -1,0 +1,89 @@
+"""Each app's Serbian catalog, `locale/sr.po`."""
+
+import functools
+import io
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from babel.messages import Catalog
+from babel.messages.pofile import read_po, write_po
+from django.apps import apps
+
+PLURAL_RULE = "n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2"
+_HEADER = f"""# Serbian, in Cyrillic; the Latin script is derived. Model-written. See docs/translation.md.
+msgid ""
+msgstr ""
+"Language: sr\\n"
+"Content-Type: text/plain; charset=utf-8\\n"
+"Plural-Forms: nplurals=3; plural={PLURAL_RULE};\\n"
+
+"""
+
+
+class Text(NamedTuple):
+    """What the source code asks to have translated."""
+
+    english: str
+    plural: str = ""
+    context: str = ""
+
+    @property
+    def key(self) -> str:
+        """As gettext looks it up."""
+        return f"{self.context}\x04{self.english}" if self.context else self.english
+
+    @property
+    def blank(self) -> tuple[str, ...]:
+        return ("", "", "") if self.plural else ("",)
+
+
+Translations = dict[Text, tuple[str, ...]]
+
+
+def app_folders() -> dict[str, Path]:
+    return {app.label: Path(app.path) for app in apps.get_app_configs() if app.name.startswith("arena.")}
+
+
+def catalog_path(folder: Path) -> Path:
+    return folder / "locale" / "sr.po"
+
+
+def read_catalog(folder: Path) -> Translations:
+    """An entry that an editor has marked as fuzzy counts as blank."""
+    if not catalog_path(folder).exists():
+        return {}
+    source = io.StringIO(catalog_path(folder).read_text("utf-8-sig"))
+    found = {}
+    for entry in read_po(source, abort_invalid=True):
+        if entry.id:
+            english, plural = (entry.id, "") if isinstance(entry.id, str) else entry.id
+            text = Text(english, plural, entry.context or "")
+            forms = (entry.string,) if isinstance(entry.string, str) else tuple(entry.string or ())
+            found[text] = text.blank if entry.fuzzy else forms
+    return found
+
+
+def write_catalog(folder: Path, entries: Iterable[tuple[Text, tuple[str, ...]]]) -> None:
+    """Without dates and line numbers, so that it changes only when a text does."""
+    catalog = Catalog(locale="sr")
+    for text, forms in entries:
+        if text.plural:
+            entry = catalog.add((text.english, text.plural), forms, context=text.context or None)
+        else:
+            entry = catalog.add(text.english, forms[0], context=text.context or None)
+        entry.flags.clear()
+    body = io.BytesIO()
+    write_po(body, catalog, width=0, omit_header=True)
+    catalog_path(folder).parent.mkdir(exist_ok=True)
+    catalog_path(folder).write_bytes(_HEADER.encode() + body.getvalue().rstrip() + b"\n")
+
+
+@functools.cache
+def site_translations() -> Translations:
+    return {
+        text: forms
+        for folder in app_folders().values()
+        for text, forms in read_catalog(folder).items()
+        if all(forms)
+    }

@@ -1,0 +1,45 @@
+"""Finds the texts that an app has marked for translation."""
+
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages.extract import extract
+from django.utils.translation.template import templatize
+
+from arena.languages.catalogs import Text
+from arena.languages.finished import CONTEXT
+
+_PLAIN = ("_", "gettext", "gettext_lazy", "gettext_noop", "phrase")
+MARKERS = {
+    **dict.fromkeys(_PLAIN),
+    **dict.fromkeys(("ngettext", "ngettext_lazy", "counted_phrase"), (1, 2)),
+    **dict.fromkeys(("pgettext", "pgettext_lazy"), ((1, "c"), 2)),
+    **dict.fromkeys(("npgettext", "npgettext_lazy"), ((1, "c"), 2, 3)),
+}
+
+
+def python_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*.py") if path.parent.name != "migrations")
+
+
+def template_files(folder: Path) -> list[Path]:
+    return sorted(
+        path for path in (folder / "templates").rglob("*") if path.suffix in (".html", ".txt", ".svg")
+    )
+
+
+def marked_texts(folder: Path) -> list[Text]:
+    sources = [path.read_text("utf-8") for path in python_files(folder)]
+    for path in template_files(folder):
+        calls = templatize(path.read_text("utf-8"), origin=str(path))
+        sources.append(re.sub(r"(?m)^[ \t]+", "", calls))  # a page's indentation is not Python's
+    return list(dict.fromkeys(text for source in sources for text in _texts_in(source)))
+
+
+def _texts_in(source: str) -> Iterator[Text]:
+    for keywords, fixed_context in ((MARKERS, ""), ({"recognised": None}, CONTEXT)):
+        for _line, found, _comments, context in extract("python", io.BytesIO(source.encode()), keywords):
+            english, plural = (found, "") if isinstance(found, str) else found
+            yield Text(english, plural, context or fixed_context)

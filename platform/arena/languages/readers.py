@@ -1,0 +1,45 @@
+"""Which language each reader gets."""
+
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.utils import translation
+from django.utils.cache import patch_vary_headers
+
+from arena.languages.models import ReadersLanguage
+from arena.languages.scripts import ENGLISH
+from arena.web.middleware import Handler
+
+_REMEMBERED = "language"
+
+
+def use_the_readers_language(handle: Handler) -> Handler:
+    """The switch's cookie, or else the browser's wish. Unlike Django's middleware, it leaves none active."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        language = request.LANGUAGE_CODE = translation.get_language_from_request(request).lower()
+        with translation.override(language):
+            response = handle(request)
+        is_page = request.method == "GET" and response.get("Content-Type", "").startswith("text/html")
+        if is_page and request.session.accessed and request.session.get(_REMEMBERED, ENGLISH) != language:
+            remember_language(request, language)
+        patch_vary_headers(response, ("Accept-Language", "Cookie"))
+        response.headers.setdefault("Content-Language", language)
+        return response
+
+    return middleware
+
+
+def remember_language(request: HttpRequest, language: str) -> None:
+    if hasattr(request, "user") and request.user.is_authenticated:
+        ReadersLanguage.objects.update_or_create(user_id=request.user.pk, defaults={"language": language})
+        request.session[_REMEMBERED] = language
+
+
+def language_of(user: Model) -> str:
+    found = ReadersLanguage.objects.filter(pk=user.pk).first()
+    return found.language if found else ENGLISH
+
+
+def speaking_to(user: Model) -> translation.override:
+    """`with speaking_to(user):` around whatever writes an e-mail."""
+    return translation.override(language_of(user))

@@ -1,0 +1,17 @@
+from datetime import datetime
+
+from django import template
+from django.utils.html import format_html
+
+from arena.languages.finished import translated
+from arena.languages.phrases import moment, say
+
+register = template.Library()
+register.filter(say)
+register.filter(translated)
+
+
+@register.filter
+def zoned(instant: datetime) -> str:
+    """A date and time in the reader's language and zone, with the zone named."""
+    return format_html('<time class="zoned" datetime="{}">{}</time>', instant.isoformat(), moment(instant))
