@@ -1,30 +1,43 @@
 """Settings. What an operator may change comes from the environment: see docs/running.md."""
 
-import os
-from typing import Any
+from urllib.parse import urlsplit
 
-import environ
-from django.core.exceptions import ImproperlyConfigured
-
+from arena import environment as env
 from arena.data_folder import open_data_folder, secret_key
 
-env = environ.Env()
+DATA_FOLDER = open_data_folder(env.text("ARENA_DATA", "arena-data"))
+UNSAFE_NO_SANDBOX = env.flag("ARENA_UNSAFE_NO_SANDBOX")
+REDIS_URL = env.text("REDIS_URL") if env.url("REDIS_URL", "redis", "rediss") else ""
+SIGN_UP = env.choice("ARENA_SIGN_UP", "open", "invited", "sso")
+LEASE_SECONDS = env.number("ARENA_LEASE_SECONDS", 30, 4, 3600)
+KEEP_DAYS = env.number("ARENA_KEEP_DAYS", 0, 0, 36500)
+METRICS_TOKEN = env.text("ARENA_METRICS_TOKEN")
+WEB_PROCESSES = env.number("ARENA_WEB_PROCESSES", 2, 1, 64)
+WORKER_LANGUAGES = [name.lower() for name in env.words("ARENA_LANGUAGES")]
+WORKER_NICENESS = env.number("ARENA_WORKER_NICENESS", 0, 0, 19)
+# A store in the data folder is as near as a cache would be.
+PROGRAM_CACHE_MIB = env.number("ARENA_CACHE_MIB", 1024 if env.text("ARENA_FILES") else 0, 0, 10**6)
 
-DATA_FOLDER = open_data_folder(os.environ.get("ARENA_DATA") or "arena-data")
-UNSAFE_NO_SANDBOX = env.bool("ARENA_UNSAFE_NO_SANDBOX", False)
-REDIS_URL = os.environ.get("REDIS_URL", "")
-SIGN_UP = os.environ.get("ARENA_SIGN_UP") or "open"
-if SIGN_UP not in ("open", "invited"):
-    raise ImproperlyConfigured(f"ARENA_SIGN_UP must be open or invited, not {SIGN_UP!r}.")
+SITE_URL = env.site_url()
+"""Like https://arena.example.edu, with no slash at the end; empty if the operator gave none."""
+_HTTPS = SITE_URL.startswith("https:")
+PROXIES = env.number("ARENA_PROXIES", int(_HTTPS), int(_HTTPS), 9)  # the site itself speaks no TLS
 
 DEBUG = False
-SECRET_KEY = os.environ.get("ARENA_SECRET_KEY") or secret_key(DATA_FOLDER)
-ALLOWED_HOSTS = [
-    "localhost",
-    "127.0.0.1",
-    "[::1]",
-    *os.environ.get("ARENA_HOSTS", "").replace(",", " ").split(),
-]
+SECRET_KEY = env.text("ARENA_SECRET_KEY") or secret_key(DATA_FOLDER)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("ARENA_HOSTS")]
+ALLOWED_HOSTS += filter(None, [urlsplit(SITE_URL).hostname])
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = _HTTPS
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
+SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]  # probes come from behind the proxy
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if _HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+
+_MAIL_SERVER = env.mail_server()
+globals().update(_MAIL_SERVER)
+SENDS_EMAIL = bool(_MAIL_SERVER)
+
 ROOT_URLCONF = "arena.urls"
 TIME_ZONE = "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -87,34 +100,14 @@ TEMPLATES = [
     }
 ]
 
-DATABASES: dict[str, dict[str, Any]]
-if database_url := os.environ.get("DATABASE_URL"):
-    if not database_url.startswith(("postgres://", "postgresql://")):
-        raise ImproperlyConfigured("DATABASE_URL must start with postgresql://. Leave it out to use SQLite.")
-    DATABASES = {
-        "default": env.db_url_config(database_url) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
-    }
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_FOLDER / "arena.sqlite3",
-            "CONN_MAX_AGE": None,
-            # IMMEDIATE makes writers queue at the start, instead of failing when two want to write.
-            "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL",
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 30,
-            },
-        }
-    }
-if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
-    raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://. Leave it out to use files.")
-
+DATABASES = {"default": env.database(DATA_FOLDER, LEASE_SECONDS)}
 CACHES = {
     # In the database, so that every web process counts failed logins together.
-    "default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "cache"},
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},  # or a flood of other names would push a locked one out
+    },
     # In each process, so that reading the API writes nothing.
     "requests": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
@@ -122,10 +115,7 @@ CACHES = {
     },
 }
 STORAGES = {
-    "default": {
-        "BACKEND": "arena.jobs.storage.WholeFileStorage",
-        "OPTIONS": {"location": DATA_FOLDER / "files"},
-    },
+    "default": env.file_store(DATA_FOLDER),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STATIC_URL = "/static/"

@@ -1,0 +1,147 @@
+"""Reads the operator's settings. A bad value stops the start with one line that names it."""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, unquote, urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+_SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def required(name: str, needed_by: str) -> str:
+    if not text(name):
+        raise ImproperlyConfigured(f"{needed_by} needs {name} to be set too.")
+    return text(name)
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def flag(name: str) -> bool:
+    return text(name).lower() in ("1", "true", "yes", "on")
+
+
+def choice(name: str, *choices: str) -> str:
+    """The first is the default."""
+    value = text(name, choices[0])
+    if value.lower() not in choices:
+        raise ImproperlyConfigured(f"{name} must be {' or '.join(choices)}, not {value!r}.")
+    return value.lower()
+
+
+def number(name: str, default: int, least: int, most: int) -> int:
+    value = text(name, str(default))
+    if not (value.isdecimal() and len(value) < 20 and least <= int(value) <= most):
+        raise ImproperlyConfigured(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
+    return int(value)
+
+
+def url(name: str, *schemes: str) -> SplitResult | None:
+    """Its errors never quote it, since it may hold a password."""
+    if not text(name):
+        return None
+    starts = tuple(f"{scheme}://" for scheme in schemes)
+    if not text(name).startswith(starts):
+        raise ImproperlyConfigured(f"{name} must start with {' or '.join(starts)}, or be left out.")
+    try:
+        parts = urlsplit(text(name))
+        parts.port  # noqa: B018 - raises if it is no number
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} has a bad host or port. In a password, write signs such as / # ? as %2F %23 %3F."
+        ) from None
+    return parts
+
+
+def site_url() -> str:
+    if not (parts := url("ARENA_URL", "https", "http")):
+        return ""
+    if not parts.hostname or parts.path.strip("/") or parts.query or parts.username:
+        raise ImproperlyConfigured("ARENA_URL must be a host with no path, like https://arena.example.edu.")
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+def database(data_folder: Path, lease_seconds: int) -> dict[str, Any]:
+    if not url("DATABASE_URL", "postgresql", "postgres"):
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": data_folder / "arena.sqlite3",
+            "CONN_MAX_AGE": None,
+            # IMMEDIATE makes writers queue at the start, instead of failing when two want to write.
+            "OPTIONS": {
+                "init_command": "PRAGMA journal_mode=WAL",
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+            },
+        }
+    given: dict[str, Any] = environ.Env.db_url_config(text("DATABASE_URL"))
+    # A machine that freezes or vanishes inside a transaction must not keep its locks.
+    options = {"connect_timeout": 5, "options": f"-c idle_in_transaction_session_timeout={lease_seconds}s"}
+    return given | {
+        "CONN_MAX_AGE": 60,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": options | given.get("OPTIONS", {}),
+    }
+
+
+def file_store(data_folder: Path) -> dict[str, Any]:
+    if "://" not in text("ARENA_FILES"):
+        folder = Path(text("ARENA_FILES") or data_folder / "files").expanduser().absolute()
+        return {"BACKEND": "arena.jobs.storage.WholeFileStorage", "OPTIONS": {"location": folder}}
+    bucket = url("ARENA_FILES", "s3")
+    if not (bucket and bucket.netloc):
+        raise ImproperlyConfigured("ARENA_FILES must name a bucket, like s3://arena.")
+    if find_spec("storages") is None:
+        raise ImproperlyConfigured("S3 needs an extra. In the checkout, run: pip install '.[s3]'")
+    endpoint = url("ARENA_S3_ENDPOINT", "https", "http")
+    return {
+        "BACKEND": "arena.jobs.s3_storage.BucketStorage",
+        "OPTIONS": {
+            "bucket_name": bucket.netloc,
+            "location": bucket.path.strip("/"),
+            "endpoint_url": endpoint and endpoint.geturl(),
+            "region_name": text("ARENA_S3_REGION", "us-east-1"),
+            "access_key": required("ARENA_S3_KEY_ID", "An S3 file store"),
+            "secret_key": required("ARENA_S3_SECRET", "An S3 file store"),
+        },
+    }
+
+
+def mail_server() -> dict[str, Any]:
+    """Django's settings for it; none if there is no server."""
+    if not (server := url("ARENA_EMAIL_URL", *_SMTP_PORTS)):
+        return {}
+    return {
+        "EMAIL_HOST": server.hostname,
+        "EMAIL_PORT": server.port or _SMTP_PORTS[server.scheme],
+        "EMAIL_HOST_USER": unquote(server.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(server.password or ""),
+        "EMAIL_USE_TLS": server.scheme == "smtp+tls",
+        "EMAIL_USE_SSL": server.scheme == "smtp+ssl",
+        "EMAIL_TIMEOUT": 10,
+        "DEFAULT_FROM_EMAIL": required("ARENA_EMAIL_FROM", "ARENA_EMAIL_URL"),
+    }
+
+
+def identity_providers() -> list[dict[str, Any]]:
+    """As allauth describes them."""
+    if not (issuer := url("ARENA_OIDC_URL", "https", "http")):
+        return []
+    return [
+        {
+            "provider_id": "sso",
+            "name": text("ARENA_OIDC_NAME", issuer.netloc),
+            "client_id": required("ARENA_OIDC_CLIENT_ID", "ARENA_OIDC_URL"),
+            "secret": required("ARENA_OIDC_SECRET", "ARENA_OIDC_URL"),
+            "settings": {"server_url": issuer.geturl().rstrip("/"), "oauth_pkce_enabled": True},
+        }
+    ]
