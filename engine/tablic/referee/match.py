@@ -33,6 +33,8 @@ class Report(NamedTuple):
     fault: Fault | None
     sweeps: list[int]
     """By side, over finished rounds."""
+    log_parts: Sequence[list[str]] = ()
+    """By seat, its log cut by request."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,40 @@
+"""What is kept of one bot's output in a match: an entry for each game and seat with something to tell."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from tablic.referee import Report, explain_fault
+
+
+class LogEntry(TypedDict):
+    game: int
+    """From 0."""
+    seat: int
+    text: str
+    parts: list[str]
+    """The text again, by request: `start`, each decision, then `end`."""
+    fault: str
+    """Explained for the author, or empty."""
+
+
+def log_entries(position: int, reports: Sequence[Report]) -> list[LogEntry]:
+    entries = []
+    for index, report in enumerate(reports):
+        for seat, bot in enumerate(report.game["seats"]):
+            text, faulted = report.logs[seat].strip(), report.fault and report.fault.seat == seat
+            if bot == position and (text or faulted):
+                parts = report.log_parts[seat] if report.log_parts else []
+                fault = explain_fault(report) if faulted else ""
+                entries.append(LogEntry(game=index, seat=seat, text=text, parts=parts, fault=fault))
+    return entries
+
+
+def as_text(entries: Sequence[LogEntry]) -> str:
+    sections = []
+    for entry in entries:
+        title = f"--- Game {entry['game'] + 1}, seat {entry['seat']}"
+        if entry["text"]:
+            sections.append(f"{title}\n{entry['text']}\n")
+        if entry["fault"]:
+            sections.append(f"{title}: fault\n{entry['fault']}\n")
+    return "\n".join(sections)
