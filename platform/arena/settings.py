@@ -40,6 +40,9 @@ SENDS_EMAIL = bool(_MAIL_SERVER)
 
 ROOT_URLCONF = "arena.urls"
 TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("sr-latn", "Srpski"), ("sr", "Српски")]
+FORMAT_MODULE_PATH = "arena.languages.formats"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -77,6 +80,7 @@ MIDDLEWARE = [
     "arena.web.middleware.content_security_policy",
     "arena.web.middleware.refuse_huge_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "arena.languages.readers.use_the_readers_language",
     "arena.web.zones.use_the_readers_zone",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
