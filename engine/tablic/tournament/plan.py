@@ -1,0 +1,53 @@
+"""The shape of a tournament."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+MOST_ENTRANTS = 512
+
+
+class Format(StrEnum):
+    ROUND_ROBIN = "round_robin"
+    SWISS = "swiss"
+    SINGLE_ELIMINATION = "single_elimination"
+    DOUBLE_ELIMINATION = "double_elimination"
+
+    @property
+    def has_group(self) -> bool:
+        return self in (Format.ROUND_ROBIN, Format.SWISS)
+
+
+@dataclass(frozen=True)
+class Plan:
+    format: Format
+    size: int
+    sides: int = 2
+    cycles: int = 1
+    """2 for a double round robin."""
+    swiss_rounds: int = 0
+    playoff: int = 0
+    """How many of a group's best go on to a single elimination."""
+    third_place: bool = False
+
+    def fitted(self) -> "Plan":
+        """With the usual number of Swiss rounds if none was named, and no more of anything than fits."""
+        rounds = min(self.swiss_rounds or usual_swiss_rounds(self.size), most_swiss_rounds(self.size))
+        return replace(
+            self,
+            swiss_rounds=rounds if self.format == Format.SWISS else 0,
+            playoff=min(self.playoff, self.size) if self.format.has_group else 0,
+        )
+
+    @property
+    def knockout_size(self) -> int:
+        return self.playoff if self.format.has_group else self.size
+
+
+def usual_swiss_rounds(size: int) -> int:
+    """Enough that at most one entrant can win them all."""
+    return (size - 1).bit_length()
+
+
+def most_swiss_rounds(size: int) -> int:
+    """Everyone meets everyone, and in an odd field has one bye."""
+    return size - 1 + size % 2

@@ -1,0 +1,143 @@
+"""Ranks the entrants from the fixtures so far."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from tablic.tournament.bracket import Filled
+from tablic.tournament.draw import knockout
+from tablic.tournament.fixture import UNPLAYED, Fixture, Part
+from tablic.tournament.plan import Format, Plan
+
+
+class TieBreak(StrEnum):
+    HEAD_TO_HEAD = "head_to_head"
+    BUCHHOLZ = "buchholz"
+    SONNEBORN_BERGER = "sonneborn_berger"
+
+
+TIE_BREAKS: Mapping[Format, tuple[TieBreak, ...]] = {
+    Format.ROUND_ROBIN: (TieBreak.HEAD_TO_HEAD, TieBreak.SONNEBORN_BERGER),
+    Format.SWISS: (TieBreak.BUCHHOLZ, TieBreak.SONNEBORN_BERGER),
+    Format.SINGLE_ELIMINATION: (),
+    Format.DOUBLE_ELIMINATION: (),
+}
+
+
+class Standing(NamedTuple):
+    rank: int
+    """Shared by those whom nothing separates."""
+    entrant: int
+    points: float
+    """This and what follows leave a playoff out."""
+    won: int
+    drawn: int
+    lost: int
+    tie_breaks: dict[TieBreak, float]
+    """In the order in which they apply."""
+
+
+class _Meeting(NamedTuple):
+    opponent: int | None
+    points: float
+    played: bool
+
+
+def standings(
+    plan: Plan, fixtures: Sequence[Fixture], order: Sequence[int] = (), disqualified: Collection[int] = ()
+) -> list[Standing]:
+    """Best first. `order` is the knockout's seeding, once there is one.
+
+    The disqualified come last, and forfeit all their matches in a group, whether played or not.
+    """
+    counted = [each for each in fixtures if each.part == Part.GROUP or not plan.format.has_group]
+    meetings: dict[int, list[_Meeting]] = {entrant: [] for entrant in range(1, plan.size + 1)}
+    for fixture in struck_out(counted, disqualified):
+        played = fixture.outcome is not None and fixture.outcome.reason not in UNPLAYED
+        for entrant, opponent, taken in fixture.meetings():
+            meetings[entrant].append(_Meeting(opponent, taken, played))
+    points = {entrant: math.fsum(each.points for each in own) for entrant, own in meetings.items()}
+    worth = _worth(plan, counted, points)
+    tie_breaks = {each: _tie_breaks(plan, each, own, points, worth) for each, own in meetings.items()}
+    reach = _reach(plan, order, knockout(plan, order, fixtures))
+
+    def merit(entrant: int) -> tuple[float, ...]:
+        in_group = (points[entrant], *tie_breaks[entrant].values()) if plan.format.has_group else ()
+        return entrant not in disqualified, reach.get(entrant, 0), *in_group
+
+    rows: list[Standing] = []
+    for place, entrant in enumerate(sorted(meetings, key=merit, reverse=True), 1):
+        rank = rows[-1].rank if rows and merit(rows[-1].entrant) == merit(entrant) else place
+        won, drawn, lost = map([each.points for each in meetings[entrant]].count, (1, 0.5, 0))
+        rows.append(Standing(rank, entrant, points[entrant], won, drawn, lost, tie_breaks[entrant]))
+    return rows
+
+
+def struck_out(fixtures: Sequence[Fixture], disqualified: Collection[int]) -> list[Fixture]:
+    """A knockout has gone on from its results, so they stand."""
+    return [
+        each.forfeited_by(disqualified)
+        if each.part == Part.GROUP and each.outcome and any(one in disqualified for one in each.entrants)
+        else each
+        for each in fixtures
+    ]
+
+
+def qualifiers(
+    plan: Plan, fixtures: Sequence[Fixture], absent: Collection[int] = (), disqualified: Collection[int] = ()
+) -> list[int]:
+    """The knockout's seeding, once any group is over. Of two who share a rank, the higher seed is first."""
+    if not plan.format.has_group:
+        return list(range(1, plan.size + 1))
+    ranked = standings(plan, fixtures, disqualified=disqualified)
+    return [row.entrant for row in ranked if row.entrant not in absent][: plan.playoff]
+
+
+def _worth(plan: Plan, fixtures: Sequence[Fixture], points: Mapping[int, float]) -> Mapping[int, float]:
+    """As an opponent. As in FIDE's rules of 2023, each Swiss round after a withdrawal counts as a draw."""
+    if plan.format != Format.SWISS:
+        return points
+    last: defaultdict[int, int] = defaultdict(int)
+    for fixture in fixtures:
+        for entrant in fixture.entrants:
+            last[entrant] = max(last[entrant], fixture.round)
+    latest = max(last.values(), default=0)
+    return {entrant: own + (latest - last[entrant]) / 2 for entrant, own in points.items()}
+
+
+def _tie_breaks(
+    plan: Plan, entrant: int, own: Sequence[_Meeting], points: Mapping[int, float], worth: Mapping[int, float]
+) -> dict[TieBreak, float]:
+    # In a Swiss, a round that wasn't played counts as one against an opponent with the entrant's own points.
+    strengths = [
+        worth[each.opponent]
+        if each.opponent and (each.played or plan.format != Format.SWISS)
+        else points[entrant]
+        for each in own
+    ]
+    terms = {
+        TieBreak.HEAD_TO_HEAD: [
+            each.points for each in own if each.opponent and points[each.opponent] == points[entrant]
+        ],
+        TieBreak.BUCHHOLZ: strengths,
+        TieBreak.SONNEBORN_BERGER: [each.points * value for each, value in zip(own, strengths, strict=True)],
+    }
+    return {name: math.fsum(terms[name]) for name in TIE_BREAKS[plan.format]}
+
+
+def _reach(plan: Plan, order: Sequence[int], slots: Sequence[Filled]) -> dict[int, float]:
+    """The round in which each went out."""
+    reach = dict.fromkeys(order, math.inf)
+    for each in slots:
+        part, number, _ = each.slot.key
+        if not each.loser or not each.winner:
+            continue
+        if part == Part.THIRD_PLACE:
+            reach[each.winner] = number - 0.5
+            continue
+        first_loss = part == Part.WINNERS or (part == Part.GRAND_FINAL and each.loser == each.entrants[0])
+        if not (first_loss and plan.format == Format.DOUBLE_ELIMINATION):
+            reach[each.loser] = number
+    return reach
