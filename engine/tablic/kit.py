@@ -56,6 +56,7 @@ class Bot:
         self._rules = rules_from_json(request["rules"])
         self._seating = Seating(request["players"], request["teams"])
         self._seat, self._target = request["seat"], request["target"]
+        self._move_ms = request["limits"]["move_ms"]
         self._turns: dict[int, list[Turn]] = {}
         if "random" in sys.modules:
             sys.modules["random"].seed(request["seed"])
@@ -84,6 +85,7 @@ class Bot:
             mover=move["seat"] if move else self._seat,
             pending=Move(card(move["card"]), cards(move["take"])) if move else None,
             replay=card(request["options"][0]["card"]) if request["challenged"] else None,
+            move_ms=self._move_ms,
             bank_ms=request["bank_ms"],
         )
 

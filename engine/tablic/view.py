@@ -40,6 +40,7 @@ class View:
         mover: int,
         pending: Move | None = None,
         replay: Card | None = None,
+        move_ms: int | None = None,
         bank_ms: int | None = None,
     ) -> None:
         self.rules = rules
@@ -67,6 +68,8 @@ class View:
         """The short move that may be challenged. The table is as it stood before that move."""
         self.replay = replay
         """The card that the mover must play again after a challenge."""
+        self.move_ms = move_ms
+        """Computing time for each decision, under a referee."""
         self.bank_ms = bank_ms
         """Spare computing time, under a referee."""
 

@@ -21,7 +21,7 @@ def test_the_kit_gives_a_bot_the_same_view_as_the_engine(seating):
     game, random, replays = Game(BASIC, "kit", seating), Random(1), []
 
     def look(view):
-        assert vars(view) == vars(game.view()) | {"bank_ms": 77}
+        assert vars(view) == vars(game.view()) | {"move_ms": 100, "bank_ms": 77}
         replays.append(view.replay)
         return random.random() < 0.5 if view.pending else random.choice(view.options)
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-_COMMANDS = ("new", "check", "match", "test", "play", "moves", "verify", "show")
+_COMMANDS = ("new", "check", "match", "test", "play", "moves", "verify", "show", "review")
 """Each is the function of that name in the module of that name."""
 
 

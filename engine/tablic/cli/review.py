@@ -1,0 +1,99 @@
+"""`tablic review`"""
+
+import json
+import math
+from pathlib import Path
+
+import click
+
+from tablic.cli.shared import printable
+from tablic.deck import as_text, card, cards
+from tablic.moves import Move
+from tablic.records.read import BadRecord, Record, read_record
+from tablic.records.replay import Replay
+from tablic.review import SMALLEST_LOSS, GameReview, Mistake, PlainMove, review_game
+
+_MOST_GAMES = 12
+"""The longest match of default length."""
+
+
+@click.command()
+@click.argument("file", metavar="RECORD", type=click.Path(path_type=Path))
+@click.option("--game", "only", type=click.IntRange(1), help="Review only this game, counting from 1.")
+@click.option("--bot", metavar="NAME", help="Review only this bot's decisions.")
+@click.option("--top", type=click.IntRange(1, 100), default=5, show_default=True, help="Mistakes for a game.")
+@click.option(
+    "--effort",
+    type=click.FloatRange(0.01, 100),
+    default=1.0,
+    show_default=True,
+    help="Scales the search; at 1 a game takes a few seconds.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each game.")
+def review(file: Path, only: int | None, bot: str | None, top: int, effort: float, as_json: bool) -> None:
+    """List the moves of a record where expert thinks that most points were lost."""
+    if math.isnan(effort):
+        raise click.BadParameter("it must be a number", param_hint="--effort")
+    try:
+        record = read_record(file)
+        games = len(record["games"])
+        _check_choice(record, only, bot)
+        for index in [only - 1] if only else range(min(games, _MOST_GAMES)):
+            names = _seat_names(record, index)
+            seats = frozenset(seat for seat, name in enumerate(names) if bot in (None, name))
+            found = review_game(record, index, most=top, seats=seats, effort=effort)
+            if as_json:
+                click.echo(json.dumps(found))
+            else:
+                _show(record, found, names)
+    except BadRecord as error:
+        raise click.ClickException(printable(f"{file}: {error}")) from None
+    if not only and games > _MOST_GAMES:
+        click.echo(
+            f"These were the first {_MOST_GAMES} of {games:,} games. Name another with --game.", err=True
+        )
+
+
+def _check_choice(record: Record, only: int | None, bot: str | None) -> None:
+    if not record["games"]:
+        raise BadRecord("the record holds no game")
+    if only and only > len(record["games"]):
+        raise click.BadParameter(f"the record holds {len(record['games'])} games", param_hint="--game")
+    if bot is not None and bot not in record["bots"]:
+        raise click.BadParameter(printable(f"the bots are {', '.join(record['bots'])}"), param_hint="--bot")
+
+
+def _seat_names(record: Record, index: int) -> list[str]:
+    Replay(record).steps(index)  # checks the seats
+    return [record["bots"][bot] for bot in record["games"][index]["seats"]]
+
+
+def _show(record: Record, found: GameReview, names: list[str]) -> None:
+    number = found["game"] + 1
+    click.secho(printable(f"Game {number}: {', '.join(names)}; {found['decisions']} decisions"), bold=True)
+    if not found["mistakes"]:
+        click.echo(f"  None lost {SMALLEST_LOSS} points or more.")
+    for mistake in found["mistakes"]:
+        lost = f"{mistake['lost']:g}" if mistake["exact"] else f"about {mistake['lost']:.1f}"
+        who = f"{printable(names[mistake['seat']])} [{mistake['seat']}]"
+        click.echo(f"  Round {mistake['round'] + 1}, move {mistake['move'] + 1}: {who} lost {lost}")
+        hand, table = as_text(cards(mistake["hand"])), as_text(cards(mistake["table"]))
+        click.echo(f"    saw     hand {hand or 'empty'}, table {table or 'empty'}")
+        for label, text in zip(("played", "better"), _told(mistake), strict=True):
+            click.echo(f"    {label}  {text}")
+    click.echo()
+
+
+def _told(mistake: Mistake) -> tuple[str, str]:
+    played = _move(mistake["played"])
+    if mistake["better"]:
+        return f"{played}{', after a challenge' * (mistake['kind'] == 'replay')}", str(
+            _move(mistake["better"])
+        )
+    if mistake["kind"] == "challenge":
+        return f"a challenge of: {played}", "to let it stand"
+    return f"no challenge of: {played}", "to challenge it"
+
+
+def _move(move: PlainMove) -> Move:
+    return Move(card(move["card"]), cards(move["take"]))
