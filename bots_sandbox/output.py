@@ -29,10 +29,16 @@ class Log:
         self._tail += chunk[room:]
         del self._tail[: -self._half]
 
-    def text(self) -> str:
-        cut = self.total - len(self._head) - len(self._tail)
+    def text(self, start: int = 0, stop: int | None = None) -> str:
+        """What is kept of the stream between two earlier values of `total`."""
+        stop, tail_start = self.total if stop is None else stop, self.total - len(self._tail)
+        head, tail = (
+            self._head[start:stop],
+            self._tail[max(start - tail_start, 0) : max(stop - tail_start, 0)],
+        )
+        cut = stop - start - len(head) - len(tail)
         gap = f"\n[... {cut:,} bytes cut ...]\n".encode() if cut else b""
-        return readable(bytes(self._head + gap + self._tail))
+        return readable(bytes(head + gap + tail))
 
 
 def readable(raw: bytes) -> str:

@@ -63,9 +63,9 @@ class Process(ABC):
             finally:
                 self._workspace.remove()
 
-    def log(self) -> str:
+    def log(self, start: int = 0, stop: int | None = None) -> str:
         """What the program printed besides its answers, without this machine's paths."""
-        text = self.output.log.text()
+        text = self.output.log.text(start, stop)
         for folder in (self._own_folder, self._own_folder.parent):
             text = text.replace(f"{folder}{os.sep}", "")
         for home in self._launch.homes:

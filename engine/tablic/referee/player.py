@@ -1,6 +1,7 @@
 """One seat's process: its requests, its clock and its faults."""
 
 import json
+from itertools import pairwise
 from typing import Self
 
 from bots_sandbox import LANGUAGES, Allowance, Program, Violation, start
@@ -9,6 +10,7 @@ from bots_sandbox.output import readable
 from tablic.errors import IllegalMove
 from tablic.game import Game
 from tablic.referee.answers import KEYS, Answer, answer_in, read_challenge, read_move
+from tablic.referee.decisions import Decision, are_alike, as_answer, make
 from tablic.referee.fault import Fault, FaultKind
 from tablic.referee.library import kit_library
 from tablic.referee.requests import Request, Requests
@@ -28,7 +30,10 @@ class Player:
         self._requests = Requests(game, seat)
         self._bank = terms.bank_ms / 1000
         self._start_cpu = self._start_idle = self._slowest = 0.0
-        self._decisions = self._id = 0
+        self._id = 0
+        self._decision_ms: list[float] = []
+        self._banks = [[0, terms.bank_ms]]
+        self._log_marks: list[int] = []
         self._request, self._line = "", b""
 
     def __enter__(self) -> Self:
@@ -42,17 +47,21 @@ class Player:
         self._ask(self._requests.start(self._terms), Allowance(seconds, seconds, seconds))
         self._start_cpu, self._start_idle = self.process.cpu, self.process.idle
 
-    def decide(self) -> None:
+    def decide(self) -> Decision:
         """Asks for the move or the challenge that the game waits for, and applies it."""
-        bank_ms = int(self._bank * 1000)
-        self._decisions += 1
         try:
-            if self._game.round.pending:
-                self._game.answer(read_challenge(self._ask_on_the_clock(self._requests.challenge(bank_ms))))
-            else:
-                self._game.play(read_move(self._ask_on_the_clock(self._requests.play(bank_ms))))
+            decision = self._choose()
+            make(self._game, decision)
         except IllegalMove as error:
             raise self._fault("illegal", f"answered {self._shown_answer()}, but {error}") from None
+        return decision
+
+    def rehearse(self, decision: Decision, *, only_option: bool) -> bool:
+        """Asks again for a decision that an earlier process made, and applies nothing. True if it agrees."""
+        try:
+            return are_alike(self._choose(decision if only_option else None), decision)
+        except IllegalMove:
+            return False
 
     def end(self, places: list[int]) -> None:
         self._ask_on_the_clock(self._requests.end(places))
@@ -63,13 +72,36 @@ class Player:
             "start_ms": round(self._start_cpu * 1000, 1),
             "cpu_ms": round((self.process.cpu - self._start_cpu) * 1000, 1),
             "slowest_ms": round(self._slowest * 1000, 1),
-            "decisions": self._decisions,
+            "decisions": len(self._decision_ms),
             "peak_memory_mib": round(memory / MIB, 1) if memory else None,
+            "decision_ms": self._decision_ms,
+            "move_ms": self._terms.move_ms,
+            "bank_ms": self._banks,
         }
+
+    def log_parts(self) -> list[str]:
+        """The log, cut before each request after `start`. Empty if the bot printed nothing."""
+        total = self.process.output.log.total
+        return [self.process.log(*span) for span in pairwise([0, *self._log_marks, total])] if total else []
+
+    def _choose(self, only_option: Decision | None = None) -> Decision:
+        bank_ms, before = round(self._bank * 1000), self.process.cpu
+        if bank_ms != self._banks[-1][1]:
+            self._banks.append([len(self._decision_ms), bank_ms])
+        is_challenge = self._game.round.pending is not None
+        request = self._requests.challenge(bank_ms) if is_challenge else self._requests.play(bank_ms)
+        if only_option is not None:
+            request["options"] = [as_answer(only_option)]
+        try:
+            answer = self._ask_on_the_clock(request)
+        finally:
+            self._decision_ms.append(round((self.process.cpu - before) * 1000, 1))
+        return read_challenge(answer) if is_challenge else read_move(answer)
 
     def _ask_on_the_clock(self, request: Request) -> Answer:
         process, free = self.process, self._terms.move_ms / 1000
         before = process.cpu
+        self._log_marks.append(process.output.log.total)
         idle_left = self._terms.idle_ms / 1000 - (process.idle - self._start_idle)
         answer = self._ask(request, Allowance(free + self._bank, idle_left))
         spent = process.cpu - before
