@@ -9,6 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from arena.jobs.outages import StoreUnavailable
+
 _USAGE = """Usage: arena COMMAND [OPTIONS]
 
   up                      run the whole site on this machine
@@ -34,5 +36,7 @@ def main() -> None:
         execute_from_command_line(["arena", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    except StoreUnavailable as error:
+        sys.exit(f"Can't use the file store: {error.strerror}.")
     except OperationalError as error:
         sys.exit(f"Can't use the database: {str(error).splitlines()[0]}")

@@ -1,5 +1,6 @@
 """Settings. What an operator may change comes from the environment: see docs/running.md."""
 
+import sys
 from urllib.parse import urlsplit
 
 from arena import environment as env
@@ -179,11 +180,30 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
+_LOG_FORMATS = ("plain", "json") if sys.stderr.isatty() else ("json", "plain")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"job": {"()": "arena.jobs.logs.JobFields"}},
+    "formatters": {
+        "plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": ["levelname", "name", "process", "message"],
+            "rename_fields": {"levelname": "level", "name": "logger", "exc_info": "traceback"},
+            "timestamp": "time",
+        },
+    },
+    "handlers": {
+        "console": {
+            "class": "logging.StreamHandler",
+            "filters": ["job"],
+            "formatter": env.choice("ARENA_LOG_FORMAT", *_LOG_FORMATS),
+        }
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "arena": {"level": env.choice("ARENA_LOG_LEVEL", "warning", "info", "error").upper()},
+        "django": {"handlers": [], "level": "ERROR"},
+    },
 }

@@ -41,6 +41,11 @@ def at_once(work, times):
         return list(threads.map(in_thread, range(times)))
 
 
+def take_messages(host):
+    with broker.app.connection_for_write() as link:
+        return link.default_channel.queue_purge(broker.queue_of(host.name))
+
+
 def break_down(job):
     raise SandboxError("the disk is on fire")
 
@@ -110,10 +115,10 @@ def test_an_upload_outlives_a_dead_broker_and_the_tick_wakes_a_worker(
         django_capture_on_commit_callbacks(execute=True),
     ):
         assert ana.upload().status_code == 201
-    broker.empty_file_broker()
+    take_messages(worker.host)
     with mock.patch.object(work, "top_up"), django_capture_on_commit_callbacks(execute=True):
         work.tick()
-    assert len(list(broker.FOLDER.glob("*.msg"))) == 1
+    assert take_messages(worker.host) == 1
 
 
 def test_a_check_goes_before_waiting_ladder_matches(ana, worker):

@@ -41,9 +41,9 @@ class Site:
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("ARENA_", "DJANGO_", "DATABASE_URL", "PYTHON"))
+            if not name.startswith(("ARENA_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "AWS_", "PYTHON"))
         }
-        self.environment = inherited | (environment or {})
+        self.environment = inherited | {"AWS_EC2_METADATA_DISABLED": "true"} | (environment or {})
         self.processes = []
         self._log = self.folder / "output.txt"
 

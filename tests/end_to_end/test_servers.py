@@ -2,8 +2,6 @@
 
 import contextlib
 import shlex
-import subprocess
-import sys
 
 import httpx
 import psycopg
@@ -46,16 +44,3 @@ def test_the_commands_in_the_compose_file_do_the_main_job(postgres_url, redis_ur
 
     wait_for("the web server", is_healthy)
     upload_and_see_it_ranked(site)
-
-
-def test_the_tests_of_locks_and_queries_pass_on_postgresql(new_site, postgres_url):
-    """To run them all there: DATABASE_URL=... make test ARGS=tests/arena"""
-    environment = new_site(environment={"DATABASE_URL": postgres_url}).environment
-    command = [sys.executable, "-m", "pytest", "--tb=line", "-p", "no:cacheprovider", "tests/arena", "-k"]
-    command.append(
-        "test_jobs or test_dashboards or test_leagues or cannot_be_a_bot or not_there or the_sheet"
-    )
-    result = subprocess.run(
-        command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=600, check=False
-    )
-    assert result.returncode == 0, result.stdout[-5000:]

@@ -26,8 +26,15 @@ def add_user(name: str, *, organiser: bool = False) -> User:
     return User.objects.create_user(name, is_organiser=organiser)
 
 
+def lock_user(user: User) -> None:
+    """Until the transaction ends, so that requests in several processes can't share a quota's last place."""
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+
+
+@transaction.atomic
 def issue_token(user: User, name: str = "") -> tuple[Token, str]:
     """The stored token, and the secret that is shown once."""
+    lock_user(user)
     if user.tokens.count() >= MOST_TOKENS:
         raise TooMany(f"You have {MOST_TOKENS} tokens, the limit. Revoke one first.")
     secret = secrets.token_hex(20)

@@ -1,10 +1,16 @@
 """Keeps programs by the hash of their content."""
 
+import contextlib
+import zipfile
+import zlib
+
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from arena.bots.fingerprints import fingerprint, pack
 from arena.bots.models import Fingerprint, StoredProgram
+from arena.jobs import file_cache
+from arena.jobs.discarding import keep_file
 from bots_sandbox import Program
 from bots_sandbox.program import unzip_files, zip_files
 
@@ -12,6 +18,7 @@ from bots_sandbox.program import unzip_files, zip_files
 def store_program(program: Program) -> StoredProgram:
     size = sum(map(len, program.files.values()))
     stored = StoredProgram(digest=program.digest(), language=program.language, entry=program.entry, size=size)
+    keep_file(stored.path)
     if not default_storage.exists(stored.path):
         default_storage.save(stored.path, ContentFile(zip_files(program.files)))
     StoredProgram.objects.bulk_create([stored], ignore_conflicts=True)
@@ -32,4 +39,9 @@ def packed_files(stored: StoredProgram) -> bytes:
 
 
 def load_program(stored: StoredProgram) -> Program:
-    return Program(unzip_files(packed_files(stored)), stored.language, stored.entry)
+    if cached := file_cache.read(stored.digest):
+        with contextlib.suppress(zipfile.BadZipFile, zlib.error):  # a damaged copy is fetched again
+            return Program(unzip_files(cached), stored.language, stored.entry)
+    packed = packed_files(stored)
+    file_cache.write(stored.digest, packed)
+    return Program(unzip_files(packed), stored.language, stored.entry)

@@ -1,5 +1,7 @@
 """The Celery app. The broker only wakes workers: what there is to do is in the database."""
 
+import functools
+import hashlib
 import logging
 
 from celery import Celery
@@ -9,18 +11,21 @@ from django.db import transaction
 logger = logging.getLogger(__name__)
 
 WORK, TICK = "arena.work", "arena.tick"
-TICK_SECONDS = 5
+SHARED_QUEUE = "arena"
+TICK_SECONDS = 2
+_STALE_SECONDS = 10
 
 app = Celery("arena")
 app.conf.update(
     imports=["arena.operations.tasks"],
-    beat_schedule={"tick": {"task": TICK, "schedule": TICK_SECONDS, "options": {"expires": TICK_SECONDS}}},
+    beat_schedule={"tick": {"task": TICK, "schedule": TICK_SECONDS, "options": {"expires": _STALE_SECONDS}}},
     beat_scheduler="celery.beat:Scheduler",
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
-    task_default_queue="arena",
+    task_default_queue=SHARED_QUEUE,
     task_ignore_result=True,
     task_publish_retry=False,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_proc_alive_timeout=60,
@@ -30,7 +35,7 @@ FOLDER = settings.DATA_FOLDER / "broker"
 if settings.REDIS_URL:
     app.conf.update(
         broker_url=settings.REDIS_URL,
-        broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
+        broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0},
         worker_prefetch_multiplier=1,
     )
 else:
@@ -49,14 +54,28 @@ else:
     )
 
 
-def wake_worker() -> None:
+def queue_of(host_name: str) -> str:
+    """Each worker also listens on a queue of its own, since some jobs suit only some machines."""
+    return f"{SHARED_QUEUE}-{hashlib.sha256(host_name.encode()).hexdigest()[:12]}"
+
+
+def wake_worker(host_name: str | None = None) -> None:
     """Once the transaction commits. The message names no job: the worker takes the most urgent one."""
-    transaction.on_commit(_send)
+    transaction.on_commit(functools.partial(_send, queue_of(host_name) if host_name else SHARED_QUEUE))
 
 
-def _send() -> None:
+def broker_problem() -> str | None:
     try:
-        app.send_task(WORK, ignore_result=True, retry=False)
+        with app.connection_for_write() as broker:
+            broker.connect()
+    except Exception as error:
+        return str(error)
+    return None if settings.REDIS_URL or FOLDER.is_dir() else f"{FOLDER} is gone"
+
+
+def _send(queue: str) -> None:
+    try:
+        app.send_task(WORK, queue=queue, expires=_STALE_SECONDS, ignore_result=True, retry=False)
     except Exception as error:  # the job is stored, and the next tick wakes a worker for it
         logger.warning("Can't reach the broker: %s", error)
 

@@ -1,53 +1,125 @@
 """What the workers' machines can do. The web server may be on another machine, so they tell the database."""
 
+import contextlib
+import functools
 import hashlib
+import itertools
 import socket
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from pathlib import Path
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from arena.data_folder import locked
 from arena.jobs.models import Host
 from bots_sandbox import LANGUAGES, language_problem, sandbox_problem
 
+PULSE = timedelta(seconds=10)
+"""A worker that has been silent for this long is woken, so that it says that it is alive."""
+_MISSED_PULSES = 6 * PULSE
 _SILENCE = timedelta(minutes=10)
 _LONGEST_TEST = timedelta(minutes=5)
 
+_number = 1
+
 
 def host_name() -> str:
+    return _machine_name() + (f"-{_number}" if _number > 1 else "")
+
+
+@functools.cache
+def _machine_name() -> str:
     return f"{socket.gethostname()}:{hashlib.sha256(bytes(settings.DATA_FOLDER)).hexdigest()[:8]}"
 
 
-def announce_host(slots: int, *, unsafe: bool) -> Host:
-    facts = {"slots": slots, "sandbox_problem": sandbox_problem() or "", "unsafe": unsafe}
-    fresh: dict[str, object] = {"languages": {}, "testing_since": None, "seen_at": timezone.now()}
+@contextlib.contextmanager
+def own_host_name() -> Iterator[str]:
+    """Workers that share a machine and a data folder are numbered, so that each has its own slots."""
+    global _number
+    with contextlib.ExitStack() as stack:
+        for _number in itertools.count(1):
+            with contextlib.suppress(BlockingIOError):
+                stack.enter_context(locked(host_lock(host_name(), "worker"), wait=False))
+                break
+        yield host_name()
+
+
+def host_lock(name: str, purpose: str) -> Path:
+    """A file by which one worker's processes take turns."""
+    folder = Path(settings.DATA_FOLDER, "locks")
+    folder.mkdir(exist_ok=True)
+    return folder / f"{name}.{purpose}"
+
+
+def announce_host(slots: int, *, unsafe: bool, proving: bool = False) -> Host:
+    facts = {"slots": slots, "sandbox_problem": sandbox_problem() or "", "unsafe": unsafe, "proving": proving}
+    wanted = settings.WORKER_LANGUAGES or LANGUAGES
+    fresh: dict[str, object] = {
+        "languages": {name: "ARENA_LANGUAGES leaves it out." for name in LANGUAGES if name not in wanted},
+        "testing_since": None,
+        "seen_at": timezone.now(),
+        "stopped": False,
+    }
     return Host.objects.update_or_create(name=host_name(), defaults=facts | fresh)[0]
 
 
-def this_host() -> Host:
-    """Also says that it is alive."""
-    host = Host.objects.get(name=host_name())
-    if host.seen_at < timezone.now() - _SILENCE / 10:
-        Host.objects.filter(pk=host.pk).update(seen_at=timezone.now())
+def note_stop(name: str) -> None:
+    Host.objects.filter(name=name).update(stopped=True)
+
+
+def this_host(*, ticking: bool = False) -> Host:
+    """Also says that it is alive, and with `ticking` that the scheduler is."""
+    host, now = Host.objects.get(name=host_name()), timezone.now()
+    last = host.ticked_at if ticking else host.seen_at
+    if last is None or last < now - PULSE:
+        Host.objects.filter(pk=host.pk).update(seen_at=now, ticked_at=now if ticking else host.ticked_at)
     return host
+
+
+def has_untested_languages(host: Host) -> bool:
+    return len(host.languages) < len(LANGUAGES) and (host.sandboxed or host.unsafe)
 
 
 def test_languages(host: Host) -> None:
     """Compilers take seconds to prove, so one of the worker's processes does it after the site is up."""
-    if len(host.languages) == len(LANGUAGES) or not (host.sandboxed or host.unsafe):
+    if not has_untested_languages(host):
         return
     now, row = timezone.now(), Host.objects.filter(pk=host.pk)
     if row.filter(Q(testing_since=None) | Q(testing_since__lt=now - _LONGEST_TEST)).update(testing_since=now):
-        for name in LANGUAGES:
-            host.languages[name] = language_problem(name, sandboxed=host.sandboxed)
-            row.update(languages=host.languages)
+        try:
+            for name in [name for name in LANGUAGES if name not in host.languages]:
+                host.languages[name] = language_problem(name, sandboxed=host.sandboxed)
+                row.update(languages=host.languages)
+        finally:
+            row.update(testing_since=None)
 
 
 def live_hosts() -> list[Host]:
-    """If all are silent, the last one heard from stands for what will come back."""
+    """Those that work, or may soon again. If all are silent, the last one stands for what will come back."""
     hosts = list(Host.objects.order_by("-seen_at")[:100])
     return [host for host in hosts if host.seen_at > timezone.now() - _SILENCE] or hosts[:1]
+
+
+def answering_hosts() -> QuerySet[Host]:
+    return Host.objects.filter(stopped=False, seen_at__gt=timezone.now() - _MISSED_PULSES)
+
+
+def scheduler_ticks() -> bool:
+    return Host.objects.filter(ticked_at__gt=timezone.now() - _MISSED_PULSES).exists()
+
+
+def languages_beyond(host: Host) -> list[str]:
+    """Those that it can't run, or has yet to prove. The sandbox's own self-test has proved Python."""
+    proving = host.proving and has_untested_languages(host)
+    return [name for name in LANGUAGES if host.languages.get(name, proving and name != "python")]
+
+
+def missing_languages(hosts: Sequence[Host]) -> list[str]:
+    """Those that every one of these machines has found that it can't run."""
+    return [name for name in LANGUAGES if hosts and all(host.languages.get(name) for host in hosts)]
 
 
 def offered_languages() -> list[str]:

@@ -3,22 +3,26 @@
 import contextlib
 import logging
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from django.db import DatabaseError, connection, transaction
+from django.conf import settings
+from django.db import Error, connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from arena.jobs.logs import about
 from arena.jobs.models import Job
+from arena.jobs.outages import is_outage
 from bots_sandbox import SandboxError
 
 logger = logging.getLogger(__name__)
 AnyJob = TypeVar("AnyJob", bound=Job)
 
-LEASE = timedelta(seconds=30)
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 RETRY_DELAY = timedelta(seconds=5)
 MOST_FAILURES = 3
 _RENEWALS_PER_LEASE = 4
@@ -47,17 +51,26 @@ def claim(jobs: QuerySet[AnyJob], host: str) -> AnyJob | None:
 
 def run(job: AnyJob, work: Callable[[AnyJob], None]) -> None:
     """`work` stores its result inside `finishing`."""
-    try:
-        with _renewing(job):
-            work(job)
-    except LeaseLost:
-        logger.warning("%s passed to another worker", job)
-    except SandboxError as error:
-        logger.warning("%s must be run again: %s", job, error)
-        _retry(job, str(error))
-    except Exception as error:
-        logger.exception("%s must be run again", job)
-        _retry(job, repr(error))
+    began = time.monotonic()
+    with about(job):
+        logger.info("%s began", job)
+        try:
+            with _renewing(job):
+                work(job)
+        except LeaseLost:
+            logger.warning("%s passed to another worker", job)
+        except SandboxError as error:
+            logger.warning("%s must be run again: %s", job, error)
+            _retry(job, str(error))
+        except Exception as error:
+            if is_outage(error):
+                logger.warning("%s must wait: %s", job, error)
+                _postpone(job, str(error))
+            else:
+                logger.exception("%s must be run again", job)
+                _retry(job, repr(error))
+        else:
+            logger.info("%s finished", job, extra={"seconds": round(time.monotonic() - began, 3)})
 
 
 @contextlib.contextmanager
@@ -71,7 +84,13 @@ def finishing(job: Job) -> Iterator[None]:
 
 def requeue_expired(jobs: QuerySet[AnyJob]) -> None:
     for job in jobs.filter(status=Job.Status.RUNNING, lease_until__lt=timezone.now()):
-        _retry(job, "its worker stopped answering")
+        _take_back(job, "its worker stopped answering")
+
+
+def requeue_crashed(jobs: QuerySet[AnyJob], host: str) -> None:
+    """For a host that is starting. It counts as a failure, for the job may be what brought it down."""
+    for job in jobs.filter(status=Job.Status.RUNNING, host=host):
+        _take_back(job, "its worker died")
 
 
 def requeue_interrupted(jobs: QuerySet[AnyJob], host: str) -> None:
@@ -85,6 +104,27 @@ def revive(job: Job) -> bool:
     return bool(_rows(job).filter(status=Job.Status.FAILED).update(**fresh))
 
 
+def _take_back(job: Job, reason: str) -> None:
+    with about(job):
+        logger.warning("%s must be run again: %s", job, reason)
+        _retry(job, reason)
+
+
+def _postpone(job: Job, reason: str) -> None:
+    """An outage would spoil any job, so it counts against none. If it lasts, the lease runs out instead."""
+    until = time.monotonic() + 2 * LEASE.total_seconds()
+    while time.monotonic() < until:
+        try:
+            later = timezone.now() + RETRY_DELAY
+            _held(job).update(
+                status=Job.Status.QUEUED, lease=None, not_before=later, last_failure=reason[:2000]
+            )
+            return
+        except Error:
+            connection.close()
+            time.sleep(0.5)
+
+
 @transaction.atomic
 def _retry(job: Job, reason: str) -> None:
     now, failures = timezone.now(), job.failures + 1
@@ -92,6 +132,7 @@ def _retry(job: Job, reason: str) -> None:
     if failures < MOST_FAILURES:
         _held(job).update(status=Job.Status.QUEUED, not_before=now + RETRY_DELAY * failures, **changes)
     elif _held(job).update(status=Job.Status.FAILED, ended_at=now, **changes):
+        logger.error("%s is set aside after %d attempts", job, failures)
         job.after_failing()
 
 
@@ -101,7 +142,7 @@ def _renewing(job: Job) -> Iterator[None]:
 
     def renew() -> None:
         while not done.wait(LEASE.total_seconds() / _RENEWALS_PER_LEASE):
-            with contextlib.suppress(DatabaseError), contextlib.closing(connection):  # the next try may work
+            with contextlib.suppress(Error), contextlib.closing(connection):  # the next try may work
                 _held(job).update(lease_until=timezone.now() + LEASE)
 
     threading.Thread(target=renew, daemon=True).start()

@@ -47,7 +47,10 @@ class Host(models.Model):
         default=dict, help_text="For each language tested so far, its problem or null."
     )
     testing_since = models.DateTimeField(null=True, help_text="When a process began to test the languages.")
+    proving = models.BooleanField(default=False, help_text="It takes no language before it has tested it.")
     seen_at = models.DateTimeField(default=timezone.now)
+    ticked_at = models.DateTimeField(null=True, help_text="When the scheduler last reached it, roughly.")
+    stopped = models.BooleanField(default=False, help_text="It was told to stop, and did.")
 
     def __str__(self) -> str:
         return self.name
@@ -55,3 +58,13 @@ class Host(models.Model):
     @property
     def sandboxed(self) -> bool:
         return not self.sandbox_problem and not self.unsafe
+
+
+class DiscardedFile(models.Model):
+    """Nothing names it any more. It stays a while, for a backup that is under way may still need it."""
+
+    path = models.CharField(max_length=300, primary_key=True)
+    discarded_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.path

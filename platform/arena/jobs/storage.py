@@ -1,11 +1,17 @@
 """The file store on a local or shared disk."""
 
+import errno
 import os
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
+
+from arena.jobs.outages import StoreUnavailable
+
+_OUTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO, errno.ESTALE, errno.ETIMEDOUT)
 
 
 class WholeFileStorage(FileSystemStorage):
@@ -15,7 +21,21 @@ class WholeFileStorage(FileSystemStorage):
         return name  # a name is random or follows from the content, so a second write is harmless
 
     def _save(self, name: str, content: "File[bytes]") -> str:
-        path = Path(self.path(name))
+        try:
+            self._write(Path(self.path(name)), content)
+        except OSError as error:
+            if error.errno in _OUTAGES:
+                raise StoreUnavailable(error.errno, error.strerror) from error
+            raise
+        return name
+
+    def every_name(self) -> Iterator[str]:
+        for folder, _, names in os.walk(self.location):
+            for name in names:
+                if not name.endswith(".part"):
+                    yield Path(folder, name).relative_to(self.location).as_posix()
+
+    def _write(self, path: Path, content: "File[bytes]") -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as draft:
             try:
@@ -25,4 +45,8 @@ class WholeFileStorage(FileSystemStorage):
                 os.replace(draft.name, path)
             finally:
                 Path(draft.name).unlink(missing_ok=True)
-        return name
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)  # or a power cut could undo the renaming
+        finally:
+            os.close(folder)

@@ -8,6 +8,8 @@ from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.http import Http404
+from django.utils.translation import gettext
 
 from arena.accounts.models import User
 from arena.matches.models import Match, Participant
@@ -20,6 +22,10 @@ _PUBLIC_FAULTS = {
     "illegal": "gave an answer that is not legal",
     "crash": "exited",
 }
+
+
+class RecordPruned(Http404):
+    """The site's retention setting has removed it."""
 
 
 def store_record(match: Match, record: dict[str, Any]) -> str:
@@ -40,6 +46,8 @@ def store_log(match: Match, position: int, reports: Sequence[Report]) -> str:
 
 def record_for(match: Match, user: User | None) -> dict[str, Any]:
     """A fault's message can quote what a bot printed, so others get only its kind in words."""
+    if not match.record_path:
+        raise RecordPruned(gettext("This match is old, so its record was removed. Its result still counts."))
     record: dict[str, Any] = json.loads(_read(match.record_path))
     private = {each.position for each in match.participants.all() if not each.version.bot.confides_in(user)}
     for game in record["games"]:

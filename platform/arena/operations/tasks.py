@@ -1,32 +1,65 @@
 """The two Celery tasks."""
 
+import contextlib
+import logging
 import time
+from collections.abc import Iterator
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
-from arena.jobs.broker import TICK, TICK_SECONDS, WORK, app, wake_worker
-from arena.jobs.hosts import test_languages, this_host
+from arena.data_folder import locked
+from arena.jobs.broker import TICK, WORK, app, wake_worker
+from arena.jobs.hosts import host_lock, host_name, test_languages, this_host
+from arena.jobs.outages import is_outage
 from arena.operations import work
+from arena.operations.housekeeping import keep_house
 from bots_sandbox.linux.workspace import remove_abandoned_workspaces
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_A_TURN = 10
 
 
 def keep_working() -> None:
     """Goes on from job to job, which spares a trip through the broker, but makes way for the tick."""
-    until = time.monotonic() + 2 * TICK_SECONDS
-    if not work.do_next_job(this_host()):
-        work.catch_up()  # a league or a bot has changed
-    while work.do_next_job(this_host()):
-        close_old_connections()
-        if time.monotonic() > until:
-            wake_worker()
-            return
+    with _outliving_outages():
+        until = time.monotonic() + _SECONDS_A_TURN
+        if not work.do_next_job(this_host()):
+            work.catch_up()  # a league or a bot has changed
+            _tend_this_machine()
+        while work.do_next_job(this_host()):
+            close_old_connections()
+            if time.monotonic() > until:
+                wake_worker(host_name())
+                return
 
 
 def tick() -> None:
-    host = this_host()
-    work.tick()
+    with _outliving_outages():
+        this_host(ticking=True)
+        # On an overloaded machine, ticks that piled up would fill every process.
+        with contextlib.suppress(BlockingIOError), locked(host_lock(host_name(), "tick"), wait=False):
+            work.tick()
+        _tend_this_machine()
+        keep_house()
+
+
+def _tend_this_machine() -> None:
     remove_abandoned_workspaces()
-    test_languages(host)
+    test_languages(this_host())
+
+
+@contextlib.contextmanager
+def _outliving_outages() -> Iterator[None]:
+    """A later tick does what was left undone."""
+    close_old_connections()
+    try:
+        yield
+    except Exception as error:
+        if not is_outage(error):
+            raise
+        logger.warning("The worker must wait: %s", error)
+        connection.close()
 
 
 app.task(keep_working, name=WORK)

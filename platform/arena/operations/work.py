@@ -1,16 +1,18 @@
 """What a worker does when it is woken, and what the scheduler's tick does."""
 
-import functools
+from collections.abc import Callable
 from typing import Any
 
+from django.apps import apps
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from arena.bots.checking import checks_for, run_check
 from arena.bots.models import Check
+from arena.data_folder import locked
 from arena.jobs import life_cycle
 from arena.jobs.broker import wake_worker
-from arena.jobs.hosts import live_hosts
-from arena.jobs.kinds import JobKind
+from arena.jobs.hosts import PULSE, host_lock, languages_beyond, live_hosts, missing_languages
 from arena.jobs.models import Host, Job
 from arena.ladder.rating import refit_stale_ladders
 from arena.ladder.scheduling import top_up
@@ -29,30 +31,38 @@ SPARE_PROCESSES = MOST_FRIENDLIES + 3
 
 
 def do_next_job(host: Host) -> bool:
-    """False if nothing was waiting. A check and an awaited match are as urgent, so the older goes first."""
-    checks, matches = checks_for(host), matches_for(host)
+    """False if nothing was waiting."""
+    with locked(host_lock(host.name, "claim")):  # or two processes would both see the last free slot
+        claimed = _claim_next(host)
+    if claimed:
+        job, work = claimed
+        life_cycle.run(job, lambda job: work(job, host))
+        catch_up()
+    return bool(claimed)
+
+
+def _claim_next(host: Host) -> tuple[Job, Callable[[Any, Host], None]] | None:
+    """A check and an awaited match are as urgent, so the older goes first."""
+    checks, matches = _checks_with_room(host), matches_for(host)
     awaited = life_cycle.due(matches.filter(priority=Match.Priority.SOMEONE_WAITS)).first()
     older_checks = checks.filter(created_at__lte=awaited.created_at) if awaited else checks
     if check := life_cycle.claim(older_checks, host.name):
-        life_cycle.run(check, lambda job: run_check(job, host))
-    elif awaited or not _do_other_job(host):
-        if not (match := life_cycle.claim(matches, host.name)):
-            return False
-        life_cycle.run(match, lambda job: play_match(job, host))
-    catch_up()
-    return True
-
-
-def _do_other_job(host: Host) -> bool:
-    for kind in _OTHER_KINDS:
+        return check, run_check
+    for kind in [] if awaited else _OTHER_KINDS:
         if job := life_cycle.claim(kind.claimable(host), host.name):
-            life_cycle.run(job, functools.partial(_work_on, kind, host))
-            return True
-    return False
+            return job, kind.work
+    match = life_cycle.claim(matches, host.name)
+    return (match, play_match) if match else None
 
 
-def _work_on(kind: JobKind[Any], host: Host, job: Job) -> None:
-    kind.work(job, host)
+def _checks_with_room(host: Host) -> QuerySet[Check]:
+    """A rush of uploads must not fill every process. One that no machine can run is taken, to be rejected."""
+    if Check.objects.filter(status=Job.Status.RUNNING, host=host.name).count() > host.slots:
+        return Check.objects.none()
+    for_others = set(languages_beyond(host))
+    if for_others:
+        for_others -= set(missing_languages(live_hosts()))
+    return checks_for(host).exclude(version__source__language__in=for_others)
 
 
 def catch_up() -> None:
@@ -65,22 +75,30 @@ def catch_up() -> None:
 
 def tick() -> None:
     """Rebuilds whatever a crash or a lost message left undone. Two at once are harmless."""
-    for jobs in _all_jobs():
+    for jobs in all_jobs():
         life_cycle.requeue_expired(jobs)
     catch_up()
     for host in live_hosts():
-        most = host.slots + SPARE_PROCESSES
-        queues = [checks_for(host), matches_for(host), *(kind.claimable(host) for kind in _OTHER_KINDS)]
-        waiting = sum(life_cycle.due(jobs)[:most].count() for jobs in queues)
-        for _ in range(min(waiting, most)):
-            wake_worker()
+        if not host.stopped:
+            for _ in range(_waiting_for(host) or host.seen_at < timezone.now() - PULSE):
+                wake_worker(host.name)
+
+
+def _waiting_for(host: Host) -> int:
+    most = host.slots + 1  # whoever is woken goes on to the next job, and the next tick comes soon
+    queues = [_checks_with_room(host), matches_for(host), *(kind.claimable(host) for kind in _OTHER_KINDS)]
+    return sum(life_cycle.due(jobs)[:most].count() for jobs in queues)
 
 
 def requeue_interrupted(host_name: str) -> None:
-    for jobs in _all_jobs():
+    for jobs in all_jobs():
         life_cycle.requeue_interrupted(jobs, host_name)
 
 
-def _all_jobs() -> list[QuerySet[Any]]:
-    models: list[type[Job]] = [Check, Match, *(kind.model for kind in _OTHER_KINDS)]
-    return [model._default_manager.all() for model in models]
+def requeue_crashed(host_name: str) -> None:
+    for jobs in all_jobs():
+        life_cycle.requeue_crashed(jobs, host_name)
+
+
+def all_jobs() -> list[QuerySet[Any]]:
+    return [model._default_manager.all() for model in apps.get_models() if issubclass(model, Job)]

@@ -11,11 +11,12 @@ from django.db import connection
 
 from arena.accounts.services import new_setup_path
 from arena.data_folder import locked
-from arena.jobs.broker import app, empty_file_broker
-from arena.jobs.hosts import announce_host
+from arena.jobs.broker import empty_file_broker
+from arena.jobs.hosts import announce_host, note_stop
 from arena.jobs.models import Host
 from arena.operations import work
 from arena.operations.command import ArenaCommand, add_address_arguments, add_workers_argument, listen
+from arena.operations.preflight import require_broker, require_known_languages
 from arena.operations.setup import set_up_site
 from arena.operations.supervisor import Part, Supervisor
 from bots_sandbox.linux.workspace import remove_abandoned_workspaces
@@ -50,12 +51,14 @@ class Command(ArenaCommand):
                 raise CommandError(
                     f"Another `arena up` is using the data folder {settings.DATA_FOLDER}."
                 ) from None
-            _require_broker()
+            require_broker()
+            require_known_languages()
             with Supervisor() as supervisor:
                 set_up_site()
                 machine = announce_host(workers, unsafe=unsafe_no_sandbox or settings.UNSAFE_NO_SANDBOX)
                 self._run(supervisor, machine, host, listener)
             work.requeue_interrupted(machine.name)
+            note_stop(machine.name)
             remove_abandoned_workspaces()
         self.say("Stopped. Everything is kept for the next start.")
 
@@ -86,6 +89,7 @@ class Command(ArenaCommand):
 
     def _welcome(self, url: str, setup_path: str | None, machine: Host) -> None:
         self.say(f"Tablić Arena is running at {url}/")
+        url = settings.SITE_URL or url
         if setup_path:
             self.say(f"Make the first organiser's account with this one-time link: {url}{setup_path}")
         if machine.unsafe:
@@ -94,16 +98,6 @@ class Command(ArenaCommand):
             self.say(f"Uploads are off, because there is no sandbox: {machine.sandbox_problem}.")
             self.say("`arena doctor` tells more. To run only your own trusted bots, add --unsafe-no-sandbox.")
         self.say(f"Its data is in {settings.DATA_FOLDER}. Ctrl-C stops it.")
-
-
-def _require_broker() -> None:
-    try:
-        with app.connection_for_write() as broker:
-            broker.connect()
-    except Exception as error:
-        raise CommandError(
-            f"Can't use {'Redis' if settings.REDIS_URL else 'the broker folder'}: {error}"
-        ) from None
 
 
 def _answers(address: str, port: int) -> bool:

@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import warnings
 from argparse import ArgumentParser
 from typing import Any
@@ -7,10 +8,11 @@ from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import connections
 
-from arena.jobs.broker import app
-from arena.jobs.hosts import announce_host
+from arena.jobs.broker import SHARED_QUEUE, app, queue_of, wake_worker
+from arena.jobs.hosts import announce_host, note_stop, own_host_name
+from arena.operations import work
 from arena.operations.command import ArenaCommand, add_workers_argument
-from arena.operations.work import SPARE_PROCESSES
+from arena.operations.preflight import require_known_languages, require_migrations, require_the_sites_files
 
 
 class Command(ArenaCommand):
@@ -20,13 +22,26 @@ class Command(ArenaCommand):
         add_workers_argument(parser)
 
     def handle(self, *args: Any, workers: int, **options: Any) -> None:
-        announce_host(workers, unsafe=settings.UNSAFE_NO_SANDBOX)
+        require_known_languages()
+        require_migrations()
+        require_the_sites_files()
+        with own_host_name() as name:
+            work.requeue_crashed(name)
+            announce_host(workers, unsafe=settings.UNSAFE_NO_SANDBOX, proving=True)
+            wake_worker(name)
+            self._work(name, workers)
+            work.requeue_interrupted(name)
+            note_stop(name)
+
+    def _work(self, name: str, workers: int) -> None:
+        os.nice(settings.WORKER_NICENESS)
         connections.close_all()
         warnings.simplefilter("ignore", SecurityWarning)  # about root: tasks carry no data, and bots drop it
         # Otherwise the pool makes a temporary folder, which stays behind if the worker is killed.
         vars(multiprocessing.current_process())["_config"]["tempdir"] = str(settings.DATA_FOLDER)
         app.Worker(
-            concurrency=workers + SPARE_PROCESSES,
+            concurrency=workers + work.SPARE_PROCESSES,
+            queues=[SHARED_QUEUE, queue_of(name)],
             quiet=True,
             redirect_stdouts=False,
             without_gossip=True,

@@ -1,0 +1,33 @@
+"""Removes files from the store, a day after the database has stopped naming them."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from arena.jobs.models import DiscardedFile
+
+GRACE = timedelta(days=1)
+
+
+def discard_files(paths: Iterable[str]) -> None:
+    """Call it in the transaction that forgets them."""
+    DiscardedFile.objects.bulk_create((DiscardedFile(path) for path in paths if path), ignore_conflicts=True)
+
+
+def keep_file(path: str) -> None:
+    """For a file named by its content, which someone may store again."""
+    if (discarded := DiscardedFile.objects.filter(path=path)).exists():
+        discarded.delete()
+
+
+def remove_discarded_files(most: int) -> int:
+    due = DiscardedFile.objects.filter(discarded_at__lt=timezone.now() - GRACE)
+    paths = list(due.values_list("path", flat=True)[:most])
+    for path in paths:
+        with transaction.atomic():
+            if due.filter(path=path).delete()[0]:
+                default_storage.delete(path)
+    return len(paths)

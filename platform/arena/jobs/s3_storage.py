@@ -1,0 +1,68 @@
+"""The file store in an S3 bucket. It fails in the same ways as the one on a disk."""
+
+import contextlib
+import errno
+from collections.abc import Iterator
+from typing import Any
+
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
+from django.core.files import File
+from django.core.files.base import ContentFile
+from storages.backends.s3 import S3Storage
+
+from arena.jobs.outages import StoreUnavailable
+
+
+class BucketStorage(S3Storage):  # type: ignore[misc]
+    """A file is moved in one request, without the threads of boto3's transfers: workers fork."""
+
+    def __init__(self, **options: Any) -> None:
+        patience = Config(
+            connect_timeout=5,
+            read_timeout=30,
+            retries={"mode": "standard", "total_max_attempts": 2},
+            s3={"addressing_style": "path" if options.get("endpoint_url") else "auto"},
+            request_checksum_calculation="when_required",  # many stores other than Amazon's lack the new ones
+        )
+        super().__init__(client_config=patience, **options)
+
+    def _open(self, name: str, mode: str = "rb") -> "File[bytes]":
+        with _as_os_errors(name):
+            return ContentFile(self._object(name).get()["Body"].read(), name)
+
+    def _save(self, name: str, content: "File[bytes]") -> str:
+        with _as_os_errors(name):
+            self._object(name).put(Body=b"".join(content.chunks()), ContentType="application/octet-stream")
+        return name
+
+    def exists(self, name: str) -> bool:
+        with _as_os_errors(name):
+            return bool(super().exists(name))
+
+    def delete(self, name: str) -> None:
+        with _as_os_errors(name):
+            super().delete(name)
+
+    def every_name(self) -> Iterator[str]:
+        prefix = f"{self.location}/" if self.location else ""
+        with _as_os_errors(prefix):
+            for stored in self.bucket.objects.filter(Prefix=prefix):
+                if not stored.key.endswith("/"):
+                    yield stored.key.removeprefix(prefix)
+
+    def _object(self, name: str) -> Any:
+        return self.connection.Object(self.bucket_name, self._normalize_name(name))
+
+
+@contextlib.contextmanager
+def _as_os_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ClientError as error:
+        code = error.response.get("Error", {}).get("Code")
+        if code == "NoSuchKey":
+            raise FileNotFoundError(errno.ENOENT, "No such file in the bucket", name) from None
+        raise StoreUnavailable(errno.EIO, f"the bucket answered {code}") from error
+    except BotoCoreError as error:
+        raise StoreUnavailable(errno.EIO, "the bucket is out of reach") from error

@@ -1,0 +1,49 @@
+"""Clears away what has outlived its use. Results and tournament records never do."""
+
+import logging
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.core.cache import cache
+from django.db import transaction
+from django.utils import timezone
+
+from arena.jobs.discarding import discard_files, remove_discarded_files
+from arena.jobs.models import Host
+from arena.matches.models import Match, Participant
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN = 600
+_MOST_AT_ONCE = 20_000
+_BATCH = 500
+_FORGOTTEN_HOST = timedelta(days=30)
+
+
+def keep_house() -> None:
+    """Does nothing if some worker has done it lately."""
+    if cache.get("housekeeping") or not cache.add("housekeeping", True, _SECONDS_BETWEEN):
+        return
+    pruned = prune_ladder_records(settings.KEEP_DAYS) if settings.KEEP_DAYS else 0
+    removed = remove_discarded_files(_MOST_AT_ONCE)
+    Session.objects.filter(expire_date__lt=timezone.now()).delete()
+    Host.objects.filter(seen_at__lt=timezone.now() - _FORGOTTEN_HOST).delete()
+    logger.info("Kept house", extra={"pruned_matches": pruned, "removed_files": removed})
+
+
+def prune_ladder_records(days: int) -> int:
+    old = Match.objects.filter(kind=Match.Kind.LADDER, ended_at__lt=timezone.now() - timedelta(days=days))
+    ids = list(old.exclude(record_path="").order_by().values_list("pk", flat=True)[:_MOST_AT_ONCE])
+    for start in range(0, len(ids), _BATCH):
+        _prune(ids[start : start + _BATCH])
+    return len(ids)
+
+
+@transaction.atomic
+def _prune(ids: list[int]) -> None:
+    matches, participants = Match.objects.filter(pk__in=ids), Participant.objects.filter(match__in=ids)
+    discard_files(matches.values_list("record_path", flat=True))
+    discard_files(participants.values_list("log_path", flat=True))
+    matches.update(record_path="")
+    participants.update(log_path="")
