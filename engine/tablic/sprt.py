@@ -12,8 +12,6 @@ from typing import NamedTuple
 
 LARGEST_ELO = 1000
 LOWEST_ERROR_RATE, HIGHEST_ERROR_RATE = 0.0001, 0.4
-_OVERSHOOT = 0.5826
-"""How far a random walk passes a distant bound, in deviations of a step (Siegmund's constant)."""
 
 
 class BadTest(ValueError):
@@ -68,14 +66,11 @@ class Sprt:
             return Evidence(0, lower, upper)
         mean0, mean1 = expected_share(self.elo0), expected_share(self.elo1)
         tilt0, tilt1 = _tilt(seen, mean0), _tilt(seen, mean1)
-        llr = squares = total = 0.0
-        for share, count in seen:
-            step = math.log((1 + tilt0 * (share - mean0)) / (1 + tilt1 * (share - mean1)))
-            llr, squares, total = llr + count * step, squares + count * step * step, total + count
-        # The ratio jumps over a bound. With Wald's bounds as they are, that wastes games on rates that are
-        # lower than those asked for.
-        overshoot = _OVERSHOOT * math.sqrt(max(0, squares / total - (llr / total) ** 2))
-        return Evidence(llr, min(lower + overshoot, lower / 2), max(upper - overshoot, upper / 2))
+        llr = sum(
+            count * math.log((1 + tilt0 * (share - mean0)) / (1 + tilt1 * (share - mean1)))
+            for share, count in seen
+        )
+        return Evidence(llr, lower, upper)
 
 
 def expected_share(elo: float) -> float:
