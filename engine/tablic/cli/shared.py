@@ -13,6 +13,7 @@ from bots_sandbox.uploads import read_path
 from tablic.errors import BadRules
 from tablic.game import DEFAULT_TARGET, HIGHEST_TARGET
 from tablic.house import HOUSE_BOTS, house_program
+from tablic.ismcts_program import ISMCTS, ismcts_problem, ismcts_program
 from tablic.referee import Bot, Terms
 from tablic.rules import Rules
 from tablic.rules_file import load_rules
@@ -80,6 +81,10 @@ def read_bot(argument: str, *, sandboxed: bool) -> Bot:
     path = Path(argument)
     if argument in HOUSE_BOTS:
         bot = Bot(argument, house_program(argument))
+    elif argument == ISMCTS:
+        if problem := ismcts_problem(sandboxed=sandboxed):
+            raise click.ClickException(f"{ISMCTS} can't play: {problem}")
+        bot = Bot(ISMCTS, ismcts_program())
     else:
         bot = Bot(printable(path.resolve().name if path.is_dir() else path.stem), _read_program(path))
     if (sandboxed or bot.program.language != "python") and (
