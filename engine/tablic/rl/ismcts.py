@@ -16,7 +16,7 @@ from tablic.view import View
 
 _EXPLORATION = 8
 """In points, like the returns: about their spread."""
-_SHARE_OF_TIME_LEFT = 0.6
+_SHARE_OF_TIME_LEFT = 0.7
 
 
 class Playouts(mcts.RandomRolloutEvaluator):  # type: ignore[misc]
@@ -59,7 +59,8 @@ class TimedSearch:
     def choose(self, view: View, draft: Draft) -> int:
         if draft.card is None:
             seconds = (view.move_ms or 0) / 1000
-            self._seconds_left = min(self._seconds_left, seconds / 2) + seconds
+            # What is carried over comes out of the referee's bank, which must last.
+            self._seconds_left = min(self._seconds_left, seconds, (view.bank_ms or 0) / 20_000) + seconds
         if len(draft.legal) == 1:
             return draft.legal[0]
         started, seconds = (
