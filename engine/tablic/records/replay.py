@@ -8,6 +8,7 @@ from tablic.errors import BadRules, IllegalMove
 from tablic.game import Game, check_target, places_after_fault, winner
 from tablic.moves import Move
 from tablic.records.read import BadRecord, Record
+from tablic.referee.decisions import Decision, make
 from tablic.referee.fault import FaultKind
 from tablic.round import Round
 from tablic.rules import rules_from_json
@@ -60,10 +61,21 @@ class Replay:
         recorded, place = self.record["games"][index], f"game {index + 1}"
         if tuple(recorded["seats"]) not in self.seating.legs():
             raise BadRecord(f"{place}: the seats {recorded['seats']!s:.40} are not a leg of this seating")
-        return self._steps(recorded, place)
+        return self._steps(self.new_game(index), recorded, place)
 
-    def _steps(self, recorded: Mapping[str, Any], place: str) -> Iterator[Step]:
-        game = Game(self.rules, self.record["seed"], self.seating, self.record["target"], recorded["deal"])
+    def new_game(self, index: int) -> Game:
+        record = self.record
+        return Game(
+            self.rules, record["seed"], self.seating, record["target"], record["games"][index]["deal"]
+        )
+
+    def decisions(self, index: int, game: Game) -> Iterator[Decision]:
+        """For a game whose steps hold. Make each on `game`, a new one, before taking the next."""
+        for recorded_round in self.record["games"][index]["rounds"]:
+            for move in recorded_round["moves"]:
+                yield from _decisions(game.round, Turn.from_json(move))
+
+    def _steps(self, game: Game, recorded: Mapping[str, Any], place: str) -> Iterator[Step]:
         for number, recorded_round in enumerate(recorded["rounds"]):
             where = f"{place}, round {number + 1}"
             if len(game.rounds) <= number:
@@ -86,26 +98,26 @@ def _round_steps(game: Game, number: int, recorded: Mapping[str, Any], place: st
         _expect(where, "the seat", turn.seat, state.mover)
         table, sweeps = tuple(state.table), sum(state.sweeps)
         try:
-            _make(game, turn)
+            for decision in _decisions(state, turn):
+                make(game, decision)
         except IllegalMove as error:
             raise BadRecord(f"{where}: {error}") from None
         yield Step(number, turn, table, sum(state.sweeps) > sweeps, state)
     _expect(place, "the points", recorded["points"], state.points() if state.over else None)
 
 
-def _make(game: Game, turn: Turn) -> None:
-    state = game.round
+def _decisions(state: Round, turn: Turn) -> Iterator[Decision]:
     if turn.challenged:
-        game.play(Move(turn.card, turn.challenged.take))
+        yield Move(turn.card, turn.challenged.take)
         if not state.pending:
             raise IllegalMove("only a short move can be challenged, and only with challenges on")
         if turn.challenged.by not in state.to_ask:
             raise IllegalMove(f"seat {turn.challenged.by} is no opponent, so it can't challenge")
         while state.pending:
-            game.answer(state.seat == turn.challenged.by)
-    game.play(Move(turn.card, turn.take))
+            yield state.seat == turn.challenged.by
+    yield Move(turn.card, turn.take)
     while state.pending:
-        game.answer(False)
+        yield False
 
 
 def _check_result(game: Game, recorded: Mapping[str, Any], place: str) -> None:

@@ -83,7 +83,8 @@ class Match:
         played["usage"] = [player.usage() for player in players]
         finished = [state for state in game.rounds if state.over]
         sweeps = [sum(state.sweeps[side] for state in finished) for side in range(terms.seating.sides)]
-        return Report(played, [player.process.log() for player in players], fault, sweeps)
+        logs = [player.process.log() for player in players]
+        return Report(played, logs, fault, sweeps, [player.log_parts() for player in players])
 
 
 def _play_game(game: Game, players: Sequence[Player]) -> tuple[list[int], Fault | None]:

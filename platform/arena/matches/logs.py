@@ -15,6 +15,7 @@ class LogEntry(TypedDict):
     """The text again, by request: `start`, each decision, then `end`."""
     fault: str
     """Explained for the author, or empty."""
+    fault_request: str
 
 
 def log_entries(position: int, reports: Sequence[Report]) -> list[LogEntry]:
@@ -24,8 +25,10 @@ def log_entries(position: int, reports: Sequence[Report]) -> list[LogEntry]:
             text, faulted = report.logs[seat].strip(), report.fault and report.fault.seat == seat
             if bot == position and (text or faulted):
                 parts = report.log_parts[seat] if report.log_parts else []
-                fault = explain_fault(report) if faulted else ""
-                entries.append(LogEntry(game=index, seat=seat, text=text, parts=parts, fault=fault))
+                entry = LogEntry(game=index, seat=seat, text=text, parts=parts, fault="", fault_request="")
+                if faulted and report.fault:
+                    entry["fault"], entry["fault_request"] = explain_fault(report), report.fault.request
+                entries.append(entry)
     return entries
 
 
