@@ -158,6 +158,7 @@ def test_an_owner_of_many_bots_gets_no_more_matches_than_an_owner_of_one(ana, bo
 
 def test_a_resting_site_ticks_in_a_few_queries(worker, monkeypatch, django_assert_max_num_queries):
     monkeypatch.setattr(pairing, "PROVISIONAL_GAMES", 8)
+    monkeypatch.setattr(pairing, "SETTLED_GAMES", 8)
     play_made_up_matches(30)
     with django_assert_max_num_queries(13):
         work.tick()

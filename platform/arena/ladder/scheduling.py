@@ -10,12 +10,12 @@ from django.utils import timezone
 
 from arena.bots.models import ANCHOR, BENCHING_STREAK, Bot, Version
 from arena.bots.trust import barred_bots
-from arena.jobs.hosts import live_hosts
+from arena.jobs.hosts import live_hosts, missing_languages
 from arena.jobs.models import Host
 from arena.ladder.models import Ladder
 from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, fill_table, in_order_of_need
 from arena.leagues.models import League
-from arena.matches.lanes import relief_slots
+from arena.matches.lanes import in_languages_of, relief_slots
 from arena.matches.models import HeadToHead, Match, Participant
 from arena.matches.queueing import queue_matches
 from tablic.ratings import CENTRE
@@ -53,7 +53,7 @@ def top_up() -> None:
 
 def _free_slots(hosts: list[Host]) -> int:
     """While a closing run waits, it gets half of them or more."""
-    playable = Match.objects.filter(status__in=Match.UNFINISHED).exclude(
+    playable = Match.objects.filter(in_languages_of(hosts), status__in=Match.UNFINISHED).exclude(
         participants__bot__in=barred_bots(hosts)
     )
     slots = sum(host.slots for host in hosts)
@@ -102,6 +102,7 @@ def _contenders(league: League, hosts: list[Host], playing: Counter[int]) -> lis
         league.bots.competing()
         .filter(active_version__faulty_streak__lt=BENCHING_STREAK)
         .exclude(pk__in=barred_bots(hosts))
+        .exclude(active_version__source__language__in=missing_languages(hosts))
     )
     rows = (
         Version.objects.filter(active_in__in=bots)

@@ -1,14 +1,16 @@
 """Which matches a machine may take now. Each kind has its own room, so that none waits for another."""
 
 from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from arena.bots.trust import barred_bots
+from arena.jobs.hosts import languages_beyond
 from arena.jobs.models import Host
-from arena.matches.models import Match
+from arena.matches.models import Match, Participant
 
 MOST_FRIENDLIES = 3
 _MOST_FRIENDLIES_EACH = 2
@@ -19,6 +21,17 @@ def relief_slots() -> int:
     """One more slot while a ladder match drags on, so that a slow bot holds up nobody even on one core."""
     running = Match.objects.filter(status=Match.Status.RUNNING, kind=Match.Kind.LADDER)
     return int(running.filter(created_at__lt=timezone.now() - _SLOW_MATCH).exists())
+
+
+def in_languages_of(hosts: Sequence[Host]) -> Q:
+    """The matches whose bots can all run on one of these machines."""
+    condition = Q(pk__in=[])
+    for beyond in {tuple(languages_beyond(host)) for host in hosts}:
+        if not beyond:
+            return Q()
+        seats = Participant.objects.filter(match=OuterRef("pk"), version__source__language__in=beyond)
+        condition |= Q(~Exists(seats))
+    return condition
 
 
 def matches_for(host: Host) -> QuerySet[Match]:
@@ -37,7 +50,7 @@ def matches_for(host: Host) -> QuerySet[Match]:
     if others < host.slots:
         has_room |= ~Q(kind=Match.Kind.FRIENDLY)
     return (
-        Match.objects.filter(has_room)
+        Match.objects.filter(has_room, in_languages_of([host]))
         .exclude(participants__bot__in=barred_bots([host]))
         .order_by("priority", "id")
     )

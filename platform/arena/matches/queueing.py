@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.accounts.models import User
+from arena.accounts.services import lock_user
 from arena.bots.models import Bot, Version
 from arena.bots.trust import barred_bots
 from arena.jobs.broker import wake_worker
@@ -44,6 +45,7 @@ def queue_matches(
     return matches
 
 
+@transaction.atomic
 def queue_friendly(user: User, bots: Sequence[Bot]) -> Match:
     """An unrated match between the bots' active versions. Raises Refusal."""
     league = bots[0].league
@@ -70,6 +72,7 @@ def queue_friendly(user: User, bots: Sequence[Bot]) -> Match:
 
 
 def _check_quotas(user: User, league: League) -> None:
+    lock_user(user)
     asked = Match.objects.filter(requested_by=user)
     if asked.filter(status__in=Match.UNFINISHED).count() >= MOST_WAITING_FRIENDLIES:
         raise TooMany(f"{MOST_WAITING_FRIENDLIES} of your matches are waiting, the limit. Let some finish.")
