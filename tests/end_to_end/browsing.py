@@ -8,7 +8,7 @@ def sign_up(page, name):
     page.get_by_label("Username").fill(name)
     for field in page.locator("input[type=password]").all():
         field.fill("sedmica-i-trojka")
-    page.locator("form button").click()
+    page.locator("main form button").click()
 
 
 def upload(page, file):

@@ -2,6 +2,7 @@
 
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.models import Bot, BotQuerySet
@@ -26,9 +27,9 @@ def own_bot(user: User | None, bot_id: int | str) -> Bot:
 
 def require_owner(user: User | None, bot: Bot) -> None:
     if not bot.is_owned_by(user):
-        raise PermissionDenied("Only its owners can change this bot.")
+        raise PermissionDenied(_("Only its owners can change this bot."))
 
 
 def require_source(user: User | None, bot: Bot) -> None:
     if not bot.shows_source_to(user):
-        raise PermissionDenied("Only its owners and the league's organisers can see this bot's source.")
+        raise PermissionDenied(_("Only its owners and the league's organisers can see this bot's source."))

@@ -8,8 +8,11 @@ from arena.bots.trust import barred_bots
 from arena.bots.versions import lock_bot, update_active_version
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
-from bots_sandbox import language_problem
+from arena.languages.finished import recognised
+from bots_sandbox import LANGUAGES, language_problem
 from tablic.referee import Rejected, check
+
+CANT_RUN = recognised("This site can't run %(language)s: %(message)s")
 
 
 def checks_for(host: Host) -> QuerySet[Check]:
@@ -36,4 +39,4 @@ def _require_language(version: Version, host: Host) -> None:
         host.languages[name] if name in host.languages else language_problem(name, sandboxed=host.sandboxed)
     )
     if problem:
-        raise Rejected(f"This site can't run {version.source.language_title}: {problem}")
+        raise Rejected(CANT_RUN % {"language": LANGUAGES[name].title, "message": problem})

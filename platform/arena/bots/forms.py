@@ -2,6 +2,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from arena.accounts.models import User
 from arena.bots.models import LONGEST_NAME
@@ -14,28 +16,35 @@ PASTED_SUFFIXES = {name: language.suffixes[0] for name, language in LANGUAGES.it
 
 class VersionForm(forms.Form):
     file = forms.FileField(
+        label=_("File"),
         allow_empty_file=True,
         required=False,
-        help_text="One source file, or a zip or tar of the bot's folder. You can drop it anywhere here.",
+        help_text=_("One source file, or a zip or tar of the bot's folder. You can drop it anywhere here."),
     )
     text = forms.CharField(
-        label="Source",
+        label=_("Source"),
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 10, "spellcheck": "false"}),
     )
     language = forms.ChoiceField(
-        choices=[(name, LANGUAGES[name].title) for name in PASTED_SUFFIXES], required=False
+        label=_("Language"),
+        choices=[(name, LANGUAGES[name].title) for name in PASTED_SUFFIXES],
+        required=False,
     )
 
 
 class UploadForm(VersionForm):
-    name = forms.CharField(max_length=LONGEST_NAME, help_text="Use the same name again for a new version.")
+    name = forms.CharField(
+        label=pgettext_lazy("of a thing", "Name"),
+        max_length=LONGEST_NAME,
+        help_text=_("Use the same name again for a new version."),
+    )
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["league"] = forms.ModelChoiceField(
-            visible_leagues(user), to_field_name="slug", empty_label=None
+            visible_leagues(user), to_field_name="slug", empty_label=None, label=_("League")
         )
 
 
@@ -44,9 +53,9 @@ def file_or_pasted(sent: Mapping[str, Any]) -> tuple[str, bytes]:
     file, text = sent.get("file"), sent.get("text", "")
     if (file is None) != bool(text.strip()):
         raise Refusal(
-            "Send either a file or pasted source."
+            gettext("Send either a file or pasted source.")
             if file
-            else "No file was sent. Choose one, or paste the source.",
+            else gettext("No file was sent. Choose one, or paste the source."),
             "file",
         )
     if file is not None:

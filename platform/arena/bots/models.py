@@ -3,12 +3,14 @@ from typing import Any
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import pgettext
 
 from arena.accounts.models import User
 from arena.jobs.models import Job
+from arena.languages.finished import recognised
+from arena.languages.sandbox_messages import language_title
 from arena.leagues.models import League, new_invitation
 from arena.web.text import searchable
-from bots_sandbox import LANGUAGES
 
 HOUSE = "house"
 ANCHOR = "greedy"
@@ -33,7 +35,7 @@ class StoredProgram(models.Model):
 
     @property
     def language_title(self) -> str:
-        return LANGUAGES[self.language].title
+        return language_title(self.language)
 
 
 class Fingerprint(models.Model):
@@ -99,6 +101,10 @@ class Bot(models.Model):
         return self.owner.username if self.owner else HOUSE
 
     @property
+    def shown_owner(self) -> str:
+        return self.owner.username if self.owner else pgettext("owner", "house")
+
+    @property
     def is_anchor(self) -> bool:
         return self.owner_id is None and self.name == ANCHOR
 
@@ -149,6 +155,14 @@ class Version(models.Model):
         return f"{self.bot} v{self.number}"
 
     @property
+    def status_word(self) -> str:
+        return {
+            "checking": pgettext("version", "checking"),
+            "ready": pgettext("version", "ready"),
+            "rejected": pgettext("version", "rejected"),
+        }[self.status]
+
+    @property
     def benched(self) -> bool:
         """The ladder no longer plays it."""
         return self.faulty_streak >= BENCHING_STREAK
@@ -162,5 +176,5 @@ class Check(Job):
         return f"Check {self.pk}"
 
     def after_failing(self) -> None:
-        error = "The site failed to check this version; it is not your fault. Upload it again."
+        error = recognised("The site failed to check this version; it is not your fault. Upload it again.")
         Version.objects.filter(pk=self.version_id).update(status=Version.Status.REJECTED, error=error)

@@ -1,6 +1,8 @@
 """Whether a bot competes, and with which version."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from arena.accounts.models import User
 from arena.bots.models import Bot, Version
@@ -13,15 +15,20 @@ from arena.web.refusal import Refusal, TooMany
 
 def require_changeable(league: League, bot: Bot | None) -> None:
     if league.uploads_frozen:
-        raise Refusal("The organisers have frozen this league, so its bots stay as they are.")
+        raise Refusal(_("The organisers have frozen this league, so its bots stay as they are."))
     if bot and bot.disqualified:
-        raise Refusal(f"{bot} is disqualified. Talk to an organiser.")
+        raise Refusal(_("%(bot)s is disqualified. Talk to an organiser.") % {"bot": bot})
 
 
 def require_room(league: League, owner: User | None) -> None:
     if league.bots.filter(owner=owner, retired=False).count() >= league.most_bots:
         raise TooMany(
-            f"This league allows {league.most_bots} bots for each person. Retire one to make room.",
+            ngettext(
+                "This league allows %(count)s bot for each person. Retire it to make room.",
+                "This league allows %(count)s bots for each person. Retire one to make room.",
+                league.most_bots,
+            )
+            % {"count": league.most_bots},
             "name",
         )
 
@@ -31,7 +38,11 @@ def activate(bot: Bot, number: int) -> None:
     require_changeable(bot.league, bot)
     version = bot.versions.filter(number=number, status=Version.Status.READY).first()
     if version is None:
-        raise Refusal(f"{bot} has no version {number} that has passed its check.", "active_version")
+        raise Refusal(
+            _("%(bot)s has no version %(number)s that has passed its check.")
+            % {"bot": bot, "number": number},
+            "active_version",
+        )
     choose_version(version)
 
 
@@ -45,7 +56,7 @@ def set_retired(bot: Bot, retired: bool) -> None:
 def set_disqualified(bot: Bot, disqualified: bool) -> None:
     """The ratings are then fitted again without its results."""
     if bot.owner_id is None:
-        raise Refusal("A house bot can't be disqualified.")
+        raise Refusal(_("A house bot can't be disqualified."))
     _change(bot, disqualified=disqualified)
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.jobs.hosts import live_hosts
 from arena.jobs.models import Host
+from arena.languages.finished import translated
 
 
 def barred_bots(hosts: Sequence[Host]) -> QuerySet[Bot]:
@@ -24,7 +26,9 @@ def why_no_uploads(user: User | None) -> str | None:
     if not hosts or any(host.sandboxed for host in hosts):  # with no worker yet, an upload simply waits
         return None
     if not any(host.unsafe for host in hosts):
-        return f"This site takes no uploads, because it has no sandbox: {hosts[0].sandbox_problem}."
+        return _("This site takes no uploads, because it has no sandbox: %(problem)s.") % {
+            "problem": translated(hosts[0].sandbox_problem)
+        }
     if user and user.is_organiser:
         return None
-    return "This site runs bots without a sandbox, so it takes uploads only from its organisers."
+    return _("This site runs bots without a sandbox, so it takes uploads only from its organisers.")

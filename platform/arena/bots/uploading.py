@@ -5,19 +5,24 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from arena.accounts.models import User
+from arena.bots.checking import CANT_RUN
 from arena.bots.models import LONGEST_NAME, Bot, Check, StoredProgram, Version
 from arena.bots.standing import require_changeable, require_room
 from arena.bots.store import store_source
 from arena.bots.trust import why_no_uploads
 from arena.bots.versions import add_version, choose_version
 from arena.jobs.hosts import why_language_is_missing
+from arena.languages.finished import translated
+from arena.languages.sandbox_messages import language_title
 from arena.leagues.invitations import join
 from arena.leagues.models import League
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
-from bots_sandbox import LANGUAGES, BadUpload
+from bots_sandbox import BadUpload
 from bots_sandbox.uploads import read_upload
 
 logger = logging.getLogger(__name__)
@@ -40,19 +45,25 @@ def upload(
     try:
         program = read_upload(file_name, content, league.upload_limits)
     except BadUpload as error:
-        raise Refusal(str(error), "file") from None
+        raise Refusal(translated(error), "file") from None
     if not league.allows(program.language):
-        allowed = ", ".join(LANGUAGES[each].title for each in league.languages)
+        allowed = ", ".join(language_title(each) for each in league.languages)
         raise Refusal(
-            f"This is {LANGUAGES[program.language].title}, and the league takes only {allowed}.", "file"
+            _("This is %(language)s, and the league takes only %(allowed)s.")
+            % {"language": language_title(program.language), "allowed": allowed},
+            "file",
         )
     if problem := why_language_is_missing(program.language):
-        raise Refusal(f"This site can't run {LANGUAGES[program.language].title}: {problem}", "file")
+        raise Refusal(
+            translated(CANT_RUN % {"language": language_title(program.language), "message": problem}), "file"
+        )
     try:
         source = store_source(program)
     except OSError as error:
         logger.exception("Can't store an upload")
-        raise Refusal(f"The site can't store files now ({error.strerror}). Tell an organiser.") from error
+        raise Refusal(
+            _("The site can't store files now (%(cause)s). Tell an organiser.") % {"cause": error.strerror}
+        ) from error
     return _add(user, league, bot.owner if bot else user, name, source)
 
 
@@ -60,7 +71,7 @@ def upload(
 def _add(
     user: User, league: League, owner: User | None, name: str, source: StoredProgram
 ) -> tuple[Version, bool]:
-    bot, _ = Bot.objects.select_for_update(no_key=True).get_or_create(league=league, owner=owner, name=name)
+    bot = Bot.objects.select_for_update(no_key=True).get_or_create(league=league, owner=owner, name=name)[0]
     require_changeable(League.objects.get(pk=league.pk), bot)  # it may have frozen while the file was read
     Bot.objects.filter(pk=bot.pk).update(retired=False)
     join(league, user)
@@ -84,5 +95,10 @@ def _check_quotas(user: User, league: League, bot: Bot | None) -> None:
     recent = Check.objects.filter(requested_by=user, version__bot__league=league, created_at__gt=since)
     if recent.count() >= league.uploads_an_hour:
         raise TooMany(
-            f"This league takes {league.uploads_an_hour} uploads an hour from you. Try again later."
+            ngettext(
+                "This league takes %(count)s upload an hour from you. Try again later.",
+                "This league takes %(count)s uploads an hour from you. Try again later.",
+                league.uploads_an_hour,
+            )
+            % {"count": league.uploads_an_hour}
         )

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
@@ -44,7 +45,9 @@ def _upload_page(request: HttpRequest, form: VersionForm, bot: Bot | None) -> Ht
         else:
             if not is_new:
                 messages.info(
-                    request, f"That is the same program as version {version.number}, so no version was added."
+                    request,
+                    _("That is the same program as version %(number)s, so no version was added.")
+                    % {"number": version.number},
                 )
             return redirect(version.bot)
     starters = [(name, LANGUAGES[name].title) for name in offered_languages() if name in STARTERS]

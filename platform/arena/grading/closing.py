@@ -5,7 +5,9 @@ import random
 from collections.abc import Sequence
 from typing import TypeVar
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from arena.bots.models import Version
 from arena.leagues.models import League
@@ -25,21 +27,24 @@ def start_closing_run(league: League, games: int) -> ClosingRun:
     """Every competing bot plays so many games against each house bot, rounded up to whole matches."""
     league = League.objects.select_for_update(no_key=True).get(pk=league.pk)
     if not league.uploads_frozen:
-        raise Refusal("Freeze uploads first, so that the versions stay as they are.")
+        raise Refusal(_("Freeze uploads first, so that the versions stay as they are."))
     if Version.objects.filter(bot__league=league, status=Version.Status.CHECKING).exists():
-        raise Refusal("An upload from before the freeze is still being checked. Try again in a moment.")
+        raise Refusal(_("An upload from before the freeze is still being checked. Try again in a moment."))
     if league.matches.filter(status__in=Match.UNFINISHED, kind=Match.Kind.CLOSING).exists():
-        raise Refusal("A closing run is being played already.")
+        raise Refusal(_("A closing run is being played already."))
     versions = list(Version.objects.filter(active_in__in=league.bots.competing()).select_related("bot"))
     entrants = [version for version in versions if version.bot.owner_id]
     house = [version for version in versions if not version.bot.owner_id]
     if not entrants:
-        raise Refusal("No member has a bot that can play.")
+        raise Refusal(_("No member has a bot that can play."))
     seating = league.seating
     games_a_match = seating.default_games
     repeats = math.ceil(games / games_a_match)
     if len(entrants) * (len(house) * repeats + _MOST_PEERS // 2) > MOST_MATCHES:
-        raise Refusal(f"That would be over {MOST_MATCHES:,} matches. Ask for fewer games.", "games")
+        raise Refusal(
+            _("That would be over %(most)s matches. Ask for fewer games.") % {"most": intcomma(MOST_MATCHES)},
+            "games",
+        )
     random.shuffle(entrants)
     tables = closing_tables(entrants, house, repeats, seating.sides)
     run = ClosingRun.objects.create(
@@ -59,7 +64,7 @@ def closing_tables(
     """
     tables = [
         [entrant, *[yardstick] * (sides - 1)]
-        for _ in range(repeats)
+        for _repeat in range(repeats)
         for yardstick in house
         for entrant in entrants
     ]

@@ -1,9 +1,10 @@
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from arena.grading.closing import DEFAULT_GAMES, MOST_GAMES
 
 
 class ClosingRunForm(forms.Form):
     games = forms.IntegerField(
-        label="Games against each house bot", min_value=1, max_value=MOST_GAMES, initial=DEFAULT_GAMES
+        label=_("Games against each house bot"), min_value=1, max_value=MOST_GAMES, initial=DEFAULT_GAMES
     )

@@ -1,5 +1,6 @@
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from arena.bots.models import Bot
 from arena.leagues.models import League, Membership
@@ -34,4 +35,4 @@ def _require_another_organiser(membership: Membership) -> None:
     league = League.objects.select_for_update(no_key=True).get(pk=membership.league_id)
     others = league.memberships.filter(~Q(pk=membership.pk), is_organiser=True)
     if membership.is_organiser and not league.is_default and not others.exists():
-        raise Refusal("A league needs an organiser. Make someone else one first.")
+        raise Refusal(_("A league needs an organiser. Make someone else one first."))

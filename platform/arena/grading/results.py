@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db.models import Count, F, Sum
+from django.utils.translation import pgettext
 
 from arena.bots.models import Version
 from arena.grading.members import members
@@ -20,6 +21,15 @@ class Progress(NamedTuple):
     """running, finished, cancelled, or incomplete if the machine failed some matches."""
     played: int
     matches: int
+
+    @property
+    def status_word(self) -> str:
+        return {
+            "running": pgettext("closing run", "running"),
+            "finished": pgettext("closing run", "finished"),
+            "cancelled": pgettext("closing run", "cancelled"),
+            "incomplete": pgettext("closing run", "incomplete"),
+        }[self.status]
 
 
 class Grade(NamedTuple):

@@ -55,9 +55,11 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = visible_bot(user, bot_id)
     versions = bot.versions.select_related("source", "rating")
     statistics = Statistics.objects.filter(version=bot.active_version).first()
+    teammates = list(bot.teammates.all())
     context = {
         "bot": bot,
-        "teammates": list(bot.teammates.all()),
+        "teammates": teammates,
+        "owners": [bot.shown_owner, *(each.username for each in teammates)],
         "owned": bot.is_owned_by(user),
         "organising": bot.league.is_organised_by(user),
         "confided": bot.confides_in(user),

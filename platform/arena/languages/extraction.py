@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 
 from babel.messages.extract import extract
@@ -31,14 +32,19 @@ def template_files(folder: Path) -> list[Path]:
 
 
 def marked_texts(folder: Path) -> list[Text]:
+    """With those that the app shows from elsewhere, which `texts()` in its `outside_texts.py` lists."""
     sources = [path.read_text("utf-8") for path in python_files(folder)]
     for path in template_files(folder):
         calls = templatize(path.read_text("utf-8"), origin=str(path))
         sources.append(re.sub(r"(?m)^[ \t]+", "", calls))  # a page's indentation is not Python's
-    return list(dict.fromkeys(text for source in sources for text in _texts_in(source)))
+    found = [text for source in sources for text in texts_in(source)]
+    if (folder / "outside_texts.py").exists():
+        found += import_module(f"arena.{folder.name}.outside_texts").texts()
+    return list(dict.fromkeys(found))
 
 
-def _texts_in(source: str) -> Iterator[Text]:
+def texts_in(source: str) -> Iterator[Text]:
+    """Those marked in Python source."""
     for keywords, fixed_context in ((MARKERS, ""), ({"recognised": None}, CONTEXT)):
         for _line, found, _comments, context in extract("python", io.BytesIO(source.encode()), keywords):
             english, plural = (found, "") if isinstance(found, str) else found

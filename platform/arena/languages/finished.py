@@ -57,10 +57,17 @@ def _parts(line: str, pieces: list[str]) -> dict[str, str] | None:
 
 @functools.cache
 def _patterns() -> list[tuple[str, list[str]]]:
-    """Those with the most fixed words first."""
     patterns = [
         (text.english, [piece.replace("%%", "%") for piece in _PLACEHOLDER.split(text.english)])
         for text in site_translations()
         if text.context == CONTEXT
     ]
-    return sorted(patterns, key=lambda each: -sum(map(len, each[1][::2])))
+    return sorted(patterns, key=lambda each: _precedence(each[1]))
+
+
+def _precedence(pieces: list[str]) -> tuple[int, int]:
+    """A pattern that wraps another message goes before those that it may wrap. Then, most fixed words."""
+    wraps = _NESTED in pieces[1::2]
+    is_open_ended = not pieces[-1] or not pieces[0]
+    tier = 2 if not wraps else 1 if not pieces[0] else 0
+    return tier if wraps or is_open_ended else -1, -sum(map(len, pieces[::2]))

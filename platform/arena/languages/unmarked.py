@@ -11,6 +11,7 @@ from django.template.base import Lexer, TokenType
 from arena.languages.extraction import MARKERS, python_files, template_files
 
 _SAME_IN_SERBIAN = re.compile(r"Tablić Arena|\b(?:API|CPU|CSV|Elo|JSON|[KMG]iB|ms|SHA-256|TOML)\b")
+_LOOSE_ATTRIBUTE = re.compile(r'[\w-]+="[^"]*"')  # a template may be included inside a tag
 _CODE = {"code", "kbd", "pre", "samp", "script", "style"}
 _EMPTY = {"br", "hr", "img", "input", "link", "meta"}
 _SHOWN_ATTRIBUTES = {"alt", "aria-label", "aria-description", "hx-confirm", "label", "placeholder", "title"}
@@ -52,7 +53,8 @@ def unmarked_in_template(source: str) -> list[str]:
     reader = _VisibleText()
     reader.feed("".join(markup))
     reader.close()
-    return found + [" ".join(text.split()) for text in reader.texts if _has_words(text)]
+    texts = (_LOOSE_ATTRIBUTE.sub("", text) for text in reader.texts)
+    return found + [" ".join(text.split()) for text in texts if _has_words(text)]
 
 
 class _VisibleText(HTMLParser):

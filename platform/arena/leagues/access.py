@@ -3,6 +3,7 @@
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404
+from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.leagues.models import League
@@ -31,7 +32,7 @@ def visible_league(user: User | None, slug: str) -> League:
     """To an outsider, a private league looks the same as one that doesn't exist."""
     league = visible_leagues(user).filter(slug=slug).first() if slug.isprintable() else None
     if league is None:
-        raise Http404(f"There is no league {slug!r:.60}.")
+        raise Http404(_("There is no league %(slug)s.") % {"slug": f"{slug!r:.60}"})
     return league
 
 
@@ -43,14 +44,14 @@ def organised_league(user: User | None, slug: str) -> League:
 
 def require_organiser(user: User | None, league: League) -> None:
     if not league.is_organised_by(user):
-        raise PermissionDenied("Only this league's organisers can do that.")
+        raise PermissionDenied(_("Only this league's organisers can do that."))
 
 
 def require_ratings(user: User | None, league: League) -> None:
     if not league.shows_ratings_to(user):
-        raise PermissionDenied("The organisers have hidden this league's leaderboard.")
+        raise PermissionDenied(_("The organisers have hidden this league's leaderboard."))
 
 
 def require_site_organiser(user: User | None) -> None:
     if not (user and user.is_organiser):
-        raise PermissionDenied("Only the site's organisers can create leagues.")
+        raise PermissionDenied(_("Only the site's organisers can create leagues."))

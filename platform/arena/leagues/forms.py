@@ -4,7 +4,11 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
+from arena.languages.finished import translated
+from arena.languages.sandbox_messages import language_title
 from arena.leagues.models import League
 from bots_sandbox import LANGUAGES
 from tablic.deck import RANKS
@@ -26,9 +30,9 @@ LIMITS = [
 QUOTAS = ["most_bots", "uploads_an_hour", "friendlies_an_hour"]
 
 _CLOCKS = [
-    ("standard", "Standard: 100 ms, with 2 s to spare"),
-    ("quick", "Quick: 10 ms, with 0.5 s to spare"),
-    ("", "The times under Limits"),
+    ("standard", _("Standard: 100 ms, with 2 s to spare")),
+    ("quick", _("Quick: 10 ms, with 0.5 s to spare")),
+    ("", _("The times under Limits")),
 ]
 _SEATINGS = {"2": (2, False), "3": (3, False), "4": (4, False), "pairs": (4, True)}
 Section = tuple[str, list[forms.BoundField]]
@@ -38,26 +42,29 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
     """The rules, seating and target are not here: changing them would mix unlike games in one rating."""
 
     SECTIONS = {
-        "The league": ["name", "description", *SWITCHES, "languages", "clock"],
-        "Limits": LIMITS,
-        "Quotas": QUOTAS,
+        _("The league"): ["name", "description", *SWITCHES, "languages", "clock"],
+        _("Limits"): LIMITS,
+        _("Quotas"): QUOTAS,
     }
 
     languages = forms.MultipleChoiceField(
-        choices=[(name, language.title) for name, language in LANGUAGES.items()],
+        label=_("Languages"),
+        choices=lambda: [(name, language_title(name)) for name in LANGUAGES],
         widget=forms.CheckboxSelectMultiple,
         required=False,
-        help_text="With none ticked, all are allowed.",
+        help_text=_("With none ticked, all are allowed."),
     )
     clock = forms.ChoiceField(
+        label=_("Clock"),
         choices=_CLOCKS,
         required=False,
-        help_text="On the standard clock, a match between slow bots can cost two minutes of CPU.",
+        help_text=_("On the standard clock, a match between slow bots can cost two minutes of CPU."),
     )
 
     class Meta:
         model = League
         fields = ["name", "description", *SWITCHES, "languages", *LIMITS, *QUOTAS]
+        labels = {"name": pgettext_lazy("of a thing", "Name"), "description": _("Description")}
 
     def league_fields(self) -> dict[str, Any]:
         """A time that was typed goes before the chosen clock, and one that was left alone doesn't."""
@@ -67,27 +74,42 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         return {name: value for name, value in self.cleaned_data.items() if name not in left_alone}
 
     def sections(self) -> Iterator[Section]:
-        return ((title, [self[name] for name in names]) for title, names in self.SECTIONS.items())
+        return ((str(title), [self[name] for name in names]) for title, names in self.SECTIONS.items())
 
 
 class NewLeagueForm(SettingsForm):
     SECTIONS = {
-        "The league": ["name", "slug", "description", "is_public", "seating", "target", "languages", "clock"],
-        "Limits": LIMITS,
-        "Quotas": QUOTAS,
+        _("The league"): [
+            "name",
+            "slug",
+            "description",
+            "is_public",
+            "seating",
+            "target",
+            "languages",
+            "clock",
+        ],
+        _("Limits"): LIMITS,
+        _("Quotas"): QUOTAS,
     }
 
     slug = forms.SlugField(
-        label="Address",
+        label=_("Address"),
         max_length=50,
         required=False,
-        help_text="Leave it empty to have one made from the name.",
+        help_text=_("Leave it empty to have one made from the name."),
     )
     seating = forms.ChoiceField(
-        choices=[("2", "Two players"), ("3", "Three players"), ("4", "Four players"), ("pairs", "Two pairs")]
+        label=_("Seating"),
+        choices=[
+            ("2", _("Two players")),
+            ("3", _("Three players")),
+            ("4", _("Four players")),
+            ("pairs", _("Two pairs")),
+        ],
     )
     target = forms.IntegerField(
-        label="Points that end a game", min_value=1, max_value=HIGHEST_TARGET, initial=DEFAULT_TARGET
+        label=_("Points that end a game"), min_value=1, max_value=HIGHEST_TARGET, initial=DEFAULT_TARGET
     )
 
     def league_fields(self) -> dict[str, Any]:
@@ -102,17 +124,19 @@ class RulesForm(forms.Form):
     prefix = "rules"
 
     points = forms.CharField(
+        label=_("Points"),
         widget=forms.Textarea({"rows": 4}),
         max_length=2000,
-        help_text="Each line is a score and its cards, as in 2: 10♦. Other cards score nothing.",
+        help_text=_("Each line is a score and its cards, as in 2: 10♦. Other cards score nothing."),
     )
-    most_cards = forms.IntegerField(label="Points for most cards")
-    sweep = forms.IntegerField(label="Points for a sweep")
+    most_cards = forms.IntegerField(label=_("Points for most cards"))
+    sweep = forms.IntegerField(label=_("Points for a sweep"))
     faces = forms.ChoiceField(
-        choices=[("value", "Count by their value"), ("rank", "Take only their own rank")]
+        label=_("Faces"),
+        choices=[("value", _("Count by their value")), ("rank", _("Take only their own rank"))],
     )
-    last_card_sweep = forms.BooleanField(label="A sweep with the last card counts", required=False)
-    challenges = forms.BooleanField(label="Short moves may be challenged", required=False)
+    last_card_sweep = forms.BooleanField(label=_("A sweep with the last card counts"), required=False)
+    challenges = forms.BooleanField(label=_("Short moves may be challenged"), required=False)
 
     def __init__(self, base: Rules, data: QueryDict | None) -> None:
         by_score: dict[int, list[str]] = {}
@@ -136,10 +160,12 @@ class RulesForm(forms.Form):
         for line in filter(str.strip, self.cleaned_data["points"].splitlines()):
             found = re.fullmatch(r"\s*([0-9]{1,9})\s*[:=](.*)", line)
             if not found:
-                raise forms.ValidationError(f"{line!r:.40} is not a score, a colon and cards.")
+                raise forms.ValidationError(
+                    _("%(line)s is not a score, a colon and cards.") % {"line": f"{line!r:.40}"}
+                )
             for card in found[2].replace(",", " ").split():
                 if card in points:
-                    raise forms.ValidationError(f"{card:.10} is given twice.")
+                    raise forms.ValidationError(_("%(card)s is given twice.") % {"card": card[:10]})
                 points[card] = int(found[1])
         return points
 
@@ -147,10 +173,10 @@ class RulesForm(forms.Form):
         if self.errors:
             return
         given = dict(self.cleaned_data)
-        words = {rank: re.split(r"\s*(?:,|/|or)\s*|\s+", given.pop(rank)) for rank in RANKS}
+        words = {rank: re.split(r"\s*(?:,|/|or|ili|или)\s*|\s+", given.pop(rank)) for rank in RANKS}
         values = {rank: [int(word) if word.isdecimal() else word for word in words[rank]] for rank in RANKS}
         try:
             rules = self._base.changed(values=values, **given)
         except BadRules as error:
-            raise forms.ValidationError(str(error)) from None
+            raise forms.ValidationError(translated(error)) from None
         self.rules = rules if rules == self._base else rules.changed(name="custom")

@@ -3,6 +3,7 @@
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.http import Http404, HttpRequest
+from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.leagues.models import League, Membership, new_invitation
@@ -13,7 +14,7 @@ SESSION_KEY = "invitation"
 def invited_to(secret: str) -> League:
     league = League.objects.filter(invitation=secret).first() if secret.isprintable() else None
     if league is None:
-        raise Http404("This invitation is not valid. Ask an organiser for a new link.")
+        raise Http404(_("This invitation is not valid. Ask an organiser for a new link."))
     return league
 
 

@@ -1,21 +1,35 @@
 import secrets
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils.formats import number_format
+from django.utils.functional import lazy
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from arena.accounts.models import User
+from arena.languages.finished import translated
 from bots_sandbox.limits import MIB
 from bots_sandbox.uploads import UploadLimits
 from tablic.referee import Terms
 from tablic.rules import Rules, rules_from_json
 from tablic.seating import Seating
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 DEFAULT_SLUG = "basic"
 CLOCKS = {
     "standard": {"move_ms": Terms.move_ms, "bank_ms": Terms.bank_ms},
     "quick": {"move_ms": 10, "bank_ms": 500},
+}
+_RULES_TITLES = {
+    "basic": pgettext_lazy("rules", "basic"),
+    "classic": pgettext_lazy("rules", "classic"),
+    "custom": pgettext_lazy("rules", "custom"),
 }
 
 
@@ -23,10 +37,17 @@ def new_invitation() -> str:
     return secrets.token_urlsafe(18)
 
 
-def _limit(label: str, default: int, least: int, most: int) -> "models.PositiveIntegerField[int, int]":
+def _span(least: int, most: int) -> str:
+    low, high = (number_format(each, force_grouping=True) for each in (least, most))
+    return _("%(low)s to %(high)s") % {"low": low, "high": high}
+
+
+def _limit(
+    label: "StrOrPromise", default: int, least: int, most: int
+) -> "models.PositiveIntegerField[int, int]":
     validators = [MinValueValidator(least), MaxValueValidator(most)]
     return models.PositiveIntegerField(
-        label, default=default, validators=validators, help_text=f"{least:,} to {most:,}"
+        label, default=default, validators=validators, help_text=lazy(_span, str)(least, most)
     )
 
 
@@ -36,18 +57,20 @@ class League(models.Model):
     description = models.CharField(max_length=300, blank=True)
     is_default = models.BooleanField(default=False, help_text="Every organiser of the site organises it.")
     is_public = models.BooleanField(
-        "Public", default=True, help_text="Anyone can see it and enter. Otherwise, only those invited."
+        _("Public"), default=True, help_text=_("Anyone can see it and enter. Otherwise, only those invited.")
     )
     invitation = models.CharField(
         max_length=40, unique=True, default=new_invitation, help_text="The link's secret."
     )
     uploads_frozen = models.BooleanField(
-        "Freeze uploads", default=False, help_text="No new versions, and no change of the one that plays."
+        _("Freeze uploads"),
+        default=False,
+        help_text=_("No new versions, and no change of the one that plays."),
     )
     leaderboard_hidden = models.BooleanField(
-        "Hide the leaderboard",
+        _("Hide the leaderboard"),
         default=False,
-        help_text="Members see no ratings, and only their own bots' matches.",
+        help_text=_("Members see no ratings, and only their own bots' matches."),
     )
     languages = models.JSONField(default=list, blank=True, help_text="The languages allowed; empty for all.")
 
@@ -56,17 +79,17 @@ class League(models.Model):
     teams = models.BooleanField(default=False)
     target = models.PositiveSmallIntegerField(default=Terms.target)
 
-    move_ms = _limit("CPU time for a decision, in ms", Terms.move_ms, 1, 10_000)
-    bank_ms = _limit("Spare CPU time for a game, in ms", Terms.bank_ms, 0, 120_000)
-    start_ms = _limit("Time to start, in ms", Terms.start_ms, 1000, 120_000)
-    idle_ms = _limit("Waiting in a game, in ms", Terms.idle_ms, 500, 120_000)
-    memory_mib = _limit("Memory, in MiB", Terms.memory_mib, 128, 16_384)
-    packed_mib = _limit("An upload's size, in MiB", UploadLimits.packed // MIB, 1, 100)
-    unpacked_mib = _limit("Its size unpacked, in MiB", UploadLimits.unpacked // MIB, 1, 500)
-    most_files = _limit("Its number of files", UploadLimits.files, 1, 10_000)
-    most_bots = _limit("Bots for each person", 100, 1, 1000)
-    uploads_an_hour = _limit("Uploads an hour for each person", 300, 1, 1000)
-    friendlies_an_hour = _limit("Friendly matches an hour for each person", 300, 0, 1000)
+    move_ms = _limit(_("CPU time for a decision, in ms"), Terms.move_ms, 1, 10_000)
+    bank_ms = _limit(_("Spare CPU time for a game, in ms"), Terms.bank_ms, 0, 120_000)
+    start_ms = _limit(_("Time to start, in ms"), Terms.start_ms, 1000, 120_000)
+    idle_ms = _limit(_("Waiting in a game, in ms"), Terms.idle_ms, 500, 120_000)
+    memory_mib = _limit(_("Memory, in MiB"), Terms.memory_mib, 128, 16_384)
+    packed_mib = _limit(_("An upload's size, in MiB"), UploadLimits.packed // MIB, 1, 100)
+    unpacked_mib = _limit(_("Its size unpacked, in MiB"), UploadLimits.unpacked // MIB, 1, 500)
+    most_files = _limit(_("Its number of files"), UploadLimits.files, 1, 10_000)
+    most_bots = _limit(_("Bots for each person"), 100, 1, 1000)
+    uploads_an_hour = _limit(_("Uploads an hour for each person"), 300, 1, 1000)
+    friendlies_an_hour = _limit(_("Friendly matches an hour for each person"), 300, 0, 1000)
 
     class Meta:
         ordering = ["id"]
@@ -86,6 +109,16 @@ class League(models.Model):
     @cached_property
     def rules(self) -> Rules:
         return rules_from_json(self.rules_json)
+
+    @property
+    def rules_title(self) -> str:
+        name = self.rules_json["name"]
+        return str(_RULES_TITLES.get(name, name))
+
+    @property
+    def shown_description(self) -> str:
+        """The site's own descriptions are translated, and an organiser's are not."""
+        return translated(self.description) if self.is_default else self.description
 
     @property
     def seating(self) -> Seating:

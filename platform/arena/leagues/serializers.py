@@ -1,8 +1,10 @@
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from arena.accounts.authentication import viewer
+from arena.languages.finished import translated
 from arena.leagues.forms import LIMITS, QUOTAS, SWITCHES
 from arena.leagues.models import CLOCKS, League
 from bots_sandbox import LANGUAGES
@@ -53,7 +55,7 @@ class LeagueSerializer(serializers.ModelSerializer[League]):
                 and name in self.initial_data
                 and self.initial_data[name] != self.to_representation(self.instance)[name]
             ):
-                raise serializers.ValidationError({name: "It can't change once the league is made."})
+                raise serializers.ValidationError({name: _("It can't change once the league is made.")})
         return attrs
 
 
@@ -75,11 +77,11 @@ class NewLeagueSerializer(LeagueSerializer):
         if isinstance(given, str) and given in RULE_SETS:
             return RULE_SETS[given].to_json()
         if not isinstance(given, dict):
-            raise serializers.ValidationError("Name basic or classic, or give an object with the rules.")
+            raise serializers.ValidationError(_("Name basic or classic, or give an object with the rules."))
         try:
             return rules_from_changes(given).to_json()
         except BadRules as error:
-            raise serializers.ValidationError(str(error)) from None
+            raise serializers.ValidationError(translated(error)) from None
 
 
 class InvitationSerializer(serializers.Serializer[None]):

@@ -5,9 +5,11 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.jobs.broker import wake_worker
+from arena.languages.finished import recognised, translated
 from arena.leagues.models import CLOCKS, League, Membership, Revision
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
@@ -18,8 +20,8 @@ from tablic.seating import Seating
 MOST_LEAGUES = 100
 _RESERVED_SLUGS = ("new", "join")
 _DEFAULTS = (
-    (BASIC, "Faces count 0, ten card points a round, and short moves may be challenged."),
-    (CLASSIC, "As most people in Serbia play: faces count 12 to 14, and aces 1 or 11."),
+    (BASIC, recognised("Faces count 0, ten card points a round, and short moves may be challenged.")),
+    (CLASSIC, recognised("As most people in Serbia play: faces count 12 to 14, and aces 1 or 11.")),
 )
 
 
@@ -27,7 +29,7 @@ _DEFAULTS = (
 def add_default_leagues() -> None:
     for rules, description in _DEFAULTS:
         facts = {"name": rules.name.title(), "description": description, "rules_json": rules.to_json()}
-        league, _ = League.objects.get_or_create(slug=rules.name, defaults=facts | {"is_default": True})
+        league = League.objects.get_or_create(slug=rules.name, defaults=facts | {"is_default": True})[0]
         Revision.objects.get_or_create(league=league)
 
 
@@ -35,19 +37,19 @@ def add_default_leagues() -> None:
 def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
     """A worker then gives it its ladder and the house bots."""
     if len(organiser.organiser_of) >= MOST_LEAGUES:
-        raise TooMany(f"You organise {MOST_LEAGUES} leagues, the limit.")
+        raise TooMany(_("You organise %(most)s leagues, the limit.") % {"most": MOST_LEAGUES})
     league = League(**_tidied(fields))
     try:
         Seating(league.players, league.teams)
     except BadRules as error:
-        raise Refusal(f"{error}.".capitalize()) from None
+        raise Refusal(f"{translated(error)}.".capitalize()) from None
     league.slug = league.slug.lower() or _slug_for(league)
     try:
         if league.slug in _RESERVED_SLUGS:
             raise IntegrityError
         league.save()
     except IntegrityError:
-        raise Refusal("That address is taken. Choose another.", "slug") from None
+        raise Refusal(_("That address is taken. Choose another."), "slug") from None
     Membership.objects.create(league=league, user=organiser, is_organiser=True)
     Revision.objects.create(league=league)
     wake_worker()

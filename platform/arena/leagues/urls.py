@@ -6,7 +6,6 @@ urlpatterns = [
     path("join/<str:secret>/", views.join, name="join"),
     path("leagues/", views.league_list, name="leagues"),
     path("leagues/new/", views.create, name="new-league"),
-    path("leagues/<slug:slug>/rules/", views.rules, name="rules"),
     path("leagues/<slug:slug>/settings/", views.settings, name="league-settings"),
     path("leagues/<slug:slug>/switch/", views.switch, name="league-switch"),
 ]

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
@@ -10,8 +11,6 @@ from arena.leagues.forms import NewLeagueForm, RulesForm, SettingsForm
 from arena.leagues.models import League
 from arena.web.pages import page_of
 from arena.web.refusal import Refusal
-from bots_sandbox import LANGUAGES
-from tablic.deck import DECK
 from tablic.rules import BASIC, RULE_SETS
 
 
@@ -25,22 +24,6 @@ def league_page(request: HttpRequest, template: str, league: League, **context: 
 def league_list(request: HttpRequest) -> HttpResponse:
     return render(
         request, "leagues/list.html", {"page": page_of(request, access.visible_leagues(viewer(request)))}
-    )
-
-
-def rules(request: HttpRequest, slug: str) -> HttpResponse:
-    league = access.visible_league(viewer(request), slug)
-    scoring: dict[int, list[str]] = {}
-    for card in DECK:
-        if points := league.rules.points[card]:
-            scoring.setdefault(points, []).append(card.pretty)
-    return league_page(
-        request,
-        "leagues/rules.html",
-        league,
-        values=[(rank.replace("T", "10"), values) for rank, values in league.rules.values.items()],
-        scoring=sorted(scoring.items(), reverse=True),
-        languages=[LANGUAGES[name].title for name in league.languages],
     )
 
 
@@ -61,7 +44,7 @@ def create(request: HttpRequest) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(refusal.field, str(refusal))
         else:
-            messages.success(request, "The league is made. Send its invitation link to your players.")
+            messages.success(request, _("The league is made. Send its invitation link to your players."))
             return redirect("manage", league.slug)
     return render(request, "leagues/create.html", {"form": form, "rules": rules_form, "base": base.name})
 
@@ -78,7 +61,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(refusal.field, str(refusal))
         else:
-            messages.success(request, "Saved. New limits hold from the next match on.")
+            messages.success(request, _("Saved. New limits hold from the next match on."))
             return redirect("rules", slug)
     return league_page(request, "leagues/settings.html", league, form=form)
 
@@ -89,7 +72,7 @@ def switch(request: HttpRequest, slug: str) -> HttpResponse:
     league = access.organised_league(viewer(request), slug)
     if "invitation" in request.POST:
         invitations.renew_invitation(league)
-        messages.success(request, "The old invitation link no longer works.")
+        messages.success(request, _("The old invitation link no longer works."))
     for name in ("uploads_frozen", "leaderboard_hidden"):
         if name in request.POST:
             services.change_league(league, {name: request.POST[name] == "yes"})
@@ -102,6 +85,6 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         request.session[invitations.SESSION_KEY] = secret
     elif request.method == "POST":
         invitations.join(league, user)
-        messages.success(request, f"You are in {league.name}.")
+        messages.success(request, _("You are in %(name)s.") % {"name": league.name})
         return redirect(league)
     return render(request, "leagues/join.html", {"league": league})

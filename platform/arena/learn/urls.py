@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from arena.learn import views
+
+urlpatterns = [
+    path("learn/", views.index, name="learn"),
+    path("learn/<slug:name>/", views.manual_page, name="manual"),
+    path("leagues/<slug:slug>/rules/", views.rules, name="rules"),
+]

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.forms import IntegerField
 from django.http import HttpRequest, JsonResponse
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django_filters import NumberFilter
 from rest_framework.generics import GenericAPIView
@@ -41,9 +42,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         by_field = {error.field: [str(error)]} if error.field else {}
         return Response({"detail": str(error), **by_field}, 429 if isinstance(error, TooMany) else 400)
     if isinstance(error, TooManyFilesSent):
-        return Response({"detail": "Send one file. Pack a bot of several files into a zip."}, 400)
+        return Response({"detail": _("Send one file. Pack a bot of several files into a zip.")}, 400)
     if isinstance(error, RequestDataTooBig | TooManyFieldsSent):
-        return Response({"detail": "The request's fields are too large or too many."}, 400)
+        return Response({"detail": _("The request's fields are too large or too many.")}, 400)
     response = exception_handler(error, context)
     if response is not None and "detail" not in response.data:
         field, problem = next(iter(response.data.items()))
@@ -55,4 +56,4 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> JsonResponse:
-    return JsonResponse({"detail": "There is no such route."}, status=404)
+    return JsonResponse({"detail": _("There is no such route.")}, status=404)

@@ -4,6 +4,7 @@ import io
 from collections.abc import Mapping
 from typing import IO, Any
 
+from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser
 
@@ -16,8 +17,8 @@ class BoundedJSONParser(JSONParser):
     ) -> dict[str, Any]:
         body = stream.read(_MOST_BYTES + 1)
         if len(body) > _MOST_BYTES:
-            raise ParseError(f"A JSON body may hold at most {_MOST_BYTES // 1024} KiB.")
+            raise ParseError(_("A JSON body may hold at most %(most)s KiB.") % {"most": _MOST_BYTES // 1024})
         try:
             return super().parse(io.BytesIO(body.removeprefix(b"\xef\xbb\xbf")), media_type, parser_context)
         except RecursionError:
-            raise ParseError("The JSON is nested too deeply.") from None
+            raise ParseError(_("The JSON is nested too deeply.")) from None

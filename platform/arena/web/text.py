@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from django.utils.translation import gettext as _
+
 from arena.web.refusal import Refusal
 
 _JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))  # some scripts and emoji need them
@@ -11,7 +13,7 @@ def tidy_name(name: str, longest: int) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
     visible = name.translate(_JOINERS)
     if not visible or len(name) > longest or not visible.isprintable():
-        raise Refusal(f"A name is 1 to {longest} visible characters.", "name")
+        raise Refusal(_("A name is 1 to %(longest)s visible characters.") % {"longest": longest}, "name")
     return name
 
 

@@ -24,6 +24,6 @@ if (chooser) {
     chooser.dispatchEvent(new Event("change"));
   });
   chooser.addEventListener("change", () => {
-    chooser.setCustomValidity(chooser.files.length > 1 ? "Send one file. Pack several into a zip." : "");
+    chooser.setCustomValidity(chooser.files.length > 1 ? form.dataset.oneFile : "");
   });
 }

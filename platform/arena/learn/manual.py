@@ -1,0 +1,105 @@
+"""The pages under docs/, as the site shows them.
+
+Serbian comes from the catalog, a paragraph at a time, so a change to the English shows up as untranslated.
+"""
+
+import functools
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from django.urls import reverse
+from django.utils import translation
+from django.utils.safestring import mark_safe
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from arena.languages.scripts import ENGLISH
+
+TRANSLATED = ("rules", "first-bot", "protocol")
+CONTEXT = "manual"
+
+_IN_A_WHEEL = Path(__file__).with_name("docs")
+FOLDER = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[3] / "docs"
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+class Page(NamedTuple):
+    title: str
+    html: str
+    sections: list[tuple[str, str]]
+    """Each one's anchor and heading."""
+    language: str
+
+
+@functools.cache
+def page_names() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.md"))
+
+
+@functools.cache
+def english_title(name: str) -> str:
+    return _source(name).partition("\n")[0].lstrip("# ").replace("`", "")
+
+
+def paragraphs(name: str) -> Iterator[str]:
+    """With headings, items and cells; without those that are only code or figures."""
+    for token in _MARKDOWN.parse(_source(name)):
+        if token.type == "inline" and re.search("[a-z]{2}", re.sub("`.*?`", "", _one_line(token))):
+            yield _one_line(token)
+
+
+@functools.cache
+def rendered(name: str, language: str) -> Page:
+    language = language if name in TRANSLATED else ENGLISH
+    tokens, headings = _MARKDOWN.parse(_source(name)), []
+    for before, token in pairwise(tokens):
+        token.attrs.pop("style", None)  # a column's alignment, which the site's policy would block
+        if token.type != "inline":
+            continue
+        with translation.override(language):
+            shown = translation.pgettext(CONTEXT, _one_line(token))
+        token.children = list(_for_the_site(_MARKDOWN.parseInline(shown)[0].children or []))
+        if before.type == "heading_open":
+            # As on GitHub, and from the English, so that one link serves every language.
+            anchor = before.attrs["id"] = re.sub(r"[^\w -]", "", token.content.lower()).replace(" ", "-")
+            headings.append((before.tag, anchor, "".join(each.content for each in token.children)))
+    html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+    # What scrolls sideways must be within the keyboard's reach.
+    html = html.replace("<table>", '<div class="scrolls" tabindex="0"><table>')
+    html = html.replace("</table>", "</table></div>").replace("<pre>", '<pre tabindex="0">')
+    sections = [(anchor, text) for tag, anchor, text in headings if tag == "h2"]
+    return Page(headings[0][2], mark_safe(html), sections, language)
+
+
+def _for_the_site(inline: list[Token]) -> Iterator[Token]:
+    """Links to other pages lead to them here. The site has no other file of the repository."""
+    is_unlinked = False
+    for token in inline:
+        if token.type == "link_open":
+            address = _address(str(token.attrs["href"]))
+            token.attrs["href"], is_unlinked = address or "", address is None
+        if token.type != "image" and not (is_unlinked and token.type in ("link_open", "link_close")):
+            yield token
+
+
+def _address(href: str) -> str | None:
+    link = urlsplit(href)
+    if link.scheme or not link.path:
+        return href
+    name = link.path.removesuffix(".md")
+    if name not in page_names():
+        return None
+    return reverse("manual", args=[name], fragment=link.fragment or None)
+
+
+def _source(name: str) -> str:
+    return (FOLDER / f"{name}.md").read_text("utf-8")
+
+
+def _one_line(token: Token) -> str:
+    return " ".join(token.content.split())

@@ -1,0 +1,47 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import get_language
+
+from arena.accounts.authentication import viewer
+from arena.languages.sandbox_messages import language_title
+from arena.leagues.access import visible_league, visible_leagues
+from arena.leagues.views import league_page
+from arena.learn import manual
+from arena.learn.examples import examples_for
+from tablic.deck import DECK, RANKS, Card, card
+
+_MOST_LEAGUES = 12
+
+
+def index(request: HttpRequest) -> HttpResponse:
+    reference = [name for name in manual.page_names() if name not in manual.TRANSLATED]
+    context = {
+        "rule_sets": visible_leagues(viewer(request))[:_MOST_LEAGUES],
+        "reference": [(name, manual.english_title(name)) for name in reference],
+    }
+    return render(request, "learn/index.html", context)
+
+
+def manual_page(request: HttpRequest, name: str) -> HttpResponse:
+    if name not in manual.page_names():
+        raise Http404
+    return render(request, "learn/manual.html", {"page": manual.rendered(name, get_language())})
+
+
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(viewer(request), slug)
+    scoring: dict[int, list[Card]] = {}
+    for each in DECK:
+        if points := league.rules.points[each]:
+            scoring.setdefault(points, []).append(each)
+    return league_page(
+        request,
+        "learn/rules.html",
+        league,
+        rules=league.rules,
+        values=[(card(rank + "SHCD"[at % 4]), league.rules.values[rank]) for at, rank in enumerate(RANKS)],
+        examples=examples_for(league.rules),
+        scoring=sorted(scoring.items(), reverse=True),
+        deck_points=league.rules.points_of(DECK),
+        languages=[language_title(name) for name in league.languages],
+    )
