@@ -49,8 +49,8 @@ def test_a_closing_run_needs_a_frozen_league_with_its_checks_done(teacher, ana, 
     assert "still being checked" in teacher.send("post", RUNS).json()["detail"]
     worker.check_all()
     run = teacher.send("post", RUNS).json()
-    assert (run["games_each"], run["progress"]) == (312, {"status": "running", "played": 0, "matches": 39})
-    assert len(set(Match.objects.values_list("seed", flat=True))) == 39
+    assert (run["games_each"], run["progress"]) == (416, {"status": "running", "played": 0, "matches": 52})
+    assert len(set(Match.objects.values_list("seed", flat=True))) == 52
     assert "already" in teacher.send("post", RUNS).json()["detail"]
     assert teacher.send("post", f"{RUNS}{run['id']}/cancel/").json()["progress"]["status"] == "cancelled"
     assert not Match.objects.exists()
@@ -78,9 +78,9 @@ def test_the_sheet_says_who_has_beaten_which_house_bot_beyond_doubt(teacher, ana
         ]
         for row in rows
     ] == [
-        ["'-partner", "strong", "128", "yes", "yes", "no", ""],
-        ["ana", "strong", "128", "yes", "yes", "no", ""],
-        ["boris", "'=weak", "128", "yes", "no", "no", ""],
+        ["'-partner", "strong", "168", "yes", "yes", "no", ""],
+        ["ana", "strong", "168", "yes", "yes", "no", ""],
+        ["boris", "'=weak", "168", "yes", "no", "no", ""],
         ["absent", "", "0", "no", "no", "no", "no bot"],
     ]
     assert int(rows[1]["low"]) > 1500
@@ -97,7 +97,7 @@ def test_a_closing_run_at_tables_of_three_is_really_played(teacher, ana, worker)
     page = teacher.browser.post(f"/leagues/{league.slug}/manage/", {"games": 1}).url
     worker.play_all()
     (grade,) = teacher.browser.get(page).context["grades"]
-    assert (grade.member, grade.games) == ("ana", 36)
+    assert (grade.member, grade.games) == ("ana", 48)
     assert grade.rating.low < grade.rating.elo
 
 

@@ -25,7 +25,7 @@ def test_a_league_left_as_offered_has_the_classic_rules_and_gets_house_bots(teac
     catch_up()
     league = League.objects.last()
     assert (league.name, league.rules, league.is_public) == ("Одељење 3", CLASSIC, True)
-    assert league.bots.competing().count() == 3
+    assert league.bots.competing().count() == 4
 
 
 def test_every_option_can_be_set_in_the_browser(teacher):

@@ -219,6 +219,7 @@ def test_a_changed_house_bot_gets_a_new_version_but_the_anchor_keeps_its_own(hou
         "random": 2,
         "greedy": 1,
         "careful": 2,
+        "expert": 2,
     }
     assert {version.built_id for version in active} == {program(SECOND).digest()}
 

@@ -12,7 +12,7 @@ from tablic.house import HOUSE_BOTS, house_program
 @transaction.atomic
 def add_house_bots(league: League) -> None:
     for name in HOUSE_BOTS:
-        source = store_source(house_program(name))
+        source = store_source(house_program(name, thrifty=True))
         bot, _ = Bot.objects.get_or_create(
             league=league, owner=None, name=name, defaults={"source_is_public": True}
         )
