@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
-from django.utils.formats import number_format
+from django.utils.formats import get_format
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -38,7 +38,7 @@ def new_invitation() -> str:
 
 
 def _span(least: int, most: int) -> str:
-    low, high = (number_format(each, force_grouping=True) for each in (least, most))
+    low, high = (f"{each:,}".replace(",", get_format("THOUSAND_SEPARATOR")) for each in (least, most))
     return _("%(low)s to %(high)s") % {"low": low, "high": high}
 
 

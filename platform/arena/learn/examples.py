@@ -12,7 +12,7 @@ _RANKS = "9876T5432AKQJ"  # in the order in which they make plain examples
 _SUITS = "HCSD"
 
 Ranks = Sequence[str]
-Candidate = tuple[str, list[Ranks], Ranks]
+Candidate = tuple[str, Sequence[Ranks], Ranks]
 """The ranks of the played card, of each group that it takes, and of what it leaves."""
 
 
