@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from arena.accounts.models import User
+from arena.accounts.services import lock_user
 from arena.bots.checking import CANT_RUN
 from arena.bots.models import LONGEST_NAME, Bot, Check, StoredProgram, Version
 from arena.bots.standing import require_changeable, require_room
@@ -71,6 +72,8 @@ def upload(
 def _add(
     user: User, league: League, owner: User | None, name: str, source: StoredProgram
 ) -> tuple[Version, bool]:
+    lock_user(user)
+    _check_quotas(user, league, league.bots.filter(owner=owner, name=name).first())  # again, now in turn
     bot = Bot.objects.select_for_update(no_key=True).get_or_create(league=league, owner=owner, name=name)[0]
     require_changeable(League.objects.get(pk=league.pk), bot)  # it may have frozen while the file was read
     Bot.objects.filter(pk=bot.pk).update(retired=False)
