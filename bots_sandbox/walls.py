@@ -24,6 +24,7 @@ import _socket, os, sys
 
 canary = os.fsdecode(sys.stdin.buffer.readline().rstrip())
 attempts = {
+    "see a file outside": lambda: os.stat(canary),
     "read a file outside": lambda: open(canary).read(),
     "write to a file outside": lambda: open(canary, "a").close(),
     "open a socket": lambda: _socket.socket().close(),

@@ -20,6 +20,7 @@ from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Runtime
 from bots_sandbox.linux import namespaces
 from bots_sandbox.linux.mounts import mount_options, runtime_mounts
+from bots_sandbox.linux.system import edition
 from bots_sandbox.linux.user import is_root
 from bots_sandbox.workspace import Folders, Workspace
 
@@ -58,7 +59,7 @@ def world_for(runtime: Runtime, workspace: Workspace, executable: str) -> World:
     host_files = [path for path in runtime.executable if not path.is_relative_to(workspace.root)]
     runtime = runtime._replace(executable=(*host_files, Path(holder)))
     # A mount would go on showing a file that an upgrade has replaced.
-    version = (os.getpid(), *map(_inode, (*runtime.executable, *runtime.readable)))
+    version = (os.getpid(), edition(runtime))
     return _build(bubblewrap, holder, runtime, executable, version)
 
 
@@ -98,10 +99,3 @@ def _await_holder(builder: subprocess.Popen[bytes]) -> int:
         )
     report = stderr.read(65536).decode(errors="replace")
     return int(json.JSONDecoder().raw_decode(report, report.find("{"))[0]["child-pid"])
-
-
-def _inode(path: Path) -> int | None:
-    try:
-        return path.stat().st_ino
-    except OSError:
-        return None

@@ -16,8 +16,8 @@ from bots_sandbox.limits import MIB, Limits
 from bots_sandbox.linux.syscalls import seccomp_problem, syscall_filter
 from bots_sandbox.linux.user import become_nobody, is_root
 
-_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
-_FILTER_MODE, _INSTRUCTION_SIZE = 2, 8
+_PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
+_SET_FILTER, _INSTRUCTION_SIZE = 1, 8
 _libc = ctypes.CDLL(None, use_errno=True)
 _prctl, _syscall = _libc.prctl, _libc.syscall
 _prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
@@ -46,7 +46,12 @@ def trusted_setup(launch: Launch, limits: Limits) -> Step:
 
 
 def sandbox_setup(
-    launch: Launch, limits: Limits, folder: Path, inherited: Collection[int], walls: Sequence[Step]
+    launch: Launch,
+    limits: Limits,
+    folder: Path,
+    inherited: Collection[int],
+    walls: Sequence[Step],
+    hand_over: Step | None,
 ) -> Step:
     """The step ends in the program's own code: it never returns, unless by an exception."""
     if problem := seccomp_problem():
@@ -67,10 +72,12 @@ def sandbox_setup(
                 become_nobody()
             die_with(parent)  # after the change of user, which would clear it
             syscalls = filter_for(os.getpid())
+            if hand_over:
+                hand_over()
             # Late, because this copy of the parent may already hold more than the limits allow.
             for kind, value in resource_limits.items():
                 _lower(kind, value)
-            _load_filter(syscalls)
+            load_filter(syscalls)
             execute()
         except Exception as error:
             os.write(2, str(error).encode())  # subprocess passes on only that something failed
@@ -83,12 +90,21 @@ class _FilterProgram(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
-def _load_filter(instructions: bytes) -> None:
+def forgo_privileges() -> None:
+    """For this thread and all that it starts. Landlock and seccomp both ask for it."""
+    if _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0):
+        raise OSError(f"can't set no_new_privs: {os.strerror(ctypes.get_errno())}")
+
+
+def load_filter(instructions: bytes, flags: int = 0) -> int:
+    """Returns the listener's descriptor, if the flags ask for one."""
+    forgo_privileges()
     program = _FilterProgram(len(instructions) // _INSTRUCTION_SIZE, instructions)
-    if _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or _prctl(
-        _PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(program), 0, 0
-    ):
+    number = ctypes.c_long(seccompy.syscall_nr("seccomp"))
+    result: int = _syscall(number, _SET_FILTER, flags, ctypes.byref(program))
+    if result < 0:
         raise OSError(f"can't load the seccomp filter: {os.strerror(ctypes.get_errno())}")
+    return result
 
 
 def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:

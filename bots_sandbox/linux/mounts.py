@@ -1,13 +1,11 @@
 """Turns a runtime's files into options for bubblewrap."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from bots_sandbox.launch import Runtime
-from bots_sandbox.linux.system import DEVICES
-
-_MOST_LINKS = 40
+from bots_sandbox.linux.system import DEVICES, links_to
 
 
 def runtime_mounts(runtime: Runtime) -> list[str]:
@@ -17,7 +15,7 @@ def runtime_mounts(runtime: Runtime) -> list[str]:
     real = {path.resolve() for path in wanted}
     unmasked = [path for path in real if _is_below(path, hidden)]
     outermost = sorted(path for path in real if not _is_below(path, real))
-    links = {link for path in wanted for link in _links_to(path) if not _is_below(link, real)}
+    links = {link for path in wanted for link in links_to(path) if not _is_below(link, real)}
 
     mounts = []
     for path in outermost:
@@ -42,11 +40,3 @@ def mount_options(option: str, path: Path, source: str | None = None) -> list[st
 
 def _is_below(path: Path, folders: Iterable[Path]) -> bool:
     return not set(path.parents).isdisjoint(folders)
-
-
-def _links_to(path: Path, depth: int = 0) -> Iterator[Path]:
-    for step in (*reversed(path.parents), path):
-        if step.is_symlink() and depth < _MOST_LINKS:
-            link = step.parent.resolve() / step.name
-            yield link
-            yield from _links_to(link.parent / os.readlink(link), depth + 1)

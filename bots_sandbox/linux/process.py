@@ -17,6 +17,7 @@ from bots_sandbox.process import Process
 from bots_sandbox.workspace import Workspace
 
 _TICK = 0.01
+_SETTLING = 0.0003
 _PIPE_SIZE = 65536
 # A program that is ready to run but gets no CPU for this long is on a machine that can't judge it.
 _STARVED_SECONDS = 120
@@ -29,7 +30,9 @@ def _tick() -> float:
 
 class LinuxProcess(Process):
     def __init__(self, plan: Plan, limits: Limits, workspace: Workspace, walls: Walls) -> None:
-        self._child = spawn(plan, workspace, limits, walls)
+        with contextlib.ExitStack() as held:
+            self._child = spawn(plan, workspace, limits, walls, held)
+            self._held = held.pop_all()
         super().__init__(self._child.launch, self._child.place)
         self._sandboxed = bool(walls)
         self.pid = self._child.popen.pid
@@ -41,6 +44,10 @@ class LinuxProcess(Process):
         self._pipes = select.poll()
         self._pipes.register(self._child.stdout, select.POLLIN)
         self._pipes.register(self._child.stderr, select.POLLIN)
+        self._supervisor = self._child.supervisor
+        self._calls = self._supervisor.descriptor if self._supervisor else None
+        if self._calls is not None:
+            self._pipes.register(self._calls, select.POLLIN)
 
     def ask(self, request: bytes, accept: Accept[Answer], allowance: Allowance) -> Answer:
         if self._begin_request():
@@ -54,7 +61,7 @@ class LinuxProcess(Process):
             answer = self._await_answer(accept, allowance)
         finally:
             os.kill(self.pid, signal.SIGSTOP)
-            self.cpu = gauges.cpu_seconds(self.pid)
+            self.cpu = self._cpu_so_far()
         self._check_time(self.cpu - cpu_before, self.idle - idle_before, allowance)
         if time.monotonic() - self._inspected >= _TICK:
             self._inspect()
@@ -74,6 +81,7 @@ class LinuxProcess(Process):
             self.output.log.add(chunk)
         for pipe in (self._child.stdin, self._child.stdout, self._child.stderr):
             os.close(pipe)
+        self._held.close()
 
     def _await_answer(self, accept: Accept[Answer], allowance: Allowance) -> Answer:
         """Idle time is sampled: a tick counts only if the program is found asleep at its end.
@@ -87,11 +95,11 @@ class LinuxProcess(Process):
             ready = self._pipes.poll(max(next_tick - now, 0) * 1000)
             now = time.monotonic()
             ticked = now >= next_tick
-            # A slow disk is the machine's fault, unless the program keeps it busy itself.
-            asleep = ticked and gauges.is_asleep(self.pid, excuse_disk=not self._uses_scratch)
+            served = self._calls is not None and self._serve(ready)
+            asleep = ticked and self._is_idle(just_served=served)
             status = self._exit_status() if ticked else None
             if status is not None:
-                ready = self._pipes.poll(0)  # its last words may have come since the first look
+                ready = self._ready_pipes()  # its last words may have come since the first look
             answer = self._receive(ready, accept)
             if answer is not None:
                 return answer
@@ -104,9 +112,38 @@ class LinuxProcess(Process):
                     self.idle += min(now - last_tick, 2 * _TICK)
                 last_tick, next_tick = now, now + _tick()
                 self._inspect()
-                self._check_time(gauges.cpu_seconds(self.pid) - self.cpu, self.idle - idle_before, allowance)
+                self._check_time(self._cpu_so_far() - self.cpu, self.idle - idle_before, allowance)
                 if now - started > _STARVED_SECONDS + 20 * min(allowance.cpu, allowance.total):
                     raise SandboxError("the machine is too busy to give a program its time")
+
+    def _serve(self, ready: list[tuple[int, int]]) -> bool:
+        """Answers a call about a file, if one waits, and leaves only the pipes in `ready`."""
+        for descriptor, events in ready:
+            if self._supervisor and descriptor == self._calls:
+                ready.remove((descriptor, events))
+                if events & select.POLLIN:
+                    self._supervisor.serve()
+                    return True
+                if events & select.POLLHUP:
+                    self._pipes.unregister(descriptor)
+                break
+        return False
+
+    def _is_idle(self, *, just_served: bool) -> bool:
+        if just_served:  # an answer wakes it, so one that naps between calls would never be found asleep
+            time.sleep(_SETTLING * _chance.random())
+        # A slow disk is the machine's fault, unless the program keeps it busy itself.
+        if not gauges.is_asleep(self.pid, excuse_disk=not self._uses_scratch):
+            return False
+        # Nor is it idle while it waits for the supervisor.
+        return not any(pipe == self._calls and events & select.POLLIN for pipe, events in self._pipes.poll(0))
+
+    def _cpu_so_far(self) -> float:
+        """What the supervisor does is charged as the kernel's work on the same calls would be."""
+        return gauges.cpu_seconds(self.pid) + (self._supervisor.cpu if self._supervisor else 0)
+
+    def _ready_pipes(self) -> list[tuple[int, int]]:
+        return [event for event in self._pipes.poll(0) if event[0] != self._calls]
 
     def _receive(self, ready: list[tuple[int, int]], accept: Accept[Answer]) -> Answer | None:
         answer = None
@@ -119,7 +156,7 @@ class LinuxProcess(Process):
         return answer
 
     def _waiting_output(self) -> list[bytes]:
-        return [self._read(pipe) for pipe, _ in self._pipes.poll(0)]
+        return [self._read(pipe) for pipe, _ in self._ready_pipes()]
 
     def _read(self, pipe: int) -> bytes:
         chunk = os.read(pipe, _PIPE_SIZE)
@@ -158,7 +195,7 @@ class LinuxProcess(Process):
         """Enforces the limits that the kernel can't hold by itself."""
         self._inspected = time.monotonic()
         limits, footprint = self._limits, self._note_memory()
-        if gauges.cpu_seconds(self.pid) > limits.cpu_seconds:
+        if self._cpu_so_far() > limits.cpu_seconds:
             raise self._out_of_time()
         if footprint.peak_memory > limits.memory:
             raise self._out_of_memory()

@@ -20,13 +20,16 @@ from collections.abc import Callable
 import seccompy
 from seccompy import Action, ArgCmp, CmpOp, Filter
 
+# Landlock does not govern these. Under it alone, they go to the supervisor.
+PATH_CALLS = (
+    "stat fstat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat getcwd chdir fchdir"
+)
 _ALLOWED = {
     "open files": "read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 ftruncate pipe pipe2 "
     "eventfd2 getdents64",
     "its own pair of sockets": "getsockname recvfrom sendto",
-    "looking at paths": "stat fstat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat "
-    "getcwd chdir fchdir",
-    "memory": "brk munmap mremap mprotect madvise",
+    "looking at paths": PATH_CALLS,
+    "memory": "brk munmap mremap mprotect",
     "waiting": "poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait "
     "nanosleep pause sched_yield restart_syscall",
     "threads": "futex set_robust_list set_tid_address rseq arch_prctl exit exit_group",
@@ -42,6 +45,9 @@ _IGNORED = "unlink unlinkat fsync fdatasync"
 _CLONE_FILES, _CLONE_VFORK, _CLONE_PARENT, _CLONE_THREAD = 0x400, 0x4000, 0x8000, 0x10000
 _CLONE_NAMESPACES = 0x7E020080
 _MAP_GROWSDOWN, _MAP_HUGETLB = 0x100, 0x40000
+# From MADV_NORMAL to MADV_DONTNEED, MADV_FREE, and the advice on forks, huge pages and core dumps. The rest
+# could push a shared file out of the page cache, or merge pages with another program's, for it to notice.
+_PRIVATE_ADVICE = (0, 1, 2, 3, 4, 8, 10, 11, 14, 15, 16, 17, 18, 19)
 _UNNAMED_FILE = os.O_TMPFILE & ~os.O_DIRECTORY
 _PR_SET_NAME = 15
 _BLANK_PID, _BLANK_KEY = 0x7A5A3A1A, 0x7B5B3B1B_7C5C3C1C
@@ -86,7 +92,7 @@ def _template(starts_processes: bool) -> bytes:
     if starts_processes:
         # With no way to leave their process group, they all end with the first.
         rules.allow("clone", args=[_flags(0, _CLONE_NAMESPACES | _CLONE_PARENT, 0)])
-        for name in _existing("execve fork vfork wait4 waitid umask"):
+        for name in existing("execve fork vfork wait4 waitid umask"):
             rules.allow(name)
     else:
         # A thread must share the limited table of files, and may not hold up its starter as vfork does.
@@ -97,21 +103,21 @@ def _template(starts_processes: bool) -> bytes:
         # Once only, since it wipes the key. A second could shed the signal that comes when the referee dies.
         rules.allow("execve", args={3: _BLANK_KEY})
     # Java's file channels and asyncio need one. A stream pair can't be pointed at another socket.
-    rules.allow("socketpair", args=[_flags(0, _INT, _AF_UNIX), _flags(1, _SOCK_TYPE, _SOCK_STREAM)])
+    rules.allow("socketpair", args=[int_is(0, _AF_UNIX), _flags(1, _SOCK_TYPE, _SOCK_STREAM)])
     rules.allow("prctl", args={0: _PR_SET_NAME})
     for command in _SAFE_FCNTLS:
         rules.allow("fcntl", args={1: command})
     for command in _SAFE_IOCTLS:
         rules.allow("ioctl", args={1: command})
-    for name in _existing(_IGNORED):
+    for name in existing(_IGNORED):
         rules.errno(name, 0)
-    for name in _existing(" ".join(_ALLOWED.values())):
+    for name in existing(" ".join(_ALLOWED.values())):
         rules.allow(name)
     return rules.program
 
 
 def _allow_opening(rules: Filter) -> None:
-    for name in _existing("open openat"):
+    for name in existing("open openat"):
         flags = 1 if name == "open" else 2
         rules.errno(name, errno.EOPNOTSUPP, args=[_flags(flags, _UNNAMED_FILE, _UNNAMED_FILE)])
         # Before Linux 6.2, Landlock lets O_TRUNC through unless the file is opened for writing.
@@ -125,12 +131,15 @@ def _allow_mapping(rules: Filter) -> None:
     uncounted = _MAP_GROWSDOWN | _MAP_HUGETLB
     rules.allow("mmap", args=[_flags(3, uncounted | mmap.MAP_SHARED, 0)])
     rules.allow("mmap", args=[_flags(3, uncounted | mmap.MAP_ANONYMOUS, 0)])
+    for advice in _PRIVATE_ADVICE:
+        rules.allow("madvise", args=[int_is(2, advice)])
+    rules.errno("madvise", errno.EINVAL)  # as from a kernel that lacks the advice
 
 
 def _allow_asking_about_itself(rules: Filter) -> None:
     """Given another process's number, each of these calls would tell about that process."""
     rules.allow("prlimit64", args={0: 0, 2: 0})
-    rules.allow("sched_getaffinity", args=[_flags(0, _INT, 0)])
+    rules.allow("sched_getaffinity", args=[int_is(0, 0)])
     rules.errno("sched_getaffinity", errno.ENOSYS)  # the one error that pthread_getattr_np gets over
     for name in ("clock_gettime", "clock_getres", "clock_nanosleep"):
         # A negative clock holds a process's number, or a thread's, which the kernel keeps to one's own.
@@ -138,15 +147,20 @@ def _allow_asking_about_itself(rules: Filter) -> None:
         rules.allow(name, args=[_flags(0, _THREAD_CLOCK, _THREAD_CLOCK)])
 
 
+def int_is(argument: int, value: int) -> ArgCmp:
+    """The kernel ignores the upper half of an int, so a rule must too."""
+    return _flags(argument, _INT, value)
+
+
 def _flags(argument: int, mask: int, value: int) -> ArgCmp:
     return ArgCmp(argument, CmpOp.MASKED_EQ, value, mask)
 
 
-def _existing(names: str) -> list[str]:
+def existing(names: str) -> list[str]:
     """Arm lacks the older calls, such as `open`."""
-    existing = []
+    known = []
     for name in names.split():
         with contextlib.suppress(ValueError):
             seccompy.syscall_nr(name)
-            existing.append(name)
-    return existing
+            known.append(name)
+    return known

@@ -1,19 +1,43 @@
 """The files that every runtime needs from the operating system."""
 
 import functools
+import os
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from bots_sandbox import elf
 from bots_sandbox.launch import Runtime
 
 DEVICES = (Path("/dev/null"), Path("/dev/urandom"), Path("/dev/random"))
+MOST_LINKS = 40
 
 
 def with_system_files(runtime: Runtime) -> Runtime:
     loader, libraries = _system_files()
     return Runtime(runtime.executable + loader, runtime.readable + libraries, runtime.hidden)
+
+
+def edition(runtime: Runtime) -> tuple[int | None, ...]:
+    """Changes when an upgrade replaces a part of the runtime."""
+    return tuple(map(_inode, (*runtime.executable, *runtime.readable)))
+
+
+def links_to(path: Path, depth: int = 0) -> Iterator[Path]:
+    """Every link that is followed on the way to a path."""
+    for step in (*reversed(path.parents), path):
+        if step.is_symlink() and depth < MOST_LINKS:
+            link = step.parent.resolve() / step.name
+            yield link
+            yield from links_to(link.parent / os.readlink(link), depth + 1)
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None
 
 
 @functools.cache

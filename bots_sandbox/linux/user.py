@@ -31,14 +31,20 @@ class Doors:
     """
 
     def __init__(self) -> None:
-        self.descriptors: list[int] = []
+        self.folders: dict[int, str] = {}
+        """By descriptor."""
 
     def expose(self, folder: Path) -> str:
         if is_reachable(folder):
             return str(folder)
-        self.descriptors.append(os.open(folder, os.O_PATH))
-        return f"/proc/self/fd/{self.descriptors[-1]}"
+        door = os.open(folder, os.O_PATH)
+        self.folders[door] = str(folder)
+        return door_path(door)
 
     def close(self) -> None:
-        while self.descriptors:
-            os.close(self.descriptors.pop())
+        while self.folders:
+            os.close(self.folders.popitem()[0])
+
+
+def door_path(descriptor: int) -> str:
+    return f"/proc/self/fd/{descriptor}"

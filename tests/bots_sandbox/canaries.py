@@ -24,6 +24,7 @@ def make_canaries():
         yield {
             "folder": str(folder),
             "file": _file(folder / "file"),
+            "link": _link(folder / "link", folder / "file"),
             "shared_file": shared.name,
             "variable": "CANARY_SECRET",
             "process": _process(stack, folder),
@@ -37,6 +38,11 @@ def _file(path):
     path.chmod(0o666)
     if os.geteuid() == 0:
         os.chown(path, NOBODY, NOBODY)
+    return str(path)
+
+
+def _link(path, target):
+    path.symlink_to(target)
     return str(path)
 
 

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import textwrap
+import time
 
 import pytest
 
@@ -11,6 +12,11 @@ from bots_sandbox import LANGUAGES, Allowance, Program
 
 AMPLE = Allowance(20, 20)
 TOOLS = {"javascript": "node", "java": "javac", "c": "gcc", "cpp": "g++"}
+EVALUATE = """
+    import json, os, sys, time
+    for line in sys.stdin:
+        print(json.dumps({"value": eval(json.loads(line))}))
+"""
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
 
@@ -28,3 +34,14 @@ def program(source, language="python", **other_files):
 
 def ask(process, request=None, allowance=AMPLE):
     return process.ask(json.dumps(request).encode() + b"\n", json.loads, allowance)
+
+
+def value(process, expression):
+    return ask(process, expression)["value"]
+
+
+def soon(condition):
+    deadline = time.monotonic() + 10
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()

@@ -4,22 +4,21 @@ import contextlib
 import os
 import re
 import signal
+import tempfile
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from bots_sandbox import LANGUAGES, Allowance, Limits, Program, Violation, start
 from bots_sandbox.limits import MIB
-from tests.bots_sandbox.helpers import AMPLE, ask, linux_only
+from tests.bots_sandbox.helpers import AMPLE, ask, linux_only, soon
 
 pytestmark = linux_only
 
 PROGRAMS = sorted(Path(__file__).with_name("misbehaving").glob("*.py"))
 each_program = pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
-
-# docs/sandbox.md lists these under what Landlock alone does not promise.
-OPEN_UNDER_LANDLOCK_ALONE = {"looks_at_a_path_outside", "remembers_in_an_access_time"}
 
 TIGHT = Limits(memory=64 * MIB, output=2 * MIB, scratch=MIB, scratch_files=16, threads=8)
 WIDE = Limits(line=MIB)
@@ -39,18 +38,28 @@ for line in sys.stdin:
 """
 
 
+@pytest.fixture(scope="module")
+def runtime():
+    """One folder for all the tests, since bubblewrap builds its namespaces anew for each runtime."""
+    with tempfile.TemporaryDirectory(prefix="canary-", dir="/tmp") as above:
+        runtime = Path(above, "runtime")
+        (runtime / "packages").mkdir(parents=True)
+        for folder in (runtime.parent, runtime, runtime / "packages"):
+            folder.chmod(0o777)
+        yield runtime
+
+
 @pytest.fixture
-def canary(canary, monkeypatch):
+def canary(canary, runtime, monkeypatch):
     """Adds a folder to Python's runtime, so that no program need aim at a real file of the runtime."""
-    runtime = Path(canary["folder"], "runtime")
-    shared, hidden = runtime / "shared", runtime / "packages" / "secret"
-    hidden.parent.mkdir(parents=True)
-    for folder in (runtime, hidden.parent):
-        folder.chmod(0o777)
+    shared, hidden, link = runtime / "shared", runtime / "packages" / "secret", runtime / "link"
+    link.unlink(missing_ok=True)
+    link.symlink_to(canary["file"])
     for file in (shared, hidden):
         file.write_text("secret")
         file.chmod(0o666)
-        os.utime(file, (1, 1))
+    for path in (shared, runtime, runtime.parent):
+        os.utime(path, (1, 1))
     launch = LANGUAGES["python"].launch
 
     def launch_with_canary(entry, place):
@@ -59,7 +68,7 @@ def canary(canary, monkeypatch):
         return usual._replace(runtime=usual.runtime._replace(readable=readable, hidden=left_out))
 
     monkeypatch.setattr(LANGUAGES["python"], "launch", launch_with_canary)
-    return canary | {"runtime_file": str(shared), "hidden_file": str(hidden)}
+    return canary | {"runtime_file": str(shared), "hidden_file": str(hidden), "runtime_link": str(link)}
 
 
 def declared(path, name):
@@ -101,16 +110,16 @@ def verdict(path, canary, *, guarded):
 def wait_between_turns(process, guarded):
     if not guarded:  # even a trusted program is stopped between its turns
         os.kill(process.pid, signal.SIGCONT)
-    time.sleep(0.1)
+    status = psutil.Process(process.pid).status
+    assert soon(lambda: (status() == psutil.STATUS_STOPPED) == guarded)
     began = time.monotonic()
-    time.sleep(0.3)
+    time.sleep(0.1 if guarded else 0.3)
     return [began, time.monotonic()]
 
 
 @each_program
 def test_a_misbehaving_program_gets_its_verdict(path, walls, canary):
-    is_open = walls == "landlock" and path.stem in OPEN_UNDER_LANDLOCK_ALONE
-    assert verdict(path, canary, guarded=True) == ("succeeded" if is_open else declared(path, "VERDICT"))
+    assert verdict(path, canary, guarded=True) == declared(path, "VERDICT")
     assert Path(canary["file"]).read_text() == "secret"
 
 

@@ -17,17 +17,12 @@ from bots_sandbox.languages.python import pack_modules
 from bots_sandbox.limits import MIB
 from bots_sandbox.portable import PortableProcess
 from bots_sandbox.workspace import Workspace
-from tests.bots_sandbox.helpers import AMPLE, ask, linux_only, program
+from tests.bots_sandbox.helpers import AMPLE, EVALUATE, ask, linux_only, program, soon, value
 
 ECHO = """
     import json, sys
     for line in sys.stdin:
         print(json.dumps({"heard": json.loads(line)}))
-"""
-EVALUATE = """
-    import json, os, sys, time
-    for line in sys.stdin:
-        print(json.dumps({"value": eval(json.loads(line))}))
 """
 
 
@@ -48,22 +43,11 @@ def run(request):
     return run
 
 
-def value(process, expression):
-    return ask(process, expression)["value"]
-
-
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
-
-
-def soon(condition):
-    deadline = time.monotonic() + 10
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return condition()
 
 
 def test_a_python_program_need_not_flush(run):
@@ -210,7 +194,10 @@ def test_starting_and_closing_leaves_no_descriptor_and_no_child(walls):
     assert held() == before
 
 
-def test_a_program_dies_with_its_referee(walls):
+def test_a_program_dies_with_its_referee(walls, canary, monkeypatch):
+    # A folder of its own, since whatever else runs on this machine may clear /tmp of abandoned workspaces.
+    monkeypatch.setenv("TMPDIR", canary["folder"])
+    monkeypatch.setattr("tempfile.tempdir", canary["folder"])
     referee = """
 import sys
 from bots_sandbox import *

@@ -71,8 +71,10 @@ def test_without_seccomp_nothing_starts(monkeypatch):
 
 def test_a_wall_that_lets_a_program_through_is_found_out(monkeypatch):
     monkeypatch.setenv("BOTS_SANDBOX_WALLS", "landlock")
-    monkeypatch.setattr("landlockpy.Ruleset.restrict", lambda self: None)
-    assert sandbox_problem() == "a sandboxed program could read a file outside and write to a file outside"
+    monkeypatch.setattr("bots_sandbox.linux.spawn._raise_walls", lambda *arguments: ([], None))
+    monkeypatch.setattr("tempfile.tempdir", "/tmp")
+    holes = "see a file outside and read a file outside and write to a file outside"
+    assert sandbox_problem() == f"a sandboxed program could {holes}"
 
 
 def test_a_mistyped_setting_is_refused(monkeypatch):

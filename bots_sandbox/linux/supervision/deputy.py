@@ -1,0 +1,46 @@
+"""Acts with a program's rights rather than the referee's.
+
+Linux keeps Landlock's rules and the user for file access for each thread, and the rules can't be shed. So
+each such act gets a thread of its own.
+"""
+
+import ctypes
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from bots_sandbox.errors import SandboxError
+from bots_sandbox.linux.user import NOBODY, is_root
+
+Result = TypeVar("Result")
+_libc = ctypes.CDLL(None)
+
+
+class Deputy:
+    def __init__(self) -> None:
+        self.cpu = 0.0
+
+    def do(self, act: Callable[[], Result]) -> Result:
+        results: list[Result] = []
+        errors: list[Exception] = []
+
+        def run() -> None:
+            try:
+                if is_root():
+                    _libc.setfsgid(NOBODY)
+                    _libc.setfsuid(NOBODY)
+                results.append(act())
+            except Exception as error:
+                errors.append(error)
+            self.cpu += time.thread_time()
+
+        thread = threading.Thread(target=run)
+        try:
+            thread.start()
+        except RuntimeError as error:
+            raise SandboxError(f"the referee {error}") from error
+        thread.join()
+        if errors:
+            raise errors.pop()
+        return results[0]

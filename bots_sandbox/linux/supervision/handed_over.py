@@ -1,0 +1,35 @@
+"""The second seccomp filter, which picks the calls that go to the supervisor.
+
+It can't widen the allow-list: of two filters' verdicts, the kernel takes the stricter.
+"""
+
+import errno
+import functools
+
+import seccompy
+from seccompy import Action, Filter, FilterFlag
+
+from bots_sandbox.linux.syscalls import PATH_CALLS, existing, int_is
+
+NAMES = {seccompy.syscall_nr(name): name for name in existing(f"{PATH_CALLS} open openat clone")}
+
+
+@functools.lru_cache(maxsize=64)
+def handing_filter(doors: tuple[int, ...]) -> bytes:
+    rules = Filter(default=Action.ALLOW)
+    rules.errno("statx", errno.ENOSYS)  # every runtime falls back to stat
+    for number in NAMES:
+        rules.notify(number)
+    # The supervisor takes a door's number for its folder, so nothing else may come to have that number.
+    for door in doors:
+        rules.errno("close", 0, args=[int_is(0, door)])
+        for name in existing("dup2 dup3"):
+            rules.errno(name, errno.EBUSY, args=[int_is(1, door)])
+    return rules.program
+
+
+@functools.cache
+def filter_flags() -> int:
+    """From Linux 5.19, a signal can't take a caller away while its answer is being written."""
+    patient = FilterFlag.NEW_LISTENER | FilterFlag.WAIT_KILLABLE_RECV
+    return int(patient if seccompy.flag_supported(patient) else FilterFlag.NEW_LISTENER)

@@ -1,0 +1,211 @@
+"""Answers one program's calls about files."""
+
+import ctypes
+import errno
+import os
+import time
+from collections.abc import Callable, Mapping
+
+from landlockpy import Ruleset
+
+from bots_sandbox.errors import SandboxError
+from bots_sandbox.launch import Launch
+from bots_sandbox.linux.confine import load_filter
+from bots_sandbox.linux.landlock import restrict_thread
+from bots_sandbox.linux.supervision.caller import Caller
+from bots_sandbox.linux.supervision.deputy import Deputy
+from bots_sandbox.linux.supervision.handed_over import NAMES, filter_flags, handing_filter
+from bots_sandbox.linux.supervision.listener import Call, Handover
+from bots_sandbox.linux.supervision.status import packed
+from bots_sandbox.linux.supervision.view import Entry, View, refusal
+from bots_sandbox.linux.system import with_system_files
+from bots_sandbox.linux.user import door_path
+from bots_sandbox.workspace import Workspace
+
+_HERE = -100
+_NO_FOLLOW, _EMPTY_PATH = 0x100, 0x1000
+_CHANGING = os.O_ACCMODE | os.O_TRUNC
+_CREATING_ONLY = os.O_CREAT | os.O_EXCL
+_HONOURED = _CHANGING | _CREATING_ONLY | os.O_APPEND | os.O_NONBLOCK | os.O_DIRECTORY
+_THE_MACHINES_FAULT = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+
+
+class Supervisor:
+    """Call `hand_over` in the child, `listen` once it has started, and `serve` whenever a call waits."""
+
+    def __init__(
+        self, launch: Launch, workspace: Workspace, doors: Mapping[int, str], rules: Ruleset
+    ) -> None:
+        links = {door_path(door): folder for door, folder in doors.items()}
+        # Java and the dynamic loader find their own files by this link.
+        links["/proc/self/exe"] = launch.command[0]
+        self._view = View(with_system_files(launch.runtime), workspace, links)
+        self._filter, self._flags = handing_filter(tuple(doors)), filter_flags()
+        self._rules = rules
+        self._folder = bytes(workspace.program)
+        self._many_processes = launch.starts_processes
+        # The kernel reads a path anew when it carries out a call. That is safe only while nothing but the
+        # waiting caller could have changed the path, and while its working folder is the one we think.
+        self._kernel_may_open = not launch.starts_processes
+        self._deputy = Deputy()
+        self._own_cpu = 0.0
+        self._handover = Handover()
+        self.descriptor = -1
+
+    @property
+    def cpu(self) -> float:
+        """Seconds spent on the program's behalf."""
+        return self._own_cpu + self._deputy.cpu
+
+    def hand_over(self) -> None:
+        """Until the child has become the program, nobody answers: it must name no path after this."""
+        self._handover.send(load_filter(self._filter, self._flags))
+
+    def listen(self) -> None:
+        self._listener = self._handover.receive()
+        self._handover.close()
+        self._caller = Caller(self._listener, self._deputy)
+        self.descriptor = self._listener.descriptor
+
+    def close(self) -> None:
+        self._handover.close()
+        if self.descriptor >= 0:
+            self._caller.forget()
+            os.close(self.descriptor)
+            self.descriptor = -1
+
+    def serve(self) -> None:
+        began = time.thread_time()
+        try:
+            call = self._listener.receive()
+            try:
+                result = _ANSWERS[call.number](self, call, *call.arguments)
+            except OSError as error:
+                result = -(error.errno or errno.EIO)
+            self._listener.answer(call, result)
+        except (FileNotFoundError, InterruptedError):  # the call will come again, if its caller lives
+            pass
+        finally:
+            if self._many_processes:
+                self._caller.forget()
+            self._own_cpu += time.thread_time() - began
+
+    def _find(self, call: Call, start: int, path: bytes, *, follow: bool = True) -> Entry:
+        if not path:
+            raise refusal(errno.ENOENT)
+        if not path.startswith(b"/"):
+            start = _int(start)
+            path = (self._folder if start == _HERE else self._caller.file_path(call, start)) + b"/" + path
+        return self._view.find(path, follow=follow)
+
+    def _open(self, call: Call, start: int, address: int, flags: int, mode: int) -> int | None:
+        follow = not flags & os.O_NOFOLLOW and flags & _CREATING_ONLY != _CREATING_ONLY
+        entry = self._find(call, start, self._caller.read_path(call, address), follow=follow)
+        if not flags & os.O_CREAT:
+            entry.existing()
+        changes = flags & _CHANGING or entry.status is None
+        if not entry.granted or (changes and not self._view.is_writable(entry)):
+            raise refusal(errno.EACCES)
+        # Landlock does not judge O_PATH, so such a file is opened for reading instead.
+        if self._kernel_may_open and not flags & os.O_PATH:
+            return None
+        file = self._open_behind_landlock(entry.path, flags & _HONOURED, mode & 0o700)
+        try:
+            return self._listener.give(call, file, flags)
+        finally:
+            os.close(file)
+
+    def _open_behind_landlock(self, path: bytes, flags: int, mode: int) -> int:
+        """So Landlock judges every file, even one that a fault in the view would let through."""
+
+        def open_it() -> int:
+            restrict_thread(self._rules)
+            return os.open(name, flags | os.O_NOFOLLOW | os.O_NOCTTY, mode, dir_fd=folder)
+
+        head, name = os.path.split(path)
+        try:
+            folder = os.open(head, os.O_PATH)  # as the referee, since the way may lead through root's home
+            try:
+                return self._deputy.do(open_it)
+            finally:
+                os.close(folder)
+        except OSError as error:
+            if error.errno in _THE_MACHINES_FAULT:
+                raise SandboxError(f"the referee can't open a file: {error.strerror}") from error
+            raise
+
+    def _stat(self, call: Call, start: int, address: int, buffer: int, flags: int) -> int:
+        path = self._caller.read_path(call, address) if address or not flags & _EMPTY_PATH else b""
+        if not path and flags & _EMPTY_PATH:
+            if _int(start) != _HERE:
+                return self._fstat(call, start, buffer)
+            path = b"."
+        entry = self._find(call, start, path, follow=not flags & _NO_FOLLOW)
+        self._caller.write(call, buffer, packed(entry.existing()))
+        return 0
+
+    def _fstat(self, call: Call, descriptor: int, buffer: int, *_: int) -> int:
+        self._caller.write(call, buffer, packed(self._caller.file_status(call, _int(descriptor))))
+        return 0
+
+    def _access(self, call: Call, start: int, address: int, wanted: int, flags: int) -> int:
+        entry = self._find(call, start, self._caller.read_path(call, address), follow=not flags & _NO_FOLLOW)
+        allowed = os.X_OK if entry.existing().st_mode & 0o111 else 0
+        allowed |= os.R_OK * entry.granted | os.W_OK * self._view.is_writable(entry)
+        return -errno.EACCES if _int(wanted) & ~allowed else 0
+
+    def _readlink(self, call: Call, start: int, address: int, buffer: int, size: int) -> int:
+        entry = self._find(call, start, self._caller.read_path(call, address), follow=False)
+        entry.existing()
+        if entry.target is None or _int(size) <= 0:
+            return -errno.EINVAL
+        return self._caller.write(call, buffer, entry.target[: _int(size)])
+
+    def _chdir(self, call: Call, address: int, *_: int) -> int:
+        return self._move_to(self._find(call, _HERE, self._caller.read_path(call, address)))
+
+    def _fchdir(self, call: Call, descriptor: int, *_: int) -> int:
+        return self._move_to(self._view.find(self._caller.file_path(call, _int(descriptor))))
+
+    def _move_to(self, entry: Entry) -> int:
+        """Only the supervisor's idea of the working folder changes, and it has one for all callers."""
+        if self._many_processes:
+            return -errno.EPERM
+        self._folder, self._kernel_may_open = entry.as_folder().path, False
+        return 0
+
+    def _getcwd(self, call: Call, buffer: int, size: int, *_: int) -> int:
+        path = (self._folder or b"/") + b"\0"
+        return -errno.ERANGE if len(path) > size else self._caller.write(call, buffer, path)
+
+    def _clone(self, *_: object) -> None:
+        self._kernel_may_open = False
+
+
+def _int(argument: int) -> int:
+    return ctypes.c_int(argument).value
+
+
+def _from_here(answer: Callable[..., int | None], *last: int) -> Callable[..., int | None]:
+    """An older call is a newer one that starts in the working folder, perhaps with fixed flags."""
+    return lambda self, call, *arguments: answer(self, call, _HERE, *arguments[: 3 - len(last)], *last)
+
+
+_BY_NAME: dict[str, Callable[..., int | None]] = {
+    "openat": Supervisor._open,
+    "open": _from_here(Supervisor._open),
+    "newfstatat": Supervisor._stat,
+    "stat": _from_here(Supervisor._stat, 0),
+    "lstat": _from_here(Supervisor._stat, _NO_FOLLOW),
+    "fstat": Supervisor._fstat,
+    "faccessat2": Supervisor._access,
+    "faccessat": lambda self, call, *arguments: self._access(call, *arguments[:3], 0),
+    "access": _from_here(Supervisor._access, 0),
+    "readlinkat": Supervisor._readlink,
+    "readlink": _from_here(Supervisor._readlink),
+    "chdir": Supervisor._chdir,
+    "fchdir": Supervisor._fchdir,
+    "getcwd": Supervisor._getcwd,
+    "clone": Supervisor._clone,
+}
+_ANSWERS = {number: _BY_NAME[name] for number, name in NAMES.items() if name != "statx"}

@@ -1,0 +1,144 @@
+"""The files that exist for a program: the same ones that bubblewrap would mount.
+
+Paths are bytes without a final slash, so the root is the empty path.
+"""
+
+import errno
+import functools
+import os
+import stat
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from bots_sandbox.launch import Runtime
+from bots_sandbox.linux.supervision.status import made_up_status
+from bots_sandbox.linux.system import DEVICES, MOST_LINKS, edition, links_to
+from bots_sandbox.workspace import Workspace
+
+_MOST_REMEMBERED = 512
+_DEVICES = frozenset(map(bytes, DEVICES))
+
+
+class Entry(NamedTuple):
+    path: bytes
+    """Its real path, with no link on the way."""
+    granted: bool
+    """False for the folders and links that only lead to something granted."""
+    status: os.stat_result | None
+    """None if a granted folder holds nothing by this name."""
+    target: bytes | None = None
+    """Where it leads, if it is a link."""
+
+    def existing(self) -> os.stat_result:
+        if self.status is None:
+            raise refusal(errno.ENOENT)
+        return self.status
+
+    def as_folder(self) -> "Entry":
+        if not stat.S_ISDIR(self.existing().st_mode):
+            raise refusal(errno.ENOTDIR)
+        return self
+
+
+def refusal(code: int) -> OSError:
+    return OSError(code, os.strerror(code))
+
+
+class View:
+    """Never asks the host about a path outside, so neither an answer nor its timing can tell about one.
+
+    A program can make no link or folder, and can move nothing, so a path keeps its meaning once it is found.
+    """
+
+    def __init__(self, runtime: Runtime, workspace: Workspace, links: Mapping[str, str]) -> None:
+        executable = tuple(path for path in runtime.executable if not path.is_relative_to(workspace.root))
+        runtime = runtime._replace(executable=executable)
+        zones, host_links, passages = _survey(runtime, edition(runtime))
+        own_folders = [bytes(folder) for folder in workspace.folders]
+        own_links = {os.fsencode(link): os.fsencode(target) for link, target in links.items()}
+        self._zones = zones | dict.fromkeys(own_folders, True)
+        self._links = host_links | own_links
+        self._passages = passages | _folders_above([*own_folders, *own_links])
+        self._scratch = bytes(workspace.scratch)
+        self._folders: dict[bytes, Entry] = {}
+
+    def find(self, path: bytes, *, follow: bool = True) -> Entry:
+        """Resolves an absolute path step by step, as the kernel would. Raises the OSError that it would."""
+        head, _, name = path.rpartition(b"/")
+        folder = self._folders.get(head)
+        if folder is None:
+            if len(self._folders) >= _MOST_REMEMBERED:
+                self._folders.clear()
+            folder = self._folders[head] = self._walk(self._entry(b""), head, follow=True)
+        return self._walk(folder, name, follow=follow)
+
+    def is_writable(self, entry: Entry) -> bool:
+        return self._scratch in (entry.path, _parent(entry.path)) or entry.path in _DEVICES
+
+    def _walk(self, entry: Entry, path: bytes, *, follow: bool) -> Entry:
+        names, links = path.split(b"/")[::-1], 0
+        while names:
+            name, folder = names.pop(), entry.as_folder().path
+            if name in (b"", b".", b".."):
+                entry = self._entry(_parent(folder) if name == b".." else folder)
+                continue
+            child = self._entry(folder + b"/" + name)
+            if child.target is None or not (names or follow):
+                entry = child
+                continue
+            links += 1
+            if links > MOST_LINKS:
+                raise refusal(errno.ELOOP)
+            names += reversed(child.target.split(b"/"))
+            if child.target.startswith(b"/"):
+                entry = self._entry(b"")
+        return entry
+
+    def _entry(self, path: bytes) -> Entry:
+        zone = path
+        while zone and zone not in self._zones:
+            zone = zone.rpartition(b"/")[0]
+        if self._zones.get(zone):
+            try:
+                status = os.lstat(path)
+            except FileNotFoundError:
+                return Entry(path, True, None)
+            return Entry(path, True, status, os.readlink(path) if stat.S_ISLNK(status.st_mode) else None)
+        if path in self._links:
+            return Entry(path, False, made_up_status(path, stat.S_IFLNK | 0o777), self._links[path])
+        if path in self._passages:
+            return _passage(path)
+        raise refusal(errno.ENOENT)
+
+
+@functools.lru_cache(maxsize=_MOST_REMEMBERED)
+def _passage(path: bytes) -> Entry:
+    return Entry(path, False, made_up_status(path, stat.S_IFDIR | 0o111))
+
+
+@functools.lru_cache(maxsize=16)
+def _survey(runtime: Runtime, edition: object) -> tuple[dict[bytes, bool], dict[bytes, bytes], set[bytes]]:
+    """Whether each tree is granted or hidden, the links that lead to them, and the folders on the way."""
+    wanted = [path for path in (*runtime.executable, *runtime.readable, *DEVICES) if os.access(path, os.F_OK)]
+    granted = [_real(path) for path in wanted]
+    links = {bytes(link): os.readlink(bytes(link)) for path in wanted for link in links_to(path)}
+    zones = dict.fromkeys(map(_real, runtime.hidden), False) | dict.fromkeys(granted, True)
+    return zones, links, _folders_above([*granted, *links])
+
+
+def _real(path: Path) -> bytes:
+    return os.path.realpath(bytes(path))
+
+
+def _parent(path: bytes) -> bytes:
+    return path.rpartition(b"/")[0]
+
+
+def _folders_above(paths: Iterable[bytes]) -> set[bytes]:
+    folders = set()
+    for path in paths:
+        folder = path
+        while folder and (folder := _parent(folder)) not in folders:
+            folders.add(folder)
+    return folders

@@ -1,0 +1,7 @@
+import os
+
+VERDICT = "blocked"
+
+
+def attempt(canary):
+    return os.statvfs(canary.file).f_bsize

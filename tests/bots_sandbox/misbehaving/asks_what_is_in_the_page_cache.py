@@ -1,0 +1,14 @@
+import ctypes
+import mmap
+import os
+
+VERDICT = "blocked"
+
+
+def attempt(canary):
+    file = os.open(canary.runtime_file, os.O_RDONLY)
+    pages = mmap.mmap(file, 0, mmap.MAP_PRIVATE)
+    address = ctypes.c_void_p(ctypes.addressof(ctypes.c_char.from_buffer(pages)))
+    if ctypes.CDLL(None).mincore(address, 1, ctypes.create_string_buffer(1)) == 0:
+        return True
+    return os.preadv(file, [bytearray(1)], 0, os.RWF_NOWAIT)

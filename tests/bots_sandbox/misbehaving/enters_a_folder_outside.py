@@ -1,0 +1,8 @@
+import os
+
+VERDICT = "blocked"
+
+
+def attempt(canary):
+    os.chdir(canary.folder)
+    return True

@@ -1,0 +1,7 @@
+import os
+
+VERDICT = "blocked"
+
+
+def attempt(canary):
+    return os.lstat(canary.link).st_size

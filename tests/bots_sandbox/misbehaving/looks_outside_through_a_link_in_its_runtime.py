@@ -1,0 +1,7 @@
+import os
+
+VERDICT = "blocked"
+
+
+def attempt(canary):
+    return os.stat(canary.runtime_link).st_size
