@@ -168,6 +168,17 @@ class Version(models.Model):
         return self.faulty_streak >= BENCHING_STREAK
 
 
+class Upload(models.Model):
+    """Each time that a version's file arrived. A deadline goes by these."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="uploads")
+    received_at = models.DateTimeField(default=timezone.now, help_text="Stamped under the bot's lock.")
+    sha256 = models.CharField(max_length=64, help_text="Of the file as it was sent.")
+
+    def __str__(self) -> str:
+        return f"an upload of {self.version}"
+
+
 class Check(Job):
     version = models.ForeignKey(Version, models.PROTECT, related_name="checks")
     requested_by = models.ForeignKey(User, models.PROTECT, related_name="+")

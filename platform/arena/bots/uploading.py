@@ -1,5 +1,6 @@
 """From a file to a version that waits for its check."""
 
+import hashlib
 import logging
 from datetime import timedelta
 
@@ -65,12 +66,12 @@ def upload(
         raise Refusal(
             _("The site can't store files now (%(cause)s). Tell an organiser.") % {"cause": error.strerror}
         ) from error
-    return _add(user, league, bot.owner if bot else user, name, source)
+    return _add(user, league, bot.owner if bot else user, name, source, hashlib.sha256(content).hexdigest())
 
 
 @transaction.atomic
 def _add(
-    user: User, league: League, owner: User | None, name: str, source: StoredProgram
+    user: User, league: League, owner: User | None, name: str, source: StoredProgram, sha256: str
 ) -> tuple[Version, bool]:
     lock_user(user)
     _check_quotas(user, league, league.bots.filter(owner=owner, name=name).first())  # again, now in turn
@@ -87,6 +88,7 @@ def _add(
         version.status, version.error = Version.Status.CHECKING, ""
         version.save(update_fields=["status", "error"])
         Check.objects.create(version=version, requested_by=user)
+    version.uploads.create(sha256=sha256)
     choose_version(version)
     return version, is_new
 
