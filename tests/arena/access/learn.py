@@ -1,3 +1,3 @@
 from tests.arena.access import ANYONE, SITE
 
-TABLE = [(f"GET /learn/{page}", SITE, ANYONE) for page in ("", "first-bot/", "protocol/", "rules/")]
+TABLE = [(f"GET /learn/{page}", SITE, ANYONE) for page in ("", "protocol/")]
