@@ -3,9 +3,12 @@
 import functools
 import importlib.util
 import marshal
+import os
+import re
 import sys
 import sysconfig
 from collections.abc import Mapping
+from importlib.machinery import EXTENSION_SUFFIXES, SourceFileLoader
 from pathlib import Path
 
 from bots_sandbox.errors import SandboxError
@@ -15,7 +18,13 @@ from bots_sandbox.launch import Launch, Place, Runtime
 _HOME = Path(sys.base_prefix).resolve()
 _INTERPRETER = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
 _LAUNCHER = Path(__file__).with_name("python_launcher.py")
-_COMPILED_LAUNCHER = "launcher.pyc"
+# Each look at a file is dear under Landlock alone, and Python takes twenty to start a script by its name.
+_START = "import marshal, sys; exec(marshal.loads(open(sys.argv[1] + '/launcher', 'rb', 0).read()))"
+# `json`, which every bot needs, and all that it imports. Read from one file, they save 140 looks more.
+_USUAL_MODULES = (
+    "json json.decoder json.encoder json.scanner re re._casefix re._compiler re._constants re._parser "
+    "collections copyreg enum functools keyword operator reprlib types"
+)
 
 
 class Python(Language):
@@ -36,9 +45,11 @@ class Python(Language):
         home, packages = place.expose(_HOME), place.expose(_numpy_parent())
         if home != str(_HOME):
             environment |= {"PYTHONHOME": home, "LD_LIBRARY_PATH": f"{home}/lib"}
-        launcher = str(place.folders.library / _COMPILED_LAUNCHER)
+        if place.sandboxed:
+            environment |= {"PYTHONCOERCECLOCALE": "0", "LD_PRELOAD": _own_libraries(home)}
+        library = str(place.folders.library)
         # -S hides the host's packages, and -u spares authors from flushing.
-        command = [place.reach(_INTERPRETER), "-S", "-u", "-B", launcher, entry, packages]
+        command = [place.reach(_INTERPRETER), "-S", "-u", "-B", "-c", _START, library, entry, packages]
         return Launch(
             command, environment, _runtime(), (packages, home), ("MemoryError", "can't start new thread")
         )
@@ -47,7 +58,7 @@ class Python(Language):
         return b"import numpy\nprint(input())\n"
 
     def support_files(self) -> Mapping[str, bytes]:
-        return {_COMPILED_LAUNCHER: _compiled_launcher()}
+        return {"launcher": _compiled_launcher(), "standard": _usual_modules()}
 
 
 def pack_modules(sources: Mapping[str, bytes]) -> bytes:
@@ -68,8 +79,30 @@ def _compiled(path: str, source: bytes) -> bytes:
 
 @functools.cache
 def _compiled_launcher() -> bytes:
-    header = importlib.util.MAGIC_NUMBER + bytes(12)  # PEP 552
-    return header + _compiled(_LAUNCHER.name, _LAUNCHER.read_bytes())
+    return _compiled(_LAUNCHER.name, _LAUNCHER.read_bytes())
+
+
+@functools.cache
+def _usual_modules() -> bytes:
+    modules, standard = {}, Path(sysconfig.get_path("stdlib"))
+    for name in _USUAL_MODULES.split():
+        for file in (f"{name.replace('.', os.sep)}.py", os.path.join(name, "__init__.py")):
+            if (standard / file).is_file():
+                code = SourceFileLoader(name, str(standard / file)).get_code(name)
+                modules[name] = (file, marshal.dumps(code))
+    for extension in standard.glob(f"lib-dynload/_json{EXTENSION_SUFFIXES[0]}"):
+        modules["_json"] = (str(extension.relative_to(standard)), b"")
+    return marshal.dumps(modules)
+
+
+@functools.cache
+def _own_libraries(home: str) -> str:
+    """Named outright, they spare the dynamic loader a search of twenty folders for each."""
+    maps = Path("/proc/self/maps").read_text()
+    paths = map(Path, dict.fromkeys(re.findall(r" (/[^ :\n]*/lib(?:python3[\w.]*|m|c)\.so[\d.]*)\n", maps)))
+    return " ".join(
+        str(home / path.relative_to(_HOME) if path.is_relative_to(_HOME) else path) for path in paths
+    )
 
 
 @functools.cache

@@ -2,9 +2,7 @@
 
 import contextlib
 import ctypes
-import functools
 import os
-from pathlib import Path
 
 from landlockpy import AccessFS, Ruleset, Scope
 
@@ -21,6 +19,7 @@ _syscall = ctypes.CDLL(None, use_errno=True).syscall
 
 
 def landlock_rules(runtime: Runtime, workspace: Workspace) -> Ruleset:
+    """A rule can only grant, so a runtime's hidden folders are left to the supervisor or to bubblewrap."""
     try:
         rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
     except OSError as error:
@@ -28,10 +27,12 @@ def landlock_rules(runtime: Runtime, workspace: Workspace) -> Ruleset:
             f"the kernel offers no Landlock ({error.strerror}), which needs Linux 5.13 or later "
             "with landlock among its security modules"
         ) from error
+    folders = {path for path in (*runtime.readable, *runtime.executable) if path.is_dir()}
     grants = [
         (AccessFS.READ_FILE | AccessFS.EXECUTE, runtime.executable),
-        (AccessFS.READ_FILE, _without_hidden(runtime.readable, runtime.hidden)),
-        (AccessFS.READ_DIR, [path for path in (*runtime.readable, *runtime.executable) if path.is_dir()]),
+        (_READ, [path for path in runtime.readable if path in folders]),
+        (AccessFS.READ_FILE, [path for path in runtime.readable if path not in folders]),
+        (AccessFS.READ_DIR, [path for path in runtime.executable if path in folders]),
         (AccessFS.READ_FILE | _WRITE, DEVICES),
         (_READ, [workspace.program, workspace.library]),
         (_READ | _WRITE | AccessFS.MAKE_REG, [workspace.scratch]),
@@ -48,11 +49,3 @@ def restrict_thread(rules: Ruleset) -> None:
     forgo_privileges()
     if _syscall(_RESTRICT_SELF, rules.fileno(), 0):
         raise SandboxError(f"Landlock can't be applied: {os.strerror(ctypes.get_errno())}")
-
-
-@functools.cache
-def _without_hidden(readable: tuple[Path, ...], hidden: tuple[Path, ...]) -> list[Path]:
-    """A rule can only grant, so a folder that holds a hidden one is granted entry by entry."""
-    holders = {path.parent for path in hidden if path.exists()}
-    entries = [entry for path in readable for entry in (path.iterdir() if path in holders else [path])]
-    return [entry for entry in entries if entry not in hidden]

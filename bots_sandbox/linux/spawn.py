@@ -63,8 +63,6 @@ def _raise_walls(
     supervisor = None
     if Walls.BUBBLEWRAP in walls:
         steps.append(functools.partial(world_for(runtime, workspace, launch.command[0]).enter, workspace))
-        # They are covered already, and Landlock would need a rule for each of their neighbours.
-        runtime = runtime._replace(hidden=())
     if Walls.LANDLOCK in walls:
         rules = held.enter_context(landlock_rules(runtime, workspace))
         steps.append(functools.partial(restrict_thread, rules))

@@ -146,6 +146,26 @@ def test_a_program_has_numpy_its_own_files_and_the_library(walls):
         assert ask(process) == {"sum": 111}
 
 
+@pytest.mark.parametrize("folder", ["", "lib/"])
+def test_a_programs_own_module_comes_before_a_standard_one(folder):
+    source = f"""
+        import sys
+        {"sys.path.insert(0, 'lib')" if folder else ""}
+        import json
+        print(json.ANSWER)
+    """
+    bot = program(source, **{f"{folder}json.py": b"ANSWER = '{}'"})
+    with start(bot, Limits(), sandboxed=False) as process:
+        assert ask(process) == {}
+
+
+def test_standard_modules_keep_their_source_and_their_parts(walls):
+    with start(program(EVALUATE), Limits()) as process:
+        assert value(process, "__import__('inspect').getsource(json.loads)").startswith("def loads(")
+        assert value(process, "__import__('json.tool').tool.__name__") == "json.tool"
+    assert process.log() == ""
+
+
 def test_the_usual_modules_work_in_the_sandbox(walls):
     source = """
         import asyncio, concurrent.futures, hashlib, json, logging, random, sqlite3, tempfile, time, uuid

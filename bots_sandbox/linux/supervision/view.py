@@ -62,6 +62,7 @@ class View:
         self._passages = passages | _folders_above([*own_folders, *own_links])
         self._scratch = bytes(workspace.scratch)
         self._folders: dict[bytes, Entry] = {}
+        self._entries: dict[bytes, Entry] = {}
 
     def find(self, path: bytes, *, follow: bool = True) -> Entry:
         """Resolves an absolute path step by step, as the kernel would. Raises the OSError that it would."""
@@ -96,6 +97,16 @@ class View:
         return entry
 
     def _entry(self, path: bytes) -> Entry:
+        entry = self._entries.get(path)
+        if entry is None:
+            if len(self._entries) >= _MOST_REMEMBERED:
+                self._entries.clear()
+            entry = self._look_at(path)
+            if not path.startswith(self._scratch):  # all else stays as it is
+                self._entries[path] = entry
+        return entry
+
+    def _look_at(self, path: bytes) -> Entry:
         zone = path
         while zone and zone not in self._zones:
             zone = zone.rpartition(b"/")[0]
