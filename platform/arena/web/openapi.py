@@ -11,6 +11,7 @@ _POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-in
 
 class ApiPage(SpectacularSwaggerSplitView):
     url_name = "api-schema"
+    template_name = "web/api.html"
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
         response["Content-Security-Policy"] = _POLICY  # Swagger UI styles itself inline
