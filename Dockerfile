@@ -12,6 +12,7 @@ COPY pyproject.toml README.md ./
 COPY bots_sandbox bots_sandbox
 COPY engine engine
 COPY platform platform
+COPY docs docs
 RUN pip install --no-cache-dir --no-deps .
 
 RUN useradd --create-home arena && install --directory --owner arena --mode 700 /data

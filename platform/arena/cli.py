@@ -17,6 +17,8 @@ _USAGE = """Usage: arena COMMAND [OPTIONS]
   adduser NAME            make an account, and print its API token
   changepassword NAME     set an account's password
   doctor                  show which sandbox layers and languages work here
+  backup [FILE]           copy the database and the files, while the site runs
+  restore FILE            bring a backup back, into SQLite or PostgreSQL
   setup                   migrate, and add the default leagues and house bots
   web, worker, scheduler  run one part of the site
 

@@ -120,6 +120,7 @@ def mail_server() -> dict[str, Any]:
     """Django's settings for it; none if there is no server."""
     if not (server := url("ARENA_EMAIL_URL", *_SMTP_PORTS)):
         return {}
+    required("ARENA_URL", "For the links in its mail, ARENA_EMAIL_URL")
     return {
         "EMAIL_HOST": server.hostname,
         "EMAIL_PORT": server.port or _SMTP_PORTS[server.scheme],
@@ -138,7 +139,7 @@ def identity_providers() -> list[dict[str, Any]]:
         return []
     return [
         {
-            "provider_id": "sso",
+            "provider_id": "oidc",
             "name": text("ARENA_OIDC_NAME", issuer.netloc),
             "client_id": required("ARENA_OIDC_CLIENT_ID", "ARENA_OIDC_URL"),
             "secret": required("ARENA_OIDC_SECRET", "ARENA_OIDC_URL"),

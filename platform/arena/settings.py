@@ -5,13 +5,16 @@ from urllib.parse import urlsplit
 
 from arena import environment as env
 from arena.data_folder import open_data_folder, secret_key
+from tablic import viewer
 
 DATA_FOLDER = open_data_folder(env.text("ARENA_DATA", "arena-data"))
 UNSAFE_NO_SANDBOX = env.flag("ARENA_UNSAFE_NO_SANDBOX")
 REDIS_URL = env.text("REDIS_URL") if env.url("REDIS_URL", "redis", "rediss") else ""
 SIGN_UP = env.choice("ARENA_SIGN_UP", "open", "invited", "sso")
+CLASS_SIZE = env.number("ARENA_CLASS_SIZE", 100, 1, 100_000)
 LEASE_SECONDS = env.number("ARENA_LEASE_SECONDS", 30, 4, 3600)
 KEEP_DAYS = env.number("ARENA_KEEP_DAYS", 0, 0, 36500)
+MOST_TABLES = env.number("ARENA_TABLES", 40, 0, 200)
 METRICS_TOKEN = env.text("ARENA_METRICS_TOKEN")
 WEB_PROCESSES = env.number("ARENA_WEB_PROCESSES", 2, 1, 64)
 WORKER_LANGUAGES = [name.lower() for name in env.words("ARENA_LANGUAGES")]
@@ -39,6 +42,11 @@ _MAIL_SERVER = env.mail_server()
 globals().update(_MAIL_SERVER)
 SENDS_EMAIL = bool(_MAIL_SERVER)
 
+_IDENTITY_PROVIDERS = env.identity_providers()
+SSO_NAME = _IDENTITY_PROVIDERS[0]["name"] if _IDENTITY_PROVIDERS else ""
+if SIGN_UP == "sso":
+    env.required("ARENA_OIDC_URL", "ARENA_SIGN_UP=sso")
+
 ROOT_URLCONF = "arena.urls"
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
@@ -64,6 +72,8 @@ INSTALLED_APPS = [
     "arena.operations",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    *(["allauth.socialaccount.providers.openid_connect"] if SSO_NAME else []),
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -76,6 +86,8 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "arena.operations.metrics.time_requests",
+    "arena.web.middleware.see_through_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "arena.web.middleware.content_security_policy",
@@ -89,6 +101,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "arena.operations.middleware.OutageAs503",
 ]
 TEMPLATES = [
     {
@@ -124,6 +137,7 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [viewer.STATIC]
 WHITENOISE_USE_FINDERS = True  # serves from the installed packages, so there is nothing to collect
 FILE_UPLOAD_HANDLERS = ["arena.bots.upload_handler.BoundedUploadHandler"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 1
@@ -138,13 +152,26 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "my-bots"
 ACCOUNT_SIGNUP_REDIRECT_URL = "upload"
-ACCOUNT_ADAPTER = "arena.leagues.invitations.AccountAdapter"
+ACCOUNT_ADAPTER = "arena.operations.adapters.AccountAdapter"
+ACCOUNT_FORMS = {"reset_password": "arena.accounts.forms.ResetPasswordForm"}
 ACCOUNT_LOGIN_METHODS = {"username"}
-ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SIGNUP_FIELDS = ["username*", *(["email"] if SENDS_EMAIL else []), "password1*", "password2*"]
 ACCOUNT_USERNAME_BLACKLIST = ["house"]
-# A whole class may share one address.
-ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "240/m/ip", "login_failed": "60/m/ip,10/5m/key"}
+ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_EMAIL else "none"
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "Tablić Arena: "
+ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "account"
+# The limits for an address are in accounts/limits.py.
+ACCOUNT_RATE_LIMITS = {
+    "signup": None,
+    "login": None,
+    "login_failed": "10/5m/key",
+    "manage_email": "10/h/user",
+}
+SOCIALACCOUNT_ADAPTER = "arena.operations.adapters.SingleSignOnAdapter"
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": _IDENTITY_PROVIDERS}}
+SOCIALACCOUNT_AUTO_SIGNUP = False  # a name is public, so its owner chooses it
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

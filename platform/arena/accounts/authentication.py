@@ -1,4 +1,5 @@
 from django.http import HttpRequest
+from django.utils.translation import gettext
 from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed
 
@@ -10,7 +11,9 @@ class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, None]:
         user = token_owner(key)
         if user is None:
-            raise AuthenticationFailed("This token is not valid. Make a new one on your account page.")
+            raise AuthenticationFailed(
+                gettext("This token is not valid. Make a new one on your account page.")
+            )
         return user, None
 
 

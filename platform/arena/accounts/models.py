@@ -6,6 +6,10 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy
+
+DELETED_PREFIX = "deleted-"
+"""What is left of a deleted account is named by this and its id."""
 
 
 def validate_username(name: str) -> None:
@@ -13,7 +17,7 @@ def validate_username(name: str) -> None:
     if not name.strip(".") or not all(
         unicodedata.category(each)[0] in "LMN" or each in "@.+-_" for each in name
     ):
-        raise ValidationError("A name holds letters of any script, digits and @ . + - _ only.")
+        raise ValidationError(gettext("A name holds letters of any script, digits and @ . + - _ only."))
 
 
 class User(AbstractUser):
@@ -21,7 +25,7 @@ class User(AbstractUser):
         max_length=150,
         unique=True,
         validators=[validate_username],
-        error_messages={"unique": "A user with that name already exists."},
+        error_messages={"unique": gettext_lazy("A user with that name already exists.")},
     )
     is_organiser = models.BooleanField(
         default=False, help_text="May create leagues, and organises the default ones."
@@ -62,3 +66,14 @@ class SetupLink(models.Model):
 
     def __str__(self) -> str:
         return "the set-up link"
+
+
+class Attempts(models.Model):
+    """How often something was tried lately."""
+
+    key = models.CharField(max_length=100, primary_key=True, help_text="What was tried, and by whom.")
+    count = models.PositiveIntegerField(default=0)
+    until = models.DateTimeField(help_text="When the count starts again.")
+
+    def __str__(self) -> str:
+        return self.key

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from arena.accounts.models import SetupLink, Token, User
 from arena.web.refusal import Refusal, TooMany
@@ -22,7 +23,10 @@ def add_user(name: str, *, organiser: bool = False) -> User:
         User._meta.get_field("username").clean(name, None)
         get_adapter().clean_username(name)
     except ValidationError as error:
-        raise Refusal(f"Can't use the name {name!r:.60}. {error.messages[0]}") from None
+        raise Refusal(
+            gettext("Can't use the name %(name)s. %(why)s")
+            % {"name": f"{name!r:.60}", "why": error.messages[0]}
+        ) from None
     return User.objects.create_user(name, is_organiser=organiser)
 
 
@@ -36,7 +40,9 @@ def issue_token(user: User, name: str = "") -> tuple[Token, str]:
     """The stored token, and the secret that is shown once."""
     lock_user(user)
     if user.tokens.count() >= MOST_TOKENS:
-        raise TooMany(f"You have {MOST_TOKENS} tokens, the limit. Revoke one first.")
+        raise TooMany(
+            gettext("You have %(most)s tokens, the limit. Revoke one first.") % {"most": MOST_TOKENS}
+        )
     secret = secrets.token_hex(20)
     return Token.objects.create(user=user, name=name, digest=_digest(secret)), secret
 
@@ -63,7 +69,7 @@ def open_setup_links(secret: str) -> QuerySet[SetupLink]:
 @transaction.atomic
 def make_first_organiser(secret: str, sign_up: Callable[[], User]) -> User:
     if not open_setup_links(secret).delete()[0]:
-        raise Refusal("This link has just been used.")
+        raise Refusal(gettext("This link has just been used."))
     user = sign_up()
     user.is_organiser = True
     user.save(update_fields=["is_organiser"])

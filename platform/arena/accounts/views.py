@@ -1,15 +1,18 @@
 from allauth.account.forms import SignupForm
+from allauth.socialaccount.models import SocialAccount
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.accounts import services
 from arena.accounts.authentication import signed_in
 from arena.accounts.forms import TokenForm
+from arena.accounts.mail import confirmed_addresses
 from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
 
@@ -25,7 +28,9 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, "You are this site's organiser. Give its address to your players.")
+            messages.success(
+                request, gettext("You are this site's organiser. Give its address to your players.")
+            )
             return redirect("home")
     return render(request, "accounts/setup.html", {"form": form})
 
@@ -38,14 +43,19 @@ def account(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_as_message(request):
             _, secret = services.issue_token(user, form.cleaned_data["name"])
-    return render(
-        request, "accounts/account.html", {"new_token": secret, "form": form, "tokens": user.tokens.all()}
-    )
+    context = {
+        "new_token": secret,
+        "form": form,
+        "tokens": user.tokens.all(),
+        "address": confirmed_addresses([user.pk]).get(user.pk),
+        "uses_sso": SocialAccount.objects.filter(user=user).exists(),
+    }
+    return render(request, "accounts/account.html", context)
 
 
 @require_POST
 @login_required
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     get_object_or_404(signed_in(request).tokens, pk=token_id).delete()
-    messages.success(request, "The token is revoked.")
+    messages.success(request, gettext("The token is revoked."))
     return redirect("account")

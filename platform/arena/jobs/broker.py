@@ -10,7 +10,7 @@ from django.db import transaction
 
 logger = logging.getLogger(__name__)
 
-WORK, TICK = "arena.work", "arena.tick"
+WORK, TICK, DEAL = "arena.work", "arena.tick", "arena.deal"
 SHARED_QUEUE = "arena"
 TICK_SECONDS = 2
 _STALE_SECONDS = 10
@@ -64,6 +64,11 @@ def wake_worker(host_name: str | None = None) -> None:
     transaction.on_commit(functools.partial(_send, queue_of(host_name) if host_name else SHARED_QUEUE))
 
 
+def wake_dealer() -> None:
+    """Has some worker run the bots of the tables that people play at."""
+    transaction.on_commit(functools.partial(_send, SHARED_QUEUE, DEAL))
+
+
 def broker_problem() -> str | None:
     try:
         with app.connection_for_write() as broker:
@@ -73,9 +78,9 @@ def broker_problem() -> str | None:
     return None if settings.REDIS_URL or FOLDER.is_dir() else f"{FOLDER} is gone"
 
 
-def _send(queue: str) -> None:
+def _send(queue: str, task: str = WORK) -> None:
     try:
-        app.send_task(WORK, queue=queue, expires=_STALE_SECONDS, ignore_result=True, retry=False)
+        app.send_task(task, queue=queue, expires=_STALE_SECONDS, ignore_result=True, retry=False)
     except Exception as error:  # the job is stored, and the next tick wakes a worker for it
         logger.warning("Can't reach the broker: %s", error)
 

@@ -14,12 +14,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.data_folder import locked
-from arena.jobs.models import Host
+from arena.jobs.models import LONGEST_QUIET, Host
 from bots_sandbox import LANGUAGES, language_problem, sandbox_problem
 
 PULSE = timedelta(seconds=10)
 """A worker that has been silent for this long is woken, so that it says that it is alive."""
-_MISSED_PULSES = 6 * PULSE
 _SILENCE = timedelta(minutes=10)
 _LONGEST_TEST = timedelta(minutes=5)
 
@@ -104,11 +103,11 @@ def live_hosts() -> list[Host]:
 
 
 def answering_hosts() -> QuerySet[Host]:
-    return Host.objects.filter(stopped=False, seen_at__gt=timezone.now() - _MISSED_PULSES)
+    return Host.objects.filter(stopped=False, seen_at__gt=timezone.now() - LONGEST_QUIET)
 
 
 def scheduler_ticks() -> bool:
-    return Host.objects.filter(ticked_at__gt=timezone.now() - _MISSED_PULSES).exists()
+    return Host.objects.filter(ticked_at__gt=timezone.now() - LONGEST_QUIET).exists()
 
 
 def languages_beyond(host: Host) -> list[str]:

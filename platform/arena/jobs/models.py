@@ -1,5 +1,10 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
+
+LONGEST_QUIET = timedelta(minutes=1)
+"""A healthy worker is heard from several times in this span."""
 
 
 class Job(models.Model):
@@ -54,6 +59,10 @@ class Host(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def answers(self) -> bool:
+        return not self.stopped and self.seen_at > timezone.now() - LONGEST_QUIET
 
     @property
     def sandboxed(self) -> bool:

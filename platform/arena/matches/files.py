@@ -12,8 +12,9 @@ from django.http import Http404
 from django.utils.translation import gettext
 
 from arena.accounts.models import User
+from arena.matches.logs import LogEntry, as_text, log_entries
 from arena.matches.models import Match, Participant
-from tablic.referee import Report, explain_fault
+from tablic.referee import Report
 
 _PUBLIC_FAULTS = {
     "timeout": "ran out of time",
@@ -34,14 +35,8 @@ def store_record(match: Match, record: dict[str, Any]) -> str:
 
 def store_log(match: Match, position: int, reports: Sequence[Report]) -> str:
     """What one bot printed, and its faults. No file, and an empty path, if there is nothing to tell."""
-    parts = []
-    for number, report in enumerate(reports, 1):
-        for seat, bot in enumerate(report.game["seats"]):
-            if bot == position and report.logs[seat].strip():
-                parts.append(f"--- Game {number}, seat {seat}\n{report.logs[seat].strip()}\n")
-            if bot == position and report.fault and report.fault.seat == seat:
-                parts.append(f"--- Game {number}, seat {seat}: fault\n{explain_fault(report)}\n")
-    return _store(match, f"log-{position}.txt", "\n".join(parts)) if parts else ""
+    entries = log_entries(position, reports)
+    return _store(match, f"log-{position}.json", json.dumps(entries)) if entries else ""
 
 
 def record_for(match: Match, user: User | None) -> dict[str, Any]:
@@ -57,7 +52,11 @@ def record_for(match: Match, user: User | None) -> dict[str, Any]:
 
 
 def log_of(participant: Participant) -> str:
-    return _read(participant.log_path) if participant.log_path else ""
+    return as_text(log_entries_of(participant))
+
+
+def log_entries_of(participant: Participant) -> list[LogEntry]:
+    return json.loads(_read(participant.log_path)) if participant.log_path else []
 
 
 def _store(match: Match, name: str, text: str) -> str:

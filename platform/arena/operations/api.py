@@ -21,10 +21,11 @@ class LaneSerializer(serializers.Serializer[None]):
 
 class WorkerSerializer(serializers.ModelSerializer[Host]):
     sandboxed = serializers.BooleanField()
+    answers = serializers.BooleanField()
 
     class Meta:
         model = Host
-        fields = ["name", "slots", "sandboxed", "languages", "seen_at"]
+        fields = ["name", "slots", "sandboxed", "languages", "seen_at", "answers"]
 
 
 class FailedMatchSerializer(MatchSerializer):
@@ -38,6 +39,7 @@ class OverviewSerializer(serializers.Serializer[None]):
     last_five_minutes = serializers.IntegerField(help_text="Matches finished.")
     last_hour = serializers.IntegerField()
     failed = FailedMatchSerializer(many=True)
+    stranded = serializers.IntegerField(help_text="Queued matches in languages that no one worker runs.")
 
 
 class OverviewView(APIView):

@@ -1,11 +1,15 @@
 """What our management commands share."""
 
 import argparse
+import contextlib
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+
+from arena.data_folder import locked
 
 
 class ArenaCommand(BaseCommand):
@@ -49,6 +53,18 @@ def add_workers_argument(parser: argparse.ArgumentParser) -> None:
         default=min(cores, 8),
         help="ladder matches at a time; default: one for each core, up to 8",
     )
+
+
+@contextlib.contextmanager
+def sole_use_of_data_folder() -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.enter_context(locked(settings.DATA_FOLDER / "up.lock", wait=False))
+        except BlockingIOError:
+            raise CommandError(
+                f"Another `arena up` or `arena restore` is using the data folder {settings.DATA_FOLDER}."
+            ) from None
+        yield
 
 
 def listen(host: str, port: int) -> socket.socket:

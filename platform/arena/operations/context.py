@@ -1,5 +1,6 @@
 """What every page's frame needs."""
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
@@ -22,6 +23,9 @@ def site(request: HttpRequest) -> dict[str, object]:
         "benched": own.filter(active_version__faulty_streak__gte=BENCHING_STREAK)[:3]
         if own is not None
         else [],
+        "sends_email": settings.SENDS_EMAIL,
+        "sso_name": settings.SSO_NAME,
+        "sign_up": settings.SIGN_UP,
         "runs_unsafely": any(host.unsafe for host in hosts),
         "sandbox_problem": hosts[0].sandbox_problem
         if hosts and not any(host.sandboxed for host in hosts)

@@ -9,9 +9,11 @@ from django.core.cache import cache
 from django.db import transaction
 from django.utils import timezone
 
+from arena.accounts.models import Attempts
 from arena.jobs.discarding import discard_files, remove_discarded_files
 from arena.jobs.models import Host
 from arena.matches.models import Match, Participant
+from arena.operations.deletion import erase_deleted_sources
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +28,9 @@ def keep_house() -> None:
     if cache.get("housekeeping") or not cache.add("housekeeping", True, _SECONDS_BETWEEN):
         return
     pruned = prune_ladder_records(settings.KEEP_DAYS) if settings.KEEP_DAYS else 0
+    erase_deleted_sources()
     removed = remove_discarded_files(_MOST_AT_ONCE)
+    Attempts.objects.filter(until__lt=timezone.now()).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     Host.objects.filter(seen_at__lt=timezone.now() - _FORGOTTEN_HOST).delete()
     logger.info("Kept house", extra={"pruned_matches": pruned, "removed_files": removed})

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from arena.accounts.models import User
 from arena.bots.models import Check
@@ -15,6 +16,7 @@ from arena.jobs.broker import wake_worker
 from arena.jobs.hosts import live_hosts
 from arena.jobs.models import Host, Job
 from arena.leagues.access import organised_leagues, require_organiser
+from arena.matches.lanes import in_languages_of
 from arena.matches.models import Match
 from arena.matches.selectors import with_bots
 from arena.web.refusal import Refusal
@@ -24,6 +26,7 @@ _SHOWN_FAILURES = 50
 
 class Lane(NamedTuple):
     kind: str
+    title: str
     queued: int
     running: int
 
@@ -34,12 +37,14 @@ class Overview(NamedTuple):
     last_five_minutes: int
     last_hour: int
     failed: QuerySet[Match]
+    stranded: int
+    """Queued matches in languages that no one worker runs."""
 
 
 def overview(user: User) -> Overview:
     leagues = set(organised_leagues(user).values_list("pk", flat=True))
     if not leagues:
-        raise PermissionDenied("This is for organisers.")
+        raise PermissionDenied(gettext("This is for organisers."))
     counts = {status: Count("pk", filter=Q(status=status)) for status in ("queued", "running")}
     checks = Check.objects.filter(status__in=Job.UNFINISHED, version__bot__league__in=leagues).aggregate(
         **counts
@@ -47,7 +52,10 @@ def overview(user: User) -> Overview:
     matches = Match.objects.filter(league__in=leagues).order_by()
     unfinished = matches.filter(status__in=Job.UNFINISHED).values_list("kind", "status").annotate(Count("pk"))
     waiting = Counter({(kind, status): count for kind, status, count in unfinished})
-    lanes = [Lane(kind, waiting[kind, "queued"], waiting[kind, "running"]) for kind in Match.Kind.values]
+    lanes = [
+        Lane(kind, str(title), waiting[kind, "queued"], waiting[kind, "running"])
+        for kind, title in Match.Kind.choices
+    ]
     now = timezone.now()
     # Asked by time alone, so that the database reads only the last hour's matches.
     ended = (
@@ -56,17 +64,19 @@ def overview(user: User) -> Overview:
         .values_list("league", "status", "ended_at")
     )
     times = [at for league, status, at in ended if at and league in leagues and status == Job.Status.FINISHED]
+    hosts, queued = live_hosts(), matches.filter(status=Job.Status.QUEUED)
     return Overview(
-        [Lane("check", **checks), *lanes],
-        live_hosts(),
+        [Lane("check", gettext("Check of an upload"), **checks), *lanes],
+        hosts,
         sum(at > now - timedelta(minutes=5) for at in times),
         len(times),
         with_bots(Match.objects.filter(pk__in=matches.filter(status=Job.Status.FAILED)))[:_SHOWN_FAILURES],
+        queued.exclude(pk__in=queued.filter(in_languages_of(hosts))).count() if hosts else 0,
     )
 
 
 def retry(user: User, match: Match) -> None:
     require_organiser(user, match.league)
     if not life_cycle.revive(match):
-        raise Refusal(f"{match} has not failed.")
+        raise Refusal(gettext("Match %(id)s has not failed.") % {"id": match.pk})
     wake_worker()

@@ -27,10 +27,14 @@ def require_migrations() -> None:
         raise CommandError("The database is not set up for this version of the site. Run `arena setup`.")
 
 
+def has_the_sites_files() -> bool:
+    house = Version.objects.filter(bot__owner=None).select_related("source").first()
+    return house is None or default_storage.exists(house.source.path)
+
+
 def require_the_sites_files() -> None:
     """With the wrong file store, a worker would fail every match, and hide its results from the others."""
-    house = Version.objects.filter(bot__owner=None).select_related("source").first()
-    if house and not default_storage.exists(house.source.path):
+    if not has_the_sites_files():
         raise CommandError(
             "The file store lacks the files that the database names. "
             "Set ARENA_FILES to the folder or bucket that the rest of the site uses."

@@ -9,11 +9,14 @@ from arena.data_folder import locked
 from arena.ladder.models import Ladder
 from arena.leagues.models import League
 from arena.leagues.services import add_default_leagues
+from arena.operations.backups.writing import back_up_before_migrating
 from arena.operations.preflight import require_the_sites_files
 
 
-def set_up_site() -> None:
+def set_up_site(*, back_up: bool = True) -> None:
     with locked(settings.DATA_FOLDER / "setup.lock"):  # `arena adduser` may run while `arena up` starts
+        if back_up:
+            back_up_before_migrating()
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         call_command("createcachetable", verbosity=0)
         require_the_sites_files()  # before the house bots are stored again, which would hide the mistake

@@ -1,10 +1,14 @@
 from django.urls import path
 
-from arena.operations import views
+from arena.operations import health, metrics, views
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("operations/", views.operations, name="operations"),
     path("matches/<id:match_id>/retry/", views.retry_match, name="retry"),
-    path("healthz", views.health),
+    path("accounts/export/", views.export_data, name="export-data"),
+    path("accounts/delete/", views.delete_account, name="delete-account"),
+    path("healthz", health.health),
+    path("readyz", health.readiness),
+    path("metrics", metrics.metrics),
 ]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.apps import apps
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -13,6 +12,7 @@ from arena.data_folder import locked
 from arena.jobs import life_cycle
 from arena.jobs.broker import wake_worker
 from arena.jobs.hosts import PULSE, host_lock, languages_beyond, live_hosts, missing_languages
+from arena.jobs.kinds import all_jobs
 from arena.jobs.models import Host, Job
 from arena.ladder.rating import refit_stale_ladders
 from arena.ladder.scheduling import top_up
@@ -98,7 +98,3 @@ def requeue_interrupted(host_name: str) -> None:
 def requeue_crashed(host_name: str) -> None:
     for jobs in all_jobs():
         life_cycle.requeue_crashed(jobs, host_name)
-
-
-def all_jobs() -> list[QuerySet[Any]]:
-    return [model._default_manager.all() for model in apps.get_models() if issubclass(model, Job)]

@@ -1,13 +1,17 @@
+import ipaddress
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 MOST_REQUEST_MIB = 128
 _POLICY = (
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
 )
+_DOWNLOAD_POLICY = "default-src 'none'; sandbox"
 
 
 def content_security_policy(handle: Handler) -> Handler:
@@ -15,7 +19,8 @@ def content_security_policy(handle: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = handle(request)
-        response.headers.setdefault("Content-Security-Policy", _POLICY)
+        is_download = response.get("Content-Disposition", "").startswith("attachment")
+        response.headers.setdefault("Content-Security-Policy", _DOWNLOAD_POLICY if is_download else _POLICY)
         return response
 
     return middleware
@@ -32,3 +37,25 @@ def refuse_huge_requests(handle: Handler) -> Handler:
         return handle(request)
 
     return middleware
+
+
+def see_through_proxies(handle: Handler) -> Handler:
+    """Each of our proxies appends its client's address. Whatever stands before those may be made up."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        hops = request.headers.get("X-Forwarded-For", "").split(",")
+        if 0 < settings.PROXIES <= len(hops) and (address := _address(hops[-settings.PROXIES].strip())):
+            request.META["REMOTE_ADDR"] = address
+        return handle(request)
+
+    return middleware
+
+
+def _address(hop: str) -> str | None:
+    """Some proxies add the port, as in 192.0.2.1:5000 or [2001:db8::1]:5000."""
+    for candidate in (hop, hop.strip("[]"), hop.rpartition(":")[0].strip("[]")):
+        try:
+            return str(ipaddress.ip_address(candidate))
+        except ValueError:
+            continue
+    return None

@@ -6,16 +6,20 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import CommandError
 from django.db import connection
 
 from arena.accounts.services import new_setup_path
-from arena.data_folder import locked
 from arena.jobs.broker import empty_file_broker
 from arena.jobs.hosts import announce_host, note_stop
 from arena.jobs.models import Host
 from arena.operations import work
-from arena.operations.command import ArenaCommand, add_address_arguments, add_workers_argument, listen
+from arena.operations.command import (
+    ArenaCommand,
+    add_address_arguments,
+    add_workers_argument,
+    listen,
+    sole_use_of_data_folder,
+)
 from arena.operations.preflight import require_broker, require_known_languages
 from arena.operations.setup import set_up_site
 from arena.operations.supervisor import Part, Supervisor
@@ -43,14 +47,7 @@ class Command(ArenaCommand):
     def handle(
         self, *args: Any, host: str, port: int, workers: int, unsafe_no_sandbox: bool, **options: Any
     ) -> None:
-        with contextlib.ExitStack() as stack:
-            listener = stack.enter_context(listen(host, port))
-            try:
-                stack.enter_context(locked(settings.DATA_FOLDER / "up.lock", wait=False))
-            except BlockingIOError:
-                raise CommandError(
-                    f"Another `arena up` is using the data folder {settings.DATA_FOLDER}."
-                ) from None
+        with listen(host, port) as listener, sole_use_of_data_folder():
             require_broker()
             require_known_languages()
             with Supervisor() as supervisor:
@@ -66,9 +63,10 @@ class Command(ArenaCommand):
         address, port = listener.getsockname()[:2]
         shown = _EVERY_ADDRESS.get(address, host)
         shown = f"[{shown}]" if ":" in shown else shown
+        any_name = address in _EVERY_ADDRESS and not settings.SITE_URL
         environment = {
             "ARENA_DATA": str(settings.DATA_FOLDER),
-            "ARENA_HOSTS": os.environ.get("ARENA_HOSTS") or ("*" if address in _EVERY_ADDRESS else shown),
+            "ARENA_HOSTS": os.environ.get("ARENA_HOSTS") or ("*" if any_name else shown),
             "ARENA_UNSAFE_NO_SANDBOX": str(machine.unsafe),
         }
         setup_path = new_setup_path()

@@ -1,6 +1,10 @@
+import os
+import shutil
 from argparse import SUPPRESS, ArgumentParser
+from socket import SocketType, gethostname
 from typing import Any
 
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from django.urls import get_resolver
@@ -19,7 +23,13 @@ class Command(ArenaCommand):
         )  # `arena up` listens first, and hands it over
 
     def handle(self, *args: Any, host: str, port: int, socket: int | None, **options: Any) -> None:
-        _Server(listen(host, port).detach() if socket is None else socket).run()
+        listener = listen(host, port) if socket is None else SocketType(fileno=socket)
+        # The processes add up their request times in files, which the library must know of before it loads.
+        counts = settings.DATA_FOLDER / "metrics" / f"{gethostname()}-{listener.getsockname()[1]}"
+        shutil.rmtree(counts, ignore_errors=True)
+        counts.mkdir(parents=True, exist_ok=True)
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counts)
+        _Server(listener.detach()).run()
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
@@ -30,13 +40,14 @@ class _Server(BaseApplication):  # type: ignore[misc]
     def load_config(self) -> None:
         options = {
             "bind": f"fd://{self._socket}",
-            "workers": 2,
+            "workers": settings.WEB_PROCESSES,
             "threads": 8,
             "worker_class": "gthread",
             "preload_app": True,
             "timeout": 120,
             "graceful_timeout": 2,
             "loglevel": "warning",
+            "forwarded_allow_ips": "",  # ARENA_PROXIES alone says whom to believe
             "control_socket_disable": True,
         }
         for name, value in options.items():

@@ -1,0 +1,45 @@
+"""The routes of signing in through OpenID Connect."""
+
+import logging
+from collections.abc import Callable
+
+import requests
+from allauth.socialaccount import views as social
+from allauth.socialaccount.providers.openid_connect import views as openid
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, re_path
+from django.views.decorators.http import require_POST
+
+logger = logging.getLogger(__name__)
+
+
+@require_POST
+def leave_for_provider(request: HttpRequest, provider_id: str) -> HttpResponse:
+    """By way of a page, since our content security policy lets no form be redirected to another site."""
+    response = _asking_provider(openid.login, request, provider_id)
+    if response.status_code != 302:
+        return response
+    page = render(request, "socialaccount/leaving.html", {"destination": response["Location"]})
+    page["Refresh"] = f"0; url={response['Location']}"
+    return page
+
+
+def come_back(request: HttpRequest, provider_id: str) -> HttpResponse:
+    return _asking_provider(openid.callback, request, provider_id)
+
+
+def _asking_provider(view: Callable[..., HttpResponse], request: HttpRequest, provider: str) -> HttpResponse:
+    try:
+        return view(request, provider)
+    except requests.RequestException as error:
+        logger.error("Can't reach the identity provider: %s", error)
+        return render(request, "socialaccount/authentication_error.html", status=502)
+
+
+urlpatterns = [
+    re_path(r"^(?P<provider_id>oidc)/$", leave_for_provider, name="openid_connect_login"),
+    re_path(r"^(?P<provider_id>oidc)/callback/$", come_back, name="openid_connect_callback"),
+    path("signup/", social.signup, name="socialaccount_signup"),
+    path("cancelled/", social.login_cancelled, name="socialaccount_login_cancelled"),
+]

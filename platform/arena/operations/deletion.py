@@ -1,0 +1,99 @@
+"""Deleting an account. Others' results hang on its bots, so a nameless shell of it stays."""
+
+from django.db import models, transaction
+from django.db.models import Q
+from django.utils.translation import gettext
+
+from arena.accounts.models import DELETED_PREFIX, User
+from arena.accounts.services import lock_user
+from arena.bots.models import Bot, Check, StoredProgram, Version
+from arena.bots.store import store_source
+from arena.bots.versions import lock_bot
+from arena.jobs.broker import wake_worker
+from arena.jobs.discarding import discard_files
+from arena.jobs.models import Job
+from arena.leagues.models import League, new_invitation
+from arena.leagues.services import note_change
+from arena.matches.models import Participant
+from arena.operations.exporting import links_to_accounts
+from arena.web.refusal import Refusal
+from arena.web.text import searchable
+from bots_sandbox import Program
+
+_ERASED = "deleted.txt"
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """A row that links to it goes the way its `on_delete` says, except that a protected one stays."""
+    lock_user(user)
+    _require_successors(user)
+    shell = User(pk=user.pk, username=f"{DELETED_PREFIX}{user.pk}", is_active=False)
+    shell.set_unusable_password()
+    shell.save()
+    for bot_id in Bot.objects.filter(owner=user).values_list("pk", flat=True):
+        _hand_on_or_retire(lock_bot(bot_id))
+    for link in links_to_accounts():
+        rows = link.model._base_manager.filter(**{link.name: user})
+        if link.remote_field.on_delete is models.CASCADE:
+            rows.delete()
+        elif link.remote_field.on_delete is models.SET_NULL:
+            rows.update(**{link.name: None})
+    erase_deleted_sources()
+    wake_worker()
+
+
+def _require_successors(user: User) -> None:
+    for league in League.objects.filter(pk__in=user.organiser_of, is_default=False):
+        others = league.memberships.exclude(user=user)
+        if others.exists() and not others.filter(is_organiser=True).exists():
+            raise Refusal(
+                gettext("You are the only organiser of the league %(name)s. Appoint another first.")
+                % {"name": league.name}
+            )
+
+
+def _hand_on_or_retire(bot: Bot) -> None:
+    """A team's bot goes to whoever joined first, and has no bot of that name."""
+    namesakes = Bot.objects.filter(league=bot.league_id, name=bot.name, owner__isnull=False).values("owner")
+    team = Bot.teammates.through.objects.filter(bot=bot).exclude(user__in=namesakes)
+    if heir := team.order_by("pk").first():
+        bot.owner = heir.user
+        heir.delete()
+    elif not bot.teammates.exists():
+        bot.retired, bot.source_is_public = True, False
+    bot.search_text, bot.team_invitation = searchable(f"{bot.name} {bot.owner_name}"), new_invitation()
+    bot.save()
+    note_change(bot.league_id)
+
+
+def erase_deleted_sources() -> None:
+    """Each version's as soon as no match, check or tournament needs it. Its logs and errors go with it."""
+    left = Version.objects.filter(
+        bot__owner__is_active=False, bot__owner__username__startswith=DELETED_PREFIX, bot__teammates=None
+    ).exclude(source__entry=_ERASED)
+    for version in left.select_related("source"):
+        if not _is_needed(version):
+            _erase(version)
+
+
+def _is_needed(version: Version) -> bool:
+    # A failed match may be tried again.
+    return (
+        version.participations.exclude(match__status=Job.Status.FINISHED).exists()
+        or Check.objects.filter(version=version, status__in=Job.UNFINISHED).exists()
+    )
+
+
+@transaction.atomic
+def _erase(version: Version) -> None:
+    note = f"The author of version {version.number} has deleted their account.\n"
+    stub = store_source(Program({_ERASED: note.encode()}, version.source.language, _ERASED))
+    Version.objects.filter(pk=version.pk).update(source=stub, built=version.built_id and stub, error="")
+    seats = Participant.objects.filter(version=version)
+    discard_files(seats.values_list("log_path", flat=True))
+    seats.update(log_path="", first_fault="")
+    for program in StoredProgram.objects.filter(pk__in=[version.source_id, version.built_id]):
+        if not Version.objects.filter(Q(source=program) | Q(built=program)).exists():
+            discard_files([program.path])
+            program.delete()

@@ -1,0 +1,40 @@
+"""Whether the site can serve, and whether it can also get work done."""
+
+from collections.abc import Callable
+
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from arena.jobs.broker import broker_problem
+from arena.jobs.hosts import answering_hosts, scheduler_ticks
+from arena.leagues.models import League
+from arena.operations.preflight import has_the_sites_files
+
+
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    ok = _holds(League.objects.exists)
+    return JsonResponse({"ok": ok}, status=200 if ok else 503)
+
+
+@never_cache
+def readiness(request: HttpRequest) -> HttpResponse:
+    """Open to all, so it says what is down but not why."""
+    database = _holds(League.objects.exists)
+    parts = {
+        "database": database,
+        "broker": broker_problem() is None,
+        "files": database and _holds(has_the_sites_files),
+        "workers": database and _holds(answering_hosts().exists),
+        "scheduler": database and _holds(scheduler_ticks),
+    }
+    ok = all(parts.values())
+    return JsonResponse({"ok": ok, **parts}, status=200 if ok else 503)
+
+
+def _holds(question: Callable[[], bool]) -> bool:
+    try:
+        return question()
+    except (Error, OSError):
+        return False

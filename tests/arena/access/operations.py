@@ -1,0 +1,31 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
+from arena.jobs.models import Host
+from tests.arena.access import ANY_ORGANISER, ANYONE, SIGNED_IN, SITE
+
+TABLE = [
+    ("GET /metrics", SITE, ANY_ORGANISER),
+    ("GET /readyz", SITE, ANYONE),
+    ("GET /accounts/delete/", SITE, SIGNED_IN),
+    ("POST /accounts/export/", SITE, SIGNED_IN),
+    # These exist only on a site that sends mail: see test_mail.py.
+    *(
+        (f"GET /accounts/{path}/", SITE, set())
+        for path in (
+            "email",
+            "confirm-email/guess",
+            "password/reset",
+            "password/reset/done",
+            "password/reset/key/1-guess",
+            "password/reset/key/done",
+        )
+    ),
+]
+
+
+def furnish(stage):
+    Host.objects.update(
+        ticked_at=timezone.now() + timedelta(hours=1), seen_at=timezone.now() + timedelta(hours=1)
+    )
