@@ -6,17 +6,17 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /app
-COPY requirements/site.txt requirements/
+COPY requirements requirements
 RUN pip install --no-cache-dir --requirement requirements/site.txt
 COPY pyproject.toml README.md ./
 COPY bots_sandbox bots_sandbox
 COPY engine engine
 COPY platform platform
 COPY docs docs
-RUN pip install --no-cache-dir --no-deps .
+RUN pip install --no-cache-dir --constraint requirements/dev.txt '.[s3]'
 
-RUN useradd --create-home arena && install --directory --owner arena --mode 700 /data
-USER arena
+RUN useradd --create-home --uid 1000 arena && install --directory --owner arena --mode 700 /data /files
+USER 1000
 WORKDIR /data
 ENV ARENA_DATA=/data
 EXPOSE 8000

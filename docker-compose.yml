@@ -1,16 +1,29 @@
-# The site on PostgreSQL and Redis. See docs/running.md.
+# The site on PostgreSQL and Redis. Its settings come from .env: see docs/deployment.md.
+
+x-confined: &confined
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging:
+    driver: local # rotates by itself
 
 x-arena: &arena
+  <<: *confined
   build: .
+  user: "1000"
   init: true
-  restart: unless-stopped
+  env_file:
+    - path: .env
+      required: false
   environment:
     DATABASE_URL: postgresql://arena:${POSTGRES_PASSWORD:?put a password of letters and digits in .env}@postgres/arena
     REDIS_URL: redis://redis/0
-    ARENA_HOSTS: ${ARENA_HOSTS:-}
-    ARENA_SIGN_UP: ${ARENA_SIGN_UP:-open}
+    ARENA_DATA: /data
+    ARENA_FILES: ${ARENA_FILES:-/files}
+    ARENA_LOG_LEVEL: ${ARENA_LOG_LEVEL:-info}
   volumes:
     - data:/data
+    - files:/files
   depends_on:
     setup:
       condition: service_completed_successfully
@@ -34,18 +47,34 @@ services:
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 10s
+      start_period: 30s
 
+  # Each copy has a data folder of its own inside its container, and never sees the site's secret key there.
   worker:
     <<: *arena
-    command: arena worker
+    command: arena worker --workers ${ARENA_SLOTS:-1}
+    volumes:
+      - files:/files
+    stop_grace_period: 1m
+    healthcheck:
+      test: [CMD, arena, health, worker]
+      start_period: 1m
 
   scheduler:
     <<: *arena
     command: arena scheduler
+    volumes: []
+    healthcheck:
+      test: [CMD, arena, health, scheduler]
+      start_period: 1m
 
   postgres:
+    <<: *confined
     image: postgres:17
-    restart: unless-stopped
+    user: postgres
+    # A web server keeps 16 connections, and a worker up to twice its slots and 12 more.
+    command: postgres -c max_connections=300
+    shm_size: 256mb
     environment:
       POSTGRES_USER: arena
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?put a password of letters and digits in .env}
@@ -57,8 +86,9 @@ services:
       retries: 30
 
   redis:
+    <<: *confined
     image: redis:7
-    restart: unless-stopped
+    user: redis
     # It only wakes workers, so it keeps nothing.
     command: redis-server --save ""
     healthcheck:
@@ -68,4 +98,5 @@ services:
 
 volumes:
   data:
+  files:
   postgres:
