@@ -98,7 +98,7 @@ def test_an_export_holds_a_persons_own_things_and_no_secret(worker, rivals, ana)
     files = unpacked(ana.browser.post("/accounts/export/").getvalue())
     folder = f"bots/{rivals[0].pk}-mine"
     assert json.loads(files["account.json"])["username"] == "ana"
-    assert unpacked(files[f"{folder}/v1.zip"]) == {"bot.py": talker("ana").encode()}
+    assert files[f"{folder}/v1/bot.py"] == talker("ana").encode()
     assert b"log of ana" in files[f"{folder}/logs/match-{match.pk}-0.txt"]
     assert json.loads(files[f"{folder}/results.json"])[0]["wins"] == match.participants.first().wins
     assert json.loads(files["tables/matches.match.requested_by.json"])[0]["id"] == waiting.pk

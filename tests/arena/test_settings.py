@@ -16,7 +16,7 @@ def read(monkeypatch):
     def read(**variables):
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
-        return runpy.run_module("arena.settings")
+        return runpy.run_path(str(Path(environment.__file__).with_name("settings.py")))
 
     return read
 

@@ -14,7 +14,8 @@ GRACE = timedelta(days=1)
 
 def discard_files(paths: Iterable[str]) -> None:
     """Call it in the transaction that forgets them."""
-    DiscardedFile.objects.bulk_create((DiscardedFile(path) for path in paths if path), ignore_conflicts=True)
+    files = [DiscardedFile(path, timezone.now()) for path in paths if path]
+    DiscardedFile.objects.bulk_create(files, ignore_conflicts=True)
 
 
 def keep_file(path: str) -> None:

@@ -14,7 +14,7 @@ from django.db import models
 from arena.accounts.models import User
 from arena.bots.models import Bot, Version
 from arena.bots.sources import safe_name
-from arena.bots.store import packed_files
+from arena.bots.store import load_program
 from arena.ladder.models import PastRating
 from arena.matches.files import log_of
 from arena.matches.models import Match, Participant
@@ -53,7 +53,8 @@ def _contents(user: User) -> Iterator[tuple[str, str | bytes]]:
 def _of_bot(bot: Bot, user: User) -> Iterator[tuple[str, str | bytes]]:
     yield "versions.json", _json(_rows(Version.objects.filter(bot=bot)))
     for version in bot.versions.select_related("source"):
-        yield f"v{version.number}.zip", packed_files(version.source)
+        for path, content in load_program(version.source).files.items():
+            yield f"v{version.number}/{path}", content
     if bot.league.shows_ratings_to(user):
         yield "ratings.json", _json(_rows(PastRating.objects.filter(bot=bot)))
     seats = Participant.objects.filter(bot=bot, match__status=Match.Status.FINISHED).order_by("pk")
