@@ -1,6 +1,7 @@
 """Finds the decisions of a recorded game where `expert` thinks that most points were lost."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple, TypedDict
 
 from tablic.game import Game
@@ -16,10 +17,13 @@ from tablic.view import View
 SMALLEST_LOSS = 0.25
 """In points. Below this, the expert's own error could explain it."""
 
+MOST_DECISIONS = 8000
+"""More than a game to 1,001 has under the shipped rules."""
+
 # Work, as a `Budget` counts it: for one decision, and for all of a long game together.
-_FIRST_LOOK, _ALL_FIRST_LOOKS = 10_000, 5_000_000
-_SOLVING, _ALL_SOLVING = 1_500_000, 40_000_000
-_SECOND_LOOK, _ALL_SECOND_LOOKS = 100_000, 3_000_000
+_FIRST_LOOK, _ALL_FIRST_LOOKS = 4000, 2_000_000
+_SOLVING, _ALL_SOLVING = 500_000, 3_000_000
+_SECOND_LOOK, _ALL_SECOND_LOOKS = 40_000, 1_500_000
 
 Kind = Literal["move", "replay", "challenge", "no_challenge"]
 
@@ -50,6 +54,9 @@ class Mistake(TypedDict):
 class GameReview(TypedDict):
     game: int
     decisions: int
+    """How many were judged."""
+    complete: bool
+    """False if the game has more than `MOST_DECISIONS`, and only its beginning was reviewed."""
     mistakes: list[Mistake]
     """The worst first."""
 
@@ -72,25 +79,32 @@ def review_game(
     game = Game(
         replay.rules, record["seed"], replay.seating, record["target"], record["games"][index]["deal"]
     )
-    decisions = [each for each in _decisions(game, turns) if seats is None or each.view.seat in seats]
+    every = _decisions(game, turns)
+    decisions = [each for each in islice(every, MOST_DECISIONS) if seats is None or each.view.seat in seats]
     tables = Tables(replay.rules)
     experts = [Expert(replay.rules, seat, tables) for seat in range(replay.seating.players)]
 
     work = effort * min(_FIRST_LOOK, _ALL_FIRST_LOOKS / max(1, len(decisions)))
-    solving = effort * min(_SOLVING, _ALL_SOLVING / max(1, sum(is_open(each.view) for each in decisions)))
-    judged = [
-        (_judged(experts[each.view.seat], each, solving if is_open(each.view) else work), each)
-        for each in decisions
-    ]
+    for_solving, judged = effort * _ALL_SOLVING, []
+    for decision in decisions:
+        extra = max(0, min(effort * _SOLVING, for_solving)) if is_open(decision.view) else 0
+        budget = Budget(work + extra)
+        judged.append((_judged(experts[decision.view.seat], decision, budget), decision))
+        for_solving -= max(0, extra - budget.left) if extra else 0
     judged.sort(key=lambda pair: -pair[0]["lost"])
     mistakes = [mistake for mistake, _ in judged if mistake["exact"]]
     # The largest of many estimates are too large, so those are made afresh and with more care.
     suspects = [each for mistake, each in judged if not mistake["exact"] and mistake["lost"] > 0][: 2 * most]
     work = effort * min(_SECOND_LOOK, _ALL_SECOND_LOOKS / max(1, len(suspects)))
-    mistakes += [_judged(Expert(replay.rules, 0, tables), each, work) for each in suspects]
+    mistakes += [_judged(Expert(replay.rules, 0, tables), each, Budget(work)) for each in suspects]
     mistakes.sort(key=lambda mistake: (-mistake["lost"], mistake["round"], mistake["move"]))
     worst = [mistake for mistake in mistakes[:most] if mistake["lost"] >= SMALLEST_LOSS]
-    return {"game": index, "decisions": len(decisions), "mistakes": worst}
+    return {
+        "game": index,
+        "decisions": len(decisions),
+        "complete": next(every, None) is None,
+        "mistakes": worst,
+    }
 
 
 def _decisions(game: Game, turns: list[Turn]) -> Iterator[_Decision]:
@@ -107,13 +121,13 @@ def _decisions(game: Game, turns: list[Turn]) -> Iterator[_Decision]:
             game.play(Move(turn.card, turn.take))
 
 
-def _judged(expert: Expert, decision: _Decision, work: float) -> Mistake:
+def _judged(expert: Expert, decision: _Decision, budget: Budget) -> Mistake:
     view, kind, move = decision
     if view.pending:
-        gain, exact = expert.gain_by_challenge(view, Budget(work))
+        gain, exact = expert.gain_by_challenge(view, budget)
         better, lost = None, -gain if kind == "challenge" else gain
     else:
-        best, lost, exact = expert.judge(view, Budget(work), move)
+        best, lost, exact = expert.judge(view, budget, move)
         better = _plain(best)
     return {
         "round": view.round_number,

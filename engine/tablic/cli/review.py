@@ -71,6 +71,8 @@ def _seat_names(record: Record, index: int) -> list[str]:
 def _show(record: Record, found: GameReview, names: list[str]) -> None:
     number = found["game"] + 1
     click.secho(printable(f"Game {number}: {', '.join(names)}; {found['decisions']} decisions"), bold=True)
+    if not found["complete"]:
+        click.echo("  The game is so long that only its beginning was reviewed.")
     if not found["mistakes"]:
         click.echo(f"  None lost {SMALLEST_LOSS} points or more.")
     for mistake in found["mistakes"]:

@@ -5,9 +5,9 @@ from pathlib import Path
 from bots_sandbox import Program
 
 HOUSE_BOTS = ("random", "greedy", "careful", "expert")
-MOST_MS = 1000
+MOST_MS = 250
 """What `expert` plans for a move at most, however long the clock."""
-THRIFTY_MS = 2
+THRIFTY_MS = 4
 """The same on a site, whose ladder plays all day."""
 
 _FOLDER = Path(__file__).parent

@@ -1,30 +1,28 @@
 """What the moves so far tell about the other hands, and about the players who hold them."""
 
-from collections.abc import Iterator
-
 from tablic import Card, Move, Turn, View, is_short
 from tablic.round import HAND_SIZE
 
 from .tables import Heap, Tables
 
-CARD_WORTH = 0.2
+CARD_WORTH = 0.1
 """In points, towards the bonus for most cards."""
-_LAY_DOWN_STEP = 0.004
+LAY_DOWN_STEP = 0.004
 _CROWDED = 10
 
 
 def appeal(tables: Tables, table: Heap, sort: int, take: Heap) -> float:
     """How good a move looks at first sight. Of lay-downs the cheapest looks best, by a hair."""
     if not take:
-        return -_LAY_DOWN_STEP * sort
+        return -LAY_DOWN_STEP * sort
     points = (take >> tables.points_shift) + tables.points[sort] + tables.rules.sweep * (take == table)
     return points + CARD_WORTH * ((take >> tables.cards_shift & 0xFF) + 1)
 
 
-def with_tables(view: View) -> list[tuple[Turn, list[Card]]]:
-    """Each move of the round, with the table that it was made on."""
+def with_tables(view: View, first: int) -> list[tuple[Turn, list[Card]]]:
+    """The moves of the round from that one on, each with the table that it was made on."""
     table, moves = list(view.table), []
-    for turn in reversed(view.turns):
+    for turn in reversed(view.turns[first:]):
         table = [*table, *turn.take] if turn.take else [card for card in table if card != turn.card]
         moves.append((turn, table))
     return moves[::-1]
@@ -33,19 +31,20 @@ def with_tables(view: View) -> list[tuple[Turn, list[Card]]]:
 def passed_over(tables: Tables, view: View, seat: int) -> list[float]:
     """For each sort, by how much it would have outdone a card that the seat played from its present hand."""
     passed = [0.0] * tables.sorts
-    for turn, cards in this_deal(view, seat):
-        if len(cards) <= _CROWDED:
-            table = tables.heap(cards)
-            chosen = appeal(tables, table, tables.sort[turn.card], tables.heap(turn.take))
-            for sort, take in enumerate(tables.best(table)):
-                passed[sort] = max(passed[sort], appeal(tables, table, sort, take) - chosen)
+    for turn, table in this_deal(tables, view, seat):
+        chosen = appeal(tables, table, tables.sort[turn.card], tables.heap(turn.take))
+        for sort, take in enumerate(tables.best(table)):
+            passed[sort] = max(passed[sort], appeal(tables, table, sort, take) - chosen)
     return passed
 
 
-def this_deal(view: View, seat: int) -> Iterator[tuple[Turn, list[Card]]]:
+def this_deal(tables: Tables, view: View, seat: int) -> list[tuple[Turn, Heap]]:
+    """The seat's moves from its present hand, but for those on a crowded table."""
     deal = HAND_SIZE * view.seating.players
-    start = len(view.turns) // deal * deal
-    return (move for move in with_tables(view)[start:] if move[0].seat == seat)
+    moves = with_tables(view, len(view.turns) // deal * deal)
+    return [
+        (turn, tables.heap(table)) for turn, table in moves if turn.seat == seat and len(table) <= _CROWDED
+    ]
 
 
 class Habits:
@@ -73,7 +72,7 @@ class Habits:
         if view.round_number != self._round or len(view.turns) < self._seen:
             self._round, self._seen, self._hand = view.round_number, 0, []
         first, self._seen = self._seen, len(view.turns)
-        for number, (turn, table) in enumerate(with_tables(view)[first:], first):
+        for number, (turn, table) in enumerate(with_tables(view, first), first):
             if number % (2 * HAND_SIZE) == 0:
                 self._hand = []
             if turn.seat == view.seat:

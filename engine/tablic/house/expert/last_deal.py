@@ -44,8 +44,7 @@ class LastDeal:
                 value = won + self._leftovers(after, lead + cards, took_last or bool(take))
             else:
                 position = waiting, rest, after, -lead - cards, not (took_last or take)
-                # With challenges a tie matters: it makes a short move with that card free to try.
-                floor = -_ENDLESS if index < needed else best - rules.challenges
+                floor = -_ENDLESS if index < needed else best - 1
                 value = won - self._value(position, won - floor, won - best if index else 0)
             if not short[index]:
                 best = max(best, value)

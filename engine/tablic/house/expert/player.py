@@ -5,17 +5,23 @@ from contextlib import suppress
 from math import inf
 from random import Random
 
-from tablic import Move, Rules, View, best_move, is_short
+from tablic import Card, Move, Rules, View, best_move, is_short
+from tablic.capture import SMALL_TABLE
 from tablic.light_typing import NamedTuple
 from tablic.options import replay_options
 
 from .budget import Budget, OutOfBudget
 from .history import Habits, appeal
 from .last_deal import LastDeal
+from .lookahead import Lookahead
+from .network import trained_judgement
 from .playouts import Playouts
 from .tables import Tables
 
 _MOST_CANDIDATES = 16
+_MOST_REPLAYS = 3
+_MOST_TABLES = 15_000
+_TIE_BREAK = 4000
 _CROWDED = 12
 _SUSPICION = 0.15
 """In points. A short move is made for a reason, which lies in a hand that the challenger can't see."""
@@ -37,6 +43,8 @@ class Expert:
         self._habits = Habits(self._tables)
         self._playouts = Playouts(self._tables)
         self._last_deal: LastDeal | None = None
+        judgement = trained_judgement(rules, self._tables.sorts)
+        self._lookahead = Lookahead(self._tables, judgement) if judgement else None
 
     def play(self, view: View, budget: Budget) -> Move:
         return self.judge(view, budget).best
@@ -54,15 +62,13 @@ class Expert:
             needed = sum(move.card == played.card for move in moves) if played else 0
             values, exact = self._values(view, moves, needed, short)
         except OutOfBudget:
-            return Verdict(_at_first_sight(view), 0, False)
-        chance = 0.999 if exact else self._habits.challenge_chance
-        for index, move in enumerate(moves):
-            if short[index]:
-                rated = zip(moves, values, short, strict=True)
-                replay = max(value for full, value, is_so in rated if full.card == move.card and not is_so)
-                values[index] -= chance * max(0, values[index] - replay)
-        best = values.index(max(values))
-        return Verdict(moves[best], values[best] - values[moves.index(played)] if played else 0, exact)
+            return Verdict(at_first_sight(view), 0, False)
+        values = _after_challenges(moves, values, short, 1 if exact else self._habits.challenge_chance)
+        top = max(values)
+        best = [move for move, value in zip(moves, values, strict=True) if value == top]
+        if played:
+            return Verdict(played if played in best else best[0], top - values[moves.index(played)], exact)
+        return Verdict(self._most_testing(view, best) if exact else best[0], 0, exact)
 
     def gain_by_challenge(self, view: View, budget: Budget) -> tuple[float, bool]:
         """In points of lead, and whether that is exact."""
@@ -70,19 +76,23 @@ class Expert:
         try:
             self._prepare(view, budget)
             replays = self._distinct(view, replay_options(view.rules, view.pending.card, view.table).moves)
-            moves = [view.pending, *replays[: None if is_open(view) else 3]]
+            moves = [view.pending, *replays[: None if is_open(view) else _MOST_REPLAYS]]
             values, exact = self._values(view, moves, len(moves), [False] * len(moves))
         except OutOfBudget:
             return 0, False
         return min(values[1:]) - values[0] + (0 if exact else _SUSPICION), exact
 
     def _prepare(self, view: View, budget: Budget) -> None:
-        self._tables.forget_if_full()
-        self._tables.budget = Budget(inf)
-        self._habits.watch(view)
-        self._tables.budget = budget
-        if view.stock:
+        # Forgetting takes time too, so a short clock remembers less.
+        most = min(max(1500, budget.left / 2), _MOST_TABLES)
+        if not is_open(view):
+            self._tables.forget_beyond(most)
+            if self._lookahead:
+                self._lookahead.forget_beyond(most)
             self._last_deal = None
+        self._tables.budget = budget
+        with self._tables.in_any_case():
+            self._habits.watch(view)
         if len(view.table) > _CROWDED and not is_open(view):
             raise OutOfBudget
 
@@ -111,15 +121,37 @@ class Expert:
     def _values(
         self, view: View, moves: Sequence[Move], needed: int, short: Sequence[bool]
     ) -> tuple[list[float], bool]:
-        tables, budget = self._tables, self._tables.budget
+        tables = self._tables
         if is_open(view):
             self._last_deal = self._last_deal or LastDeal(tables)
-            tables.budget = budget.part(0.85)
-            with suppress(OutOfBudget):
+            with suppress(OutOfBudget), tables.on_budget(tables.budget.part(0.85)):
                 return self._last_deal.values(view, moves, needed, short), not view.more_options
-            budget.left *= 0.15
-            tables.budget = budget
+            if len(view.table) > _CROWDED:
+                raise OutOfBudget
+        if self._lookahead and view.seating.players == 2 and view.hand:
+            return self._lookahead.values(view, moves, needed, grabbing=self._habits.grabbing), False
         return self._playouts.values(view, moves, needed, self._random), False
+
+    def _most_testing(self, view: View, moves: list[Move]) -> Move:
+        """Of moves that are equal against perfect play, the best against the replies that are likely."""
+        if len(moves) == 1 or not self._lookahead or len(view.hand) < 3 or len(view.table) > _CROWDED:
+            return moves[0]
+        with self._tables.on_budget(self._tables.budget.part(0.15, _TIE_BREAK)):
+            values = self._lookahead.values(view, moves, 0, grabbing=self._habits.grabbing)
+        return moves[values.index(max(values))]
+
+
+def _after_challenges(
+    moves: Sequence[Move], values: list[float], short: Sequence[bool], chance: float
+) -> list[float]:
+    """A short move that would gain is, by that chance, turned into the same card's best full take."""
+    replay: dict[Card, float] = {}
+    for move, value, is_so in zip(moves, values, short, strict=True):
+        if not is_so:
+            replay[move.card] = max(value, replay.get(move.card, -inf))
+    return [
+        value - chance * max(0, value - replay[move.card]) for move, value in zip(moves, values, strict=True)
+    ]
 
 
 def is_open(view: View) -> bool:
@@ -127,7 +159,8 @@ def is_open(view: View) -> bool:
     return view.seating.players == 2 and not view.stock
 
 
-def _at_first_sight(view: View) -> Move:
-    if len(view.table) > _CROWDED:
+def at_first_sight(view: View) -> Move:
+    """For when there is no time, or the table is too crowded."""
+    if len(view.table) > SMALL_TABLE:
         return max(view.options, key=lambda move: (view.rules.points_of(move.take), len(move.take)))
     return best_move(view.rules, [view.replay] if view.replay else view.hand, view.table)

@@ -1,6 +1,8 @@
 """Rates moves by playing on from them in sampled deals. It works for any rules and seating."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import takewhile
 from math import exp
 from random import Random
 
@@ -16,6 +18,10 @@ World = tuple[list[list[int]], list[int]]
 
 _KEPT_POINT = 0.5
 """A point still in a hand is partly won already."""
+_CARD_SHARE = 0.04
+"""Of the bonus for most cards, on top of what `appeal` counts for a card."""
+_FIRST_GUESS = 12
+"""It counts as this many deals, which steadies a short search."""
 _FEWEST_LAPS = 3
 _MOST_WORLDS = 2000
 
@@ -29,36 +35,62 @@ class Playouts:
         """The viewer's lead after each move. All meet the same deals, and the worst drop out early."""
         tables = self._tables
         self._appeals = {}
-        odds = [
-            [0.1 + 0.9 * exp(-2.5 * passed) for passed in passed_over(tables, view, seat)]
-            for seat in range(view.seating.players)
-        ]
         firsts = [(tables.sort[card], tables.heap(take)) for card, take in moves]
-        totals, running = [0.0] * len(moves), list(range(len(moves)))
-        behind: dict[int, float] = {}
-        worlds, next_cut = 0, tables.budget.left * 0.7
-        try:
+        with tables.in_any_case():
+            odds = [
+                [0.1 + 0.9 * exp(-2.5 * passed) for passed in passed_over(tables, view, seat)]
+                for seat in range(view.seating.players)
+            ]
+            totals = [_FIRST_GUESS * self._first_guess(view, odds, *first) for first in firsts]
+        running, behind = list(range(len(moves))), {}
+        worlds, next_cut = _FIRST_GUESS, tables.budget.left * 0.7
+        with suppress(OutOfBudget):
             while worlds < _MOST_WORLDS:
                 world = self._sample(view, odds, random)
                 leads = [self._play_on(view, world, *firsts[index]) for index in running]
                 for index, lead in zip(running, leads, strict=True):
                     totals[index] += lead
                 worlds += 1
-                if tables.budget.left < next_cut and worlds >= 8:
+                if tables.budget.left < next_cut:
                     next_cut *= 0.6
                     running.sort(key=totals.__getitem__, reverse=True)
                     for index in running[max(3, len(running) * 2 // 3) :]:
                         if index >= needed:
                             behind[index] = (totals[running[0]] - totals[index]) / worlds
                             running.remove(index)
-        except OutOfBudget:
-            if worlds < 3:
-                raise
         best = max(totals[index] for index in running) / worlds
         return [
             best - behind[index] - 1e-6 if index in behind else total / worlds
             for index, total in enumerate(totals)
         ]
+
+    def _first_guess(self, view: View, odds: list[list[float]], sort: int, take: Heap) -> float:
+        """What the move wins, against what the next player may be expected to win after it."""
+        tables, seating = self._tables, view.seating
+        table, following = tables.heap(view.table), (view.mover + 1) % seating.players
+        after = table - take if take else table + tables.unit[sort]
+        gains = [max(0, gain) for gain in self._appeals.get(after) or self._appeals_of(after)]
+        tables.budget.spend(15)
+        if following == view.seat and view.hand:
+            reply = max(gains[tables.sort[card]] for card in view.hand)
+        else:
+            unseen = sorted((tables.sort[card] for card in view.unseen), key=gains.__getitem__, reverse=True)
+            size = view.hand_sizes[following] or min(HAND_SIZE, view.stock)
+            reply, none_better, weight = 0.0, 1.0, sum(odds[following][each] for each in unseen)
+            for each in takewhile(gains.__getitem__, unseen):
+                held = min(1, size * odds[following][each] / weight)
+                reply += none_better * held * gains[each]
+                none_better, weight = none_better * (1 - held), weight - odds[following][each]
+        own, next_ones = (
+            1 if seating.side(seat) == view.side else -1 / (seating.sides - 1)
+            for seat in (view.mover, following)
+        )
+        return own * self._gain(table, sort, take) + next_ones * reply
+
+    def _gain(self, table: Heap, sort: int, take: Heap) -> float:
+        tables = self._tables
+        cards = _CARD_SHARE * tables.rules.most_cards * ((take >> tables.cards_shift & 0xFF) + bool(take))
+        return appeal(tables, table, sort, take) + cards - _KEPT_POINT * tables.points[sort]
 
     def _sample(self, view: View, odds: list[list[float]], random: Random) -> World:
         """A card that a seat would gladly have played is less likely to be in its hand."""
@@ -86,7 +118,7 @@ class Playouts:
         last = (view.leader - 1) % players % sides if view.last_capture is None else view.last_capture
         left = sum(view.hand_sizes) + len(stock)
         moves = min(left, max(sum(view.hand_sizes) + players, _FEWEST_LAPS * players))
-        tables.budget.spend(10 + moves)
+        tables.budget.spend(8 + 0.6 * moves)
         for number in range(moves):
             if not hands[seat]:
                 size = min(HAND_SIZE, len(stock) // players)
@@ -122,11 +154,8 @@ class Playouts:
 
     def _appeals_of(self, table: Heap) -> list[float]:
         tables = self._tables
-        tables.budget.spend(5)
-        appeals = self._appeals[table] = [
-            appeal(tables, table, sort, take) - _KEPT_POINT * tables.points[sort] * bool(take) / 2
-            for sort, take in enumerate(tables.best(table))
-        ]
+        tables.budget.spend(8)
+        appeals = self._appeals[table] = [self._gain(table, *move) for move in enumerate(tables.best(table))]
         return appeals
 
 

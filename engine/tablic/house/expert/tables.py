@@ -5,7 +5,8 @@ sort's count, and above those its number of cards and its points. So heaps add a
 the larger of two has more points, or else more cards.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from math import inf
 
 from tablic import DECK, Card, Rules
@@ -17,8 +18,8 @@ Heap = int
 Groups = dict[int, list[Heap]]
 """By what they add up to."""
 
+_FEW_GROUPS = 4
 _MOST_TAKES = 250
-_MOST_REMEMBERED = 100_000
 _OWN_RANK = 100
 """Added to the value of a face that takes only its own rank, so that it is part of no sum."""
 
@@ -48,6 +49,8 @@ class Tables:
         self._counts = (1 << self.cards_shift) - 1
         self._borrows = int.from_bytes(b"\x80" * self.sorts)
         self._riders = [sort for sort, values in enumerate(self._values) if 0 in values]
+        self._riders_count = any(len(self._values[sort]) > 1 for sort in self._riders)
+        """Whether a card that may count 0 may also count more."""
         self._sorts_worth: dict[int, list[int]] = {}
         for sort, values in enumerate(self._values):
             for value in values:
@@ -59,25 +62,28 @@ class Tables:
         return sum([self.unit[self.sort[card]] for card in cards])
 
     def best(self, table: Heap) -> list[Heap]:
-        """For each sort, its take with most points and then most cards, or 0."""
+        """For each sort, its take with most points and then cards, or 0. It may fall a little below that."""
         best = self._best.get(table)
         if best is None:
-            self.budget.spend(4)
-            best, riders = [0] * self.sorts, self._riders_in(table)
-            for value, groups in self._groups_in(table).items():
-                if value in self._sorts_worth:
-                    if len(groups) == 1 and not riders:
-                        take = group = groups[0]
-                        while not (table - take - group) & self._borrows:
-                            take += group
-                    else:
-                        unions = self._unions(table, groups, groups)
-                        if riders:
-                            unions = [take + self._riders_in(table - take) for take in unions]
-                        take = max(unions)
-                    for sort in self._sorts_worth[value]:
-                        if take > best[sort]:
-                            best[sort] = take
+            self.budget.spend(5)
+            best, borrows, sorts_worth = [0] * self.sorts, self._borrows, self._sorts_worth
+            riders = self._riders_in(table) if self._riders else 0
+            riders_only = not riders or not self._riders_count
+            for value, groups in self._groups_in(table - riders if riders_only else table).items():
+                if value not in sorts_worth:
+                    continue
+                if 2 < len(groups) <= _FEW_GROUPS:
+                    take = max(self._unions(table, groups, groups, inf))
+                else:
+                    left = table
+                    for group in sorted(groups, reverse=True) if len(groups) > 1 else groups:
+                        while not (left - group) & borrows:
+                            left -= group
+                    take = table - left
+                take += riders if riders_only else self._riders_in(table - take)
+                for sort in sorts_worth[value]:
+                    if take > best[sort]:
+                        best[sort] = take
             if riders:
                 for sort in self._riders:
                     best[sort] = max(best[sort], riders)
@@ -93,7 +99,7 @@ class Tables:
         for value in self._values[sort]:
             if groups := by_value.get(value) if value else riders:
                 additions = groups + riders if value else groups
-                unions = self._unions(table, groups, additions)
+                unions = self._unions(table, groups, additions, _MOST_TAKES)
                 found += unions
                 if not short:
                     unfinished += [
@@ -103,9 +109,23 @@ class Tables:
             return (0,)
         return [*{*found}, 0] if short else [*{*found}.difference(unfinished)]
 
-    def forget_if_full(self) -> None:
-        if len(self._groups) > _MOST_REMEMBERED:
+    def forget_beyond(self, most: float) -> None:
+        if len(self._groups) > most:
             self._groups, self._best = {0: {}}, {}
+
+    @contextmanager
+    def on_budget(self, part: Budget) -> Iterator[None]:
+        """Work is limited by `part` for a while, and then charged to the whole."""
+        whole, self.budget, before = self.budget, part, part.left
+        try:
+            yield
+        finally:
+            self.budget = whole
+            whole.left -= before - part.left
+
+    def in_any_case(self) -> AbstractContextManager[None]:
+        """For the little work without which there is no answer."""
+        return self.on_budget(Budget(1e12))
 
     def _riders_in(self, table: Heap) -> Heap:
         """The cards that may count 0."""
@@ -139,14 +159,14 @@ class Tables:
             self._groups[table] = groups
         return groups
 
-    def _unions(self, table: Heap, groups: list[Heap], additions: list[Heap]) -> list[Heap]:
+    def _unions(self, table: Heap, groups: list[Heap], additions: list[Heap], most: float) -> list[Heap]:
         found, borrows = groups[:], self._borrows
         for take in found:  # the list grows as it is walked
             left = table - take
             for more in additions:
                 if not (left - more) & borrows and take + more not in found:
                     found.append(take + more)
-            if len(found) > _MOST_TAKES:
+            if len(found) > most:
                 raise OutOfBudget
         if len(found) > 1:
             self.budget.spend(1 + len(found) * (len(additions) + len(found) / 4) / 10)
