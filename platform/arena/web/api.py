@@ -4,10 +4,11 @@ from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.forms import IntegerField
-from django.http import HttpRequest, JsonResponse
+from django.http import Http404, HttpRequest, JsonResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django_filters import NumberFilter
+from rest_framework.exceptions import NotFound
 from rest_framework.generics import GenericAPIView
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
@@ -45,6 +46,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         return Response({"detail": _("Send one file. Pack a bot of several files into a zip.")}, 400)
     if isinstance(error, RequestDataTooBig | TooManyFieldsSent):
         return Response({"detail": _("The request's fields are too large or too many.")}, 400)
+    if isinstance(error, Http404) and str(error).endswith("matches the given query."):
+        error = NotFound()  # Django's own words name a model, and only in English
     response = exception_handler(error, context)
     if response is not None and "detail" not in response.data:
         field, problem = next(iter(response.data.items()))
