@@ -1,11 +1,13 @@
 """A new bot against an old one: the games that compare them, and what those add up to."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from tablic.referee import Bot, Leg, Match, Terms
+from tablic.sprt import Sprt
 from tablic.tally import EloDifference, elo_difference
 
 NEW, OLD = 0, 1
@@ -71,6 +73,22 @@ class Score:
         if len(self.deal_shares) < 2:
             return None
         return round(self.deals * _variance(self.game_shares) / _variance(self.deal_shares))
+
+    def summary(self, sprt: Sprt) -> dict[str, object]:
+        """As plain data, with None for a figure that is not finite."""
+        elos = self.elo() if self.deals else (math.inf,) * 3
+        elo, low, high = (round(each, 1) if math.isfinite(each) else None for each in elos)
+        return {
+            "games": self.games,
+            "deals": self.deals,
+            "score": self.share if self.deals else None,
+            "elo": elo,
+            "low": low,
+            "high": high,
+            **sprt.weigh(self.deal_shares)._asdict(),
+            "faults": self.faults,
+            "games_without_duplicates": self.games_without_duplicates(),
+        }
 
     def to_json(self) -> dict[str, Any]:
         deals, games = sorted(self.deal_shares.items()), sorted(self.game_shares.items())

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+DEFAULT_MOST_GAMES = 20_000
 LARGEST_ELO = 1000
 LOWEST_ERROR_RATE, HIGHEST_ERROR_RATE = 0.0001, 0.4
 

@@ -6,7 +6,11 @@ import sys
 
 import click
 
-_COMMANDS = ("new", "check", "match", "test", "play", "moves", "verify", "show", "review")
+_COMMANDS = (
+    *("new", "check", "match", "test", "tournament", "play"),
+    *("login", "submit", "status", "fetch", "logout"),
+    *("show", "review", "verify", "moves"),
+)
 """Each is the function of that name in the module of that name."""
 
 

@@ -17,6 +17,7 @@ from tablic.ismcts_program import ISMCTS, ismcts_problem, ismcts_program
 from tablic.referee import Bot, Terms
 from tablic.rules import Rules
 from tablic.rules_file import load_rules
+from tablic.seating import Seating
 
 _LONGEST_MS = 3_600_000
 _MOST_JOBS = 61  # Windows allows no more
@@ -69,6 +70,12 @@ bank_ms_option = click.option(
     show_default=True,
     help="Spare CPU time for each game.",
 )
+
+
+def seating(players: int | None, teams: bool) -> Seating:
+    if teams and players not in (None, 4):
+        raise click.UsageError(f"--teams needs 4 players, not {players}.")
+    return Seating(4 if teams else players or 2, teams)
 
 
 def cores() -> int:

@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import json
-import math
 import secrets
 import sys
 import time
@@ -21,8 +20,7 @@ from tablic.comparison import NEW, OLD, Comparison, Score
 from tablic.referee import Terms, explain_fault
 from tablic.referee.parallel import play_in_parallel
 from tablic.rules import Rules
-from tablic.seating import Seating
-from tablic.sprt import BadTest, Evidence, Sprt, Verdict
+from tablic.sprt import DEFAULT_MOST_GAMES, BadTest, Evidence, Sprt, Verdict
 
 _EXIT_STATUS = {Verdict.PASSED: 0, Verdict.FAILED: 1, Verdict.UNDECIDED: 3}
 _ERROR, _INTERRUPTED = 2, 130
@@ -37,7 +35,11 @@ _SECONDS_BETWEEN_LINES = 10
 @click.option("--alpha", default=Sprt.alpha, show_default=True, help="The chance that elo0 passes.")
 @click.option("--beta", default=Sprt.beta, show_default=True, help="The chance that elo1 fails.")
 @click.option(
-    "--max-games", type=click.IntRange(2), default=20_000, show_default=True, help="Give up after these."
+    "--max-games",
+    type=click.IntRange(2),
+    default=DEFAULT_MOST_GAMES,
+    show_default=True,
+    help="Give up after these.",
 )
 @shared.rules_option
 @shared.target_option
@@ -78,9 +80,7 @@ def test(
         sprt = Sprt(elo0, elo1, alpha, beta)
     except BadTest as error:
         raise click.UsageError(f"--{error}.") from None
-    if teams and players not in (None, 4):
-        raise click.UsageError(f"--teams needs 4 players, not {players}.")
-    seating = Seating(4 if teams else players or 2, teams)
+    seating = shared.seating(players, teams)
     if max_games < seating.sides:
         raise click.UsageError(f"--max-games must allow one deal, which is {seating.sides} games.")
     terms, score = Terms(rules, seating, target, move_ms, bank_ms), Score()
@@ -95,7 +95,8 @@ def test(
             interrupted = True
     evidence = sprt.weigh(score.deal_shares)
     if as_json:
-        click.echo(json.dumps(_result(sprt, score, evidence, seed)))
+        asked = dataclasses.asdict(sprt) | {"seed": seed}
+        click.echo(json.dumps({"verdict": evidence.verdict, **score.summary(sprt), **asked}))
     elif score.deals:
         labels = [shared.printable(argument) for argument in (new, old)]
         click.echo("\n".join(_summary(plan, score, evidence, labels)))
@@ -182,25 +183,6 @@ def _conclusion(sprt: Sprt, verdict: Verdict, labels: list[str], *, interrupted:
     if interrupted:
         return "Undecided: the test was interrupted."
     return "Undecided: raise --max-games, or set --elo0 and --elo1 further apart."
-
-
-def _result(sprt: Sprt, score: Score, evidence: Evidence, seed: str) -> dict[str, object]:
-    elos = score.elo() if score.deals else (math.inf,) * 3
-    elo, low, high = (round(each, 1) if math.isfinite(each) else None for each in elos)
-    return {
-        "verdict": evidence.verdict,
-        "games": score.games,
-        "deals": score.deals,
-        "score": score.share if score.deals else None,
-        "elo": elo,
-        "low": low,
-        "high": high,
-        **evidence._asdict(),
-        "faults": score.faults,
-        "games_without_duplicates": score.games_without_duplicates(),
-        "seed": seed,
-        **dataclasses.asdict(sprt),
-    }
 
 
 def _elo(score: Score) -> str:

@@ -1,0 +1,130 @@
+"""`tablic tournament`"""
+
+import contextlib
+import secrets
+import sys
+from itertools import islice
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.progress import track
+
+from tablic.cli import shared
+from tablic.cli.tables import print_table
+from tablic.records.file import RecordFile
+from tablic.referee import Terms, explain_fault
+from tablic.referee.parallel import play_in_parallel
+from tablic.round_robin import Crosstable, RoundRobin
+from tablic.rules import Rules
+from tablic.tally import Tally
+from tablic.tournament.plan import MOST_ENTRANTS
+
+_ANCHOR = "greedy"
+
+
+@click.command()
+@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
+@shared.rules_option
+@shared.target_option
+@click.option("--deals", type=click.IntRange(1), help="In each match.  [default: 4; 2 for three; 1 for four]")
+@click.option("--players", type=click.IntRange(2, 4), help="At each table.  [default: 2]")
+@click.option("--teams", is_flag=True, help="Each bot plays as a pair, in two seats.")
+@shared.seed_option
+@shared.move_ms_option
+@shared.bank_ms_option
+@shared.jobs_option
+@shared.sandbox_option
+@click.option(
+    "--records", type=click.Path(file_okay=False, path_type=Path), help="Write each match's record here."
+)
+def tournament(
+    *,
+    bots: tuple[str, ...],
+    rules: Rules,
+    target: int,
+    deals: int | None,
+    players: int | None,
+    teams: bool,
+    seed: str | None,
+    move_ms: int,
+    bank_ms: int,
+    jobs: int | None,
+    sandbox: bool,
+    records: Path | None,
+) -> None:
+    """Play a round robin, and print a crosstable with ratings."""
+    seating = shared.seating(players, teams)
+    if not seating.sides <= len(bots) <= MOST_ENTRANTS:
+        raise click.UsageError(f"Name from {seating.sides} to {MOST_ENTRANTS} bots, not {len(bots)}.")
+    with shared.machine_failures():
+        built = {argument: shared.built_bot(argument, sandboxed=sandbox) for argument in dict.fromkeys(bots)}
+        names = [built[argument].name for argument in bots]
+        # A class's bots may all be called bot.py, each in its author's folder.
+        labels = [
+            name if names.count(name) == 1 else shared.printable(argument)
+            for name, argument in zip(names, bots, strict=True)
+        ]
+        event = RoundRobin(
+            [built[argument]._replace(name=label) for argument, label in zip(bots, labels, strict=True)],
+            Terms(rules, seating, target, move_ms, bank_ms),
+            secrets.token_hex(8) if seed is None else seed,
+            deals or seating.default_deals,
+            sandbox,
+        )
+        try:
+            table = _play(event, jobs or shared.cores(), records)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(f"Can't write {records or 'the results'}: {error.strerror}.") from None
+    _print(event, table, bots.index(_ANCHOR) + 1 if _ANCHOR in bots else None)
+
+
+def _play(event: RoundRobin, jobs: int, records: Path | None) -> Crosstable:
+    table = Crosstable(event)
+    first_faults: dict[int, str] = {}
+    if records:
+        records.mkdir(parents=True, exist_ok=True)
+    reports, console = play_in_parallel(event, jobs), Console(stderr=True)
+    hidden = not sys.stderr.isatty()
+    for fixture in track(event.fixtures, "Playing", console=console, transient=True, disable=hidden):
+        match, tally = event.match(fixture), Tally(event.terms.seating)
+        name = f"round-{fixture.round}-table-{fixture.number}.json"
+        with RecordFile(records / name, match.record([])) if records else contextlib.nullcontext() as file:
+            for report in islice(reports, match.games):
+                tally.add(report.game)
+                if file:
+                    file.add(report.game)
+                if report.fault:
+                    bot = report.game["seats"][report.fault.seat]
+                    told = f"First fault of {match.bots[bot].name}:\n{explain_fault(report)}\n"
+                    first_faults.setdefault(fixture.entrants[bot], told)
+        table.add(fixture, tally)
+    for explanation in first_faults.values():
+        click.echo(explanation)
+    return table
+
+
+def _print(event: RoundRobin, table: Crosstable, anchor: int | None) -> None:
+    terms, ranked, ratings = event.terms, table.standings(), table.ratings(anchor)
+    matches = f"{len(event.fixtures):,} match{'es' * (len(event.fixtures) > 1)}"
+    click.echo(
+        f"{event.games:,} games in {matches}, {terms.rules.name} rules, to {terms.target}, "
+        f"seed {shared.printable(event.seed)}"
+    )
+    rows = []
+    for number, row in enumerate(ranked, 1):
+        own, rating = row.entrant, ratings[row.entrant]
+        pairs = [(own, other.entrant) for other in ranked]
+        cells = [
+            f"{table.wins[pair]:g}-{table.wins[pair[::-1]]:g}" if table.games[pair] else "." for pair in pairs
+        ]
+        elo = f"{rating.elo:.0f}", f"{rating.low:.0f} to {rating.high:.0f}"
+        rows.append((number, event.bots[own - 1].name, *cells, f"{row.points:g}", *elo, table.faults[own]))
+    numbers = map(str, range(1, len(ranked) + 1))
+    print_table(("#", "bot", *numbers, "points", "rating", "95% interval", "faults"), rows, text={"bot"})
+    click.echo(
+        "A cell gives games won and lost. Winning a match against a bot is 1 point, and drawing it 0.5.\n"
+        f"{_ANCHOR if anchor else 'The mean'} is rated 1500."
+    )

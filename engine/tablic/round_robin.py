@@ -1,0 +1,81 @@
+"""A round robin on one machine: its matches, and the crosstable that they add up to."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from tablic.ratings import DealTotals, Rating, fit_deals
+from tablic.referee import Leg, Match, Report
+from tablic.tally import Tally
+from tablic.tournament.draw import group_round, group_rounds
+from tablic.tournament.fixture import Fixture, Score, group_outcome
+from tablic.tournament.plan import Format, Plan
+from tablic.tournament.standings import Standing, standings
+
+
+@dataclass(frozen=True)
+class RoundRobin(Match):
+    """All its matches as one long one, so that they can share a pool of processes. `deals` is for each."""
+
+    def __post_init__(self) -> None:
+        if len(self.bots) < self.terms.seating.sides:
+            raise ValueError(f"this seating needs at least {self.terms.seating.sides} bots")
+
+    @property
+    def plan(self) -> Plan:
+        return Plan(Format.ROUND_ROBIN, len(self.bots), self.terms.seating.sides)
+
+    @cached_property
+    def fixtures(self) -> list[Fixture]:
+        """An entrant is its place in `bots`, from 1."""
+        rounds = range(1, group_rounds(self.plan) + 1)
+        return [fixture for number in rounds for fixture in group_round(self.plan, number)]
+
+    def match(self, fixture: Fixture) -> Match:
+        bots = [self.bots[entrant - 1] for entrant in fixture.entrants]
+        return Match(
+            bots, self.terms, f"{self.seed}-{fixture.round}-{fixture.number}", self.deals, self.sandboxed
+        )
+
+    def legs(self) -> Iterator[Leg]:
+        deals = range(len(self.fixtures) * self.deals)
+        return (Leg(deal, seats) for deal in deals for seats in self.terms.seating.legs())
+
+    @property
+    def games(self) -> int:
+        return len(self.fixtures) * super().games
+
+    def play_leg(self, leg: Leg) -> Report:
+        index, deal = divmod(leg.deal, self.deals)
+        return self.match(self.fixtures[index]).play_leg(Leg(deal, leg.seats))
+
+
+class Crosstable:
+    def __init__(self, event: RoundRobin) -> None:
+        self._event = event
+        self._played: list[Fixture] = []
+        self._totals: list[DealTotals] = []
+        self.games: Counter[tuple[int, int]] = Counter()
+        self.wins: dict[tuple[int, int], float] = {}
+        """The games in which the first entrant placed above the second. A shared place is half."""
+        self.faults: Counter[int] = Counter()
+
+    def add(self, fixture: Fixture, tally: Tally) -> None:
+        entrants, faults = fixture.entrants, [each.total() for each in tally.faults]
+        scores = list(map(Score, tally.wins, faults, tally.points))
+        self._played.append(fixture._replace(outcome=group_outcome(scores)))
+        self.faults.update(dict(zip(entrants, faults, strict=True)))
+        for (first, second), deals in tally.pair_deals.items():
+            pair = entrants[first], entrants[second]
+            wins, squares = (sum(legs**power * n for legs, n in deals.items()) for power in (1, 2))
+            self.games[pair] += tally.games
+            self.wins[pair] = self.wins.get(pair, 0) + wins
+            if first < second:
+                self._totals.append(DealTotals(*pair, tally.games, wins, deals.total(), squares))
+
+    def standings(self) -> Sequence[Standing]:
+        return standings(self._event.plan, self._played)
+
+    def ratings(self, anchor: int | None) -> dict[int, Rating]:
+        return fit_deals(self._totals, anchor, self._event.terms.seating.sides)
