@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern] = []
+from arena.workbench import api
+
+router = SimpleRouter()
+router.register("me/bots", api.OwnBotViewSet, "api-own-bot")
+router.register("tests", api.VersionTestViewSet, "api-version-test")
+
+urlpatterns = [
+    path("me/", api.MeView.as_view()),
+    path("leagues/<slug:slug>/games/", api.GamesView.as_view(), name="api-games"),
+    path("leagues/<slug:slug>/test-quota/", api.QuotaView.as_view()),
+    *router.urls,
+]

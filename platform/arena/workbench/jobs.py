@@ -1,7 +1,89 @@
-"""The work that this app gives to workers."""
+"""A worker plays a test a few seconds at a time, so that all tests take turns and a crash loses little."""
 
+import time
 from typing import Any
 
-from arena.jobs.kinds import JobKind
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
-KINDS: list[JobKind[Any]] = []
+from arena.bots.models import Version
+from arena.bots.store import load_program
+from arena.bots.trust import barred_bots
+from arena.jobs.hosts import languages_beyond
+from arena.jobs.kinds import JobKind
+from arena.jobs.life_cycle import finishing
+from arena.jobs.models import Host
+from arena.workbench.models import VersionTest
+from arena.workbench.quotas import seconds_left
+from tablic.comparison import NEW, Comparison
+from tablic.referee import Bot, Report, explain_fault
+from tablic.sprt import Verdict
+
+TURN_SECONDS = 4.0
+_SLOTS_FOR_A_TEST = 4
+
+
+def claimable_tests(host: Host) -> QuerySet[VersionTest]:
+    """The one that has waited longest goes first."""
+    running = VersionTest.objects.filter(status=VersionTest.Status.RUNNING, host=host.name)
+    if running.count() >= max(1, host.slots // _SLOTS_FOR_A_TEST):
+        return VersionTest.objects.none()
+    barred, beyond = barred_bots([host]), languages_beyond(host)
+    return (
+        VersionTest.objects.exclude(Q(new__bot__in=barred) | Q(old__bot__in=barred))
+        .exclude(Q(new__source__language__in=beyond) | Q(old__source__language__in=beyond))
+        .order_by("not_before", "id")
+    )
+
+
+def play_turn(test: VersionTest, host: Host) -> None:
+    began, allowed = time.monotonic(), seconds_left(test.requested_by, test.league)
+    terms = test.league.terms()
+    deals = test.max_games // terms.seating.sides
+    plan = Comparison.of(_bot(test.new), _bot(test.old), terms, test.seed, deals, sandboxed=host.sandboxed)
+    outcome, spent = _outcome(test, deals, allowed), 0.0
+    while not outcome and spent < TURN_SECONDS:
+        reports = [plan.play_leg(leg) for leg in plan.legs_of(test.score.deals)]
+        test.score.add_deal([report.game for report in reports])
+        test.first_fault = test.first_fault or _first_fault(test, reports)
+        spent = time.monotonic() - began
+        outcome = _outcome(test, deals, allowed - spent)
+    row = VersionTest.objects.filter(pk=test.pk)
+    with finishing(test):
+        row.update(
+            results=test.score.to_json(),
+            seconds=test.seconds + time.monotonic() - began,
+            first_fault=test.first_fault,
+            not_before=timezone.now(),
+        )
+        going_on = row.filter(outcome="")  # unless it was stopped meanwhile
+        if outcome:
+            going_on.update(outcome=outcome)
+        else:
+            going_on.update(status=VersionTest.Status.QUEUED, ended_at=None, failures=0)
+
+
+def _bot(version: Version) -> Bot:
+    assert version.built is not None
+    return Bot(str(version), load_program(version.built))
+
+
+def _outcome(test: VersionTest, most_deals: int, seconds: float) -> str:
+    if test.outcome:
+        return test.outcome
+    if (verdict := test.evidence.verdict) != Verdict.UNDECIDED:
+        return VersionTest.Outcome(verdict.value)
+    if test.score.deals >= most_deals:
+        return VersionTest.Outcome.OUT_OF_GAMES
+    return VersionTest.Outcome.OUT_OF_QUOTA if seconds <= 0 else ""
+
+
+def _first_fault(test: VersionTest, reports: list[Report]) -> str:
+    for report in reports:
+        if report.fault:
+            version = test.new if report.game["seats"][report.fault.seat] == NEW else test.old
+            return f"{version}:\n{explain_fault(report)}"
+    return ""
+
+
+KINDS: list[JobKind[Any]] = [JobKind(VersionTest, claimable_tests, play_turn)]

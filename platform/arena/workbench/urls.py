@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from arena.workbench import views
+
+urlpatterns = [
+    path("leagues/<slug:slug>/workbench/", views.workbench, name="workbench"),
+    path("leagues/<slug:slug>/workbench/quota/", views.change_quota, name="test-quota"),
+    path("tests/<id:test_id>/", views.version_test, name="version-test"),
+]

@@ -1,0 +1,73 @@
+"""Starting and stopping a test."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from arena.accounts.models import User
+from arena.bots.models import Version
+from arena.bots.trust import barred_bots
+from arena.jobs.broker import wake_worker
+from arena.jobs.hosts import live_hosts
+from arena.web.refusal import Refusal, TooMany
+from arena.workbench.models import VersionTest
+from arena.workbench.quotas import minutes_a_day, seconds_left
+
+MOST_UNFINISHED = 3
+MOST_GAMES = 100_000
+
+
+@transaction.atomic
+def start_test(
+    user: User,
+    *,
+    new: Version,
+    old: Version,
+    elo0: float,
+    elo1: float,
+    alpha: float,
+    beta: float,
+    max_games: int,
+) -> VersionTest:
+    """For two of `testable_versions`. Raises Refusal."""
+    league = new.bot.league
+    if new == old:
+        raise Refusal(gettext("Choose two different versions."), "old")
+    if old.bot.league != league:
+        raise Refusal(gettext("The two versions must be in one league."), "old")
+    if elo1 <= elo0:
+        raise Refusal(gettext("The gain that should pass must be above the one that should fail."), "elo1")
+    hosts = live_hosts()
+    if hosts and barred_bots(hosts).filter(pk__in=[new.bot_id, old.bot_id]).exists():
+        raise Refusal(gettext("These bots can't play while the site has no sandbox."))
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)  # two requests at once count each other
+    if not minutes_a_day(league):
+        raise Refusal(gettext("The organisers have switched tests off in this league."))
+    if not seconds_left(user, league):
+        raise TooMany(gettext("You have used today's time for tests. Try tomorrow, or run the test at home."))
+    if (
+        VersionTest.objects.filter(requested_by=user, status__in=VersionTest.UNFINISHED).count()
+        >= MOST_UNFINISHED
+    ):
+        raise TooMany(gettext("You have as many tests running as you may. Let one end, or stop it."))
+    wake_worker()
+    return VersionTest.objects.create(
+        league=league,
+        requested_by=user,
+        new=new,
+        old=old,
+        elo0=elo0,
+        elo1=elo1,
+        alpha=alpha,
+        beta=beta,
+        max_games=max_games,
+    )
+
+
+def stop_test(test: VersionTest) -> None:
+    """A worker that is playing it adds those few deals, so their time is still counted."""
+    unfinished = VersionTest.objects.filter(pk=test.pk, status__in=VersionTest.UNFINISHED, outcome="")
+    with transaction.atomic():
+        if unfinished.update(outcome=VersionTest.Outcome.STOPPED):
+            waiting = VersionTest.objects.filter(pk=test.pk, status=VersionTest.Status.QUEUED)
+            waiting.update(status=VersionTest.Status.FINISHED, ended_at=timezone.now())
