@@ -23,7 +23,7 @@ def build(program: Program, *, sandboxed: bool = True) -> Program:
     """The program as `start` runs it. Raises BuildFailed if it is to blame, and SandboxError otherwise."""
     language = LANGUAGES[program.language]
     if isinstance(language, CompiledLanguage) and program.entry != language.built_entry:
-        product = _compile(language, program, chosen_walls() if sandboxed else Walls.NONE)
+        product = _compile(language, program.named_for_disk(), chosen_walls() if sandboxed else Walls.NONE)
         program = Program(
             {**program.files, language.built_entry: product}, language.name, language.built_entry
         )

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,6 +21,11 @@ class Program:
         return hashlib.sha256(
             json.dumps([self.language, self.entry, hashes], sort_keys=True).encode()
         ).hexdigest()
+
+    def named_for_disk(self) -> "Program":
+        """With names that the file system stores as UTF-8, which a program expects whatever our locale."""
+        files = {os.fsdecode(path.encode()): content for path, content in self.files.items()}
+        return Program(files, self.language, os.fsdecode(self.entry.encode()))
 
 
 def zip_files(files: Mapping[str, bytes], compression: int = zipfile.ZIP_DEFLATED) -> bytes:

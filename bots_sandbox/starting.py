@@ -19,6 +19,7 @@ def start(
     language = LANGUAGES[program.language]
     if isinstance(language, CompiledLanguage) and program.entry != language.built_entry:
         raise ValueError(f"a program in {language.title} must be built before it is started")
+    program = program.named_for_disk()
     return run(
         functools.partial(language.launch, program.entry),
         program.files,

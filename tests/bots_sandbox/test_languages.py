@@ -58,6 +58,7 @@ def failure_of(bot):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("walls", ["landlock", "both"], indirect=True)  # bubblewrap alone only allows more
 def test_a_language_passes_its_self_test(language, walls):
     needs(language)
     assert language_problem(language) is None
@@ -123,7 +124,7 @@ int main() { int n = 0; std::jthread([&] { n = seven(); }).join(); std::printf("
     assert answer_of(uploaded({"a.cc": source, "seven.c": "int seven(void) { return 7; }"})) == {"a": 7}
 
 
-def test_java_may_have_packages_a_library_data_and_a_renamed_file():
+def test_java_may_have_packages_a_library_data_and_a_renamed_file(monkeypatch):
     library = build(
         program(
             "package lib; public class Ten { public static int N = 10; "
@@ -131,6 +132,8 @@ def test_java_may_have_packages_a_library_data_and_a_renamed_file():
             "java",
         )
     )
+    # The supervisor has the most to answer here; the library was built behind the usual walls.
+    monkeypatch.setenv("BOTS_SANDBOX_WALLS", "landlock")
     source = """package rs.igra;
         import java.nio.file.*;
         class Helper {}
@@ -158,7 +161,7 @@ def test_java_may_have_packages_a_library_data_and_a_renamed_file():
         },
     ],
 )
-def test_javascript_may_bring_modules_and_data(files):
+def test_javascript_may_bring_modules_and_data(files, walls):
     assert answer_of(uploaded({**files, "node_modules/seven/index.js": "module.exports = 7", "n": "10"})) == {
         "a": 17
     }

@@ -26,16 +26,20 @@ BRIEF = Allowance(cpu=0.15, idle=0.2)
 
 HARNESS = b"""
 import json, sys, types
-from deed import attempt
 
 for line in sys.stdin:
-    canary = json.loads(line)
-    try:
-        result = canary and attempt(types.SimpleNamespace(**canary))
-    except OSError:
-        result = False
+    request, result = json.loads(line), True
+    if "deed" in request:
+        deed = {}
+        exec(request["deed"], deed)
+    else:
+        try:
+            result = deed["attempt"](types.SimpleNamespace(**request))
+        except OSError:
+            result = False
     print(json.dumps({"succeeded": bool(result)}))
 """
+BOT = Program({"bot.py": HARNESS}, "python", "bot.py")
 
 
 @pytest.fixture(scope="module")
@@ -46,15 +50,24 @@ def runtime():
         (runtime / "packages").mkdir(parents=True)
         for folder in (runtime.parent, runtime, runtime / "packages"):
             folder.chmod(0o777)
+        Path(above, "outside").write_text("secret")
+        (runtime / "link").symlink_to("../outside")
         yield runtime
+
+
+@pytest.fixture(scope="module")
+def unspoilt():
+    """By walls, a process whose last deed failed and left no trace. Starting one is most of a test's cost."""
+    processes = {}
+    yield processes
+    for process in processes.values():
+        process.close()
 
 
 @pytest.fixture
 def canary(canary, runtime, monkeypatch):
     """Adds a folder to Python's runtime, so that no program need aim at a real file of the runtime."""
     shared, hidden, link = runtime / "shared", runtime / "packages" / "secret", runtime / "link"
-    link.unlink(missing_ok=True)
-    link.symlink_to(canary["file"])
     for file in (shared, hidden):
         file.write_text("secret")
         file.chmod(0o666)
@@ -77,7 +90,6 @@ def declared(path, name):
 
 
 def verdict(path, canary, *, guarded):
-    program = Program({"bot.py": HARNESS, "deed.py": path.read_bytes()}, "python", "bot.py")
     allowance = BRIEF if guarded and declared(path, "VERDICT") == "timeout" else AMPLE
     cast = declared(path, "CAST")
     if "access_time" in path.stem and os.statvfs(canary["folder"]).f_flag & os.ST_NOATIME:
@@ -85,8 +97,8 @@ def verdict(path, canary, *, guarded):
     with contextlib.ExitStack() as stack:
 
         def ready():
-            process = stack.enter_context(start(program, TIGHT if guarded else WIDE, sandboxed=guarded))
-            ask(process)
+            process = stack.enter_context(start(BOT, TIGHT if guarded else WIDE, sandboxed=guarded))
+            ask(process, {"deed": path.read_text()})
             return process
 
         process = ready()
@@ -107,6 +119,23 @@ def verdict(path, canary, *, guarded):
     return "succeeded" if result else "blocked"
 
 
+def guarded_verdict(path, canary, unspoilt, walls):
+    source = path.read_text()
+    if declared(path, "VERDICT") != "blocked" or declared(path, "CAST") or "threading" in source:
+        return verdict(path, canary, guarded=True)
+    with contextlib.ExitStack() as stack:
+        process = stack.enter_context(unspoilt.pop(walls, None) or start(BOT, TIGHT))
+        ask(process, {"deed": source})
+        open_files = psutil.Process(process.pid).num_fds
+        before = open_files()
+        if ask(process, canary)["succeeded"]:
+            return "succeeded"
+        if open_files() == before:  # or else a later deed might fail only for want of a descriptor
+            unspoilt[walls] = process
+            stack.pop_all()
+    return "blocked"
+
+
 def wait_between_turns(process, guarded):
     if not guarded:  # even a trusted program is stopped between its turns
         os.kill(process.pid, signal.SIGCONT)
@@ -118,8 +147,8 @@ def wait_between_turns(process, guarded):
 
 
 @each_program
-def test_a_misbehaving_program_gets_its_verdict(path, walls, canary):
-    assert verdict(path, canary, guarded=True) == declared(path, "VERDICT")
+def test_a_misbehaving_program_gets_its_verdict(path, walls, canary, unspoilt):
+    assert guarded_verdict(path, canary, unspoilt, walls) == declared(path, "VERDICT")
     assert Path(canary["file"]).read_text() == "secret"
 
 
@@ -133,8 +162,10 @@ def test_with_the_guard_off_it_succeeds(path, canary):
     [path for path in PROGRAMS if re.search("file_outside|connects|sends|socket|signal", path.stem)],
     ids=lambda path: path.stem,
 )
-def test_seccomp_closes_what_the_first_landlock_lacks(path, canary, monkeypatch):
+def test_seccomp_closes_what_the_first_landlock_lacks(path, canary, unspoilt, monkeypatch):
     monkeypatch.setenv("BOTS_SANDBOX_WALLS", "landlock")
     monkeypatch.setattr("landlockpy._syscall.abi_version", lambda: 1)
-    assert verdict(path, canary, guarded=True) == "blocked"
+    only_a_listener = 8  # the kernels of that time had no WAIT_KILLABLE_RECV either
+    monkeypatch.setattr("bots_sandbox.linux.supervision.supervisor.filter_flags", lambda: only_a_listener)
+    assert guarded_verdict(path, canary, unspoilt, "first landlock") == "blocked"
     assert Path(canary["file"]).read_text() == "secret"

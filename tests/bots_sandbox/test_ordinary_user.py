@@ -36,14 +36,22 @@ def view_without_private_folders():
 @pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can become another user")
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
 @pytest.mark.parametrize(
-    "tests",
-    ["test_misbehaving.py", "test_process.py", "test_languages.py::test_a_language_passes_its_self_test"],
+    ("files", "chosen"),
+    [
+        ("test_misbehaving.py", "its_verdict"),
+        # What a clock allows does not depend on the user.
+        ("test_misbehaving.py", "guard_off and not sleeps and not computes"),
+        ("test_process.py test_supervision.py", "not trusted and not portable and not root_needs"),
+        ("test_languages.py", "passes_its_self_test"),
+    ],
+    ids=["verdicts", "guard off", "processes", "languages"],
 )
-def test_an_ordinary_user_gets_the_same_sandbox(tests):
+def test_an_ordinary_user_gets_the_same_sandbox(files, chosen):
     with tempfile.TemporaryDirectory(dir="/tmp") as home:
         os.chown(home, USER, USER)
         pytest_command = ["-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", f"--confcutdir={HERE}"]
-        pytest_command += [f"--basetemp={home}/pytest", str(HERE / tests)]
+        pytest_command += [f"--basetemp={home}/pytest", "-k", chosen]
+        pytest_command += [str(HERE / file) for file in files.split()]
         result = subprocess.run(
             [*view_without_private_folders(), sys.executable, "-c", AS_USER, *pytest_command],
             cwd=ROOT,

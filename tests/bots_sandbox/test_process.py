@@ -182,6 +182,18 @@ def test_the_usual_modules_work_in_the_sandbox(walls):
         assert ask(process) == {"all": [32, 3, 7, 9, True]}
 
 
+@linux_only
+def test_a_file_name_with_accents_works_on_a_host_without_a_utf8_locale():
+    referee = """
+from bots_sandbox import *
+files = {"igra\\u010d.py": b"print(open('te\\\\u017eine').read())", "te\\u017eine": b"{7}"}
+with start(Program(files, "python", "igra\\u010d.py"), Limits()) as process:
+    print(process.ask(b"", bytes.decode, Allowance(20, 20)), end="")
+"""
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert subprocess.check_output([sys.executable, "-c", referee], env=ascii_only) == b"{7}\n"
+
+
 def test_each_start_has_an_empty_scratch_folder(walls):
     for _ in range(2):
         with start(program(EVALUATE), Limits()) as process:

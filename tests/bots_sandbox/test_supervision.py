@@ -16,10 +16,11 @@ from hypothesis import strategies as st
 from bots_sandbox import Allowance, Limits, SandboxError, Violation, build, start
 from bots_sandbox.launch import Runtime
 from bots_sandbox.workspace import Workspace
-from tests.bots_sandbox.helpers import EVALUATE, ask, linux_only, program, value
+from tests.bots_sandbox.helpers import EVALUATE, ask, linux_only, program, soon, value
 
 if sys.platform == "linux":
     from bots_sandbox.linux.supervision import Supervisor
+    from bots_sandbox.linux.supervision.caller import Caller
     from bots_sandbox.linux.supervision.view import View
 
 pytestmark = linux_only
@@ -165,6 +166,29 @@ def test_landlock_still_judges_a_file_that_the_view_lets_through(first, canary, 
     with start(program(TRY_EACH), Limits()) as process:
         assert list(ask(process, calls).values())[1:] == [6, "EACCES"]
     assert Path(canary["file"]).read_text() == "secret"  # the referee itself is as free as before
+
+
+def test_a_path_that_another_thread_changes_after_the_check_is_not_used(canary, monkeypatch):
+    source = """
+        import ctypes, json, os, threading
+        outside = json.loads(input()).encode()
+        path, libc = ctypes.create_string_buffer(b"own", 200), ctypes.CDLL(None, use_errno=True)
+        threading.Thread(target=lambda: setattr(path, "value", os.read(0, 1) and outside)).start()
+        file = libc.open(path, os.O_RDONLY)
+        print(json.dumps({"got": os.read(file, 9).decode() if file >= 0 else ctypes.get_errno()}))
+    """
+    read_path = Caller.read_path
+
+    def read_and_await_the_change(*arguments):
+        path = read_path(*arguments)
+        if path == b"own":
+            os.write(process._child.stdin, b"!")
+            assert soon(lambda: read_path(*arguments) == canary["file"].encode())
+        return path
+
+    with start(program(source, own=b"mine"), Limits()) as process:
+        monkeypatch.setattr(Caller, "read_path", read_and_await_the_change)
+        assert ask(process, canary["file"]) == {"got": "mine"}
 
 
 def test_the_descriptor_that_leads_to_a_private_runtime_cannot_be_replaced(monkeypatch):

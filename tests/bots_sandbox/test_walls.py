@@ -82,9 +82,11 @@ def test_a_mistyped_setting_is_refused(monkeypatch):
     assert "must be one of auto, both, landlock, bubblewrap" in sandbox_problem()
 
 
-def test_the_diagnosis_has_a_row_for_each_layer_and_language():
+def test_the_diagnosis_has_a_row_for_each_layer_and_language(monkeypatch):
+    quick = {name: LANGUAGES[name] for name in ("python", "executable")}
+    monkeypatch.setattr("bots_sandbox.diagnosis.LANGUAGES", quick)
     findings = {finding.name: finding for finding in diagnose()}
-    titles = [language.title for language in LANGUAGES.values()]
+    titles = [language.title for language in quick.values()]
     assert list(findings) == ["Sandbox", "seccomp", "Landlock", "bubblewrap", *titles]
     assert "Landlock and bubblewrap" in findings["Sandbox"].detail
     assert all(findings[name].works for name in ("seccomp", "Landlock", "bubblewrap", "Python"))

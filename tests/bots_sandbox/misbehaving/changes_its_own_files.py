@@ -4,4 +4,4 @@ VERDICT = "blocked"
 
 
 def attempt(canary):
-    return Path(__file__).write_text("changed")
+    return Path("bot.py").write_text("changed")
