@@ -174,7 +174,7 @@ def test_a_fault_at_the_end_changes_no_result():
 
 def test_time_beyond_the_allowance_comes_out_of_the_bank():
     report = play(scripted(f"print(request['bank_ms'])\n{burn(0.06)}"), FIRST_OPTION, move_ms=10, bank_ms=200)
-    banks = list(map(int, report.logs[0].split()))
+    banks = [int(word) for word in report.logs[0].split() if word.isdigit()]  # a late answer is logged too
     assert report.fault.kind == "timeout"
     assert banks[0] == 200
     assert banks == sorted(banks, reverse=True)
