@@ -1,0 +1,64 @@
+// Frames in words. `players` has `names` by seat, and `colours` by side.
+import { cardsText, cardText, takenIn } from "./card.js";
+import { el } from "./dom.js";
+import { counted, say, tell, words } from "./words.js";
+
+export const sideOf = (players, seat) => seat % players.colours.length;
+export const dot = (players, side) => el("span", { class: `dot side-${players.colours[side]}` });
+
+/** One bot may hold several seats, and then they are told apart by number, from 1. */
+export function seatName({ names }, seat) {
+  return names.filter((name) => name === names[seat]).length > 1 ? `${names[seat]} (${seat + 1})` : names[seat];
+}
+
+export function sideName(players, side) {
+  const [one, other] = players.names.filter((_, seat) => sideOf(players, seat) === side);
+  if (other === undefined) return seatName(players, side);
+  const isUnique = players.names.filter((name) => name === one).length === 2;
+  if (one === other && isUnique) return one;
+  return say("and", { one: seatName(players, side), other: seatName(players, side + 2) });
+}
+
+export const isolated = (name) => el("bdi", {}, name);
+
+export function result(players, { places }) {
+  const first = places.indexOf(1);
+  return first === places.lastIndexOf(1) ? tell("wonBy", { name: isolated(sideName(players, first)) }) : words.shared;
+}
+
+export function caption(players, frame) {
+  const name = (seat) => isolated(seatName(players, seat));
+  switch (frame.kind) {
+    case "deal":
+      return frame.move ? words.dealt : tell("roundBegins", { round: frame.round + 1, name: name(frame.turn) });
+    case "challenge":
+      return tell("challenges", { name: name(frame.by), card: cardText(frame.card) });
+    case "round":
+      if (frame.side === null) return say("roundOver", { round: frame.round + 1 });
+      return tell("leftovers", { name: isolated(sideName(players, frame.side)) });
+    case "end":
+      return frame.fault ? tell("faulted", { name: name(frame.seat), fault: words.faults[frame.fault] }) : result(players, frame);
+    default: {
+      const parts = { name: name(frame.seat), card: cardText(frame.card), cards: cardsText(takenIn(frame)) };
+      const isShort = frame.short || frame.kind === "short";
+      return [tell(frame.groups.length ? "takes" : "laysDown", parts), frame.sweep && ` ${words.swept}`, isShort && ` ${words.wasShort}`];
+    }
+  }
+}
+
+/** A round's points, side by side. `inFull` names the cards that scored. */
+export function tallyTable(players, frame, inFull = false) {
+  const note = (...text) => el("span", { class: "note" }, text);
+  const rows = frame.tally.map((tally, side) => {
+    const scoring = tally.scoring.map(([card, points]) => [el("span", { class: "scoring" }, cardText(card), points > 1 && `×${points}`), " "]);
+    return el("tr", {},
+      el("th", { scope: "row" }, dot(players, side), isolated(sideName(players, side))),
+      el("td", {}, tally.in_cards, inFull && note(scoring)),
+      el("td", {}, tally.for_sweeps, inFull && frame.sweeps[side] > 0 && note(counted("sweeps", frame.sweeps[side]))),
+      el("td", {}, tally.for_most, inFull && note(counted("cards", frame.piles[side]))),
+      el("td", {}, el("strong", {}, `+${tally.total}`)));
+  });
+  const titles = [say("round", { round: frame.round + 1 }), words.inCards, words.forSweeps, words.forMost, words.total];
+  const head = el("tr", {}, titles.map((title) => el("th", { scope: "col" }, title)));
+  return el("table", { class: "tally" }, el("thead", {}, head), el("tbody", {}, rows));
+}
