@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Case, When
+from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
@@ -21,4 +22,4 @@ class OpponentsForm(forms.Form):
         offered = (competing.owned_by(user) | competing.filter(owner=None)).select_related("owner")
         offered = offered.order_by(Case(When(pk=bot.pk, then=1), default=0), "-id")
         for side in range(1, bot.league.seating.sides):
-            self.fields[f"opponent{side}"] = _BotChoice(offered, label="Against", empty_label=None)
+            self.fields[f"opponent{side}"] = _BotChoice(offered, label=_("Against"), empty_label=None)

@@ -4,6 +4,8 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
@@ -17,6 +19,14 @@ from arena.matches.queueing import queue_friendly
 from arena.matches.selectors import league_matches_for, of_bot, visible_matches
 from arena.web.pages import newest, refusal_as_message
 from arena.web.refusal import Refusal
+
+_FAULTS = {
+    "timeout": pgettext_lazy("fault", "timeout"),
+    "memory": pgettext_lazy("fault", "memory"),
+    "output": pgettext_lazy("fault", "output"),
+    "illegal": pgettext_lazy("fault", "illegal"),
+    "crash": pgettext_lazy("fault", "crash"),
+}
 
 
 def league_matches(request: HttpRequest, slug: str) -> HttpResponse:
@@ -42,7 +52,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_object_or_404(visible_matches(user), pk=match_id)
     context = {
         "match": match,
-        "games": _game_rows(record_for(match, user)) if match.is_finished else [],
+        "games": _game_rows(record_for(match, user)) if match.is_finished and match.record_path else [],
         "own": [each for each in match.participants.all() if each.version.bot.confides_in(user)],
         "organising": match.league.is_organised_by(user),
     }
@@ -63,7 +73,7 @@ def _game_rows(record: dict[str, Any]) -> list[dict[str, Any]]:
                     "score": game["scores"][side],
                     "won": game["winner"] == side,
                     "led": side == 0,
-                    "fault": fault["kind"] if fault and seats[fault["seat"]] == position else None,
+                    "fault": _FAULTS[fault["kind"]] if fault and seats[fault["seat"]] == position else None,
                     "cpu_ms": sum(used["cpu_ms"] for used in usage),
                     "memory": max(used["peak_memory_mib"] or 0 for used in usage),
                 }
@@ -77,7 +87,7 @@ def log(request: HttpRequest, match_id: int, position: int) -> HttpResponse:
     match = get_object_or_404(visible_matches(viewer(request)), pk=match_id, status=Match.Status.FINISHED)
     participant = get_object_or_404(match.participants, position=position)
     if not participant.version.bot.confides_in(viewer(request)):
-        raise PermissionDenied("Logs are shown to a bot's owner and the league's organisers.")
+        raise PermissionDenied(_("Logs are shown to a bot's owner and the league's organisers."))
     return render(request, "matches/log.html", {"participant": participant, "log": log_of(participant)})
 
 
@@ -88,6 +98,6 @@ def friendly(request: HttpRequest, bot_id: int) -> HttpResponse:
     form = OpponentsForm(bot, signed_in(request), request.POST)
     with refusal_as_message(request):
         if not form.is_valid():
-            raise Refusal("Choose opponents from this bot's league.")
+            raise Refusal(_("Choose opponents from this bot's league."))
         return redirect(queue_friendly(signed_in(request), [bot, *form.cleaned_data.values()]))
     return redirect(bot)

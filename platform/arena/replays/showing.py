@@ -1,0 +1,65 @@
+"""A stored match as one person may see it in the viewer."""
+
+from typing import Any
+
+from django.http import Http404
+from django.utils.translation import npgettext, pgettext
+
+from arena.accounts.models import User
+from arena.languages.finished import translated
+from arena.matches.files import log_entries_of, record_for
+from arena.matches.logs import LogEntry
+from arena.matches.models import Match
+from tablic.records.read import checked_record
+from tablic.records.replay import Replay
+from tablic.records.requests import is_timed, requests_sent
+from tablic.viewer.frames import Frame
+from tablic.viewer.script import game_frames
+from tablic.viewer.words import Words, viewer_words
+
+
+def site_words() -> Words:
+    return viewer_words(pgettext, npgettext)
+
+
+class ShownGame:
+    """Times, logs and requests are told only of the bots that confide in the person."""
+
+    def __init__(self, match: Match, number: int, user: User | None) -> None:
+        record = record_for(match, user)
+        if not 1 <= number <= len(record["games"]):
+            raise Http404
+        self._index, self._game = number - 1, record["games"][number - 1]
+        self._replay = Replay(checked_record(record | {"games": [self._game]}))
+        self._confiding = [each for each in match.participants.all() if each.version.bot.confides_in(user)]
+        positions = {each.position for each in self._confiding}
+        self.seats = [seat for seat, bot in enumerate(self._game["seats"]) if bot in positions]
+
+    def frames(self) -> list[Frame]:
+        frames, logs = game_frames(self._replay, 0, self.seats), self._logs()
+        starts = [seat for seat in self.seats if _part(logs.get(seat), 0)]
+        frames[0]["asked"] = [{"seat": seat, "request": 0} for seat in starts]
+        for frame in frames:
+            for asked in frame.get("asked", ()):
+                asked["log"] = _part(logs.get(asked["seat"]), asked["request"])
+        if fault := self._game["fault"]:
+            entry = logs.get(fault["seat"])
+            frames[-1]["message"] = translated(entry["fault"]) if entry else ""
+        return frames
+
+    def requests(self) -> dict[int, list[str]]:
+        if not is_timed(self._game):
+            return {}
+        sent: dict[int, Any] = {seat: requests_sent(self._replay, 0, seat) for seat in self.seats}
+        for seat, entry in self._logs().items():
+            if entry["fault_request"] and len(sent[seat]) <= self._game["usage"][seat]["decisions"]:
+                sent[seat].append(entry["fault_request"])  # it came after what the record holds
+        return sent
+
+    def _logs(self) -> dict[int, LogEntry]:
+        entries = (entry for each in self._confiding for entry in log_entries_of(each))
+        return {entry["seat"]: entry for entry in entries if entry["game"] == self._index}
+
+
+def _part(entry: LogEntry | None, request: int) -> str:
+    return entry["parts"][request].strip("\n") if entry and request < len(entry["parts"]) else ""

@@ -1,0 +1,77 @@
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils import formats, timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from arena.accounts.authentication import viewer
+from arena.matches.files import record_for
+from arena.matches.models import Match
+from arena.matches.selectors import visible_matches
+from arena.replays.models import Review
+from arena.replays.reviews import ask_for_review
+from arena.replays.showing import ShownGame, site_words
+from arena.web.refusal import TooMany
+from tablic.records.replay import Replay
+from tablic.viewer.cards import sprite
+from tablic.viewer.script import match_index
+
+
+def _finished_match(request: HttpRequest, match_id: int) -> Match:
+    return get_object_or_404(visible_matches(viewer(request)), pk=match_id, status=Match.Status.FINISHED)
+
+
+def replay(request: HttpRequest, match_id: int) -> HttpResponse:
+    match, user = _finished_match(request, match_id), viewer(request)
+    data = match_index(Replay(record_for(match, user)))
+    is_confided = any(each.version.bot.confides_in(user) for each in match.participants.all())
+    for game in data["games"]:
+        game["url"], game["review"], requests = (
+            reverse(name, args=[match.pk, game["number"]]) for name in ("frames", "review", "requests")
+        )
+        game["requests"] = requests if is_confided else None
+    queued = timezone.localtime(match.created_at)
+    data |= {
+        "words": site_words(),
+        "published": f"{formats.date_format(queued, 'DATETIME_FORMAT')} {queued:%Z}",
+        "record": {"name": f"match-{match.pk}.json", "url": reverse("api-match-record", args=[match.pk])},
+        "token": get_token(request) if user else None,
+        "signIn": f"{reverse(settings.LOGIN_URL)}?next={request.path}",
+    }
+    return render(request, "replays/replay.html", {"match": match, "data": data, "sprite": sprite()})
+
+
+@never_cache
+def frames(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
+    game = ShownGame(_finished_match(request, match_id), number, viewer(request))
+    return JsonResponse({"frames": game.frames()}, json_dumps_params={"separators": (",", ":")})
+
+
+@never_cache
+def requests(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
+    game = ShownGame(_finished_match(request, match_id), number, viewer(request))
+    if not game.seats:
+        raise PermissionDenied(_("Requests are shown to a bot's owner and the league's organisers."))
+    return JsonResponse(game.requests())
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def review(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
+    match, user = _finished_match(request, match_id), viewer(request)
+    if request.method == "POST":
+        if user is None:
+            return JsonResponse({"detail": _("Sign in to ask for a review.")}, status=403)
+        if not 1 <= number <= len(record_for(match, user)["games"]):
+            raise Http404
+        try:
+            ask_for_review(user, match, number - 1)
+        except TooMany as refusal:
+            return JsonResponse({"detail": str(refusal)}, status=429)
+    found = Review.objects.filter(match=match, game=number - 1).first()
+    return JsonResponse({"status": found and found.status, "mistakes": found.mistakes if found else []})
