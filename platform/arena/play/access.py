@@ -1,0 +1,50 @@
+"""Whose a table is, and which bots a person may play."""
+
+import secrets
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from arena.accounts.authentication import viewer
+from arena.accounts.models import User
+from arena.bots.access import visible_bots
+from arena.bots.models import Bot
+from arena.bots.trust import barred_bots
+from arena.jobs.hosts import live_hosts
+from arena.leagues.access import visible_leagues
+from arena.play.models import Table
+
+_SESSION_KEY = "visitor"
+
+
+class Person(NamedTuple):
+    """A visitor is known by a secret in the session, which outlasts signing in."""
+
+    user: User | None
+    secret: str
+
+
+def person_asking(request: HttpRequest, *, remember: bool = False) -> Person:
+    user = viewer(request)
+    if remember and user is None:
+        request.session.setdefault(_SESSION_KEY, secrets.token_hex(16))
+    return Person(user, request.session.get(_SESSION_KEY, ""))
+
+
+def with_bots(tables: QuerySet[Table]) -> QuerySet[Table]:
+    return tables.select_related("league", "first_bot__bot", "second_bot__bot", "third_bot__bot")
+
+
+def tables_of(person: Person) -> QuerySet[Table]:
+    own = Q(user=person.user) if person.user else Q(pk__in=[])
+    if person.secret:
+        own |= Q(visitor_secret=person.secret)
+    return Table.objects.filter(own, league__in=visible_leagues(person.user))
+
+
+def playable_bots(user: User | None) -> QuerySet[Bot]:
+    bots, hosts = visible_bots(user).competing(), live_hosts()
+    if user is None:
+        return bots.filter(owner=None)
+    return bots.exclude(pk__in=barred_bots(hosts)) if hosts else bots

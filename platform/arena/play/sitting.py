@@ -1,0 +1,67 @@
+"""One table's bots, on a thread of their own, so that a slow one holds up no other table."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+from arena.bots.store import load_program
+from arena.play.models import Table
+from tablic.referee import Fault, Report, explain_fault
+from tablic.referee.decisions import Decision
+from tablic.referee.guest import Guest
+
+
+class Outcome(NamedTuple):
+    step: int
+    """The decisions before this one."""
+    decision: Decision | None = None
+    awaits: Table.Awaits = Table.Awaits.PERSON
+    fault: dict[str, object] | None = None
+
+
+class Sitting:
+    """Its thread never touches the database, so tables need no connections of their own."""
+
+    def __init__(self, table: Table, *, sandboxed: bool) -> None:
+        self._table, self._terms, self._sandboxed = table, table.terms, sandboxed
+        self._programs = {seat: version.built for seat, version in table.bots.items()}
+        self._house = {seat for seat, version in table.bots.items() if version.bot.owner_id is None}
+        self._guests: dict[int, Guest] = {}
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix=str(table))
+
+    def advance(self, decisions: Sequence[Decision]) -> Future[Outcome]:
+        """Brings the bots up to date, and has one decide if it is its turn."""
+        return self._thread.submit(self._advance, decisions)
+
+    def close(self) -> Future[None]:
+        closed = self._thread.submit(self._close)
+        self._thread.shutdown(wait=False)
+        return closed
+
+    def _advance(self, decisions: Sequence[Decision]) -> Outcome:
+        try:
+            if not self._guests:
+                self._seat_the_bots(decisions)
+            for guest in self._guests.values():
+                guest.follow(decisions)
+            if self._table.who_decides(guest.game) != Table.Awaits.BOT:
+                return Outcome(len(decisions))
+            mover = self._guests[guest.game.round.seat]
+            return Outcome(len(decisions), mover.decide(), self._table.who_decides(mover.game))
+        except Fault as fault:
+            logs = [self._guests[fault.seat].log()] * self._terms.seating.players
+            explained = explain_fault(Report({}, logs, fault, []))
+            return Outcome(len(decisions), fault=fault.to_json() | {"explained": explained})
+
+    def _seat_the_bots(self, decisions: Sequence[Decision]) -> None:
+        for seat, stored in self._programs.items():
+            assert stored is not None
+            guest = Guest(
+                load_program(stored), seat, self._terms, self._table.seed, sandboxed=self._sandboxed
+            )
+            self._guests[seat] = guest
+            guest.join(decisions, remembers=seat not in self._house)  # `recent` tells a house bot all
+
+    def _close(self) -> None:
+        for guest in self._guests.values():
+            guest.close()

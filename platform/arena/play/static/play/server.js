@@ -1,0 +1,31 @@
+// The table's requests. The game lives on the server, so any of them may simply be made again.
+export class Refused extends Error {
+  constructor(status, detail) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+export class Server {
+  constructor({ url, token }, aids) {
+    Object.assign(this, { url, token, aids });
+  }
+
+  state(after) {
+    return this.#ask("state", { ...this.aids(), ...(after === null ? {} : { after }) });
+  }
+
+  check(card, take) {
+    return this.#ask("check", { card, take: take.join(" ") });
+  }
+
+  decide(fields) {
+    return this.#ask("decide", this.aids(), { method: "POST", headers: { "X-CSRFToken": this.token }, body: new URLSearchParams(fields) });
+  }
+
+  async #ask(route, query, options = {}) {
+    const response = await fetch(`${this.url}${route}/?${new URLSearchParams(query)}`, { ...options, signal: AbortSignal.timeout(15_000) });
+    if (response.ok) return response.json();
+    throw new Refused(response.status, (await response.json().catch(() => ({}))).detail);
+  }
+}

@@ -1,0 +1,166 @@
+// One person's game: shows what has happened, asks for a decision, and waits for the bots.
+import { Board, durationOf } from "../viewer/board.js";
+import { cardsText, cardText } from "../viewer/card.js";
+import { el, fill } from "../viewer/dom.js";
+import { caption, isolated, seatName, sideOf } from "../viewer/telling.js";
+import { tell, words } from "../viewer/words.js";
+import { cardCounter } from "./counter.js";
+import { Picking } from "./picking.js";
+import { ask, button, offerFocus } from "./prompt.js";
+import { Refused, Server } from "./server.js";
+
+const [POLL_MS, RETRY_MS, SLOW_MS] = [150, 2000, 10_000];
+const RECENT = 5;
+const PACE = 0.75;
+
+const part = (id) => document.getElementById(id);
+const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+const table = JSON.parse(part("table-data").textContent);
+Object.assign(words, table.words);
+
+const aids = ["hints", "counter"].map(part);
+const server = new Server(table, () => Object.fromEntries(aids.filter((aid) => aid.checked).map((aid) => [aid.id, 1])));
+const board = new Board(table, { near: table.seat, seen: table.seat });
+let state = null;
+let picking = null;
+let shownUntil = 0;
+
+function note(frame) {
+  if (frame.kind === "short" || (frame.kind === "deal" && frame.move)) return;
+  part("recent").append(el("li", {}, caption(table, frame)));
+  if (part("recent").children.length > RECENT) part("recent").firstChild.remove();
+}
+
+/** Each frame stays long enough to be followed. A round's points stay until the person goes on. */
+async function showFrames(frames) {
+  for (const frame of frames) {
+    const isRepeat = board.frame.kind === "short" && frame.kind === "move";
+    if (!isRepeat && !part("quick").checked) await sleep(shownUntil - performance.now());
+    board.show(frame, { speed: 1 });
+    note(frame);
+    if (!isRepeat) shownUntil = performance.now() + durationOf(frame) * PACE;
+    if (frame.kind === "round") {
+      await new Promise((goOn) => {
+        ask(tell("roundOver", { round: frame.round + 1 }), [button("next", frames.at(-1).kind === "end" ? words.seeResult : words.goOn, goOn)]);
+        offerFocus();
+      });
+      ask("");
+      shownUntil = 0;
+    }
+  }
+}
+
+function showCounter() {
+  fill(part("counted"), state.counter && cardCounter(table, state.counter));
+}
+
+function awaitDecision() {
+  return new Promise((decide) => {
+    if (state.asked === "move") {
+      const play = (card, take) => decide({ card, take: take.join(" ") });
+      picking = new Picking(board, server, state, { challenges: table.challenges, play });
+      return;
+    }
+    const { seat, card } = board.frame;
+    const hint = state.hint && el("span", { class: "hint" }, tell("wouldTake", { cards: cardsText(state.hint.take) }));
+    ask([tell("askChallenge", { name: isolated(seatName(table, seat)), card: cardText(card) }), hint], [
+      button("allow", words.allow, () => decide({ challenge: "no" }), { plain: true }),
+      button("challenge", words.challenge, () => decide({ challenge: "yes" })),
+    ]);
+    offerFocus();
+  });
+}
+
+async function takeTurn() {
+  await sliding();
+  const decision = await awaitDecision();
+  picking?.close();
+  picking = null;
+  shownUntil = 0;
+  ask("");
+  return server.decide({ ...decision, step: state.step });
+}
+
+/** Turning cards into buttons draws them afresh, which would cut their slide short. */
+function sliding() {
+  return Promise.allSettled(board.root.getAnimations({ subtree: true }).map((slide) => slide.finished));
+}
+
+async function awaitBots() {
+  const since = performance.now();
+  for (;;) {
+    const next = await server.state(state.step);
+    if (next.step !== state.step || next.awaits !== "bot") return next;
+    const isSlow = performance.now() - since > SLOW_MS;
+    const text = next.full ? words.full : isSlow ? words.slow : tell("thinking", { name: isolated(seatName(table, next.turn)) });
+    ask(text, [], "quiet");
+    await sleep(next.full || isSlow ? RETRY_MS : POLL_MS);
+  }
+}
+
+function finish() {
+  const { places, message } = board.frame;
+  const isFirst = places[sideOf(table, table.seat)] === 1;
+  const isShared = places.indexOf(1) !== places.lastIndexOf(1);
+  ask(el("strong", {}, !isFirst ? words.youLose : isShared ? words.shared : words.youWin));
+  fill(part("fault"), message).hidden = !message;
+  fill(part("seed").lastChild, state.seed);
+  part("afterwards").hidden = part("seed").hidden = false;
+  part("leave").hidden = true;
+  offerFocus(part("afterwards").firstElementChild);
+}
+
+/** From wherever the server says that the game is. */
+async function playOn() {
+  state = await server.state(null);
+  ask("");
+  fill(part("board"), board.root);
+  part("recent").replaceChildren();
+  state.frames.forEach(note);
+  board.show(state.frames.at(-1));
+  shownUntil = performance.now() + 600;
+  showCounter();
+  while (state.awaits !== "nobody") {
+    state = await (state.awaits === "person" ? takeTurn() : awaitBots());
+    ask("");
+    await showFrames(state.frames);
+    showCounter();
+  }
+  finish();
+}
+
+async function changeAids(aid) {
+  try {
+    localStorage.setItem(`play-${aid.id}`, aid.checked ? "on" : "");
+  } catch { /* the choice then lasts for this page */ }
+  const asked = state;
+  const told = asked && (await server.state(asked.step).catch(() => null));
+  if (told?.step !== asked?.step || !asked || state !== asked) return;
+  Object.assign(state, { hint: told.hint, counter: told.counter });
+  showCounter();
+  picking?.refresh();
+}
+
+for (const aid of [...aids, part("quick")]) {
+  try {
+    aid.checked = Boolean(localStorage.getItem(`play-${aid.id}`));
+  } catch { /* a browser may forbid storage */ }
+  aid.addEventListener("change", () => changeAids(aid));
+}
+part("leave").addEventListener("submit", (event) => confirm(event.target.dataset.question) || event.preventDefault());
+
+for (;;) {
+  try {
+    await playOn();
+    break;
+  } catch (error) {
+    const status = error instanceof Refused ? error.status : 0;
+    if ([403, 404].includes(status)) {
+      ask(words.gone, [], "bad");
+      break;
+    }
+    if (!status && !["TypeError", "TimeoutError", "AbortError"].includes(error.name)) throw error;
+    ask([400, 409].includes(status) ? error.message : words.offline, [], "bad");
+    await sleep(RETRY_MS);
+  }
+}

@@ -1,0 +1,105 @@
+"""What the table's script asks of the server."""
+
+import threading
+import time
+
+from django.http import HttpRequest, JsonResponse, QueryDict
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from arena.accounts.authentication import viewer
+from arena.play import services
+from arena.play.judging import judge, why_not
+from arena.play.models import Table
+from arena.play.places import keep_awake
+from arena.play.seat_view import seat_view
+from arena.play.views import own_table
+from tablic.deck import BadCard, card, cards
+from tablic.errors import IllegalMove, OutOfTurn
+from tablic.moves import Move
+from tablic.referee.decisions import Decision
+
+_WAIT_SECONDS = 1
+_LOOK_SECONDS = 0.01
+# Waiting holds one of the web server's few threads. Past this many, the browser asks again instead.
+_waiting_room = threading.BoundedSemaphore(3)
+
+
+@require_GET
+@never_cache
+def state(request: HttpRequest, key: str) -> JsonResponse:
+    """If a bot has yet to answer what came `after`, this waits a little for it."""
+    table, after = own_table(request, key), _number(request.GET.get("after", ""))
+    has_place = table.is_over or keep_awake(table)
+    if has_place and (table.step, table.awaits) == (after, Table.Awaits.BOT) and _bot_answers(table):
+        table = own_table(request, key)
+    return _told(request, table, after, has_place)
+
+
+@require_GET
+@never_cache
+def check(request: HttpRequest, key: str) -> JsonResponse:
+    table = own_table(request, key)
+    position = table.game().round
+    if table.awaits != Table.Awaits.PERSON or position.pending:
+        return _out_of_turn()
+    try:
+        return JsonResponse(judge(position, _move(request.GET)))
+    except BadCard:
+        return _unreadable()
+
+
+@require_POST
+def decide(request: HttpRequest, key: str) -> JsonResponse:
+    table, step = own_table(request, key), _number(request.POST.get("step", ""))
+    answer = {"yes": True, "no": False}.get(request.POST.get("challenge", ""))
+    try:
+        decision: Decision = _move(request.POST) if answer is None else answer
+        if step is None:
+            return _unreadable()
+        services.decide(table, step, decision)
+    except BadCard:
+        return _unreadable()
+    except OutOfTurn:
+        return _out_of_turn()
+    except IllegalMove as error:
+        assert isinstance(decision, Move)
+        return JsonResponse({"detail": why_not(table.terms.rules, decision, error)}, status=400)
+    return _told(request, table, step, table.is_over or keep_awake(table))
+
+
+def _bot_answers(table: Table) -> bool:
+    if not _waiting_room.acquire(blocking=False):
+        return False
+    try:
+        unanswered = Table.objects.filter(pk=table.pk, step=table.step, awaits=Table.Awaits.BOT)
+        until = time.monotonic() + _WAIT_SECONDS
+        while time.monotonic() < until:
+            time.sleep(_LOOK_SECONDS)
+            if not unanswered.exists():
+                return True
+        return False
+    finally:
+        _waiting_room.release()
+
+
+def _told(request: HttpRequest, table: Table, after: int | None, has_place: bool) -> JsonResponse:
+    aids = {name: name in request.GET for name in ("counter", "hints")}
+    return JsonResponse(seat_view(table, viewer(request), after, **aids) | {"full": not has_place})
+
+
+def _number(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 10 else None
+
+
+def _move(fields: QueryDict) -> Move:
+    return Move(card(fields.get("card", "")), cards(fields.get("take", "")[:400]))
+
+
+def _out_of_turn() -> JsonResponse:
+    return JsonResponse({"detail": _("The game has moved on. It is not your turn to do that.")}, status=409)
+
+
+def _unreadable() -> JsonResponse:
+    return JsonResponse({"detail": _("That is not a move. Reload the page, and try again.")}, status=400)

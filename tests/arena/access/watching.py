@@ -1,0 +1,47 @@
+from arena.play.models import Table
+from tests.arena.access import ANYONE, CONFIDED, LEAGUE, MATCH, OWNER, SIGNED_IN, SITE
+
+TABLE = [
+    ("GET /matches/{match}/replay/", MATCH, ANYONE),
+    ("GET /matches/{match}/replay/1/", MATCH, ANYONE),
+    ("GET /matches/{match}/replay/1/requests/", MATCH, CONFIDED),
+    ("GET /matches/{match}/replay/1/review/", MATCH, ANYONE),
+    ("POST /matches/{match}/replay/1/review/", MATCH, SIGNED_IN),
+    ("GET /matches/{failed}/replay/", MATCH, set()),
+    ("GET /play/", SITE, ANYONE),
+    ("GET /play/?bot={bot}", LEAGUE, ANYONE),
+    ("POST /play/?league={slug} seating=2 seat=0 target=1 bot1={greedy}", LEAGUE, ANYONE),
+    ("POST /play/?league={slug} seating=2 seat=0 target=1 bot1={bot}", LEAGUE, SIGNED_IN),
+    *(
+        (request, LEAGUE, OWNER)
+        for request in (
+            "GET /play/{open_table}/",
+            "GET /play/{open_table}/state/?counter&hints",
+            "GET /play/{open_table}/check/?card={held_card}",
+            "POST /play/{open_table}/decide/ step=0 card={held_card}",
+            "POST /play/{open_table}/leave/",
+            "GET /play/{ended_table}/replay/",
+            "GET /play/{ended_table}/replay/frames/",
+        )
+    ),
+    ("GET /play/{open_table}/replay/", LEAGUE, set()),
+    ("GET /play/{open_table}/replay/frames/", LEAGUE, set()),
+]
+
+
+def furnish(stage):
+    terms = {
+        "league": stage.league,
+        "user": stage.people["owner"].user,
+        "first_bot": stage.greedy.active_version,
+        "seat": 0,
+        "rules_json": stage.league.rules_json,
+        "target": 1,
+    }
+    fault = {"seat": 1, "kind": "crash", "message": "secret crash", "explained": "secret crash"}
+    table = Table.objects.create(**terms, awaits="person")
+    ended = Table.objects.create(**terms, awaits="nobody", fault=fault)
+
+    card = "".join(f"%{byte:02X}" for byte in table.game().round.hands[0][0].encode())  # in no page by chance
+    stage.names |= {"open_table": table.key, "ended_table": ended.key, "held_card": card}
+    stage.secrets |= {table.seed: set(), "secret crash": set()}
