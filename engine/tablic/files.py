@@ -16,6 +16,10 @@ def read_text(path: Path, most_bytes: int) -> str:
             content = file.read(most_bytes + 1)
     except OSError as error:
         raise BadFile(f"can't be read: {error.strerror}") from error
+    return as_text(content, most_bytes)
+
+
+def as_text(content: bytes, most_bytes: int) -> str:
     if len(content) > most_bytes:
         limit = f"{most_bytes // MIB} MiB" if most_bytes >= MIB else f"{most_bytes // KIB} KiB"
         raise BadFile(f"is larger than {limit}, the limit")

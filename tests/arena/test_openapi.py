@@ -14,6 +14,7 @@ from arena.accounts.services import issue_token
 from arena.ladder.rating import refit_stale_ladders
 from arena.matches.models import ClosingRun
 from tests.arena.results import finish, rated_match
+from tests.arena.tournaments.cups import Cup, later
 
 
 def test_the_description_is_valid_and_complete():
@@ -39,6 +40,7 @@ def test_schemathesis_finds_no_server_error(application, teacher, league, house,
         "matches": match.pk,
         "members": league.memberships.get().pk,
         "tokens": teacher.user.tokens.get().pk,
+        "tournaments": Cup(teacher, [bot], starts_at=later(days=1)).id,
         "closing-runs": ClosingRun.objects.create(league=league, games_each=0).pk,
     }
     headers, succeeded = {"Authorization": f"Token {issue_token(teacher.user)[1]}"}, set()
@@ -49,7 +51,7 @@ def test_schemathesis_finds_no_server_error(application, teacher, league, house,
 
     def try_out(operation):
         noun = re.search(r"([\w-]+)/{id}", operation.path)
-        real = {"slug": "basic", "number": "1", "id": noun and ids[noun[1]]}
+        real = {"slug": "basic", "number": "1", "tournament": ids["tournaments"], "bot": bot.pk, "id": noun and ids[noun[1]]}
 
         @settings(max_examples=20, phases=[Phase.generate])
         @given(

@@ -1,6 +1,7 @@
 """Reads a record and checks its shape, so that whatever uses it can rely on that."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ class BadRecord(ValueError):
     """The message names the place, and what is wrong there."""
 
 
-# A dict is an object, a list holds the shape of its items, and a tuple marks what may be null or missing.
 _MOVE = {"seat": int, "card": Card, "take": [Card], "challenged": ({"by": int, "take": [Card]},)}
 _ROUND = {"leader": int, "deck": [Card], "points": ([int],), "moves": [_MOVE]}
 _GAME = {
@@ -42,8 +42,12 @@ _NAMES = {int: "a whole number", str: "text", bool: "true or false", list: "a li
 
 
 def read_record(path: Path) -> Record:
+    return checked_record(read_json(lambda: read_text(path, MOST_BYTES)))
+
+
+def read_json(read: Callable[[], str]) -> object:
     try:
-        return checked_record(json.loads(read_text(path, MOST_BYTES)))
+        return json.loads(read())
     except BadFile as error:
         raise BadRecord(f"the file {error}") from None
     except json.JSONDecodeError as error:
@@ -52,8 +56,6 @@ def read_record(path: Path) -> Record:
         ) from None
     except RecursionError:
         raise BadRecord("the file is nested too deeply to be a record") from None
-    except BadRecord:
-        raise
     except ValueError:
         raise BadRecord("the file holds a number that is too long") from None
 
@@ -64,13 +66,14 @@ def checked_record(data: object) -> Record:
         raise BadRecord('this is not a match record: it has no "format"')
     if type(data["format"]) is not int or data["format"] != FORMAT:
         raise BadRecord(f"format: this version reads format {FORMAT}, not {data['format']!r:.20}")
-    record: Record = _checked(data, _RECORD, "")
+    record: Record = checked_shape(data, _RECORD, "")
     return record
 
 
-def _checked(value: Any, shape: Any, place: str) -> Any:
+def checked_shape(value: Any, shape: Any, place: str) -> Any:
+    """A dict is an object, a list holds the shape of its items, and a tuple marks what may be null."""
     if isinstance(shape, tuple):
-        return None if value is None else _checked(value, shape[0], place)
+        return None if value is None else checked_shape(value, shape[0], place)
     if shape is Card:
         try:
             return card(value)
@@ -81,10 +84,11 @@ def _checked(value: Any, shape: Any, place: str) -> Any:
         found = "it is missing or null" if value is None else f"found {value!r:.40}"
         raise BadRecord(f"{place}: expected {_NAMES[kind]}, but {found}")
     if kind is list:
-        return [_checked(item, shape[0], f"{place}[{index}]") for index, item in enumerate(value)]
+        return [checked_shape(item, shape[0], f"{place}[{index}]") for index, item in enumerate(value)]
     if kind is dict:
         return value | {
-            key: _checked(value.get(key), inner, f"{place}.{key}".lstrip(".")) for key, inner in shape.items()
+            key: checked_shape(value.get(key), inner, f"{place}.{key}".lstrip("."))
+            for key, inner in shape.items()
         }
     # JSON can spell half of a surrogate pair, which no terminal or hash accepts.
     return value.encode(errors="replace").decode() if kind is str else value

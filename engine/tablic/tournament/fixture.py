@@ -5,6 +5,8 @@ from enum import StrEnum
 from itertools import permutations
 from typing import NamedTuple
 
+from tablic.tally import Tally
+
 MOST_EXTRA_DEALS = 3
 
 
@@ -79,6 +81,11 @@ class Fixture(NamedTuple):
         places = self.outcome.places if self.outcome else (1,) * len(self.entrants)
         left = tuple(None if each in absent else at for each, at in zip(self.entrants, places, strict=True))
         return self._replace(outcome=Outcome(left, Reason.FORFEIT))
+
+
+def scores_of(tally: Tally) -> list[Score]:
+    faults = [kinds.total() for kinds in tally.faults]
+    return [Score(*totals) for totals in zip(tally.wins, faults, tally.points, strict=True)]
 
 
 def group_outcome(scores: Sequence[Score]) -> Outcome:

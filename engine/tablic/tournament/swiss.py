@@ -32,6 +32,25 @@ def swiss_round(
     ]
 
 
+def is_a_best_round(
+    size: int,
+    rounds: int,
+    earlier: Sequence[Fixture],
+    absent: Collection[int],
+    tables: Sequence[Sequence[int]],
+) -> bool:
+    """Several pairings may be equally good, and which of them a matching finds is no part of the rules."""
+    field, best = _Field(size, earlier, absent), swiss_round(size, rounds, earlier, absent)
+    pairs, seated = [_ordered(table) for table in tables], [each for table in tables for each in table]
+    return (
+        len(set(seated)) == len(seated)
+        and set(seated) >= set(field.present)
+        and field.met.isdisjoint(pairs)
+        and len(pairs) == len(best)
+        and sum(map(field.cost, pairs)) == sum(field.cost(_ordered(table)) for table in best)
+    )
+
+
 class _Field:
     def __init__(self, size: int, earlier: Sequence[Fixture], absent: Collection[int]) -> None:
         self.size, self.absent = size, absent
@@ -52,7 +71,7 @@ class _Field:
             for number in range(berger_rounds(self.size))
         )
         unused = [pairs for pairs in table if self.met.isdisjoint(pairs)]
-        return min(unused, key=lambda pairs: sum(map(self._cost, pairs)))
+        return min(unused, key=lambda pairs: sum(map(self.cost, pairs)))
 
     def best_matching(self) -> list[Pair]:
         pairs = self._matching(self.present)
@@ -63,7 +82,7 @@ class _Field:
         graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
         graph.add_nodes_from(nodes)
         costs = {
-            (first, second): self._cost(pair)
+            (first, second): self.cost(pair)
             for first, second in combinations(range(len(nodes)), 2)
             if (pair := _ordered((nodes[first], nodes[second]))) not in self.met
         }
@@ -72,7 +91,7 @@ class _Field:
         matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
         return [(nodes[first], nodes[second]) for first, second in matching]
 
-    def _cost(self, pair: Pair) -> int:
+    def cost(self, pair: Pair) -> int:
         """Points come first. Among equals, the upper half meets the lower half in order."""
         first, second = pair
         a_half_point = self.size**3

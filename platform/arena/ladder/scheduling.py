@@ -15,7 +15,7 @@ from arena.jobs.models import Host
 from arena.ladder.models import Ladder
 from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, fill_table, in_order_of_need
 from arena.leagues.models import League
-from arena.matches.lanes import in_languages_of, relief_slots
+from arena.matches.lanes import playable_on, relief_slots
 from arena.matches.models import HeadToHead, Match, Participant
 from arena.matches.queueing import queue_matches
 from tablic.ratings import CENTRE
@@ -23,6 +23,8 @@ from tablic.ratings import CENTRE
 RESTING_PACE = timedelta(minutes=5)
 """Once every version has settled, a league plays one match in this time."""
 PAUSE_AFTER_FAILURE = timedelta(minutes=5)
+LONGEST_WAIT = timedelta(minutes=1)
+"""Tournaments go first, but a long one must not stop the ladder."""
 _CANDIDATES_TRIED = 20
 
 
@@ -39,6 +41,11 @@ def top_up() -> None:
     hosts = live_hosts() if ladders else []
     if not hosts:
         return
+    Match.objects.filter(
+        status=Match.Status.QUEUED,
+        priority=Match.Priority.BACKGROUND,
+        created_at__lt=timezone.now() - LONGEST_WAIT,
+    ).update(priority=Match.Priority.SCHEDULED)
     free = _free_slots(hosts)
     ladders.sort(key=lambda ladder: _last_match(ladder.league))
     # Those with someone waiting go round first.
@@ -53,9 +60,7 @@ def top_up() -> None:
 
 def _free_slots(hosts: list[Host]) -> int:
     """While a closing run waits, it gets half of them or more."""
-    playable = Match.objects.filter(in_languages_of(hosts), status__in=Match.UNFINISHED).exclude(
-        participants__bot__in=barred_bots(hosts)
-    )
+    playable = playable_on(hosts).filter(status__in=Match.UNFINISHED)
     slots = sum(host.slots for host in hosts)
     if playable.filter(priority=Match.Priority.BULK).exists():
         slots //= 2

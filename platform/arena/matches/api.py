@@ -24,13 +24,12 @@ from arena.web.refusal import Refusal
 
 class MatchSerializer(serializers.ModelSerializer[Match]):
     league = serializers.CharField(source="league.slug")
-    rated = serializers.BooleanField(source="is_rated")
     seed = serializers.CharField(source="public_seed", allow_null=True)
     bots = serializers.SerializerMethodField()
     versions = serializers.SerializerMethodField()
     wins = serializers.SerializerMethodField()
     faults = serializers.SerializerMethodField()
-    round = serializers.IntegerField(default=None, allow_null=True)
+    tournament = serializers.IntegerField(source="fixture.tournament_id", default=None, allow_null=True)
 
     class Meta:
         model = Match
@@ -45,8 +44,10 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
             "wins",
             "draws",
             "faults",
+            "tournament",
             "round",
             "deals",
+            "extra_deals_played",
             "target",
             "seed_hash",
             "seed",
@@ -90,7 +91,7 @@ class MatchFilters(filters.FilterSet):  # type: ignore[misc]
         return of_bot(matches, bot_id)
 
     def in_tournament(self, matches: QuerySet[Match], name: str, tournament_id: int) -> QuerySet[Match]:
-        return matches.none()  # no match belongs to a tournament
+        return matches.filter(fixture__tournament=tournament_id)
 
     def in_league(self, matches: QuerySet[Match], name: str, slug: str) -> QuerySet[Match]:
         return matches.filter(league=visible_league(viewer(self.request), slug))
@@ -106,7 +107,7 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     lookup_value_regex = ID_PATTERN
 
     def get_queryset(self) -> QuerySet[Match]:
-        return visible_matches(viewer(self.request))
+        return visible_matches(viewer(self.request)).select_related("fixture")
 
     @extend_schema(request=FriendlySerializer, responses={201: MatchSerializer})
     def create(self, request: Request) -> Response:

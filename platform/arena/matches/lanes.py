@@ -34,6 +34,10 @@ def in_languages_of(hosts: Sequence[Host]) -> Q:
     return condition
 
 
+def playable_on(hosts: Sequence[Host]) -> QuerySet[Match]:
+    return Match.objects.filter(in_languages_of(hosts)).exclude(participants__bot__in=barred_bots(hosts))
+
+
 def matches_for(host: Host) -> QuerySet[Match]:
     """In the order in which to claim them."""
     running = list(
@@ -49,8 +53,4 @@ def matches_for(host: Host) -> QuerySet[Match]:
         has_room |= Q(kind=Match.Kind.LADDER, priority=Match.Priority.SOMEONE_WAITS)
     if others < host.slots:
         has_room |= ~Q(kind=Match.Kind.FRIENDLY)
-    return (
-        Match.objects.filter(has_room, in_languages_of([host]))
-        .exclude(participants__bot__in=barred_bots([host]))
-        .order_by("priority", "id")
-    )
+    return playable_on([host]).filter(has_room).order_by("priority", "id")

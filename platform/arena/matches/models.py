@@ -1,6 +1,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.db import models
 from django.urls import reverse
@@ -10,6 +11,7 @@ from arena.accounts.models import User
 from arena.bots.models import Bot, Version
 from arena.jobs.models import Job
 from arena.leagues.models import League
+from tablic.referee import Terms
 from tablic.shuffle import seed_hash
 
 
@@ -41,20 +43,31 @@ class Match(Job):
         LADDER = "ladder"
         FRIENDLY = "friendly"
         CLOSING = "closing"
+        TOURNAMENT = "tournament"
 
     class Priority(models.IntegerChoices):
         SOMEONE_WAITS = 0
-        BACKGROUND = 1
-        BULK = 2
+        SCHEDULED = 1
+        BACKGROUND = 2
+        BULK = 3
 
     league = models.ForeignKey(League, models.PROTECT, related_name="matches")
-    kind = models.CharField(max_length=10, choices=Kind, help_text="Only ladder matches are rated.")
+    kind = models.CharField(max_length=10, choices=Kind)
+    rated = models.BooleanField(default=False, help_text="It counts for the league's ratings.")
+    hidden = models.BooleanField(default=False, help_text="Only organisers see it, until they reveal it.")
+    round = models.PositiveSmallIntegerField(null=True, help_text="Of its tournament.")
     priority = models.PositiveSmallIntegerField(choices=Priority, help_text="Lowest first.")
     requested_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     closing_run = models.ForeignKey(ClosingRun, models.PROTECT, null=True, related_name="matches")
     seed = models.CharField(max_length=64, default=new_seed, help_text="Secret until the match has finished.")
     deals = models.PositiveIntegerField()
+    extra_deals = models.PositiveSmallIntegerField(default=0, help_text="At most, while it is level.")
+    extra_deals_played = models.PositiveSmallIntegerField(default=0)
     target = models.PositiveSmallIntegerField()
+    move_ms = models.PositiveIntegerField(
+        default=Terms.move_ms, help_text="The clock, as it was when the match was queued."
+    )
+    bank_ms = models.PositiveIntegerField(default=Terms.bank_ms)
     draws = models.PositiveIntegerField(default=0, help_text="Games in which first place was shared.")
     record_path = models.CharField(max_length=200, blank=True, help_text="In the file store, once finished.")
 
@@ -79,7 +92,11 @@ class Match(Job):
 
     @property
     def is_rated(self) -> bool:
-        return self.kind == self.Kind.LADDER
+        return self.rated
+
+    @property
+    def terms(self) -> Terms:
+        return replace(self.league.terms(self.target), move_ms=self.move_ms, bank_ms=self.bank_ms)
 
     @property
     def seed_hash(self) -> str:
@@ -99,6 +116,7 @@ class Participant(models.Model):
     bot = models.ForeignKey(Bot, models.PROTECT, db_index=False, related_name="+", help_text="The version's.")
     wins = models.PositiveIntegerField(default=0)
     faults = models.PositiveIntegerField(default=0)
+    points = models.PositiveIntegerField(default=0, help_text="The sum of its games' scores.")
     first_fault = models.TextField(blank=True, help_text="Explained for the author. Private.")
     log_path = models.CharField(max_length=200, blank=True, help_text="Empty if it printed nothing. Private.")
 
@@ -111,8 +129,18 @@ class Participant(models.Model):
         return f"{self.version} in {self.match}"
 
 
+class WithheldResult(models.Model):
+    """A rated match that is hidden. Ratings would give it away, so it counts only once it is revealed."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True)
+    pair_deals = models.JSONField(help_text="Rows of two positions, the first one's legs won, and deals.")
+
+    def __str__(self) -> str:
+        return f"the withheld result of {self.match}"
+
+
 class HeadToHead(models.Model):
-    """All games between two versions, on the ladder or in one closing run."""
+    """All rated games between two versions, or all those of one closing run."""
 
     league = models.ForeignKey(League, models.PROTECT, related_name="+")
     closing_run = models.ForeignKey(ClosingRun, models.PROTECT, null=True, related_name="+")

@@ -1,6 +1,8 @@
 """A worker plays a match, and stores its result in one transaction."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
 
 from django.core.files.storage import default_storage
 
@@ -12,6 +14,7 @@ from arena.matches.models import Match, Participant
 from arena.matches.totals import add_to_totals
 from tablic import referee
 from tablic.tally import Tally
+from tablic.tournament.fixture import is_level, scores_of
 
 
 def play_match(match: Match, host: Host) -> None:
@@ -20,24 +23,37 @@ def play_match(match: Match, host: Host) -> None:
     for participant in participants:
         assert participant.version.built is not None
         bots.append(referee.Bot(participant.version.bot.name, load_program(participant.version.built)))
-    plan = referee.Match(bots, match.league.terms(match.target), match.seed, match.deals, host.sandboxed)
-    store_result(match, participants, plan, list(plan.play()))
+    plan = referee.Match(bots, match.terms, match.seed, match.deals, host.sandboxed)
+    reports = list(plan.play())
+    while plan.deals < match.deals + match.extra_deals and is_level(scores_of(_tally(plan, reports))):
+        plan = replace(plan, deals=plan.deals + 1)
+        reports += [plan.play_leg(leg) for leg in islice(plan.legs(), len(reports), None)]
+    store_result(match, participants, plan, reports)
+
+
+def _tally(plan: referee.Match, reports: Sequence[referee.Report]) -> Tally:
+    tally = Tally(plan.terms.seating)
+    for report in reports:
+        tally.add(report.game)
+    return tally
 
 
 def store_result(
     match: Match, participants: Sequence[Participant], plan: referee.Match, reports: Sequence[referee.Report]
 ) -> None:
-    tally = Tally(plan.terms.seating)
-    for report in reports:
-        tally.add(report.game)
+    tally, extra_deals = _tally(plan, reports), max(plan.deals - match.deals, 0)
     record_path = store_record(match, plan.record([report.game for report in reports]))
     for participant in participants:
         _fill_in(participant, tally, reports)
         participant.log_path = store_log(match, participant.position, reports)
     try:
         with finishing(match):
-            Match.objects.filter(pk=match.pk).update(record_path=record_path, draws=tally.draws)
-            Participant.objects.bulk_update(participants, ["wins", "faults", "first_fault", "log_path"])
+            Match.objects.filter(pk=match.pk).update(
+                record_path=record_path, draws=tally.draws, extra_deals_played=extra_deals
+            )
+            Participant.objects.bulk_update(
+                participants, ["wins", "faults", "points", "first_fault", "log_path"]
+            )
             add_to_totals(match, participants, tally, reports)
     except LeaseLost:
         for path in filter(None, [record_path, *(participant.log_path for participant in participants)]):
@@ -47,6 +63,7 @@ def store_result(
 
 def _fill_in(participant: Participant, tally: Tally, reports: Sequence[referee.Report]) -> None:
     participant.wins = tally.wins[participant.position]
+    participant.points = tally.points[participant.position]
     participant.faults = tally.faults[participant.position].total()
     for number, report in enumerate(reports, 1):
         if report.fault and report.game["seats"][report.fault.seat] == participant.position:

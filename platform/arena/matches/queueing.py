@@ -25,17 +25,20 @@ def queue_matches(
     tables: Sequence[Sequence[Version]],
     kind: Match.Kind,
     priority: Match.Priority,
-    **origin: object,
+    **fields: object,
 ) -> list[Match]:
-    """Each has its own new seed. `origin` is who asked for them, or the closing run that they belong to."""
+    """Each has its own new seed. `fields` say who asked for them, or override the league's terms."""
     terms = {
         "league": league,
         "kind": kind,
         "priority": priority,
         "deals": league.seating.default_deals,
         "target": league.target,
+        "move_ms": league.move_ms,
+        "bank_ms": league.bank_ms,
+        "rated": kind == Match.Kind.LADDER,
     }
-    matches = Match.objects.bulk_create(Match(**terms, **origin) for _ in tables)
+    matches = Match.objects.bulk_create(Match(**terms | fields) for _ in tables)
     Participant.objects.bulk_create(
         Participant(match=match, position=position, version=version, bot_id=version.bot_id)
         for match, table in zip(matches, tables, strict=True)

@@ -1,12 +1,17 @@
-"""Which matches a person may see. Results would give a hidden leaderboard away, so they are hidden too."""
+"""Which matches a person may see. Results would give a hidden leaderboard away, so they are hidden too.
+
+A tournament's matches are the exception: they are open to the league once the tournament reveals them.
+"""
 
 from django.db.models import Prefetch, Q, QuerySet
 
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
-from arena.leagues.access import leagues_showing_ratings
+from arena.leagues.access import leagues_showing_ratings, organised_leagues, visible_leagues
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
+
+_IN_A_TOURNAMENT = Q(kind=Match.Kind.TOURNAMENT)
 
 
 def with_bots(matches: QuerySet[Match]) -> QuerySet[Match]:
@@ -17,13 +22,17 @@ def with_bots(matches: QuerySet[Match]) -> QuerySet[Match]:
 def visible_matches(user: User | None) -> QuerySet[Match]:
     # Put as what to leave out, the condition lets the database walk back from the newest match, and stop.
     is_open = ~Q(league__in=League.objects.exclude(pk__in=leagues_showing_ratings(user)))
-    return with_bots(Match.objects.filter(is_open | _of_own_bots(user)))
+    in_sight = ~Q(league__in=League.objects.exclude(pk__in=visible_leagues(user)))
+    matches = Match.objects.filter(is_open | _of_own_bots(user) | (_IN_A_TOURNAMENT & in_sight))
+    return with_bots(matches.exclude(Q(hidden=True) & ~Q(league__in=organised_leagues(user))))
 
 
 def league_matches_for(user: User | None, league: League) -> QuerySet[Match]:
     """For a league that the user can see."""
     matches = Match.objects.filter(league=league)
-    return with_bots(matches if league.shows_ratings_to(user) else matches.filter(_of_own_bots(user)))
+    if not league.shows_ratings_to(user):
+        matches = matches.filter(_of_own_bots(user) | _IN_A_TOURNAMENT)
+    return with_bots(matches if league.is_organised_by(user) else matches.filter(hidden=False))
 
 
 def of_bot(matches: QuerySet[Match], bot_id: int) -> QuerySet[Match]:

@@ -1,40 +1,66 @@
 """Adds a result to the running totals, inside the transaction that stores it."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
+from django.db import transaction
 from django.db.models import F
 
 from arena.bots.models import Version
 from arena.leagues.services import note_change
-from arena.matches.models import HeadToHead, Match, Participant, Statistics
+from arena.matches.models import HeadToHead, Match, Participant, Statistics, WithheldResult
 from tablic.referee import Report
 from tablic.tally import Tally
+
+_PairDeals = Mapping[tuple[int, int], Mapping[float, int]]
+_COUNTED_AT_A_TIME = 100
 
 
 def add_to_totals(
     match: Match, participants: Sequence[Participant], tally: Tally, reports: Sequence[Report]
 ) -> None:
-    if match.kind == Match.Kind.FRIENDLY:
-        return
-    # Rows are locked in the order of their versions. A house bot in several seats counts once.
-    distinct = sorted(
-        {each.version_id: each for each in participants}.values(), key=lambda each: each.version_id
-    )
-    for first, second in combinations(distinct, 2):
+    # The match's row is locked by now, so it can't be revealed between this look and the commit.
+    if match.rated and match.hidden and Match.objects.filter(pk=match.pk, hidden=True).exists():
+        rows = [[*pair, *count] for pair, deals in tally.pair_deals.items() for count in deals.items()]
+        WithheldResult.objects.create(match=match, pair_deals=rows)
+    elif match.rated or match.closing_run_id:
+        _add_to_pairs(match, participants, tally.pair_deals)
+        for participant in _distinct(participants) if match.kind == Match.Kind.LADDER else ():
+            _add_to_statistics(participant, tally, reports)
+            _follow_faults(participant, tally)
+        if match.rated:
+            note_change(match.league_id)
+
+
+def count_revealed_results() -> None:
+    revealed = WithheldResult.objects.filter(match__hidden=False).select_related("match__league")
+    for withheld in revealed[:_COUNTED_AT_A_TIME]:
+        match = withheld.match
+        pair_deals: defaultdict[tuple[int, int], dict[float, int]] = defaultdict(dict)
+        for first, second, legs, deals in withheld.pair_deals:
+            pair_deals[first, second][legs] = deals
+        with transaction.atomic():
+            if WithheldResult.objects.filter(pk=withheld.pk).delete()[0]:  # or another worker was first
+                _add_to_pairs(match, list(match.participants.all()), pair_deals)
+                note_change(match.league_id)
+
+
+def _distinct(participants: Sequence[Participant]) -> list[Participant]:
+    """Rows are locked in the order of their versions. A house bot in several seats counts once."""
+    return sorted({each.version_id: each for each in participants}.values(), key=lambda each: each.version_id)
+
+
+def _add_to_pairs(match: Match, participants: Sequence[Participant], pair_deals: _PairDeals) -> None:
+    for first, second in combinations(_distinct(participants), 2):
         pair, _ = HeadToHead.objects.select_for_update().get_or_create(
             league=match.league,
             closing_run_id=match.closing_run_id,
-            first=first.version,
-            second=second.version,
+            first_id=first.version_id,
+            second_id=second.version_id,
         )
-        pair.add_deals(tally.pair_deals[first.position, second.position], len(match.league.seating.legs()))
+        pair.add_deals(pair_deals[first.position, second.position], len(match.league.seating.legs()))
         pair.save()
-    if match.is_rated:
-        for participant in distinct:
-            _add_to_statistics(participant, tally, reports)
-            _follow_faults(participant, tally)
-        note_change(match.league_id)
 
 
 def _add_to_statistics(participant: Participant, tally: Tally, reports: Sequence[Report]) -> None:

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern] = []
+from arena.tournaments.api import EntryViewSet, TournamentViewSet
+from arena.web.converters import ID_PATTERN
+
+router = SimpleRouter()
+router.register("tournaments", TournamentViewSet, "api-tournament")
+router.register(f"tournaments/(?P<tournament>{ID_PATTERN})/entries", EntryViewSet, "api-entry")
+
+urlpatterns = router.urls

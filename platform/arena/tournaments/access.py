@@ -1,0 +1,33 @@
+"""Who may see a tournament, and the lock under which it changes."""
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from arena.accounts.models import User
+from arena.leagues.access import require_organiser, visible_leagues
+from arena.tournaments.models import Tournament
+
+
+def visible_tournaments(user: User | None) -> QuerySet[Tournament]:
+    return Tournament.objects.filter(league__in=visible_leagues(user)).select_related("league")
+
+
+def visible_tournament(user: User | None, tournament_id: int | str) -> Tournament:
+    return get_object_or_404(visible_tournaments(user), pk=tournament_id)
+
+
+def organised_tournament(user: User | None, tournament_id: int | str) -> Tournament:
+    tournament = visible_tournament(user, tournament_id)
+    require_organiser(user, tournament.league)
+    return tournament
+
+
+def lock(tournament_id: int) -> Tournament:
+    """Comes first in every transaction that changes it."""
+    rows = Tournament.objects.select_related("league").select_for_update(of=["self"], no_key=True)
+    return rows.get(pk=tournament_id)
+
+
+def lock_as_organiser(user: User, tournament: Tournament) -> Tournament:
+    require_organiser(user, tournament.league)
+    return lock(tournament.pk)

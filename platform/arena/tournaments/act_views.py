@@ -1,0 +1,83 @@
+"""The buttons on a tournament's pages."""
+
+import re
+from collections.abc import Callable
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from arena.accounts.authentication import signed_in
+from arena.accounts.models import User
+from arena.tournaments import acts, entries
+from arena.tournaments.access import visible_tournament
+from arena.tournaments.fields import read_local_time
+from arena.tournaments.models import Notice, Tournament
+from arena.web.pages import refusal_as_message
+from arena.web.refusal import Refusal
+
+
+@require_POST
+@login_required
+def act(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    user = signed_in(request)
+    tournament = visible_tournament(user, tournament_id)
+    if not (chosen := _acts(request, user, tournament).get(request.POST.get("act", ""))):
+        raise Http404
+    with refusal_as_message(request):
+        try:
+            chosen()
+        except ValidationError as error:
+            raise Refusal(error.messages[0]) from None
+    return _back(request, tournament.get_absolute_url())
+
+
+def _acts(request: HttpRequest, user: User, tournament: Tournament) -> dict[str, Callable[[], object]]:
+    def optional(name: str) -> int | None:
+        return number(name) if request.POST.get(name) else None
+
+    def number(name: str) -> int:
+        if not re.fullmatch("[0-9]{1,9}", request.POST.get(name, "")):
+            raise Refusal(gettext("Choose from the list."))
+        return int(request.POST[name])
+
+    def enter() -> None:
+        entries.enter(user, tournament, get_object_or_404(tournament.league.bots, pk=number("bot")))
+
+    def extend() -> None:
+        entries.extend(user, tournament, number("bot"), read_local_time(request.POST.get("until", "")))
+
+    return {
+        "start": lambda: acts.start_now(user, tournament),
+        "pause": lambda: acts.pause(user, tournament),
+        "resume": lambda: acts.resume(user, tournament),
+        "cancel": lambda: acts.cancel(user, tournament),
+        "cancel-series": lambda: acts.cancel(user, tournament, series=True),
+        "reveal": lambda: acts.reveal(user, tournament),
+        "reveal-all": lambda: acts.reveal(user, tournament, everything=True),
+        "rerun": lambda: acts.rerun(user, tournament, number("match")),
+        "award": lambda: acts.award(user, tournament, number("match"), optional("bot")),
+        "enter": enter,
+        "pin": lambda: entries.pin(user, tournament, number("bot"), optional("version")),
+        "extend": extend,
+        "withdraw": lambda: acts.withdraw(user, tournament, number("bot")),
+        "disqualify": lambda: acts.disqualify(user, tournament, number("bot")),
+    }
+
+
+@require_POST
+@login_required
+def dismiss_notices(request: HttpRequest) -> HttpResponse:
+    Notice.objects.filter(user=signed_in(request), read=False).update(read=True)
+    return _back(request, reverse("tournaments"))
+
+
+def _back(request: HttpRequest, otherwise: str) -> HttpResponse:
+    page = request.POST.get("next", "")
+    is_ours = page.startswith("/") and page.isprintable() and url_has_allowed_host_and_scheme(page, None)
+    return redirect(page if is_ours else otherwise)

@@ -1,0 +1,58 @@
+"""A league's tournaments as an iCalendar feed."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+import icalendar
+from django.core import signing
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from arena.accounts.models import User
+from arena.languages.phrases import moment
+from arena.leagues.models import League
+from arena.tournaments.models import Tournament
+
+_PAST = timedelta(days=366)
+_USUAL_LENGTH = timedelta(hours=1)
+_MOST_EVENTS = 1000
+
+
+def feed(league: League, absolute: Callable[[str], str]) -> bytes:
+    """`absolute` makes a path into a URL. A series shows as far as it has been scheduled."""
+    calendar, now = icalendar.Calendar(), timezone.now()
+    calendar.add("prodid", "-//Tablic Arena//Tournaments//EN")
+    calendar.add("version", "2.0")
+    calendar.add("x-wr-calname", icalendar.vText(league.name))
+    for tournament in league.tournaments.filter(starts_at__gt=now - _PAST)[:_MOST_EVENTS]:
+        link, start = absolute(tournament.get_absolute_url()), tournament.starts_at
+        with timezone.override(tournament.zone):
+            closing = gettext("Entries close %(time)s.") % {"time": moment(tournament.deadline)}
+        event = icalendar.Event()
+        event.add("uid", link)
+        event.add("sequence", tournament.edits)
+        event.add("dtstamp", now)
+        event.add("dtstart", start)
+        event.add("dtend", max(tournament.ended_at or start + _USUAL_LENGTH, start + timedelta(minutes=5)))
+        event.add("summary", tournament.name)
+        event.add("description", f"{tournament.get_format_display()}. {closing}\n{link}")
+        event.add("url", link)
+        event.add("status", "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED")
+        calendar.add_component(event)
+    return bytes(calendar.to_ical())
+
+
+def feed_key(user: User, league: League) -> str:
+    """A calendar program can't sign in, so a private league's link says whose it is."""
+    return _signer(league.slug).sign(str(user.pk))
+
+
+def key_holder(key: str, slug: str) -> User | None:
+    try:
+        return User.objects.filter(pk=_signer(slug).unsign(key), is_active=True).first()
+    except signing.BadSignature:
+        return None
+
+
+def _signer(slug: str) -> signing.Signer:
+    return signing.Signer(salt=f"calendar of {slug}", sep=".")

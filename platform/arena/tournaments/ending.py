@@ -1,0 +1,63 @@
+"""How a locked tournament ends: with a result, or called off."""
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from arena.accounts.models import User
+from arena.languages.phrases import Phrase, phrase
+from arena.matches.models import Match
+from arena.tournaments.models import Entry, Fixture, Tournament
+from arena.tournaments.results import Results
+from arena.tournaments.series import schedule_next
+from arena.tournaments.telling import log, tell_owners
+
+
+def finish(tournament: Tournament) -> None:
+    tournament.status, tournament.ended_at = Tournament.Status.FINISHED, timezone.now()
+    tournament.save()
+    log(tournament, phrase("All matches are decided."))
+    publish(tournament)
+
+
+def publish(tournament: Tournament) -> None:
+    """Hands out the ranks, and so the trophies, once the result is final and public."""
+    results = Results(tournament)
+    if not results.is_final:
+        return
+    changed = []
+    for entry, standing in results.rows:
+        rank = None if entry.state == Entry.State.DISQUALIFIED else standing.rank
+        if entry.rank != rank:
+            entry.rank = rank
+            changed.append(entry)
+    Entry.objects.bulk_update(changed, ["rank"])
+    tell_owners(tournament, [(entry, _result_of(entry)) for entry in changed if entry.rank])
+
+
+def _result_of(entry: Entry) -> Phrase:
+    return phrase(
+        "It is over. %(bot)s is in place %(rank)s of %(field)s.",
+        bot=entry.bot.name,
+        rank=entry.rank,
+        field=entry.tournament.size,
+    )
+
+
+def call_off(tournament: Tournament, why: Phrase, by: User | None = None) -> None:
+    if tournament.is_scheduled:
+        schedule_next(tournament)
+    tournament.status, tournament.why_cancelled = Tournament.Status.CANCELLED, why
+    tournament.ended_at = timezone.now()
+    tournament.edits += 1
+    tournament.save()
+    recall_matches(tournament.fixtures.all(), Match.Status.QUEUED, Match.Status.FAILED)
+    text = phrase("Cancelled. %(why)s", why=why)
+    log(tournament, text, by)
+    entered = tournament.entries.filter(state=Entry.State.ENTERED).select_related("bot")
+    tell_owners(tournament, [(entry, text) for entry in entered])
+
+
+def recall_matches(fixtures: QuerySet[Fixture], *statuses: Match.Status) -> None:
+    """Deletes their matches that nobody is playing. The lock keeps a worker from claiming one meanwhile."""
+    idle = Match.objects.filter(pk__in=fixtures.filter(decided_at=None).values("match"), status__in=statuses)
+    Match.objects.filter(pk__in=list(idle.select_for_update().values_list("pk", flat=True))).delete()

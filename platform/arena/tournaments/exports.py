@@ -1,0 +1,112 @@
+"""The standings as a spreadsheet, and the archive that `tablic verify` checks."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from django.http import HttpResponse, StreamingHttpResponse
+
+from arena.accounts.models import User
+from arena.matches.files import record_for
+from arena.matches.models import Match
+from arena.matches.selectors import with_bots
+from arena.tournaments.models import Fixture
+from arena.tournaments.results import Results
+from arena.web.sheets import sheet
+from tablic.tournament.archive import FORMAT, standing_json
+from tablic.tournament.archive_file import MANIFEST
+from tablic.tournament.fixture import UNPLAYED
+from tablic.tournament.standings import TIE_BREAKS
+
+_AT_A_TIME = 200
+
+
+def standings_sheet(results: Results) -> HttpResponse:
+    heading = ["rank", "name", "owner", "version", "seed", "state", "points", "won", "drawn", "lost"]
+    rows = [
+        [
+            *(standing.rank, entry.bot.name, entry.bot.owner_name, entry.version and entry.version.number),
+            *(entry.seed, entry.state, standing.points, standing.won, standing.drawn, standing.lost),
+            *standing.tie_breaks.values(),
+        ]
+        for entry, standing in results.rows
+    ]
+    name = f"tournament-{results.tournament.pk}.csv"
+    return sheet(name, [[*heading, *TIE_BREAKS[results.plan.format]], *rows])
+
+
+def archive(results: Results, user: User | None) -> StreamingHttpResponse:
+    disposition = f'attachment; filename="tournament-{results.tournament.pk}.zip"'
+    return StreamingHttpResponse(
+        _zipped(results, user), content_type="application/zip", headers={"Content-Disposition": disposition}
+    )
+
+
+class _Pipe(io.RawIOBase):
+    """Holds what was written only until it is sent, since an archive can have 260,000 records."""
+
+    def __init__(self) -> None:
+        self._chunks: list[bytes] = []
+
+    def write(self, chunk: Any) -> int:
+        self._chunks.append(bytes(chunk))
+        return len(self._chunks[-1])
+
+    def drain(self) -> bytes:
+        chunks, self._chunks = self._chunks, []
+        return b"".join(chunks)
+
+
+def _zipped(results: Results, user: User | None) -> Iterator[bytes]:
+    pipe, fixtures = _Pipe(), results.tournament.fixtures.select_related("match")
+    played = list(fixtures.exclude(reason__in=UNPLAYED).values_list("match", flat=True))
+    with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed:
+        listed = [_fixture_json(each) for each in fixtures.iterator()]
+        packed.writestr(MANIFEST, json.dumps(_manifest(results, listed), ensure_ascii=False, indent=1))
+        for start in range(0, len(played), _AT_A_TIME):
+            for match in with_bots(Match.objects.filter(pk__in=played[start : start + _AT_A_TIME])):
+                packed.writestr(_file_of(match), json.dumps(record_for(match, user), separators=(",", ":")))
+                yield pipe.drain()
+    yield pipe.drain()
+
+
+def _manifest(results: Results, fixtures: list[dict[str, Any]]) -> dict[str, Any]:
+    tournament, league = results.tournament, results.tournament.league
+    return {
+        "format": FORMAT,
+        "name": tournament.name,
+        "plan": asdict(results.plan),
+        "rules": league.rules.to_json(),
+        "players": league.players,
+        "teams": league.teams,
+        "target": tournament.target,
+        "deals": tournament.deals,
+        "entrants": [
+            {
+                "name": entry.bot.name,
+                "owner": entry.bot.owner_name,
+                "version": entry.version and entry.version.number,
+                "left_after": entry.left_after,
+                "disqualified_after": entry.disqualified_after,
+            }
+            for _, entry in sorted(results.entries.items())
+        ],
+        "standings": [standing_json(row.standing) for row in results.rows],
+        "fixtures": fixtures,
+    }
+
+
+def _fixture_json(fixture: Fixture) -> dict[str, Any]:
+    fields = {
+        name: getattr(fixture, name) for name in ("part", "round", "number", "entrants", "places", "reason")
+    }
+    if not (match := fixture.match) or fixture.reason in UNPLAYED:
+        return fields
+    return fields | {"match": {"file": _file_of(match), "seed": match.seed, "seed_hash": match.seed_hash}}
+
+
+def _file_of(match: Match) -> str:
+    return f"matches/{match.pk}.json"

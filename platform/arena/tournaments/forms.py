@@ -1,0 +1,151 @@
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.db.models import F, QuerySet
+from django.http import QueryDict
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from arena.bots.models import Bot
+from arena.leagues.models import League
+from arena.tournaments.fields import LocalTimeField, LocalTimesField
+from arena.tournaments.models import Tournament
+from arena.tournaments.times import local_time
+from arena.web.zones import zone_names
+from tablic.tournament.plan import MOST_ENTRANTS
+
+MOST_BOTS_OFFERED = 1000
+_TIMES = ("starts_at", "deadline", "round_times")
+_NOT_STORED = ("expected", "hours")
+
+
+def _field(name: str, label: Any, help_text: Any = "", **options: Any) -> Any:
+    """With the model's own choices and limits."""
+    stored: Any = Tournament._meta.get_field(name)
+    limits = {each.code: each.limit_value for each in stored.validators if each.code.endswith("_value")}
+    return stored.formfield(label=label, help_text=help_text, **limits, **options)
+
+
+def offered_bots(league: League) -> QuerySet[Bot]:
+    """Best first. One whose first version is still being checked may enter too."""
+    bots = league.bots.filter(retired=False, disqualified=False).select_related("owner")
+    return bots.order_by(F("active_version__rating__rank").asc(nulls_last=True), "pk")
+
+
+def bot_label(bot: Bot) -> str:
+    return f"{bot.name} · {bot.owner_name}"
+
+
+class TournamentForm(forms.Form):
+    name = _field("name", _("Name"))
+    format = _field("format", _("Format"), choices=Tournament.Formats.choices)
+    cycles = forms.TypedChoiceField(
+        label=_("Everyone meets"), coerce=int, choices=[(1, _("once")), (2, _("twice"))]
+    )
+    rounds = _field(
+        "rounds",
+        pgettext_lazy("of a tournament", "Rounds"),
+        _("Leave it empty for just enough to find a winner."),
+    )
+    playoff = _field("playoff", _("Playoff"), _("So many of the best go on to a knockout. Empty for none."))
+    third_place = _field("third_place", _("Play a match for third place"))
+
+    starts_at = LocalTimeField(label=_("Start"))
+    zone = forms.ChoiceField(label=_("Time zone"))
+    repeat = _field("repeat", _("Repeat"), _("A series keeps its local hour when the clocks change."))
+    deadline = LocalTimeField(
+        label=_("Deadline"), required=False, help_text=_("For entries and new versions. Empty for the start.")
+    )
+    round_gap = _field("round_gap", _("Minutes between rounds"))
+    round_times = LocalTimesField(
+        label=_("Times of the later rounds"),
+        required=False,
+        help_text=_("One a line, from round 2. A round starts no earlier."),
+    )
+
+    entry = _field("entry", _("Who plays"))
+    entries_each = _field("entries_each", _("Entries for each person"))
+    top = _field("top", _("How many"), _("The leaderboard is read at the deadline."))
+    house_bots = _field("house_bots", _("House bots can be among them"))
+    bots = forms.ModelMultipleChoiceField(
+        Bot.objects.none(), label=_("Bots"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    deals = _field("deals", _("Deals in a match"), _("Each is played in every seating."))
+    target = _field("target", _("Points to win a game"))
+    move_ms = _field("move_ms", _("CPU time for a decision, in ms"))
+    bank_ms = _field("bank_ms", _("Spare CPU time for a game, in ms"))
+    rated = _field("rated", _("Count it for the ratings"))
+    hidden = _field("hidden", _("Hide the results until I reveal them"))
+
+    expected = forms.IntegerField(
+        label=_("Bots expected"), required=False, min_value=2, max_value=MOST_ENTRANTS
+    )
+    hours = forms.FloatField(label=_("Hours available"), required=False, min_value=0.01, max_value=10_000)
+
+    def __init__(self, tournament: Tournament, data: QueryDict | None) -> None:
+        super().__init__(data, initial=_initial(tournament))
+        self.tournament, fields = tournament, self.fields
+        zones: Any = fields["zone"]
+        zones.choices = [(name, name.replace("_", " ")) for name in sorted(zone_names())]
+        if not tournament.pk and not data:
+            zones.widget.attrs["data-readers-zone"] = True
+        bots: Any = fields["bots"]
+        bots.queryset = tournament.league.bots.all()
+        entered = Bot.objects.filter(pk__in=self.initial["bots"]).select_related("owner")
+        offered = dict.fromkeys([*offered_bots(tournament.league)[:MOST_BOTS_OFFERED], *entered])
+        bots.choices = [(bot.pk, bot_label(bot)) for bot in offered]
+        if tournament.league.seating.sides > 2:
+            formats: Any = fields["format"]
+            formats.choices = Tournament.Formats.choices[:1]
+            del fields["playoff"], fields["third_place"], fields["rounds"]
+
+    def _section(self, *names: str) -> Iterator[forms.BoundField]:
+        return (self[name] for name in names if name in self.fields)
+
+    @property
+    def sections(self) -> dict[str, Iterator[forms.BoundField]]:
+        return {
+            "what": self._section("name", "format", "cycles", "rounds", "playoff", "third_place"),
+            "when": self._section("starts_at", "zone", "deadline", "repeat"),
+            "who": self._section("entry", "entries_each", "top", "house_bots", "bots"),
+            "results": self._section("rated", "hidden"),
+            "more": self._section("deals", "target", "move_ms", "bank_ms", "round_gap", "round_times"),
+            "estimate": self._section(*_NOT_STORED),
+        }
+
+    def settings(self) -> dict[str, Any]:
+        """Of a valid form. Times left as they were keep their instants, even in an hour that comes twice."""
+        given = {name: value for name, value in self.cleaned_data.items() if name not in _NOT_STORED}
+        if given["entry"] != Tournament.Admission.LIST:
+            del given["bots"]
+        if self.tournament.pk and given["zone"] == self.tournament.zone:
+            return {
+                name: value
+                for name, value in given.items()
+                if name not in _TIMES or value != self.initial[name]
+            }
+        return given
+
+
+def _initial(tournament: Tournament) -> dict[str, Any]:
+    initial = forms.model_to_dict(tournament) | {"hours": 1, "bots": [], "round_times": []}
+    if not tournament.pk:
+        next_hour = (timezone.localtime() + timedelta(minutes=70)).replace(minute=0, tzinfo=None)
+        # Without the reader's zone, any hour that is offered would be a wrong one.
+        is_known = timezone.get_current_timezone() != timezone.get_default_timezone()
+        zone = timezone.get_current_timezone_name()
+        return initial | {"starts_at": next_hour if is_known else None, "zone": zone}
+    start, deadline, *rounds = (
+        local_time(each, tournament.zone).replace(second=0, microsecond=0)
+        for each in (tournament.starts_at, tournament.deadline, *tournament.later_round_times)
+    )
+    return initial | {
+        "starts_at": start,
+        "deadline": None if tournament.deadline == tournament.starts_at else deadline,
+        "round_times": rounds,
+        "bots": list(tournament.entries.values_list("bot", flat=True)),
+    }

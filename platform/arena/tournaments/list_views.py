@@ -1,0 +1,54 @@
+"""Lists of tournaments, and their calendar."""
+
+from typing import Any
+
+from django.db.models import Count, Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from arena.accounts.authentication import viewer
+from arena.leagues.access import organised_leagues, visible_league
+from arena.leagues.views import league_page
+from arena.tournaments import calendar
+from arena.tournaments.access import visible_tournaments
+from arena.tournaments.models import Entry, Tournament
+from arena.web.pages import page_of
+
+_MOST_COMING = 200
+
+
+def every_league(request: HttpRequest) -> HttpResponse:
+    user = viewer(request)
+    context = _lists(request, visible_tournaments(user)) | {"organised": organised_leagues(user)[:12]}
+    return render(request, "tournaments/list.html", context)
+
+
+def one_league(request: HttpRequest, slug: str) -> HttpResponse:
+    user = viewer(request)
+    league = visible_league(user, slug)
+    key = f"?key={calendar.feed_key(user, league)}" if user and not league.is_public else ""
+    return league_page(
+        request,
+        "tournaments/league.html",
+        league,
+        feed=request.build_absolute_uri(reverse("tournament-calendar", args=[slug]) + key),
+        **_lists(request, league.tournaments.all()),
+    )
+
+
+def _lists(request: HttpRequest, tournaments: QuerySet[Tournament]) -> dict[str, Any]:
+    unfinished = tournaments.annotate(entered=Count("entries")).order_by("starts_at", "pk")
+    winners = Prefetch("entries", Entry.objects.filter(rank=1).select_related("bot"), "winners")
+    past = tournaments.exclude(status__in=Tournament.UNFINISHED).order_by("-ended_at", "-pk")
+    return {
+        "live": unfinished.filter(status__in=Tournament.LIVE)[:_MOST_COMING],
+        "coming": unfinished.filter(status=Tournament.Status.SCHEDULED)[:_MOST_COMING],
+        "page": page_of(request, past.prefetch_related(winners), 20),
+    }
+
+
+def feed(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(calendar.key_holder(request.GET.get("key", ""), slug) or viewer(request), slug)
+    content = calendar.feed(league, request.build_absolute_uri)
+    return HttpResponse(content, content_type="text/calendar; charset=utf-8")

@@ -1,0 +1,47 @@
+"""Sends the notices that wait in the outbox."""
+
+import logging
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.utils import timezone
+
+from arena.accounts.mail import confirmed_addresses
+from arena.languages.phrases import say
+from arena.languages.readers import speaking_to
+from arena.tournaments.models import Notice
+
+logger = logging.getLogger(__name__)
+
+RETRY = timedelta(minutes=5)
+_STALE = timedelta(days=1)
+_AT_A_TIME = 50
+
+
+def send_notices() -> None:
+    """Never inside a transaction. Putting a notice off claims it, so only one sender sends it."""
+    if not settings.SENDS_EMAIL:
+        return
+    now = timezone.now()
+    due = Notice.objects.filter(mail_at__lte=now)
+    notices = list(due.select_related("user", "tournament").order_by("mail_at")[:_AT_A_TIME])
+    addresses = confirmed_addresses({each.user_id for each in notices}) if notices else {}
+    for notice in notices:
+        if not due.filter(pk=notice.pk).update(mail_at=now + RETRY):
+            continue
+        if notice.user_id in addresses and notice.created_at > now - _STALE:
+            try:
+                _send(notice, addresses[notice.user_id])
+            except OSError as error:
+                logger.warning("Can't send %s: %s", notice, error)
+                return
+        Notice.objects.filter(pk=notice.pk).update(mail_at=None)
+
+
+def _send(notice: Notice, address: str) -> None:
+    tournament = notice.tournament
+    link = settings.SITE_URL and settings.SITE_URL + tournament.get_absolute_url()
+    with speaking_to(notice.user), timezone.override(tournament.zone):
+        body = "\n\n".join(filter(None, [tournament.name, say(notice.text), link]))
+    send_mail(f"Tablić Arena: {tournament.name}", f"{body}\n", None, [address])

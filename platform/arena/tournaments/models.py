@@ -1,0 +1,296 @@
+from datetime import datetime
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from arena.accounts.models import User
+from arena.bots.models import Bot, Version
+from arena.leagues.models import League
+from arena.matches.models import Match
+from tablic.game import HIGHEST_TARGET
+from tablic.tournament import fixture as pure
+from tablic.tournament.plan import MOST_ENTRANTS, Format, Plan
+
+LONGEST_NAME = 80
+MOST_DEALS = 200
+
+
+def _between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
+class Tournament(models.Model):
+    """Its row is the lock for everything in it."""
+
+    class Status(models.TextChoices):
+        SCHEDULED = "scheduled", pgettext_lazy("a tournament", "scheduled")
+        RUNNING = "running", pgettext_lazy("a tournament", "running")
+        PAUSED = "paused", pgettext_lazy("a tournament", "paused")
+        FINISHED = "finished", pgettext_lazy("a tournament", "finished")
+        CANCELLED = "cancelled", pgettext_lazy("a tournament", "cancelled")
+
+    class Formats(models.TextChoices):
+        ROUND_ROBIN = "round_robin", _("Round robin")
+        SWISS = "swiss", _("Swiss")
+        SINGLE_ELIMINATION = "single_elimination", _("Single elimination")
+        DOUBLE_ELIMINATION = "double_elimination", _("Double elimination")
+
+    class Admission(models.TextChoices):
+        SIGN_UP = "sign_up", _("Owners enter their bots")
+        LIST = "list", _("The organisers choose the bots")
+        TOP = "top", _("The top of the leaderboard")
+
+    class Repeat(models.TextChoices):
+        NEVER = "never", _("Once only")
+        DAILY = "daily", _("Every day")
+        WEEKLY = "weekly", _("Every week")
+        MONTHLY = "monthly", _("Every month")
+
+    LIVE = (Status.RUNNING, Status.PAUSED)
+    UNFINISHED = (Status.SCHEDULED, *LIVE)
+
+    league = models.ForeignKey(League, models.PROTECT, related_name="tournaments")
+    name = models.CharField(max_length=LONGEST_NAME)
+    status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED, db_index=True)
+
+    format = models.CharField(max_length=20, choices=Formats)
+    cycles = models.PositiveSmallIntegerField(
+        default=1, validators=_between(1, 2), help_text="2 for a double round robin."
+    )
+    rounds = models.PositiveSmallIntegerField(
+        null=True,
+        blank=True,
+        validators=_between(1, MOST_ENTRANTS),
+        help_text="Of a Swiss. If left out, enough that only one entrant can win them all.",
+    )
+    playoff = models.PositiveSmallIntegerField(
+        null=True,
+        blank=True,
+        validators=_between(2, MOST_ENTRANTS),
+        help_text="How many go on from a round robin or a Swiss to a knockout.",
+    )
+    third_place = models.BooleanField(default=False, help_text="The semifinals' losers play each other.")
+    deals = models.PositiveSmallIntegerField(validators=_between(1, MOST_DEALS), help_text="In each match.")
+    target = models.PositiveSmallIntegerField(validators=_between(1, HIGHEST_TARGET))
+    move_ms = models.PositiveIntegerField(validators=_between(1, 10_000))
+    bank_ms = models.PositiveIntegerField(validators=_between(0, 120_000))
+    rated = models.BooleanField(default=False, help_text="Its games count for the league's ratings.")
+    hidden = models.BooleanField(default=False, help_text="Results are secret until they are revealed.")
+    revealed_rounds = models.PositiveSmallIntegerField(default=0, help_text="Matters while it is hidden.")
+
+    zone = models.CharField(max_length=60, default="UTC", help_text="The zone of times without an offset.")
+    starts_at = models.DateTimeField()
+    deadline = models.DateTimeField(help_text="For entries and for versions. The start, if left out.")
+    round_gap = models.PositiveIntegerField(
+        default=0, validators=_between(0, 60 * 24 * 60), help_text="Minutes from a round's end to the next."
+    )
+    round_times = models.JSONField(default=list, help_text="The earliest starts of rounds 2, 3 and so on.")
+    repeat = models.CharField(max_length=10, choices=Repeat, default=Repeat.NEVER)
+    series_times = models.JSONField(
+        default=list, help_text="The local start, deadline and round times from which a series is counted."
+    )
+
+    entry = models.CharField(max_length=10, choices=Admission, default=Admission.SIGN_UP)
+    entries_each = models.PositiveSmallIntegerField(
+        default=1, validators=_between(1, MOST_ENTRANTS), help_text="Bots that one person may enter."
+    )
+    top = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=_between(2, MOST_ENTRANTS), help_text="How many of the best enter."
+    )
+    house_bots = models.BooleanField(default=True, help_text="They can be among those best.")
+    entries_closed = models.BooleanField(default=False, help_text="The deadline has been acted on.")
+
+    size = models.PositiveSmallIntegerField(default=0, help_text="The entrants that started.")
+    rounds_drawn = models.PositiveSmallIntegerField(default=0, help_text="Of the round robin or the Swiss.")
+    knockout_order = models.JSONField(null=True, help_text="The seeds in the knockout, once it is drawn.")
+    warned = models.BooleanField(default=False, help_text="The organisers know that it is blocked.")
+    why_cancelled = models.JSONField(null=True, help_text="A phrase.")
+    edits = models.PositiveIntegerField(default=0, help_text="Calendars tell newer from older by it.")
+    started_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(deadline__lte=models.F("starts_at")), name="entries_close_by_the_start"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.pk])
+
+    @property
+    def plan(self) -> Plan:
+        return self.plan_for(self.size)
+
+    def plan_for(self, size: int) -> Plan:
+        sides, swiss_rounds, playoff = self.league.seating.sides, self.rounds or 0, self.playoff or 0
+        plan = Plan(Format(self.format), size, sides, self.cycles, swiss_rounds, playoff, self.third_place)
+        return plan.fitted()
+
+    @property
+    def is_scheduled(self) -> bool:
+        return self.status == self.Status.SCHEDULED
+
+    @property
+    def is_live(self) -> bool:
+        return self.status in self.LIVE
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status == self.Status.FINISHED
+
+    @property
+    def has_group(self) -> bool:
+        return Format(self.format).has_group
+
+    @property
+    def has_knockout(self) -> bool:
+        return bool(self.playoff) or not self.has_group
+
+    @property
+    def later_round_times(self) -> list[datetime]:
+        return [datetime.fromisoformat(each) for each in self.round_times]
+
+    @property
+    def draws(self) -> int:
+        """How often pairings have been drawn: once for each round of a group, and once for a knockout."""
+        return self.rounds_drawn + (self.knockout_order is not None)
+
+    def hides(self, round_number: int) -> bool:
+        return self.hidden and round_number > self.revealed_rounds
+
+
+class Entry(models.Model):
+    class State(models.TextChoices):
+        ENTERED = "entered", pgettext_lazy("an entry", "entered")
+        LEFT_OUT = "left_out", pgettext_lazy("an entry", "left out")
+        WITHDRAWN = "withdrawn", pgettext_lazy("an entry", "withdrawn")
+        DISQUALIFIED = "disqualified", pgettext_lazy("an entry", "disqualified")
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entries")
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="entries")
+    state = models.CharField(max_length=12, choices=State, default=State.ENTERED)
+    automatic = models.BooleanField(default=False, help_text="It came from the leaderboard.")
+    pinned = models.ForeignKey(
+        Version, models.PROTECT, null=True, related_name="+", help_text="It plays instead of the latest."
+    )
+    extended_to = models.DateTimeField(null=True, help_text="This entrant's own deadline.")
+    version = models.ForeignKey(
+        Version, models.PROTECT, null=True, related_name="+", help_text="Fixed at the start."
+    )
+    seed = models.PositiveSmallIntegerField(null=True, help_text="From 1, by rating at the start.")
+    left_after = models.PositiveSmallIntegerField(
+        null=True, help_text="The tournament's `draws` when it was withdrawn or disqualified."
+    )
+    disqualified_after = models.PositiveSmallIntegerField(null=True, help_text="The same, for the latter.")
+    rank = models.PositiveSmallIntegerField(null=True, help_text="Set once the final result is public.")
+
+    class Meta:
+        ordering = ["seed", "id"]
+        verbose_name_plural = "entries"
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "bot"], name="one_entry_for_a_bot"),
+            models.UniqueConstraint(fields=["tournament", "seed"], name="one_entry_for_a_seed"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.bot} in {self.tournament}"
+
+    @property
+    def deadline(self) -> datetime:
+        return max(self.tournament.deadline, self.extended_to or self.tournament.deadline)
+
+    def put_out(self, state: State) -> None:
+        draws = self.tournament.draws
+        self.state, self.left_after = state, draws if self.left_after is None else self.left_after
+        self.disqualified_after = draws if state == self.State.DISQUALIFIED else None
+        self.save(update_fields=["state", "left_after", "disqualified_after"])
+
+
+class Fixture(models.Model):
+    """A stored `tablic.tournament.fixture.Fixture`, and the match that plays it."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="fixtures")
+    part = models.CharField(max_length=12)
+    round = models.PositiveSmallIntegerField()
+    number = models.PositiveSmallIntegerField()
+    entrants = models.JSONField(help_text="Their seeds, in the order of the match's bots.")
+    places = models.JSONField(null=True)
+    reason = models.CharField(max_length=12, blank=True)
+    decided_at = models.DateTimeField(null=True)
+    match = models.OneToOneField(Match, models.SET_NULL, null=True, related_name="fixture")
+
+    class Meta:
+        ordering = ["round", "id"]
+        constraints = [
+            models.UniqueConstraint(fields=["tournament", "round", "part", "number"], name="one_pairing")
+        ]
+        indexes = [models.Index(fields=["tournament", "decided_at"])]
+
+    def __str__(self) -> str:
+        return f"round {self.round} of {self.tournament}, {self.part} {self.number}"
+
+    @property
+    def plain(self) -> pure.Fixture:
+        return plain_fixture(self.part, self.round, self.number, self.entrants, self.places, self.reason)
+
+    def decide(self, outcome: pure.Outcome | None) -> None:
+        """Not yet saved."""
+        if outcome:
+            self.places, self.reason, self.decided_at = list(outcome.places), outcome.reason, timezone.now()
+
+
+def plain_fixture(
+    part: str,
+    round_number: int,
+    number: int,
+    entrants: list[int],
+    places: list[int | None] | None,
+    reason: str,
+) -> pure.Fixture:
+    outcome = pure.Outcome(tuple(places), pure.Reason(reason)) if places else None
+    return pure.Fixture(pure.Part(part), round_number, number, tuple(entrants), outcome)
+
+
+class Event(models.Model):
+    """A line of a tournament's public log."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="events")
+    at = models.DateTimeField(default=timezone.now)
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", help_text="None for the site.")
+    text = models.JSONField(help_text="A phrase.")
+    round = models.PositiveSmallIntegerField(default=0, help_text="It stays hidden as long as this round.")
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"event {self.pk} of {self.tournament}"
+
+
+class Notice(models.Model):
+    """Something that one person is told, on the site and by e-mail."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="notices")
+    text = models.JSONField(help_text="A phrase.")
+    created_at = models.DateTimeField(default=timezone.now)
+    read = models.BooleanField(default=False)
+    mail_at = models.DateTimeField(
+        null=True, default=timezone.now, db_index=True, help_text="The next try. None once it is sent."
+    )
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"notice {self.pk} for {self.user}"

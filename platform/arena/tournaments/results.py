@@ -1,0 +1,94 @@
+"""A tournament's results, as far as they may be known."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from arena.accounts.models import User
+from arena.leagues.access import require_organiser
+from arena.tournaments.models import Entry, Event, Fixture, Tournament, plain_fixture
+from tablic.tournament import fixture as pure
+from tablic.tournament.bracket import Filled
+from tablic.tournament.draw import all_rounds, group_rounds, knockout
+from tablic.tournament.standings import Standing, standings
+
+_PODIUM = 3
+
+
+class Row(NamedTuple):
+    entry: Entry
+    standing: Standing
+
+
+def plain_fixtures(rows: QuerySet[Fixture]) -> list[pure.Fixture]:
+    columns = rows.values_list("part", "round", "number", "entrants", "places", "reason")
+    return [plain_fixture(*row) for row in columns]
+
+
+class Results:
+    """Of a hidden tournament: the revealed rounds, and the pairings that follow from them."""
+
+    def __init__(self, tournament: Tournament, *, peeking: bool = False) -> None:
+        self.tournament, self.plan, self.peeking = tournament, tournament.plan, peeking
+        self.is_whole = peeking or not tournament.hidden
+        self.rounds = all_rounds(self.plan) if tournament.size else 0
+        self.known_rounds = self.rounds if self.is_whole else tournament.revealed_rounds
+
+    @classmethod
+    def asked_for(cls, user: User | None, tournament: Tournament, peek: str | None) -> "Results":
+        """Organisers too see only what is revealed, unless they ask: their screen may be on the wall."""
+        peeking = peek in ("1", "true")
+        if peeking:
+            require_organiser(user, tournament.league)
+        return cls(tournament, peeking=peeking)
+
+    @cached_property
+    def entries(self) -> dict[int, Entry]:
+        """By seed."""
+        started = self.tournament.entries.select_related("bot__owner", "version")
+        return {entry.seed: entry for entry in started if entry.seed}
+
+    @cached_property
+    def disqualified(self) -> set[int]:
+        return {seed for seed, entry in self.entries.items() if entry.state == Entry.State.DISQUALIFIED}
+
+    @property
+    def stored_fixtures(self) -> QuerySet[Fixture]:
+        """Those past `known_rounds` still hold their results."""
+        return self.tournament.fixtures.filter(round__lte=self.known_rounds + 1)
+
+    @cached_property
+    def fixtures(self) -> list[pure.Fixture]:
+        return plain_fixtures(self.tournament.fixtures.filter(round__lte=self.known_rounds))
+
+    @cached_property
+    def knockout_order(self) -> list[int]:
+        is_known = self.tournament.size and self.known_rounds >= group_rounds(self.plan)
+        return (is_known and self.tournament.knockout_order) or []
+
+    @cached_property
+    def bracket(self) -> list[Filled]:
+        return knockout(self.plan, self.knockout_order, self.fixtures)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        if not self.tournament.size:
+            return []
+        ranked = standings(self.plan, self.fixtures, self.knockout_order, self.disqualified)
+        return [Row(self.entries[each.entrant], each) for each in ranked]
+
+    @property
+    def is_final(self) -> bool:
+        return self.tournament.is_finished and self.is_whole
+
+    @property
+    def podium(self) -> list[Row]:
+        rows = self.rows if self.is_final else []
+        return [
+            row for row in rows if row.standing.rank <= _PODIUM and row.entry.seed not in self.disqualified
+        ]
+
+    @property
+    def events(self) -> QuerySet[Event]:
+        return self.tournament.events.filter(round__lte=self.known_rounds).select_related("by")

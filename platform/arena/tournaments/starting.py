@@ -1,0 +1,98 @@
+"""Fixes a tournament's field, versions and seeds."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from django.utils import timezone
+
+from arena.bots.models import Bot
+from arena.ladder.models import Rating
+from arena.languages.phrases import Phrase, phrase
+from arena.tournaments.ending import call_off
+from arena.tournaments.entries import close_entries
+from arena.tournaments.models import Entry, Tournament
+from arena.tournaments.receipts import Receipt, receipts
+from arena.tournaments.series import schedule_next
+from arena.tournaments.telling import log, tell_organisers, tell_owners
+
+
+def start_if_due(tournament: Tournament) -> None:
+    """For a locked tournament. It waits for extended deadlines, and for checks of what arrived in time."""
+    now = timezone.now()
+    if not tournament.entries_closed and tournament.deadline <= now:
+        close_entries(tournament)
+    if tournament.starts_at > now or tournament.entries.filter(extended_to__gt=now).exists():
+        return
+    # An upload is stamped under its bot's lock, so none that was in time can be missed here.
+    bots = Bot.objects.filter(pk__in=tournament.entries.values("bot"))
+    list(bots.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    entries = list(tournament.entries.select_related("bot").order_by("id"))
+    found = receipts([each for each in entries if not (each.bot.retired or each.bot.disqualified)])
+    if any(receipt.is_being_checked for receipt in found.values()):
+        return
+    _leave_out(tournament, [entry for entry in entries if entry.bot_id not in found])
+    field = [entry for entry in entries if entry.bot_id in found]
+    least = tournament.league.seating.sides
+    if len(field) < least:
+        why = phrase(
+            "Too few bots could play: %(field)s of the %(least)s needed.", field=len(field), least=least
+        )
+        call_off(tournament, why)
+        tell_organisers(tournament, phrase("Cancelled. %(why)s", why=why))
+        return
+    _begin(tournament, field, found)
+    schedule_next(tournament)
+
+
+def _leave_out(tournament: Tournament, entries: Sequence[Entry]) -> None:
+    texts = [(entry, _why_left_out(entry.bot)) for entry in entries]
+    for _, text in texts:
+        log(tournament, text)
+    tell_owners(tournament, texts)
+    Entry.objects.filter(pk__in=[entry.pk for entry in entries]).update(state=Entry.State.LEFT_OUT)
+
+
+def _why_left_out(bot: Bot) -> Phrase:
+    if bot.retired or bot.disqualified:
+        return phrase("%(bot)s is left out: it is retired or disqualified.", bot=bot.name)
+    return phrase("%(bot)s is left out: no version from before the deadline passed its check.", bot=bot.name)
+
+
+def _begin(tournament: Tournament, field: list[Entry], found: Mapping[int, Receipt]) -> None:
+    for entry in field:
+        entry.version = found[entry.bot_id].version
+    _seed(field)
+    Entry.objects.bulk_update(field, ["version", "seed"])
+    tournament.status, tournament.size = Tournament.Status.RUNNING, len(field)
+    tournament.started_at = timezone.now()
+    tournament.save()
+    log(tournament, phrase("Started, with a field of %(field)s.", field=len(field)))
+    plan = tournament.plan
+    if plan.swiss_rounds < (tournament.rounds or 0):
+        cut = phrase(
+            "The field is small, so the rounds are cut from %(asked)s to %(left)s.",
+            asked=tournament.rounds,
+            left=plan.swiss_rounds,
+        )
+        log(tournament, cut)
+    if plan.playoff < (tournament.playoff or 0):
+        log(tournament, phrase("The field is small, so everyone goes on to the playoff."))
+    tell_owners(
+        tournament,
+        [(each, phrase("It has started. %(receipt)s", receipt=found[each.bot_id].words)) for each in field],
+    )
+
+
+def _seed(field: list[Entry]) -> None:
+    """In the leaderboard's order. A version too new for a rating has that of its bot's last rated one."""
+    rated = Rating.objects.filter(version__bot__in=[entry.bot_id for entry in field]).order_by("version")
+    rows = list(rated.select_related("version").defer("version__error"))
+    of_version = {row.version_id: row for row in rows}
+    of_bot = {row.version.bot_id: row for row in rows}
+
+    def strength(entry: Entry) -> tuple[bool, float]:
+        rating = of_version.get(entry.version_id or 0) or of_bot.get(entry.bot_id)
+        return (not rating.provisional, rating.low) if rating else (False, -math.inf)
+
+    for seed, entry in enumerate(sorted(field, key=strength, reverse=True), 1):
+        entry.seed = seed

@@ -1,0 +1,66 @@
+"""What tournaments add to other apps' pages, and how their figures are written."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import template
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from arena.accounts.models import User
+from arena.bots.models import Bot
+from arena.tournaments.access import visible_tournaments
+from arena.tournaments.models import Notice, Tournament
+
+register = template.Library()
+
+_NOTICES, _TROPHIES, _COMING = 3, 24, 5
+_QUARTERS = ("", "¼", "½", "¾")
+
+
+def _reader(context: template.Context) -> User | None:
+    user = getattr(context.get("request"), "user", None)
+    return user if isinstance(user, User) else None
+
+
+@register.inclusion_tag("tournaments/notices.html", takes_context=True)
+def tournament_notices(context: template.Context) -> dict[str, Any]:
+    if not (user := _reader(context)):
+        return {}
+    unread = Notice.objects.filter(user=user, read=False, tournament__in=visible_tournaments(user))
+    return {"notices": unread.select_related("tournament")[:_NOTICES], "request": context["request"]}
+
+
+@register.inclusion_tag("tournaments/trophies.html")
+def trophies(bot: Bot) -> dict[str, Any]:
+    won = bot.entries.filter(rank__lte=3).select_related("tournament")
+    return {"trophies": won.order_by("rank", "-tournament")[:_TROPHIES]}
+
+
+@register.inclusion_tag("tournaments/coming.html", takes_context=True)
+def coming_tournaments(context: template.Context) -> dict[str, Any]:
+    unfinished = visible_tournaments(_reader(context)).filter(status__in=Tournament.UNFINISHED)
+    return {"tournaments": unfinished.order_by("starts_at")[:_COMING]}
+
+
+@register.filter
+def fraction(points: float) -> str:
+    """Points and tie-breaks come in quarters."""
+    whole, quarters = divmod(round(points * 4), 4)
+    return f"{whole or ('' if quarters else 0)}{_QUARTERS[quarters]}"
+
+
+@register.filter
+def rough(length: timedelta) -> str:
+    seconds = length.total_seconds()
+    if seconds < 100:
+        return gettext("%(number)s s") % {"number": max(round(seconds), 1)}
+    if seconds < 100 * 60:
+        return gettext("%(number)s min") % {"number": round(seconds / 60)}
+    return gettext("%(number)s h") % {"number": round(seconds / 3600)}
+
+
+@register.filter
+def seconds_until(moment: Any) -> int:
+    """By the server's clock, since a reader's may be wrong."""
+    return max(round((moment - timezone.now()).total_seconds()), 0)

@@ -1,0 +1,99 @@
+from arena.matches.models import Match
+from tests.arena.access import ANYONE, CONFIDED, LEAGUE, ORGANISER, OWNER, SIGNED_IN, SITE
+from tests.arena.results import made_up_version
+from tests.arena.tournaments.cups import Cup, later
+
+API, ACT = "/api/v1/tournaments", "POST /tournaments/{%s}/act/ act="
+FUTURE = "2099-01-01T12:00"
+
+TABLE = [
+    ("GET /tournaments/", SITE, ANYONE),
+    (f"GET {API}/", SITE, ANYONE),
+    ("GET /api/v1/matches/?tournament={veiled}", SITE, ANYONE),
+    ("POST /tournaments/notices/dismiss/", SITE, SIGNED_IN),
+    *(
+        (f"GET {path}", LEAGUE, ANYONE)
+        for path in (
+            "/leagues/{slug}/tournaments/",
+            "/leagues/{slug}/tournaments.ics",
+            *(f"/tournaments/{{{cup}}}/" for cup in ("coming", "veiled", "past")),
+            *(f"/tournaments/{{past}}/{page}/" for page in ("rounds", "crosstable", "bracket", "log")),
+            *(f"/tournaments/{{veiled}}/{page}/" for page in ("rounds", "crosstable")),
+            "/tournaments/{coming}/entries/",
+            "/matches/{past_match}/",
+            f"{API}/?league={{slug}}",
+            f"{API}/{{veiled}}/",
+            *(f"{API}/{{veiled}}/{route}/" for route in ("standings", "standings/csv", "rounds", "log")),
+            f"{API}/{{past}}/archive/",
+            f"{API}/{{coming}}/entries/",
+            f"{API}/{{coming}}/entries/{{bot}}/",
+        )
+    ),
+    *(
+        (request, LEAGUE, ORGANISER)
+        for request in (
+            "GET /leagues/{slug}/tournaments/new/",
+            "GET /tournaments/{coming}/edit/",
+            "GET /tournaments/{veiled}/?peek=1",
+            "GET /matches/{veiled_match}/",
+            "GET /api/v1/matches/{veiled_match}/",
+            f"GET {API}/{{veiled}}/standings/?peek=true",
+            f"POST {API}/ league={{slug}} name=Cup format=swiss starts_at={FUTURE}",
+            f"PATCH {API}/{{coming}}/ name=Other",
+            f"POST {API}/{{coming}}/start/",
+            f"POST {API}/{{coming}}/cancel/",
+            f"POST {API}/{{veiled}}/pause/",
+            f"POST {API}/{{paused}}/resume/",
+            f"POST {API}/{{veiled}}/reveal/",
+            f"POST {API}/{{veiled}}/rerun/ match={{stuck}}",
+            f"POST {API}/{{veiled}}/award/ match={{stuck}} bot={{stuck_bot}}",
+            f"POST {API}/{{coming}}/entries/ bot={{greedy}}",
+            f"PATCH {API}/{{coming}}/entries/{{bot}}/ deadline={FUTURE}",
+            f"POST {API}/{{veiled}}/entries/{{bot}}/withdraw/",
+            f"POST {API}/{{veiled}}/entries/{{bot}}/disqualify/",
+            ACT % "veiled" + "pause",
+            ACT % "veiled" + "reveal-all",
+            ACT % "coming" + "cancel-series",
+            ACT % "coming" + f"extend bot={{bot}} until={FUTURE}",
+        )
+    ),
+    (f"PATCH {API}/{{coming}}/entries/{{bot}}/ pinned_version=1", LEAGUE, OWNER),
+    (ACT % "coming" + "pin bot={bot} version=1", LEAGUE, OWNER),
+    (f"POST {API}/{{coming}}/entries/{{bot}}/withdraw/", LEAGUE, CONFIDED),
+    (ACT % "empty" + "enter bot={bot}", LEAGUE, CONFIDED),
+]
+
+
+def furnish(stage):
+    organiser, slug = stage.people["organiser"], stage.league.slug
+    rivals = [stage.greedy, made_up_version(stage.league, organiser.user, "Rival").bot]
+    past = Cup(
+        organiser,
+        stage.league.bots.filter(name__in=["greedy", "random"]),
+        league=slug,
+        deals=1,
+        playoff=2,
+        hidden=False,
+    )
+    past.play_for_real(stage.worker)
+    paused = Cup(organiser, rivals, league=slug)
+    paused.act("pause")
+    veiled = Cup(organiser, [stage.bot, *rivals], league=slug, hidden=True)
+    veiled.play_on(1)
+    veiled.matches.filter(status="queued").update(status="failed", last_failure="secret failure")
+    played, stuck = veiled.matches[:2]
+    stage.names |= {
+        "past": past.id,
+        "past_match": past.matches[0].pk,
+        "paused": paused.id,
+        "veiled": veiled.id,
+        "veiled_match": played.pk,
+        "stuck": stuck.pk,
+        "stuck_bot": stuck.participants.first().bot_id,
+        "coming": Cup(organiser, [stage.bot], league=slug, starts_at=later(days=1)).id,
+        "empty": Cup(organiser, league=slug, starts_at=later(days=1)).id,
+    }
+    stage.secrets |= {
+        Match.objects.get(pk=played.pk).seed: ORGANISER,
+        stage.bot.active_version.uploads.get().sha256: CONFIDED,
+    }
