@@ -157,7 +157,7 @@ def test_to_an_outsider_a_private_thing_looks_like_one_that_does_not_exist(scene
 
     def answer(template, names):
         text = attempt(scene.browsers["other organiser"], template.format(**names))[1]
-        for value in names.values():
+        for value in sorted(names.values(), key=lambda each: -len(str(each))):
             text = text.replace(value, "") if isinstance(value, str) else text
         return re.sub(r'\d+|value="\w{64}"', "", text)
 

@@ -1,6 +1,5 @@
 from arena.matches.models import Match
 from tests.arena.access import ANYONE, CONFIDED, LEAGUE, ORGANISER, OWNER, SIGNED_IN, SITE
-from tests.arena.results import made_up_version
 from tests.arena.tournaments.cups import Cup, later
 
 API, ACT = "/api/v1/tournaments", "POST /tournaments/{%s}/act/ act="
@@ -66,7 +65,7 @@ TABLE = [
 
 def furnish(stage):
     organiser, slug = stage.people["organiser"], stage.league.slug
-    rivals = [stage.greedy, made_up_version(stage.league, organiser.user, "Rival").bot]
+    rivals = [stage.greedy, stage.league.bots.get(name="random")]
     past = Cup(
         organiser,
         stage.league.bots.filter(name__in=["greedy", "random"]),
