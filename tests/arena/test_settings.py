@@ -16,7 +16,7 @@ def read(monkeypatch):
     def read(**variables):
         for name, value in variables.items():
             monkeypatch.setenv(name, value)
-        return runpy.run_path(str(Path(environment.__file__).with_name("settings.py")))
+        return runpy.run_path(str(Path(arena.__path__[0], "settings.py")))
 
     return read
 
