@@ -160,7 +160,7 @@ def test_a_deleted_account_is_gone_and_others_results_stay(
 
 
 def test_a_queued_match_is_still_played_and_the_source_goes_afterwards(worker, rivals, ana, boris):
-    match = boris.match(*rivals).json()["id"]
+    match, source = boris.match(*rivals).json()["id"], rivals[0].active_version.source.path
     delete(ana)
     housekeeping(days=2)
     worker.play_all()
@@ -170,7 +170,7 @@ def test_a_queued_match_is_still_played_and_the_source_goes_afterwards(worker, r
     )
     housekeeping(days=4)
     housekeeping(days=6)
-    assert not default_storage.exists(rivals[0].active_version.source.path)
+    assert not default_storage.exists(source)
 
 
 @pytest.mark.parametrize("uploaded", ["before", "after"])

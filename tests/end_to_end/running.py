@@ -1,5 +1,6 @@
 """Starts the real site and real servers, on loopback, and ends only what it started."""
 
+import contextlib
 import os
 import re
 import signal
@@ -63,7 +64,7 @@ class Site:
             **self.popen,
         )
 
-    def spawn(self, *arguments):
+    def spawn(self, *arguments, **popen):
         with self._log.open("a") as log:
             self.processes.append(
                 subprocess.Popen(
@@ -72,7 +73,7 @@ class Site:
                     env=self.environment,
                     stdout=log,
                     stderr=log,
-                    **self.popen,
+                    **self.popen | popen,
                 )
             )
         return self.processes[-1]
@@ -88,6 +89,10 @@ class Site:
     def connect(self, url):
         self.url = url
         self.http = httpx.Client(base_url=url, timeout=30, trust_env=False, headers={"Connection": "close"})
+
+    def answers(self, path="/healthz"):
+        with contextlib.suppress(httpx.TransportError):
+            return self.http.get(path).is_success
 
     def family(self):
         return psutil.Process(self.process.pid).children(recursive=True)

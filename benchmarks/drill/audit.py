@@ -1,0 +1,106 @@
+"""What must hold after the drill. It runs inside the site, through benchmarks/inside.py."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from arena.bots.models import Version
+from arena.bots.store import load_program
+from arena.ladder.models import Rating
+from arena.leagues.models import League
+from arena.matches.files import record_for
+from arena.matches.models import HeadToHead, Match, Participant
+from tablic.ratings import fit_deals
+from tablic.records.read import checked_record
+from tablic.records.replay import Replay
+
+
+def audit(uploads_file: str) -> dict[str, Any]:
+    with open(uploads_file) as file:
+        uploads = json.load(file)
+    matches = list(Match.objects.filter(status=Match.Status.FINISHED).prefetch_related("participants"))
+    records, unreadable = {}, []
+    for match in matches:
+        try:
+            records[match] = record_for(match, None)
+            Replay(checked_record(records[match])).verify()
+        except (OSError, ValueError, EOFError) as error:
+            unreadable.append(f"{match}: {error}")
+    return {
+        "matches": Counter(match.kind for match in matches),
+        "wrong": {
+            "every accepted upload exists": list(_lost_uploads(uploads)),
+            "every match has exactly one result": list(_miscounted(records)),
+            "every record verifies": unreadable,
+            "ratings equal a fresh fit": list(_misrated(records)),
+            "no bot was blamed": [
+                *Participant.objects.filter(faults__gt=0).values_list("first_fault", flat=True),
+                *Version.objects.filter(status=Version.Status.REJECTED).values_list("error", flat=True),
+            ],
+        },
+    }
+
+
+def _lost_uploads(uploads: list[tuple[int, str]]) -> Iterator[str]:
+    ready = Version.objects.filter(bot__owner__isnull=False, status=Version.Status.READY)
+    stored = {(each.bot_id, *load_program(each.source).files.values()) for each in ready}
+    for bot, source in uploads:
+        if (bot, source.encode()) not in stored:
+            yield f"bot {bot} has no ready version that starts with {source[:20]!r}"
+
+
+def _miscounted(records: dict[Match, Any]) -> Iterator[str]:
+    for match in Match.objects.exclude(status=Match.Status.FINISHED):
+        yield f"{match} is {match.status}: {match.last_failure}"
+    for match, record in records.items():
+        winners = Counter(
+            game["seats"][game["winner"]] for game in record["games"] if game["winner"] is not None
+        )
+        if record["seed"] != match.seed or any(
+            winners[each.position] != each.wins for each in match.participants.all()
+        ):
+            yield f"{match} differs from its record"
+    games = Counter[tuple[int, int]]()
+    for match, record in records.items():
+        if match.is_rated:
+            games[_pair(match)] += len(record["games"])
+    counted = {
+        (each.first_id, each.second_id): each.games for each in HeadToHead.objects.filter(closing_run=None)
+    }
+    for pair in games.keys() | counted.keys():
+        if games[pair] != counted.get(pair):
+            yield f"versions {pair} played {games[pair]} games, and {counted.get(pair)} are counted"
+
+
+def _misrated(records: dict[Match, Any]) -> Iterator[str]:
+    """The fresh fit starts from the records, and uses none of the site's totals."""
+    for league in League.objects.all():
+        totals: dict[tuple[int, int], list[float]] = {}
+        for match, record in records.items():
+            if match.is_rated and match.league_id == league.pk:
+                first = min(match.participants.all(), key=lambda each: each.version_id).position
+                wins = Counter[int]()
+                for game in record["games"]:
+                    wins[game["deal"]] += (
+                        0.5 if game["winner"] is None else game["seats"][game["winner"]] == first
+                    )
+                found = [len(record["games"]), wins.total(), len(wins), sum(won**2 for won in wins.values())]
+                totals[_pair(match)] = [
+                    a + b for a, b in zip(totals.get(_pair(match), [0] * 4), found, strict=True)
+                ]
+        anchor = league.bots.get(owner=None, name="greedy").active_version_id
+        fresh = fit_deals([(*pair, *sums) for pair, sums in totals.items()], anchor)
+        stored = {
+            each.version_id: (each.elo, each.low, each.high) for each in Rating.objects.filter(league=league)
+        }
+        for version in fresh.keys() | stored.keys():
+            ours, theirs = stored.get(version, [math.nan]), fresh.get(version, [math.nan])
+            if not all(abs(a - b) < 0.01 for a, b in zip(ours, theirs, strict=False)):
+                yield f"version {version} is rated {ours}, and a fresh fit gives {theirs}"
+
+
+def _pair(match: Match) -> tuple[int, int]:
+    first, second = sorted(each.version_id for each in match.participants.all())
+    return first, second
