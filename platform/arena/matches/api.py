@@ -1,5 +1,6 @@
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, inline_serializer
@@ -115,7 +116,7 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
         ids = valid(FriendlySerializer(data=request.data))["bots"]
         found = visible_bots(viewer(request)).in_bulk(ids)
         if missing := [each for each in ids if each not in found]:
-            raise Refusal(f"There is no bot {missing[0]}.", "bots")
+            raise Refusal(gettext("There is no bot %(id)s.") % {"id": missing[0]}, "bots")
         match = queue_friendly(signed_in(request), [found[each] for each in ids])
         return Response(self.get_serializer(match).data, 201)
 
@@ -142,7 +143,7 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
             if each.version.bot.confides_in(viewer(request))
         ]
         if not own:
-            raise PermissionDenied("Logs are shown to a bot's owner and the league's organisers.")
+            raise PermissionDenied(gettext("Logs are shown to a bot's owner and the league's organisers."))
         results = [{"bot": each.bot_id, "position": each.position, "log": log_of(each)} for each in own]
         return Response({"next": None, "results": results})
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext, ngettext
 
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
@@ -53,21 +54,25 @@ def queue_friendly(user: User, bots: Sequence[Bot]) -> Match:
     """An unrated match between the bots' active versions. Raises Refusal."""
     league = bots[0].league
     if any(bot.league != league for bot in bots):
-        raise Refusal("The bots of a match must be in one league.", "bots")
+        raise Refusal(gettext("The bots of a match must be in one league."), "bots")
     if len(bots) != league.seating.sides:
-        raise Refusal(f"A match in this league is between {league.seating.sides} bots.", "bots")
+        message = gettext("A match in this league is between %(sides)s bots.")
+        raise Refusal(message % {"sides": league.seating.sides}, "bots")
     versions = []
     for bot in bots:
         if bot.active_version is None:
-            raise Refusal(f"{bot} has no version that has passed its check.", "bots")
+            raise Refusal(gettext("%(bot)s has no version that has passed its check.") % {"bot": bot}, "bots")
         if bot.retired or bot.disqualified:
-            raise Refusal(f"{bot} is {'disqualified' if bot.disqualified else 'retired'}.", "bots")
+            message = (
+                gettext("%(bot)s is disqualified.") if bot.disqualified else gettext("%(bot)s is retired.")
+            )
+            raise Refusal(message % {"bot": bot}, "bots")
         versions.append(bot.active_version)
     if not league.shows_ratings_to(user) and not any(bot.is_owned_by(user) for bot in bots):
-        raise Refusal("While the leaderboard is hidden, one of the bots must be yours.", "bots")
+        raise Refusal(gettext("While the leaderboard is hidden, one of the bots must be yours."), "bots")
     hosts = live_hosts()
     if hosts and (barred := barred_bots(hosts).filter(pk__in=[bot.pk for bot in bots]).first()):
-        raise Refusal(f"{barred} can't play while the site has no sandbox.", "bots")
+        raise Refusal(gettext("%(bot)s can't play while the site has no sandbox.") % {"bot": barred}, "bots")
     _check_quotas(user, league)
     return queue_matches(
         league, [versions], Match.Kind.FRIENDLY, Match.Priority.SOMEONE_WAITS, requested_by=user
@@ -78,7 +83,13 @@ def _check_quotas(user: User, league: League) -> None:
     lock_user(user)
     asked = Match.objects.filter(requested_by=user)
     if asked.filter(status__in=Match.UNFINISHED).count() >= MOST_WAITING_FRIENDLIES:
-        raise TooMany(f"{MOST_WAITING_FRIENDLIES} of your matches are waiting, the limit. Let some finish.")
+        message = gettext("%(most)s of your matches are waiting, the limit. Let some finish.")
+        raise TooMany(message % {"most": MOST_WAITING_FRIENDLIES})
     recent = asked.filter(league=league, created_at__gt=timezone.now() - timedelta(hours=1))
     if recent.count() >= league.friendlies_an_hour:
-        raise TooMany(f"This league allows you {league.friendlies_an_hour} friendly matches an hour.")
+        message = ngettext(
+            "This league allows you %(most)s friendly match an hour.",
+            "This league allows you %(most)s friendly matches an hour.",
+            league.friendlies_an_hour,
+        )
+        raise TooMany(message % {"most": league.friendlies_an_hour})

@@ -15,7 +15,8 @@ def later(**delta):
 
 
 def made_up_bots(league, person, count):
-    return [made_up_version(league, person.user, f"bot {number + 1}").bot for number in range(count)]
+    versions = [made_up_version(league, person.user, f"bot {number + 1}") for number in range(count)]
+    return list(league.bots.filter(active_version__in=versions))
 
 
 def ask(organiser, bots=(), **settings):

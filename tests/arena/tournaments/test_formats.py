@@ -143,7 +143,7 @@ def test_a_table_with_two_bots_of_one_owner_is_not_rated(teacher, ana, worker):
 
 def test_a_large_round_robin_is_drawn_and_queued_a_little_at_a_time(teacher, bots):
     cup = Cup(teacher, bots(100))
-    assert (cup.row.fixtures.count(), len(cup.queued)) == (100, 6)
+    assert (cup.row.fixtures.count(), len(cup.queued)) == (50, 6)
 
 
 def test_tournament_matches_go_before_the_ladders(teacher, league, house, bots):
