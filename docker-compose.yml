@@ -72,7 +72,7 @@ services:
     <<: *confined
     image: postgres:17
     user: postgres
-    # A web server keeps 16 connections, and a worker up to twice its slots and 12 more.
+    # A web server keeps 16 connections, and a worker up to twice its slots and 14 more.
     command: postgres -c max_connections=300
     shm_size: 256mb
     environment:

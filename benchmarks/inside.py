@@ -5,6 +5,7 @@ import json
 import os
 import sys
 import time
+from datetime import timedelta
 from itertools import combinations, cycle, islice
 
 import django
@@ -12,14 +13,24 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "arena.settings"
 django.setup()
 
+from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
 
 from arena.accounts.services import add_user, issue_token
 from arena.bots.models import Bot, Check, Version
+from arena.bots.store import store_source
+from arena.jobs.hosts import answering_hosts, has_untested_languages
+from arena.ladder.models import Ladder
 from arena.leagues.models import League
 from arena.matches.models import Match
 from arena.matches.queueing import queue_matches
 from benchmarks.drill.audit import audit  # noqa: F401
+from bots_sandbox import Program
+from tablic.starters import STARTERS
+from tests.arena.results import finish, made_up_version, rated_match
+from tests.end_to_end.running import wait_for
 
 
 def add_people(prefix: str, count: int, organisers: bool = False) -> list[str]:
@@ -34,6 +45,47 @@ def set_target(points: int) -> None:
 def retire(*names: str) -> None:
     """The house bots of these names, or with no names every bot."""
     (Bot.objects.filter(owner=None, name__in=names) if names else Bot.objects).update(retired=True)
+
+
+def rest_ladders() -> None:
+    Ladder.objects.update(rests_until=timezone.now() + timedelta(days=1), rests_at_revision=10**12)
+
+
+def wake_ladders() -> None:
+    Ladder.objects.update(rests_until=timezone.now(), rests_at_revision=0)
+
+
+def fill_leaderboard(count: int) -> None:
+    """With bots that have had a match, so that a page is as long before a rush as after. The ladders rest."""
+    league, starter = League.objects.get(slug="basic"), STARTERS["python"].read_bytes()
+    greedy = league.bots.get(name="greedy").active_version
+    for number in range(count):
+        program = Program({"bot.py": b"# early %d\n%s" % (number, starter)}, "python", "bot.py")
+        version = made_up_version(league, add_user(f"early{number}"), "mine")
+        version.source = version.built = store_source(program)
+        version.save()
+        finish(rated_match(version, greedy), number % 9)
+    Match.objects.update(ended_at=timezone.now() - timedelta(days=1))
+    rest_ladders()
+
+
+def wait_for_languages(workers: int = 1) -> None:
+    """Their self-tests would take a core from whatever is measured."""
+    wait_for(
+        "the self-tests",
+        lambda: sum(not has_untested_languages(each) for each in answering_hosts()) >= workers,
+    )
+
+
+def sizes() -> float:
+    """The mean bytes of a finished match's record and logs."""
+    paths = [name for name in default_storage.every_name() if name.startswith("matches/")]
+    return sum(map(default_storage.size, paths)) / Match.objects.filter(status=Match.Status.FINISHED).count()
+
+
+def wait_for_ratings() -> None:
+    stale = Ladder.objects.filter(fitted_revision__lt=F("league__revision__number"))
+    wait_for("the last fit", lambda: not stale.exists())
 
 
 def check_waits() -> list[float]:
@@ -54,7 +106,7 @@ def play(count: int, deals: int) -> float:
                 queued = queue_matches(versions[0].bot.league, tables, "ladder", Match.Priority.BACKGROUND)
                 Match.objects.filter(pk__in=[match.pk for match in queued]).update(deals=deals)
             count -= len(tables)
-        time.sleep(0.25)
+        time.sleep(0.2)
     assert not Match.objects.filter(status=Match.Status.FAILED).exists()
     return time.perf_counter() - began
 

@@ -86,6 +86,8 @@ def test_retention_prunes_old_ladder_records_and_logs_and_nothing_else(settings,
     assert not any(map(default_storage.exists, files))
     assert "record was removed" in client.get(f"/api/v1/matches/{old.pk}/record/").json()["detail"]
     assert [client.get(f"/api/v1/{path}/").json() for path in (f"matches/{old.pk}", "leaderboard")] == results
+    assert ana.browser.get("/accounts/").status_code == 302, "an old session goes too"
+    ana.browser.force_login(ana.user)
     for path in ("", "logs/0/"):
         assert ana.browser.get(f"/matches/{old.pk}/{path}").status_code == 200
     assert "log of ana" in ana.browser.get(f"/matches/{friendly.pk}/logs/0/").text

@@ -16,6 +16,8 @@ from arena.leagues.models import League, new_invitation
 from arena.leagues.services import note_change
 from arena.matches.models import Participant
 from arena.operations.exporting import links_to_accounts
+from arena.play.services import close_tables_with
+from arena.tournaments.models import Entry, Tournament
 from arena.web.refusal import Refusal
 from arena.web.text import searchable
 from bots_sandbox import Program
@@ -82,11 +84,13 @@ def _is_needed(version: Version) -> bool:
     return (
         version.participations.exclude(match__status=Job.Status.FINISHED).exists()
         or Check.objects.filter(version=version, status__in=Job.UNFINISHED).exists()
+        or Entry.objects.filter(bot=version.bot_id, tournament__status__in=Tournament.UNFINISHED).exists()
     )
 
 
 @transaction.atomic
 def _erase(version: Version) -> None:
+    close_tables_with(Bot.objects.filter(pk=version.bot_id))
     note = f"The author of version {version.number} has deleted their account.\n"
     stub = store_source(Program({_ERASED: note.encode()}, version.source.language, _ERASED))
     Version.objects.filter(pk=version.pk).update(source=stub, built=version.built_id and stub, error="")

@@ -18,9 +18,11 @@ from arena.bots.store import load_program
 from arena.ladder.models import PastRating
 from arena.matches.files import log_of
 from arena.matches.models import Match, Participant
+from arena.matches.selectors import of_bot, visible_matches
+from arena.tournaments.models import Entry
 
 _WITHHELD = re.compile("seed|secret|invitation|digest|password|lease|_path$|^host$|^last_failure$")
-_SAFE_JSON = {"socialaccount.SocialAccount.extra_data"}
+_SAFE_JSON = {"socialaccount.SocialAccount.extra_data", "tournaments.Notice.text"}
 """Other JSON may hold what its owner can't see, such as an opponent's cards."""
 
 
@@ -57,7 +59,9 @@ def _of_bot(bot: Bot, user: User) -> Iterator[tuple[str, str | bytes]]:
             yield f"v{version.number}/{path}", content
     if bot.league.shows_ratings_to(user):
         yield "ratings.json", _json(_rows(PastRating.objects.filter(bot=bot)))
-    seats = Participant.objects.filter(bot=bot, match__status=Match.Status.FINISHED).order_by("pk")
+    yield "tournaments.json", _json(_rows(Entry.objects.filter(bot=bot)))
+    shown = of_bot(visible_matches(user), bot.pk).filter(status=Match.Status.FINISHED)
+    seats = Participant.objects.filter(bot=bot, match__in=shown.values("pk")).order_by("pk")
     yield "results.json", _json(_rows(seats))
     for seat in seats.exclude(log_path=""):
         yield f"logs/match-{seat.match_id}-{seat.position}.txt", log_of(seat)

@@ -19,6 +19,8 @@ from arena.leagues.access import organised_leagues, require_organiser
 from arena.matches.lanes import in_languages_of
 from arena.matches.models import Match
 from arena.matches.selectors import with_bots
+from arena.tournaments.acts import rerun
+from arena.tournaments.models import Fixture
 from arena.web.refusal import Refusal
 
 _SHOWN_FAILURES = 50
@@ -77,6 +79,8 @@ def overview(user: User) -> Overview:
 
 def retry(user: User, match: Match) -> None:
     require_organiser(user, match.league)
-    if not life_cycle.revive(match):
+    if fixture := Fixture.objects.filter(match=match).first():
+        rerun(user, fixture.tournament, match.pk)  # which its log shows
+    elif not life_cycle.revive(match):
         raise Refusal(gettext("Match %(id)s has not failed.") % {"id": match.pk})
     wake_worker()

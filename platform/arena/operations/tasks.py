@@ -1,23 +1,27 @@
-"""The two Celery tasks."""
+"""The Celery tasks."""
 
 import contextlib
 import logging
+import mmap
 import time
 from collections.abc import Iterator
 
+from celery.signals import worker_shutting_down
 from django.db import close_old_connections, connection
 
 from arena.data_folder import locked
-from arena.jobs.broker import TICK, WORK, app, wake_worker
+from arena.jobs.broker import DEAL, TICK, WORK, app, wake_worker
 from arena.jobs.hosts import host_lock, host_name, test_languages, this_host
 from arena.jobs.outages import is_outage
 from arena.operations import work
 from arena.operations.housekeeping import keep_house
+from arena.play import dealer
 from bots_sandbox.linux.workspace import remove_abandoned_workspaces
 
 logger = logging.getLogger(__name__)
 
 _SECONDS_A_TURN = 10
+_stopping = mmap.mmap(-1, 1)  # made before the pool forks, so all its processes see it
 
 
 def keep_working() -> None:
@@ -44,6 +48,16 @@ def tick() -> None:
         keep_house()
 
 
+def deal() -> None:
+    """Lasts for as long as people play, so it must hear that the worker wants to stop."""
+    with _outliving_outages():
+        dealer.deal(this_host(), should_stop=lambda: bool(_stopping[0]))
+
+
+def _note_stopping(**details: object) -> None:
+    _stopping[0] = 1
+
+
 def _tend_this_machine() -> None:
     remove_abandoned_workspaces()
     test_languages(this_host())
@@ -64,3 +78,5 @@ def _outliving_outages() -> Iterator[None]:
 
 app.task(keep_working, name=WORK)
 app.task(tick, name=TICK)
+app.task(deal, name=DEAL)
+worker_shutting_down.connect(_note_stopping)

@@ -26,8 +26,8 @@ from arena.workbench import jobs as workbench
 
 _OTHER_KINDS = [*replays.KINDS, *workbench.KINDS]
 """Each keeps to its own small room, so it may go before the matches that nobody waits for."""
-SPARE_PROCESSES = MOST_FRIENDLIES + 3
-"""Beyond the ladder's slots: for friendly matches, a first match, the relief slot, and checks."""
+SPARE_PROCESSES = MOST_FRIENDLIES + 4
+"""Beyond the ladder's slots: for friendly matches, a first match, the relief slot, checks and the dealer."""
 
 
 def do_next_job(host: Host) -> bool:

@@ -1,0 +1,144 @@
+"""Breaks a site of its own in many ways during tournaments and uploads, then checks that nothing was lost.
+
+It signals only processes that it started, and fills only a 64 MiB disk of its own. A finding exits with 1.
+"""
+
+import argparse
+import contextlib
+import ctypes
+import json
+import re
+import sys
+import time
+from collections import Counter
+from datetime import UTC, datetime
+from functools import partial
+from random import Random
+from statistics import median
+
+import httpx
+import psutil
+
+from benchmarks.drill.faults import LEASE_SECONDS, Faults
+from benchmarks.drill.small_disk import small_disk
+from benchmarks.drill.traffic import Traffic
+from benchmarks.staging import SET_UPS, Stage, load, staged
+from tests.end_to_end.running import is_gone, wait_for
+
+_PR_SET_CHILD_SUBREAPER = 36
+_PATIENCE_SECONDS = 300
+_EVENTS = ("must be run again", "must wait", "passed to another worker", "is set aside")
+
+
+def drill(set_up: str, rounds: int, random: Random) -> dict[str, list[str]]:
+    """What went wrong, under each promise."""
+    began = time.monotonic()
+    with (
+        small_disk() as disk,
+        staged(set_up, ARENA_FILES=str(disk / "files"), ARENA_LEASE_SECONDS=str(LEASE_SECONDS)) as stage,
+    ):
+        stage.inside("set_target", 1)
+        stage.inside("retire", "careful", "expert")  # they would only make it slower
+        stage.start(slots=2, workers=2)
+        with Traffic(stage) as traffic:
+            recoveries = _inflict(Faults(stage, traffic, disk, random), rounds, random, traffic)
+        _settle(stage, traffic)
+        tournaments = len(traffic.tournaments())
+        stage.stop()
+        (uploads := stage.folder / "uploads.json").write_text(json.dumps(traffic.accepted))
+        found, log = stage.inside("audit", str(uploads)), stage.log()
+    print(f"{set_up}: {len(recoveries)} faults in {time.monotonic() - began:.0f} s, ending at {load()}")
+    print(f"  uploads by answer: {dict(traffic.answers)}")
+    print(f"  matches: {found['matches']}, in {tournaments} tournaments")
+    events = Counter(word for word in _EVENTS for _ in re.finditer(rf"(Match|Check) \d+ {word}", log))
+    print(f"  jobs in the log: {dict(events)}; retried by the organiser: {traffic.retried}")
+    print(f"  seconds to the next result: median {median(recoveries):.1f}, most {max(recoveries):.1f}")
+    tracebacks = [
+        line[-600:] for line in log.splitlines() if "Traceback" in line and '"logger": "celery' not in line
+    ]
+    return found["wrong"] | {
+        "the site met no error of its own": tracebacks,
+        "no process is left over": _left_over(),
+    }
+
+
+def _inflict(faults: Faults, rounds: int, random: Random, traffic: Traffic) -> list[float]:
+    """Each fault once a round. The next comes only when the site has shown that it works again."""
+    recoveries = []
+    for _ in range(rounds):
+        for name, fault in random.sample(list(faults.by_name().items()), len(faults.by_name())):
+            time.sleep(random.random())
+            fault()
+            ended, moment = time.monotonic(), datetime.now(UTC)
+            wait_for(
+                f"a result after: {name}", partial(_has_result_since, traffic, moment), _PATIENCE_SECONDS
+            )
+            recoveries.append(time.monotonic() - ended)
+            print(
+                f"  {len(recoveries):3}. {name}: a result after {recoveries[-1]:.1f} s, {load()}", flush=True
+            )
+    return recoveries
+
+
+def _has_result_since(traffic: Traffic, moment: datetime) -> bool:
+    time.sleep(0.3)
+    with contextlib.suppress(httpx.HTTPError):
+        matches = traffic.site.api("matches/?status=finished&page_size=20")["results"]
+        return any(datetime.fromisoformat(match["ended_at"]) > moment for match in matches)
+    return False
+
+
+def _settle(stage: Stage, traffic: Traffic) -> None:
+    """Until every tournament is over and every job done. A ladder would never end, so it is put to rest."""
+
+    def is_over() -> bool:
+        time.sleep(1)
+        traffic.retry_what_is_set_aside()
+        return all(each["status"] == "finished" for each in traffic.tournaments())
+
+    def is_idle() -> bool:
+        return is_over() and not any(
+            lane["queued"] or lane["running"] for lane in traffic.overview()["queue"]
+        )
+
+    stage.inside("rest_ladders")
+    wait_for("the tournaments and the queue", is_idle, _PATIENCE_SECONDS)
+    stage.inside("wait_for_ratings")
+
+
+def _left_over() -> list[str]:
+    def alive() -> list[psutil.Process]:
+        return [each for each in psutil.Process().children(recursive=True) if not is_gone(each)]
+
+    psutil.wait_procs(alive(), timeout=5)
+    left = alive()
+    names = [" ".join(each.cmdline()) for each in left]
+    for each in left:
+        each.kill()
+    return names
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.drill", description=__doc__)
+    parser.add_argument("--set-up", choices=SET_UPS, help="default: both")
+    parser.add_argument(
+        "--rounds", type=int, choices=range(1, 51), default=7, metavar="N", help="of all faults"
+    )
+    parser.add_argument("--seed", default="drill", help="for their order")
+    options = parser.parse_args()
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # so that orphans become our children
+    failed = False
+    for set_up in [options.set_up] if options.set_up else SET_UPS:
+        for promise, findings in drill(set_up, options.rounds, Random(options.seed)).items():
+            print(
+                f"  {'BROKEN' if findings else 'holds'}: {promise}",
+                *findings[:10],
+                sep="\n      ",
+                flush=True,
+            )
+            failed |= bool(findings)
+    return failed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
