@@ -1,9 +1,12 @@
+import doctest
 import gzip
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tablic import Move
@@ -11,6 +14,8 @@ from tablic.records.read import BadRecord
 from tablic.rl.games import decisions, read_games
 from tests.reference import ROOT
 from tests.saved_as import SAVED_AS
+
+PAGE = ROOT / "docs/learning.md"
 
 
 @pytest.fixture
@@ -44,11 +49,20 @@ def test_a_damaged_game_is_named_by_its_line(exported, tmp_path):
         list(read_games(tmp_path / "games"))
 
 
-def test_a_policy_plays_in_the_sandbox(tablic):
-    Path("bot.py").write_text(
-        "from tablic.rl import run_policy\nrun_policy(lambda seen, mask: mask.argmax())"
+def test_the_pages_policy_plays_in_the_sandbox(tablic):
+    [source] = re.findall(
+        r"```python\n(import numpy as np.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL
     )
-    assert "passes the check" in tablic("check", "bot.py").output
+    Path("bot.py").write_text(source)
+    np.save("weights.npy", np.random.default_rng(0).normal(size=(432, 55)))
+    assert "passes the check" in tablic("check", ".").output
+
+
+def test_the_pages_examples_give_what_they_show():
+    for library in ("gymnasium", "pettingzoo", "pyspiel"):
+        pytest.importorskip(library, reason="needs the extra [rl]")
+    failed, tried = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 15) == (0, True)
 
 
 def test_the_example_learns_and_writes_a_bot_that_runs_in_the_sandbox(tablic):
