@@ -1,3 +1,4 @@
+import gc
 from functools import cache
 from math import inf
 from random import Random
@@ -267,6 +268,20 @@ def test_it_plans_less_on_a_site_and_keeps_clear_of_an_empty_bank():
     assert work(250, 100, 2000, moves=36) > 5 * work(250, 100, 2000)
     assert work(250, 100, 0, moves=36) == work(250, 100, 0)
     assert work(250, 5, 0) is None
+
+
+@pytest.mark.parametrize("rules", [CLASSIC, ODD], ids=["networks", "playouts"])
+def test_searches_that_are_cut_off_leave_no_garbage_since_it_never_collects_any(rules):
+    views = [greedy_until(Game(rules, "garbage"), moves).view() for moves in (2, 36, 38)]
+    expert = Expert(rules)
+    gc.collect()
+    gc.disable()
+    try:
+        for view in views * 2:
+            expert.play(view, Budget(1500))
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_a_search_stops_at_its_deadline_whatever_work_is_left():

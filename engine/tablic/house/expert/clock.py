@@ -8,7 +8,7 @@ from tablic import BASIC, CLASSIC, DECK, Move, Round, View, run
 from .budget import WORK_PER_SECOND, Budget
 from .player import Expert, at_first_sight, is_open
 
-_LAST_DEAL_MOVES = 8
+_LAST_DEAL_MOVES = 12
 """A move of an open last deal may take as long as this many, with the help of the bank."""
 _RESERVE_MS = 100
 """This much of the bank is kept for overruns."""
@@ -36,7 +36,7 @@ class Clocked:
         """None if even the shortest search might overrun the clock."""
         assert view.move_ms is not None
         assert view.bank_ms is not None
-        spare = max(0, view.bank_ms - _RESERVE_MS) / 3
+        spare = max(0, view.bank_ms - _RESERVE_MS) / 2
         safe = view.move_ms * (0.8 if view.bank_ms >= _RESERVE_MS / 2 else 0.4) + spare
         if safe < _SHORTEST_SEARCH_MS:
             return None
@@ -48,6 +48,8 @@ class Clocked:
 def main(most_ms: float) -> None:
     gc.disable()  # searches make no cycles, and a collection's pause could overrun a move
     for rules in (BASIC, CLASSIC):  # whatever is slow the first time happens before the clock runs
-        Expert(rules).play(View.of(Round(rules, DECK[::2] + DECK[1::2])), Budget(1500))
+        view = View.of(Round(rules, DECK[::2] + DECK[1::2]))
+        Expert(rules).play(view, Budget(1500))
+        at_first_sight(view)
     clocked = Clocked(most_ms)
     run(clocked.play, clocked.challenge)

@@ -19,7 +19,7 @@ from .tables import Tables
 _RARE_REPLY = 0.012
 _DOUBT = 0.3
 """In points. A move that trails the best by this much gets 1/e of its attention."""
-_OWN_SAY = 0.15
+_OWN_SAY = 0.3
 """The share of a searched node's value that stays the network's own."""
 _NOT_WORTH_A_LOOK = 0.004
 
@@ -66,7 +66,7 @@ class Lookahead:
         self._judgement = judgement
 
     def values(self, view: View, moves: Sequence[Move], needed: int, *, grabbing: bool) -> list[float]:
-        """The viewer's lead in the points still to win, if each move stands. `needed` ones come first."""
+        """The viewer's lead in the points still to win, if each move stands. No `needed` one is skipped."""
         with self._rows.tables.in_any_case():
             top = self._top(view, moves, grabbing)
         levels = [top]
