@@ -67,7 +67,6 @@ def _table(pgettext: Callable[[str, str], str]) -> Words:
             "illegal": pgettext("viewer", "an illegal answer"),
             "crash": pgettext("viewer", "the program exited"),
         },
-        "side": pgettext("viewer", "Side"),
         "inCards": pgettext("viewer", "Card points"),
         "forSweeps": pgettext("viewer", "Sweeps"),
         "forMost": pgettext("viewer", "Most cards"),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Q, QuerySet, Value
 from django.db.models.functions import Concat
@@ -27,6 +28,8 @@ KEPT_FOR_VISITORS = timedelta(days=7)
 @transaction.atomic
 def open_table(person: Person, bots: Sequence[Bot], *, teams: bool, seat: int, target: int) -> Table:
     """The bots are of one league, and in the order of play after the person. Raises TooMany."""
+    if not settings.MOST_TABLES:
+        raise TooMany(_("This site has no tables for people to play at."))
     is_full = not has_room(for_visitor=person.user is None)
     if tables_of(person).exclude(awaits=Table.Awaits.NOBODY).count() >= MOST_OPEN:
         message = _("You can have %(most)s open tables. Finish or leave one of yours first.")

@@ -2,6 +2,7 @@
 
 import re
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,9 +12,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import viewer
+from arena.accounts.models import User
 from arena.bots.access import visible_bot
 from arena.leagues.access import visible_league, visible_leagues
-from arena.leagues.models import DEFAULT_SLUG
+from arena.leagues.models import League
 from arena.play.access import person_asking, playable_bots, tables_of, with_bots
 from arena.play.forms import TableForm, length
 from arena.play.models import Table
@@ -38,7 +40,7 @@ def own_table(request: HttpRequest, key: str) -> Table:
 def lobby(request: HttpRequest) -> HttpResponse:
     user, bot_id = viewer(request), request.GET.get("bot", "")
     named = visible_bot(user, bot_id) if re.fullmatch(ID_PATTERN, bot_id) else None
-    league = named.league if named else visible_league(user, request.GET.get("league") or DEFAULT_SLUG)
+    league = named.league if named else _chosen_league(user, request.GET.get("league", ""))
     wanted = playable_bots(user).filter(pk=named.pk).first() if named else None
     form = TableForm(user, league, wanted, request.POST if request.method == "POST" else None)
     if form.is_valid():
@@ -47,7 +49,8 @@ def lobby(request: HttpRequest) -> HttpResponse:
             return redirect(open_table(person_asking(request, remember=True), **terms))
         except Refusal as refusal:
             form.add_error(None, str(refusal))
-    leagues = visible_leagues(user).order_by("-is_default", "-id")[:_MOST_LEAGUES]
+    joined = Q(pk__in=user.memberships.values("league")) if user else Q()
+    leagues = visible_leagues(user).filter(Q(is_default=True) | joined)[:_MOST_LEAGUES]
     context = {
         "league": league,
         "choices": sorted({league, *leagues}, key=lambda each: each.pk),
@@ -57,6 +60,12 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "fan": [card_svg(card, width=84) for card in cards("2C AS TD JH QS KD")],
     }
     return render(request, "play/lobby.html", context, status=400 if form.errors else 200)
+
+
+def _chosen_league(user: User | None, slug: str) -> League:
+    """The default leagues may have been made private."""
+    first = None if slug else visible_leagues(user).first()
+    return first or visible_league(user, slug)
 
 
 @never_cache

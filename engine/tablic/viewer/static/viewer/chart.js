@@ -24,7 +24,7 @@ export class ScoreChart {
       jump(Math.round(((event.clientX - left) / width) * last));
     };
     const plot = svg("svg", { class: "scores", role: "img", "aria-label": words.chart, onclick },
-      [...new Set([0, Math.floor(top / 2.1), target])].map(level), starts,
+      [...new Set([0, Math.floor(target / 2), target])].map(level), starts,
       svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, sides.map((side) => svg("path", { class: `side-${players.colours[side]}`, d: line(side) }))),
       this.cursor);
     this.totals = sides.map(() => el("strong"));

@@ -2,6 +2,9 @@
 import { el, fill } from "../viewer/dom.js";
 
 const [text, actions] = ["prompt", "actions"].map((id) => document.getElementById(id));
+let usesKeys = false;
+addEventListener("keydown", () => (usesKeys = true));
+addEventListener("pointerdown", () => (usesKeys = false));
 
 export function button(name, content, onclick, { plain = false, disabled = false } = {}) {
   return el("button", { type: "button", name, class: plain && "plain", disabled, onclick }, content);
@@ -16,5 +19,5 @@ export function ask(words, buttons = [], tone = "") {
 
 /** Brings a keyboard back to what is next, unless the person has gone elsewhere on the page. */
 export function offerFocus(element = actions.querySelector("button")) {
-  if ([text, document.body].includes(document.activeElement)) element?.focus({ preventScroll: true });
+  if (usesKeys && [text, document.body].includes(document.activeElement)) element?.focus({ preventScroll: true });
 }

@@ -25,7 +25,7 @@ export class Server {
 
   async #ask(route, query, options = {}) {
     const response = await fetch(`${this.url}${route}/?${new URLSearchParams(query)}`, { ...options, signal: AbortSignal.timeout(15_000) });
-    if (response.ok) return response.json();
+    if (response.ok) return { ...(await response.json()), query };
     throw new Refused(response.status, (await response.json().catch(() => ({}))).detail);
   }
 }

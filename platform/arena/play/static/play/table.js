@@ -54,6 +54,18 @@ function showCounter() {
   fill(part("counted"), state.counter && cardCounter(table, state.counter));
 }
 
+const hasChosenAids = ({ query }) => aids.every((aid) => aid.checked === (aid.id in query));
+
+/** The server sends hints and the counter only when asked, so a change of mind needs a request. */
+async function updateAids() {
+  if (state?.awaits !== "person" || hasChosenAids(state)) return;
+  const told = await server.state(state.step).catch(() => null);
+  if (told?.step !== state.step || !hasChosenAids(told)) return;
+  Object.assign(state, { hint: told.hint, counter: told.counter, query: told.query });
+  showCounter();
+  picking?.refresh();
+}
+
 function awaitDecision() {
   return new Promise((decide) => {
     if (state.asked === "move") {
@@ -72,7 +84,7 @@ function awaitDecision() {
 }
 
 async function takeTurn() {
-  await sliding();
+  await Promise.all([sliding(), updateAids()]);
   const decision = await awaitDecision();
   picking?.close();
   picking = null;
@@ -129,23 +141,18 @@ async function playOn() {
   finish();
 }
 
-async function changeAids(aid) {
+function rememberChoice(box) {
   try {
-    localStorage.setItem(`play-${aid.id}`, aid.checked ? "on" : "");
+    localStorage.setItem(`play-${box.id}`, box.checked ? "on" : "");
   } catch { /* the choice then lasts for this page */ }
-  const asked = state;
-  const told = asked && (await server.state(asked.step).catch(() => null));
-  if (told?.step !== asked?.step || !asked || state !== asked) return;
-  Object.assign(state, { hint: told.hint, counter: told.counter });
-  showCounter();
-  picking?.refresh();
+  updateAids();
 }
 
 for (const aid of [...aids, part("quick")]) {
   try {
     aid.checked = Boolean(localStorage.getItem(`play-${aid.id}`));
   } catch { /* a browser may forbid storage */ }
-  aid.addEventListener("change", () => changeAids(aid));
+  aid.addEventListener("change", () => rememberChoice(aid));
 }
 part("leave").addEventListener("submit", (event) => confirm(event.target.dataset.question) || event.preventDefault());
 
