@@ -51,7 +51,13 @@ def test_schemathesis_finds_no_server_error(application, teacher, league, house,
 
     def try_out(operation):
         noun = re.search(r"([\w-]+)/{id}", operation.path)
-        real = {"slug": "basic", "number": "1", "tournament": ids["tournaments"], "bot": bot.pk, "id": noun and ids.get(noun[1], 1)}
+        real = {
+            "slug": "basic",
+            "number": "1",
+            "tournament": ids["tournaments"],
+            "bot": bot.pk,
+            "id": noun and ids.get(noun[1], 1),
+        }
 
         @settings(max_examples=20, phases=[Phase.generate])
         @given(
