@@ -53,6 +53,7 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
             "seed_hash",
             "seed",
             "created_at",
+            "started_at",
             "ended_at",
         ]
 

@@ -68,6 +68,7 @@ class Match(Job):
         default=Terms.move_ms, help_text="The clock, as it was when the match was queued."
     )
     bank_ms = models.PositiveIntegerField(default=Terms.bank_ms)
+    started_at = models.DateTimeField(null=True, help_text="Of the attempt that finished it.")
     draws = models.PositiveIntegerField(default=0, help_text="Games in which first place was shared.")
     record_path = models.CharField(max_length=200, blank=True, help_text="In the file store, once finished.")
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from django.core.files.storage import default_storage
+from django.utils import timezone
 
 from arena.bots.store import load_program
 from arena.jobs.life_cycle import LeaseLost, finishing
@@ -18,6 +19,7 @@ from tablic.tournament.fixture import is_level, scores_of
 
 
 def play_match(match: Match, host: Host) -> None:
+    match.started_at = timezone.now()
     participants = list(match.participants.select_related("version__bot", "version__built"))
     bots = []
     for participant in participants:
@@ -49,7 +51,10 @@ def store_result(
     try:
         with finishing(match):
             Match.objects.filter(pk=match.pk).update(
-                record_path=record_path, draws=tally.draws, extra_deals_played=extra_deals
+                record_path=record_path,
+                draws=tally.draws,
+                extra_deals_played=extra_deals,
+                started_at=match.started_at,
             )
             Participant.objects.bulk_update(
                 participants, ["wins", "faults", "points", "first_fault", "log_path"]
