@@ -122,6 +122,20 @@ def test_each_trouble_gets_one_clear_line(tablic, site, answer, message):
     assert len(site.seen) == 4
 
 
+def test_what_is_missing_is_named(tablic, site):
+    site.answers = {"me/bots/": NOTHING, "*": (404, {"detail": "Not found."}, {})}
+    assert "has no league nope that" in tablic("submit", "bot.py", "--league=nope").output
+    assert "has no tournament 7 that" in tablic("status", "--tournament=7").output
+    assert "has no match 9 that" in tablic("fetch", "9").output
+
+
+def test_status_shows_a_tournaments_standings(tablic, site):
+    site.answers["tournaments/7/standings/"] = NOTHING | {
+        "results": [{"rank": 1, "name": "š", "points": 2.5}]
+    }
+    assert tablic("status", "--tournament=7").output == "rank  bot  points\n   1  š       2.5\n"
+
+
 def test_an_unreachable_site_gets_one_clear_line(tablic, site):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))

@@ -59,10 +59,7 @@ def fetch(
 
 
 def _finished(arena: Site, match_id: int) -> dict[str, Any]:
-    try:
-        match = arena.get(f"matches/{match_id}/")
-    except NotFound:
-        raise SiteError(f"There is no match {match_id} that you can see.") from None
+    match = arena.get(f"matches/{match_id}/")
     if match["status"] != "finished":
         raise SiteError(f"Match {match_id} has not finished: its status is {match['status']}.")
     return match

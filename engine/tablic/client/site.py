@@ -1,6 +1,7 @@
 """Requests to a site's API. Whatever goes wrong becomes a SiteError of one line."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from tablic.client.logins import Login
 
 _TIMEOUT = httpx.Timeout(60, connect=10)
 _PAGE_SIZE = 200
+_ONE_THING = re.compile(r"/api/v1/(league|tournament|match)e?s/([^/]+)/(?:standings/|games/)?")
 
 
 class Site:
@@ -90,6 +92,8 @@ class Site:
             return SiteError(f"{self.address} is not working now (HTTP {status}). Try again later.")
         if not detail:
             return self._stranger(response)
+        if status == 404 and (asked := _ONE_THING.fullmatch(response.url.path)):
+            return NotFound(f"{self.address} has no {asked[1]} {asked[2]} that you can see.")
         return NotFound(detail) if status == 404 else SiteError(detail)
 
     def _json(self, response: httpx.Response) -> dict[str, Any]:
