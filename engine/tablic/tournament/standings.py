@@ -68,7 +68,8 @@ def standings(
         return entrant not in disqualified, reach.get(entrant, 0), *in_group
 
     rows: list[Standing] = []
-    for place, entrant in enumerate(sorted(meetings, key=merit, reverse=True), 1):
+    best_first = sorted(meetings, key=lambda entrant: (merit(entrant), points[entrant]), reverse=True)
+    for place, entrant in enumerate(best_first, 1):
         rank = rows[-1].rank if rows and merit(rows[-1].entrant) == merit(entrant) else place
         won, drawn, lost = map([each.points for each in meetings[entrant]].count, (1, 0.5, 0))
         rows.append(Standing(rank, entrant, points[entrant], won, drawn, lost, tie_breaks[entrant]))

@@ -16,6 +16,7 @@ def finish(tournament: Tournament) -> None:
     tournament.status, tournament.ended_at = Tournament.Status.FINISHED, timezone.now()
     tournament.save()
     log(tournament, phrase("All matches are decided."))
+    tournament.notices.update(read=True)  # the start, or a blockage, is old news now
     publish(tournament)
 
 
@@ -53,6 +54,7 @@ def call_off(tournament: Tournament, why: Phrase, by: User | None = None) -> Non
     recall_matches(tournament.fixtures.all(), Match.Status.QUEUED, Match.Status.FAILED)
     text = phrase("Cancelled. %(why)s", why=why)
     log(tournament, text, by)
+    tournament.notices.update(read=True)
     entered = tournament.entries.filter(state=Entry.State.ENTERED).select_related("bot")
     tell_owners(tournament, [(entry, text) for entry in entered])
 

@@ -204,8 +204,8 @@ def test_hidden_results_come_out_round_by_round(teacher, ana, bots):
 def test_a_hidden_groups_qualifiers_stay_secret(teacher, bots):
     cup = Cup(teacher, bots(4), playoff=2, hidden=True)
     cup.play_on()
-    for _ in range(3):
-        assert {rank for rank, _, _ in cup.table} != {1, 2, 3, 4}
+    for revealed in range(3):
+        assert sum(points for _, _, points in cup.table) == 2 * revealed
         assert "bot 1" not in cup.page("bracket/")
         cup.act("reveal")
     assert "bot 1" in cup.page("bracket/")

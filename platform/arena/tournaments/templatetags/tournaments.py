@@ -14,7 +14,7 @@ from arena.tournaments.models import Notice, Tournament
 
 register = template.Library()
 
-_NOTICES, _TROPHIES, _COMING = 3, 24, 5
+_NOTICES, _TROPHIES, _COMING = 2, 24, 5
 _QUARTERS = ("", "¼", "½", "¾")
 
 
