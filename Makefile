@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run install test lint lock
+.PHONY: run install test test-servers lint lock
 
 # Options for `arena up` go in ARGS: make run ARGS="--port 9000"
 run: .venv/site.stamp
@@ -11,7 +11,11 @@ run: .venv/site.stamp
 install: .venv/dev.stamp
 
 test: install
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# The site's tests again, on a PostgreSQL and a Redis that are started for them.
+test-servers: install
+	$(BIN)/python -m tests.end_to_end.servers $(MAKE) --no-print-directory test ARGS="tests/arena $(ARGS)"
 
 lint: export ARENA_DATA = .venv/lint-data
 lint: install

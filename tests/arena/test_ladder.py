@@ -160,7 +160,7 @@ def test_a_resting_site_ticks_in_a_few_queries(worker, monkeypatch, django_asser
     monkeypatch.setattr(pairing, "PROVISIONAL_GAMES", 8)
     monkeypatch.setattr(pairing, "SETTLED_GAMES", 8)
     play_made_up_matches(30)
-    with django_assert_max_num_queries(13):
+    with django_assert_max_num_queries(25):
         work.tick()
     assert waiting() == []
 

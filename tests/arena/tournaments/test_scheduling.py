@@ -1,10 +1,15 @@
+import contextlib
 import hashlib
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
 import pytest
+from django.db import connection
 
 from arena.bots.standing import set_retired
 from arena.ladder.models import Rating
+from arena.matches.models import Match
 from arena.tournaments.conductor import advance_tournaments
 from arena.tournaments.models import Notice, Tournament
 from tests.arena.conftest import Person
@@ -34,10 +39,21 @@ def test_it_starts_at_its_time_and_not_before(teacher, bots, wait):
     assert cup.status == "running"
 
 
-def test_a_second_tick_draws_and_queues_nothing_more(teacher, bots):
-    cup = Cup(teacher, bots(4), format="swiss")
-    advance_tournaments()
-    assert (cup.row.fixtures.count(), cup.matches.count()) == (2, 2)
+@pytest.mark.django_db(transaction=True)
+def test_ticks_at_once_make_one_set_of_pairings_and_one_next_tournament(teacher, bots, wait, caplog):
+    cup = Cup(teacher, bots(4), format="swiss", starts_at=later(minutes=1), repeat="daily")
+    wait(minutes=1, down=True)
+    together = threading.Barrier(4)
+
+    def tick(_):
+        with contextlib.closing(connection):
+            together.wait(30)
+            advance_tournaments()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(tick, range(4)))
+    assert (cup.row.fixtures.count(), Match.objects.count(), Tournament.objects.count()) == (2, 2, 2)
+    assert (cup.log.count("Started, with a field of 4."), caplog.text) == (1, "")
 
 
 def test_one_instant_is_shown_to_each_reader_in_their_own_zone(teacher, ana, bots):
