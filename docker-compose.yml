@@ -55,6 +55,7 @@ services:
     command: arena worker --workers ${ARENA_SLOTS:-1}
     volumes:
       - files:/files
+    cpu_shares: 335 # a third of the web server's, so that pages come first
     stop_grace_period: 1m
     healthcheck:
       test: [CMD, arena, health, worker]

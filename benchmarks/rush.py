@@ -56,12 +56,12 @@ def upload_all(stage: Stage, tokens: list[str], answers: Counter[int]) -> list[f
 
 
 def rush(set_up: str) -> bool:
-    with staged(set_up) as stage:
+    with staged(set_up, ARENA_WORKER_NICENESS="") as stage:
         tokens, (organiser,) = (
             stage.inside("add_people", "author", AUTHORS),
             stage.inside("add_people", "o", 1, True),
         )
-        stage.inside("fill_leaderboard", 60)
+        stage.inside("fill_leaderboard", 100)
         stage.start(slots=2)
         stage.inside("wait_for_languages")
         reads, uploads = Counter[int](), Counter[int]()

@@ -53,13 +53,17 @@ def drill(set_up: str, rounds: int, random: Random) -> dict[str, list[str]]:
     events = Counter(word for word in _EVENTS for _ in re.finditer(rf"(Match|Check) \d+ {word}", log))
     print(f"  jobs in the log: {dict(events)}; retried by the organiser: {traffic.retried}")
     print(f"  seconds to the next result: median {median(recoveries):.1f}, most {max(recoveries):.1f}")
-    tracebacks = [
-        line[-600:] for line in log.splitlines() if "Traceback" in line and '"logger": "celery' not in line
-    ]
+    surprises = [line[-600:] for line in log.splitlines() if _is_surprise(line)]
     return found["wrong"] | {
-        "the site met no error of its own": tracebacks,
+        "the site met no error of its own": surprises,
         "no process is left over": _left_over(),
     }
+
+
+def _is_surprise(line: str) -> bool:
+    """Celery logs a traceback when it loses its broker or a process, and an upload when the store is full."""
+    is_expected = '"logger": "celery' in line or "StoreUnavailable" in line
+    return "raised unexpected" in line or ("Traceback" in line and not is_expected)
 
 
 def _inflict(faults: Faults, rounds: int, random: Random, traffic: Traffic) -> list[float]:

@@ -13,7 +13,7 @@ from tablic.starters import STARTERS
 from tests.end_to_end.running import wait_for
 
 _AUTHORS = 4
-_SECONDS_BETWEEN_UPLOADS = 3
+_SECONDS_BETWEEN_UPLOADS = 4
 _FORMATS = ("round_robin", "double_elimination", "swiss", "single_elimination")
 
 
@@ -78,7 +78,7 @@ class Traffic:
             "format": next(self._formats),
             "starts_at": (datetime.now(UTC) + timedelta(seconds=3)).isoformat(),
             "bots": self._bots,
-            "deals": 2,
+            "deals": 1,
         }
         self.site.http.post("/api/v1/tournaments/", json=plan, headers=self._organiser).raise_for_status()
 

@@ -18,7 +18,7 @@ MOST_TABLES = env.number("ARENA_TABLES", 40, 0, 200)
 METRICS_TOKEN = env.text("ARENA_METRICS_TOKEN")
 WEB_PROCESSES = env.number("ARENA_WEB_PROCESSES", 2, 1, 64)
 WORKER_LANGUAGES = [name.lower() for name in env.words("ARENA_LANGUAGES")]
-WORKER_NICENESS = env.number("ARENA_WORKER_NICENESS", 0, 0, 19)
+WORKER_NICENESS = env.number("ARENA_WORKER_NICENESS", 5, 0, 19)
 # A store in the data folder is as near as a cache would be.
 PROGRAM_CACHE_MIB = env.number("ARENA_CACHE_MIB", 1024 if env.text("ARENA_FILES") else 0, 0, 10**6)
 

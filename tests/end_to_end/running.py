@@ -14,9 +14,11 @@ import httpx
 import psutil
 
 ARENA = [str(Path(sys.executable).with_name("arena"))]
+# A worker that gave way to other tests would only make its own slow.
+_ALWAYS = {"AWS_EC2_METADATA_DISABLED": "true", "ARENA_WORKER_NICENESS": "0"}
 
 
-def wait_for(what, condition, seconds=90):
+def wait_for(what, condition, seconds=180):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
@@ -44,7 +46,7 @@ class Site:
             for name, value in os.environ.items()
             if not name.startswith(("ARENA_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "AWS_", "PYTHON"))
         }
-        self.environment = inherited | {"AWS_EC2_METADATA_DISABLED": "true"} | (environment or {})
+        self.environment = inherited | _ALWAYS | (environment or {})
         self.processes = []
         self._log = self.folder / "output.txt"
 

@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
-from tests.end_to_end.conftest import NOBODY
+from tests.end_to_end.confinement import as_in_docker
 from tests.end_to_end.main_job import upload_and_see_it_ranked
+from tests.end_to_end.servers import NOBODY
 from tests.reference import ROOT
 
 
@@ -51,14 +52,14 @@ def test_from_git(new_site, repository, tmp_path):
     upload_and_see_it_ranked(new_site(command=installed(tmp_path, f"git+file://{repository}")).up())
 
 
-def test_from_a_wheel_and_as_an_ordinary_user_with_landlock_alone(open_folder, repository, new_site):
+def test_from_a_wheel_and_as_an_ordinary_user_under_dockers_rules(open_folder, repository, new_site):
     python = shutil.which("python3", path=os.defpath) if NOBODY else sys.executable
     if not python or subprocess.call([python, "-c", "import sys; sys.exit(sys.version_info < (3, 11))"]):
         pytest.skip("there is no Python 3.11 that an ordinary user can run")
     run(sys.executable, "-m", "build", "--outdir", repository / "dist", repository)
-    command = installed(open_folder, next(repository.glob("dist/*.whl")), python)
-    environment = {"BOTS_SANDBOX_WALLS": "landlock", "HOME": str(open_folder)}
-    site = new_site(open_folder, command=command, environment=environment, **NOBODY)
+    installed(open_folder, next(repository.glob("dist/*.whl")), python)
+    command = as_in_docker(open_folder / "venv/bin/python")
+    site = new_site(open_folder, command=command, environment={"HOME": str(open_folder)}, **NOBODY)
     upload_and_see_it_ranked(site.up())
     assert "8 games" in run(
         open_folder / "venv/bin/tablic", "match", "greedy", "random", "--to=1", cwd=open_folder

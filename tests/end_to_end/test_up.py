@@ -1,27 +1,15 @@
-import errno
 import signal
 import socket
 import stat
-import sys
 
 import pytest
 
 from bots_sandbox import language_problem
 from tablic.starters import STARTERS
 from tests.bots import FIRST_OPTION, scripted
+from tests.end_to_end.confinement import without_walls
 from tests.end_to_end.main_job import upload_and_see_it_ranked
 from tests.end_to_end.running import is_gone, wait_for
-
-# The kernel as a host with no Landlock and no user namespaces would show it.
-WITHOUT_WALLS = f"""
-import seccompy
-rules = seccompy.Filter(default=seccompy.Action.ALLOW)
-for call in ("landlock_create_ruleset", "unshare", "setns", "mount"):
-    rules.errno(call, {errno.ENOSYS})
-rules.load()
-from arena.cli import main
-main()
-"""
 
 
 def test_the_main_job_then_a_clean_stop_and_a_restart_that_has_lost_nothing(open_folder, new_site):
@@ -98,7 +86,7 @@ def test_a_killed_part_is_started_again_and_a_killed_site_takes_its_parts_along(
 
 
 def test_with_no_sandbox_the_site_says_why_and_takes_no_uploads_until_told_to(new_site):
-    site = new_site(command=[sys.executable, "-c", WITHOUT_WALLS]).up()
+    site = new_site(command=without_walls()).up()
     ana, teacher = site.token("ana"), site.token("teacher", "--organiser")
     refused = site.upload(teacher, FIRST_OPTION)
     assert refused.status_code == 400

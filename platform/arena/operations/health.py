@@ -30,7 +30,9 @@ def readiness(request: HttpRequest) -> HttpResponse:
         "scheduler": database and _holds(scheduler_ticks),
     }
     ok = all(parts.values())
-    return JsonResponse({"ok": ok, **parts}, status=200 if ok else 503)
+    response = JsonResponse({"ok": ok, **parts}, status=200 if ok else 503)
+    response._has_been_logged = True  # type: ignore[attr-defined]  # or Django logs each probe as an error
+    return response
 
 
 def _holds(question: Callable[[], bool]) -> bool:

@@ -1,7 +1,9 @@
+import contextlib
 import multiprocessing
 import os
 import warnings
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from celery.exceptions import SecurityWarning
@@ -34,7 +36,7 @@ class Command(ArenaCommand):
             note_stop(name)
 
     def _work(self, name: str, workers: int) -> None:
-        os.nice(settings.WORKER_NICENESS)
+        _give_way_to_pages()
         connections.close_all()
         warnings.simplefilter("ignore", SecurityWarning)  # about root: tasks carry no data, and bots drop it
         # Otherwise the pool makes a temporary folder, which stays behind if the worker is killed.
@@ -48,3 +50,10 @@ class Command(ArenaCommand):
             without_mingle=True,
             without_heartbeat=True,
         ).start()
+
+
+def _give_way_to_pages() -> None:
+    niceness = os.nice(settings.WORKER_NICENESS)
+    if settings.WORKER_NICENESS and os.getsid(0) == os.getpid():
+        with contextlib.suppress(OSError):  # where Linux schedules by session, only this one counts
+            Path("/proc/self/autogroup").write_text(str(niceness))
