@@ -1,4 +1,8 @@
 import gc
+import os
+import re
+import subprocess
+import sys
 from functools import cache
 from math import inf
 from random import Random
@@ -12,12 +16,11 @@ from tablic.house import greedy_bot, house_program
 from tablic.house.expert.budget import Budget
 from tablic.house.expert.clock import Clocked
 from tablic.house.expert.history import Habits, passed_over
-from tablic.house.expert.network import trained_judgement
+from tablic.house.expert.network import trained_judgement, weights_file
 from tablic.house.expert.player import Expert
 from tablic.house.expert.positions import Positions
 from tablic.house.expert.table_rows import TableRows
 from tablic.house.expert.tables import Tables
-from tablic.house.train_expert import self_play, train
 from tablic.referee import Bot, Leg, Match, Terms
 from tests.tablic import brute_force
 from tests.tablic.strategies import RULE_SETS, SEATINGS, positions
@@ -158,9 +161,12 @@ def test_it_takes_from_a_table_that_everyone_has_only_added_to(rules, moves):
     assert move.take
 
 
+def deck_that_begins(text):
+    return [*cards(text), *(each for each in DECK if each not in cards(text))]
+
+
 def opening(rules, table, leader, other):
-    first = cards(f"{table} {leader} {other}")
-    return Round(rules, [*first, *(each for each in DECK if each not in first)])
+    return Round(rules, deck_that_begins(f"{table} {leader} {other}"))
 
 
 @pytest.mark.parametrize("rules", [CLASSIC, CLASSIC.changed(sweep=2)], ids=["networks", "playouts"])
@@ -236,9 +242,13 @@ def test_a_position_read_from_a_view_equals_one_reached_by_moves():
         np.testing.assert_allclose(reached.features(), read.features(), atol=1e-5)
 
 
-def test_a_little_training_already_beats_greedy():
-    lesson = self_play(TableRows(Tables(BASIC)), train(BASIC, 1536, seed=0), 0, np.random.default_rng(1))
-    assert lesson.lead_over_grabbers > 1
+def test_a_little_training_already_beats_greedy(tmp_path):
+    out = tmp_path / "basic.weights"
+    command = [sys.executable, "-m", "tablic.house.train_expert", "basic", "--rounds=2048", f"--out={out}"]
+    told = subprocess.check_output(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, text=True)
+    first, *_, last = map(float, re.findall(r"(\S+) a round", told))
+    assert first < 0 < 1 < last
+    assert out.stat().st_size == weights_file(BASIC).stat().st_size
 
 
 @pytest.mark.parametrize(

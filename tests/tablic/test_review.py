@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
-from tablic import BASIC, CLASSIC, Game, Move, Seating, card, cards, review
+from tablic import BASIC, CLASSIC, Game, Move, Seating, best_take, card, cards, review
 from tablic.house import greedy_bot
 from tablic.records.read import BadRecord, checked_record
 from tablic.records.write import game_json, record_head
 from tablic.review import review_game
-from tests.tablic.test_expert import perfect_lead
+from tests.tablic.test_expert import deck_that_begins, perfect_lead
 
 SEED = "e"
 
@@ -57,7 +57,24 @@ def test_the_careless_seat_loses_most_and_the_worst_comes_first(reviewed):
     lost = [sum(each["lost"] for each in mistakes if each["seat"] == seat) for seat in (0, 1)]
     assert lost[0] > lost[1]
     assert [each["lost"] for each in mistakes] == sorted((each["lost"] for each in mistakes), reverse=True)
-    assert {"move", "challenge", "no_challenge"} <= {each["kind"] for each in mistakes}
+
+
+@pytest.mark.parametrize(
+    ("table", "own_hand", "wrong"),
+    [("8D TD 6C 4C", "TC 5C 5D 3C 3D 7C", "no_challenge"), ("8D AC 7D KD", "8S 5C 5D 3C 3D 4C", "challenge")],
+)
+def test_only_the_wrong_answer_to_a_short_move_is_a_mistake(monkeypatch, table, own_hand, wrong):
+    deck = tuple(deck_that_begins(f"{table} 8H 9C 9D 9H 9S 7S {own_hand}"))
+    for module in ("game", "records.write", "records.replay"):
+        monkeypatch.setattr(f"tablic.{module}.shuffled_deck", lambda *_: deck)
+    record, kinds = recorded(stop=0), []
+    full = {"take": best_take(BASIC, card("8H"), cards(table)), "challenged": {"by": 1, "take": []}}
+    for answer in ({"take": []}, full):
+        record["games"][0]["rounds"][0]["moves"] = [{"seat": 0, "card": "8H"} | answer]
+        kinds += [
+            each["kind"] for each in review_game(record, 0, seats=frozenset({1}), effort=0.1)["mistakes"]
+        ]
+    assert kinds == [wrong]
 
 
 def test_each_mistake_points_at_its_move_and_the_better_one_is_legal(reviewed):
