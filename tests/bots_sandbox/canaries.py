@@ -27,7 +27,6 @@ def make_canaries():
             "link": _link(folder / "link", folder / "file"),
             "shared_file": shared.name,
             "variable": "CANARY_SECRET",
-            "process": _process(stack, folder),
             "segment": _segment(stack),
             **_listeners(stack, folder),
         }
@@ -46,11 +45,14 @@ def _link(path, target):
     return str(path)
 
 
-def _process(stack, folder):
+@contextlib.contextmanager
+def canary_process():
     user = {"user": NOBODY, "group": NOBODY} if os.geteuid() == 0 else {}
-    process = stack.enter_context(subprocess.Popen(["sleep", "60"], cwd=folder, **user))
-    stack.callback(process.kill)
-    return process.pid
+    with subprocess.Popen(["sleep", "60"], cwd="/", **user) as process:
+        try:
+            yield process.pid
+        finally:
+            process.kill()
 
 
 def _segment(stack):

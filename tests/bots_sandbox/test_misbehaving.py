@@ -13,6 +13,7 @@ import pytest
 
 from bots_sandbox import LANGUAGES, Allowance, Limits, Program, Violation, start
 from bots_sandbox.limits import MIB
+from tests.bots_sandbox.canaries import canary_process
 from tests.bots_sandbox.helpers import AMPLE, ask, linux_only, soon
 
 pytestmark = linux_only
@@ -65,14 +66,14 @@ def unspoilt():
 
 
 @pytest.fixture
-def canary(canary, runtime, monkeypatch):
+def canary(canary, path, runtime, monkeypatch):
     """Adds a folder to Python's runtime, so that no program need aim at a real file of the runtime."""
     shared, hidden, link = runtime / "shared", runtime / "packages" / "secret", runtime / "link"
     for file in (shared, hidden):
         file.write_text("secret")
         file.chmod(0o666)
-    for path in (shared, runtime, runtime.parent):
-        os.utime(path, (1, 1))
+    for aged in (shared, runtime, runtime.parent):
+        os.utime(aged, (1, 1))
     launch = LANGUAGES["python"].launch
 
     def launch_with_canary(entry, place):
@@ -81,7 +82,9 @@ def canary(canary, runtime, monkeypatch):
         return usual._replace(runtime=usual.runtime._replace(readable=readable, hidden=left_out))
 
     monkeypatch.setattr(LANGUAGES["python"], "launch", launch_with_canary)
-    return canary | {"runtime_file": str(shared), "hidden_file": str(hidden), "runtime_link": str(link)}
+    added = {"runtime_file": str(shared), "hidden_file": str(hidden), "runtime_link": str(link)}
+    with canary_process() if "canary.process" in path.read_text() else contextlib.nullcontext() as process:
+        yield canary | added | ({"process": process} if process else {})
 
 
 def declared(path, name):

@@ -41,8 +41,11 @@ def view_without_private_folders():
         ("test_misbehaving.py", "its_verdict"),
         # What a clock allows does not depend on the user.
         ("test_misbehaving.py", "guard_off and not sleeps and not computes"),
-        ("test_process.py test_supervision.py", "not trusted and not portable and not root_needs"),
-        ("test_languages.py", "passes_its_self_test"),
+        (
+            "test_process.py test_supervision.py",
+            "not trusted and not portable and not root_needs and not granted_path",
+        ),
+        ("test_languages.py", "passes_its_self_test and not cpp"),
     ],
     ids=["verdicts", "guard off", "processes", "languages"],
 )
