@@ -18,6 +18,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bots_sandbox.linux.confine import die_with
+from bots_sandbox.linux.spawn import has_terminal
 
 MOVE_MS = 10
 BUSY_PER_CORE = 4
@@ -35,10 +36,10 @@ for line in sys.stdin:
 def busy_processes(count: int) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         for _ in range(count):
-            # Linux may share a core among sessions first; in one session, they would count as one rival.
+            # Linux may share a core among sessions first, so each has its own exactly when a bot does.
             process = subprocess.Popen(
                 [sys.executable, "-S", "-c", "while True: pass"],
-                start_new_session=True,
+                start_new_session=has_terminal(),
                 preexec_fn=functools.partial(die_with, os.getpid()),  # noqa: PLW1509 - there are no threads
             )
             stack.enter_context(process)

@@ -82,6 +82,7 @@ def _fork(launch: Launch, place: Place, setup: Step, doors: Doors, supervisor: S
             on_failure.callback(os.close, ours[-1])
             always.callback(os.close, theirs[-1])
             os.set_blocking(ours[-1], False)
+        own_session = has_terminal()
         try:
             popen = subprocess.Popen(
                 launch.command,
@@ -91,7 +92,10 @@ def _fork(launch: Launch, place: Place, setup: Step, doors: Doors, supervisor: S
                 stdout=theirs[1],
                 stderr=theirs[2],
                 pass_fds=tuple(doors.folders),
-                start_new_session=True,
+                # A session keeps it off our terminal. But Linux shares the cores out by session, whatever
+                # our niceness, so where there is no terminal it gets only a process group.
+                start_new_session=own_session,
+                process_group=None if own_session else 0,
                 preexec_fn=setup,  # noqa: PLW1509 - it takes no lock that another thread could hold
             )
         except subprocess.SubprocessError:
@@ -103,3 +107,8 @@ def _fork(launch: Launch, place: Place, setup: Step, doors: Doors, supervisor: S
             supervisor.listen()
         on_failure.pop_all()
         return Child(launch, place, popen, supervisor, *ours)
+
+
+def has_terminal() -> bool:
+    with open("/proc/self/stat", "rb") as stat:
+        return stat.read().rpartition(b")")[2].split()[4] != b"0"

@@ -287,7 +287,7 @@ def test_time_spent_waiting_for_a_core_is_not_charged():
         try:
             for pid in (process.pid, *(rival.pid for rival in rivals)):
                 os.sched_setaffinity(pid, core)
-            # The scheduler shares a core among sessions first, and the program has its own.
+            # The scheduler shares a core among sessions first, and the program may have its own.
             began, work = (
                 time.monotonic(),
                 f"all(iter(lambda: time.process_time() < {process.cpu + 0.2}, False))",
