@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import pytest
 
-from arena.languages.catalogs import app_folders, catalog_path, read_catalog
+from arena.languages.catalogs import app_folders, read_catalog
 from arena.languages.proofreading import catalog_faults
 from arena.languages.unmarked import unmarked_texts
 
-APPS = {app: folder for app, folder in app_folders().items() if catalog_path(folder).exists()}
+APPS = app_folders()
 
 
 @pytest.fixture
