@@ -3,12 +3,13 @@ import { cardsText, cardText } from "../viewer/card.js";
 import { el } from "../viewer/dom.js";
 import { counted, tell, words } from "../viewer/words.js";
 import { ask, button, offerFocus } from "./prompt.js";
+import { Refused } from "./server.js";
 
 export class Picking {
   take = [];
 
-  constructor(board, server, state, { challenges, play }) {
-    Object.assign(this, { board, server, state, challenges, play, card: state.replay });
+  constructor(board, server, state, { challenges, play, fail }) {
+    Object.assign(this, { board, server, state, challenges, play, fail, card: state.replay });
     board.show(board.frame, { onPick: (card) => this.#pick(card) });
     this.hand = board.seats[board.near].hand;
     this.refresh();
@@ -26,7 +27,7 @@ export class Picking {
     if (!card) return ask([words.pickCard, this.#hint()]);
     // Until the verdict is in, the buttons would play the cards that were picked before.
     for (const each of document.querySelectorAll("#actions button")) each.disabled = true;
-    const verdict = await this.server.check(card, take).catch(() => null);
+    const verdict = await this.server.check(card, take).catch((error) => (error instanceof Refused ? this.fail(error) : null));
     if (asking !== this.asking || this.isClosed) return undefined;
     // With no verdict the move can still be tried: the server has the last word anyway.
     return this.#showVerdict(verdict ?? { valid: true, suggested: [], isGuess: true });

@@ -67,10 +67,10 @@ async function updateAids() {
 }
 
 function awaitDecision() {
-  return new Promise((decide) => {
+  return new Promise((decide, fail) => {
     if (state.asked === "move") {
       const play = (card, take) => decide({ card, take: take.join(" ") });
-      picking = new Picking(board, server, state, { challenges: table.challenges, play });
+      picking = new Picking(board, server, state, { challenges: table.challenges, play, fail });
       return;
     }
     const { seat, card } = board.frame;
@@ -85,9 +85,10 @@ function awaitDecision() {
 
 async function takeTurn() {
   await Promise.all([sliding(), updateAids()]);
-  const decision = await awaitDecision();
-  picking?.close();
-  picking = null;
+  const decision = await awaitDecision().finally(() => {
+    picking?.close();
+    picking = null;
+  });
   shownUntil = 0;
   ask("");
   return server.decide({ ...decision, step: state.step });
