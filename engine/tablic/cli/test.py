@@ -134,7 +134,8 @@ def _play(plan: Comparison, sprt: Sprt, score: Score, jobs: int) -> None:
                 evidence = sprt.weigh(score.deal_shares)
                 if evidence.verdict != Verdict.UNDECIDED:
                     return
-                show(f"{score.games:,} games, {score.share:.1%}, Elo {_elo(score)}, LLR {_llr(evidence)}")
+                llr = "{:+.2f} ({:+.2f} to {:+.2f})".format(*evidence)
+                show(f"{score.games:,} games, {score.share:.1%}, Elo {_elo(score)}, LLR {llr}")
 
 
 @contextlib.contextmanager
