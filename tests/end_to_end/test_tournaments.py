@@ -53,7 +53,8 @@ def test_each_format_runs_from_its_start_to_its_podium_and_one_survives_a_crash(
         times = site.api(f"tournaments/{cup}/")
         assert datetime.fromisoformat(times["started_at"]) >= datetime.fromisoformat(times["starts_at"])
         winner = site.api(f"tournaments/{cup}/standings/")["results"][0]["name"]
-        assert f"<bdi>{winner}</bdi>" in site.http.get(f"/tournaments/{cup}/").text.split('class="place-2"')[0]
+        top_step = site.http.get(f"/tournaments/{cup}/").text.split('class="place-1"')[1].split("</li>")[0]
+        assert f"<bdi>{winner}</bdi>" in top_step
         archive = site.http.get(f"/api/v1/tournaments/{cup}/archive/").content
         assert f"First place: {winner}" in verified(archive, tmp_path)
 
