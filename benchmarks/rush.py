@@ -15,7 +15,7 @@ from statistics import median, quantiles
 
 from benchmarks.staging import SET_UPS, Stage, as_token, load, staged
 from tablic.starters import STARTERS
-from tests.end_to_end.running import wait_for
+from tests.end_to_end.running import PYTHON_ONLY, wait_for
 
 AUTHORS, READERS, SECONDS, IDLE_SECONDS, REFRESH_SECONDS, TARGET = 200, 50, 60, 15, 3, 3
 
@@ -56,7 +56,7 @@ def upload_all(stage: Stage, tokens: list[str], answers: Counter[int]) -> list[f
 
 
 def rush(set_up: str) -> bool:
-    with staged(set_up, ARENA_WORKER_NICENESS="") as stage:
+    with staged(set_up, ARENA_WORKER_NICENESS="", **PYTHON_ONLY) as stage:
         tokens, (organiser,) = (
             stage.inside("add_people", "author", AUTHORS),
             stage.inside("add_people", "o", 1, True),

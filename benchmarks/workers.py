@@ -10,12 +10,13 @@ import sys
 from benchmarks.site_memory import enter_bots
 from benchmarks.staging import load, staged
 from tablic.house import HOUSE_BOTS
+from tests.end_to_end.running import PYTHON_ONLY
 
 MATCHES_EACH, DEALS, TARGET = 16, 4, 1.7
 
 
 def main() -> int:
-    with staged("postgresql") as stage:
+    with staged("postgresql", **PYTHON_ONLY) as stage:
         stage.inside("retire", *HOUSE_BOTS)
         stage.inside("rest_ladders")
         stage.start(slots=1)

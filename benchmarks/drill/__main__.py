@@ -27,16 +27,15 @@ from tests.end_to_end.running import is_gone, wait_for
 
 _PR_SET_CHILD_SUBREAPER = 36
 _PATIENCE_SECONDS = 300
+# With one language, a worker that starts again need not test the compilers.
+_SETTINGS = {"ARENA_LEASE_SECONDS": str(LEASE_SECONDS), "ARENA_LANGUAGES": "python"}
 _EVENTS = ("must be run again", "must wait", "passed to another worker", "is set aside")
 
 
 def drill(set_up: str, rounds: int, random: Random) -> dict[str, list[str]]:
     """What went wrong, under each promise."""
     began = time.monotonic()
-    with (
-        small_disk() as disk,
-        staged(set_up, ARENA_FILES=str(disk / "files"), ARENA_LEASE_SECONDS=str(LEASE_SECONDS)) as stage,
-    ):
+    with small_disk() as disk, staged(set_up, ARENA_FILES=str(disk / "files"), **_SETTINGS) as stage:
         stage.inside("set_target", 1)
         stage.inside("retire", "careful", "expert")  # they would only make it slower
         stage.start(slots=2, workers=2)
@@ -126,7 +125,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.drill", description=__doc__)
     parser.add_argument("--set-up", choices=SET_UPS, help="default: both")
     parser.add_argument(
-        "--rounds", type=int, choices=range(1, 51), default=7, metavar="N", help="of all faults"
+        "--rounds", type=int, choices=range(1, 51), default=6, metavar="N", help="of all faults"
     )
     parser.add_argument("--seed", default="drill", help="for their order")
     options = parser.parse_args()

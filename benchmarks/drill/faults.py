@@ -15,7 +15,7 @@ from benchmarks.staging import Stage
 from tests.end_to_end.running import is_gone, wait_for
 from tests.end_to_end.servers import Server
 
-LEASE_SECONDS = 8
+LEASE_SECONDS = 6
 
 
 class Faults:
@@ -90,17 +90,17 @@ class Faults:
         frozen = [worker, *worker.children()]
         try:
             _signal(frozen, signal.SIGSTOP)
-            time.sleep(LEASE_SECONDS + 4)
+            time.sleep(LEASE_SECONDS + 3)
         finally:
             _signal(frozen, signal.SIGCONT)
 
     def _fill(self) -> None:
         with filled(self._disk):
             self._traffic.upload()
-            time.sleep(5)
+            time.sleep(3)
 
     def _empty_folder(self) -> None:
-        for _ in range(500):  # the worker takes a message within 50 ms, so once would hit none
+        for _ in range(300):  # the worker takes a message within 50 ms, so once would hit none
             for message in (self._stage.folder / "web/data/broker").glob("*.msg"):
                 message.unlink(missing_ok=True)
             time.sleep(0.005)

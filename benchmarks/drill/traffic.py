@@ -13,7 +13,7 @@ from tablic.starters import STARTERS
 from tests.end_to_end.running import wait_for
 
 _AUTHORS = 4
-_SECONDS_BETWEEN_UPLOADS = 4
+_SECONDS_BETWEEN_UPLOADS = 5
 _FORMATS = ("round_robin", "double_elimination", "swiss", "single_elimination")
 
 

@@ -14,6 +14,8 @@ import httpx
 import psutil
 
 ARENA = [str(Path(sys.executable).with_name("arena"))]
+PYTHON_ONLY = {"ARENA_LANGUAGES": "python"}
+"""Spares the compilers' self-tests."""
 # A worker that gave way to other tests would only make its own slow.
 _ALWAYS = {"AWS_EC2_METADATA_DISABLED": "true", "ARENA_WORKER_NICENESS": "0"}
 

@@ -12,7 +12,7 @@ import httpx
 from oidc_provider_mock import User, run_server_in_thread
 from playwright.sync_api import expect
 
-from tests.end_to_end.running import free_port
+from tests.end_to_end.running import PYTHON_ONLY, free_port
 from tests.end_to_end.servers import Server, installed
 from tests.reference import ROOT
 
@@ -56,7 +56,9 @@ def test_behind_nginx_cookies_are_secure_and_limits_go_by_the_real_address(serve
     port = free_port()
     proxy = serve(Nginx(port))
     url = f"https://localhost:{proxy.port}"
-    site = new_site(environment={"ARENA_URL": url, "ARENA_CLASS_SIZE": "2"}).up(f"--port={port}")
+    site = new_site(environment={"ARENA_URL": url, "ARENA_CLASS_SIZE": "2"} | PYTHON_ONLY).up(
+        f"--port={port}"
+    )
     assert f"{url}/setup/" in site.output
     assert "no issues (0 silenced)" in site.run("check", "--deploy").stdout
     assert (site.http.get("/").status_code, site.http.get("/healthz").status_code) == (301, 200)
@@ -94,7 +96,7 @@ def test_single_sign_on_makes_an_account_and_finds_it_again(new_site, page):
             "ARENA_OIDC_NAME": "The Faculty",
             "ARENA_SIGN_UP": "sso",
         }
-        site = new_site(environment=settings).up()
+        site = new_site(environment=settings | PYTHON_ONLY).up()
 
         def sign_in(path):
             page.goto(site.url + path)
