@@ -268,7 +268,7 @@ def test_a_game_against_a_bot_with_state_is_played_to_its_end_across_a_restart(s
     pick("six of clubs")
     expect(prompt).to_contain_text("must leave nothing")
     pick("king of spades", "queen of spades")
-    expect(prompt).to_have_text("A valid take: 0 points.")
+    expect(prompt).to_have_text("6 A valid take: 0 points.")
     page.get_by_role("button", name="Take", exact=True).press("Enter")
     expect(page.get_by_role("button", name="three of clubs")).to_be_focused()
     assert cards_in(page, ".laid") == ["AS", "4H"]

@@ -67,7 +67,7 @@ export class Picking {
     ], isWrong ? "bad" : "");
   }
 
-  #words({ valid, why, suggested, points, sweep, short, isGuess }) {
+  #words({ valid, why, suggested, groups, points, sweep, short, isGuess }) {
     const card = cardText(this.card);
     if (isGuess) return words.offline;
     if (this.take.length === 0) {
@@ -76,7 +76,8 @@ export class Picking {
     }
     if (!valid) return why;
     const notes = [sweep && words.swept, short && words.leavesSome, short && this.challenges && words.mayBeChallenged];
-    return [tell("validTake", { points: counted("points", points) }), notes.map((note) => note && ` ${note}`)];
+    const sums = groups.filter(({ values }) => values.length).map(({ values }) => [el("span", { class: "summed" }, values.join("+")), " "]);
+    return [sums, tell("validTake", { points: counted("points", points) }), notes.map((note) => note && ` ${note}`)];
   }
 
   #hint() {
