@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Callable
+from typing import Any
 
 import requests
+from allauth.socialaccount import forms as social_forms
 from allauth.socialaccount import views as social
 from allauth.socialaccount.providers.openid_connect import views as openid
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +14,12 @@ from django.urls import path, re_path
 from django.views.decorators.http import require_POST
 
 logger = logging.getLogger(__name__)
+
+
+class SignupForm(social_forms.SignupForm):  # type: ignore[misc]
+    def _get_signup_fields(self, options: dict[str, Any]) -> Any:
+        del options["email_required"]  # it never is, and with this allauth insists on the field
+        return super()._get_signup_fields(options)
 
 
 @require_POST
@@ -40,6 +48,6 @@ def _asking_provider(view: Callable[..., HttpResponse], request: HttpRequest, pr
 urlpatterns = [
     re_path(r"^(?P<provider_id>oidc)/$", leave_for_provider, name="openid_connect_login"),
     re_path(r"^(?P<provider_id>oidc)/callback/$", come_back, name="openid_connect_callback"),
-    path("signup/", social.signup, name="socialaccount_signup"),
+    path("signup/", social.SignupView.as_view(form_class=SignupForm), name="socialaccount_signup"),
     path("cancelled/", social.login_cancelled, name="socialaccount_login_cancelled"),
 ]
