@@ -10,7 +10,7 @@ from arena.bots.models import Bot
 
 class _BotChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
     def label_from_instance(self, obj: Bot) -> str:
-        return f"{obj.name} ({obj.owner_name})"
+        return f"{obj.name} ({obj.shown_owner})"
 
 
 class OpponentsForm(forms.Form):

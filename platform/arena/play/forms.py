@@ -82,7 +82,7 @@ def _listed(playable: QuerySet[Bot], house: list[Bot], user: User | None, wanted
         gettext("The house's bots"): [(bot.pk, bot.name) for bot in house],
         gettext("Your own bots"): [(bot.pk, bot.name) for bot in own],
         gettext("Other people's bots"): [
-            (bot.pk, f"{bot.name} ({bot.owner_name})")
+            (bot.pk, f"{bot.name} ({bot.shown_owner})")
             for bot in sorted(others, key=lambda bot: bot.search_text)
         ],
     }
