@@ -1,6 +1,7 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.core.management import CommandError, call_command
 from django.utils import timezone, translation
 
@@ -79,6 +80,15 @@ def test_serbian_has_three_plural_forms(counts, word):
         for count in counts:
             stored = counted_phrase("%(files)s file", "%(files)s files", count, files=count)
             assert say(stored) == f"{count} {word}"
+
+
+@pytest.mark.parametrize(
+    ("age", "said"),
+    [(timedelta(minutes=21), "pre 21 minuta"), (timedelta(days=9, hours=1), "pre 1 nedelje, 2 dana")],
+)
+def test_an_age_keeps_its_number_and_takes_the_genitive(age, said):
+    with translation.override("sr-latn"):
+        assert naturaltime(timezone.now() - age).replace("\xa0", " ") == said
 
 
 def test_a_stored_phrase_is_said_in_the_readers_language_and_zone():

@@ -1,6 +1,6 @@
 """Texts of libraries that users meet. Our catalog goes before a library's own."""
 
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_noop, ngettext_lazy, npgettext_lazy
 
 TEXTS = (
     # Django REST framework has no Serbian.
@@ -45,4 +45,15 @@ TEXTS = (
     gettext_noop("The username and/or password you specified are not correct."),
     gettext_noop("Username can not be used. Please use other username."),
     gettext_noop("Successfully signed in as %(name)s."),
+    # Django's Serbian has "a second ago" for 21 seconds, and the wrong case after "ago".
+    gettext_noop(", "),
+    ngettext_lazy("a second ago", "%(count)s seconds ago"),
+    ngettext_lazy("a minute ago", "%(count)s minutes ago"),
+    ngettext_lazy("an hour ago", "%(count)s hours ago"),
+    npgettext_lazy("naturaltime-past", "%(num)d year", "%(num)d years"),
+    npgettext_lazy("naturaltime-past", "%(num)d month", "%(num)d months"),
+    npgettext_lazy("naturaltime-past", "%(num)d week", "%(num)d weeks"),
+    npgettext_lazy("naturaltime-past", "%(num)d day", "%(num)d days"),
+    npgettext_lazy("naturaltime-past", "%(num)d hour", "%(num)d hours"),
+    npgettext_lazy("naturaltime-past", "%(num)d minute", "%(num)d minutes"),
 )
