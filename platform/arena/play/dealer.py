@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -53,8 +54,10 @@ class Dealer:
     def look_around(self) -> bool:
         """Does all that is due. False if it has no table."""
         self._answered.clear()
-        for pk in [pk for pk, thought in self._thinking.items() if thought.done()]:
-            self._store(pk, self._thinking.pop(pk))
+        if answered := [pk for pk, thought in self._thinking.items() if thought.done()]:
+            with transaction.atomic():  # one wait for SQLite's write lock serves every table
+                for pk in answered:
+                    self._store(pk, self._thinking.pop(pk))
         now = timezone.now()
         awake = Table.objects.filter(awake_until__gt=now).order_by()
         rows = list(awake.values_list("pk", "dealer", "held_until", "awaits"))
