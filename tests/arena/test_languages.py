@@ -72,14 +72,17 @@ def test_a_person_is_written_to_in_the_language_that_they_last_read(ana, boris):
 
 
 @pytest.mark.parametrize(
-    ("counts", "word"),
-    [((1, 21, 101), "datoteka"), ((2, 4, 22, 104), "datoteke"), ((0, 5, 11, 12), "datoteka")],
+    ("counts", "said"),
+    [
+        ((1, 21, 101), "U špilu je ukupno {} poen."),
+        ((2, 4, 22, 104), "U špilu su ukupno {} poena."),
+        ((0, 5, 11, 12, 114), "U špilu je ukupno {} poena."),
+    ],
 )
-def test_serbian_has_three_plural_forms(counts, word):
+def test_serbian_has_three_plural_forms(counts, said):
+    forms = ("The deck holds %(count)s point.", "The deck holds %(count)s points.")
     with translation.override("sr-latn"):
-        for count in counts:
-            stored = counted_phrase("%(files)s file", "%(files)s files", count, files=count)
-            assert say(stored) == f"{count} {word}"
+        assert [say(counted_phrase(*forms, count)) for count in counts] == list(map(said.format, counts))
 
 
 @pytest.mark.parametrize(
