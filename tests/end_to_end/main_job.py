@@ -19,6 +19,8 @@ def upload_and_see_it_ranked(site):
     """The starter, with a few lines before it that show in its log whether it was sandboxed."""
     for path in re.findall(r'"(/static/[^"]+)"', site.http.get("/").raise_for_status().text):
         site.http.get(path).raise_for_status()
+    tutorial = site.http.get("/learn/first-bot/", headers={"Accept-Language": "sr-Latn"})
+    assert "Vaš prvi bot" in tutorial.text  # the docs and the catalogs were installed too
     canary = site.folder / "canary.txt"
     canary.write_text("tweet")
     token, starter = site.token("ana"), site.http.get("/bots/starters/python/").text

@@ -16,7 +16,7 @@ from tablic.starters import STARTERS
 from tests.bots import FIRST_OPTION
 from tests.end_to_end.confinement import as_in_docker
 from tests.end_to_end.main_job import upload_and_see_it_ranked
-from tests.end_to_end.running import free_port, wait_for
+from tests.end_to_end.running import PYTHON_ONLY, free_port, wait_for
 from tests.end_to_end.servers import Postgres, Seaweed
 from tests.reference import ROOT
 
@@ -65,7 +65,9 @@ def test_the_compose_files_commands_do_the_main_job_under_dockers_rules(
             if path.startswith("/")
         }
         servers = {"DATABASE_URL": postgres_url, "REDIS_URL": redis_url}
-        return new_site(folder, command=as_in_docker(), environment=environment | places | servers)
+        return new_site(
+            folder, command=as_in_docker(), environment=environment | places | servers | PYTHON_ONLY
+        )
 
     setup, web, worker, scheduler = map(container, OURS)
     commands, port = {name: services[name]["command"][1:] for name in OURS}, free_port()
@@ -135,6 +137,7 @@ def test_two_hosts_with_their_own_data_folders_share_a_tournament_through_s3(
     (tmp_path / "astray").mkdir()
     assert "ARENA_FILES" in new_site(tmp_path / "astray", environment=shared).run("worker").stderr
     assert re.search(r"and \d\d+ files", second.run("backup").stdout)
+    second.close()
     bucket.stop()
     assert "can't store files" in site.upload(teacher, f"{FIRST_OPTION}# late").json()["detail"]
     assert site.http.get(f"/api/v1/matches/{matches[0]['id']}/record/").status_code == 503

@@ -31,7 +31,7 @@ def keep_working() -> None:
         if not work.do_next_job(this_host()):
             work.catch_up()  # a league or a bot has changed
             _tend_this_machine()
-        while work.do_next_job(this_host()):
+        while not _stopping[0] and work.do_next_job(this_host()):
             close_old_connections()
             if time.monotonic() > until:
                 wake_worker(host_name())
