@@ -6,6 +6,7 @@ from dataclasses import replace
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import pgettext_lazy
 
 from arena.accounts.models import User
 from arena.bots.models import Bot, Version
@@ -40,10 +41,10 @@ class ClosingRun(models.Model):
 
 class Match(Job):
     class Kind(models.TextChoices):
-        LADDER = "ladder"
-        FRIENDLY = "friendly"
-        CLOSING = "closing"
-        TOURNAMENT = "tournament"
+        LADDER = "ladder", pgettext_lazy("kind of match", "Ladder")
+        FRIENDLY = "friendly", pgettext_lazy("kind of match", "Friendly")
+        CLOSING = "closing", pgettext_lazy("kind of match", "Closing")
+        TOURNAMENT = "tournament", pgettext_lazy("kind of match", "Tournament")
 
     class Priority(models.IntegerChoices):
         SOMEONE_WAITS = 0

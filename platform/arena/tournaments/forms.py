@@ -19,6 +19,7 @@ from tablic.tournament.plan import MOST_ENTRANTS
 
 MOST_BOTS_OFFERED = 1000
 _TIMES = ("starts_at", "deadline", "round_times")
+_REGIONS = ("Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
 _NOT_STORED = ("expected", "hours")
 
 
@@ -36,7 +37,7 @@ def offered_bots(league: League) -> QuerySet[Bot]:
 
 
 def bot_label(bot: Bot) -> str:
-    return f"{bot.name} · {bot.owner_name}"
+    return f"{bot.name} · {bot.shown_owner}"
 
 
 class TournamentForm(forms.Form):
@@ -91,6 +92,12 @@ class TournamentForm(forms.Form):
         self.tournament, fields = tournament, self.fields
         zones: Any = fields["zone"]
         zones.choices = [(name, name.replace("_", " ")) for name in sorted(zone_names())]
+        # Any name is accepted, since browsers report old ones too, but the list leaves the odd ones out.
+        zones.widget.choices = [
+            (name, label)
+            for name, label in zones.choices
+            if name.partition("/")[0] in _REGIONS or name in ("UTC", self["zone"].value())
+        ]
         if not tournament.pk and not data:
             zones.widget.attrs["data-readers-zone"] = True
         bots: Any = fields["bots"]
