@@ -16,7 +16,7 @@ from arena.jobs.models import Host
 from arena.leagues.models import League
 from arena.matches.models import Match
 from arena.play import services
-from arena.play.dealer import Dealer
+from arena.play.dealer import Dealer, deal
 from arena.play.judging import judge
 from arena.play.models import Table
 from tablic import BASIC, CLASSIC, DECK, Move, Round, card, cards
@@ -199,6 +199,14 @@ def test_another_dealer_takes_over_from_a_frozen_one_whose_late_move_does_not_co
     assert person.row.get().step == person.row.get().decisions.count("\n") == 1
 
 
+def test_a_dealer_that_is_told_to_stop_ends_its_bots_and_hands_its_tables_on(house, worker):
+    person = Seat(Client(), house["greedy"], seat=1)
+    deal(worker.host, should_stop=lambda: person.row.get().step == 1)
+    turn = person.row.get()
+    assert (turn.awaits, turn.dealer, turn.held_until <= timezone.now()) == ("person", None, True)
+    assert not bots_running()
+
+
 def test_a_bot_killed_by_the_machine_is_not_blamed(house, dealer):
     person = Seat(Client(), house["greedy"])
     state = person.play(dealer, 2)
@@ -245,6 +253,15 @@ def test_only_ready_bots_of_the_league_can_be_seated(ana, worker, house):
         assert ask_for_table(ana.browser, bot).status_code == 400
     assert "every other seat" in ask_for_table(ana.browser, house["greedy"], seating="pairs").text
     assert "no such seat" in ask_for_table(ana.browser, house["greedy"], seat=2).text
+
+
+def test_playing_again_offers_the_same_table(house):
+    bots = [house[name] for name in ("random", "expert", "greedy")]
+    person = Seat(Client(), *bots, seating="pairs", seat=2)
+    again = re.search(r'href="([^"]+)">Play again', person.browser.get(person.url).text)[1]
+    page = person.browser.get(again.replace("&amp;", "&")).text
+    chosen = re.findall(r'value="(\w+)"[^>]* (?:selected|checked)', page)
+    assert chosen == ["pairs", *(str(bot.pk) for bot in bots), "1", "2"]
 
 
 def test_a_person_has_three_open_tables_and_giving_one_up_makes_room(house):

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -8,6 +9,7 @@ from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.leagues.models import League
 from arena.play.access import playable_bots
+from arena.play.models import Table
 from tablic.seating import Seating
 
 SEATINGS = {"2": Seating(2), "3": Seating(3), "4": Seating(4), "pairs": Seating(4, teams=True)}
@@ -39,12 +41,15 @@ class TableForm(forms.Form):
         ],
     )
 
-    def __init__(self, user: User | None, league: League, wanted: Bot | None, data: Any = None) -> None:
+    def __init__(self, user: User | None, league: League, wanted: Sequence[Bot], data: Any = None) -> None:
         playable = playable_bots(user).filter(league=league)
         house = list(playable.filter(owner=None))
         usual = next((bot for bot in house if bot.name == _USUAL_OPPONENT), None)
-        seating = next(name for name, each in SEATINGS.items() if each == league.seating)
-        initial = {"seating": seating, "target": league.target, "bot1": wanted or usual}
+        initial = {
+            "seating": _name_of(league.seating),
+            "target": league.target,
+            "bot1": wanted[0] if wanted else usual,
+        }
         super().__init__(data, initial=initial | {"bot2": usual, "bot3": usual}, label_suffix="")
         listed = _listed(playable, house, user, wanted)
         for name in BOT_FIELDS:
@@ -54,6 +59,11 @@ class TableForm(forms.Form):
         target = self.fields["target"]
         assert isinstance(target, forms.ChoiceField)
         target.choices = [(each, length(each)) for each in sorted({1, 21, 51, 101, league.target})]
+
+    def start_like(self, table: Table) -> None:
+        bots = {name: version.bot_id for name, version in zip(BOT_FIELDS, table.bots.values(), strict=False)}
+        terms = {"seating": _name_of(table.terms.seating), "target": table.target, "seat": table.seat}
+        self.initial = {**self.initial, **bots, **terms}
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -74,10 +84,14 @@ def length(target: int) -> str:
     return ngettext("To %(count)s point", "To %(count)s points", target) % {"count": target}
 
 
-def _listed(playable: QuerySet[Bot], house: list[Bot], user: User | None, wanted: Bot | None) -> list[Any]:
+def _name_of(seating: Seating) -> str:
+    return next(name for name, each in SEATINGS.items() if each == seating)
+
+
+def _listed(playable: QuerySet[Bot], house: list[Bot], user: User | None, wanted: Sequence[Bot]) -> list[Any]:
     uploaded = playable.exclude(owner=None).order_by("-id")
     own = list(uploaded.filter(pk__in=Bot.objects.owned_by(user))[:_MOST_LISTED]) if user else []
-    others = {*uploaded[:_MOST_LISTED], *filter(None, [wanted])} - {*own, *house}
+    others = {*uploaded[:_MOST_LISTED], *wanted} - {*own, *house}
     groups = {
         gettext("The house's bots"): [(bot.pk, bot.name) for bot in house],
         gettext("Your own bots"): [(bot.pk, bot.name) for bot in own],

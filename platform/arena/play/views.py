@@ -41,8 +41,13 @@ def lobby(request: HttpRequest) -> HttpResponse:
     user, bot_id = viewer(request), request.GET.get("bot", "")
     named = visible_bot(user, bot_id) if re.fullmatch(ID_PATTERN, bot_id) else None
     league = named.league if named else _chosen_league(user, request.GET.get("league", ""))
-    wanted = playable_bots(user).filter(pk=named.pk).first() if named else None
+    tables = list(with_bots(tables_of(person_asking(request))))
+    earlier = next((table for table in tables if table.key == request.GET.get("like")), None)
+    ids = [named.pk] if named else [version.bot_id for version in earlier.bots.values()] if earlier else []
+    wanted = list(playable_bots(user).filter(league=league, pk__in=ids))
     form = TableForm(user, league, wanted, request.POST if request.method == "POST" else None)
+    if earlier:
+        form.start_like(earlier)
     if form.is_valid():
         terms = {name: form.cleaned_data[name] for name in ("bots", "teams", "seat", "target")}
         try:
@@ -55,8 +60,8 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "league": league,
         "choices": sorted({league, *leagues}, key=lambda each: each.pk),
         "form": form,
-        "unplayable": named if wanted is None else None,
-        "tables": with_bots(tables_of(person_asking(request))),
+        "unplayable": None if wanted else named,
+        "tables": tables,
         "fan": [card_svg(card, width=84) for card in cards("2C AS TD JH QS KD")],
     }
     return render(request, "play/lobby.html", context, status=400 if form.errors else 200)

@@ -77,7 +77,8 @@ export class Board {
     fill(this.table, table.map((each) => cardPiece(each, onPick)));
     if (kind !== "challenge" && card) this.table.querySelector(`[data-card="${card}"]`)?.classList.add("fresh");
     // The style sheet picks the number of rows that gives the largest cards.
-    for (const rows of [1, 2, 3, 4]) this.table.style.setProperty(`--in-${rows}`, Math.ceil(table.length / rows) || 1);
+    for (const rows of [1, 2, 3, 4, 5]) this.table.style.setProperty(`--in-${rows}`, Math.ceil(table.length / rows) || 1);
+    this.root.style.setProperty("--crowd", Math.ceil(table.length / 7));
   }
 
   #showStrip() {
