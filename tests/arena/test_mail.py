@@ -72,3 +72,8 @@ def test_a_mail_server_that_is_down_loses_nothing(ana, inbox, settings):
         settings.EMAIL_PORT = closed.getsockname()[1]
         page = give_address(ana).text
     assert ("send e-mail just now" in page, "Send it again" in page, inbox) == (True, True, [])
+
+
+def test_a_forgotten_password_is_offered_only_where_mail_is_sent(client, settings):
+    for settings.SENDS_EMAIL in (False, True):
+        assert ("/accounts/password/reset/" in client.get("/accounts/login/").text) == settings.SENDS_EMAIL

@@ -1,4 +1,5 @@
 from allauth.account.forms import SignupForm
+from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
 from django.contrib import messages
 from django.contrib.auth import login
@@ -28,6 +29,8 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
+            for address in EmailAddress.objects.filter(user=request.user):
+                address.send_confirmation(request, signup=True)
             messages.success(
                 request, gettext("You are this site's organiser. Give its address to your players.")
             )
