@@ -153,10 +153,7 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "my-bots"
 ACCOUNT_SIGNUP_REDIRECT_URL = "upload"
 ACCOUNT_ADAPTER = "arena.operations.adapters.AccountAdapter"
-ACCOUNT_FORMS = {
-    "login": "arena.accounts.forms.LoginForm",
-    "reset_password": "arena.accounts.forms.ResetPasswordForm",
-}
+ACCOUNT_FORMS = {"reset_password": "arena.accounts.forms.ResetPasswordForm"}
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", *(["email"] if SENDS_EMAIL else []), "password1*", "password2*"]
 ACCOUNT_USERNAME_BLACKLIST = ["house"]

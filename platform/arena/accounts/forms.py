@@ -3,7 +3,6 @@ from typing import Any
 from allauth.account import forms as allauth
 from allauth.account.models import EmailAddress
 from django import forms
-from django.conf import settings
 from django.utils.translation import gettext, gettext_lazy
 
 from arena.accounts.models import User
@@ -11,13 +10,6 @@ from arena.accounts.models import User
 
 class TokenForm(forms.Form):
     name = forms.CharField(label=gettext_lazy("What is it for?"), max_length=60, required=False)
-
-
-class LoginForm(allauth.LoginForm):  # type: ignore[misc]
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if not settings.SENDS_EMAIL:
-            self.fields["password"].help_text = ""  # a link to the page for forgotten passwords
 
 
 class ResetPasswordForm(allauth.ResetPasswordForm):  # type: ignore[misc]

@@ -28,8 +28,10 @@ def keep_working() -> None:
     """Goes on from job to job, which spares a trip through the broker, but makes way for the tick."""
     with _outliving_outages():
         until = time.monotonic() + _SECONDS_A_TURN
-        if not work.do_next_job(this_host()):
-            work.catch_up()  # a league or a bot has changed
+        host = this_host()
+        if not work.do_next_job(host):
+            if not work.running_checks(host):  # which end soon, and then do it
+                work.catch_up()  # a league or a bot has changed
             _tend_this_machine()
         while not _stopping[0] and work.do_next_job(this_host()):
             close_old_connections()

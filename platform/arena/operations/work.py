@@ -1,5 +1,6 @@
 """What a worker does when it is woken, and what the scheduler's tick does."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,7 @@ from arena.bots.models import Check
 from arena.data_folder import locked
 from arena.jobs import life_cycle
 from arena.jobs.broker import wake_worker
-from arena.jobs.hosts import PULSE, host_lock, languages_beyond, live_hosts, missing_languages
+from arena.jobs.hosts import PULSE, host_lock, host_name, languages_beyond, live_hosts, missing_languages
 from arena.jobs.kinds import all_jobs
 from arena.jobs.models import Host, Job
 from arena.ladder.rating import refit_stale_ladders
@@ -55,9 +56,13 @@ def _claim_next(host: Host) -> tuple[Job, Callable[[Any, Host], None]] | None:
     return (match, play_match) if match else None
 
 
+def running_checks(host: Host) -> int:
+    return Check.objects.filter(status=Job.Status.RUNNING, host=host.name).count()
+
+
 def _checks_with_room(host: Host) -> QuerySet[Check]:
     """A rush of uploads must not fill every process. One that no machine can run is taken, to be rejected."""
-    if Check.objects.filter(status=Job.Status.RUNNING, host=host.name).count() > host.slots:
+    if running_checks(host) > host.slots:
         return Check.objects.none()
     for_others = set(languages_beyond(host))
     if for_others:
@@ -69,7 +74,9 @@ def catch_up() -> None:
     """Brings the ladders up to date with whatever has changed."""
     furnish_new_leagues()
     advance_tournaments()
-    refit_stale_ladders()
+    # A large fit takes much memory, and a second at the same time would give the same answer.
+    with contextlib.suppress(BlockingIOError), locked(host_lock(host_name(), "fit"), wait=False):
+        refit_stale_ladders()
     top_up()
 
 
