@@ -37,12 +37,15 @@ NOT_PROSE = re.compile(
     r'<(code|pre|script)\b.*?</\1>|<(\w+)[^>]* (?:lang="(?:en|sr-\w+)"|translate="no").*?</\2>', re.S
 )
 ZONE = re.compile(r"(?<=>)[A-Z]\w+/[\w /+-]+(?=<)")
-ENGLISH = re.compile(r"\b(?:the|is|are|was|of|and|in|for|with|by|your?|not|has|it)\b", re.IGNORECASE)
+ENGLISH = re.compile(
+    r"\b(?:the|is|are|was|of|and|in|for|with|by|your?|not|has|it|house|ladder|friendly)\b", re.IGNORECASE
+)
 
 
 @pytest.fixture
-def pages(scene):  # noqa: F811
+def pages(scene, settings):  # noqa: F811
     """A path for each route, with the browser of the person who sees most of it."""
+    settings.SENDS_EMAIL = True  # some pages exist only then
     found, routes = {MISSING: scene.browsers["visitor"]}, set()
     for request, *_ in TABLE:
         method, path = request.format(**scene.names).split()[:2]
