@@ -51,15 +51,15 @@ def token_owner(secret: str) -> User | None:
     return User.objects.filter(tokens__digest=_digest(secret), is_active=True).first()
 
 
-@transaction.atomic
 def new_setup_path() -> str | None:
     """None once the site has an organiser. Earlier links stop working."""
-    SetupLink.objects.all().delete()
-    if _has_organiser():
-        return None
     secret = secrets.token_urlsafe(24)
-    SetupLink.objects.create(digest=_digest(secret))
-    return reverse("setup", args=[secret])
+    with transaction.atomic():
+        SetupLink.objects.all().delete()
+        if _has_organiser():
+            return None
+        SetupLink.objects.create(digest=_digest(secret))
+    return reverse("setup", args=[secret])  # this loads every view, which is too slow for a transaction
 
 
 def open_setup_links(secret: str) -> QuerySet[SetupLink]:
