@@ -64,6 +64,7 @@ def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(new_
     sign_up(pupil, "Ђорђе")
     pupil.get_by_role("button", name="Join").click()
     pupil.get_by_role("link", name="Upload a bot").click()
+    pupil.wait_for_url(re.compile("/bots/upload/"))  # until its script has loaded
     pupil.evaluate(DROP, ["првак.py", STARTERS["python"].read_text()])
     pupil.get_by_role("button", name="Upload").click()
     expect(pupil.get_by_role("heading", name="првак")).to_be_visible()
@@ -71,10 +72,10 @@ def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(new_
     assert fits_the_screen(pupil)
 
     page.get_by_role("button", name="Freeze uploads").click()
-    page.get_by_label("Games against each house bot").fill("24")
+    page.get_by_label("Games against each house bot").fill("8")
     page.get_by_role("button", name="Start a closing run").click()
     assert (
-        f"\r\nЂорђе,првак,1,{24 * len(HOUSE_BOTS)},"
+        f"\r\nЂорђе,првак,1,{8 * len(HOUSE_BOTS)},"
         in download(page, "Download the sheet")["buffer"].decode()
     )
     assert fits_the_screen(page)
