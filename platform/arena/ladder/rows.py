@@ -16,7 +16,8 @@ _ROW = """<tr{own}>
 <td><a id="bot-{id}" href="{url}">{name}</a>{benched} <span class="phone quiet small">{owner}</span></td>
 <td class="wide quiet">{owner}</td>
 <td class="wide quiet">{language}</td>
-<td class="number"><strong>{elo}</strong>{provisional} <span class="quiet small">±{margin}</span></td>
+<td class="number"><strong>{elo}</strong>{provisional} \
+<span class="margin quiet small">±{margin}</span></td>
 <td class="wide"><svg class="interval" role="img"><title>{low}–{high}</title>\
 <line x1="{left}" x2="{right}" y1="6" y2="6"/><circle cx="{middle}" cy="6" r="3.5"/></svg></td>
 <td class="number small {mood}">{trend}</td>

@@ -10,9 +10,10 @@ from arena.accounts.authentication import signed_in, viewer
 from arena.bots.access import visible_bot, visible_bots
 from arena.bots.models import Bot, Version
 from arena.ladder import selectors
-from arena.ladder.charts import history_chart, interval_bars
+from arena.ladder.charts import history_chart
 from arena.ladder.models import Rating
 from arena.ladder.pairing import PROVISIONAL_GAMES
+from arena.ladder.rows import leaderboard_rows
 from arena.leagues.access import require_ratings, visible_league
 from arena.leagues.views import league_page
 from arena.matches.forms import OpponentsForm
@@ -35,7 +36,7 @@ def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
         league,
         page=page,
         search=search,
-        rows=list(zip(ratings, interval_bars(ratings), strict=True)),
+        rows=leaderboard_rows(ratings, viewer(request)),
         unrated=league.bots.competing().filter(active_version__rating=None)[:20],
         provisional_games=PROVISIONAL_GAMES,
     )
