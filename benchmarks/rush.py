@@ -1,8 +1,9 @@
 """The deadline rush: python -m benchmarks.rush [sqlite|postgresql]
 
 50 people keep the leaderboard open, which asks for the page every 3 s. First the site is idle. Then, within a
-minute, 200 others each upload a starter of their own while the ladder plays. Exits with 1 on any error, any
-upload left unchecked, or if the readers' 95th percentile is more than three times the idle site's.
+minute, 200 others each upload a starter of their own while the ladder plays. After that minute the ladder
+rests, and the checks finish. Exits with 1 on any error, any upload left unchecked, or if the readers' 95th
+percentile is more than three times the idle site's.
 """
 
 import http.client
@@ -89,6 +90,7 @@ def rush(set_up: str) -> bool:
             checks = overview()["queue"][0]
             return not (checks["queued"] or checks["running"])
 
+        stage.inside("rest_ladders")
         wait_for("the checks", is_checked, 1200)
         waits, log = stage.inside("check_waits"), stage.log()
     errors = [line for line in log.splitlines() if '"ERROR"' in line or "database is locked" in line]

@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import multiprocessing
 import os
 import warnings
@@ -41,6 +42,7 @@ class Command(ArenaCommand):
         warnings.simplefilter("ignore", SecurityWarning)  # about root: tasks carry no data, and bots drop it
         # Otherwise the pool makes a temporary folder, which stays behind if the worker is killed.
         vars(multiprocessing.current_process())["_config"]["tempdir"] = str(settings.DATA_FOLDER)
+        gc.freeze()  # or the collector would touch, and so copy, every page that the pool's processes share
         app.Worker(
             concurrency=workers + work.SPARE_PROCESSES,
             queues=[SHARED_QUEUE, queue_of(name)],
