@@ -33,6 +33,7 @@ def main() -> None:
         print(version("tablic-arena"))
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arena.settings")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin on the bots' cores
     try:
         settings.SECRET_KEY  # noqa: B018 - loads the settings, whose errors Django would bury
         execute_from_command_line(["arena", *sys.argv[1:]])
