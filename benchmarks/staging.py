@@ -51,9 +51,9 @@ class Stage:
         wait_for("the site to be ready", lambda: self.site.answers("/readyz"), 180)
 
     def launch(self, name: str, *command: str) -> None:
-        """With no command, as before."""
+        """With no command, as before. A session of its own gives it a container's share of the cores."""
         self.commands.setdefault(name, list(command))
-        self.running[name] = self._machine(name).spawn(*self.commands[name])
+        self.running[name] = self._machine(name).spawn(*self.commands[name], start_new_session=True)
 
     def processes(self) -> list[psutil.Process]:
         found = []
