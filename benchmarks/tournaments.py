@@ -66,9 +66,7 @@ def on_the_site(token: str) -> bool:
     worked = sum((match.ended_at - match.started_at).total_seconds() for match in matches)
     lasted = (league.ended_at - league.started_at).total_seconds()
     busy = worked / lasted / CORES
-    print(
-        f"from its time to its first match: {min(delays):.2f} to {max(delays):.2f} s (target {START_SECONDS} s)"
-    )
+    print(f"until the first match: {min(delays):.2f} to {max(delays):.2f} s (target {START_SECONDS} s)")
     print(f"round robin: {len(matches)} matches in {lasted:.0f} s, slots {busy:.1%} busy (target {BUSY:.0%})")
 
     played = {(each.round, each.number): each.match for each in knockout.fixtures.all()}

@@ -75,8 +75,7 @@ def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(new_
     page.get_by_label("Games against each house bot").fill("8")
     page.get_by_role("button", name="Start a closing run").click()
     assert (
-        f"\r\nЂорђе,првак,1,{8 * len(HOUSE_BOTS)},"
-        in download(page, "Download the sheet")["buffer"].decode()
+        f"\r\nЂорђе,првак,1,{8 * len(HOUSE_BOTS)}," in download(page, "Download the sheet")["buffer"].decode()
     )
     assert fits_the_screen(page)
 

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('matches', '0002_tournaments'),
+        ("matches", "0002_tournaments"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='match',
-            name='started_at',
-            field=models.DateTimeField(help_text='Of the attempt that finished it.', null=True),
+            model_name="match",
+            name="started_at",
+            field=models.DateTimeField(help_text="Of the attempt that finished it.", null=True),
         ),
     ]
