@@ -14,7 +14,7 @@ test: install
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 # The site's tests again, on a PostgreSQL and a Redis that are started for them. Those of wording and looks are left out.
-test-servers: WORDING = catalogs every_page finished_messages languages learn
+test-servers: WORDING = catalogs every_page finished_messages languages learn pages
 test-servers: install
 	$(BIN)/python -m tests.end_to_end.servers $(MAKE) --no-print-directory test \
 		ARGS="tests/arena $(WORDING:%=--ignore=tests/arena/test_%.py) $(ARGS)"
