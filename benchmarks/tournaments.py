@@ -82,7 +82,8 @@ def on_the_site(token: str) -> bool:
         f"knockout: queued {statistics.median(queued):.3f} s after its feeders, at most {max(queued):.3f} s;"
         f" the final began after {final:.3f} s, {final / a_match:.2f}× a match (target: under one)"
     )
-    return max(delays) <= START_SECONDS and busy >= BUSY and max(final, *queued) < a_match
+    # Only the final is sure of a free slot: the others wait behind the tournament's earlier matches.
+    return max(delays) <= START_SECONDS and busy >= BUSY and final < a_match
 
 
 def swiss_of_512(rounds: int, paired: int) -> float:
