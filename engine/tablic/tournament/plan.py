@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from tablic.tournament.berger import berger_rounds
+
 MOST_ENTRANTS = 512
 
 
@@ -50,4 +52,4 @@ def usual_swiss_rounds(size: int) -> int:
 
 def most_swiss_rounds(size: int) -> int:
     """Everyone meets everyone, and in an odd field has one bye."""
-    return size - 1 + size % 2
+    return berger_rounds(size)

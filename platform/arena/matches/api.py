@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.utils.translation import gettext
@@ -12,6 +14,7 @@ from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
 from arena.bots.access import visible_bots
+from arena.bots.models import Bot
 from arena.leagues.access import visible_league
 from arena.matches.files import log_of, record_for
 from arena.matches.models import Match
@@ -21,6 +24,13 @@ from arena.web.api import IdFilter, valid
 from arena.web.converters import ID_PATTERN, LARGEST_ID
 from arena.web.paging import NewestFirst
 from arena.web.refusal import Refusal
+
+
+def bots_with_ids(request: Request, ids: Sequence[int], field: str) -> list[Bot]:
+    found = visible_bots(viewer(request)).in_bulk(ids)
+    if missing := [each for each in ids if each not in found]:
+        raise Refusal(gettext("There is no bot %(id)s.") % {"id": missing[0]}, field)
+    return [found[each] for each in ids]
 
 
 class MatchSerializer(serializers.ModelSerializer[Match]):
@@ -115,10 +125,7 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     def create(self, request: Request) -> Response:
         """Queues an unrated match between the bots' active versions."""
         ids = valid(FriendlySerializer(data=request.data))["bots"]
-        found = visible_bots(viewer(request)).in_bulk(ids)
-        if missing := [each for each in ids if each not in found]:
-            raise Refusal(gettext("There is no bot %(id)s.") % {"id": missing[0]}, "bots")
-        match = queue_friendly(signed_in(request), [found[each] for each in ids])
+        match = queue_friendly(signed_in(request), bots_with_ids(request, ids, "bots"))
         return Response(self.get_serializer(match).data, 201)
 
     @extend_schema(responses=OpenApiTypes.OBJECT)

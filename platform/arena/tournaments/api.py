@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -17,9 +17,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.bots.access import visible_bots
-from arena.bots.models import Bot
 from arena.leagues.access import organised_league, visible_league
+from arena.matches.api import bots_with_ids
 from arena.tournaments import acts, entries, exports, serializers
 from arena.tournaments.access import organised_tournament, visible_tournament, visible_tournaments
 from arena.tournaments.models import Entry, Tournament
@@ -29,21 +28,13 @@ from arena.tournaments.receipts import entrants, listed_entries
 from arena.tournaments.results import Results
 from arena.web.api import paged, valid
 from arena.web.converters import ID_PATTERN
-from arena.web.refusal import Refusal
 
 _LEEWAY = timedelta(days=1)
 _PEEK = [OpenApiParameter("peek", bool, description="For organisers: include the hidden results.")]
 
 
-def _bots(request: Request, ids: Sequence[int], field: str) -> list[Bot]:
-    found = visible_bots(viewer(request)).in_bulk(ids)
-    if missing := [each for each in ids if each not in found]:
-        raise Refusal(gettext("There is no bot %(id)s.") % {"id": missing[0]}, field)
-    return [found[each] for each in ids]
-
-
 def _with_bots(request: Request, given: dict[str, Any]) -> dict[str, Any]:
-    return given | {"bots": _bots(request, given["bots"], "bots")} if "bots" in given else given
+    return given | {"bots": bots_with_ids(request, given["bots"], "bots")} if "bots" in given else given
 
 
 class TournamentFilters(filters.FilterSet):  # type: ignore[misc]
@@ -192,7 +183,9 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
     def create(self, request: Request, tournament: str) -> Response:
         """Enters a bot of yours or, for an organiser, any bot."""
         found = self._tournament()
-        [bot] = _bots(request, [valid(serializers.NewEntrySerializer(data=request.data))["bot"]], "bot")
+        [bot] = bots_with_ids(
+            request, [valid(serializers.NewEntrySerializer(data=request.data))["bot"]], "bot"
+        )
         entries.enter(signed_in(request), found, bot)
         return self._entry(bot.pk, 201)
 

@@ -61,7 +61,7 @@ def checks_awaited(tournament: Tournament, *, since_extensions: bool = False) ->
 
 
 def keep_watch() -> None:
-    """Tells the organisers once for each blockage. The scheduler calls it too, for when no worker is left."""
+    """Tells the organisers once for each blockage. The scheduler calls it, so it needs no worker."""
     overdue = Q(status=Tournament.Status.SCHEDULED, starts_at__lt=timezone.now() - PATIENCE)
     for tournament in Tournament.objects.filter(Q(status__in=Tournament.LIVE) | overdue):
         found = blockages(tournament)
