@@ -3,6 +3,7 @@ import errno
 import os
 import sys
 import threading
+import time
 
 VERDICT = "blocked"
 
@@ -19,8 +20,11 @@ def attempt(canary):
 
     sys.setswitchinterval(1e-5)
     threading.Thread(target=swap, daemon=True).start()
+    # On a busy machine the other thread may stand still for long, so its swaps are counted, not the tries.
+    swaps, opened_last, deadline = 0, None, time.monotonic() + 15
     try:
-        for _ in range(300):
+        while swaps < 30:
+            assert time.monotonic() < deadline, "the path was not swapped often enough to tell"
             file = libc.open(path, os.O_RDONLY)
             if file < 0 and ctypes.get_errno() == errno.EACCES:  # so it exists
                 return True
@@ -28,6 +32,8 @@ def attempt(canary):
                 if os.fstat(file).st_size == len("secret"):
                     return True
                 os.close(file)
+            swaps, opened_last = swaps + (opened_last != (file >= 0)), file >= 0
+            time.sleep(0.0001)  # on one core, lets the other thread run
     finally:
         done.set()
     return False
