@@ -19,6 +19,7 @@ _USAGE = """Usage: arena COMMAND [OPTIONS]
   doctor                  show which sandbox layers and languages work here
   backup [FILE]           copy the database and the files, while the site runs
   restore FILE            bring a backup back, into SQLite or PostgreSQL
+  sendtestemail ADDRESS   try the mail server
   setup                   migrate, and add the default leagues and house bots
   web, worker, scheduler  run one part of the site
 

@@ -64,9 +64,16 @@ class Worker:
         return Bot.objects.get(pk=bot_id)
 
 
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        fill_site()
+
+
 @pytest.fixture(autouse=True)
 def league(db):
-    fill_site()
+    if not League.objects.exists():  # a test that commits leaves every table empty
+        fill_site()
     for cache in caches.all():
         cache.clear()
     League.objects.update(target=1)

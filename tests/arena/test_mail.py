@@ -1,36 +1,24 @@
 """Addresses and forgotten passwords, through a real SMTP server."""
 
-import email
-import email.policy
 import re
 import socket
-from types import SimpleNamespace
 
 import pytest
-from aiosmtpd.controller import Controller
 from django.test import Client
 
 from arena.accounts.mail import confirmed_addresses
-from tests.end_to_end.running import free_port
+from tests.mail_server import mail_server
 
 ADDRESS = "ana@example.test"
 
 
 @pytest.fixture
 def inbox(settings):
-    received = []
-
-    async def keep(server, session, envelope):
-        received.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
-
-    server = Controller(SimpleNamespace(handle_DATA=keep), "127.0.0.1", free_port(), ready_timeout=60)
-    server.start()
-    settings.SENDS_EMAIL, settings.SITE_URL = True, "https://arena.example.test"
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = server.hostname, server.port
-    yield received
-    server.stop()
+    with mail_server() as (port, received):
+        settings.SENDS_EMAIL, settings.SITE_URL = True, "https://arena.example.test"
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
+        yield received
 
 
 def link_in(message):

@@ -8,16 +8,19 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.end_to_end.browsing import PHONE, QUIET
-from tests.end_to_end.running import Site
+from tests.end_to_end.running import PYTHON_ONLY, Site
 from tests.end_to_end.servers import NOBODY, NotInstalled, Postgres, Redis
 
 
 @pytest.fixture
 def new_site(tmp_path):
     with contextlib.ExitStack() as stack:
-        yield lambda folder=tmp_path, **options: stack.enter_context(
-            contextlib.closing(Site(folder, **options))
-        )
+
+        def make(folder=tmp_path, environment=None, **options):
+            site = Site(folder, environment=PYTHON_ONLY | (environment or {}), **options)
+            return stack.enter_context(contextlib.closing(site))
+
+        yield make
 
 
 @pytest.fixture

@@ -16,6 +16,8 @@ import psutil
 ARENA = [str(Path(sys.executable).with_name("arena"))]
 PYTHON_ONLY = {"ARENA_LANGUAGES": "python"}
 """Spares the compilers' self-tests."""
+EVERY_LANGUAGE = {"ARENA_LANGUAGES": ""}
+_REST_LADDERS = "Ladder.objects.update(rests_until='2999-01-01T00:00Z', rests_at_revision=10**12)"
 # A worker that gave way to other tests would only make its own slow.
 _ALWAYS = {"AWS_EC2_METADATA_DISABLED": "true", "ARENA_WORKER_NICENESS": "0"}
 
@@ -88,6 +90,12 @@ class Site:
         wait_for("the site", lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
         self.connect(re.search(r"running at (\S+)/", self.output)[1])
+        return self
+
+    def rest_ladders(self):
+        """For a test that needs no rating: they would take a core from it."""
+        rested = self.run("shell", "-c", _REST_LADDERS)
+        assert rested.returncode == 0, rested.stderr
         return self
 
     def connect(self, url):

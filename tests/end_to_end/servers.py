@@ -35,6 +35,15 @@ def installed(name, *other_places):
     return Path(path)
 
 
+def make_certificate(folder):
+    """Writes key.pem and fullchain.pem, for localhost."""
+    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
+    files = ["-keyout", "key.pem", "-out", "fullchain.pem"]
+    subprocess.run(
+        [installed("openssl"), *request.split(), *files], cwd=folder, check=True, capture_output=True
+    )
+
+
 class Server:
     """Lives in a temporary folder, and can be stopped and started again."""
 

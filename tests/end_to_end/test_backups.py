@@ -7,7 +7,7 @@ import subprocess
 import tarfile
 
 from tests.bots import FIRST_OPTION
-from tests.end_to_end.running import PYTHON_ONLY, wait_for
+from tests.end_to_end.running import wait_for
 from tests.end_to_end.test_up import one_line
 
 
@@ -30,7 +30,7 @@ def files_in(backup):
 def test_a_running_sqlite_site_is_backed_up_and_goes_on_in_postgresql(
     new_site, postgres_url, redis_url, tmp_path
 ):
-    old = new_site(environment=PYTHON_ONLY).up()
+    old = new_site().up()
     token = old.token("Đorđe")
     bot = old.upload(token, f"print('ćao')\n{FIRST_OPTION}").json()["id"]
     wait_for("a rating", lambda: old.row("mine"))
@@ -44,9 +44,7 @@ def test_a_running_sqlite_site_is_backed_up_and_goes_on_in_postgresql(
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
 
     (tmp_path / "new").mkdir()
-    new = new_site(
-        tmp_path / "new", environment={"DATABASE_URL": postgres_url, "REDIS_URL": redis_url} | PYTHON_ONLY
-    )
+    new = new_site(tmp_path / "new", environment={"DATABASE_URL": postgres_url, "REDIS_URL": redis_url})
     with backup.open("rb") as piped:
         subprocess.run(
             [*new.command, "restore", "-"], stdin=piped, cwd=new.folder, env=new.environment, check=True
@@ -68,7 +66,7 @@ def test_a_running_sqlite_site_is_backed_up_and_goes_on_in_postgresql(
 def test_an_older_database_is_backed_up_before_it_is_migrated_and_a_bad_file_changes_nothing(
     new_site, tmp_path
 ):
-    site = new_site(environment=PYTHON_ONLY)
+    site = new_site()
 
     def query(sql):
         with contextlib.closing(sqlite3.connect(tmp_path / "arena-data/arena.sqlite3")) as database, database:

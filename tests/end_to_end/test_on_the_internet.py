@@ -5,15 +5,14 @@ import re
 import signal
 import socket
 import ssl
-import subprocess
 from pathlib import Path
 
 import httpx
 from oidc_provider_mock import User, run_server_in_thread
 from playwright.sync_api import expect
 
-from tests.end_to_end.running import PYTHON_ONLY, free_port
-from tests.end_to_end.servers import Server, installed
+from tests.end_to_end.running import free_port
+from tests.end_to_end.servers import Server, installed, make_certificate
 from tests.reference import ROOT
 
 
@@ -27,11 +26,7 @@ class Nginx(Server):
 
     def prepare(self):
         nginx = installed("nginx", *Path("/usr/sbin").glob("nginx"))
-        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
-        files = ["-keyout", "key.pem", "-out", "fullchain.pem"]
-        subprocess.run(
-            [installed("openssl"), *request.split(), *files], cwd=self.folder, check=True, capture_output=True
-        )
+        make_certificate(self.folder)
         manual = (ROOT / "docs/deployment.md").read_text("utf-8")
         block = re.search(r"```nginx\n(.*?)```", manual, re.DOTALL)[1]
         for shown, ours in {
@@ -56,9 +51,7 @@ def test_behind_nginx_cookies_are_secure_and_limits_go_by_the_real_address(serve
     port = free_port()
     proxy = serve(Nginx(port))
     url = f"https://localhost:{proxy.port}"
-    site = new_site(environment={"ARENA_URL": url, "ARENA_CLASS_SIZE": "2"} | PYTHON_ONLY).up(
-        f"--port={port}"
-    )
+    site = new_site(environment={"ARENA_URL": url, "ARENA_CLASS_SIZE": "2"}).up(f"--port={port}")
     assert f"{url}/setup/" in site.output
     assert "no issues (0 silenced)" in site.run("check", "--deploy").stdout
     assert (site.http.get("/").status_code, site.http.get("/healthz").status_code) == (301, 200)
@@ -84,11 +77,20 @@ def test_behind_nginx_cookies_are_secure_and_limits_go_by_the_real_address(serve
         assert "sessionid" in ana.cookies
 
 
-def test_single_sign_on_makes_an_account_and_finds_it_again(new_site, page):
+SIGNED_IN = """
+from django.test import Client
+from arena.accounts.services import add_user
+browser = Client()
+browser.force_login(add_user("boris"))
+print(browser.session.session_key)
+"""
+
+
+def test_single_sign_on_makes_an_account_or_links_one_and_finds_it_again(new_site, page):
     # The mock's page would fetch a style sheet from the internet, and it has no icon.
     page.route(re.compile(r"^https:|favicon"), lambda route: route.fulfill(body="", content_type="text/css"))
     person = User(sub="s-17", claims={"preferred_username": "ana.p", "email": "ana@example.test"})
-    with run_server_in_thread(user_claims=[person]) as provider:
+    with run_server_in_thread(user_claims=[person, User(sub="s-18")]) as provider:
         settings = {
             "ARENA_OIDC_URL": f"http://localhost:{provider.server_port}",
             "ARENA_OIDC_CLIENT_ID": "arena",
@@ -96,12 +98,12 @@ def test_single_sign_on_makes_an_account_and_finds_it_again(new_site, page):
             "ARENA_OIDC_NAME": "The Faculty",
             "ARENA_SIGN_UP": "sso",
         }
-        site = new_site(environment=settings | PYTHON_ONLY).up()
+        site = new_site(environment=settings).up().rest_ladders()
 
-        def sign_in(path):
+        def sign_in(path, subject="s-17"):
             page.goto(site.url + path)
             page.get_by_role("button", name="Sign in with The Faculty").click()
-            page.get_by_role("button", name="s-17").click()
+            page.get_by_role("button", name=subject).click()
 
         assert "password1" not in site.http.get("/accounts/signup/").text
         sign_in("/accounts/signup/")
@@ -112,6 +114,20 @@ def test_single_sign_on_makes_an_account_and_finds_it_again(new_site, page):
         page.context.clear_cookies()
         sign_in("/accounts/")
         expect(page.get_by_role("heading", name="Ana", exact=True)).to_be_visible()
+
+        boris = site.run("shell", "-c", SIGNED_IN).stdout.split()[-1]
+        page.context.add_cookies([{"name": "sessionid", "value": boris, "url": site.url}])
+        page.goto(f"{site.url}/accounts/")
+        for subject, outcome in (
+            ("s-17", "to a different account"),
+            ("s-18", "You can sign in with The Faculty"),
+        ):
+            page.get_by_role("button", name="Link the accounts").click()
+            page.get_by_role("button", name=subject).click()
+            expect(page.get_by_text(outcome)).to_be_visible()
+        page.context.clear_cookies()
+        sign_in("/accounts/", "s-18")
+        expect(page.get_by_role("heading", name="boris", exact=True)).to_be_visible()
         assert site.http.get("/accounts/sso/oidc/callback/?code=made-up&state=made-up").status_code == 401
 
     site.http.get("/accounts/login/")

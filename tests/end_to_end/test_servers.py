@@ -16,8 +16,9 @@ from tablic.starters import STARTERS
 from tests.bots import FIRST_OPTION
 from tests.end_to_end.confinement import as_in_docker
 from tests.end_to_end.main_job import upload_and_see_it_ranked
-from tests.end_to_end.running import PYTHON_ONLY, free_port, wait_for
+from tests.end_to_end.running import free_port, wait_for
 from tests.end_to_end.servers import Postgres, Seaweed
+from tests.end_to_end.test_backups import files_in
 from tests.reference import ROOT
 
 OURS = ("setup", "web", "worker", "scheduler")
@@ -65,9 +66,7 @@ def test_the_compose_files_commands_do_the_main_job_under_dockers_rules(
             if path.startswith("/")
         }
         servers = {"DATABASE_URL": postgres_url, "REDIS_URL": redis_url}
-        return new_site(
-            folder, command=as_in_docker(), environment=environment | places | servers | PYTHON_ONLY
-        )
+        return new_site(folder, command=as_in_docker(), environment=environment | places | servers)
 
     setup, web, worker, scheduler = map(container, OURS)
     commands, port = {name: services[name]["command"][1:] for name in OURS}, free_port()
@@ -108,7 +107,7 @@ def test_two_hosts_with_their_own_data_folders_share_a_tournament_through_s3(
         (tmp_path / name).mkdir()
         return new_site(tmp_path / name, environment=shared | bucket.environment | settings)
 
-    site = host("first", ARENA_LANGUAGES="python").up()
+    site = host("first").up().rest_ladders()
     second = host("second", ARENA_LANGUAGES="python,c")
     second.spawn("worker", "--workers=1")
     teacher = site.token("teacher", "--organiser")
@@ -136,8 +135,12 @@ def test_two_hosts_with_their_own_data_folders_share_a_tournament_through_s3(
 
     (tmp_path / "astray").mkdir()
     assert "ARENA_FILES" in new_site(tmp_path / "astray", environment=shared).run("worker").stderr
-    assert re.search(r"and \d\d+ files", second.run("backup").stdout)
+    backup = tmp_path / "site.tar.gz"
+    assert re.search(r"and \d\d+ files", second.run("backup", backup).stdout)
     second.close()
+    moved = host("moved", DATABASE_URL="", ARENA_FILES="s3://arena/moved")
+    assert moved.run("restore", backup).returncode == 0
+    assert files_in(moved.run("backup").stdout.splitlines()[-1]) == files_in(backup)
     bucket.stop()
     assert "can't store files" in site.upload(teacher, f"{FIRST_OPTION}# late").json()["detail"]
     assert site.http.get(f"/api/v1/matches/{matches[0]['id']}/record/").status_code == 503

@@ -43,7 +43,7 @@ def finished(site, cup):
 
 
 def test_each_format_runs_from_its_start_to_its_podium_and_one_survives_a_crash(new_site, tmp_path):
-    site = new_site().up("--workers=2")
+    site = new_site().up("--workers=2").rest_ladders()
     token = site.token("teacher", "--organiser")
     bots = field_of_five(site, token)
     formats = {"round_robin": {10}, "swiss": {6}, "single_elimination": {4}, "double_elimination": {8, 9}}
@@ -77,7 +77,7 @@ def test_each_format_runs_from_its_start_to_its_podium_and_one_survives_a_crash(
 
 
 def test_an_organiser_goes_from_the_form_to_the_result(new_site, page, tmp_path):
-    site = new_site().up()
+    site = new_site().up().rest_ladders()
     page.context.new_cdp_session(page).send("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"})
     page.goto(next(word for word in site.output.split() if "/setup/" in word))
     sign_up(page, "profesorka")

@@ -9,12 +9,12 @@ from tablic.starters import STARTERS
 from tests.bots import FIRST_OPTION, scripted
 from tests.end_to_end.confinement import without_walls
 from tests.end_to_end.main_job import upload_and_see_it_ranked
-from tests.end_to_end.running import is_gone, wait_for
+from tests.end_to_end.running import EVERY_LANGUAGE, is_gone, wait_for
 
 
 def test_the_main_job_then_a_clean_stop_and_a_restart_that_has_lost_nothing(open_folder, new_site):
     open_folder.chmod(0o755)
-    site = new_site(environment={"TMPDIR": str(open_folder)})
+    site = new_site(environment={"TMPDIR": str(open_folder)} | EVERY_LANGUAGE)
     (site.folder / "random.py").write_text("raise SystemExit('a bot that lies in the current folder')")
     site.up()
     key = site.folder / "arena-data" / "secret-key"
@@ -60,7 +60,7 @@ def test_bad_bots_are_rejected_and_the_site_carries_on(new_site):
 def test_a_compiled_bot_plays_and_its_owner_reads_the_compiler(new_site):
     if problem := language_problem("c"):
         pytest.skip(problem)
-    site = new_site().up()
+    site = new_site(environment={"ARENA_LANGUAGES": "python,c"}).up()
     token = site.token("ana")
     broken = site.upload(token, "int main(void) { return undeclared; }", "broken", "bot.c").json()["id"]
     site.upload(token, STARTERS["c"].read_bytes(), "compiled", "bot.c")

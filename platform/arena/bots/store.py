@@ -27,9 +27,10 @@ def store_program(program: Program) -> StoredProgram:
 
 def store_source(program: Program) -> StoredProgram:
     stored = store_program(program)
-    Fingerprint.objects.bulk_create(
-        [Fingerprint(program=stored, hashes=pack(fingerprint(program)))], ignore_conflicts=True
-    )
+    if not Fingerprint.objects.filter(program=stored).exists():
+        Fingerprint.objects.bulk_create(
+            [Fingerprint(program=stored, hashes=pack(fingerprint(program)))], ignore_conflicts=True
+        )
     return stored
 
 
