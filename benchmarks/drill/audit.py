@@ -64,7 +64,7 @@ def _miscounted(records: dict[Match, Any]) -> Iterator[str]:
             yield f"{match} differs from its record"
     games = Counter[tuple[int, int]]()
     for match, record in records.items():
-        if match.is_rated:
+        if match.rated:
             games[_pair(match)] += len(record["games"])
     counted = {
         (each.first_id, each.second_id): each.games for each in HeadToHead.objects.filter(closing_run=None)
@@ -79,7 +79,7 @@ def _misrated(records: dict[Match, Any]) -> Iterator[str]:
     for league in League.objects.all():
         totals: dict[tuple[int, int], list[float]] = {}
         for match, record in records.items():
-            if match.is_rated and match.league_id == league.pk:
+            if match.rated and match.league_id == league.pk:
                 first = min(match.participants.all(), key=lambda each: each.version_id).position
                 wins = Counter[int]()
                 for game in record["games"]:

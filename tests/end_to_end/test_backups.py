@@ -96,3 +96,30 @@ def test_an_older_database_is_backed_up_before_it_is_migrated_and_a_bad_file_cha
     assert "before-restoring" in site.run("restore", backup, "--replace").stdout
     assert query("select username from accounts_user") == [("ana",)]
     assert query("select * from jobs_discardedfile") == []
+
+
+MATCHES_BEFORE_TOURNAMENTS = """
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+old = MigrationExecutor(connection).migrate([("matches", "0001_initial")]).apps
+league = old.get_model("leagues", "League").objects.create(slug="old", rules_json={}, move_ms=10, bank_ms=500)
+matches = old.get_model("matches", "Match").objects
+for priority, kind in enumerate(["friendly", "ladder", "closing"]):
+    matches.create(league=league, kind=kind, priority=priority, deals=4, target=1)
+"""
+
+
+def test_matches_from_before_tournaments_keep_their_rating_their_urgency_and_their_clock(new_site, tmp_path):
+    site = new_site()
+    for command in (["shell", "--no-imports", "-c", MATCHES_BEFORE_TOURNAMENTS], ["migrate", "matches"]):
+        done = site.run(*command)
+        assert done.returncode == 0, done.stderr
+    with contextlib.closing(sqlite3.connect(tmp_path / "arena-data/arena.sqlite3")) as database:
+        rows = database.execute(
+            "select kind, rated, priority, move_ms, bank_ms from matches_match order by id"
+        )
+        assert list(rows) == [
+            ("friendly", 0, 0, 10, 500),
+            ("ladder", 1, 2, 10, 500),
+            ("closing", 0, 3, 10, 500),
+        ]

@@ -187,8 +187,7 @@ def _check_match(
     if fixture.part == Part.GROUP:
         outcome = rules.group_outcome(after_deal[-1])
     else:
-        higher = fixture.entrants.index(min(fixture.entrants, key=order.index))
-        outcome = rules.knockout_outcome(after_deal[-1], higher, extra_deals=extra > 0)
+        outcome = rules.knockout_outcome(after_deal[-1], fixture.higher_seed(order), extra_deals=extra > 0)
     if outcome != fixture.outcome:
         raise BadRecord("its games give another result than the one that was counted")
 

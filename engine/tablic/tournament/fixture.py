@@ -76,6 +76,10 @@ class Fixture(NamedTuple):
         for (entrant, place), (opponent, other) in permutations(seated, 2):
             yield entrant, opponent, _points(place, other)
 
+    def higher_seed(self, order: Sequence[int]) -> int:
+        """The index of the entrant that comes first in a knockout's order."""
+        return self.entrants.index(min(self.entrants, key=order.index))
+
     def forfeited_by(self, absent: Collection[int]) -> "Fixture":
         """Those left at a larger table keep their places, or draw if they have not played."""
         places = self.outcome.places if self.outcome else (1,) * len(self.entrants)

@@ -93,10 +93,6 @@ class Match(Job):
         return self.status == self.Status.FINISHED
 
     @property
-    def is_rated(self) -> bool:
-        return self.rated
-
-    @property
     def terms(self) -> Terms:
         return replace(self.league.terms(self.target), move_ms=self.move_ms, bank_ms=self.bank_ms)
 

@@ -73,7 +73,7 @@ def collect_results(tournament: Tournament) -> None:
         if fixture.part == pure.Part.GROUP:
             fixture.decide(pure.group_outcome(scores))
         else:
-            higher = fixture.entrants.index(min(fixture.entrants, key=tournament.knockout_order.index))
+            higher = fixture.plain.higher_seed(tournament.knockout_order)
             extended = fixture.match.extra_deals_played > 0
             fixture.decide(pure.knockout_outcome(scores, higher, extra_deals=extended))
         fixture.save()

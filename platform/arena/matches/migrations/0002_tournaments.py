@@ -2,6 +2,17 @@
 
 import django.db.models.deletion
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.migrations.state import StateApps
+
+
+def keep_the_meaning_of_older_matches(apps: StateApps, editor: BaseDatabaseSchemaEditor) -> None:
+    """Every ladder match was rated, the clock was the league's, and there was no SCHEDULED priority."""
+    matches = apps.get_model("matches", "Match").objects
+    matches.filter(kind="ladder").update(rated=True)
+    matches.filter(priority__gt=0).update(priority=models.F("priority") + 1)
+    for league in apps.get_model("leagues", "League").objects.all():
+        matches.filter(league=league).update(move_ms=league.move_ms, bank_ms=league.bank_ms)
 
 
 class Migration(migrations.Migration):
@@ -93,4 +104,5 @@ class Migration(migrations.Migration):
                 help_text="Lowest first.",
             ),
         ),
+        migrations.RunPython(keep_the_meaning_of_older_matches),
     ]
