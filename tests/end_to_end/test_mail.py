@@ -75,5 +75,6 @@ def test_a_trial_letter_goes_out_or_one_line_says_why_not(mailing_site, mistake,
     assert words in trial.stderr
 
 
-def test_a_trial_letter_names_the_setting_that_is_missing(new_site):
+def test_a_trial_letter_needs_a_server_and_an_address(new_site, mailing_site):
+    assert "not an e-mail address" in one_line(mailing_site("smtp+ssl")[0].run("sendtestemail", "ana"))
     assert "ARENA_EMAIL_URL" in one_line(new_site().run("sendtestemail", "ana@example.test"))

@@ -2,8 +2,10 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.mail import send_mail
 from django.core.management.base import CommandError
+from django.core.validators import validate_email
 
 from arena.operations.command import ArenaCommand
 
@@ -17,6 +19,11 @@ class Command(ArenaCommand):
     def handle(self, *args: Any, address: list[str], **options: Any) -> None:
         if not settings.SENDS_EMAIL:
             raise CommandError("This site sends no mail. Set ARENA_EMAIL_URL and ARENA_EMAIL_FROM.")
+        for each in address:
+            try:
+                validate_email(each)
+            except ValidationError:
+                raise CommandError(f"{each!r} is not an e-mail address.") from None
         server = f"{settings.EMAIL_HOST} port {settings.EMAIL_PORT}"
         try:
             send_mail("Tablić Arena: A test", f"Mail from {settings.SITE_URL} works.\n", None, address)
