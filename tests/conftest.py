@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -9,6 +10,12 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """Otherwise a tenth of the time goes to searching the loaded modules for garbage."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _fail_skip_in_ci(report):

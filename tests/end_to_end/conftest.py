@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import os
 import shutil
 import tempfile
@@ -21,6 +22,30 @@ def new_site(tmp_path):
             return stack.enter_context(contextlib.closing(site))
 
         yield make
+
+
+@pytest.fixture(scope="session")
+def set_up_data(tmp_path_factory):
+    """Data folders as `arena setup` leaves them, by whether the ladder wakes for an upload."""
+
+    @functools.cache
+    def make(ladder):
+        site = Site(tmp_path_factory.mktemp("set-up"))
+        assert site.run("setup").returncode == 0
+        return site.rest_ladders(until_a_change=ladder).folder / "arena-data"
+
+    return make
+
+
+@pytest.fixture
+def quiet_site(new_site, set_up_data, tmp_path):
+    """For a test that is not about the first start: it is spared the migrations and the house bots' games."""
+
+    def make(ladder=True, **options):
+        shutil.copytree(set_up_data(ladder), tmp_path / "arena-data")
+        return new_site(**options)
+
+    return make
 
 
 @pytest.fixture

@@ -17,7 +17,11 @@ ARENA = [str(Path(sys.executable).with_name("arena"))]
 PYTHON_ONLY = {"ARENA_LANGUAGES": "python"}
 """Spares the compilers' self-tests."""
 EVERY_LANGUAGE = {"ARENA_LANGUAGES": ""}
-_REST_LADDERS = "Ladder.objects.update(rests_until='2999-01-01T00:00Z', rests_at_revision=10**12)"
+_REST_LADDERS = """
+for ladder in Ladder.objects.all():
+    ladder.rests_until, ladder.rests_at_revision = "2999-01-01T00:00Z", {revision}
+    ladder.save(update_fields=["rests_until", "rests_at_revision"])
+"""
 # A worker that gave way to other tests would only make its own slow.
 _ALWAYS = {"AWS_EC2_METADATA_DISABLED": "true", "ARENA_WORKER_NICENESS": "0"}
 
@@ -92,9 +96,10 @@ class Site:
         self.connect(re.search(r"running at (\S+)/", self.output)[1])
         return self
 
-    def rest_ladders(self):
-        """For a test that needs no rating: they would take a core from it."""
-        rested = self.run("shell", "-c", _REST_LADDERS)
+    def rest_ladders(self, until_a_change=False):
+        """They would take a core from the test. An upload that passes its check is a change."""
+        revision = "ladder.league.revision.number" if until_a_change else 10**12
+        rested = self.run("shell", "-c", _REST_LADDERS.format(revision=revision))
         assert rested.returncode == 0, rested.stderr
         return self
 

@@ -28,9 +28,9 @@ def files_in(backup):
 
 
 def test_a_running_sqlite_site_is_backed_up_and_goes_on_in_postgresql(
-    new_site, postgres_url, redis_url, tmp_path
+    new_site, quiet_site, postgres_url, redis_url, tmp_path
 ):
-    old = new_site().up()
+    old = quiet_site().up()
     token = old.token("Đorđe")
     bot = old.upload(token, f"print('ćao')\n{FIRST_OPTION}").json()["id"]
     wait_for("a rating", lambda: old.row("mine"))

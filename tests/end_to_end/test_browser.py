@@ -46,8 +46,8 @@ DROP = """([name, text]) => {
 }"""
 
 
-def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(new_site, page):
-    site = new_site(environment={"ARENA_SIGN_UP": "invited"}).up()
+def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(quiet_site, page):
+    site = quiet_site(environment={"ARENA_SIGN_UP": "invited"}).up()
     page.goto(re.search(r"http\S+/setup/\S+", site.output)[0])
     sign_up(page, "profesorka")
     page.get_by_role("link", name="Leagues").click()

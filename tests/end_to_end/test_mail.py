@@ -23,7 +23,7 @@ def check_password(server, session, envelope, mechanism, given):
 
 
 @pytest.fixture
-def mailing_site(new_site, tmp_path):
+def mailing_site(quiet_site, tmp_path):
     try:
         make_certificate(tmp_path)
     except NotInstalled as error:
@@ -44,14 +44,14 @@ def mailing_site(new_site, tmp_path):
                 "ARENA_EMAIL_FROM": "Tablić Arena <arena@example.test>",
                 "SSL_CERT_FILE": str(tmp_path / trusted),
             }
-            return new_site(environment=settings), inbox
+            return quiet_site(ladder=False, environment=settings), inbox
 
         yield make
 
 
 def test_the_scheduler_mails_a_tournaments_news(mailing_site):
     site, inbox = mailing_site("smtp+tls")
-    token = site.up().rest_ladders().token("ana", "--organiser")
+    token = site.up().token("ana", "--organiser")
     assert site.run("shell", "-c", CONFIRMED).returncode == 0
     bots = [site.upload(token, FIRST_OPTION, name).json()["id"] for name in ("one", "two")]
     cup = schedule(site, token, bots, format="single_elimination", name="Зимски куп")
@@ -75,6 +75,6 @@ def test_a_trial_letter_goes_out_or_one_line_says_why_not(mailing_site, mistake,
     assert words in trial.stderr
 
 
-def test_a_trial_letter_needs_a_server_and_an_address(new_site, mailing_site):
+def test_a_trial_letter_needs_a_server_and_an_address(mailing_site, new_site):
     assert "not an e-mail address" in one_line(mailing_site("smtp+ssl")[0].run("sendtestemail", "ana"))
     assert "ARENA_EMAIL_URL" in one_line(new_site().run("sendtestemail", "ana@example.test"))

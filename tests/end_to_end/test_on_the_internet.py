@@ -47,11 +47,13 @@ class Nginx(Server):
             return True
 
 
-def test_behind_nginx_cookies_are_secure_and_limits_go_by_the_real_address(serve, new_site):
+def test_behind_nginx_cookies_are_secure_and_limits_go_by_the_real_address(serve, quiet_site):
     port = free_port()
     proxy = serve(Nginx(port))
     url = f"https://localhost:{proxy.port}"
-    site = new_site(environment={"ARENA_URL": url, "ARENA_CLASS_SIZE": "2"}).up(f"--port={port}")
+    site = quiet_site(ladder=False, environment={"ARENA_URL": url, "ARENA_CLASS_SIZE": "2"}).up(
+        f"--port={port}"
+    )
     assert f"{url}/setup/" in site.output
     assert "no issues (0 silenced)" in site.run("check", "--deploy").stdout
     assert (site.http.get("/").status_code, site.http.get("/healthz").status_code) == (301, 200)
@@ -86,7 +88,7 @@ print(browser.session.session_key)
 """
 
 
-def test_single_sign_on_makes_an_account_or_links_one_and_finds_it_again(new_site, page):
+def test_single_sign_on_makes_an_account_or_links_one_and_finds_it_again(quiet_site, page):
     # The mock's page would fetch a style sheet from the internet, and it has no icon.
     page.route(re.compile(r"^https:|favicon"), lambda route: route.fulfill(body="", content_type="text/css"))
     person = User(sub="s-17", claims={"preferred_username": "ana.p", "email": "ana@example.test"})
@@ -98,7 +100,7 @@ def test_single_sign_on_makes_an_account_or_links_one_and_finds_it_again(new_sit
             "ARENA_OIDC_NAME": "The Faculty",
             "ARENA_SIGN_UP": "sso",
         }
-        site = new_site(environment=settings).up().rest_ladders()
+        site = quiet_site(ladder=False, environment=settings).up()
 
         def sign_in(path, subject="s-17"):
             page.goto(site.url + path)

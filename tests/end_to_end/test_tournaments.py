@@ -42,8 +42,8 @@ def finished(site, cup):
     return site.api(f"matches/?tournament={cup}&page_size=200")["results"]
 
 
-def test_each_format_runs_from_its_start_to_its_podium_and_one_survives_a_crash(new_site, tmp_path):
-    site = new_site().up("--workers=2").rest_ladders()
+def test_each_format_runs_from_its_start_to_its_podium_and_one_survives_a_crash(quiet_site, tmp_path):
+    site = quiet_site(ladder=False).up("--workers=2")
     token = site.token("teacher", "--organiser")
     bots = field_of_five(site, token)
     formats = {"round_robin": {10}, "swiss": {6}, "single_elimination": {4}, "double_elimination": {8, 9}}
@@ -76,8 +76,8 @@ def test_each_format_runs_from_its_start_to_its_podium_and_one_survives_a_crash(
     assert "Matches: 20." in verified(site.http.get(f"/api/v1/tournaments/{cup}/archive/").content, tmp_path)
 
 
-def test_an_organiser_goes_from_the_form_to_the_result(new_site, page, tmp_path):
-    site = new_site().up().rest_ladders()
+def test_an_organiser_goes_from_the_form_to_the_result(quiet_site, page, tmp_path):
+    site = quiet_site(ladder=False).up()
     page.context.new_cdp_session(page).send("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"})
     page.goto(next(word for word in site.output.split() if "/setup/" in word))
     sign_up(page, "profesorka")

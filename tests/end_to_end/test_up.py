@@ -39,8 +39,8 @@ def test_the_main_job_then_a_clean_stop_and_a_restart_that_has_lost_nothing(open
     wait_for("the interrupted upload", lambda: site.api(f"bots/{late}/", headers=token)["active_version"])
 
 
-def test_bad_bots_are_rejected_and_the_site_carries_on(new_site):
-    site = new_site().up()
+def test_bad_bots_are_rejected_and_the_site_carries_on(quiet_site):
+    site = quiet_site().up()
     token = site.token("ana")
     bad = {
         "computing time": scripted("while True: pass"),
@@ -57,10 +57,10 @@ def test_bad_bots_are_rejected_and_the_site_carries_on(new_site):
     assert wait_for("a rating", lambda: site.row("mine"))
 
 
-def test_a_compiled_bot_plays_and_its_owner_reads_the_compiler(new_site):
+def test_a_compiled_bot_plays_and_its_owner_reads_the_compiler(quiet_site):
     if problem := language_problem("c"):
         pytest.skip(problem)
-    site = new_site(environment={"ARENA_LANGUAGES": "python,c"}).up()
+    site = quiet_site(environment={"ARENA_LANGUAGES": "python,c"}).up()
     token = site.token("ana")
     broken = site.upload(token, "int main(void) { return undeclared; }", "broken", "bot.c").json()["id"]
     site.upload(token, STARTERS["c"].read_bytes(), "compiled", "bot.c")
@@ -73,8 +73,8 @@ def test_a_compiled_bot_plays_and_its_owner_reads_the_compiler(new_site):
     ]
 
 
-def test_a_killed_part_is_started_again_and_a_killed_site_takes_its_parts_along(new_site):
-    site = new_site().up()
+def test_a_killed_part_is_started_again_and_a_killed_site_takes_its_parts_along(quiet_site):
+    site = quiet_site().up()
     for part in [process for process in site.family() if process.ppid() == site.process.pid]:
         part.kill()
     wait_for("the parts to restart", lambda: site.output.count("is started again") == 3)
@@ -121,8 +121,8 @@ def test_a_data_folder_that_cannot_be_written_gets_one_line(new_site, tmp_path, 
     )
 
 
-def test_a_data_folder_in_use_gets_one_line(new_site):
-    assert "Another `arena up`" in one_line(new_site().up().run("up", "--port=0"))
+def test_a_data_folder_in_use_gets_one_line(quiet_site):
+    assert "Another `arena up`" in one_line(quiet_site(ladder=False).up().run("up", "--port=0"))
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ PAGE = (ROOT / "docs/workbench.md").read_text(encoding="utf-8")
 _FIGURES = r"[-+]?\d[\d,.]*"
 
 
-def test_a_new_user_goes_from_new_through_test_to_a_rating(new_site, tmp_path):
-    site = new_site().up()
+def test_a_new_user_goes_from_new_through_test_to_a_rating(quiet_site, tmp_path):
+    site = quiet_site().up()
     header = site.token("ana")
     home = tmp_path / "ana"
     home.mkdir()

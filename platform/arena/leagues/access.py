@@ -10,22 +10,23 @@ from arena.leagues.models import League
 
 
 def organised_leagues(user: User | None) -> QuerySet[League]:
-    if user is None:
-        return League.objects.none()
-    return League.objects.filter(
-        Q(pk__in=user.organiser_of) | (Q(is_default=True) if user.is_organiser else Q())
-    )
+    return League.objects.filter(_organised_by(user))
 
 
 def visible_leagues(user: User | None) -> QuerySet[League]:
-    if user is None:
-        return League.objects.filter(is_public=True)
-    joined = Q(pk__in=user.memberships.values("league"))
-    return League.objects.filter(Q(is_public=True) | joined | Q(pk__in=organised_leagues(user)))
+    joined = Q(pk__in=user.memberships.values("league")) if user else Q()
+    return League.objects.filter(Q(is_public=True) | joined | _organised_by(user))
 
 
 def leagues_showing_ratings(user: User | None) -> QuerySet[League]:
-    return visible_leagues(user).filter(Q(leaderboard_hidden=False) | Q(pk__in=organised_leagues(user)))
+    return visible_leagues(user).filter(Q(leaderboard_hidden=False) | _organised_by(user))
+
+
+def _organised_by(user: User | None) -> Q:
+    """A condition and not a subquery, which every page would pay to build many times."""
+    if user is None:
+        return Q(pk__in=[])
+    return Q(pk__in=user.organiser_of) | (Q(is_default=True) if user.is_organiser else Q())
 
 
 def visible_league(user: User | None, slug: str) -> League:
