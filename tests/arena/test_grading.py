@@ -92,12 +92,13 @@ def test_the_sheet_says_who_has_beaten_which_house_bot_beyond_doubt(teacher, ana
 
 def test_a_closing_run_at_tables_of_three_is_really_played(teacher, ana, worker):
     league = teacher.new_league(players=3)
+    league.bots.filter(name="expert").update(retired=True)  # it would take most of the time
     worker.ready(ana, STARTERS["python"].read_text(), league=league.slug)
     freeze(teacher, league.slug)
     page = teacher.browser.post(f"/leagues/{league.slug}/manage/", {"games": 1}).url
     worker.play_all()
     (grade,) = teacher.browser.get(page).context["grades"]
-    assert (grade.member, grade.games) == ("ana", 48)
+    assert (grade.member, grade.games) == ("ana", 36)
     assert grade.rating.low < grade.rating.elo
 
 

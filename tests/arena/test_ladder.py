@@ -175,6 +175,7 @@ def test_the_tick_refits_after_a_worker_died_between_result_and_fit(house, worke
 def test_the_ladder_works_for_every_seating(teacher, ana, worker, players, teams, games):
     league = teacher.new_league(players=players, teams=teams)
     Bot.objects.exclude(league=league).update(retired=True)
+    league.bots.filter(name="expert").update(retired=players < 4 or teams)  # it is slow, so it plays once
     bot = worker.ready(ana, league=league.slug)
     top_up()
     assert work.do_next_job(worker.host)

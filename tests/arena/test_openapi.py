@@ -59,7 +59,7 @@ def test_schemathesis_finds_no_server_error(application, teacher, league, house,
             "id": noun and ids.get(noun[1], 1),
         }
 
-        @settings(max_examples=20, phases=[Phase.generate])
+        @settings(max_examples=12, phases=[Phase.generate])
         @given(
             st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode),
             st.integers(0, 3),

@@ -1,5 +1,7 @@
 """Steps that the browser tests share."""
 
+# The first needs a third less CPU time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PHONE = {"width": 360, "height": 740}
 

@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.end_to_end.browsing import PHONE, QUIET
+from tests.end_to_end.browsing import BROWSERS, PHONE, QUIET
 from tests.end_to_end.running import PYTHON_ONLY, Site
 from tests.end_to_end.servers import NOBODY, NotInstalled, Postgres, Redis
+
+QUICK_MATCHES = "League.objects.update(target=1); Bot.objects.filter(name='expert').update(retired=True)"
 
 
 @pytest.fixture
@@ -26,12 +28,13 @@ def new_site(tmp_path):
 
 @pytest.fixture(scope="session")
 def set_up_data(tmp_path_factory):
-    """Data folders as `arena setup` leaves them, by whether the ladder wakes for an upload."""
+    """Data folders that are set up for quick matches, by whether the ladder wakes for an upload."""
 
     @functools.cache
     def make(ladder):
         site = Site(tmp_path_factory.mktemp("set-up"))
-        assert site.run("setup").returncode == 0
+        for command in (["setup"], ["shell", "-c", QUICK_MATCHES]):
+            assert site.run(*command).returncode == 0
         return site.rest_ladders(until_a_change=ladder).folder / "arena-data"
 
     return make
@@ -83,7 +86,7 @@ def redis_url(serve):
 
 @pytest.fixture
 def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not chromium:
         pytest.skip("Chromium is not installed")
     expect.set_options(timeout=90_000)

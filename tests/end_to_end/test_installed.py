@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 
@@ -33,7 +34,7 @@ def repository(tmp_path):
     return path
 
 
-def installed(folder, requirement, python=sys.executable):
+def installed(folder, *arguments, python=sys.executable):
     run(python, "-m", "venv", "--without-pip", folder / "venv")
     pip = (sys.executable, "-m", "pip", "--python", folder / "venv/bin/python")
     run(
@@ -43,13 +44,19 @@ def installed(folder, requirement, python=sys.executable):
         "--no-compile",
         "--constraint",
         ROOT / "requirements/site.txt",
-        requirement,
+        *arguments,
     )
     return [str(folder / "venv/bin/arena")]
 
 
 def test_from_git(new_site, repository, tmp_path):
-    upload_and_see_it_ranked(new_site(command=installed(tmp_path, f"git+file://{repository}")).up())
+    """It borrows our libraries, but not our project. The next test shows that the declared ones suffice."""
+    command = installed(tmp_path, "--no-deps", f"git+file://{repository}")
+    (packages,) = tmp_path.glob("venv/lib/*/site-packages")
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    where = "import arena, bots_sandbox, tablic; print(arena, bots_sandbox, tablic)"
+    assert run(tmp_path / "venv/bin/python", "-Ic", where).count(str(packages)) == 3
+    upload_and_see_it_ranked(new_site(command=command).up())
 
 
 def test_from_a_wheel_and_as_an_ordinary_user_under_dockers_rules(open_folder, repository, new_site):
@@ -57,7 +64,7 @@ def test_from_a_wheel_and_as_an_ordinary_user_under_dockers_rules(open_folder, r
     if not python or subprocess.call([python, "-c", "import sys; sys.exit(sys.version_info < (3, 11))"]):
         pytest.skip("there is no Python 3.11 that an ordinary user can run")
     run(sys.executable, "-m", "build", "--outdir", repository / "dist", repository)
-    installed(open_folder, next(repository.glob("dist/*.whl")), python)
+    installed(open_folder, next(repository.glob("dist/*.whl")), python=python)
     command = as_in_docker(open_folder / "venv/bin/python")
     site = new_site(open_folder, command=command, environment={"HOME": str(open_folder)}, **NOBODY)
     upload_and_see_it_ranked(site.up())

@@ -85,8 +85,10 @@ def test_a_killed_part_is_started_again_and_a_killed_site_takes_its_parts_along(
     wait_for("every process to end", lambda: all(map(is_gone, family)), 20)
 
 
-def test_with_no_sandbox_the_site_says_why_and_takes_no_uploads_until_told_to(new_site):
-    site = new_site(command=without_walls()).up()
+def test_with_no_sandbox_the_site_says_why_and_takes_no_uploads_until_told_to(quiet_site):
+    site = quiet_site(command=without_walls())
+    assert site.run("shell", "-c", "Ladder.objects.update(rests_until='2000-01-01T00:00Z')").returncode == 0
+    site.up()
     ana, teacher = site.token("ana"), site.token("teacher", "--organiser")
     refused = site.upload(teacher, FIRST_OPTION)
     assert refused.status_code == 400
