@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 from benchmarks.staging import staged
-from tests.end_to_end.browsing import QUIET
+from tests.end_to_end.browsing import BROWSERS, QUIET
 
 # A match and a table with fixed cards. The ladder leaves benched bots alone.
 FURNISH = """
@@ -77,7 +77,7 @@ def table(browser: Browser, url: str, session: str) -> None:
 
 
 def main() -> None:
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
     with (
         staged("sqlite", ARENA_LANGUAGES="python") as stage,
         sync_playwright() as playwright,

@@ -28,13 +28,14 @@ def new_site(tmp_path):
 
 @pytest.fixture(scope="session")
 def set_up_data(tmp_path_factory):
-    """Data folders that are set up for quick matches, by whether the ladder wakes for an upload."""
+    """Data folders that are set up. With `ladder`, an upload wakes it for quick matches."""
 
     @functools.cache
     def make(ladder):
         site = Site(tmp_path_factory.mktemp("set-up"))
-        for command in (["setup"], ["shell", "-c", QUICK_MATCHES]):
-            assert site.run(*command).returncode == 0
+        assert site.run("setup").returncode == 0
+        if ladder:
+            site.shell(QUICK_MATCHES)
         return site.rest_ladders(until_a_change=ladder).folder / "arena-data"
 
     return make

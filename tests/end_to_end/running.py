@@ -27,10 +27,11 @@ _ALWAYS = {"AWS_EC2_METADATA_DISABLED": "true", "ARENA_WORKER_NICENESS": "0"}
 
 
 def wait_for(what, condition, seconds=180):
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (found := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.1)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"gave up waiting for {what}"
+        time.sleep(0.1 if waited < 2 else 0.3)  # asking takes time from what is awaited
     return found
 
 
@@ -99,8 +100,14 @@ class Site:
     def rest_ladders(self, until_a_change=False):
         """They would take a core from the test. An upload that passes its check is a change."""
         revision = "ladder.league.revision.number" if until_a_change else 10**12
-        rested = self.run("shell", "-c", _REST_LADDERS.format(revision=revision))
-        assert rested.returncode == 0, rested.stderr
+        return self.shell(_REST_LADDERS.format(revision=revision))
+
+    def wake_ladders(self):
+        return self.shell("Ladder.objects.update(rests_until='2000-01-01T00:00Z')")
+
+    def shell(self, code):
+        done = self.run("shell", "-c", code)
+        assert done.returncode == 0, done.stderr
         return self
 
     def connect(self, url):

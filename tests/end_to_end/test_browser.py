@@ -80,8 +80,8 @@ def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(quie
     assert fits_the_screen(page)
 
 
-def test_the_leaderboard_refreshes_by_itself_and_keeps_the_keyboards_place(new_site, page):
-    site = new_site().up()
+def test_the_leaderboard_refreshes_by_itself_and_keeps_the_keyboards_place(quiet_site, page):
+    site = quiet_site().wake_ladders().up()
     page.goto(f"{site.url}/leagues/basic/")
     greedy = page.get_by_role("row").get_by_role("link", name="greedy")
     greedy.focus()

@@ -52,7 +52,7 @@ def mailing_site(quiet_site, tmp_path):
 def test_the_scheduler_mails_a_tournaments_news(mailing_site):
     site, inbox = mailing_site("smtp+tls")
     token = site.up().token("ana", "--organiser")
-    assert site.run("shell", "-c", CONFIRMED).returncode == 0
+    site.shell(CONFIRMED)
     bots = [site.upload(token, FIRST_OPTION, name).json()["id"] for name in ("one", "two")]
     cup = schedule(site, token, bots, format="single_elimination", name="Зимски куп")
     first = wait_for("a letter", lambda: inbox)[0]

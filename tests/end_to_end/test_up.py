@@ -1,3 +1,5 @@
+import contextlib
+import shutil
 import signal
 import socket
 import stat
@@ -9,7 +11,7 @@ from tablic.starters import STARTERS
 from tests.bots import FIRST_OPTION, scripted
 from tests.end_to_end.confinement import without_walls
 from tests.end_to_end.main_job import upload_and_see_it_ranked
-from tests.end_to_end.running import EVERY_LANGUAGE, is_gone, wait_for
+from tests.end_to_end.running import EVERY_LANGUAGE, Site, is_gone, wait_for
 
 
 def test_the_main_job_then_a_clean_stop_and_a_restart_that_has_lost_nothing(open_folder, new_site):
@@ -39,38 +41,49 @@ def test_the_main_job_then_a_clean_stop_and_a_restart_that_has_lost_nothing(open
     wait_for("the interrupted upload", lambda: site.api(f"bots/{late}/", headers=token)["active_version"])
 
 
-def test_bad_bots_are_rejected_and_the_site_carries_on(quiet_site):
-    site = quiet_site().up()
-    token = site.token("ana")
-    bad = {
-        "computing time": scripted("while True: pass"),
-        "MiB of memory": scripted("hoard = bytearray(2**33)"),
-        "not in the hand": scripted("answer = {'card': request['table'][0]}"),
-        "SyntaxError": "def play(:",
-    }
-    ids = {words: site.upload(token, source, words).json()["id"] for words, source in bad.items()}
-    for words, bot in ids.items():
-        assert words in wait_for(
-            words, lambda bot=bot: site.api(f"bots/{bot}/", headers=token)["versions"][0]["error"]
+@pytest.fixture(scope="class")
+def shared_site(set_up_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shared")
+    shutil.copytree(set_up_data(True), folder / "arena-data")
+    with contextlib.closing(Site(folder, environment={"ARENA_LANGUAGES": "python,c"})) as site:
+        yield site.up()
+
+
+class TestOnOneSite:
+    def test_bad_bots_are_rejected_and_the_site_carries_on(self, shared_site):
+        site, token = shared_site, shared_site.token("ana")
+        bad = {
+            "computing time": scripted("while True: pass"),
+            "MiB of memory": scripted("hoard = bytearray(2**33)"),
+            "not in the hand": scripted("answer = {'card': request['table'][0]}"),
+            "SyntaxError": "def play(:",
+        }
+        ids = {words: site.upload(token, source, words).json()["id"] for words, source in bad.items()}
+        for words, bot in ids.items():
+            assert words in wait_for(
+                words, lambda bot=bot: site.api(f"bots/{bot}/", headers=token)["versions"][0]["error"]
+            )
+        site.upload(token, FIRST_OPTION)
+        assert wait_for("a rating", lambda: site.row("mine"))
+
+    def test_a_compiled_bot_plays_and_its_owner_reads_the_compiler(self, shared_site):
+        if problem := language_problem("c"):
+            pytest.skip(problem)
+        site, token = shared_site, shared_site.token("boris")
+        broken = site.upload(token, "int main(void) { return undeclared; }", "broken", "bot.c").json()["id"]
+        site.upload(token, STARTERS["c"].read_bytes(), "compiled", "bot.c")
+        assert "undeclared" in wait_for(
+            "the compiler", lambda: site.api(f"bots/{broken}/", headers=token)["versions"][0]["error"]
         )
-    site.upload(token, FIRST_OPTION)
-    assert wait_for("a rating", lambda: site.row("mine"))
+        assert site.finished_matches(wait_for("a rating", lambda: site.row("compiled"))["bot"])[0][
+            "faults"
+        ] == [
+            0,
+            0,
+        ]
 
-
-def test_a_compiled_bot_plays_and_its_owner_reads_the_compiler(quiet_site):
-    if problem := language_problem("c"):
-        pytest.skip(problem)
-    site = quiet_site(environment={"ARENA_LANGUAGES": "python,c"}).up()
-    token = site.token("ana")
-    broken = site.upload(token, "int main(void) { return undeclared; }", "broken", "bot.c").json()["id"]
-    site.upload(token, STARTERS["c"].read_bytes(), "compiled", "bot.c")
-    assert "undeclared" in wait_for(
-        "the compiler", lambda: site.api(f"bots/{broken}/", headers=token)["versions"][0]["error"]
-    )
-    assert site.finished_matches(wait_for("a rating", lambda: site.row("compiled"))["bot"])[0]["faults"] == [
-        0,
-        0,
-    ]
+    def test_a_data_folder_in_use_gets_one_line(self, shared_site):
+        assert "Another `arena up`" in one_line(shared_site.run("up", "--port=0"))
 
 
 def test_a_killed_part_is_started_again_and_a_killed_site_takes_its_parts_along(quiet_site):
@@ -86,9 +99,7 @@ def test_a_killed_part_is_started_again_and_a_killed_site_takes_its_parts_along(
 
 
 def test_with_no_sandbox_the_site_says_why_and_takes_no_uploads_until_told_to(quiet_site):
-    site = quiet_site(command=without_walls())
-    assert site.run("shell", "-c", "Ladder.objects.update(rests_until='2000-01-01T00:00Z')").returncode == 0
-    site.up()
+    site = quiet_site(command=without_walls()).wake_ladders().up()
     ana, teacher = site.token("ana"), site.token("teacher", "--organiser")
     refused = site.upload(teacher, FIRST_OPTION)
     assert refused.status_code == 400
@@ -121,10 +132,6 @@ def test_a_data_folder_that_cannot_be_written_gets_one_line(new_site, tmp_path, 
     assert "Can't write to the data folder" in one_line(
         new_site(environment={"ARENA_DATA": folder}).run("up", "--port=0")
     )
-
-
-def test_a_data_folder_in_use_gets_one_line(quiet_site):
-    assert "Another `arena up`" in one_line(quiet_site(ladder=False).up().run("up", "--port=0"))
 
 
 @pytest.mark.parametrize(

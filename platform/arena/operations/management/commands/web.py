@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from argparse import SUPPRESS, ArgumentParser
@@ -56,4 +57,6 @@ class _Server(BaseApplication):  # type: ignore[misc]
     def load(self) -> WSGIHandler:
         get_resolver().url_patterns  # noqa: B018 - imports the views once, before the processes fork
         connections.close_all()
-        return WSGIHandler()
+        handler = WSGIHandler()
+        gc.freeze()  # or the collector would touch, and so copy, every page that the processes share
+        return handler
