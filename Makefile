@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
 .PHONY: run install test test-servers lint lock
 
@@ -40,10 +40,10 @@ lock:
 	@echo "Installing into .venv ..."
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@$(PIP) --requirement requirements/site.txt
-	@$(PIP) --no-deps --editable .
+	@$(PIP) --editable .
 	@touch $@
 
 .venv/dev.stamp: .venv/site.stamp requirements/dev.txt
 	@echo "Installing the test tools ..."
-	@$(PIP) --requirement requirements/dev.txt
+	@$(PIP) --no-compile --requirement requirements/dev.txt
 	@touch $@

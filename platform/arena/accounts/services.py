@@ -59,7 +59,7 @@ def new_setup_path() -> str | None:
         if _has_organiser():
             return None
         SetupLink.objects.create(digest=_digest(secret))
-    return reverse("setup", args=[secret])  # this loads every view, which is too slow for a transaction
+    return reverse("setup", "arena.accounts.urls", [secret])  # all the routes would load every view
 
 
 def open_setup_links(secret: str) -> QuerySet[SetupLink]:

@@ -9,11 +9,13 @@ from django.conf import settings
 from django.db import connection
 
 from arena.accounts.services import new_setup_path
+from arena.data_folder import locked
 from arena.jobs.broker import empty_file_broker
 from arena.jobs.hosts import announce_host, note_stop
 from arena.jobs.models import Host
 from arena.operations import work
 from arena.operations.command import (
+    PREPARING_LOCK,
     ArenaCommand,
     add_address_arguments,
     add_workers_argument,
@@ -50,16 +52,17 @@ class Command(ArenaCommand):
         with listen(host, port) as listener, sole_use_of_data_folder():
             require_broker()
             require_known_languages()
+            unsafe = unsafe_no_sandbox or settings.UNSAFE_NO_SANDBOX
             with Supervisor() as supervisor:
-                set_up_site()
-                machine = announce_host(workers, unsafe=unsafe_no_sandbox or settings.UNSAFE_NO_SANDBOX)
-                self._run(supervisor, machine, host, listener)
+                machine = self._run(supervisor, host, listener, workers, unsafe=unsafe)
             work.requeue_interrupted(machine.name)
             note_stop(machine.name)
             remove_abandoned_workspaces()
         self.say("Stopped. Everything is kept for the next start.")
 
-    def _run(self, supervisor: Supervisor, machine: Host, host: str, listener: socket.socket) -> None:
+    def _run(
+        self, supervisor: Supervisor, host: str, listener: socket.socket, slots: int, *, unsafe: bool
+    ) -> Host:
         address, port = listener.getsockname()[:2]
         shown = _EVERY_ADDRESS.get(address, host)
         shown = f"[{shown}]" if ":" in shown else shown
@@ -67,23 +70,27 @@ class Command(ArenaCommand):
         environment = {
             "ARENA_DATA": str(settings.DATA_FOLDER),
             "ARENA_HOSTS": os.environ.get("ARENA_HOSTS") or ("*" if any_name else shown),
-            "ARENA_UNSAFE_NO_SANDBOX": str(machine.unsafe),
+            "ARENA_UNSAFE_NO_SANDBOX": str(unsafe),
         }
-        setup_path = new_setup_path()
-        empty_file_broker()
-        work.requeue_interrupted(machine.name)
-        work.tick()
+        with locked(PREPARING_LOCK):  # the web server loads meanwhile, and then waits for this
+            number = listener.fileno()
+            supervisor.parts.append(Part(["web", "--socket", str(number)], environment, [number]))
+            set_up_site()
+            machine = announce_host(slots, unsafe=unsafe)
+            setup_path = new_setup_path()
+            empty_file_broker()
+            work.requeue_interrupted(machine.name)
+            work.tick()
         connection.close()
 
-        socket_number = listener.fileno()
-        supervisor.parts.append(Part(["web", "--socket", str(socket_number)], environment, [socket_number]))
-        supervisor.parts.append(Part(["worker", "--workers", str(machine.slots)], environment))
+        supervisor.parts.append(Part(["worker", "--workers", str(slots)], environment))
         while not supervisor.stopping and not _answers(_EVERY_ADDRESS.get(address, address), port):
             supervisor.watch(0.05)
         supervisor.parts.append(Part(["scheduler"], environment))  # last, so that the first page comes sooner
         self._welcome(f"http://{shown}:{port}", setup_path, machine)
         while not supervisor.stopping:
             supervisor.watch(0.2)
+        return machine
 
     def _welcome(self, url: str, setup_path: str | None, machine: Host) -> None:
         self.say(f"Tablić Arena is running at {url}/")

@@ -11,7 +11,8 @@ from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from arena.operations.command import ArenaCommand, add_address_arguments, listen
+from arena.data_folder import locked
+from arena.operations.command import PREPARING_LOCK, ArenaCommand, add_address_arguments, listen
 
 
 class Command(ArenaCommand):
@@ -59,4 +60,5 @@ class _Server(BaseApplication):  # type: ignore[misc]
         connections.close_all()
         handler = WSGIHandler()
         gc.freeze()  # or the collector would touch, and so copy, every page that the processes share
-        return handler
+        with locked(PREPARING_LOCK):
+            return handler
