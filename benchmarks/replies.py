@@ -82,7 +82,7 @@ def main(set_up: str = "sqlite") -> int:
     with staged(set_up, ARENA_LANGUAGES="python") as stage:
         site = stage.site
         author = site.token("author")
-        site.run("shell", "-c", BENCH).check_returncode()
+        site.shell(BENCH)
         stage.start(CORES)
         print(f"{PEOPLE} people at once, each moving about once a second; {set_up}, {load()}")
         idle = replies(site.url, "Idle ladder")

@@ -1,13 +1,12 @@
 """Makes the pictures in this folder from a real site, in Chromium: python -m docs.screenshots.make"""
 
 import base64
-import shutil
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 from benchmarks.staging import staged
-from tests.end_to_end.browsing import BROWSERS, QUIET
+from tests.end_to_end.browsing import QUIET, find_chromium
 
 # A match and a table with fixed cards. The ladder leaves benched bots alone.
 FURNISH = """
@@ -77,13 +76,13 @@ def table(browser: Browser, url: str, session: str) -> None:
 
 
 def main() -> None:
-    chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
+    chromium = find_chromium()
     with (
         staged("sqlite", ARENA_LANGUAGES="python") as stage,
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser,
     ):
-        session = stage.site.run("shell", "-c", FURNISH).stdout.split()[-1]
+        session = stage.site.shell(FURNISH).split()[-1]
         stage.start(1)
         replay(browser, stage.site.url)
         table(browser, stage.site.url, session)

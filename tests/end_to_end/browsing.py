@@ -1,9 +1,15 @@
 """Steps that the browser tests share."""
 
+import shutil
+
 # The first needs a third less CPU time.
-BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PHONE = {"width": 360, "height": 740}
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 
 def sign_up(page, name):

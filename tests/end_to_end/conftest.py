@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.end_to_end.browsing import BROWSERS, PHONE, QUIET
+from tests.end_to_end.browsing import PHONE, QUIET, find_chromium
 from tests.end_to_end.running import PYTHON_ONLY, Site
 from tests.end_to_end.servers import NOBODY, NotInstalled, Postgres, Redis
 
@@ -87,7 +87,7 @@ def redis_url(serve):
 
 @pytest.fixture
 def page():
-    chromium = next(filter(None, map(shutil.which, BROWSERS)), None)
+    chromium = find_chromium()
     if not chromium:
         pytest.skip("Chromium is not installed")
     expect.set_options(timeout=90_000)

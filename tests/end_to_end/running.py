@@ -100,15 +100,17 @@ class Site:
     def rest_ladders(self, until_a_change=False):
         """They would take a core from the test. An upload that passes its check is a change."""
         revision = "ladder.league.revision.number" if until_a_change else 10**12
-        return self.shell(_REST_LADDERS.format(revision=revision))
+        self.shell(_REST_LADDERS.format(revision=revision))
+        return self
 
     def wake_ladders(self):
-        return self.shell("Ladder.objects.update(rests_until='2000-01-01T00:00Z')")
+        self.shell("Ladder.objects.update(rests_until='2000-01-01T00:00Z')")
+        return self
 
     def shell(self, code):
         done = self.run("shell", "-c", code)
         assert done.returncode == 0, done.stderr
-        return self
+        return done.stdout
 
     def connect(self, url):
         self.url = url

@@ -117,7 +117,7 @@ def test_single_sign_on_makes_an_account_or_links_one_and_finds_it_again(quiet_s
         sign_in("/accounts/")
         expect(page.get_by_role("heading", name="Ana", exact=True)).to_be_visible()
 
-        boris = site.run("shell", "-c", SIGNED_IN).stdout.split()[-1]
+        boris = site.shell(SIGNED_IN).split()[-1]
         page.context.add_cookies([{"name": "sessionid", "value": boris, "url": site.url}])
         page.goto(f"{site.url}/accounts/")
         for subject, outcome in (

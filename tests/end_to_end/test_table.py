@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from tests.bots import scripted
 from tests.end_to_end.browsing import PHONE
-from tests.end_to_end.running import Site, is_gone, wait_for
+from tests.end_to_end.running import PYTHON_ONLY, Site, is_gone, wait_for
 
 DESKTOP = {"width": 1280, "height": 800}
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -58,13 +58,9 @@ print(browser.session.session_key)
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with contextlib.closing(
-        Site(tmp_path_factory.mktemp("table"), environment={"ARENA_LANGUAGES": "python"})
-    ) as site:
+    with contextlib.closing(Site(tmp_path_factory.mktemp("table"), environment=PYTHON_ONLY)) as site:
         assert site.run("setup").returncode == 0
-        furnished = site.run("shell", "-c", FURNISH)
-        assert furnished.returncode == 0, furnished.stderr
-        site.session = furnished.stdout.split()[-1]
+        site.session = site.shell(FURNISH).split()[-1]
         yield site.up()
 
 
