@@ -34,6 +34,7 @@ from tests.bots import FIRST_OPTION
 
 PARTS = [import_module(f"{access.__name__}.{each.name}") for each in pkgutil.iter_modules(access.__path__)]
 TABLE = [row for part in PARTS for row in part.TABLE]
+SECRET_RATING = 737373737
 
 
 @pytest.fixture(params=["public", "hidden", "private"])
@@ -63,7 +64,7 @@ def scene(request, worker):
     for wins in (3, 4):
         finish(rated_match(bot.active_version, greedy.active_version), wins)
         refit_stale_ladders()
-    Rating.objects.filter(version=bot.active_version).update(elo=73737)
+    Rating.objects.filter(version=bot.active_version).update(elo=SECRET_RATING)
     failed = rated_match(bot.active_version, greedy.active_version)
     Match.objects.filter(pk=failed.pk).update(status="failed", last_failure="secret failure")
     new_setup_path()
@@ -83,7 +84,7 @@ def scene(request, worker):
     secrets = {
         "Secret league": audience(LEAGUE, request.param),
         "Secret bot": audience(LEAGUE, request.param),
-        "73737": audience(RATINGS, request.param),
+        str(SECRET_RATING): audience(RATINGS, request.param),
         Match.objects.get(pk=match).seed: audience(MATCH, request.param),
         failed.seed: set(),
         **dict.fromkeys(["secret log", "secret source", "secret_error", "secret fault"], CONFIDED),
@@ -128,6 +129,18 @@ def attempt(browser, request):
     return response.status_code < 400 and not refused, content.decode()
 
 
+def shows(text, secret):
+    """A number counts only whole: its digits turn up by chance inside timings, seeds and hashes."""
+    if secret not in text:
+        return False
+    return not secret.isdigit() or re.search(rf"(?<![\w.]){secret}(?!\w)", text) is not None
+
+
+def test_a_secret_number_is_found_only_where_it_stands_whole():
+    assert all(shows(text, "737") for text in ("<td>737</td>", '{"elo":737.0}', "bot,737,3"))
+    assert not any(shows(text, "737") for text in ("sum 0.0173712", "sum 0.737", "seed e737a"))
+
+
 def test_each_request_is_allowed_to_exactly_those_it_is_for_and_nothing_leaks(scene):
     wrong, seen = [], set()
     for template, kind, allowed in TABLE:
@@ -135,7 +148,7 @@ def test_each_request_is_allowed_to_exactly_those_it_is_for_and_nothing_leaks(sc
             was_allowed, text = attempt(browser, template.format(**scene.names))
             if was_allowed != (role in allowed & audience(kind, scene.setting)):
                 wrong.append(f"{template} as {role}: {'allowed' if was_allowed else 'refused'}")
-            shown = {secret for secret in scene.secrets if secret in text}
+            shown = {secret for secret in scene.secrets if shows(text, secret)}
             seen |= shown
             if (
                 "{invitation}" not in template and "{team}" not in template
