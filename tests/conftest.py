@@ -1,5 +1,6 @@
 import gc
 import os
+import random
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -10,6 +11,14 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def same_luck_every_time(request, monkeypatch):
+    """Seeds and tokens that this process draws follow from the test's name, so a failure can be repeated."""
+    luck = random.Random(request.node.nodeid)
+    monkeypatch.setattr("secrets.token_bytes", lambda nbytes=None: luck.randbytes(nbytes or 32))
+    random.seed(request.node.nodeid + " shuffles")
 
 
 def pytest_collection_finish():

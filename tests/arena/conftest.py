@@ -1,5 +1,7 @@
 """These tests do a worker's jobs themselves, in the real sandbox. tests/end_to_end runs a real worker."""
 
+from random import Random
+
 import pytest
 from django.core.cache import caches
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -78,6 +80,12 @@ def league(db):
         cache.clear()
     League.objects.update(target=1)
     return League.objects.get(slug="basic")
+
+
+@pytest.fixture(autouse=True)
+def same_opponents_every_time(monkeypatch):
+    lots = Random(0)
+    monkeypatch.setattr("arena.ladder.scheduling.Random", lambda: lots)
 
 
 @pytest.fixture
