@@ -6,12 +6,14 @@ from datetime import timedelta
 from unittest import mock
 
 import pytest
+from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
 from arena.bots.models import Check, Version
 from arena.bots.uploading import upload
 from arena.jobs import broker, life_cycle
+from arena.jobs.discarding import remove_discarded_files
 from arena.ladder.models import Rating
 from arena.ladder.rating import refit_stale_ladders
 from arena.matches.lanes import matches_for
@@ -21,6 +23,7 @@ from arena.operations import work
 from bots_sandbox import SandboxError
 from tablic.ratings import DealTotals, fit_deals
 from tests.arena.results import claimed, finish, rated_match
+from tests.bots import FIRST_OPTION
 
 
 @pytest.fixture
@@ -63,6 +66,23 @@ def test_the_record_survives_a_result_delivered_twice(match, client):
     life_cycle.run(match, lambda job: finish(job, 1))
     games = client.get(f"/api/v1/matches/{match.pk}/record/").json()["games"]
     assert sum(game["winner"] == 0 for game in games) == 5
+
+
+def test_the_files_of_an_attempt_that_was_cut_off_are_removed_and_the_results_stay(ana, house, worker):
+    ana.match(worker.ready(ana, f"print('hello')\n{FIRST_OPTION}"), house["random"])
+    with (
+        mock.patch.object(default_storage, "save", wraps=default_storage.save) as save,
+        mock.patch("arena.matches.playing.add_to_totals", side_effect=SandboxError("the power is off")),
+    ):
+        worker.play_all()
+    abandoned = [call.args[0] for call in save.call_args_list]
+    with later(minutes=1):
+        worker.play_all()
+    match = Match.objects.get(status="finished")
+    named = [match.record_path, match.participants.first().log_path]
+    with later(days=2):
+        remove_discarded_files(100)
+    assert [default_storage.exists(path) for path in abandoned + named] == [False, False, True, True]
 
 
 def test_a_frozen_worker_loses_its_match_and_its_late_result_is_dropped(match):

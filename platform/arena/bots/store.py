@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from arena.bots.fingerprints import fingerprint, pack
 from arena.bots.models import Fingerprint, StoredProgram
 from arena.jobs import file_cache
-from arena.jobs.discarding import keep_file
+from arena.jobs.discarding import keep_files
 from bots_sandbox import Program
 from bots_sandbox.program import unzip_files, zip_files
 
@@ -18,7 +18,7 @@ from bots_sandbox.program import unzip_files, zip_files
 def store_program(program: Program) -> StoredProgram:
     size = sum(map(len, program.files.values()))
     stored = StoredProgram(digest=program.digest(), language=program.language, entry=program.entry, size=size)
-    keep_file(stored.path)
+    keep_files([stored.path])
     if not default_storage.exists(stored.path):
         default_storage.save(stored.path, ContentFile(zip_files(program.files)))
     StoredProgram.objects.bulk_create([stored], ignore_conflicts=True)

@@ -13,14 +13,14 @@ GRACE = timedelta(days=1)
 
 
 def discard_files(paths: Iterable[str]) -> None:
-    """Call it in the transaction that forgets them."""
+    """Call it in the transaction that forgets them, or before storing what no row names yet."""
     files = [DiscardedFile(path, timezone.now()) for path in paths if path]
     DiscardedFile.objects.bulk_create(files, ignore_conflicts=True)
 
 
-def keep_file(path: str) -> None:
-    """For a file named by its content, which someone may store again."""
-    if (discarded := DiscardedFile.objects.filter(path=path)).exists():
+def keep_files(paths: Iterable[str]) -> None:
+    """Call it in the transaction that names them. A file named by its content may be stored again."""
+    if (discarded := DiscardedFile.objects.filter(path__in=paths)).exists():
         discarded.delete()
 
 

@@ -12,6 +12,7 @@ from django.http import Http404
 from django.utils.translation import gettext
 
 from arena.accounts.models import User
+from arena.jobs.discarding import discard_files
 from arena.matches.logs import LogEntry, as_text, log_entries
 from arena.matches.models import Match, Participant
 from tablic.referee import Report
@@ -62,6 +63,7 @@ def log_entries_of(participant: Participant) -> list[LogEntry]:
 def _store(match: Match, name: str, text: str) -> str:
     # A new name each time, so that a late or repeated result can't overwrite the real one.
     path = f"matches/{match.pk // 1000}/{match.pk}-{secrets.token_hex(8)}-{name}.gz"
+    discard_files([path])  # until the result names it, so that an attempt that is cut off leaves nothing
     return default_storage.save(path, ContentFile(gzip.compress(text.encode(), 6)))
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from arena.bots.store import load_program
-from arena.jobs.life_cycle import LeaseLost, finishing
+from arena.jobs.discarding import keep_files
+from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
 from arena.matches.files import store_log, store_record
 from arena.matches.models import Match, Participant
@@ -48,22 +48,16 @@ def store_result(
     for participant in participants:
         _fill_in(participant, tally, reports)
         participant.log_path = store_log(match, participant.position, reports)
-    try:
-        with finishing(match):
-            Match.objects.filter(pk=match.pk).update(
-                record_path=record_path,
-                draws=tally.draws,
-                extra_deals_played=extra_deals,
-                started_at=match.started_at,
-            )
-            Participant.objects.bulk_update(
-                participants, ["wins", "faults", "points", "first_fault", "log_path"]
-            )
-            add_to_totals(match, participants, tally, reports)
-    except LeaseLost:
-        for path in filter(None, [record_path, *(participant.log_path for participant in participants)]):
-            default_storage.delete(path)
-        raise
+    with finishing(match):
+        Match.objects.filter(pk=match.pk).update(
+            record_path=record_path,
+            draws=tally.draws,
+            extra_deals_played=extra_deals,
+            started_at=match.started_at,
+        )
+        Participant.objects.bulk_update(participants, ["wins", "faults", "points", "first_fault", "log_path"])
+        keep_files([record_path, *(participant.log_path for participant in participants)])
+        add_to_totals(match, participants, tally, reports)
 
 
 def _fill_in(participant: Participant, tally: Tally, reports: Sequence[referee.Report]) -> None:
