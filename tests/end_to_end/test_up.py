@@ -30,7 +30,7 @@ def test_the_main_job_then_a_clean_stop_and_a_restart_that_has_lost_nothing(open
     late = site.upload(token, FIRST_OPTION, "late").json()["id"]
     family = site.family()
     assert site.stop() == 0
-    wait_for("every process to end", lambda: all(map(is_gone, family)), 20)
+    wait_for("every process to end", lambda: all(map(is_gone, family)), 5)
     assert len(site.output.splitlines()) == 4, site.output
     assert list(open_folder.iterdir()) == []
 
