@@ -1,6 +1,9 @@
 """What works on this machine, and how to get the rest."""
 
+import contextlib
 import functools
+from collections import deque
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bots_sandbox.building import build
@@ -18,6 +21,7 @@ if IS_LINUX:
     from bots_sandbox.linux.user import is_root
 
 _ECHOED = b'{"echo":true}'
+_own_failures: deque[tuple[str, int, bool]] = deque(maxlen=256)
 
 
 class Finding(NamedTuple):
@@ -41,7 +45,7 @@ def language_problem(name: str, *, sandboxed: bool = True) -> str | None:
         return f"There is no language named {name!r}. The languages are {', '.join(LANGUAGES)}."
     if sandboxed and (problem := sandbox_problem()):
         return f"There is no sandbox: {problem}."
-    return _self_test(LANGUAGES[name], chosen_walls() if sandboxed else Walls.NONE)
+    return _self_test(LANGUAGES[name], _walls(sandboxed))
 
 
 def diagnose() -> list[Finding]:
@@ -70,22 +74,59 @@ def _summary() -> str:
     return f"programs run behind {walls}, as {'the user nobody' if is_root() else 'this user'}"
 
 
+def require_working_compiler(name: str, *, sandboxed: bool = True) -> None:
+    """Runs a language's whole self-test again, after a build failed. Raises SandboxError if it fails too."""
+    with _blaming_the_machine(LANGUAGES[name]):
+        _echo(_build_sample(LANGUAGES[name], _walls(sandboxed)), sandboxed)
+
+
+def require_working_runtime(program: Program, symptoms: str, *, sandboxed: bool = True) -> None:
+    """Starts the language's sample again, after a program failed. Raises SandboxError if that fails too.
+
+    A program that fails just as it did on a runtime that proved sound costs no further test.
+    """
+    failure = (program.digest(), hash(symptoms), sandboxed)
+    if failure not in _own_failures:
+        language = LANGUAGES[program.language]
+        with _blaming_the_machine(language):
+            _echo(_built_sample(language, _walls(sandboxed)), sandboxed)
+        _own_failures.append(failure)
+
+
 @functools.cache
 def _self_test(language: Language, walls: Walls) -> str | None:
     try:
-        _echo(language, sandboxed=bool(walls))
+        _echo(_built_sample(language, walls), bool(walls))
     except SandboxError as error:
         return f"{language.title} does not work here: {error}. {language.how_to_install}"
     return None
 
 
-def _echo(language: Language, *, sandboxed: bool) -> None:
+@contextlib.contextmanager
+def _blaming_the_machine(language: Language) -> Iterator[None]:
+    try:
+        yield
+    except SandboxError as error:
+        raise SandboxError(f"{language.title} no longer works on this machine: {error}") from None
+
+
+def _walls(sandboxed: bool) -> Walls:
+    return chosen_walls() if sandboxed else Walls.NONE
+
+
+def _build_sample(language: Language, walls: Walls) -> Program:
     source = Program({language.usual_entry: language.sample()}, language.name, language.usual_entry)
     try:
-        program = build(source, sandboxed=sandboxed)
+        return build(source, sandboxed=bool(walls))
     except BuildFailed as failure:
         raise SandboxError(f"a sample did not build ({failure.output.strip()[:300] or failure})") from None
-    with start(program, Limits(), sandboxed=sandboxed) as process:
+
+
+_built_sample = functools.cache(_build_sample)
+
+
+def _echo(sample: Program, sandboxed: bool) -> None:
+    with start(sample, Limits(), sandboxed=sandboxed) as process:
         try:
             process.ask(_ECHOED + b"\n", lambda line: line.strip() == _ECHOED or None, Allowance(20, 20))
         except Violation as violation:

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import errno
 import os
 import resource
 import signal
@@ -23,6 +24,11 @@ _prctl, _syscall = _libc.prctl, _libc.syscall
 _prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
 # RLIMIT_NPROC counts all of a user's threads, so it can only be a backstop behind the exact count.
 _SPARE_THREADS = 1024
+_LISTENER_TAKEN = (
+    "Linux allows one seccomp listener, and another program holds it, as WSL2 does with mirrored networking "
+    "and some container runtimes do. Install bubblewrap, which needs none, or on WSL2 set networkingMode=nat "
+    "in .wslconfig"
+)
 
 Step = Callable[[], None]
 
@@ -102,6 +108,8 @@ def load_filter(instructions: bytes, flags: int = 0) -> int:
     program = _FilterProgram(len(instructions) // _INSTRUCTION_SIZE, instructions)
     number = ctypes.c_long(seccompy.syscall_nr("seccomp"))
     result: int = _syscall(number, _SET_FILTER, flags, ctypes.byref(program))
+    if result < 0 and ctypes.get_errno() == errno.EBUSY:
+        raise OSError(_LISTENER_TAKEN)
     if result < 0:
         raise OSError(f"can't load the seccomp filter: {os.strerror(ctypes.get_errno())}")
     return result

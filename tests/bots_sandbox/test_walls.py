@@ -77,6 +77,20 @@ def test_a_wall_that_lets_a_program_through_is_found_out(monkeypatch):
     assert sandbox_problem() == f"a sandboxed program could {holes}"
 
 
+def test_where_the_one_listener_is_taken_as_on_wsl2_the_cause_and_the_cure_are_named():
+    script = """
+import seccompy
+from bots_sandbox import diagnosis, sandbox_problem
+from bots_sandbox.linux.confine import load_filter
+load_filter(seccompy.Filter(default=seccompy.Action.ALLOW).program, int(seccompy.FilterFlag.NEW_LISTENER))
+print(sandbox_problem(), diagnosis.wall_problem(diagnosis.Walls.LANDLOCK), sep="; ")
+"""
+    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert output.startswith("None; ")
+    assert "WSL2 does with mirrored networking" in output
+    assert "Install bubblewrap" in output
+
+
 def test_a_mistyped_setting_is_refused(monkeypatch):
     monkeypatch.setenv("BOTS_SANDBOX_WALLS", "none")
     assert "must be one of auto, both, landlock, bubblewrap" in sandbox_problem()

@@ -3,6 +3,7 @@
 import dataclasses
 
 from bots_sandbox import BuildFailed, Program, build
+from bots_sandbox.diagnosis import require_working_compiler
 from tablic.house import house_program
 from tablic.referee.match import Bot, Match, Report
 from tablic.referee.terms import Terms
@@ -22,6 +23,7 @@ def check(program: Program, terms: Terms, *, sandboxed: bool) -> Program:
     try:
         built = build(program, sandboxed=sandboxed)
     except BuildFailed as failure:
+        require_working_compiler(program.language, sandboxed=sandboxed)
         raise Rejected(f"{failure}\n\n{failure.output}".strip()) from None
     terms = dataclasses.replace(terms, target=min(terms.target, _HIGHEST_TARGET))
     opponents = [Bot("greedy", house_program("greedy"))] * (terms.seating.sides - 1)

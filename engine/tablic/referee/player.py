@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Self
 
 from bots_sandbox import LANGUAGES, Allowance, Program, Violation, start
+from bots_sandbox.diagnosis import require_working_runtime
 from bots_sandbox.limits import MIB
 from bots_sandbox.output import readable
 from tablic.errors import IllegalMove
@@ -23,6 +24,8 @@ _SHOWN = 200
 class Player:
     def __init__(self, program: Program, game: Game, seat: int, terms: Terms, *, sandboxed: bool) -> None:
         self.process = start(program, terms.limits(), sandboxed=sandboxed, library=kit_library())
+        self._program = program
+        self._sandboxed = sandboxed
         self._game = game
         self._seat = seat
         self._terms = terms
@@ -125,6 +128,10 @@ class Player:
         try:
             return self.process.ask(self._request.encode() + b"\n", accept, allowance)
         except Violation as violation:
+            # A runtime loads some of its parts late, so a broken one may also show as a crash in mid-game.
+            if request["type"] == "start" or violation.kind == "crash":
+                symptoms = f"{violation}\n{self.process.log()}"
+                require_working_runtime(self._program, symptoms, sandboxed=self._sandboxed)
             raise self._fault(violation.kind, self._explained(violation, request)) from None
 
     def _explained(self, violation: Violation, request: Request) -> str:
