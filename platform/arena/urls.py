@@ -2,6 +2,9 @@ from django.urls import include, path, re_path
 
 from arena.web.api import no_such_route
 
+handler400 = "arena.web.errors.bad_request"
+handler404 = "arena.web.errors.not_found"
+
 urlpatterns = [
     path("api/v1/", include("arena.api_urls")),
     re_path(r"^api/.*/$", no_such_route),

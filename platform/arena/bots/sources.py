@@ -1,12 +1,14 @@
 """Handing out a version's source."""
 
+import io
+import zipfile
 from typing import NamedTuple
 
 from django.http import HttpResponse
 from django.utils.text import slugify
 
 from arena.bots.models import Version
-from arena.bots.store import load_program, packed_files
+from arena.bots.store import packed_files
 from arena.web.pages import download
 from bots_sandbox.output import readable
 
@@ -21,12 +23,14 @@ class SourceFile(NamedTuple):
 
 
 def source_files(version: Version) -> list[SourceFile]:
-    program, room, files = load_program(version.source), _MOST_SHOWN, []
-    for path in sorted(program.files, key=lambda path: (path != program.entry, path)):
-        content = program.files[path]
-        is_shown = len(content) <= room and b"\0" not in content
-        room -= len(content) * is_shown
-        files.append(SourceFile(path, len(content), readable(content) if is_shown else None))
+    """Lists a version's files, and unpacks only those that are shown. Raises DamagedFile."""
+    room, files = _MOST_SHOWN, []
+    with zipfile.ZipFile(io.BytesIO(packed_files(version.source))) as archive:
+        for path in sorted(archive.namelist(), key=lambda path: (path != version.source.entry, path)):
+            size, text = archive.getinfo(path).file_size, None
+            if size <= room and b"\0" not in (content := archive.read(path)):
+                room, text = room - size, readable(content)
+            files.append(SourceFile(path, size, text))
     return files
 
 

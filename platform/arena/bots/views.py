@@ -12,6 +12,7 @@ from arena.bots.models import Bot
 from arena.bots.sources import source_files
 from arena.bots.trust import why_no_uploads
 from arena.jobs.hosts import offered_languages
+from arena.jobs.storage import DamagedFile
 from arena.leagues.access import require_organiser
 from arena.web.pages import download, refusal_as_message
 from arena.web.refusal import Refusal
@@ -66,9 +67,12 @@ def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
     access.require_source(viewer(request), bot)
     version = get_object_or_404(bot.versions, number=number)
     error = version.error if bot.confides_in(viewer(request)) else ""
-    return render(
-        request, "bots/source.html", {"version": version, "files": source_files(version), "error": error}
-    )
+    context: dict[str, object] = {"version": version, "error": error}
+    try:
+        context["files"] = source_files(version)
+    except DamagedFile as damage:
+        context["damage"] = damage
+    return render(request, "bots/source.html", context)
 
 
 @require_POST

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
+from django.http import HttpResponse
 from django.utils.translation import gettext
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
@@ -16,12 +17,13 @@ from arena.accounts.authentication import signed_in, viewer
 from arena.bots.access import visible_bots
 from arena.bots.models import Bot
 from arena.leagues.access import visible_league
-from arena.matches.files import log_of, record_for
+from arena.matches.files import record_json, shown_log
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
 from arena.matches.selectors import of_bot, visible_matches
 from arena.web.api import IdFilter, valid
 from arena.web.converters import ID_PATTERN, LARGEST_ID
+from arena.web.pages import download
 from arena.web.paging import NewestFirst
 from arena.web.refusal import Refusal
 
@@ -90,6 +92,7 @@ class LogSerializer(serializers.Serializer[None]):
     bot = serializers.IntegerField()
     position = serializers.IntegerField()
     log = serializers.CharField()
+    problem = serializers.CharField(allow_null=True, help_text="Why the log is not there, if it had one.")
 
 
 class MatchFilters(filters.FilterSet):  # type: ignore[misc]
@@ -130,11 +133,10 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(detail=True)
-    def record(self, request: Request, pk: str) -> Response:
+    def record(self, request: Request, pk: str) -> HttpResponse:
         """The match record, once it has finished."""
-        disposition = f'attachment; filename="match-{pk}.json"'
-        return Response(
-            record_for(self._finished(), viewer(request)), headers={"Content-Disposition": disposition}
+        return download(
+            record_json(self._finished(), viewer(request)), f"match-{pk}.json", "application/json"
         )
 
     @extend_schema(
@@ -152,7 +154,7 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
         ]
         if not own:
             raise PermissionDenied(gettext("Logs are shown to a bot's owner and the league's organisers."))
-        results = [{"bot": each.bot_id, "position": each.position, "log": log_of(each)} for each in own]
+        results = [{"bot": each.bot_id, "position": each.position, **shown_log(each)} for each in own]
         return Response({"next": None, "results": results})
 
     def _finished(self) -> Match:

@@ -5,6 +5,8 @@ from typing import TypedDict
 
 from tablic.referee import Report, explain_fault
 
+KEPT_LADDER_LOGS = 20
+
 
 class LogEntry(TypedDict):
     game: int

@@ -10,7 +10,7 @@ from arena.bots.store import load_program
 from arena.jobs.discarding import keep_files
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
-from arena.matches.files import store_log, store_record
+from arena.matches.files import remove_old_ladder_logs, store_log, store_record
 from arena.matches.models import Match, Participant
 from arena.matches.totals import add_to_totals
 from tablic import referee
@@ -58,6 +58,9 @@ def store_result(
         Participant.objects.bulk_update(participants, ["wins", "faults", "points", "first_fault", "log_path"])
         keep_files([record_path, *(participant.log_path for participant in participants)])
         add_to_totals(match, participants, tally, reports)
+    for participant in participants:
+        if participant.log_path and match.kind == Match.Kind.LADDER:
+            remove_old_ladder_logs(participant.bot_id)
 
 
 def _fill_in(participant: Participant, tally: Tally, reports: Sequence[referee.Report]) -> None:

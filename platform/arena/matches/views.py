@@ -12,13 +12,13 @@ from arena.accounts.authentication import signed_in, viewer
 from arena.bots.access import visible_bot
 from arena.leagues.access import visible_league
 from arena.leagues.views import league_page
-from arena.matches.files import log_of, record_for
+from arena.matches.files import games_without_rounds, shown_log
 from arena.matches.forms import OpponentsForm
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
 from arena.matches.selectors import league_matches_for, of_bot, visible_matches
 from arena.web.pages import newest, refusal_as_message
-from arena.web.refusal import Refusal
+from arena.web.refusal import Refusal, Unavailable
 
 _FAULTS = {
     "timeout": pgettext_lazy("fault", "timeout"),
@@ -50,22 +50,26 @@ def bot_matches(request: HttpRequest, bot_id: int) -> HttpResponse:
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     user = viewer(request)
     match = get_object_or_404(visible_matches(user), pk=match_id)
-    context = {
+    context: dict[str, object] = {
         "match": match,
-        "games": _game_rows(record_for(match, user)) if match.is_finished and match.record_path else [],
         "own": [each for each in match.participants.all() if each.version.bot.confides_in(user)],
         "organising": match.league.is_organised_by(user),
     }
+    if match.is_finished:
+        try:
+            context["games"] = _game_rows(match)
+        except Unavailable as cause:
+            context["no_record"] = cause
     return render(request, "matches/match.html", context)
 
 
-def _game_rows(record: dict[str, Any]) -> list[dict[str, Any]]:
-    """Sides change from leg to leg, so each game is rearranged by bot."""
+def _game_rows(match: Match) -> list[dict[str, Any]]:
+    """Arranges each game by bot, since sides change from leg to leg."""
     rows = []
-    for game in record["games"]:
+    for game in games_without_rounds(match):
         seats, fault = game["seats"], game["fault"]
         results = []
-        for position in range(len(record["bots"])):
+        for position in sorted(set(seats)):
             side = seats.index(position)
             usage = [used for bot, used in zip(seats, game["usage"], strict=True) if bot == position]
             results.append(
@@ -88,7 +92,7 @@ def log(request: HttpRequest, match_id: int, position: int) -> HttpResponse:
     participant = get_object_or_404(match.participants, position=position)
     if not participant.version.bot.confides_in(viewer(request)):
         raise PermissionDenied(_("Logs are shown to a bot's owner and the league's organisers."))
-    return render(request, "matches/log.html", {"participant": participant, "log": log_of(participant)})
+    return render(request, "matches/log.html", {"participant": participant, **shown_log(participant)})
 
 
 @require_POST

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from arena.jobs.kinds import JobKind
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
-from arena.matches.files import record_for
+from arena.matches.files import record_of_game
 from arena.replays.models import Review
 from tablic.records.read import checked_record
 from tablic.review import review_game
@@ -21,7 +21,7 @@ def reviews_for(host: Host) -> QuerySet[Review]:
 
 
 def run_review(review: Review, host: Host) -> None:
-    found = review_game(checked_record(record_for(review.match, None)), review.game)
+    found = review_game(checked_record(record_of_game(review.match, review.game, None)), 0)
     with finishing(review):
         Review.objects.filter(pk=review.pk).update(mistakes=found["mistakes"])
 

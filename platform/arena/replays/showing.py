@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from django.http import Http404
 from django.utils.translation import npgettext, pgettext
 
 from arena.accounts.models import User
+from arena.jobs.storage import DamagedFile
 from arena.languages.finished import translated
-from arena.matches.files import log_entries_of, record_for
+from arena.matches.files import log_entries_of_game, record_of_game
 from arena.matches.logs import LogEntry
 from arena.matches.models import Match
 from tablic.records.read import checked_record
@@ -26,11 +26,10 @@ class ShownGame:
     """Times, logs and requests are told only of the bots that confide in the person."""
 
     def __init__(self, match: Match, number: int, user: User | None) -> None:
-        record = record_for(match, user)
-        if not 1 <= number <= len(record["games"]):
-            raise Http404
-        self._index, self._game = number - 1, record["games"][number - 1]
-        self._replay = Replay(checked_record(record | {"games": [self._game]}))
+        self._index = number - 1
+        record = record_of_game(match, self._index, user)
+        self._game, self._replay = record["games"][0], Replay(checked_record(record))
+        self.log_problem = ""
         self._confiding = [each for each in match.participants.all() if each.version.bot.confides_in(user)]
         positions = {each.position for each in self._confiding}
         self.seats = [seat for seat, bot in enumerate(self._game["seats"]) if bot in positions]
@@ -57,8 +56,13 @@ class ShownGame:
         return sent
 
     def _logs(self) -> dict[int, LogEntry]:
-        entries = (entry for each in self._confiding for entry in log_entries_of(each))
-        return {entry["seat"]: entry for entry in entries if entry["game"] == self._index}
+        entries = []
+        for participant in self._confiding:
+            try:
+                entries += log_entries_of_game(participant, self._index)
+            except DamagedFile as damage:
+                self.log_problem = str(damage)
+        return {entry["seat"]: entry for entry in entries}
 
 
 def _part(entry: LogEntry | None, request: int) -> str:

@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -10,12 +10,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from arena.accounts.authentication import viewer
-from arena.matches.files import record_for
+from arena.matches.files import games_without_rounds, record_head, record_of_game
 from arena.matches.models import Match
 from arena.matches.selectors import visible_matches
 from arena.replays.models import Review
 from arena.replays.reviews import ask_for_review
 from arena.replays.showing import ShownGame, site_words
+from arena.web.errors import unavailable_as_json
 from arena.web.refusal import TooMany
 from tablic.records.replay import Replay
 from tablic.viewer.cards import sprite
@@ -28,7 +29,7 @@ def _finished_match(request: HttpRequest, match_id: int) -> Match:
 
 def replay(request: HttpRequest, match_id: int) -> HttpResponse:
     match, user = _finished_match(request, match_id), viewer(request)
-    data = match_index(Replay(record_for(match, user)))
+    data = match_index(Replay(record_head(match) | {"games": games_without_rounds(match)}))
     is_confided = any(each.version.bot.confides_in(user) for each in match.participants.all())
     for game in data["games"]:
         game["url"], game["review"], requests = (
@@ -47,12 +48,15 @@ def replay(request: HttpRequest, match_id: int) -> HttpResponse:
 
 
 @never_cache
+@unavailable_as_json
 def frames(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
     game = ShownGame(_finished_match(request, match_id), number, viewer(request))
-    return JsonResponse({"frames": game.frames()}, json_dumps_params={"separators": (",", ":")})
+    shown = {"frames": game.frames(), "notice": game.log_problem}
+    return JsonResponse(shown, json_dumps_params={"separators": (",", ":")})
 
 
 @never_cache
+@unavailable_as_json
 def requests(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
     game = ShownGame(_finished_match(request, match_id), number, viewer(request))
     if not game.seats:
@@ -61,14 +65,14 @@ def requests(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
 
 
 @never_cache
+@unavailable_as_json
 @require_http_methods(["GET", "POST"])
 def review(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
     match, user = _finished_match(request, match_id), viewer(request)
     if request.method == "POST":
         if user is None:
             return JsonResponse({"detail": _("Sign in to ask for a review.")}, status=403)
-        if not 1 <= number <= len(record_for(match, user)["games"]):
-            raise Http404
+        record_of_game(match, number - 1, user)  # only a game that can be read can be reviewed
         try:
             ask_for_review(user, match, number - 1)
         except TooMany as refusal:

@@ -15,6 +15,7 @@ from rest_framework.serializers import BaseSerializer
 from rest_framework.views import exception_handler
 
 from arena.web.converters import LARGEST_ID
+from arena.web.errors import text_too_long
 from arena.web.refusal import Refusal, TooMany
 
 
@@ -44,8 +45,10 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
         return Response({"detail": str(error), **by_field}, 429 if isinstance(error, TooMany) else 400)
     if isinstance(error, TooManyFilesSent):
         return Response({"detail": _("Send one file. Pack a bot of several files into a zip.")}, 400)
-    if isinstance(error, RequestDataTooBig | TooManyFieldsSent):
-        return Response({"detail": _("The request's fields are too large or too many.")}, 400)
+    if isinstance(error, RequestDataTooBig):
+        return Response({"detail": text_too_long()}, 400)
+    if isinstance(error, TooManyFieldsSent):
+        return Response({"detail": _("The request's fields are too many.")}, 400)
     if isinstance(error, Http404) and str(error).endswith("matches the given query."):
         error = NotFound()  # Django's own words name a model, and only in English
     response = exception_handler(error, context)

@@ -17,7 +17,8 @@ class BoundedJSONParser(JSONParser):
     ) -> dict[str, Any]:
         body = stream.read(_MOST_BYTES + 1)
         if len(body) > _MOST_BYTES:
-            raise ParseError(_("A JSON body may hold at most %(most)s KiB.") % {"most": _MOST_BYTES // 1024})
+            message = _("A JSON body may hold at most %(most)s KiB. For a longer source, send a file.")
+            raise ParseError(message % {"most": _MOST_BYTES // 1024})
         try:
             return super().parse(io.BytesIO(body.removeprefix(b"\xef\xbb\xbf")), media_type, parser_context)
         except RecursionError:

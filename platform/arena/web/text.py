@@ -1,7 +1,9 @@
 """Users' names for things."""
 
+import re
 import unicodedata
 
+import cyrtranslit
 from django.utils.translation import gettext as _
 
 from arena.web.refusal import Refusal
@@ -18,6 +20,13 @@ def tidy_name(name: str, longest: int) -> str:
 
 
 def searchable(text: str) -> str:
-    """Without case and accents, which SQLite can't ignore by itself: `cika` finds Čika."""
-    plain = unicodedata.normalize("NFKD", text.casefold())
+    """Drops case, accents and script, which SQLite can't ignore by itself: `cika` finds Čika and Чика."""
+    latin = cyrtranslit.to_latin(text.casefold(), "sr").replace("đ", "dj")
+    plain = unicodedata.normalize("NFKD", latin)
     return "".join(each for each in plain if each.isprintable() and not unicodedata.combining(each))
+
+
+def search_text(text: str) -> str:
+    """Returns what to store for a search. People type đ as dj or as d, so it holds both spellings."""
+    with_d = re.sub("[đђ]", "d", text.casefold())
+    return "\n".join(dict.fromkeys([searchable(text), searchable(with_d)]))

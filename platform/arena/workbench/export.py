@@ -1,13 +1,13 @@
 """A league's public games as JSON Lines."""
 
-import contextlib
 import json
 from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
+from arena.jobs.storage import DamagedFile
 from arena.leagues.models import League
-from arena.matches.files import record_for
+from arena.matches.files import games_of, record_head
 from arena.matches.models import Match
 from arena.matches.selectors import league_matches_for
 
@@ -20,18 +20,27 @@ def public_matches(league: League) -> QuerySet[Match]:
 
 
 def game_lines(matches: list[Match]) -> Iterator[bytes]:
-    """Each is a record's head with one game's fields, and where that game is from."""
+    """Yields a line for each game: the record's head, where the game is from, and its fields.
+
+    A match whose record is damaged gets a line with `match` and `error` instead.
+    """
     for match in matches:
-        with contextlib.suppress(FileNotFoundError):  # its record was pruned a moment ago
-            record, participants = record_for(match, None), match.participants.all()
-            games = record.pop("games")
-            origin = {
-                "match": match.pk,
-                "kind": match.kind,
-                "bot_ids": [each.bot_id for each in participants],
-                "versions": [each.version.number for each in participants],
-            }
-            for number, game in enumerate(games, 1):
+        participants = match.participants.all()
+        origin = {
+            "match": match.pk,
+            "kind": match.kind,
+            "bot_ids": [each.bot_id for each in participants],
+            "versions": [each.version.number for each in participants],
+        }
+        try:
+            head = record_head(match)
+            del head["games"]
+            for number, game in enumerate(games_of(match, None), 1):
                 game.pop("usage", None)
-                line = record | origin | {"game": number} | game
-                yield json.dumps(line, separators=(",", ":")).encode() + b"\n"
+                yield _line(head | origin | {"game": number} | game)
+        except DamagedFile as damage:
+            yield _line({"match": match.pk, "error": str(damage)})
+
+
+def _line(fields: dict[str, object]) -> bytes:
+    return json.dumps(fields, separators=(",", ":")).encode() + b"\n"
