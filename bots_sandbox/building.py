@@ -9,6 +9,7 @@ from bots_sandbox.languages import LANGUAGES, CompiledLanguage
 from bots_sandbox.languages.base import with_suffix
 from bots_sandbox.launch import Walls
 from bots_sandbox.limits import KIB, MIB, Allowance, Limits
+from bots_sandbox.messages import message
 from bots_sandbox.program import Program
 from bots_sandbox.walls import chosen_walls
 
@@ -34,18 +35,18 @@ def build(program: Program, *, sandboxed: bool = True) -> Program:
 
 def _compile(language: CompiledLanguage, program: Program, walls: Walls) -> bytes:
     if len(with_suffix(program, ".c", ".jar", *language.suffixes)) > MOST_SOURCES:
-        raise BuildFailed(f"There are more than {MOST_SOURCES} files to compile.")
+        raise BuildFailed(message("too_many_sources", most=MOST_SOURCES))
     plan = functools.partial(language.compiler, program)
     with run(plan, program.files, language.support_files(), BUILD_LIMITS, walls) as compiler:
         try:
             # Only the first process is timed, and GCC's waits for others; the kernel limits each of those.
             compiler.wait(Allowance(math.inf, math.inf, BUILD_SECONDS))
         except Exited:
-            raise BuildFailed(f"The {language.title} source did not compile.", compiler.log()) from None
+            raise BuildFailed(message("did_not_compile", language=language.title), compiler.log()) from None
         except Violation as violation:
-            reason = "took too long" if violation.kind == "timeout" else violation
-            raise BuildFailed(f"The compiler {reason}.", compiler.log()) from None
+            reason = message("took_too_long") if violation.kind == "timeout" else violation.text
+            raise BuildFailed(message("compiler_stopped", reason=reason), compiler.log()) from None
         product = compiler.scratch_file(language.product)
         if product is None:
-            raise BuildFailed("The compiler made no program.", compiler.log())
+            raise BuildFailed(message("compiler_made_nothing"), compiler.log())
         return product

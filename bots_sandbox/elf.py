@@ -3,9 +3,12 @@
 import struct
 from typing import NamedTuple
 
+from bots_sandbox.errors import BadUpload
+from bots_sandbox.messages import message
+
 MAGIC = b"\x7fELF"
 MACHINES = {62: "x86_64", 183: "aarch64"}
-NOT_STATIC = "The executable needs shared libraries. Link it statically (with GCC: -static)."
+NOT_STATIC = message("executable_not_static")
 
 _IDENTITY = MAGIC + b"\2\1"  # 64 bits, little-endian
 _HEADER = struct.Struct("<16sHHIQQQIHHHHHH")
@@ -35,17 +38,17 @@ class Header(NamedTuple):
 
 
 def read_header(content: bytes) -> Header:
-    """Raises ValueError with the rest of a sentence that starts with "The executable"."""
+    """Reads which processor and loader an executable is for. Raises BadUpload, which is a ValueError."""
     if not content.startswith(_IDENTITY) or len(content) < _HEADER.size:
-        raise ValueError("is not a 64-bit Linux program")
+        raise BadUpload(message("executable_not_linux"))
     _, kind, machine, _, start, table, _, _, _, segment_size, count, *_ = _HEADER.unpack_from(content)
     if kind not in (_FIXED, _RELOCATABLE) or not start:
-        raise ValueError("is a library or an object file, not a whole program")
+        raise BadUpload(message("executable_not_whole"))
     if machine not in MACHINES:
-        raise ValueError("is for a processor other than x86-64 and 64-bit Arm")
+        raise BadUpload(message("executable_unknown_processor"))
     end = table + count * _SEGMENT.size
     if segment_size != _SEGMENT.size or not 0 < count <= _MOST_SEGMENTS or end > len(content):
-        raise ValueError("is damaged or incomplete")
+        raise BadUpload(message("executable_damaged"))
     loader = None
     for kind, _, offset, _, _, size, _, _ in _SEGMENT.iter_unpack(content[table:end]):
         if kind == _LOADER:

@@ -2,14 +2,16 @@
 
 from typing import Literal
 
+from bots_sandbox.messages import CodedError
+
 ViolationKind = Literal["timeout", "memory", "output", "crash"]
 
 
-class BadUpload(ValueError):
+class BadUpload(CodedError, ValueError):
     """A file that can't be a program. The message is written for its author."""
 
 
-class BuildFailed(Exception):
+class BuildFailed(CodedError):
     """The source did not compile. `output` is what the compiler said."""
 
     def __init__(self, message: str, output: str = "") -> None:
@@ -17,7 +19,7 @@ class BuildFailed(Exception):
         self.output = output
 
 
-class Violation(Exception):
+class Violation(CodedError):
     """The program broke a limit or exited."""
 
     def __init__(self, kind: ViolationKind, message: str) -> None:
@@ -33,5 +35,5 @@ class Exited(Violation):
         self.status = status
 
 
-class SandboxError(Exception):
+class SandboxError(CodedError):
     """The machine or the sandbox failed. Never the program's fault."""

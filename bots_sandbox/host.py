@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Plan, Walls
 from bots_sandbox.limits import Limits
+from bots_sandbox.messages import message
 from bots_sandbox.process import Process
 from bots_sandbox.workspace import Workspace
 
@@ -22,7 +23,7 @@ def run(
 ) -> Process:
     """Starts a command among fresh copies of these files."""
     if walls and not IS_LINUX:
-        raise SandboxError("the sandbox needs Linux")
+        raise SandboxError(message("needs_linux"))
     try:
         workspace = LinuxWorkspace() if IS_LINUX else Workspace()
         try:

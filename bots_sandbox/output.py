@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from bots_sandbox.errors import Violation
 from bots_sandbox.limits import KIB, MIB, Limits
+from bots_sandbox.messages import message
 
 Answer = TypeVar("Answer")
 Accept = Callable[[bytes], Answer | None]
@@ -117,9 +118,9 @@ class Output:
 
     def _check_length(self, length: int) -> None:
         if length > self._limits.line:
-            raise Violation("output", f"printed an answer line of over {self._limits.line / KIB:g} KiB")
+            raise Violation("output", message("line_too_long", most=f"{self._limits.line / KIB:g}"))
 
     def _count(self, chunk: bytes) -> None:
         self._printed += len(chunk)
         if self._printed > self._limits.output:
-            raise Violation("output", f"printed over {self._limits.output / MIB:g} MiB")
+            raise Violation("output", message("too_much_output", most=f"{self._limits.output / MIB:g}"))

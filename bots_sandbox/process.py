@@ -10,6 +10,7 @@ from typing import Self
 from bots_sandbox.errors import Exited, Violation
 from bots_sandbox.launch import Launch, Place
 from bots_sandbox.limits import MIB, Allowance
+from bots_sandbox.messages import message
 from bots_sandbox.output import Accept, Answer, Output
 
 # Node.js prints a long trace of its own code after the words that give the cause.
@@ -102,22 +103,22 @@ class Process(ABC):
 
     def _check_time(self, cpu: float, idle: float, allowance: Allowance) -> None:
         if cpu + idle > allowance.total:
-            raise Violation("timeout", f"gave no answer within {allowance.total:g} s")
+            raise Violation("timeout", message("no_answer", seconds=f"{allowance.total:g}"))
         if cpu > allowance.cpu:
             raise self._out_of_time()
         if idle > allowance.idle:
-            raise Violation("timeout", "waited too long without computing or answering")
+            raise Violation("timeout", message("idled"))
 
     def _out_of_time(self) -> Violation:
-        return Violation("timeout", "used up its computing time")
+        return Violation("timeout", message("out_of_time"))
 
     def _out_of_memory(self) -> Violation:
-        return Violation("memory", f"needed more than {self._limits.memory / MIB:g} MiB of memory")
+        return Violation("memory", message("out_of_memory", most=f"{self._limits.memory / MIB:g}"))
 
     def _exited(self, status: int) -> Violation:
         last_words = self.output.log.text()[-_LAST_WORDS:]
         if status and any(sign in last_words for sign in self._launch.out_of_memory):
             return self._out_of_memory()
         if status < 0:
-            return Exited(status, f"was ended by signal {-status} ({signal.strsignal(-status)})")
-        return Exited(status, f"exited with status {status}")
+            return Exited(status, message("signalled", signal=f"{-status} ({signal.strsignal(-status)})"))
+        return Exited(status, message("exited", status=status))

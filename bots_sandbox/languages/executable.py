@@ -4,14 +4,15 @@ import platform
 import sys
 
 from bots_sandbox import elf
-from bots_sandbox.errors import SandboxError
+from bots_sandbox.errors import BadUpload, SandboxError
 from bots_sandbox.languages.base import Language
 from bots_sandbox.launch import Launch, Place, Runtime
+from bots_sandbox.messages import message
 
 
 class Executable(Language):
     name = "executable"
-    title = "Linux executable"
+    title: str = message("linux_executable")
     suffixes: tuple[str, ...] = ()
     usual_entry = "bot"
     how_to_install = "It needs Linux on x86-64 or 64-bit Arm."
@@ -36,11 +37,13 @@ class Executable(Language):
             return None  # what a compiler makes on macOS or Windows
         try:
             header = elf.read_header(entry)
-        except ValueError as error:
-            return f"The executable {error}."
+        except BadUpload as error:
+            return error.text
         if sys.platform != "linux" or header.machine != platform.machine():
-            return (
-                f"The executable is for Linux on {header.machine}, "
-                f"but this is {platform.system()} on {platform.machine()}."
+            return message(
+                "executable_other_machine",
+                wanted=header.machine,
+                system=platform.system(),
+                machine=platform.machine(),
             )
         return elf.NOT_STATIC if sandboxed and header.loader else None

@@ -12,6 +12,7 @@ from bots_sandbox.launch import Plan, Walls
 from bots_sandbox.limits import MIB, Allowance, Limits
 from bots_sandbox.linux import gauges
 from bots_sandbox.linux.spawn import spawn
+from bots_sandbox.messages import message
 from bots_sandbox.output import Accept, Answer
 from bots_sandbox.process import Process
 from bots_sandbox.workspace import Workspace
@@ -200,12 +201,12 @@ class LinuxProcess(Process):
         if footprint.peak_memory > limits.memory:
             raise self._out_of_memory()
         if footprint.threads > limits.threads:
-            raise Violation("memory", f"started more than {limits.threads} threads")
+            raise Violation("memory", message("too_many_threads", most=limits.threads))
         with contextlib.suppress(FileNotFoundError):  # a trusted program may have removed the folder
             files, size = gauges.folder_use(self._workspace.scratch, limits.scratch_files)
             self._uses_scratch = files > 0
             if files > limits.scratch_files or size >= limits.scratch:
                 raise Violation(
                     "output",
-                    f"filled its scratch folder ({limits.scratch / MIB:g} MiB, {limits.scratch_files} files)",
+                    message("scratch_full", size=f"{limits.scratch / MIB:g}", files=limits.scratch_files),
                 )

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bots_sandbox.errors import BadUpload
+from bots_sandbox.messages import message
 from bots_sandbox.uploads.limits import UploadLimits
 from bots_sandbox.uploads.members import Member, collect, is_clutter
 from bots_sandbox.uploads.tar import tar_members
@@ -40,11 +41,9 @@ def unpack(content: bytes, limits: UploadLimits) -> dict[str, bytes] | None:
     except BadUpload:
         raise
     except (*_DAMAGE, *_ODD_HEADERS) as error:
-        raise BadUpload(
-            f"The archive is damaged or incomplete ({error}). Pack it and send it again."
-        ) from error
+        raise BadUpload(message("archive_damaged", cause=str(error))) from error
     if plain is not content:
-        raise BadUpload("The file is compressed, but is no tar archive. Send the file itself, or a zip.")
+        raise BadUpload(message("archive_not_tar"))
     return None
 
 
@@ -63,12 +62,10 @@ def _zip_members(content: bytes, limits: UploadLimits) -> Iterator[Member]:
     archive = zipfile.ZipFile(io.BytesIO(content))
     for info in archive.infolist():
         if info.flag_bits & 1:
-            raise BadUpload("The zip is protected by a password. Pack it without one.")
+            raise BadUpload(message("zip_password"))
         # zipfile can't bound the memory that the other methods take.
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise BadUpload(
-                "The zip uses an unusual compression method. Pack it with the usual one, Deflate."
-            )
+            raise BadUpload(message("zip_method"))
         name, kind = _zip_name(info), stat.S_IFMT(info.external_attr >> 16)
         is_folder = name.endswith(("/", "\\")) or kind == stat.S_IFDIR
         read = functools.partial(_read_zipped, archive, info)

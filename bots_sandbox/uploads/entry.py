@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from bots_sandbox import elf
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.languages import LANGUAGES, Language
+from bots_sandbox.messages import message
 
 EXECUTABLE = LANGUAGES["executable"]
 _CUSTOMARY = ("bot", "main", "__main__", "index")
@@ -50,16 +51,15 @@ def choose_entry(files: Mapping[str, bytes], code: Mapping[str, Language]) -> st
         return rivals[0]
     listed = ", ".join(rivals[:_MOST_LISTED]) + (", ..." if len(rivals) > _MOST_LISTED else "")
     raise BadUpload(
-        f"It isn't clear which file starts the bot: {listed}. Name only that one "
-        f'{code[rivals[0]].usual_entry}, or add a file bot.toml with a line such as entry = "{rivals[0]}".'
+        message("entry_unclear", files=listed, usual=code[rivals[0]].usual_entry, entry=rivals[0])
     )
 
 
 def executable_flaw(content: bytes) -> str | None:
     try:
         return elf.NOT_STATIC if elf.read_header(content).loader else None
-    except ValueError as error:
-        return f"The executable {error}."
+    except BadUpload as error:
+        return error.text
 
 
 def _can_start(language: Language, content: bytes) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.limits import MIB
+from bots_sandbox.messages import message
 
 
 @dataclass(frozen=True)
@@ -20,12 +21,12 @@ class UploadLimits:
 
     def check_packed(self, size: int) -> None:
         if size > self.packed:
-            raise BadUpload(f"The file is larger than {self.packed / MIB:g} MiB, the limit for an upload.")
+            raise BadUpload(message("packed_too_large", most=f"{self.packed / MIB:g}"))
 
     def check_unpacked(self, size: int) -> None:
         if size > self.unpacked:
-            raise BadUpload(f"The files hold more than {self.unpacked / MIB:g} MiB, the limit once unpacked.")
+            raise BadUpload(message("unpacked_too_large", most=f"{self.unpacked / MIB:g}"))
 
     def check_count(self, files: int, entries: int) -> None:
         if files > self.files or entries > self.entries:
-            raise BadUpload(f"There are more than {self.files:,} files. Pack only what the bot needs.")
+            raise BadUpload(message("too_many_files", most=f"{self.files:,}"))

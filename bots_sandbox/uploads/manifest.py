@@ -10,13 +10,14 @@ from typing import NamedTuple
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.languages import LANGUAGES, Language
 from bots_sandbox.limits import KIB
+from bots_sandbox.messages import message
 from bots_sandbox.text import decode_text
 
 NAMES = ("bot.toml", "bot.toml.txt")  # Notepad adds the second suffix
 _LARGEST = 16 * KIB
 _OTHER_NAMES = {"py": "python", "python3": "python", "js": "javascript", "node": "javascript", "c++": "cpp"}
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
-_EXAMPLE = 'It should look like this: language = "python", and on the next line entry = "bot.py".'
+_EXAMPLE = message("manifest_example")
 
 
 class Manifest(NamedTuple):
@@ -42,25 +43,27 @@ def read_manifest(files: Mapping[str, bytes]) -> Manifest:
 
 def _settings(content: bytes) -> dict[str, str]:
     if len(content) > _LARGEST:
-        raise BadUpload(f"bot.toml is larger than {_LARGEST // KIB} KiB. {_EXAMPLE}")
+        raise BadUpload(message("manifest_too_large", most=_LARGEST // KIB, example=_EXAMPLE))
     try:
         # In "src\bot.py", nobody means a backspace.
         text = re.sub(r"\\(?!u[0-9A-Fa-f]{4})", "/", decode_text(content).translate(_TYPOGRAPHY))
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise BadUpload(f"bot.toml can't be read: {error}. {_EXAMPLE}") from None
+        raise BadUpload(message("manifest_unreadable", cause=str(error), example=_EXAMPLE)) from None
     for key, value in table.items():
         if key.lower() not in ("language", "entry"):
-            raise BadUpload(f"bot.toml has an unknown setting, {key[:50]!r}. {_EXAMPLE}")
+            raise BadUpload(message("manifest_unknown_setting", key=repr(key[:50]), example=_EXAMPLE))
         if not isinstance(value, str):
-            raise BadUpload(f"In bot.toml, {key} must be text in quotes. {_EXAMPLE}")
+            raise BadUpload(message("manifest_not_text", key=key, example=_EXAMPLE))
     return {key.lower(): value.strip() for key, value in table.items()}
 
 
 def _language(written: str) -> Language:
     name = _OTHER_NAMES.get(written.lower(), written.lower())
     if name not in LANGUAGES:
-        raise BadUpload(f"bot.toml names the language {written[:50]!r}. Choose from {', '.join(LANGUAGES)}.")
+        raise BadUpload(
+            message("manifest_unknown_language", given=repr(written[:50]), languages=", ".join(LANGUAGES))
+        )
     return LANGUAGES[name]
 
 
@@ -69,5 +72,5 @@ def _entry(written: str, files: Mapping[str, bytes]) -> str:
     # Windows and macOS would have found the file whatever the case of its letters.
     matches = [path] if path in files else [other for other in files if other.lower() == path.lower()]
     if len(matches) != 1:
-        raise BadUpload(f"bot.toml names the entry {written[:100]!r}, but there is no such file.")
+        raise BadUpload(message("manifest_no_such_entry", path=repr(written[:100])))
     return matches[0]

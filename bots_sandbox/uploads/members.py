@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.languages.base import BUILT
+from bots_sandbox.messages import message
 from bots_sandbox.uploads.limits import UploadLimits
 
 CLUTTER = frozenset(
@@ -42,7 +43,7 @@ def collect(members: Iterable[Member], limits: UploadLimits) -> dict[str, bytes]
     for path in kept:
         for folder in map(str, PurePosixPath(path).parents):
             if folder in kept:
-                raise BadUpload(f"{folder!r} is both a file and a folder. Pack the bot again.")
+                raise BadUpload(message("path_file_and_folder", path=repr(folder)))
     return _without_outer_folders({path: member.read() for path, member in kept.items()})
 
 
@@ -54,20 +55,20 @@ def _parts(name: str) -> list[str]:
     path = unicodedata.normalize("NFC", name).replace("\\", "/")  # macOS stores č as c and a caron
     parts = [part for part in path.split("/") if part not in ("", ".")]
     if path.startswith("/") or ".." in parts or any(re.match(r"[A-Za-z]:", part) for part in parts):
-        raise BadUpload(f"The path {name[:100]!r} leads out of the archive. Pack the bot's own folder.")
+        raise BadUpload(message("path_outside", path=repr(name[:100])))
     return parts
 
 
 def _check(member: Member, parts: list[str], limits: UploadLimits) -> None:
     shown = repr(member.name[:100])
     if not member.is_plain_file:
-        raise BadUpload(f"{shown} is a link or a special file. Pack plain files only.")
+        raise BadUpload(message("path_special", path=shown))
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in member.name):
-        raise BadUpload(f"The name {shown} holds a character that can't be in a file name. Rename the file.")
+        raise BadUpload(message("path_character", path=shown))
     if len(parts) > limits.depth:
-        raise BadUpload(f"{shown} lies more than {limits.depth} folders deep.")
+        raise BadUpload(message("path_too_deep", path=shown, most=limits.depth))
     if len(member.name.encode()) > _LONGEST_PATH or max(len(part.encode()) for part in parts) > _LONGEST_NAME:
-        raise BadUpload(f"The name {shown} is too long. Rename the file.")
+        raise BadUpload(message("path_too_long", path=shown))
 
 
 def _without_outer_folders(files: dict[str, bytes]) -> dict[str, bytes]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.languages import LANGUAGES, Language
+from bots_sandbox.messages import message
 from bots_sandbox.program import Program
 from bots_sandbox.uploads.archives import folder_members, unpack
 from bots_sandbox.uploads.entry import EXECUTABLE, choose_entry, executable_flaw, language_of, own_code
@@ -25,7 +26,9 @@ def read_upload(name: str, content: bytes, limits: UploadLimits = _DEFAULT_LIMIT
     if files is not None:
         return _from_files(files)
     limits.check_unpacked(len(content))
-    return _from_one_file(name, content, language_of(name, content) or LANGUAGES["python"], "The file")
+    return _from_one_file(
+        name, content, language_of(name, content) or LANGUAGES["python"], message("the_file")
+    )
 
 
 def read_path(path: Path, limits: UploadLimits = _DEFAULT_LIMITS) -> Program:
@@ -35,7 +38,7 @@ def read_path(path: Path, limits: UploadLimits = _DEFAULT_LIMITS) -> Program:
         with path.open("rb") as file:
             return read_upload(path.name, file.read(limits.packed + 1), limits)
     except OSError as error:
-        raise BadUpload(f"Can't read {error.filename}: {error.strerror}.") from error
+        raise BadUpload(message("path_unreadable", path=str(error.filename), cause=error.strerror)) from error
 
 
 def _from_one_file(name: str, content: bytes, language: Language, shown: str) -> Program:
@@ -57,10 +60,10 @@ def _from_files(files: dict[str, bytes]) -> Program:
     found = language_of(entry, files[entry])
     language = manifest.language or found
     if language is None:
-        raise BadUpload(f'The language of {entry} is unknown. Name it in bot.toml: language = "python".')
+        raise BadUpload(message("entry_language_unknown", path=entry))
     # Compilers go by the suffix, but an interpreter runs a file of any name.
     if found is not language and (found or language.entry_mark) and (found, language) != _C_IN_CPP:
-        raise BadUpload(f"bot.toml says that the bot is {language.title}, but {entry} is not.")
+        raise BadUpload(message("manifest_other_language", language=language.title, path=entry))
     files[entry] = _checked_entry(entry, files[entry], language, entry)
     if manifest.path:  # in one form, like the source
         files[manifest.path] = normalise_source(manifest.path, files[manifest.path])
@@ -80,7 +83,7 @@ def _find_entry(files: dict[str, bytes], language: Language | None) -> str:
     if language:
         code = {path: found for path, found in code.items() if found is language}
         if not code:
-            raise BadUpload(f"bot.toml says that the bot is {language.title}, but no file is.")
+            raise BadUpload(message("manifest_language_absent", language=language.title))
     if not code:
         refuse_codeless(files)
     return choose_entry(files, code)
@@ -94,5 +97,5 @@ def _checked_entry(name: str, content: bytes, language: Language, shown: str) ->
     refuse_known_mistakes(name, content, shown)
     source = normalise_source(shown, content, is_python=language.name == "python")
     if not source.strip():
-        raise BadUpload(f"{shown} is empty. {WHAT_TO_SEND}")
+        raise BadUpload(message("is_empty", file=shown, advice=WHAT_TO_SEND))
     return source

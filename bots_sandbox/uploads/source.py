@@ -6,6 +6,7 @@ import re
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.languages import LANGUAGES
 from bots_sandbox.languages.c import HEADER_SUFFIXES
+from bots_sandbox.messages import message
 from bots_sandbox.text import decode_text
 
 _SUFFIXES = (*HEADER_SUFFIXES, *(suffix for language in LANGUAGES.values() for suffix in language.suffixes))
@@ -28,7 +29,7 @@ def normalise_source(name: str, content: bytes, *, is_python: bool = False) -> b
             text = f"{declared[1]}utf-8{text[declared.end() :]}"
         return text.encode()
     except UnicodeError:
-        raise BadUpload(f"{name} is not a text file. Save the source as UTF-8 text.") from None
+        raise BadUpload(message("is_not_text", file=name)) from None
 
 
 def _declared_code_page(content: bytes) -> str | None:

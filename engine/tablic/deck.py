@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from operator import attrgetter
 
+from tablic.messages import CodedError, message
+
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 FACES = "JQK"
 SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 
 
-class BadCard(ValueError):
+class BadCard(CodedError, ValueError):
     """Text that names no card."""
 
 
@@ -53,7 +55,7 @@ def card(text: object) -> Card:
         )
         if found:
             return found
-    raise BadCard(f"{text!r:.40} is not a card; write a rank of {RANKS}, then a suit of {SUITS}, such as TD")
+    raise BadCard(message("not_a_card", text=f"{text!r:.40}", ranks=RANKS, suits=SUITS))
 
 
 def cards(text: str | Iterable[object]) -> tuple[Card, ...]:

@@ -1,11 +1,13 @@
 """A class for each way in which a move or a rule set can be wrong."""
 
+from tablic.messages import CodedError
 
-class BadRules(ValueError):
+
+class BadRules(CodedError, ValueError):
     """A rule set, a seating or a target that can't be played."""
 
 
-class IllegalMove(ValueError):
+class IllegalMove(CodedError, ValueError):
     """The message names the rule that the move broke."""
 
 

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from bots_sandbox.limits import KIB, MIB
 from bots_sandbox.text import decode_text
+from tablic.messages import CodedError, message
 
 
-class BadFile(ValueError):
+class BadFile(CodedError, ValueError):
     """The message says what is wrong and where."""
 
 
@@ -15,18 +16,18 @@ def read_text(path: Path, most_bytes: int) -> str:
         with path.open("rb") as file:
             content = file.read(most_bytes + 1)
     except OSError as error:
-        raise BadFile(f"can't be read: {error.strerror}") from error
+        raise BadFile(message("file_unreadable", cause=error.strerror)) from error
     return as_text(content, most_bytes)
 
 
 def as_text(content: bytes, most_bytes: int) -> str:
     if len(content) > most_bytes:
         limit = f"{most_bytes // MIB} MiB" if most_bytes >= MIB else f"{most_bytes // KIB} KiB"
-        raise BadFile(f"is larger than {limit}, the limit")
+        raise BadFile(message("file_too_large", most=limit))
     try:
         text = decode_text(content)
     except UnicodeError:
-        raise BadFile("is not a text file") from None
+        raise BadFile(message("file_not_text")) from None
     if not text.strip():
-        raise BadFile("is empty")
+        raise BadFile(message("file_empty"))
     return text

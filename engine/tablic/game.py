@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tablic.errors import BadRules
+from tablic.messages import message
 from tablic.moves import Move
 from tablic.round import Round
 from tablic.rules import Rules
@@ -81,7 +82,7 @@ class Game:
 
 def check_target(target: object) -> None:
     if type(target) is not int or not 1 <= target <= HIGHEST_TARGET:
-        raise BadRules(f"the target must be a whole number from 1 to {HIGHEST_TARGET}, not {target!r:.40}")
+        raise BadRules(message("wrong_target", most=HIGHEST_TARGET, given=f"{target!r:.40}"))
 
 
 def places_after_fault(seating: Seating, seat: int) -> list[int]:

@@ -6,6 +6,7 @@ from tablic.capture import FULL, INVALID, POINT_WEIGHT, SHORT, SMALL_TABLE, ever
 from tablic.deck import DECK, FACES, Card, as_text, card_number
 from tablic.errors import IllegalMove, InvalidTake, NotOnTable, TakenTwice
 from tablic.light_typing import NamedTuple
+from tablic.messages import message
 from tablic.rules import Rules
 
 
@@ -43,23 +44,27 @@ def is_short(rules: Rules, move: Move, table: Sequence[Card]) -> bool:
         raise _not_there(take, table)
     verdict = taker.verdict(counts & taker.usable, taken)
     if verdict == INVALID:
-        raise InvalidTake(f"{card} can't take {as_text(take)}: {_rule_of_taking(rules, move)}")
+        raise InvalidTake(_why_no_take(rules, move))
     return verdict == SHORT
 
 
 def _not_there(take: Sequence[Card], table: Sequence[Card]) -> IllegalMove:
     for each in take:
         if take.count(each) > 1:
-            return TakenTwice(f"{each} is in the take twice")
+            return TakenTwice(message("taken_twice", card=each))
     missing = next(each for each in take if each not in table)
-    return NotOnTable(f"{missing} is not on the table, which holds {as_text(table) or 'nothing'}")
+    if not table:
+        return NotOnTable(message("not_on_empty_table", card=missing))
+    return NotOnTable(message("not_on_table", card=missing, table=as_text(table)))
 
 
-def _rule_of_taking(rules: Rules, move: Move) -> str:
-    if rules.faces == "rank" and any(each.rank in FACES for each in (move.card, *move.take)):
-        return "a face takes, and is taken by, only a face of its own rank"
-    value = " or ".join(map(str, rules.values[move.card.rank]))
-    return f"a take must split into groups that each add up to {value}"
+def _why_no_take(rules: Rules, move: Move) -> str:
+    card, take, values = move.card, as_text(move.take), rules.values[move.card.rank]
+    if rules.faces == "rank" and any(each.rank in FACES for each in (card, *move.take)):
+        return message("wrong_face", card=card, take=take)
+    if len(values) == 1:
+        return message("wrong_sum", card=card, take=take, value=values[0])
+    return message("wrong_sum_for_ace", card=card, take=take, low=values[0], high=values[1])
 
 
 def legal_moves(

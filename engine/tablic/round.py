@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tablic.deck import DECK, Card, as_text, card_number, in_order
 from tablic.errors import BadRules, NotInHand, OutOfTurn, ShortReplay, WrongReplayCard
+from tablic.messages import message
 from tablic.moves import Move, is_short
 from tablic.options import Options, options, replay_options
 from tablic.rules import Rules
@@ -23,7 +24,7 @@ class Round:
         self, rules: Rules, deck: Sequence[Card], seating: Seating = TWO_PLAYERS, leader: int = 0
     ) -> None:
         if len(deck) != len(DECK) or set(deck) != _WHOLE_DECK:
-            raise BadRules("a deck holds each of the 52 cards once")
+            raise BadRules(message("wrong_deck"))
         self.rules = rules
         self.seating = seating
         self.leader = leader
@@ -69,7 +70,7 @@ class Round:
         """The answer of `seat` about the pending move."""
         move = self.pending
         if move is None:
-            raise OutOfTurn("there is no short move to challenge")
+            raise OutOfTurn(message("nothing_to_challenge"))
         asked, self.to_ask = self.to_ask[0], self.to_ask[1:]
         if challenge:
             self.pending, self.to_ask = None, ()
@@ -99,15 +100,15 @@ class Round:
 
     def _check_card(self, card: Card) -> None:
         if self.pending or self.over:
-            raise OutOfTurn("the round is over" if self.over else f"seat {self.seat} may still challenge")
+            raise OutOfTurn(message("round_over") if self.over else message("challenge_open", seat=self.seat))
         if card not in self.hands[self.mover]:
-            raise NotInHand(f"{card} is not in the hand, which holds {as_text(self.hands[self.mover])}")
+            raise NotInHand(message("not_in_hand", card=card, hand=as_text(self.hands[self.mover])))
         if card != self.replay:
-            raise WrongReplayCard(f"after a challenge the same card, {self.replay}, must be played again")
+            raise WrongReplayCard(message("wrong_replay_card", card=self.replay))
 
     def _offer_challenge(self, move: Move) -> None:
         if self.replay:
-            raise ShortReplay(f"after a challenge {move.card} must leave nothing that it could also take")
+            raise ShortReplay(message("short_replay", card=move.card))
         self.pending = Move(move.card, in_order(move.take))
         self.to_ask = tuple(self.seating.opponents(self.mover))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from tablic.errors import BadRules
 from tablic.files import BadFile, read_text
+from tablic.messages import message
 from tablic.rules import RULE_SETS, Rules
 from tablic.rules_check import checked_points, checked_values
 
@@ -24,16 +25,16 @@ def load_rules(name_or_path: str | Path) -> Rules:
         hint = "" if path.suffix else f". Name {', '.join(RULE_SETS)} or a TOML file"
         raise BadRules(f"{path} {error}{hint}") from None
     except BadRules as error:
-        raise BadRules(f"{path}: {error}") from None
+        raise BadRules(message("about", subject=str(path), problem=error.text)) from None
 
 
 def rules_from_toml(text: str) -> Rules:
     try:
         given = tomllib.loads(text)
     except ValueError as error:
-        raise BadRules(f"this is not valid TOML: {error}") from None
+        raise BadRules(message("not_toml", cause=str(error))) from None
     except RecursionError:
-        raise BadRules("this is nested too deeply to be a rule set") from None
+        raise BadRules(message("nested_too_deeply")) from None
     return rules_from_changes(given)
 
 
@@ -42,7 +43,7 @@ def rules_from_changes(changes: Mapping[str, Any]) -> Rules:
     given = dict(changes)
     base_name = given.pop("base", "basic")
     if not isinstance(base_name, str) or base_name.strip().lower() not in RULE_SETS:
-        raise BadRules(f"base must be {' or '.join(RULE_SETS)}, not {base_name!r:.40}")
+        raise BadRules(message("wrong_base", given=f"{base_name!r:.40}"))
     base = RULE_SETS[base_name.strip().lower()].to_json()
     values = base["values"] | checked_values(given.get("values", {}))
     points = base["points"] | checked_points(given.get("points", {}))

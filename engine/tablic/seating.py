@@ -3,14 +3,15 @@
 from itertools import combinations, permutations
 
 from tablic.errors import BadRules
+from tablic.messages import message
 
 
 class Seating:
     def __init__(self, players: int = 2, teams: bool = False) -> None:
         if type(players) is not int or players not in (2, 3, 4):
-            raise BadRules(f"a table seats 2, 3 or 4 players, not {players!r:.40}")
+            raise BadRules(message("wrong_players", given=f"{players!r:.40}"))
         if teams and players != 4:
-            raise BadRules("pairs need 4 players")
+            raise BadRules(message("pairs_need_four"))
         self.players = players
         self.teams = bool(teams)
         self.sides = 2 if teams else players

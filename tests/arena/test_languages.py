@@ -112,7 +112,7 @@ def test_the_libraries_speak_serbian_too(client, ana):
 
 
 def test_texts_are_found_in_python_and_in_templates(tmp_path):
-    (tmp_path / "views.py").write_text('_("Hand")\npgettext("suit", "Clubs")\nrecognised("no %(card)s")\n')
+    (tmp_path / "views.py").write_text('_("Hand")\npgettext("suit", "Clubs")\n')
     (tmp_path / "templates").mkdir()
     (tmp_path / "templates/page.html").write_text(
         "    <p>It's {% translate 'Table' %}\n  {{ x|default:_(\"Nobody\") }}\n"
@@ -121,7 +121,6 @@ def test_texts_are_found_in_python_and_in_templates(tmp_path):
     assert marked_texts(tmp_path) == [
         Text("Hand"),
         Text("Clubs", context="suit"),
-        Text("no %(card)s", context="finished message"),
         Text("Table"),
         Text("Nobody"),
         Text("One card", "%(n)s cards"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from tablic.deck import BadCard, card, cards
 from tablic.errors import IllegalMove
+from tablic.messages import message
 from tablic.moves import Move
 
 Answer = dict[str, Any]
@@ -32,15 +33,15 @@ def read_move(answer: Answer) -> Move:
     if take is None:
         take = []
     if not isinstance(take, list) or len(take) > _MOST_CARDS:
-        raise IllegalMove(f'"take" must be a list of table cards, such as ["5C", "3S"], not {take!r:.60}')
+        raise IllegalMove(message("take_not_a_list", given=f"{take!r:.60}"))
     try:
         return Move(card(answer["card"]), cards(take))
     except BadCard as error:
-        raise IllegalMove(str(error)) from None
+        raise IllegalMove(error.text) from None
 
 
 def read_challenge(answer: Answer) -> bool:
     challenge = answer["challenge"]
     if not isinstance(challenge, bool):
-        raise IllegalMove(f'"challenge" must be true or false, not {challenge!r:.60}')
+        raise IllegalMove(message("challenge_not_a_boolean", given=f"{challenge!r:.60}"))
     return challenge

@@ -5,6 +5,7 @@ import dataclasses
 from bots_sandbox import BuildFailed, Program, build
 from bots_sandbox.diagnosis import require_working_compiler
 from tablic.house import house_program
+from tablic.messages import CodedError, message, paragraphs
 from tablic.referee.match import Bot, Match, Report
 from tablic.referee.terms import Terms
 
@@ -14,7 +15,7 @@ _LOG_LINES = 40
 _LOG_CHARACTERS = 4000
 
 
-class Rejected(Exception):
+class Rejected(CodedError):
     """The message is for the bot's author, and may run over many lines."""
 
 
@@ -24,7 +25,7 @@ def check(program: Program, terms: Terms, *, sandboxed: bool) -> Program:
         built = build(program, sandboxed=sandboxed)
     except BuildFailed as failure:
         require_working_compiler(program.language, sandboxed=sandboxed)
-        raise Rejected(f"{failure}\n\n{failure.output}".strip()) from None
+        raise Rejected(paragraphs(failure.text, failure.output.rstrip())) from None
     terms = dataclasses.replace(terms, target=min(terms.target, _HIGHEST_TARGET))
     opponents = [Bot("greedy", house_program("greedy"))] * (terms.seating.sides - 1)
     match = Match([Bot("new", built), *opponents], terms, _SEED, 1, sandboxed)
@@ -43,6 +44,6 @@ def explain_fault(report: Report) -> str:
     fault = report.fault
     assert fault is not None
     log_end = "\n".join(report.logs[fault.seat].rstrip().split("\n")[-_LOG_LINES:])[-_LOG_CHARACTERS:]
-    parts = {"The end of its log": log_end, "Its answer": fault.answer, "The request": fault.request}
-    details = [f"{title}:\n{text}" for title, text in parts.items() if text]
-    return "\n\n".join([f"The bot {fault.message} ({fault.kind}).", *details])
+    parts = {"log_end": log_end, "its_answer": fault.answer, "the_request": fault.request}
+    details = [message("lines", first=message(title), second=text) for title, text in parts.items() if text]
+    return paragraphs(message(f"fault_{fault.kind}", what=fault.message), *details)

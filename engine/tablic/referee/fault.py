@@ -2,10 +2,12 @@
 
 from typing import Literal
 
+from tablic.messages import CodedError
+
 FaultKind = Literal["timeout", "memory", "output", "illegal", "crash"]
 
 
-class Fault(Exception):
+class Fault(CodedError):
     """`request` and `answer` show the bot's hand, so they are for its owner and stay out of the record."""
 
     def __init__(self, seat: int, kind: FaultKind, message: str, request: str, answer: str) -> None:
@@ -19,5 +21,9 @@ class Fault(Exception):
     def __str__(self) -> str:
         return self.message
 
+    @property
+    def text(self) -> str:
+        return self.message
+
     def to_json(self) -> dict[str, object]:
-        return {"seat": self.seat, "kind": self.kind, "message": self.message}
+        return {"seat": self.seat, "kind": self.kind, "message": str(self.message)}

@@ -7,8 +7,8 @@ from bots_sandbox.languages.python import pack_modules
 
 _PACKAGE = Path(__file__).parent.parent
 _MODULES = (
-    "__init__ deck errors game kit light_typing moves options round rules rules_check seating shuffle "
-    "turn view rl/__init__ rl/actions rl/completion rl/observation rl/policy"
+    "__init__ deck errors game kit light_typing messages moves options round rules rules_check seating "
+    "shuffle turn view rl/__init__ rl/actions rl/completion rl/observation rl/policy"
 )
 
 

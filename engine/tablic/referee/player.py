@@ -10,6 +10,7 @@ from bots_sandbox.limits import MIB
 from bots_sandbox.output import readable
 from tablic.errors import IllegalMove
 from tablic.game import Game
+from tablic.messages import message
 from tablic.referee.answers import KEYS, Answer, answer_in, read_challenge, read_move
 from tablic.referee.decisions import Decision, are_alike, as_answer, make
 from tablic.referee.fault import Fault, FaultKind
@@ -56,7 +57,8 @@ class Player:
             decision = self._choose()
             make(self._game, decision)
         except IllegalMove as error:
-            raise self._fault("illegal", f"answered {self._shown_answer()}, but {error}") from None
+            what = message("illegal_answer", answer=self._shown_answer(), reason=error.text)
+            raise self._fault("illegal", what) from None
         return decision
 
     def rehearse(self, decision: Decision, *, only_option: bool) -> bool:
@@ -135,28 +137,21 @@ class Player:
             raise self._fault(violation.kind, self._explained(violation, request)) from None
 
     def _explained(self, violation: Violation, request: Request) -> str:
-        message = f"{violation} when asked to {request['type']}"
+        what = message(f"asked_to_{request['type']}", what=violation.text)
         if violation.kind in ("memory", "output") or self._line:
-            return message
+            return what
         ignored = self.process.output.last_ignored
         if violation.kind == "timeout" or ignored:
-            message += f". Expected a line of JSON such as {_encode(request['options'][0]):.{_SHOWN}}"
+            what = message("expected_json", what=what, example=_encode(request["options"][0])[:_SHOWN])
         if ignored:
-            message += f". The last line that was ignored: {ignored:.{_SHOWN}}"
+            what = message("ignored_line", what=what, line=ignored[:_SHOWN])
         if violation.kind == "timeout" and self._must_flush:
-            message += ". End each answer with a newline, and flush standard output"
-        return message
+            what = message("must_flush", what=what)
+        return what
 
     def _shown_answer(self) -> str:
         return readable(self._line.strip()[:_SHOWN])
 
-    def _fault(self, kind: FaultKind, message: str) -> Fault:
+    def _fault(self, kind: FaultKind, what: str) -> Fault:
         answer = readable(self._line.strip()) or self.process.output.last_ignored
-        # A bot's own words can hold anything, lone surrogates included.
-        return Fault(
-            self._seat,
-            kind,
-            readable(message.encode(errors="backslashreplace")),
-            self._request,
-            answer[:2000],
-        )
+        return Fault(self._seat, kind, what, self._request, answer[:2000])

@@ -8,11 +8,10 @@ from arena.bots.trust import barred_bots
 from arena.bots.versions import lock_bot, update_active_version
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
-from arena.languages.finished import recognised
+from arena.languages.coded_messages import to_json
 from bots_sandbox import LANGUAGES, language_problem
+from bots_sandbox.messages import message
 from tablic.referee import Rejected, check
-
-CANT_RUN = recognised("This site can't run %(language)s: %(message)s")
 
 
 def checks_for(host: Host) -> QuerySet[Check]:
@@ -27,9 +26,10 @@ def run_check(job: Check, host: Host) -> None:
         version.status, version.built = Version.Status.READY, store_program(built)
     except Rejected as rejection:
         version.status, version.error = Version.Status.REJECTED, str(rejection)
+        version.error_message = to_json(rejection)
     with finishing(job):
         bot = lock_bot(version.bot_id)
-        version.save(update_fields=["status", "built", "error"])
+        version.save(update_fields=["status", "built", "error", "error_message"])
         update_active_version(bot)
 
 
@@ -39,4 +39,4 @@ def _require_language(version: Version, host: Host) -> None:
         host.languages[name] if name in host.languages else language_problem(name, sandboxed=host.sandboxed)
     )
     if problem:
-        raise Rejected(CANT_RUN % {"language": LANGUAGES[name].title, "message": problem})
+        raise Rejected(message("language_missing", language=LANGUAGES[name].title, problem=problem))

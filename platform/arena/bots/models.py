@@ -3,12 +3,11 @@ from typing import Any
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import pgettext
+from django.utils.translation import gettext_noop, pgettext
 
 from arena.accounts.models import User
 from arena.jobs.models import Job
-from arena.languages.finished import recognised
-from arena.languages.sandbox_messages import language_title
+from arena.languages.coded_messages import language_title, translated
 from arena.leagues.models import League, new_invitation
 from arena.web.text import searchable
 
@@ -136,6 +135,7 @@ class Version(models.Model):
         default=0, help_text="Ladder matches in a row, mostly lost by faults."
     )
     error = models.TextField(blank=True, help_text="Why it was rejected. Private.")
+    error_message = models.JSONField(null=True, blank=True, help_text="The code and parameters of `error`.")
     created_at = models.DateTimeField(default=timezone.now)
     chosen_at = models.DateTimeField(
         default=timezone.now, help_text="The ready version chosen last is active."
@@ -163,6 +163,11 @@ class Version(models.Model):
         }[self.status]
 
     @property
+    def shown_error(self) -> str:
+        """Why it was rejected, in the active language."""
+        return translated(self.error_message, self.error)
+
+    @property
     def benched(self) -> bool:
         """The ladder no longer plays it."""
         return self.faulty_streak >= BENCHING_STREAK
@@ -187,5 +192,5 @@ class Check(Job):
         return f"Check {self.pk}"
 
     def after_failing(self) -> None:
-        error = recognised("The site failed to check this version; it is not your fault. Upload it again.")
+        error = gettext_noop("The site failed to check this version; it is not your fault. Upload it again.")
         Version.objects.filter(pk=self.version_id).update(status=Version.Status.REJECTED, error=error)

@@ -11,20 +11,19 @@ from django.utils.translation import ngettext
 
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
-from arena.bots.checking import CANT_RUN
 from arena.bots.models import LONGEST_NAME, Bot, Check, StoredProgram, Version
 from arena.bots.standing import require_changeable, require_room
 from arena.bots.store import store_source
 from arena.bots.trust import why_no_uploads
 from arena.bots.versions import add_version, choose_version
 from arena.jobs.hosts import why_language_is_missing
-from arena.languages.finished import translated
-from arena.languages.sandbox_messages import language_title
+from arena.languages.coded_messages import language_title, translated
 from arena.leagues.invitations import join
 from arena.leagues.models import League
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from bots_sandbox import BadUpload
+from bots_sandbox.messages import message
 from bots_sandbox.uploads import read_upload
 
 logger = logging.getLogger(__name__)
@@ -56,9 +55,8 @@ def upload(
             "file",
         )
     if problem := why_language_is_missing(program.language):
-        raise Refusal(
-            translated(CANT_RUN % {"language": language_title(program.language), "message": problem}), "file"
-        )
+        missing = message("language_missing", language=language_title(program.language), problem=problem)
+        raise Refusal(translated(missing), "file")
     try:
         source = store_source(program)
     except OSError as error:
@@ -85,8 +83,8 @@ def _add(
         version = add_version(bot, source)
     # The limits or the site may have changed since a rejection, so the same file gets another check.
     if is_new or version.status == Version.Status.REJECTED:
-        version.status, version.error = Version.Status.CHECKING, ""
-        version.save(update_fields=["status", "error"])
+        version.status, version.error, version.error_message = Version.Status.CHECKING, "", None
+        version.save(update_fields=["status", "error", "error_message"])
         Check.objects.create(version=version, requested_by=user)
     version.uploads.create(sha256=sha256)
     choose_version(version)

@@ -66,7 +66,7 @@ def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
     bot = access.visible_bot(viewer(request), bot_id)
     access.require_source(viewer(request), bot)
     version = get_object_or_404(bot.versions, number=number)
-    error = version.error if bot.confides_in(viewer(request)) else ""
+    error = version.shown_error if bot.confides_in(viewer(request)) else ""
     context: dict[str, object] = {"version": version, "error": error}
     try:
         context["files"] = source_files(version)

@@ -10,7 +10,6 @@ from babel.messages.extract import extract
 from django.utils.translation.template import templatize
 
 from arena.languages.catalogs import Text
-from arena.languages.finished import CONTEXT
 
 _PLAIN = ("_", "gettext", "gettext_lazy", "gettext_noop", "phrase")
 MARKERS = {
@@ -45,7 +44,6 @@ def marked_texts(folder: Path) -> list[Text]:
 
 def texts_in(source: str) -> Iterator[Text]:
     """Those marked in Python source."""
-    for keywords, fixed_context in ((MARKERS, ""), ({"recognised": None}, CONTEXT)):
-        for _line, found, _comments, context in extract("python", io.BytesIO(source.encode()), keywords):
-            english, plural = (found, "") if isinstance(found, str) else found
-            yield Text(english, plural, context or fixed_context)
+    for _line, found, _comments, context in extract("python", io.BytesIO(source.encode()), MARKERS):
+        english, plural = (found, "") if isinstance(found, str) else found
+        yield Text(english, plural, context or "")

@@ -7,8 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from arena.languages.finished import translated
-from arena.languages.sandbox_messages import language_title
+from arena.languages.coded_messages import language_title, translated
 from arena.leagues.models import League
 from bots_sandbox import LANGUAGES
 from tablic.deck import RANKS

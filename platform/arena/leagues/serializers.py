@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from arena.accounts.authentication import viewer
-from arena.languages.finished import translated
+from arena.languages.coded_messages import translated
 from arena.leagues.forms import LIMITS, QUOTAS, SWITCHES
 from arena.leagues.models import CLOCKS, League
 from bots_sandbox import LANGUAGES

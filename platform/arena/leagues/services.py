@@ -6,10 +6,11 @@ from django.db import IntegrityError, transaction
 from django.db.models import F
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from arena.accounts.models import User
 from arena.jobs.broker import wake_worker
-from arena.languages.finished import recognised, translated
+from arena.languages.coded_messages import translated
 from arena.leagues.models import CLOCKS, League, Membership, Revision
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
@@ -20,8 +21,8 @@ from tablic.seating import Seating
 MOST_LEAGUES = 100
 _RESERVED_SLUGS = ("new", "join")
 _DEFAULTS = (
-    (BASIC, recognised("Faces count 0, ten card points a round, and short moves may be challenged.")),
-    (CLASSIC, recognised("As most people in Serbia play: faces count 12 to 14, and aces 1 or 11.")),
+    (BASIC, gettext_noop("Faces count 0, ten card points a round, and short moves may be challenged.")),
+    (CLASSIC, gettext_noop("As most people in Serbia play: faces count 12 to 14, and aces 1 or 11.")),
 )
 
 

@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.utils.translation import get_language
 
 from arena.accounts.authentication import viewer
-from arena.languages.sandbox_messages import language_title
+from arena.languages.coded_messages import language_title
 from arena.leagues.access import visible_league, visible_leagues
 from arena.leagues.views import league_page
 from arena.learn import manual

@@ -1,8 +1,9 @@
 """What is kept of one bot's output in a match: an entry for each game and seat with something to tell."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Any, NotRequired, TypedDict
 
+from arena.languages.coded_messages import to_json
 from tablic.referee import Report, explain_fault
 
 KEPT_LADDER_LOGS = 20
@@ -17,6 +18,8 @@ class LogEntry(TypedDict):
     """The text again, by request: `start`, each decision, then `end`."""
     fault: str
     """Explained for the author, or empty."""
+    fault_message: NotRequired[dict[str, Any] | None]
+    """Its code and parameters."""
     fault_request: str
 
 
@@ -30,6 +33,7 @@ def log_entries(position: int, reports: Sequence[Report]) -> list[LogEntry]:
                 entry = LogEntry(game=index, seat=seat, text=text, parts=parts, fault="", fault_request="")
                 if faulted and report.fault:
                     entry["fault"], entry["fault_request"] = explain_fault(report), report.fault.request
+                    entry["fault_message"] = to_json(entry["fault"])
                 entries.append(entry)
     return entries
 

@@ -116,6 +116,7 @@ class Participant(models.Model):
     faults = models.PositiveIntegerField(default=0)
     points = models.PositiveIntegerField(default=0, help_text="The sum of its games' scores.")
     first_fault = models.TextField(blank=True, help_text="Explained for the author. Private.")
+    first_fault_message = models.JSONField(null=True, blank=True, help_text="Its code and parameters.")
     log_path = models.CharField(max_length=200, blank=True, help_text="Empty if it printed nothing. Private.")
     log_removed = models.BooleanField(default=False, help_text="It made room for the bot's later logs.")
 

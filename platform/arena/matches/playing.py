@@ -10,10 +10,12 @@ from arena.bots.store import load_program
 from arena.jobs.discarding import keep_files
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
+from arena.languages.coded_messages import to_json
 from arena.matches.files import remove_old_ladder_logs, store_log, store_record
 from arena.matches.models import Match, Participant
 from arena.matches.totals import add_to_totals
 from tablic import referee
+from tablic.messages import message
 from tablic.tally import Tally
 from tablic.tournament.fixture import is_level, scores_of
 
@@ -55,7 +57,9 @@ def store_result(
             extra_deals_played=extra_deals,
             started_at=match.started_at,
         )
-        Participant.objects.bulk_update(participants, ["wins", "faults", "points", "first_fault", "log_path"])
+        Participant.objects.bulk_update(
+            participants, ["wins", "faults", "points", "first_fault", "first_fault_message", "log_path"]
+        )
         keep_files([record_path, *(participant.log_path for participant in participants)])
         add_to_totals(match, participants, tally, reports)
     for participant in participants:
@@ -69,5 +73,6 @@ def _fill_in(participant: Participant, tally: Tally, reports: Sequence[referee.R
     participant.faults = tally.faults[participant.position].total()
     for number, report in enumerate(reports, 1):
         if report.fault and report.game["seats"][report.fault.seat] == participant.position:
-            participant.first_fault = f"Game {number}. {referee.explain_fault(report)}"
+            fault = message("in_game", number=number, fault=referee.explain_fault(report))
+            participant.first_fault, participant.first_fault_message = fault, to_json(fault)
             return

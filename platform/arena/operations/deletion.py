@@ -93,10 +93,12 @@ def _erase(version: Version) -> None:
     close_tables_with(Bot.objects.filter(pk=version.bot_id))
     note = f"The author of version {version.number} has deleted their account.\n"
     stub = store_source(Program({_ERASED: note.encode()}, version.source.language, _ERASED))
-    Version.objects.filter(pk=version.pk).update(source=stub, built=version.built_id and stub, error="")
+    Version.objects.filter(pk=version.pk).update(
+        source=stub, built=version.built_id and stub, error="", error_message=None
+    )
     seats = Participant.objects.filter(version=version)
     discard_files(seats.values_list("log_path", flat=True))
-    seats.update(log_path="", first_fault="")
+    seats.update(log_path="", first_fault="", first_fault_message=None)
     for program in StoredProgram.objects.filter(pk__in=[version.source_id, version.built_id]):
         if not Version.objects.filter(Q(source=program) | Q(built=program)).exists():
             discard_files([program.path])

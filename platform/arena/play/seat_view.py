@@ -3,7 +3,7 @@
 from typing import Any
 
 from arena.accounts.models import User
-from arena.languages.finished import translated
+from arena.languages.coded_messages import translated
 from arena.play.models import Table, from_lines
 from tablic.game import Game, places_after_fault
 from tablic.moves import best_move, best_take
@@ -45,7 +45,8 @@ def frames_from(table: Table, user: User | None, start: int, *, with_deal: bool)
         frames += frames_after(game, decision)
     if fault := table.fault:
         is_confided = table.bots[fault["seat"]].bot.confides_in(user)
-        shown = fault | {"message": translated(fault["explained"]) if is_confided else ""}
+        explained = translated(fault.get("explained_message"), fault["explained"])
+        shown = fault | {"message": explained if is_confided else ""}
         frames.append(end_frame(game, places_after_fault(game.seating, fault["seat"]), shown))
     return game, frames
 

@@ -5,6 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from arena.bots.store import load_program
+from arena.languages.coded_messages import to_json
 from arena.play.models import Table
 from tablic.referee import Fault, Report, explain_fault
 from tablic.referee.decisions import Decision
@@ -51,7 +52,8 @@ class Sitting:
         except Fault as fault:
             logs = [self._guests[fault.seat].log()] * self._terms.seating.players
             explained = explain_fault(Report({}, logs, fault, []))
-            return Outcome(len(decisions), fault=fault.to_json() | {"explained": explained})
+            stored = fault.to_json() | {"explained": explained, "explained_message": to_json(explained)}
+            return Outcome(len(decisions), fault=stored)
 
     def _seat_the_bots(self, decisions: Sequence[Decision]) -> None:
         for seat, stored in self._programs.items():

@@ -6,7 +6,7 @@ from django.utils.translation import npgettext, pgettext
 
 from arena.accounts.models import User
 from arena.jobs.storage import DamagedFile
-from arena.languages.finished import translated
+from arena.languages.coded_messages import translated
 from arena.matches.files import log_entries_of_game, record_of_game
 from arena.matches.logs import LogEntry
 from arena.matches.models import Match
@@ -43,7 +43,7 @@ class ShownGame:
                 asked["log"] = _part(logs.get(asked["seat"]), asked["request"])
         if fault := self._game["fault"]:
             entry = logs.get(fault["seat"])
-            frames[-1]["message"] = translated(entry["fault"]) if entry else ""
+            frames[-1]["message"] = translated(entry.get("fault_message"), entry["fault"]) if entry else ""
         return frames
 
     def requests(self) -> dict[int, list[str]]:

@@ -13,9 +13,11 @@ from arena.jobs.hosts import languages_beyond
 from arena.jobs.kinds import JobKind
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
+from arena.languages.coded_messages import to_json
 from arena.workbench.models import VersionTest
 from arena.workbench.quotas import seconds_left
 from tablic.comparison import NEW, Comparison
+from tablic.messages import message
 from tablic.referee import Bot, Report, explain_fault
 from tablic.sprt import Verdict
 
@@ -45,7 +47,8 @@ def play_turn(test: VersionTest, host: Host) -> None:
     while not outcome and spent < TURN_SECONDS:
         reports = [plan.play_leg(leg) for leg in plan.legs_of(test.score.deals)]
         test.score.add_deal([report.game for report in reports])
-        test.first_fault = test.first_fault or _first_fault(test, reports)
+        if not test.first_fault and (fault := _first_fault(test, reports)):
+            test.first_fault, test.first_fault_message = fault, to_json(fault)
         spent = time.monotonic() - began
         outcome = _outcome(test, deals, allowed - spent)
     row = VersionTest.objects.filter(pk=test.pk)
@@ -54,6 +57,7 @@ def play_turn(test: VersionTest, host: Host) -> None:
             results=test.score.to_json(),
             seconds=test.seconds + time.monotonic() - began,
             first_fault=test.first_fault,
+            first_fault_message=test.first_fault_message,
             not_before=timezone.now(),
         )
         going_on = row.filter(outcome="")  # unless it was stopped meanwhile
@@ -82,7 +86,7 @@ def _first_fault(test: VersionTest, reports: list[Report]) -> str:
     for report in reports:
         if report.fault:
             version = test.new if report.game["seats"][report.fault.seat] == NEW else test.old
-            return f"{version}:\n{explain_fault(report)}"
+            return message("lines", first=f"{version}:", second=explain_fault(report))
     return ""
 
 

@@ -49,6 +49,7 @@ class VersionTest(Job):
     results = models.JSONField(default=dict, help_text="The score so far.")
     seconds = models.FloatField(default=0, help_text="Of a worker's time so far.")
     first_fault = models.TextField(blank=True, help_text="Explained for the author.")
+    first_fault_message = models.JSONField(null=True, blank=True, help_text="Its code and parameters.")
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True, help_text="Empty until it ends.")
 
     class Meta:

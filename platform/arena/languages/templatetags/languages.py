@@ -3,7 +3,7 @@ from datetime import datetime
 from django import template
 from django.utils.html import format_html
 
-from arena.languages.finished import translated
+from arena.languages.coded_messages import translated
 from arena.languages.phrases import moment, say
 
 register = template.Library()

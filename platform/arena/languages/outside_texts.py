@@ -1,0 +1,11 @@
+"""The messages of the engine and the sandbox are translated in this app's catalog."""
+
+import re
+
+from arena.languages.catalogs import Text
+from arena.languages.coded_messages import TEXTS
+
+
+def texts() -> list[Text]:
+    """Leaves out those that only join other messages."""
+    return [Text(text) for text in TEXTS.values() if not re.fullmatch(r"(%\(\w+\)s|\W)+", text)]
