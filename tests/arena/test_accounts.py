@@ -58,7 +58,9 @@ def test_the_setup_link_dies_when_an_organiser_is_made_another_way(client):
 
 
 def test_a_new_token_is_shown_once_stored_hashed_and_works_until_it_is_revoked(ana, boris):
-    secret = re.search(r'id="token">(\w+)<', ana.browser.post("/accounts/", {"name": "laptop"}).text)[1]
+    secret = re.search(
+        r'id="token">(\w+)<', ana.browser.post("/accounts/", {"name": "laptop"}, follow=True).text
+    )[1]
     token = Token.objects.get(name="laptop")
     assert (
         secret not in ana.browser.get("/accounts/").text + ana.api.get("/api/v1/tokens/").text + token.digest

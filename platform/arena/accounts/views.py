@@ -6,6 +6,7 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -14,6 +15,7 @@ from arena.accounts import services
 from arena.accounts.authentication import signed_in
 from arena.accounts.forms import TokenForm
 from arena.accounts.mail import confirmed_addresses
+from arena.web.confirming import confirmation
 from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
 
@@ -42,12 +44,13 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form, secret = TokenForm(request.POST if request.method == "POST" else None), None
+    form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusal_as_message(request):
-            _, secret = services.issue_token(user, form.cleaned_data["name"])
+            _, request.session["new_token"] = services.issue_token(user, form.cleaned_data["name"])
+        return redirect("account")
     context = {
-        "new_token": secret,
+        "new_token": request.session.pop("new_token", None),
         "form": form,
         "tokens": user.tokens.all(),
         "address": confirmed_addresses([user.pk]).get(user.pk),
@@ -59,6 +62,15 @@ def account(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
-    get_object_or_404(signed_in(request).tokens, pk=token_id).delete()
+    token = get_object_or_404(signed_in(request).tokens, pk=token_id)
+    if page := confirmation(
+        request,
+        gettext("Revoke the token %(name)s?") % {"name": token.name or token.pk},
+        effects=[gettext("Scripts and terminals that use it are signed out, and need a new token.")],
+        button=gettext("Revoke"),
+        back=reverse("account"),
+    ):
+        return page
+    token.delete()
     messages.success(request, gettext("The token is revoked."))
     return redirect("account")

@@ -15,6 +15,7 @@ from arena.jobs.models import Host
 from arena.matches.models import Match, Participant
 from arena.operations.deletion import erase_deleted_sources
 from arena.play.services import clear_old_tables
+from arena.web.repeated_forms import forget_old_forms
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,7 @@ def keep_house() -> None:
     removed = remove_discarded_files(_MOST_AT_ONCE)
     Attempts.objects.filter(until__lt=timezone.now()).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
+    forget_old_forms()
     clear_old_tables()
     Host.objects.filter(seen_at__lt=timezone.now() - _FORGOTTEN_HOST).delete()
     logger.info("Kept house", extra={"pruned_matches": pruned, "removed_files": removed})

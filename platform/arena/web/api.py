@@ -16,6 +16,7 @@ from rest_framework.views import exception_handler
 
 from arena.web.converters import LARGEST_ID
 from arena.web.errors import text_too_long
+from arena.web.ignored_fields import note_ignored_fields
 from arena.web.refusal import Refusal, TooMany
 
 
@@ -27,7 +28,9 @@ class IdFilter(NumberFilter):  # type: ignore[misc]
 
 
 def valid(serializer: BaseSerializer[Any]) -> Any:
+    """Returns the validated data, and notes the fields that were sent but not read."""
     serializer.is_valid(raise_exception=True)
+    note_ignored_fields(serializer)
     return serializer.validated_data
 
 

@@ -1,12 +1,15 @@
 """Reads JSON bodies within limits."""
 
 import io
+import json
 from collections.abc import Mapping
 from typing import IO, Any
 
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
 from rest_framework.parsers import JSONParser
+
+from arena.web.ignored_fields import SentObject
 
 _MOST_BYTES = 256 * 1024
 
@@ -20,6 +23,10 @@ class BoundedJSONParser(JSONParser):
             message = _("A JSON body may hold at most %(most)s KiB. For a longer source, send a file.")
             raise ParseError(message % {"most": _MOST_BYTES // 1024})
         try:
-            return super().parse(io.BytesIO(body.removeprefix(b"\xef\xbb\xbf")), media_type, parser_context)
+            sent = super().parse(io.BytesIO(body.removeprefix(b"\xef\xbb\xbf")), media_type, parser_context)
+            json.dumps(sent, ensure_ascii=False).encode()
         except RecursionError:
             raise ParseError(_("The JSON is nested too deeply.")) from None
+        except UnicodeEncodeError:
+            raise ParseError(_("The JSON holds half of a surrogate pair, which is no character.")) from None
+        return SentObject(sent) if isinstance(sent, dict) else sent

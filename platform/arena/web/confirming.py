@@ -1,0 +1,21 @@
+"""Asks before an act that can't be undone. Its form includes `web/ask_first.html`."""
+
+from collections.abc import Sequence
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+_NOT_SENT_ON = ("ask_first", "csrfmiddlewaretoken")
+
+
+def confirmation(
+    request: HttpRequest, question: str, *, effects: Sequence[str], button: str, back: str
+) -> HttpResponse | None:
+    """Renders a page that names the act's effects and sends the same fields again. None once it has."""
+    if "ask_first" not in request.POST:
+        return None
+    fields = [
+        (name, value) for name, values in request.POST.lists() if name not in _NOT_SENT_ON for value in values
+    ]
+    context = {"question": question, "effects": effects, "button": button, "back": back, "fields": fields}
+    return render(request, "web/confirm.html", context)
