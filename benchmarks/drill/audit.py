@@ -66,9 +66,7 @@ def _miscounted(records: dict[Match, Any]) -> Iterator[str]:
     for match, record in records.items():
         if match.rated:
             games[_pair(match)] += len(record["games"])
-    counted = {
-        (each.first_id, each.second_id): each.games for each in HeadToHead.objects.filter(closing_run=None)
-    }
+    counted = {(each.first_id, each.second_id): each.games for each in HeadToHead.objects.filter(batch=None)}
     for pair in games.keys() | counted.keys():
         if games[pair] != counted.get(pair):
             yield f"versions {pair} played {games[pair]} games, and {counted.get(pair)} are counted"

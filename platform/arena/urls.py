@@ -14,7 +14,7 @@ urlpatterns = [
     path("", include("arena.bots.urls")),
     path("", include("arena.matches.urls")),
     path("", include("arena.ladder.urls")),
-    path("", include("arena.grading.urls")),
+    path("", include("arena.courses.urls")),
     path("", include("arena.tournaments.urls")),
     path("", include("arena.workbench.urls")),
     path("", include("arena.replays.urls")),

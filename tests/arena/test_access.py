@@ -13,9 +13,10 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from arena.accounts.services import new_setup_path
+from arena.courses.models import ClosingRun
 from arena.ladder.models import Rating
 from arena.ladder.rating import refit_stale_ladders
-from arena.matches.models import ClosingRun, Match, Participant
+from arena.matches.models import Batch, Match, Participant
 from tests.arena import access
 from tests.arena.access import (
     CONFIDED,
@@ -79,7 +80,9 @@ def scene(request, worker):
         "failed": failed.pk,
         "token": people["owner"].user.tokens.get().pk,
         "membership": league.memberships.get(user=people["member"].user).pk,
-        "run": ClosingRun.objects.create(league=league, games_each=0).pk,
+        "run": ClosingRun.objects.create(
+            batch=Batch.objects.create(league=league), league=league, games_each=0
+        ).pk,
     }
     secrets = {
         "Secret league": audience(LEAGUE, request.param),

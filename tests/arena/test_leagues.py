@@ -72,8 +72,11 @@ def test_every_option_can_be_set_in_the_browser(teacher):
 @pytest.mark.parametrize(
     ("field", "value", "words"),
     [
-        ("rules-K", "21", "values.K must be"),
-        ("rules-2", "two", "values.2 must be"),
+        ("rules-K", "21", "Give a whole number from 0 to 20."),
+        ("rules-2", "two", "Give a whole number from 0 to 20."),
+        ("rules-A", "1, 2, 3", "An ace has one value or two."),
+        ("rules-K", "1, 2", "Only an ace may have two values."),
+        ("rules-points", "101: TD", "A card scores 100 at most."),
         ("rules-points", "TD", "a colon"),
         ("rules-points", "1: XX", "is not a card"),
         ("rules-points", "0: TD", "at least one card"),

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from arena.accounts.services import issue_token
+from arena.courses.models import ClosingRun
 from arena.ladder.rating import refit_stale_ladders
-from arena.matches.models import ClosingRun
+from arena.matches.models import Batch
 from tests.arena.results import finish, rated_match
 from tests.arena.tournaments.cups import Cup, later
 
@@ -41,7 +42,9 @@ def test_schemathesis_finds_no_server_error(application, teacher, league, house,
         "members": league.memberships.get().pk,
         "tokens": teacher.user.tokens.get().pk,
         "tournaments": Cup(teacher, [bot], starts_at=later(days=1)).id,
-        "closing-runs": ClosingRun.objects.create(league=league, games_each=0).pk,
+        "closing-runs": ClosingRun.objects.create(
+            batch=Batch.objects.create(league=league), league=league, games_each=0
+        ).pk,
     }
     headers, succeeded = {"Authorization": f"Token {issue_token(teacher.user)[1]}"}, set()
     operations = [

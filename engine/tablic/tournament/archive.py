@@ -14,7 +14,7 @@ from tablic.tournament import fixture as rules
 from tablic.tournament.archive_file import MANIFEST, Reader
 from tablic.tournament.draw import group_round, group_rounds, knockout
 from tablic.tournament.fixture import Fixture, Outcome, Part, Reason, Score
-from tablic.tournament.plan import MOST_ENTRANTS, Format, Plan
+from tablic.tournament.plan import EDITION, MOST_ENTRANTS, Format, Plan
 from tablic.tournament.standings import Standing, qualifiers, standings, struck_out
 from tablic.tournament.swiss import is_a_best_round
 
@@ -25,7 +25,7 @@ _FIXTURE = {"part": str, "round": int, "number": int, "entrants": [int], "places
 _SHAPE = _TERMS | {
     "name": str,
     "deals": int,
-    "plan": _PLAN | {"third_place": bool},
+    "plan": _PLAN | {"third_place": bool, "edition": (int,)},
     "entrants": [{"name": str, "left_after": (int,), "disqualified_after": (int,)}],
     "fixtures": [_FIXTURE | {"match": ({"file": str, "seed": str, "seed_hash": str},)}],
     "standings": [{}],
@@ -85,6 +85,7 @@ def _checked_manifest(data: object) -> dict[str, Any]:
 
 def _plan(manifest: Mapping[str, Any]) -> Plan:
     given = {name: manifest["plan"][name] for name in (*_PLAN, "third_place")}
+    given["edition"] = manifest["plan"]["edition"] or 1
     try:
         plan = Plan(Format(given.pop("format")), **given)
         sides = Seating(manifest["players"], manifest["teams"]).sides
@@ -93,6 +94,8 @@ def _plan(manifest: Mapping[str, Any]) -> Plan:
     is_playable = sides == 2 or (plan.format == Format.ROUND_ROBIN and not plan.playoff)
     counts_fit = plan.sides == sides <= plan.size == len(manifest["entrants"]) <= MOST_ENTRANTS
     in_range = plan.cycles in (1, 2) and min(plan.swiss_rounds, plan.playoff) >= 0
+    if plan.edition not in range(1, EDITION + 1):
+        raise BadRecord(f"plan: edition {plan.edition} of the ranking rules is unknown. Update tablic")
     if not (is_playable and counts_fit and in_range and plan == plan.fitted()):
         raise BadRecord("plan: its numbers don't fit each other, the seating or the entrants")
     return plan
@@ -151,7 +154,7 @@ def _pairs(fixtures: Sequence[Fixture]) -> list[tuple[rules.Key, tuple[int, ...]
 def _check_unplayed(fixture: Fixture, absent: set[int]) -> None:
     assert fixture.outcome
     places, reason = fixture.outcome
-    forfeiting = {seed for seed, place in zip(fixture.entrants, places, strict=True) if place is None}
+    forfeiting = set(fixture.forfeiting)
     if len(places) == 1:
         holds = fixture.outcome == rules.BYE
     elif reason == Reason.FORFEIT:

@@ -66,6 +66,13 @@ class Fixture(NamedTuple):
     def key(self) -> Key:
         return self.part, self.round, self.number
 
+    @property
+    def forfeiting(self) -> list[int]:
+        """The entrants that forfeited it."""
+        if self.outcome is None:
+            return []
+        return [each for each, place in zip(self.entrants, self.outcome.places, strict=True) if place is None]
+
     def meetings(self) -> Iterator[tuple[int, int | None, float]]:
         """Each entrant, each of its opponents (None for a bye), and the points that it took from them."""
         if self.outcome is None:

@@ -6,6 +6,8 @@ from enum import StrEnum
 from tablic.tournament.berger import berger_rounds
 
 MOST_ENTRANTS = 512
+EDITION = 2
+"""Of the ranking rules. Edition 2 changed how those who leave a tournament are ranked."""
 
 
 class Format(StrEnum):
@@ -30,6 +32,8 @@ class Plan:
     playoff: int = 0
     """How many of a group's best go on to a single elimination."""
     third_place: bool = False
+    edition: int = EDITION
+    """A tournament that ended under earlier ranking rules keeps them, so that its result stands."""
 
     def fitted(self) -> "Plan":
         """With the usual number of Swiss rounds if none was named, and no more of anything than fits."""

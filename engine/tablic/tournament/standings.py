@@ -1,14 +1,14 @@
 """Ranks the entrants from the fixtures so far."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from tablic.tournament.bracket import Filled
 from tablic.tournament.draw import knockout
-from tablic.tournament.fixture import UNPLAYED, Fixture, Part
+from tablic.tournament.fixture import UNPLAYED, Fixture, Part, Reason
 from tablic.tournament.plan import Format, Plan
 
 
@@ -45,6 +45,9 @@ class _Meeting(NamedTuple):
     played: bool
 
 
+_MISSED = _Meeting(None, 0, played=False)
+
+
 def standings(
     plan: Plan, fixtures: Sequence[Fixture], order: Sequence[int] = (), disqualified: Collection[int] = ()
 ) -> list[Standing]:
@@ -60,8 +63,17 @@ def standings(
             meetings[entrant].append(_Meeting(opponent, taken, played))
     points = {entrant: math.fsum(each.points for each in own) for entrant, own in meetings.items()}
     worth = _worth(plan, counted, points)
-    tie_breaks = {each: _tie_breaks(plan, each, own, points, worth) for each, own in meetings.items()}
+    if plan.format == Format.SWISS and plan.edition > 1:
+        missed = _missed_rounds(plan, counted)
+    else:
+        missed = dict.fromkeys(meetings, 0)
+    tie_breaks = {
+        each: _tie_breaks(plan, each, [*own, *[_MISSED] * missed[each]], points, worth)
+        for each, own in meetings.items()
+    }
     reach = _reach(plan, order, knockout(plan, order, fixtures))
+    if not plan.format.has_group and plan.edition > 1:
+        reach |= dict.fromkeys(left_without_playing(fixtures), 0)
 
     def merit(entrant: int) -> tuple[float, ...]:
         in_group = (points[entrant], *tie_breaks[entrant].values()) if plan.format.has_group else ()
@@ -86,6 +98,16 @@ def struck_out(fixtures: Sequence[Fixture], disqualified: Collection[int]) -> li
     ]
 
 
+def left_without_playing(fixtures: Sequence[Fixture]) -> set[int]:
+    """The entrants that forfeited, and have nothing but byes and forfeits to show. They win no trophy."""
+    forfeited, played = set(), set()
+    for fixture in fixtures:
+        if fixture.outcome and fixture.outcome.reason not in (Reason.BYE, Reason.FORFEIT):
+            played.update(fixture.entrants)
+        forfeited.update(fixture.forfeiting)
+    return forfeited - played
+
+
 def qualifiers(
     plan: Plan, fixtures: Sequence[Fixture], absent: Collection[int] = (), disqualified: Collection[int] = ()
 ) -> list[int]:
@@ -94,6 +116,13 @@ def qualifiers(
         return list(range(1, plan.size + 1))
     ranked = standings(plan, fixtures, disqualified=disqualified)
     return [row.entrant for row in ranked if row.entrant not in absent][: plan.playoff]
+
+
+def _missed_rounds(plan: Plan, fixtures: Sequence[Fixture]) -> dict[int, int]:
+    """Counts for each entrant the rounds so far in which it was not paired."""
+    paired = Counter(entrant for fixture in fixtures for entrant in fixture.entrants)
+    latest = max((fixture.round for fixture in fixtures), default=0)
+    return {entrant: max(latest - paired[entrant], 0) for entrant in range(1, plan.size + 1)}
 
 
 def _worth(plan: Plan, fixtures: Sequence[Fixture], points: Mapping[int, float]) -> Mapping[int, float]:
@@ -141,4 +170,10 @@ def _reach(plan: Plan, order: Sequence[int], slots: Sequence[Filled]) -> dict[in
         first_loss = part == Part.WINNERS or (part == Part.GRAND_FINAL and each.loser == each.entrants[0])
         if not (first_loss and plan.format == Format.DOUBLE_ELIMINATION):
             reach[each.loser] = number
+            if plan.edition > 1 and each.fixture and each.loser in each.fixture.forfeiting:
+                reach[each.loser] -= 0.25  # below those who played this round and lost
+    for each in reversed(slots) if plan.edition > 1 else ():
+        # Of two who both forfeited, one fills the next slot, but has got no further than the other.
+        if each.winner and each.loser and each.fixture and each.winner in each.fixture.forfeiting:
+            reach[each.winner] = min(reach[each.winner], reach[each.loser])
     return reach

@@ -77,7 +77,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
             "active_version": standing.activate,
             "retired": standing.set_retired,
             "source_is_public": standing.set_source_public,
-            "disqualified": standing.set_disqualified,
+            "disqualified": lambda bot, value: standing.set_disqualified(bot, value, user),
         }
         for name, value in changes.items():
             setters[name](bot, value)
@@ -113,9 +113,13 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     @extend_schema(responses={204: None})
     @action(detail=True, methods=["delete"], url_path=r"teammates/(?P<username>[^/\x00]+)")
     def teammates(self, request: Request, pk: str, username: str) -> Response:
-        """Leaves the team, or as its first owner removes someone."""
+        """Leaves the team, or removes someone. If the first owner goes, the bot passes to a teammate."""
         bot = access.own_bot(viewer(request), pk)
-        teams.remove_teammate(bot, get_object_or_404(bot.teammates, username=username).pk, signed_in(request))
+        person = (
+            bot.owner if username == bot.owner_name else get_object_or_404(bot.teammates, username=username)
+        )
+        assert person
+        teams.remove_teammate(bot, person.pk, signed_in(request))
         return Response(status=204)
 
     def _shown(self, bot_id: int, status: int = 200) -> Response:

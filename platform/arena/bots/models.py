@@ -72,6 +72,7 @@ class Bot(models.Model):
     disqualified = models.BooleanField(
         default=False, help_text="It no longer plays, and its results don't count."
     )
+    disqualified_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = BotQuerySet.as_manager()

@@ -53,11 +53,11 @@ def set_retired(bot: Bot, retired: bool) -> None:
     _change(bot, retired=retired)
 
 
-def set_disqualified(bot: Bot, disqualified: bool) -> None:
-    """The ratings are then fitted again without its results."""
+def set_disqualified(bot: Bot, disqualified: bool, by: User | None = None) -> None:
+    """Disqualifies or reinstates it. The ratings are then fitted again, and its tournaments put it out."""
     if bot.owner_id is None:
         raise Refusal(_("A house bot can't be disqualified."))
-    _change(bot, disqualified=disqualified)
+    _change(bot, disqualified=disqualified, disqualified_by=by if disqualified else None)
 
 
 def set_source_public(bot: Bot, public: bool) -> None:
@@ -65,7 +65,7 @@ def set_source_public(bot: Bot, public: bool) -> None:
 
 
 @transaction.atomic
-def _change(bot: Bot, **fields: bool) -> None:
+def _change(bot: Bot, **fields: object) -> None:
     Bot.objects.filter(pk=bot.pk).update(**fields)
     note_change(bot.league_id)
     wake_worker()

@@ -1,5 +1,7 @@
 """Several people owning one bot. Nobody is put in a team: they join by its link."""
 
+from itertools import chain, count
+
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404
@@ -7,11 +9,13 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
-from arena.bots.models import Bot
+from arena.bots.models import LONGEST_NAME, Bot
 from arena.bots.standing import require_changeable
+from arena.bots.versions import lock_bot
 from arena.leagues.invitations import join
 from arena.leagues.models import new_invitation
-from arena.web.refusal import TooMany
+from arena.web.refusal import Refusal, TooMany
+from arena.web.text import searchable
 
 MOST_TEAMMATES = 9
 
@@ -35,13 +39,57 @@ def join_team(bot: Bot, user: User) -> None:
     join(bot.league, user)
 
 
+def can_remove(bot: Bot, person_id: int, by: User) -> bool:
+    """Anyone may leave, the first owner may remove others, and they an owner who has left the league."""
+    return by.pk in (bot.owner_id, person_id) or (person_id == bot.owner_id and _has_owner_left(bot))
+
+
+def removable_people(bot: Bot, by: User | None) -> list[User]:
+    """The members of a team whom this person may take out of it."""
+    if not (by and bot.owner and bot.is_owned_by(by) and (teammates := list(bot.teammates.all()))):
+        return []
+    return [person for person in (bot.owner, *teammates) if can_remove(bot, person.pk, by)]
+
+
+def _has_owner_left(bot: Bot) -> bool:
+    return not bot.league.memberships.filter(user=bot.owner_id).exists()
+
+
 @transaction.atomic
 def remove_teammate(bot: Bot, teammate_id: int, by: User) -> None:
-    """The link changes too, or they could come straight back."""
-    if by.pk not in (bot.owner_id, teammate_id):
+    """Takes someone out of a team. The link changes too, or they could come straight back."""
+    bot = lock_bot(bot.pk)
+    if not can_remove(bot, teammate_id, by):
         raise PermissionDenied(_("Only the bot's first owner can remove someone else."))
+    if teammate_id == bot.owner_id:
+        if not _has_owner_left(bot):
+            require_changeable(bot.league, None)
+        if not pass_to_teammate(bot):
+            raise Refusal(_("The bot has no other owner. Retire it instead."))
+        return
     require_changeable(bot.league, None)
     if not bot.teammates.filter(pk=teammate_id).exists():
         raise Http404(_("That person is not in the team."))
     bot.teammates.remove(teammate_id)
     Bot.objects.filter(pk=bot.pk).update(team_invitation=new_invitation())
+
+
+def next_owner(bot: Bot) -> User | None:
+    """The teammate who joined first, preferring one who has no bot of the same name."""
+    joined = Bot.teammates.through.objects.filter(bot=bot).order_by("pk")
+    namesakes = bot.league.bots.filter(name=bot.name, owner__isnull=False).values("owner")
+    place = joined.exclude(user__in=namesakes).first() or joined.first()
+    return place.user if place else None
+
+
+def pass_to_teammate(bot: Bot) -> bool:
+    """Makes a teammate the first owner, in place of the present one. False if the bot has no team."""
+    if not (heir := next_owner(bot)):
+        return False
+    taken = set(bot.league.bots.filter(owner=heir).values_list("name", flat=True))
+    names = chain([bot.name], (f"{bot.name[: LONGEST_NAME - 5]} {number}" for number in count(2)))
+    bot.teammates.remove(heir)
+    bot.owner, bot.name = heir, next(name for name in names if name not in taken)
+    bot.search_text, bot.team_invitation = searchable(f"{bot.name} {bot.owner_name}"), new_invitation()
+    bot.save(update_fields=["owner", "name", "search_text", "team_invitation"])
+    return True

@@ -7,7 +7,6 @@ urlpatterns = [
     path("bots/starters/<slug:language>/", views.starter, name="starter"),
     path("bots/<id:bot_id>/upload/", views.upload_version, name="upload-version"),
     path("bots/<id:bot_id>/change/", views.change, name="change-bot"),
-    path("bots/<id:bot_id>/disqualify/", views.disqualify, name="disqualify"),
     path("bots/<id:bot_id>/teammates/<id:user_id>/remove/", views.remove_teammate, name="remove-teammate"),
     path("bots/<id:bot_id>/versions/<id:number>/source/", views.source, name="source"),
     path("bots/<id:bot_id>/versions/<id:number>/activate/", views.activate, name="activate"),

@@ -1,11 +1,13 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
+from arena.accounts.models import User
 from arena.bots import access, standing, teams, uploading
 from arena.bots.forms import UploadForm, VersionForm, file_or_pasted
 from arena.bots.models import Bot
@@ -13,7 +15,7 @@ from arena.bots.sources import source_files
 from arena.bots.trust import why_no_uploads
 from arena.jobs.hosts import offered_languages
 from arena.jobs.storage import DamagedFile
-from arena.leagues.access import require_organiser
+from arena.web.confirming import confirmation
 from arena.web.pages import download, refusal_as_message
 from arena.web.refusal import Refusal
 from bots_sandbox import LANGUAGES
@@ -96,16 +98,6 @@ def change(request: HttpRequest, bot_id: int) -> HttpResponse:
     return redirect(bot)
 
 
-@require_POST
-@login_required
-def disqualify(request: HttpRequest, bot_id: int) -> HttpResponse:
-    bot = access.visible_bot(viewer(request), bot_id)
-    require_organiser(viewer(request), bot.league)
-    with refusal_as_message(request):
-        standing.set_disqualified(bot, request.POST.get("disqualified") == "yes")
-    return redirect(bot)
-
-
 @login_required
 def join_team(request: HttpRequest, secret: str) -> HttpResponse:
     bot = teams.team_invited_to(signed_in(request), secret)
@@ -120,6 +112,15 @@ def join_team(request: HttpRequest, secret: str) -> HttpResponse:
 @login_required
 def remove_teammate(request: HttpRequest, bot_id: int, user_id: int) -> HttpResponse:
     bot = access.own_bot(viewer(request), bot_id)
+    person = get_object_or_404(User, Q(pk=bot.owner_id) | Q(pk__in=bot.teammates.all()), pk=user_id)
+    question = _("Take %(name)s out of the team of %(bot)s?") % {"name": person.username, "bot": bot}
+    effects = [_("They can no longer see its source or change it, and the team's link changes.")]
+    if person == bot.owner:
+        effects.append(_("The bot passes to a teammate."))
+    if page := confirmation(
+        request, question, effects=effects, button=_("Remove"), back=bot.get_absolute_url()
+    ):
+        return page
     with refusal_as_message(request):
         teams.remove_teammate(bot, user_id, signed_in(request))
     return redirect(bot)

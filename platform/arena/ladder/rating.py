@@ -31,7 +31,7 @@ def refit_stale_ladders() -> None:
 def refit(league: League) -> None:
     """Safe at any time and from any worker: only a fit of a later revision replaces the last."""
     began, revision = time.process_time(), Revision.objects.get(league=league).number
-    ratings = fitted_ratings(league, HeadToHead.objects.filter(league=league, closing_run=None))
+    ratings = fitted_ratings(league, HeadToHead.objects.filter(league=league, batch=None))
     competing = set(league.bots.competing().values_list("active_version", flat=True))
     listed = [rating for rating in ratings if rating.version_id in competing]
     for rank, rating in enumerate(sorted(listed, key=lambda each: (each.provisional, -each.low)), 1):

@@ -147,7 +147,7 @@ def _recent_matches(league: League) -> Counter[int | None]:
 
 def _games_against(first: Contender) -> dict[int, int]:
     pairs = HeadToHead.objects.filter(Q(first=first.version) | Q(second=first.version))
-    rows = pairs.values_list("first", "second", "games", "closing_run")
+    rows = pairs.values_list("first", "second", "games", "batch")
     return {a if b == first.version else b: games for a, b, games, run in rows if run is None}
 
 

@@ -41,9 +41,9 @@ def crosstable(ratings: Sequence[Rating]) -> list[list[Result | None]]:
     """Each version's results against each of the others, in the order given."""
     ids = [rating.version_id for rating in ratings]
     pairs = HeadToHead.objects.filter(first__in=ids, second__in=ids).only(
-        "first", "second", "games", "first_wins", "closing_run"
+        "first", "second", "games", "first_wins", "batch"
     )
-    totals = {(pair.first_id, pair.second_id): pair for pair in pairs if pair.closing_run_id is None}
+    totals = {(pair.first_id, pair.second_id): pair for pair in pairs if pair.batch_id is None}
 
     def result(own: int, other: Version) -> Result | None:
         pair = totals.get((min(own, other.pk), max(own, other.pk)))
@@ -54,7 +54,7 @@ def crosstable(ratings: Sequence[Rating]) -> list[list[Result | None]]:
 
 def pairs_of(version: Version | None) -> QuerySet[HeadToHead]:
     """Most played first."""
-    pairs = HeadToHead.objects.filter(Q(first=version) | Q(second=version)).exclude(closing_run__gt=0)
+    pairs = HeadToHead.objects.filter(Q(first=version) | Q(second=version)).exclude(batch__gt=0)
     return pairs.prefetch_related("first__bot__owner", "second__bot__owner").order_by("-games", "-id")
 
 

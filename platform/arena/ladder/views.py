@@ -9,6 +9,7 @@ from django.shortcuts import render
 from arena.accounts.authentication import signed_in, viewer
 from arena.bots.access import visible_bot, visible_bots
 from arena.bots.models import Bot, Version
+from arena.bots.teams import removable_people
 from arena.ladder import selectors
 from arena.ladder.charts import history_chart
 from arena.ladder.models import Rating
@@ -59,7 +60,7 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     teammates = list(bot.teammates.all())
     context = {
         "bot": bot,
-        "teammates": teammates,
+        "removable": removable_people(bot, user),
         "owners": [bot.shown_owner, *(each.username for each in teammates)],
         "owned": bot.is_owned_by(user),
         "organising": bot.league.is_organised_by(user),

@@ -9,8 +9,9 @@ from django.utils.translation import pgettext_lazy
 
 from arena.languages.coded_messages import language_title, translated
 from arena.leagues.models import League
+from arena.web.forms import SavesOnlyChanges
 from bots_sandbox import LANGUAGES
-from tablic.deck import RANKS
+from tablic.deck import RANKS, BadCard, card
 from tablic.errors import BadRules
 from tablic.game import DEFAULT_TARGET, HIGHEST_TARGET
 from tablic.rules import Rules
@@ -34,11 +35,12 @@ _CLOCKS = [
     ("", _("The times under Limits")),
 ]
 _SEATINGS = {"2": (2, False), "3": (3, False), "4": (4, False), "pairs": (4, True)}
+_HIGHEST_VALUE, _MOST_POINTS = 20, 100
 Section = tuple[str, list[forms.BoundField]]
 
 
-class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
-    """The rules, seating and target are not here: changing them would mix unlike games in one rating."""
+class _LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
+    """What can change later. The rules, seating and target can't: one rating would mix unlike games."""
 
     SECTIONS = {
         _("The league"): ["name", "description", *SWITCHES, "languages", "clock"],
@@ -76,7 +78,11 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         return ((str(title), [self[name] for name in names]) for title, names in self.SECTIONS.items())
 
 
-class NewLeagueForm(SettingsForm):
+class SettingsForm(SavesOnlyChanges, _LeagueForm):
+    pass
+
+
+class NewLeagueForm(_LeagueForm):
     SECTIONS = {
         _("The league"): [
             "name",
@@ -117,6 +123,26 @@ class NewLeagueForm(SettingsForm):
         return fields
 
 
+class _ValuesField(forms.CharField):
+    """What one rank counts: a number, or for an ace one or two."""
+
+    def __init__(self, rank: str) -> None:
+        super().__init__(label=rank.replace("T", "10"), max_length=12)
+        self._is_ace = rank == "A"
+
+    def clean(self, value: Any) -> list[int]:
+        words = re.split(r"\s*(?:,|/|or|ili|или)\s*|\s+", super().clean(value))
+        if not all(word.isdecimal() and int(word) <= _HIGHEST_VALUE for word in words):
+            raise forms.ValidationError(
+                _("Give a whole number from 0 to %(most)s.") % {"most": _HIGHEST_VALUE}
+            )
+        if self._is_ace and len(words) > 2:
+            raise forms.ValidationError(_("An ace has one value or two."))
+        if not self._is_ace and len(words) > 1:
+            raise forms.ValidationError(_("Only an ace may have two values."))
+        return [int(word) for word in words]
+
+
 class RulesForm(forms.Form):
     """Every option of a rule set, starting from one that ships."""
 
@@ -128,8 +154,8 @@ class RulesForm(forms.Form):
         max_length=2000,
         help_text=_("Each line is a score and its cards, as in 2: 10♦. Other cards score nothing."),
     )
-    most_cards = forms.IntegerField(label=_("Points for most cards"))
-    sweep = forms.IntegerField(label=_("Points for a sweep"))
+    most_cards = forms.IntegerField(label=_("Points for most cards"), min_value=0, max_value=_MOST_POINTS)
+    sweep = forms.IntegerField(label=_("Points for a sweep"), min_value=0, max_value=_MOST_POINTS)
     faces = forms.ChoiceField(
         label=_("Faces"),
         choices=[("value", _("Count by their value")), ("rank", _("Take only their own rank"))],
@@ -139,13 +165,13 @@ class RulesForm(forms.Form):
 
     def __init__(self, base: Rules, data: QueryDict | None) -> None:
         by_score: dict[int, list[str]] = {}
-        for card, points in base.to_json()["points"].items():
-            by_score.setdefault(points, []).append(card)
+        for name, points in base.to_json()["points"].items():
+            by_score.setdefault(points, []).append(name)
         lines = [f"{points}: {' '.join(cards)}" for points, cards in sorted(by_score.items(), reverse=True)]
         super().__init__(data, initial=base.to_json() | {"points": "\n".join(lines)})
         self._base = base
         for rank in RANKS:
-            self.fields[rank] = forms.CharField(label=rank.replace("T", "10"), max_length=12)
+            self.fields[rank] = _ValuesField(rank)
             self.initial[rank] = ", ".join(map(str, base.values[rank]))
 
     def values(self) -> list[forms.BoundField]:
@@ -162,18 +188,23 @@ class RulesForm(forms.Form):
                 raise forms.ValidationError(
                     _("%(line)s is not a score, a colon and cards.") % {"line": f"{line!r:.40}"}
                 )
-            for card in found[2].replace(",", " ").split():
-                if card in points:
-                    raise forms.ValidationError(_("%(card)s is given twice.") % {"card": card[:10]})
-                points[card] = int(found[1])
+            if int(found[1]) > _MOST_POINTS:
+                raise forms.ValidationError(_("A card scores %(most)s at most.") % {"most": _MOST_POINTS})
+            for word in found[2].replace(",", " ").split():
+                try:
+                    name = str(card(word))
+                except BadCard as error:
+                    raise forms.ValidationError(translated(error)) from None
+                if name in points:
+                    raise forms.ValidationError(_("%(card)s is given twice.") % {"card": word})
+                points[name] = int(found[1])
         return points
 
     def clean(self) -> None:
         if self.errors:
             return
         given = dict(self.cleaned_data)
-        words = {rank: re.split(r"\s*(?:,|/|or|ili|или)\s*|\s+", given.pop(rank)) for rank in RANKS}
-        values = {rank: [int(word) if word.isdecimal() else word for word in words[rank]] for rank in RANKS}
+        values = {rank: given.pop(rank) for rank in RANKS}
         try:
             rules = self._base.changed(values=values, **given)
         except BadRules as error:

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -9,6 +10,7 @@ from arena.accounts.authentication import signed_in, viewer
 from arena.leagues import access, invitations, services
 from arena.leagues.forms import NewLeagueForm, RulesForm, SettingsForm
 from arena.leagues.models import League
+from arena.web.confirming import confirmation
 from arena.web.pages import page_of
 from arena.web.refusal import Refusal
 from tablic.rules import BASIC, RULE_SETS
@@ -71,6 +73,13 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
 def switch(request: HttpRequest, slug: str) -> HttpResponse:
     league = access.organised_league(viewer(request), slug)
     if "invitation" in request.POST:
+        effects = [
+            _("The present link stops working, for everyone to whom you have sent it."),
+            _("Members stay members."),
+        ]
+        question, back = _("Make a new invitation link?"), reverse("manage", args=[slug])
+        if page := confirmation(request, question, effects=effects, button=_("Make a new link"), back=back):
+            return page
         invitations.renew_invitation(league)
         messages.success(request, _("The old invitation link no longer works."))
     for name in ("uploads_frozen", "leaderboard_hidden"):

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
 from arena.accounts.models import User
@@ -20,23 +19,16 @@ def new_seed() -> str:
     return secrets.token_hex(32)
 
 
-class ClosingRun(models.Model):
-    """A league's frozen versions played for grades, apart from the ladder."""
+class Batch(models.Model):
+    """Matches whose results are added up on their own, apart from the ladder's."""
 
-    league = models.ForeignKey(League, models.PROTECT, related_name="closing_runs")
-    entrants = models.ManyToManyField(Version, related_name="+", help_text="House bots are not among them.")
-    games_each = models.PositiveIntegerField(help_text="What every entrant plays.")
-    cancelled = models.BooleanField(default=False)
-    created_at = models.DateTimeField(default=timezone.now)
+    league = models.ForeignKey(League, models.PROTECT, related_name="+")
 
     class Meta:
-        ordering = ["-id"]
+        verbose_name_plural = "batches"
 
     def __str__(self) -> str:
-        return f"Closing run {self.pk}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("closing-run", args=[self.league.slug, self.pk])
+        return f"Batch {self.pk}"
 
 
 class Match(Job):
@@ -59,7 +51,7 @@ class Match(Job):
     round = models.PositiveSmallIntegerField(null=True, help_text="Of its tournament.")
     priority = models.PositiveSmallIntegerField(choices=Priority, help_text="Lowest first.")
     requested_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    closing_run = models.ForeignKey(ClosingRun, models.PROTECT, null=True, related_name="matches")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="matches")
     seed = models.CharField(max_length=64, default=new_seed, help_text="Secret until the match has finished.")
     deals = models.PositiveIntegerField()
     extra_deals = models.PositiveSmallIntegerField(default=0, help_text="At most, while it is level.")
@@ -140,10 +132,10 @@ class WithheldResult(models.Model):
 
 
 class HeadToHead(models.Model):
-    """All rated games between two versions, or all those of one closing run."""
+    """All rated games between two versions, or all those of one batch."""
 
     league = models.ForeignKey(League, models.PROTECT, related_name="+")
-    closing_run = models.ForeignKey(ClosingRun, models.PROTECT, null=True, related_name="+")
+    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="+")
     first = models.ForeignKey(Version, models.PROTECT, related_name="+")
     second = models.ForeignKey(Version, models.PROTECT, related_name="+")
     outcomes = models.JSONField(
@@ -159,10 +151,10 @@ class HeadToHead(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["first", "second"], condition=models.Q(closing_run=None), name="one_total_for_a_pair"
+                fields=["first", "second"], condition=models.Q(batch=None), name="one_total_for_a_pair"
             ),
             models.UniqueConstraint(
-                fields=["first", "second", "closing_run"], name="one_total_for_a_pair_in_a_run"
+                fields=["first", "second", "batch"], name="one_total_for_a_pair_in_a_batch"
             ),
             models.CheckConstraint(
                 condition=models.Q(first__lt=models.F("second")), name="a_pair_is_ordered"

@@ -24,7 +24,7 @@ def add_to_totals(
     if match.rated and match.hidden and Match.objects.filter(pk=match.pk, hidden=True).exists():
         rows = [[*pair, *count] for pair, deals in tally.pair_deals.items() for count in deals.items()]
         WithheldResult.objects.create(match=match, pair_deals=rows)
-    elif match.rated or match.closing_run_id:
+    elif match.rated or match.batch_id:
         _add_to_pairs(match, participants, tally.pair_deals)
         for participant in _distinct(participants) if match.kind == Match.Kind.LADDER else ():
             _add_to_statistics(participant, tally, reports)
@@ -55,7 +55,7 @@ def _add_to_pairs(match: Match, participants: Sequence[Participant], pair_deals:
     for first, second in combinations(_distinct(participants), 2):
         pair, _ = HeadToHead.objects.select_for_update().get_or_create(
             league=match.league,
-            closing_run_id=match.closing_run_id,
+            batch_id=match.batch_id,
             first_id=first.version_id,
             second_id=second.version_id,
         )

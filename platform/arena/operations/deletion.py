@@ -9,6 +9,7 @@ from arena.accounts.services import lock_user
 from arena.bots.models import Bot, Check, StoredProgram, Version
 from arena.bots.store import store_source
 from arena.bots.versions import lock_bot
+from arena.courses.models import Grade
 from arena.jobs.broker import wake_worker
 from arena.jobs.discarding import discard_files
 from arena.jobs.models import Job
@@ -84,6 +85,7 @@ def _is_needed(version: Version) -> bool:
     return (
         version.participations.exclude(match__status=Job.Status.FINISHED).exists()
         or Check.objects.filter(version=version, status__in=Job.UNFINISHED).exists()
+        or Grade.objects.filter(version=version, run__unqueued__gt=0).exists()
         or Entry.objects.filter(bot=version.bot_id, tournament__status__in=Tournament.UNFINISHED).exists()
     )
 

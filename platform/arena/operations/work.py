@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from arena.bots.checking import checks_for, run_check
 from arena.bots.models import Check
+from arena.courses.closing import advance_closing_runs
 from arena.data_folder import locked
 from arena.jobs import life_cycle
 from arena.jobs.broker import wake_worker
@@ -74,6 +75,7 @@ def catch_up() -> None:
     """Brings the ladders up to date with whatever has changed."""
     furnish_new_leagues()
     advance_tournaments()
+    advance_closing_runs()
     # A large fit takes much memory, and a second at the same time would give the same answer.
     with contextlib.suppress(BlockingIOError), locked(host_lock(host_name(), "fit"), wait=False):
         refit_stale_ladders()

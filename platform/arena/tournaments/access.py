@@ -1,4 +1,4 @@
-"""Who may see a tournament, and the lock under which it changes."""
+"""Who may see a tournament."""
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -20,14 +20,3 @@ def organised_tournament(user: User | None, tournament_id: int | str) -> Tournam
     tournament = visible_tournament(user, tournament_id)
     require_organiser(user, tournament.league)
     return tournament
-
-
-def lock(tournament_id: int) -> Tournament:
-    """Comes first in every transaction that changes it."""
-    rows = Tournament.objects.select_related("league").select_for_update(of=["self"], no_key=True)
-    return rows.get(pk=tournament_id)
-
-
-def lock_as_organiser(user: User, tournament: Tournament) -> Tournament:
-    require_organiser(user, tournament.league)
-    return lock(tournament.pk)

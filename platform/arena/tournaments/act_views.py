@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
@@ -18,6 +19,9 @@ from arena.tournaments import acts, entries
 from arena.tournaments.access import visible_tournament
 from arena.tournaments.fields import read_local_time
 from arena.tournaments.models import Notice, Tournament
+from arena.tournaments.questions import question_before
+from arena.web.confirming import confirmation
+from arena.web.converters import ID_PATTERN
 from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
 
@@ -25,26 +29,36 @@ from arena.web.refusal import Refusal
 @require_POST
 @login_required
 def act(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    user = signed_in(request)
+    user, name = signed_in(request), request.POST.get("act", "")
     tournament = visible_tournament(user, tournament_id)
-    if not (chosen := _acts(request, user, tournament).get(request.POST.get("act", ""))):
+    back = _back(request, tournament.get_absolute_url())
+    if not (chosen := _acts(request, user, tournament).get(name)):
         raise Http404
     with refusal_as_message(request):
+        asked = question_before(name, user, tournament, _optional(request, "bot"))
+        if asked and (
+            page := confirmation(request, asked.text, effects=asked.effects, button=asked.button, back=back)
+        ):
+            return page
         try:
             chosen()
         except ValidationError as error:
             raise Refusal(error.messages[0]) from None
-    return _back(request, tournament.get_absolute_url())
+    return redirect(back)
+
+
+def _number(request: HttpRequest, name: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", request.POST.get(name, "")):
+        raise Refusal(gettext("Choose from the list."))
+    return int(request.POST[name])
+
+
+def _optional(request: HttpRequest, name: str) -> int | None:
+    return _number(request, name) if request.POST.get(name) else None
 
 
 def _acts(request: HttpRequest, user: User, tournament: Tournament) -> dict[str, Callable[[], object]]:
-    def optional(name: str) -> int | None:
-        return number(name) if request.POST.get(name) else None
-
-    def number(name: str) -> int:
-        if not re.fullmatch("[0-9]{1,9}", request.POST.get(name, "")):
-            raise Refusal(gettext("Choose from the list."))
-        return int(request.POST[name])
+    number, optional = partial(_number, request), partial(_optional, request)
 
     def enter() -> None:
         entries.enter(user, tournament, get_object_or_404(tournament.league.bots, pk=number("bot")))
@@ -58,7 +72,7 @@ def _acts(request: HttpRequest, user: User, tournament: Tournament) -> dict[str,
         "resume": lambda: acts.resume(user, tournament),
         "cancel": lambda: acts.cancel(user, tournament),
         "cancel-series": lambda: acts.cancel(user, tournament, series=True),
-        "reveal": lambda: acts.reveal(user, tournament),
+        "reveal": lambda: acts.reveal(user, tournament, up_to=optional("round")),
         "reveal-all": lambda: acts.reveal(user, tournament, everything=True),
         "rerun": lambda: acts.rerun(user, tournament, number("match")),
         "award": lambda: acts.award(user, tournament, number("match"), optional("bot")),
@@ -73,11 +87,16 @@ def _acts(request: HttpRequest, user: User, tournament: Tournament) -> dict[str,
 @require_POST
 @login_required
 def dismiss_notices(request: HttpRequest) -> HttpResponse:
-    Notice.objects.filter(user=signed_in(request), read=False).update(read=True)
-    return _back(request, reverse("tournaments"))
+    """Marks the named notices as read, or all of them."""
+    unread = Notice.objects.filter(user=signed_in(request), read=False)
+    named = [each for each in request.POST.getlist("notice") if re.fullmatch(ID_PATTERN, each)]
+    if named and "all" not in request.POST:
+        unread = unread.filter(pk__in=named)
+    unread.update(read=True)
+    return redirect(_back(request, reverse("tournaments")))
 
 
-def _back(request: HttpRequest, otherwise: str) -> HttpResponse:
+def _back(request: HttpRequest, otherwise: str) -> str:
     page = request.POST.get("next", "")
     is_ours = page.startswith("/") and page.isprintable() and url_has_allowed_host_and_scheme(page, None)
-    return redirect(page if is_ours else otherwise)
+    return page if is_ours else otherwise

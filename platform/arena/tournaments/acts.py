@@ -1,25 +1,30 @@
 """What organisers do to a tournament. Every act is written in its log."""
 
+import contextlib
+from collections.abc import Iterable, Iterator
+
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from arena.accounts.models import User
+from arena.bots.models import Bot
 from arena.jobs import life_cycle
 from arena.jobs.broker import wake_worker
-from arena.languages.phrases import phrase
+from arena.languages.phrases import Phrase, phrase
+from arena.leagues.access import require_organiser
 from arena.matches.models import Match
-from arena.tournaments.access import lock, lock_as_organiser
 from arena.tournaments.blockage import stuck_matches
-from arena.tournaments.conductor import advance, collect_results
-from arena.tournaments.ending import call_off, publish, recall_matches
-from arena.tournaments.entries import entry_of, require_scheduled
+from arena.tournaments.conductor import advance_tournament, collect_results
+from arena.tournaments.ending import call_off, recall_matches
+from arena.tournaments.entries import announcing_a_new_start, entry_of, require_scheduled
+from arena.tournaments.locking import lock, lock_as_organiser
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.series import schedule_next
 from arena.tournaments.telling import log, tell_owners
 from arena.web.refusal import Refusal
-from tablic.tournament.draw import group_rounds
 from tablic.tournament.fixture import Outcome, Part, Reason
 
 
@@ -29,42 +34,47 @@ def _require(tournament: Tournament, *statuses: Tournament.Status) -> None:
         raise Refusal(message % {"status": tournament.get_status_display()})
 
 
-@transaction.atomic
+@contextlib.contextmanager
+def _changing(tournament: Tournament) -> Iterator[Tournament]:
+    """Locks the tournament for one transaction, and moves it on after that has ended."""
+    with transaction.atomic():
+        yield lock(tournament.pk)
+    advance_tournament(tournament.pk)
+
+
 def start_now(user: User, tournament: Tournament) -> None:
-    """Every deadline ends now. The series keeps its own times."""
-    tournament, now = lock_as_organiser(user, tournament), timezone.now()
-    require_scheduled(tournament)
-    schedule_next(tournament)
-    tournament.repeat = Tournament.Repeat.NEVER
-    tournament.starts_at, tournament.deadline = now, min(tournament.deadline, now)
-    tournament.edits += 1
-    tournament.save()
-    tournament.entries.filter(extended_to__gt=now).update(extended_to=now)
-    log(tournament, phrase("Brought the start forward to now."), user)
-    advance(tournament)
+    """Ends every deadline now. The series keeps its own times."""
+    require_organiser(user, tournament.league)
+    with _changing(tournament) as tournament:
+        now = timezone.now()
+        require_scheduled(tournament)
+        schedule_next(tournament)
+        tournament.repeat = Tournament.Repeat.NEVER
+        tournament.starts_at, tournament.deadline = now, min(tournament.deadline, now)
+        tournament.edits += 1
+        tournament.save()
+        tournament.entries.filter(extended_to__gt=now).update(extended_to=now)
+        log(tournament, phrase("Brought the start forward to now."), user)
 
 
-@transaction.atomic
 def pause(user: User, tournament: Tournament) -> None:
-    """Matches that are being played still finish, and count."""
-    tournament = lock_as_organiser(user, tournament)
-    _require(tournament, Tournament.Status.RUNNING)
-    log(tournament, phrase("Paused."), user)
-    _go_on_as(tournament, Tournament.Status.PAUSED)
+    """Starts no more matches. Those that are being played still finish, and count."""
+    _change_status(user, tournament, Tournament.Status.RUNNING, Tournament.Status.PAUSED, phrase("Paused."))
 
 
-@transaction.atomic
 def resume(user: User, tournament: Tournament) -> None:
-    tournament = lock_as_organiser(user, tournament)
-    _require(tournament, Tournament.Status.PAUSED)
-    log(tournament, phrase("Resumed."), user)
-    _go_on_as(tournament, Tournament.Status.RUNNING)
+    _change_status(user, tournament, Tournament.Status.PAUSED, Tournament.Status.RUNNING, phrase("Resumed."))
 
 
-def _go_on_as(tournament: Tournament, status: Tournament.Status) -> None:
-    tournament.status = status
-    tournament.save(update_fields=["status"])
-    advance(tournament)
+def _change_status(
+    user: User, tournament: Tournament, old: Tournament.Status, new: Tournament.Status, text: Phrase
+) -> None:
+    require_organiser(user, tournament.league)
+    with _changing(tournament) as tournament:
+        _require(tournament, old)
+        tournament.status = new
+        tournament.save(update_fields=["status"])
+        log(tournament, text, user)
 
 
 @transaction.atomic
@@ -78,75 +88,95 @@ def cancel(user: User, tournament: Tournament, *, series: bool = False) -> None:
     call_off(tournament, phrase("An organiser called it off."), user)
 
 
-@transaction.atomic
-def reveal(user: User, tournament: Tournament, *, everything: bool = False) -> None:
-    """The next round, or all that there are and will be."""
-    tournament = lock_as_organiser(user, tournament)
-    if not tournament.hidden:
-        raise Refusal(gettext("No result is hidden."))
-    if not everything:
-        if not can_reveal_a_round(tournament):
-            raise Refusal(gettext("The next round is not over yet."))
-        tournament.revealed_rounds += 1
-        later = tournament.fixtures.filter(round__gt=tournament.revealed_rounds)
-        everything = tournament.status not in Tournament.UNFINISHED and not later.exists()
-    tournament.hidden = not everything
-    tournament.save()
-    matches = Match.objects.filter(pk__in=tournament.fixtures.values("match"), hidden=True)
-    (matches if everything else matches.filter(round__lte=tournament.revealed_rounds)).update(hidden=False)
-    one_round = phrase("Revealed round %(number)s.", number=tournament.revealed_rounds)
-    log(tournament, phrase("Revealed all results.") if everything else one_round, user)
-    publish(tournament)
+def reveal(user: User, tournament: Tournament, *, everything: bool = False, up_to: int | None = None) -> None:
+    """Reveals up to a round, or everything, or else the next round. A named round is safe to repeat."""
+    require_organiser(user, tournament.league)
+    with _changing(tournament) as tournament:
+        if up_to and not everything and not tournament.hides(up_to):
+            return
+        if not tournament.hidden:
+            raise Refusal(gettext("No result is hidden."))
+        number = up_to or tournament.revealed_rounds + 1
+        if not everything:
+            if not is_round_over(tournament, number):
+                raise Refusal(gettext("Round %(number)s is not over yet.") % {"number": number})
+            tournament.revealed_rounds = number
+            later = tournament.fixtures.filter(round__gt=number)
+            everything = tournament.status not in Tournament.UNFINISHED and not later.exists()
+        tournament.hidden, tournament.needs_publishing = not everything, True
+        tournament.save()
+        one_round = phrase("Revealed round %(number)s.", number=number)
+        log(tournament, phrase("Revealed all results.") if everything else one_round, user)
     wake_worker()
 
 
-def can_reveal_a_round(tournament: Tournament) -> bool:
-    if not tournament.size:
-        return False
-    number, fixtures = tournament.revealed_rounds + 1, tournament.fixtures
-    is_drawn = number <= tournament.rounds_drawn or (
-        number > group_rounds(tournament.plan) and fixtures.filter(round__gte=number).exists()
-    )
-    return is_drawn and not fixtures.filter(round__lte=number, decided_at=None).exists()
+def is_round_over(tournament: Tournament, number: int) -> bool:
+    fixtures = tournament.fixtures
+    is_paired = number <= tournament.rounds_drawn or fixtures.filter(round__gte=number).exists()
+    return is_paired and not fixtures.filter(round__lte=number, decided_at=None).exists()
 
 
-@transaction.atomic
 def withdraw(user: User, tournament: Tournament, bot_id: int) -> None:
-    """Its results stand, and it forfeits the rest. Until the start, its owners may do this too."""
-    tournament = lock(tournament.pk)
-    entry = entry_of(tournament, bot_id)
-    by_owner = entry.bot.is_owned_by(user) and tournament.is_scheduled
-    if not (by_owner or tournament.league.is_organised_by(user)):
-        raise PermissionDenied(gettext("Only the organisers, and its owners before the start, can do that."))
-    _require(tournament, *Tournament.UNFINISHED)
-    if entry.state != Entry.State.ENTERED:
-        raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.bot})
-    text = phrase("%(bot)s has been withdrawn.", bot=entry.bot.name)
-    if not (by_owner and tournament.entry == Tournament.Admission.SIGN_UP):  # members can't flood the log
-        log(tournament, text, user)
-    if not by_owner:
-        tell_owners(tournament, [(entry, text)])
+    """Takes a bot out: its results stand, and it forfeits the rest. Before the start, its owners may too."""
+    with _changing(tournament) as tournament:
+        entry = entry_of(tournament, bot_id)
+        by_owner = entry.bot.is_owned_by(user) and tournament.is_scheduled
+        if not (by_owner or tournament.league.is_organised_by(user)):
+            raise PermissionDenied(
+                gettext("Only the organisers, and its owners before the start, can do that.")
+            )
+        _require(tournament, *Tournament.UNFINISHED)
+        if entry.state != Entry.State.ENTERED:
+            raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.name})
+        text = phrase("%(bot)s has been withdrawn.", bot=entry.name)
+        if not (by_owner and tournament.entry == Tournament.Admission.SIGN_UP):  # members can't flood the log
+            log(tournament, text, user, bot=entry.bot)
+        if not by_owner:
+            tell_owners(tournament, [(entry, text)], lasting=True)
+        _take_out(tournament, entry)
+
+
+def open_entries(bots: Iterable[Bot]) -> QuerySet[Entry]:
+    """These bots' entries in the tournaments that have yet to end."""
+    entries = Entry.objects.filter(bot__in=bots, state=Entry.State.ENTERED)
+    return entries.filter(tournament__status__in=Tournament.UNFINISHED).order_by("tournament")
+
+
+def withdraw_removed_members_bots(organiser: User, bots: Iterable[Bot]) -> None:
+    """Withdraws them from every tournament that has yet to end. The caller has a transaction open."""
+    entries = open_entries(bots)
+    for tournament_id in list(entries.values_list("tournament", flat=True).distinct()):
+        tournament = lock(tournament_id)
+        for entry in entries.filter(tournament=tournament):
+            text = phrase(
+                "%(bot)s has been withdrawn, as its owner was removed from the league.", bot=entry.name
+            )
+            log(tournament, text, organiser, bot=entry.bot)
+            _take_out(tournament, entry)
+
+
+def _take_out(tournament: Tournament, entry: Entry) -> None:
     if tournament.is_scheduled:
-        entry.delete()
+        with announcing_a_new_start(tournament):
+            entry.delete()
     else:
         entry.put_out(Entry.State.WITHDRAWN)
-        advance(tournament)
 
 
-@transaction.atomic
 def disqualify(user: User, tournament: Tournament, bot_id: int) -> None:
-    """Also after the end, when the ranks and trophies follow."""
-    tournament = lock_as_organiser(user, tournament)
-    _require(tournament, *Tournament.LIVE, Tournament.Status.FINISHED)
-    entry = entry_of(tournament, bot_id)
-    if entry.state in (Entry.State.DISQUALIFIED, Entry.State.LEFT_OUT):
-        raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.bot})
-    text = phrase("%(bot)s has been disqualified.", bot=entry.bot.name)
-    log(tournament, text, user)
-    tell_owners(tournament, [(entry, text)])
-    entry.put_out(Entry.State.DISQUALIFIED)
-    advance(tournament)
-    publish(tournament)
+    """Puts a bot last, also after the end, when the ranks and trophies follow."""
+    require_organiser(user, tournament.league)
+    with _changing(tournament) as tournament:
+        _require(tournament, *Tournament.LIVE, Tournament.Status.FINISHED)
+        entry = entry_of(tournament, bot_id)
+        if entry.state in (Entry.State.DISQUALIFIED, Entry.State.LEFT_OUT):
+            raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.name})
+        text = phrase("%(bot)s has been disqualified.", bot=entry.name)
+        log(tournament, text, user, bot=entry.bot)
+        tell_owners(tournament, [(entry, text)], lasting=True)
+        entry.put_out(Entry.State.DISQUALIFIED)
+        tournament.needs_publishing = True
+        tournament.save(update_fields=["needs_publishing"])
 
 
 @transaction.atomic
@@ -161,10 +191,14 @@ def rerun(user: User, tournament: Tournament, match_id: int) -> None:
     wake_worker()
 
 
-@transaction.atomic
 def award(user: User, tournament: Tournament, match_id: int, bot_id: int | None) -> None:
-    """With no bot, it is a draw. Only for a match that has failed, or that no worker takes."""
-    tournament = lock_as_organiser(user, tournament)
+    """Decides a match that has failed, or that no worker takes. With no bot, it is a draw."""
+    require_organiser(user, tournament.league)
+    with _changing(tournament) as tournament:
+        _award(user, tournament, match_id, bot_id)
+
+
+def _award(user: User, tournament: Tournament, match_id: int, bot_id: int | None) -> None:
     fixture = _undecided(tournament, match_id)
     winner = entry_of(tournament, bot_id) if bot_id is not None else None
     if winner and winner.seed not in fixture.entrants:
@@ -178,13 +212,12 @@ def award(user: User, tournament: Tournament, match_id: int, bot_id: int | None)
     places = tuple(2 if winner and seed != winner.seed else 1 for seed in fixture.entrants)
     fixture.decide(Outcome(places, Reason.AWARD))
     fixture.save(update_fields=["places", "reason", "decided_at"])
-    bots = " – ".join(tournament.entries.get(seed=seed).bot.name for seed in fixture.entrants)
+    bots = " – ".join(tournament.entries.get(seed=seed).name for seed in fixture.entrants)
     if winner:
-        text = phrase("Awarded the match %(bots)s to %(bot)s.", bots=bots, bot=winner.bot.name)
+        text = phrase("Awarded the match %(bots)s to %(bot)s.", bots=bots, bot=winner.name)
     else:
         text = phrase("Declared the match %(bots)s a draw.", bots=bots)
-    log(tournament, text, user, fixture.round)
-    advance(tournament)
+    log(tournament, text, user, fixture.round, winner.bot if winner else None)
 
 
 def _undecided(tournament: Tournament, match_id: int) -> Fixture:

@@ -3,7 +3,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext
@@ -54,7 +54,11 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     lookup_value_regex = ID_PATTERN
 
     def get_queryset(self) -> QuerySet[Tournament]:
-        return visible_tournaments(viewer(self.request))
+        return (
+            visible_tournaments(viewer(self.request))
+            .annotate(last_extension=Max("entries__extended_to"))
+            .order_by("-id")
+        )
 
     @extend_schema(request=serializers.NewTournamentSerializer, responses={201: serializer_class})
     def create(self, request: Request) -> Response:
@@ -157,8 +161,7 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     def _act(self, act: Callable[..., None], *arguments: object, **options: object) -> Response:
         tournament = visible_tournament(viewer(self.request), self.kwargs["pk"])
         act(signed_in(self.request), tournament, *arguments, **options)
-        tournament.refresh_from_db()
-        return Response(self.get_serializer(tournament).data)
+        return Response(self.get_serializer(self.get_queryset().get(pk=tournament.pk)).data)
 
 
 @extend_schema(parameters=[OpenApiParameter("tournament", int, "path")])

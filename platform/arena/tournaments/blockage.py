@@ -10,6 +10,7 @@ from arena.jobs.models import Host
 from arena.languages.phrases import Phrase, counted_phrase, phrase
 from arena.matches.lanes import playable_on
 from arena.matches.models import Match
+from arena.tournaments.conductor import failing_alone
 from arena.tournaments.mail import send_notices
 from arena.tournaments.models import Tournament
 from arena.tournaments.receipts import receipts
@@ -30,7 +31,7 @@ def stuck_matches(tournament: Tournament) -> QuerySet[Match]:
 def blockages(tournament: Tournament) -> list[Phrase]:
     """They name no bot, so they give no hidden result away."""
     since = timezone.now() - PATIENCE
-    if not (tournament.is_live or (tournament.is_scheduled and tournament.starts_at < since)):
+    if not (tournament.is_live or (tournament.is_scheduled and tournament.expected_start < since)):
         return []
     found = []
     statuses = list(stuck_matches(tournament).values_list("status", flat=True))
@@ -48,14 +49,12 @@ def blockages(tournament: Tournament) -> list[Phrase]:
         found.append(
             phrase("For ten minutes, no worker has had the language or the sandbox that a match needs.")
         )
-    elif tournament.is_scheduled and checks_awaited(tournament, since_extensions=True):
+    elif tournament.is_scheduled and checks_awaited(tournament):
         found.append(phrase("The start has waited over ten minutes for an upload to be checked."))
     return found
 
 
-def checks_awaited(tournament: Tournament, *, since_extensions: bool = False) -> int:
-    if since_extensions and tournament.entries.filter(extended_to__gt=timezone.now() - PATIENCE).exists():
-        return 0
+def checks_awaited(tournament: Tournament) -> int:
     found = receipts(list(tournament.entries.select_related("bot")))
     return sum(receipt.is_being_checked for receipt in found.values())
 
@@ -64,10 +63,15 @@ def keep_watch() -> None:
     """Tells the organisers once for each blockage. The scheduler calls it, so it needs no worker."""
     overdue = Q(status=Tournament.Status.SCHEDULED, starts_at__lt=timezone.now() - PATIENCE)
     for tournament in Tournament.objects.filter(Q(status__in=Tournament.LIVE) | overdue):
-        found = blockages(tournament)
-        if bool(found) != tournament.warned:
-            with transaction.atomic():
-                row = Tournament.objects.filter(pk=tournament.pk, warned=tournament.warned)
-                if row.update(warned=bool(found)) and found:
-                    tell_organisers(tournament, phrase("It is blocked. %(why)s", why=found[0]))
+        with failing_alone(tournament.pk):
+            _warn_organisers(tournament)
     send_notices()
+
+
+def _warn_organisers(tournament: Tournament) -> None:
+    found = blockages(tournament)
+    if bool(found) != tournament.warned:
+        with transaction.atomic():
+            row = Tournament.objects.filter(pk=tournament.pk, warned=tournament.warned)
+            if row.update(warned=bool(found)) and found:
+                tell_organisers(tournament, phrase("It is blocked. %(why)s", why=found[0]))

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import icalendar
 from django.core import signing
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -15,7 +16,6 @@ from arena.tournaments.models import Tournament
 
 _PAST = timedelta(days=366)
 _USUAL_LENGTH = timedelta(hours=1)
-_MOST_EVENTS = 1000
 
 
 def feed(league: League, absolute: Callable[[str], str]) -> bytes:
@@ -24,8 +24,11 @@ def feed(league: League, absolute: Callable[[str], str]) -> bytes:
     calendar.add("prodid", "-//Tablic Arena//Tournaments//EN")
     calendar.add("version", "2.0")
     calendar.add("x-wr-calname", icalendar.vText(league.name))
-    for tournament in league.tournaments.filter(starts_at__gt=now - _PAST)[:_MOST_EVENTS]:
-        link, start = absolute(tournament.get_absolute_url()), tournament.starts_at
+    # RFC 5545, section 3.6, asks for at least one component, also while there is no tournament.
+    calendar.add_component(icalendar.Timezone.from_tzid("UTC"))
+    recent = league.tournaments.filter(starts_at__gt=now - _PAST)
+    for tournament in recent.annotate(last_extension=Max("entries__extended_to")):
+        link, start = absolute(tournament.get_absolute_url()), tournament.expected_start
         with timezone.override(tournament.zone):
             closing = gettext("Entries close %(time)s.") % {"time": moment(tournament.deadline)}
         event = icalendar.Event()

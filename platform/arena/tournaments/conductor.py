@@ -1,26 +1,28 @@
-"""Moves every tournament on as far as it can go.
+"""Moves tournaments on as far as they can go.
 
-Each step reads the database and writes it in one transaction under the tournament's lock, so any number of
-workers may call it at any time, and a crash between two calls loses nothing.
+Each step is one short transaction under the tournament's lock, so any number of workers may call it at any
+time, and a crash between two steps loses nothing. Pairings and ranks are computed between the steps.
 """
 
+import contextlib
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
-from django.db import DatabaseError, transaction
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from arena.jobs.outages import is_outage
 from arena.languages.phrases import phrase
 from arena.matches.models import Match
 from arena.matches.totals import count_revealed_results
-from arena.tournaments.access import lock
 from arena.tournaments.dispatch import dispatch, queue_length
-from arena.tournaments.ending import finish, recall_matches
+from arena.tournaments.ending import finish, publish, recall_matches
+from arena.tournaments.locking import Outdated, Snapshot, lock
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.results import plain_fixtures
 from arena.tournaments.starting import start_if_due
-from arena.tournaments.telling import log
+from arena.tournaments.telling import log, tell_owners
 from tablic.tournament import fixture as pure
 from tablic.tournament.draw import group_round, group_rounds, knockout
 from tablic.tournament.plan import Format
@@ -29,39 +31,73 @@ from tablic.tournament.standings import qualifiers, struck_out
 logger = logging.getLogger(__name__)
 
 
-def advance_tournaments() -> None:
+def due_tournaments() -> list[int]:
+    """The ids of the tournaments that may have something to do now. It costs one query."""
     now = timezone.now()
-    due = Q(starts_at__lte=now) | Q(deadline__lte=now, entries_closed=False)
-    active = Q(status__in=Tournament.LIVE) | (Q(status=Tournament.Status.SCHEDULED) & due)
-    for tournament_id in Tournament.objects.filter(active).order_by("pk").values_list("pk", flat=True):
-        try:
-            with transaction.atomic():
-                advance(lock(tournament_id))
-        except DatabaseError:
-            raise
-        except Exception:  # the others, and the ladder, must go on
-            logger.exception("Tournament %s can't move on", tournament_id)
+    has_come = Q(starts_at__lte=now) | Q(deadline__lte=now, entries_closed=False)
+    due = Q(status__in=Tournament.LIVE) | Q(has_come, status=Tournament.Status.SCHEDULED)
+    rows = Tournament.objects.filter(due | Q(needs_publishing=True))
+    return list(rows.order_by("pk").values_list("pk", flat=True))
+
+
+def advance_tournaments() -> None:
+    for tournament_id in due_tournaments():
+        advance_tournament(tournament_id)
     count_revealed_results()
 
 
-def advance(tournament: Tournament) -> None:
-    """For a locked tournament."""
-    if tournament.is_scheduled:
-        start_if_due(tournament)
+@contextlib.contextmanager
+def failing_alone(tournament_id: int) -> Iterator[None]:
+    """Logs one tournament's error instead of raising it, so that the others go on. An outage is raised."""
+    try:
+        yield
+    except Exception as error:
+        if is_outage(error):
+            raise
+        logger.exception("Tournament %s can't move on", tournament_id)
+
+
+def advance_tournament(tournament_id: int) -> None:
+    """Starts it, collects results, pairs, queues matches, finishes it and publishes, as far as each is due.
+
+    Call it outside any transaction.
+    """
+    row = Tournament.objects.select_related("league").filter(pk=tournament_id)
+    # If someone else changes the tournament meanwhile, they or the next tick move it on.
+    with failing_alone(tournament_id), contextlib.suppress(Outdated):
+        tournament = row.get()
+        if tournament.is_scheduled:
+            start_if_due(Snapshot(tournament))
+            tournament = row.get()
+        if tournament.is_live:
+            rounds = group_rounds(tournament.plan)
+            while snapshot := _play_on(tournament_id, rounds):
+                _pair(snapshot)
+        if unpublished := row.filter(needs_publishing=True).first():
+            publish(Snapshot(unpublished))
+
+
+@transaction.atomic
+def _play_on(tournament_id: int, rounds: int) -> Snapshot | None:
+    """Collects results and queues matches, or gives a snapshot if pairings must be computed first."""
+    tournament = lock(tournament_id)
     if not tournament.is_live:
-        return
+        return None
     collect_results(tournament)
     absent = _absent(tournament)
     _forfeit(tournament, absent)
     if tournament.status == Tournament.Status.PAUSED:
         recall_matches(tournament.fixtures.all(), Match.Status.QUEUED)
-        return
-    while _draw(tournament, absent):
+        return None
+    if _needs_pairing(tournament, rounds):
+        return Snapshot(tournament)
+    while _fill_bracket(tournament, rounds, absent):
         pass
     if tournament.fixtures.filter(decided_at=None).exists():
         dispatch(tournament)
     else:
         finish(tournament)
+    return None
 
 
 def collect_results(tournament: Tournament) -> None:
@@ -80,13 +116,15 @@ def collect_results(tournament: Tournament) -> None:
 
 
 def _absent(tournament: Tournament) -> set[int]:
-    """A bot that the league disqualifies is disqualified here too."""
+    """Gives those who have left, after disqualifying the bots that the league has disqualified."""
     gone = tournament.entries.filter(~Q(state=Entry.State.ENTERED) | Q(bot__disqualified=True))
     entries = list(gone.exclude(seed=None).select_related("bot"))
     for entry in entries:
         if entry.bot.disqualified and entry.state != Entry.State.DISQUALIFIED:
             entry.put_out(Entry.State.DISQUALIFIED)
-            log(tournament, phrase("%(bot)s is disqualified from the whole league.", bot=entry.bot.name))
+            text = phrase("%(bot)s is disqualified from the whole league.", bot=entry.name)
+            log(tournament, text, entry.bot.disqualified_by, bot=entry.bot)
+            tell_owners(tournament, [(entry, text)], lasting=True)
     return {entry.seed for entry in entries if entry.seed}
 
 
@@ -98,27 +136,43 @@ def _forfeit(tournament: Tournament, absent: set[int]) -> None:
             fixture.save(update_fields=["places", "reason", "decided_at"])
 
 
-def _draw(tournament: Tournament, absent: set[int]) -> bool:
-    """Stores the next fixtures. False if none can be drawn yet."""
+def _needs_pairing(tournament: Tournament, rounds: int) -> bool:
+    """Whether the group's next round, or the knockout's seeding, can be made now."""
     plan, undecided = tournament.plan, tournament.fixtures.filter(decided_at=None)
-    if tournament.rounds_drawn < group_rounds(plan):
-        # A round robin's rounds don't depend on each other, so they overlap, and are drawn as needed.
-        is_swiss = plan.format == Format.SWISS
-        if undecided.exists() if is_swiss else undecided.filter(match=None).count() >= queue_length():
-            return False
-        tournament.rounds_drawn += 1
+    if tournament.rounds_drawn == rounds:
+        return tournament.knockout_order is None and plan.knockout_size > 0 and not undecided.exists()
+    if plan.format == Format.SWISS:
+        return not undecided.exists()
+    # A round robin's rounds don't depend on each other, so they overlap, and are paired as needed.
+    return undecided.filter(match=None).count() < queue_length()
+
+
+def _pair(snapshot: Snapshot) -> None:
+    """Computes and stores the group's next round, or after its last the knockout's seeding."""
+    plan, number = snapshot.tournament.plan, snapshot.tournament.rounds_drawn + 1
+    gone = snapshot.tournament.entries.exclude(state=Entry.State.ENTERED)
+    absent = {entry.seed for entry in gone if entry.seed}
+    if number > group_rounds(plan):
+        order = qualifiers(plan, _group_so_far(snapshot.tournament), absent)
+        with snapshot.locked() as tournament:
+            tournament.knockout_order = order
+            tournament.save(update_fields=["knockout_order"])
+        return
+    earlier = _group_so_far(snapshot.tournament) if plan.format == Format.SWISS else []
+    fixtures = group_round(plan, number, earlier, absent)
+    with snapshot.locked() as tournament:
+        tournament.rounds_drawn = number
         tournament.save(update_fields=["rounds_drawn"])
-        earlier = _group_so_far(tournament) if is_swiss else []
-        _store(tournament, group_round(plan, tournament.rounds_drawn, earlier, absent), absent)
-        return True
+        _store(tournament, fixtures, absent)
+
+
+def _fill_bracket(tournament: Tournament, rounds: int, absent: set[int]) -> bool:
+    """Stores the knockout's fixtures whose entrants have become known. False if there are none."""
     if tournament.knockout_order is None:
-        if not plan.knockout_size or undecided.exists():
-            return False
-        tournament.knockout_order = qualifiers(plan, _group_so_far(tournament), absent)
-        tournament.save(update_fields=["knockout_order"])
-    stored = plain_fixtures(tournament.fixtures.filter(round__gt=group_rounds(plan)))
+        return False
+    stored = plain_fixtures(tournament.fixtures.filter(round__gt=rounds))
     known = {fixture.key for fixture in stored}
-    slots = knockout(plan, tournament.knockout_order, stored)
+    slots = knockout(tournament.plan, tournament.knockout_order, stored)
     new = [slot.fixture for slot in slots if slot.fixture and slot.fixture.key not in known]
     _store(tournament, new, absent)
     return bool(new)

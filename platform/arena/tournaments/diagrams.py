@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from arena.tournaments.models import Entry
-from arena.tournaments.pairings import Pairing, pairings, stage_name
+from arena.tournaments.pairings import Pairing, Side, pairings, stage_name
 from arena.tournaments.results import Results, Row
 from tablic.tournament.bracket import NOBODY, Filled
 from tablic.tournament.fixture import Part
@@ -42,10 +42,17 @@ def crosstable(results: Results, rows: Sequence[Row]) -> tuple[range, list[tuple
     return columns, [(row, [cells[row.standing.entrant, column] for column in columns]) for row in rows]
 
 
+class Seat(NamedTuple):
+    entry: Entry
+    seeding_rank: int
+    """In the knockout. A playoff is seeded anew, by the group's standings."""
+    side: Side | None
+
+
 class Box(NamedTuple):
     pairing: Pairing | None
-    waiting: list[Entry | None]
-    """Until there is a pairing: who is known to play here."""
+    seats: list[Seat | None]
+    """None for a seat whose bot is not known yet."""
     is_skipped: bool
     """A seat stays empty, so whoever comes goes straight on."""
 
@@ -63,11 +70,16 @@ def bracket_trees(results: Results) -> list[list[Column]]:
     slots = results.bracket
     shown = pairings(results, {each.slot.key[1] for each in slots})
     known = {(each.part, each.round, each.number): each for each in shown}
+    ranks = {results.entries[seed]: rank for rank, seed in enumerate(results.knockout_order, 1)}
 
     def box(filled: Filled) -> Box:
-        waiting = [results.entries.get(seed or NOBODY) for seed in filled.entrants]
         pairing = known.get(filled.slot.key)
-        return Box(pairing, waiting, not pairing and NOBODY in filled.entrants)
+        if pairing:
+            seats: list[Seat | None] = [Seat(side.entry, ranks[side.entry], side) for side in pairing.sides]
+        else:
+            entries = [results.entries.get(seed or NOBODY) for seed in filled.entrants]
+            seats = [Seat(entry, ranks[entry], None) if entry else None for entry in entries]
+        return Box(pairing, seats, not pairing and NOBODY in filled.entrants)
 
     trees = []
     for _, tree in groupby(slots, lambda each: _TREES.get(each.slot.key[0], 0)):

@@ -1,4 +1,4 @@
-"""How a locked tournament ends: with a result, or called off."""
+"""How a tournament ends: with a result, or called off."""
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -6,39 +6,48 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.languages.phrases import Phrase, phrase
 from arena.matches.models import Match
+from arena.tournaments.entries import save_entries
+from arena.tournaments.locking import Snapshot
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.results import Results
 from arena.tournaments.series import schedule_next
 from arena.tournaments.telling import log, tell_owners
 
+_REVEALED_AT_A_TIME = 2000
+
 
 def finish(tournament: Tournament) -> None:
     tournament.status, tournament.ended_at = Tournament.Status.FINISHED, timezone.now()
+    tournament.needs_publishing = True
     tournament.save()
     log(tournament, phrase("All matches are decided."))
-    tournament.notices.update(read=True)  # the start, or a blockage, is old news now
-    publish(tournament)
+    tournament.notices.filter(lasting=False).update(read=True)  # the start, or a blockage, is old news now
 
 
-def publish(tournament: Tournament) -> None:
-    """Hands out the ranks, and so the trophies, once the result is final and public."""
-    results = Results(tournament)
-    if not results.is_final:
-        return
+def publish(snapshot: Snapshot) -> None:
+    """Opens the revealed matches, and once the result is final and public, stores the ranks."""
+    results = Results(snapshot.tournament)
+    revealed = snapshot.tournament.fixtures.filter(round__lte=results.known_rounds, match__hidden=True)
+    matches = list(revealed.order_by().values_list("match", flat=True))
+    for start in range(0, len(matches), _REVEALED_AT_A_TIME):
+        Match.objects.filter(pk__in=matches[start : start + _REVEALED_AT_A_TIME]).update(hidden=False)
     changed = []
-    for entry, standing in results.rows:
-        rank = None if entry.state == Entry.State.DISQUALIFIED else standing.rank
+    for entry, standing in results.rows if results.is_final else ():
+        rank = None if entry.seed in results.unplaced else standing.rank
         if entry.rank != rank:
             entry.rank = rank
             changed.append(entry)
-    Entry.objects.bulk_update(changed, ["rank"])
-    tell_owners(tournament, [(entry, _result_of(entry)) for entry in changed if entry.rank])
+    with snapshot.locked() as tournament:
+        save_entries(changed, ["rank"])
+        tell_owners(tournament, [(entry, _result_of(entry)) for entry in changed if entry.rank])
+        tournament.needs_publishing = False
+        tournament.save(update_fields=["needs_publishing"])
 
 
 def _result_of(entry: Entry) -> Phrase:
     return phrase(
         "It is over. %(bot)s is in place %(rank)s of %(field)s.",
-        bot=entry.bot.name,
+        bot=entry.name,
         rank=entry.rank,
         field=entry.tournament.size,
     )
@@ -54,7 +63,7 @@ def call_off(tournament: Tournament, why: Phrase, by: User | None = None) -> Non
     recall_matches(tournament.fixtures.all(), Match.Status.QUEUED, Match.Status.FAILED)
     text = phrase("Cancelled. %(why)s", why=why)
     log(tournament, text, by)
-    tournament.notices.update(read=True)
+    tournament.notices.filter(lasting=False).update(read=True)
     entered = tournament.entries.filter(state=Entry.State.ENTERED).select_related("bot")
     tell_owners(tournament, [(entry, text) for entry in entered])
 

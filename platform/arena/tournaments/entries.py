@@ -1,6 +1,7 @@
 """Entering a tournament, before its start."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from django.core.exceptions import PermissionDenied
@@ -14,7 +15,7 @@ from arena.bots.access import require_owner
 from arena.bots.models import Bot, Version
 from arena.ladder.selectors import leaderboard
 from arena.languages.phrases import phrase
-from arena.tournaments.access import lock, lock_as_organiser
+from arena.tournaments.locking import lock, lock_as_organiser
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.telling import log, tell_owners
 from arena.tournaments.times import instant
@@ -53,7 +54,7 @@ def enter(user: User, tournament: Tournament, bot: Bot) -> Entry:
         _require_own_place(tournament, bot)
     add_entries(tournament, [bot], "bot")
     if organising:
-        log(tournament, phrase("Entered %(bot)s.", bot=bot.name), user)
+        log(tournament, phrase("Entered %(bot)s.", bot=bot.name), user, bot=bot)
     return entry_of(tournament, bot.pk)
 
 
@@ -78,6 +79,11 @@ def add_entries(tournament: Tournament, bots: Sequence[Bot], field: str) -> None
     if tournament.entries.count() + len(bots) > MOST_ENTRANTS:
         raise Refusal(gettext("A tournament takes %(most)s bots at most.") % {"most": MOST_ENTRANTS}, field)
     Entry.objects.bulk_create(Entry(tournament=tournament, bot=bot) for bot in bots)
+
+
+def save_entries(entries: Sequence[Entry], fields: Sequence[str]) -> None:
+    # `bulk_update` spends several times as long on building its SQL, with the write lock held.
+    Entry.objects.bulk_create(entries, update_conflicts=True, unique_fields=["id"], update_fields=fields)
 
 
 def close_entries(tournament: Tournament) -> None:
@@ -124,7 +130,22 @@ def extend(user: User, tournament: Tournament, bot_id: int, until: datetime) -> 
     if until < tournament.deadline:
         raise Refusal(gettext("An extension can't end before the common deadline."), "deadline")
     entry.extended_to = until
-    entry.save(update_fields=["extended_to"])
+    with announcing_a_new_start(tournament):
+        entry.save(update_fields=["extended_to"])
     text = phrase("The deadline for %(bot)s is now %(time)s.", bot=entry.bot.name, time=until)
-    log(tournament, text, user)
+    log(tournament, text, user, bot=entry.bot)
     tell_owners(tournament, [(entry, text)])
+
+
+@contextlib.contextmanager
+def announcing_a_new_start(tournament: Tournament) -> Iterator[None]:
+    """Tells the entrants and their calendars if a change of extended deadlines moves the start."""
+    before = tournament.expected_start
+    yield
+    del tournament.last_extension
+    if tournament.expected_start != before:
+        tournament.edits += 1
+        tournament.save(update_fields=["edits"])
+        text = phrase("The start is now %(start)s.", start=tournament.expected_start)
+        log(tournament, text)
+        tell_owners(tournament, [(entry, text) for entry in tournament.entries.select_related("bot")])

@@ -15,6 +15,7 @@ from arena.matches.models import Match
 from arena.matches.selectors import with_bots
 from arena.tournaments.models import Fixture
 from arena.tournaments.results import Results
+from arena.web.refusal import Unavailable
 from arena.web.sheets import sheet
 from tablic.tournament.archive import FORMAT, standing_json
 from tablic.tournament.archive_file import MANIFEST
@@ -28,7 +29,7 @@ def standings_sheet(results: Results) -> HttpResponse:
     heading = ["rank", "name", "owner", "version", "seed", "state", "points", "won", "drawn", "lost"]
     rows = [
         [
-            *(standing.rank, entry.bot.name, entry.bot.owner_name, entry.version and entry.version.number),
+            *(standing.rank, entry.name, entry.owner_name, entry.version and entry.version.number),
             *(entry.seed, entry.state, standing.points, standing.won, standing.drawn, standing.lost),
             *standing.tie_breaks.values(),
         ]
@@ -62,14 +63,24 @@ class _Pipe(io.RawIOBase):
 
 def _zipped(results: Results, user: User | None) -> Iterator[bytes]:
     pipe, fixtures = _Pipe(), results.tournament.fixtures.select_related("match")
-    played = list(fixtures.exclude(reason__in=UNPLAYED).values_list("match", flat=True))
+    entrants = dict(fixtures.exclude(reason__in=UNPLAYED).values_list("match", "entrants"))
+    played, missing = list(entrants), []
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as packed:
         listed = [_fixture_json(each) for each in fixtures.iterator()]
         packed.writestr(MANIFEST, json.dumps(_manifest(results, listed), ensure_ascii=False, indent=1))
         for start in range(0, len(played), _AT_A_TIME):
             for match in with_bots(Match.objects.filter(pk__in=played[start : start + _AT_A_TIME])):
-                packed.writestr(_file_of(match), json.dumps(record_for(match, user), separators=(",", ":")))
+                try:
+                    record = record_for(match, user)
+                except Unavailable as cause:
+                    missing.append(f"{_file_of(match)}: {cause}\n")
+                    continue
+                # A bot may have been renamed between the start and this match.
+                record["bots"] = [results.entries[seed].name for seed in entrants[match.pk]]
+                packed.writestr(_file_of(match), json.dumps(record, separators=(",", ":")))
                 yield pipe.drain()
+        if missing:
+            packed.writestr("MISSING.txt", "".join(missing))
     yield pipe.drain()
 
 
@@ -86,8 +97,8 @@ def _manifest(results: Results, fixtures: list[dict[str, Any]]) -> dict[str, Any
         "deals": tournament.deals,
         "entrants": [
             {
-                "name": entry.bot.name,
-                "owner": entry.bot.owner_name,
+                "name": entry.name,
+                "owner": entry.owner_name,
                 "version": entry.version and entry.version.number,
                 "left_after": entry.left_after,
                 "disqualified_after": entry.disqualified_after,

@@ -16,7 +16,7 @@ from arena.leagues.access import organised_league
 from arena.tournaments.access import organised_tournament
 from arena.tournaments.entries import require_scheduled
 from arena.tournaments.estimate import estimate, suggestions
-from arena.tournaments.forms import TournamentForm
+from arena.tournaments.forms import EditTournamentForm, TournamentForm
 from arena.tournaments.models import Tournament
 from arena.tournaments.planning import (
     blank_tournament,
@@ -48,7 +48,8 @@ def edit(request: HttpRequest, tournament_id: int) -> HttpResponse:
 
 
 def _form_page(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    user, form = signed_in(request), TournamentForm(tournament, request.POST or None)
+    form_class = EditTournamentForm if tournament.pk else TournamentForm
+    user, form = signed_in(request), form_class(tournament, request.POST or None)
     is_valid = form.is_valid()
     if "estimate" in request.POST:
         return render(request, "tournaments/estimate.html", _forecast(form))

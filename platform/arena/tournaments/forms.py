@@ -14,10 +14,10 @@ from arena.leagues.models import League
 from arena.tournaments.fields import LocalTimeField, LocalTimesField
 from arena.tournaments.models import Tournament
 from arena.tournaments.times import local_time
+from arena.web.forms import SavesOnlyChanges
 from arena.web.zones import zone_names
 from tablic.tournament.plan import MOST_ENTRANTS
 
-MOST_BOTS_OFFERED = 1000
 _TIMES = ("starts_at", "deadline", "round_times")
 _REGIONS = ("Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
 _NOT_STORED = ("expected", "hours")
@@ -71,8 +71,8 @@ class TournamentForm(forms.Form):
     entries_each = _field("entries_each", _("Entries for each person"))
     top = _field("top", _("How many"), _("The leaderboard is read at the deadline."))
     house_bots = _field("house_bots", _("House bots can be among them"))
-    bots = forms.ModelMultipleChoiceField(
-        Bot.objects.none(), label=_("Bots"), required=False, widget=forms.CheckboxSelectMultiple
+    bots = forms.TypedMultipleChoiceField(
+        coerce=int, label=_("Bots"), required=False, widget=forms.CheckboxSelectMultiple
     )
 
     deals = _field("deals", _("Deals in a match"), _("Each is played in every seating."))
@@ -101,10 +101,11 @@ class TournamentForm(forms.Form):
         if not tournament.pk and not data:
             zones.widget.attrs["data-readers-zone"] = True
         bots: Any = fields["bots"]
-        bots.queryset = tournament.league.bots.all()
+        self._bots = tournament.league.bots.in_bulk()
+        bots.choices = [(pk, bot.name) for pk, bot in self._bots.items()]
         entered = Bot.objects.filter(pk__in=self.initial["bots"]).select_related("owner")
-        offered = dict.fromkeys([*offered_bots(tournament.league)[:MOST_BOTS_OFFERED], *entered])
-        bots.choices = [(bot.pk, bot_label(bot)) for bot in offered]
+        offered = dict.fromkeys([*offered_bots(tournament.league), *entered])
+        bots.widget.choices = [(bot.pk, bot_label(bot)) for bot in offered]
         if tournament.league.seating.sides > 2:
             formats: Any = fields["format"]
             formats.choices = Tournament.Formats.choices[:1]
@@ -127,6 +128,7 @@ class TournamentForm(forms.Form):
     def settings(self) -> dict[str, Any]:
         """Of a valid form. Times left as they were keep their instants, even in an hour that comes twice."""
         given = {name: value for name, value in self.cleaned_data.items() if name not in _NOT_STORED}
+        given["bots"] = [self._bots[pk] for pk in sorted(given["bots"])]
         if given["entry"] != Tournament.Admission.LIST:
             del given["bots"]
         if self.tournament.pk and given["zone"] == self.tournament.zone:
@@ -136,6 +138,10 @@ class TournamentForm(forms.Form):
                 if name not in _TIMES or value != self.initial[name]
             }
         return given
+
+
+class EditTournamentForm(SavesOnlyChanges, TournamentForm):
+    pass
 
 
 def _initial(tournament: Tournament) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, Prefetch, QuerySet
+from django.db.models import Count, Max, Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -15,12 +15,10 @@ from arena.tournaments.access import visible_tournaments
 from arena.tournaments.models import Entry, Tournament
 from arena.web.pages import page_of
 
-_MOST_COMING = 200
-
 
 def every_league(request: HttpRequest) -> HttpResponse:
     user = viewer(request)
-    context = _lists(request, visible_tournaments(user)) | {"organised": organised_leagues(user)[:12]}
+    context = _lists(request, visible_tournaments(user)) | {"organised": organised_leagues(user)}
     return render(request, "tournaments/list.html", context)
 
 
@@ -38,12 +36,15 @@ def one_league(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _lists(request: HttpRequest, tournaments: QuerySet[Tournament]) -> dict[str, Any]:
+    tournaments = tournaments.annotate(last_extension=Max("entries__extended_to"))
     unfinished = tournaments.annotate(entered=Count("entries")).order_by("starts_at", "pk")
-    winners = Prefetch("entries", Entry.objects.filter(rank=1).select_related("bot"), "winners")
+    winners = Prefetch(
+        "entries", Entry.objects.filter(rank=1).select_related("bot", "owner_at_start"), "winners"
+    )
     past = tournaments.exclude(status__in=Tournament.UNFINISHED).order_by("-ended_at", "-pk")
     return {
-        "live": unfinished.filter(status__in=Tournament.LIVE)[:_MOST_COMING],
-        "coming": unfinished.filter(status=Tournament.Status.SCHEDULED)[:_MOST_COMING],
+        "live": unfinished.filter(status__in=Tournament.LIVE),
+        "coming": unfinished.filter(status=Tournament.Status.SCHEDULED),
         "page": page_of(request, past.prefetch_related(winners), 20),
     }
 

@@ -1,6 +1,7 @@
 """Sends the notices that wait in the outbox."""
 
 import logging
+import smtplib
 from datetime import timedelta
 
 from django.conf import settings
@@ -17,6 +18,8 @@ logger = logging.getLogger(__name__)
 RETRY = timedelta(minutes=5)
 _STALE = timedelta(days=1)
 _AT_A_TIME = 50
+_PERMANENT = 500
+"""From this reply code on, a client should not try again (RFC 5321, section 4.2.1)."""
 
 
 def send_notices() -> None:
@@ -35,8 +38,19 @@ def send_notices() -> None:
                 _send(notice, addresses[notice.user_id])
             except OSError as error:
                 logger.warning("Can't send %s: %s", notice, error)
-                return
+                code = _refusal_code(error)
+                if code is None:  # the server is down or refuses the site, so the rest would fail too
+                    return
+                if code < _PERMANENT:
+                    continue
         Notice.objects.filter(pk=notice.pk).update(mail_at=None)
+
+
+def _refusal_code(error: OSError) -> int | None:
+    """The server's reply code, if what it refused was only this recipient or this message."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        return min(code for code, _text in error.recipients.values())
+    return error.smtp_code if isinstance(error, smtplib.SMTPDataError) else None
 
 
 def _send(notice: Notice, address: str) -> None:

@@ -1,19 +1,20 @@
 from datetime import datetime
+from functools import cached_property
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import pgettext, pgettext_lazy
 
 from arena.accounts.models import User
-from arena.bots.models import Bot, Version
+from arena.bots.models import HOUSE, Bot, Version
 from arena.leagues.models import League
 from arena.matches.models import Match
 from tablic.game import HIGHEST_TARGET
 from tablic.tournament import fixture as pure
-from tablic.tournament.plan import MOST_ENTRANTS, Format, Plan
+from tablic.tournament.plan import EDITION, MOST_ENTRANTS, Format, Plan
 
 LONGEST_NAME = 80
 MOST_DEALS = 200
@@ -107,6 +108,12 @@ class Tournament(models.Model):
     size = models.PositiveSmallIntegerField(default=0, help_text="The entrants that started.")
     rounds_drawn = models.PositiveSmallIntegerField(default=0, help_text="Of the round robin or the Swiss.")
     knockout_order = models.JSONField(null=True, help_text="The seeds in the knockout, once it is drawn.")
+    edition = models.PositiveSmallIntegerField(default=EDITION, help_text="Of the ranking rules.")
+    needs_publishing = models.BooleanField(
+        default=False,
+        db_index=True,
+        help_text="Its matches or ranks have yet to follow a reveal or a result.",
+    )
     warned = models.BooleanField(default=False, help_text="The organisers know that it is blocked.")
     why_cancelled = models.JSONField(null=True, help_text="A phrase.")
     edits = models.PositiveIntegerField(default=0, help_text="Calendars tell newer from older by it.")
@@ -133,8 +140,27 @@ class Tournament(models.Model):
 
     def plan_for(self, size: int) -> Plan:
         sides, swiss_rounds, playoff = self.league.seating.sides, self.rounds or 0, self.playoff or 0
-        plan = Plan(Format(self.format), size, sides, self.cycles, swiss_rounds, playoff, self.third_place)
-        return plan.fitted()
+        return Plan(
+            Format(self.format),
+            size,
+            sides,
+            self.cycles,
+            swiss_rounds,
+            playoff,
+            self.third_place,
+            self.edition,
+        ).fitted()
+
+    @cached_property
+    def last_extension(self) -> datetime | None:
+        """The end of the latest extended deadline. A list annotates it, to spare a query for each row."""
+        last: datetime | None = self.entries.aggregate(last=models.Max("extended_to"))["last"]
+        return last
+
+    @property
+    def expected_start(self) -> datetime:
+        """The scheduled start, or the end of an extended deadline that it waits for."""
+        return max(self.starts_at, self.last_extension or self.starts_at)
 
     @property
     def is_scheduled(self) -> bool:
@@ -187,6 +213,8 @@ class Entry(models.Model):
     version = models.ForeignKey(
         Version, models.PROTECT, null=True, related_name="+", help_text="Fixed at the start."
     )
+    name_at_start = models.CharField(max_length=LONGEST_NAME, blank=True, help_text="The bot's.")
+    owner_at_start = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     seed = models.PositiveSmallIntegerField(null=True, help_text="From 1, by rating at the start.")
     left_after = models.PositiveSmallIntegerField(
         null=True, help_text="The tournament's `draws` when it was withdrawn or disqualified."
@@ -204,6 +232,23 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.bot} in {self.tournament}"
+
+    @property
+    def name(self) -> str:
+        """The bot's name. From the start on, neither it nor the owner changes."""
+        return self.name_at_start or self.bot.name
+
+    @property
+    def owner(self) -> User | None:
+        return self.owner_at_start if self.name_at_start else self.bot.owner
+
+    @property
+    def owner_name(self) -> str:
+        return self.owner.username if self.owner else HOUSE
+
+    @property
+    def shown_owner(self) -> str:
+        return self.owner.username if self.owner else pgettext("owner", "house")
 
     @property
     def deadline(self) -> datetime:
@@ -268,6 +313,7 @@ class Event(models.Model):
     at = models.DateTimeField(default=timezone.now)
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", help_text="None for the site.")
     text = models.JSONField(help_text="A phrase.")
+    bot = models.ForeignKey(Bot, models.PROTECT, null=True, related_name="+", help_text="Whom it is about.")
     round = models.PositiveSmallIntegerField(default=0, help_text="It stays hidden as long as this round.")
 
     class Meta:
@@ -285,6 +331,7 @@ class Notice(models.Model):
     text = models.JSONField(help_text="A phrase.")
     created_at = models.DateTimeField(default=timezone.now)
     read = models.BooleanField(default=False)
+    lasting = models.BooleanField(default=False, help_text="It stays unread when the tournament ends.")
     mail_at = models.DateTimeField(
         null=True, default=timezone.now, db_index=True, help_text="The next try. None once it is sent."
     )

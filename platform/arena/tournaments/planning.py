@@ -15,8 +15,8 @@ from arena.jobs.broker import wake_worker
 from arena.languages.phrases import phrase
 from arena.leagues.access import require_organiser
 from arena.leagues.models import League
-from arena.tournaments.access import lock_as_organiser
 from arena.tournaments.entries import add_entries, require_scheduled
+from arena.tournaments.locking import lock_as_organiser
 from arena.tournaments.models import LONGEST_NAME, Tournament
 from arena.tournaments.series import count_series_from
 from arena.tournaments.telling import log, tell_owners
@@ -72,7 +72,7 @@ def edit_tournament(user: User, tournament: Tournament, given: Mapping[str, Any]
         return
     moved = phrase(
         "The start is now %(start)s, and the deadline %(deadline)s.",
-        start=tournament.starts_at,
+        start=tournament.expected_start,
         deadline=tournament.deadline,
     )
     log(tournament, moved, user)
@@ -126,7 +126,10 @@ def _set_times(tournament: Tournament, given: Mapping[str, Any], leeway: timedel
             raise Refusal(gettext("That time has passed. Check the date and the time zone."), "starts_at")
         tournament.starts_at = max(start, now)
     if given.get("deadline"):
-        tournament.deadline = instant(given["deadline"], zone, "deadline")
+        deadline = instant(given["deadline"], zone, "deadline")
+        if deadline != tournament.deadline and deadline < now - leeway:
+            raise Refusal(gettext("That time has passed. Check the date and the time zone."), "deadline")
+        tournament.deadline = deadline
     elif closes_at_start or "deadline" in given:
         tournament.deadline = tournament.starts_at
     if tournament.deadline > tournament.starts_at:

@@ -41,21 +41,22 @@ def receipts(entries: Sequence[Entry]) -> dict[int, Receipt]:
     """
     deadlines = {entry.bot_id: entry.deadline for entry in entries}
     versions = Version.objects.filter(bot__in=deadlines).exclude(status=Version.Status.REJECTED)
-    known = {version.pk: version for version in versions.select_related("bot").defer("error")}
+    known = {version.pk: version for version in versions.select_related("bot").defer("error").order_by("pk")}
     arrivals = [(pk, version.created_at, "") for pk, version in known.items()]
-    arrivals += Upload.objects.filter(version__in=versions).values_list("version", "received_at", "sha256")
+    uploads = Upload.objects.filter(version__in=versions).order_by("pk")  # the clock may have been set back
+    arrivals += uploads.values_list("version", "received_at", "sha256")
     in_time: defaultdict[int, dict[int, Receipt]] = defaultdict(dict)
-    for pk, received_at, sha256 in sorted(arrivals, key=lambda arrival: arrival[1:]):
+    latest = {}
+    for pk, received_at, sha256 in arrivals:
         version = known.get(pk)
         # A house bot changes with the site's releases, and has no deadline to keep.
         if version and (received_at <= deadlines[version.bot_id] or version.bot.owner_id is None):
-            in_time[version.bot_id][pk] = Receipt(version, received_at, sha256)
+            latest[version.bot_id] = in_time[version.bot_id][pk] = Receipt(version, received_at, sha256)
     found = {}
     for entry in entries:
         own = in_time[entry.bot_id]
         house = entry.bot.active_version_id if entry.bot.owner_id is None else None
-        latest = max(own.values(), key=lambda receipt: receipt.received_at, default=None)
-        if receipt := own.get(entry.version_id or entry.pinned_id or house or 0, latest):
+        if receipt := own.get(entry.version_id or entry.pinned_id or house or 0, latest.get(entry.bot_id)):
             found[entry.bot_id] = receipt
     return found
 
@@ -83,5 +84,7 @@ def entrants(user: User | None, entries: Sequence[Entry]) -> list[Entrant]:
 
 
 def listed_entries(tournament: Tournament) -> QuerySet[Entry]:
-    rows = tournament.entries.select_related("bot__owner", "bot__league", "pinned", "version")
+    rows = tournament.entries.select_related(
+        "bot__owner", "bot__league", "owner_at_start", "pinned", "version"
+    )
     return rows.order_by(F("seed").asc(nulls_last=True), "id")

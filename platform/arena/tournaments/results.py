@@ -11,7 +11,7 @@ from arena.tournaments.models import Entry, Event, Fixture, Tournament, plain_fi
 from tablic.tournament import fixture as pure
 from tablic.tournament.bracket import Filled
 from tablic.tournament.draw import all_rounds, group_rounds, knockout
-from tablic.tournament.standings import Standing, standings
+from tablic.tournament.standings import Standing, left_without_playing, standings
 
 _PODIUM = 3
 
@@ -46,12 +46,17 @@ class Results:
     @cached_property
     def entries(self) -> dict[int, Entry]:
         """By seed."""
-        started = self.tournament.entries.select_related("bot__owner", "version")
+        started = self.tournament.entries.select_related("bot", "owner_at_start", "version")
         return {entry.seed: entry for entry in started if entry.seed}
 
     @cached_property
     def disqualified(self) -> set[int]:
         return {seed for seed, entry in self.entries.items() if entry.state == Entry.State.DISQUALIFIED}
+
+    @cached_property
+    def unplaced(self) -> set[int]:
+        """Those who get no place or trophy: the disqualified, and whoever left without playing."""
+        return self.disqualified | (left_without_playing(self.fixtures) if self.plan.edition > 1 else set())
 
     @property
     def stored_fixtures(self) -> QuerySet[Fixture]:
@@ -85,10 +90,8 @@ class Results:
     @property
     def podium(self) -> list[Row]:
         rows = self.rows if self.is_final else []
-        return [
-            row for row in rows if row.standing.rank <= _PODIUM and row.entry.seed not in self.disqualified
-        ]
+        return [row for row in rows if row.standing.rank <= _PODIUM and row.entry.seed not in self.unplaced]
 
     @property
     def events(self) -> QuerySet[Event]:
-        return self.tournament.events.filter(round__lte=self.known_rounds).select_related("by")
+        return self.tournament.events.filter(round__lte=self.known_rounds).select_related("by", "bot__owner")

@@ -52,6 +52,7 @@ class LocalOrAbsoluteTime(serializers.DateTimeField):
 class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     league = serializers.CharField(source="league.slug")
     round_times = serializers.ListField(child=serializers.DateTimeField(), source="later_round_times")
+    expected_start = serializers.DateTimeField(help_text="`starts_at`, or an extended deadline after it.")
     why_cancelled = serializers.SerializerMethodField()
     blocked_by = serializers.SerializerMethodField()
 
@@ -59,7 +60,8 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         model = Tournament
         fields = [
             *("id", "league", "status", *SETTINGS),
-            *("size", "revealed_rounds", "started_at", "ended_at", "why_cancelled", "blocked_by"),
+            *("size", "revealed_rounds", "expected_start", "started_at", "ended_at"),
+            *("why_cancelled", "blocked_by"),
         ]
 
     def get_why_cancelled(self, tournament: Tournament) -> str | None:
@@ -91,8 +93,8 @@ class NewTournamentSerializer(SettingsSerializer):
 class TournamentStandingSerializer(serializers.Serializer[Row]):
     rank = serializers.IntegerField(source="standing.rank")
     bot = serializers.IntegerField(source="entry.bot_id")
-    name = serializers.CharField(source="entry.bot.name")
-    owner = serializers.CharField(source="entry.bot.owner_name")
+    name = serializers.CharField(source="entry.name")
+    owner = serializers.CharField(source="entry.owner_name")
     version = serializers.IntegerField(source="entry.version.number")
     seed = serializers.IntegerField(source="entry.seed")
     state = serializers.CharField(source="entry.state")
@@ -114,8 +116,8 @@ class EntrySerializer(serializers.Serializer[Any]):
     """Takes an `Entrant`."""
 
     bot = serializers.IntegerField(source="entry.bot_id")
-    name = serializers.CharField(source="entry.bot.name")
-    owner = serializers.CharField(source="entry.bot.owner_name")
+    name = serializers.CharField(source="entry.name")
+    owner = serializers.CharField(source="entry.owner_name")
     state = serializers.ChoiceField(Entry.State.choices, source="entry.state")
     seed = serializers.IntegerField(source="entry.seed", allow_null=True)
     deadline = serializers.DateTimeField(source="entry.deadline")
@@ -171,6 +173,13 @@ class CancelSerializer(serializers.Serializer[None]):
 
 class RevealSerializer(serializers.Serializer[None]):
     everything = serializers.BooleanField(default=False, help_text="Otherwise, the next round.")
+    round = serializers.IntegerField(
+        source="up_to",
+        min_value=1,
+        max_value=2**15 - 1,
+        required=False,
+        help_text="Reveals up to this round. Sent again, it changes nothing.",
+    )
 
 
 class RerunSerializer(serializers.Serializer[None]):

@@ -3,52 +3,65 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from django.db import transaction
 from django.utils import timezone
 
 from arena.bots.models import Bot
 from arena.ladder.models import Rating
 from arena.languages.phrases import Phrase, phrase
 from arena.tournaments.ending import call_off
-from arena.tournaments.entries import close_entries
-from arena.tournaments.models import Entry, Tournament
+from arena.tournaments.entries import close_entries, save_entries
+from arena.tournaments.locking import Snapshot
+from arena.tournaments.models import Entry, Event, Tournament
 from arena.tournaments.receipts import Receipt, receipts
 from arena.tournaments.series import schedule_next
 from arena.tournaments.telling import log, tell_organisers, tell_owners
 
 
-def start_if_due(tournament: Tournament) -> None:
-    """For a locked tournament. It waits for extended deadlines, and for checks of what arrived in time."""
-    now = timezone.now()
+def start_if_due(snapshot: Snapshot) -> None:
+    """Closes the entries and starts. It waits for extended deadlines, and checks of what arrived in time."""
+    tournament, now = snapshot.tournament, timezone.now()
     if not tournament.entries_closed and tournament.deadline <= now:
-        close_entries(tournament)
-    if tournament.starts_at > now or tournament.entries.filter(extended_to__gt=now).exists():
+        with snapshot.locked() as tournament:
+            close_entries(tournament)
+            snapshot = Snapshot(tournament)
+    if tournament.expected_start > now:
         return
-    # An upload is stamped under its bot's lock, so none that was in time can be missed here.
-    bots = Bot.objects.filter(pk__in=tournament.entries.values("bot"))
-    list(bots.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    _wait_for_uploads(tournament)
     entries = list(tournament.entries.select_related("bot").order_by("id"))
     found = receipts([each for each in entries if not (each.bot.retired or each.bot.disqualified)])
     if any(receipt.is_being_checked for receipt in found.values()):
         return
-    _leave_out(tournament, [entry for entry in entries if entry.bot_id not in found])
     field = [entry for entry in entries if entry.bot_id in found]
+    for entry in field:
+        entry.version = found[entry.bot_id].version
+        entry.name_at_start, entry.owner_at_start_id = entry.bot.name, entry.bot.owner_id
+    _seed(field)
     least = tournament.league.seating.sides
-    if len(field) < least:
+    with snapshot.locked() as tournament:
+        _leave_out(tournament, [entry for entry in entries if entry.bot_id not in found])
+        if len(field) >= least:
+            _begin(tournament, field, found)
+            schedule_next(tournament)
+            return
         why = phrase(
             "Too few bots could play: %(field)s of the %(least)s needed.", field=len(field), least=least
         )
         call_off(tournament, why)
         tell_organisers(tournament, phrase("Cancelled. %(why)s", why=why))
-        return
-    _begin(tournament, field, found)
-    schedule_next(tournament)
+
+
+@transaction.atomic
+def _wait_for_uploads(tournament: Tournament) -> None:
+    """Takes each entered bot's lock once. An upload is stamped under it, so none in time is missed."""
+    bots = Bot.objects.filter(pk__in=tournament.entries.values("bot"))
+    list(bots.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def _leave_out(tournament: Tournament, entries: Sequence[Entry]) -> None:
     texts = [(entry, _why_left_out(entry.bot)) for entry in entries]
-    for _, text in texts:
-        log(tournament, text)
-    tell_owners(tournament, texts)
+    Event.objects.bulk_create(Event(tournament=tournament, text=text, bot=entry.bot) for entry, text in texts)
+    tell_owners(tournament, texts, lasting=True)
     Entry.objects.filter(pk__in=[entry.pk for entry in entries]).update(state=Entry.State.LEFT_OUT)
 
 
@@ -59,10 +72,7 @@ def _why_left_out(bot: Bot) -> Phrase:
 
 
 def _begin(tournament: Tournament, field: list[Entry], found: Mapping[int, Receipt]) -> None:
-    for entry in field:
-        entry.version = found[entry.bot_id].version
-    _seed(field)
-    Entry.objects.bulk_update(field, ["version", "seed"])
+    save_entries(field, ["version", "seed", "name_at_start", "owner_at_start"])
     tournament.status, tournament.size = Tournament.Status.RUNNING, len(field)
     tournament.started_at = timezone.now()
     tournament.save()

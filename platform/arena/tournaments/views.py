@@ -15,11 +15,11 @@ from arena.languages.phrases import moment
 from arena.matches.selectors import with_bots
 from arena.tournaments import diagrams
 from arena.tournaments.access import visible_tournament
-from arena.tournaments.acts import can_reveal_a_round
+from arena.tournaments.acts import is_round_over
 from arena.tournaments.blockage import blockages, checks_awaited, stuck_matches
 from arena.tournaments.dispatch import opens_at
 from arena.tournaments.entries import takes_sign_ups
-from arena.tournaments.forms import MOST_BOTS_OFFERED, bot_label, offered_bots
+from arena.tournaments.forms import bot_label, offered_bots
 from arena.tournaments.models import Notice, Tournament
 from arena.tournaments.pairings import drawn_rounds, round_of, stage_name
 from arena.tournaments.receipts import entrants, listed_entries
@@ -39,12 +39,14 @@ def _results(request: HttpRequest, tournament_id: int) -> Results:
 def _page(request: HttpRequest, name: str, results: Results, **context: object) -> HttpResponse:
     tournament, user = results.tournament, viewer(request)
     organising = tournament.league.is_organised_by(user)
+    next_round = tournament.revealed_rounds + 1
     frame = {
         "tournament": tournament,
         "results": results,
         "peek": "?peek=1" if results.peeking else "",
         "organising": organising,
-        "can_reveal": organising and tournament.hidden and can_reveal_a_round(tournament),
+        "can_reveal": organising and tournament.hidden and is_round_over(tournament, next_round),
+        "next_round": next_round,
         "changes": tournament.status in Tournament.UNFINISHED or tournament.hidden,
         "seconds": 2 + tournament.size**2 // 10_000,  # a huge round robin takes a while to rank
     }
@@ -71,7 +73,8 @@ def overview(request: HttpRequest, tournament_id: int) -> HttpResponse:
         if takes_sign_ups(tournament):
             context["may_enter"] = _not_entered(tournament, user)
         if tournament.league.is_organised_by(user) and tournament.is_live:
-            context["stuck"] = with_bots(stuck_matches(tournament).select_related("fixture"))[:_SHOWN_STUCK]
+            stuck = with_bots(stuck_matches(tournament).select_related("fixture"))
+            context |= {"stuck": stuck[:_SHOWN_STUCK], "more_stuck": stuck[_SHOWN_STUCK:].count()}
         unread = Notice.objects.filter(user=user, tournament=tournament, read=False)
         if unread.exists():  # this page says all that they say
             unread.update(read=True)
@@ -82,11 +85,12 @@ def _waiting(results: Results) -> dict[str, Any]:
     """The next instant to count down to, or else why nothing seems to happen."""
     tournament, now = results.tournament, timezone.now()
     if tournament.is_scheduled:
-        if tournament.starts_at > now:
-            return {"countdown": tournament.starts_at}
-        if late := tournament.entries.filter(extended_to__gt=now).order_by("extended_to").last():
+        start = tournament.expected_start
+        if start > max(now, tournament.starts_at):
             why = gettext("The start waits for an extended deadline, %(time)s.")
-            return {"countdown": late.deadline, "delay": why % {"time": moment(late.deadline)}}
+            return {"countdown": start, "delay": why % {"time": moment(start)}}
+        if start > now:
+            return {"countdown": start}
         checking = gettext("The start waits for the checks of uploads that arrived in time.")
         return {"delay": checking if checks_awaited(tournament) else gettext("It is about to start.")}
     first = tournament.fixtures.filter(decided_at=None).first() if tournament.is_live else None
@@ -100,7 +104,7 @@ def _not_entered(tournament: Tournament, owner: User | None = None) -> list[tupl
     bots = offered_bots(tournament.league).exclude(pk__in=tournament.entries.values("bot"))
     if owner:
         bots = bots.filter(pk__in=tournament.league.bots.all().owned_by(owner))
-    return [(bot.pk, bot_label(bot)) for bot in bots[:MOST_BOTS_OFFERED]]
+    return [(bot.pk, bot_label(bot)) for bot in bots]
 
 
 def rounds(request: HttpRequest, tournament_id: int) -> HttpResponse:

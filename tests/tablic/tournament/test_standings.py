@@ -12,7 +12,8 @@ from tablic.tournament.fixture import (
     knockout_outcome,
 )
 from tablic.tournament.plan import Format, Plan
-from tablic.tournament.standings import standings
+from tablic.tournament.standings import left_without_playing, standings
+from tests.tablic.tournament.simulate import by_seed, play
 
 PLACES = {"1": (1, 2), "+": (1, 2), "=": (1, 1), "0": (2, 1), "-": (2, 1)}
 
@@ -118,6 +119,35 @@ def test_a_swiss_opponents_withdrawal_counts_as_draws_for_those_who_met_it():
     fixtures = [game(1, 3, "1"), game(2, 4, "1"), game(1, 2, "=", 2), Fixture(Part.GROUP, 2, 2, (4,), BYE)]
     rows = standings(Plan(Format.SWISS, 4, swiss_rounds=2), fixtures)
     assert [(row.entrant, row.tie_breaks["buchholz"]) for row in rows[:2]] == [(2, 2.5), (1, 2)]
+
+
+@pytest.mark.parametrize(("edition", "buchholz"), [(2, 4), (1, 2)])
+def test_the_swiss_rounds_after_a_withdrawal_count_as_against_ones_own_points(edition, buchholz):
+    plan = Plan(Format.SWISS, 8, swiss_rounds=3, edition=edition)
+    fixtures, _ = play(plan, by_seed, leaving={1: 3})
+    [row] = [row for row in standings(plan, fixtures) if row.entrant == 1]
+    assert (row.points, row.tie_breaks["buchholz"]) == (2, buchholz)
+
+
+@pytest.mark.parametrize("third_place", [False, True])
+@pytest.mark.parametrize("format", [Format.SINGLE_ELIMINATION, Format.DOUBLE_ELIMINATION])
+def test_two_who_both_leave_a_semifinal_rank_below_those_who_played(format, third_place):
+    plan = Plan(format, 4, third_place=third_place)
+    fixtures, order = play(plan, by_seed, leaving={1: 1, 4: 1})
+    assert [(row.rank, row.entrant) for row in standings(plan, fixtures, order)] == [
+        (1, 2),
+        (2, 3),
+        (3, 1),
+        (3, 4),
+    ]
+    assert left_without_playing(fixtures) == {1, 4}
+
+
+@pytest.mark.parametrize(("edition", "ranked"), [(2, [2, 3, 1, 4]), (1, [2, 1, 3, 4])])
+def test_a_forfeit_by_both_sides_takes_neither_further_in_a_playoff(edition, ranked):
+    plan = Plan(Format.ROUND_ROBIN, 4, playoff=4, edition=edition)
+    fixtures, order = play(plan, by_seed, leaving={1: 4, 4: 4})
+    assert [row.entrant for row in standings(plan, fixtures, order)] == ranked
 
 
 def test_those_whom_nothing_separates_share_a_rank():

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -28,19 +29,24 @@ def tournament_notices(context: template.Context) -> dict[str, Any]:
     if not (user := _reader(context)):
         return {}
     unread = Notice.objects.filter(user=user, read=False, tournament__in=visible_tournaments(user))
-    return {"notices": unread.select_related("tournament")[:_NOTICES], "request": context["request"]}
+    shown = list(unread.select_related("tournament")[:_NOTICES])
+    more = unread[_NOTICES:].count() if len(shown) == _NOTICES else 0
+    return {"notices": shown, "more": more, "request": context["request"]}
 
 
 @register.inclusion_tag("tournaments/trophies.html")
 def trophies(bot: Bot) -> dict[str, Any]:
     won = bot.entries.filter(rank__lte=3).select_related("tournament")
-    return {"trophies": won.order_by("rank", "-tournament")[:_TROPHIES]}
+    best_first = list(won.order_by("rank", "-tournament"))
+    return {"trophies": best_first[:_TROPHIES], "more": best_first[_TROPHIES:]}
 
 
 @register.inclusion_tag("tournaments/coming.html", takes_context=True)
 def coming_tournaments(context: template.Context) -> dict[str, Any]:
     unfinished = visible_tournaments(_reader(context)).filter(status__in=Tournament.UNFINISHED)
-    return {"tournaments": unfinished.order_by("starts_at")[:_COMING]}
+    listed = unfinished.annotate(last_extension=Max("entries__extended_to")).order_by("starts_at")
+    shown = list(listed[:_COMING])
+    return {"tournaments": shown, "more": unfinished[_COMING:].count() if len(shown) == _COMING else 0}
 
 
 @register.filter

@@ -1,10 +1,10 @@
+"""Who is in a league, and who organises it."""
+
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from arena.bots.models import Bot
 from arena.leagues.models import League, Membership
-from arena.leagues.services import note_change
 from arena.web.refusal import Refusal
 
 
@@ -21,18 +21,14 @@ def set_organiser(membership: Membership, organiser: bool) -> None:
 
 
 @transaction.atomic
-def remove_member(membership: Membership) -> None:
-    """Their own bots retire, and they leave its teams. Nothing that they uploaded is deleted."""
+def end_membership(membership: Membership) -> None:
+    """Deletes the membership alone. `courses.removal` also deals with the member's bots."""
     _require_another_organiser(membership)
-    league, user = membership.league, membership.user
-    league.bots.filter(owner=user).update(retired=True)
-    Bot.teammates.through.objects.filter(user=user, bot__league=league).delete()
     membership.delete()
-    note_change(league.pk)
 
 
 def _require_another_organiser(membership: Membership) -> None:
     league = League.objects.select_for_update(no_key=True).get(pk=membership.league_id)
-    others = league.memberships.filter(~Q(pk=membership.pk), is_organiser=True)
+    others = league.memberships.filter(is_organiser=True).exclude(pk=membership.pk)
     if membership.is_organiser and not league.is_default and not others.exists():
         raise Refusal(_("A league needs an organiser. Make someone else one first."))

@@ -1,7 +1,6 @@
 """Which of a league's bots have the same source, or nearly."""
 
 import functools
-import heapq
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
@@ -14,7 +13,6 @@ from bots_sandbox.uploads import read_path
 from tablic.starters import STARTERS
 
 ALIKE = 0.7
-MOST_PAIRS = 500
 _FEWEST_RUNS = 30
 """With less code of its own than this, a bot is like any other by chance."""
 
@@ -49,9 +47,7 @@ def compare_bots(league: League) -> Report:
     ]
     plain = {version.source_id for version in starters}
     pairs = _alike([version for version in versions if version.source_id not in plain], own)
-    return Report(
-        heapq.nlargest(MOST_PAIRS, pairs, key=lambda pair: (pair.identical, pair.overlap)), starters
-    )
+    return Report(sorted(pairs, key=lambda pair: (pair.identical, pair.overlap), reverse=True), starters)
 
 
 def _alike(versions: list[Version], own: dict[str, set[int]]) -> Iterator[Likeness]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, serializers, viewsets
@@ -11,15 +12,18 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from arena.accounts.authentication import viewer
-from arena.grading import closing, members, results
-from arena.grading.likeness import compare_bots
-from arena.grading.sources import sources_zip
+from arena.accounts.authentication import signed_in, viewer
+from arena.courses import closing, grades
+from arena.courses.likeness import compare_bots
+from arena.courses.models import ClosingRun, Grade
+from arena.courses.owners import owners_and_bots
+from arena.courses.removal import remove_member
+from arena.courses.sources import sources_zip
+from arena.leagues import members
 from arena.leagues.access import organised_league
 from arena.leagues.models import League, Membership
-from arena.matches.models import ClosingRun
 from arena.web.api import paged, valid
-from arena.web.converters import ID_PATTERN
+from arena.web.converters import ID_PATTERN, LARGEST_ID
 from arena.web.sheets import sheet
 
 
@@ -44,10 +48,11 @@ class ProgressSerializer(serializers.Serializer[Any]):
     matches = serializers.IntegerField()
 
     def get_attribute(self, instance: ClosingRun) -> Any:
-        return results.progress(instance)
+        return grades.progress(instance)
 
 
 class ClosingRunSerializer(serializers.ModelSerializer[ClosingRun]):
+    id = serializers.IntegerField(source="pk", read_only=True)
     games = serializers.IntegerField(
         min_value=1,
         max_value=closing.MOST_GAMES,
@@ -63,14 +68,21 @@ class ClosingRunSerializer(serializers.ModelSerializer[ClosingRun]):
         read_only_fields = ["created_at", "games_each"]
 
 
-class GradeSerializer(serializers.Serializer[None]):
-    member = serializers.CharField()
-    bot = serializers.IntegerField(source="version.bot_id", default=None, allow_null=True)
+class GradeSerializer(serializers.Serializer[Grade]):
+    member = serializers.CharField(source="member.username")
+    bot = serializers.IntegerField(source="bot_id", allow_null=True)
     games = serializers.IntegerField()
-    elo = serializers.FloatField(source="rating.elo", default=None, allow_null=True)
-    low = serializers.FloatField(source="rating.low", default=None, allow_null=True)
-    high = serializers.FloatField(source="rating.high", default=None, allow_null=True)
+    elo = serializers.FloatField(allow_null=True)
+    low = serializers.FloatField(allow_null=True)
+    high = serializers.FloatField(allow_null=True)
     beaten = serializers.ListField(child=serializers.CharField())
+    note = serializers.CharField(help_text="Empty, or disqualified, rejected, retired or no bot.")
+
+
+class SourcesQuerySerializer(serializers.Serializer[None]):
+    closing_run = serializers.IntegerField(
+        min_value=1, max_value=LARGEST_ID, required=False, help_text="The versions and owners in this run."
+    )
 
 
 class _OrganisersView(generics.GenericAPIView[Any]):
@@ -99,8 +111,8 @@ class MemberViewSet(_OrganisersView, viewsets.ReadOnlyModelViewSet[Membership]):
         return Response(MemberSerializer(membership).data)
 
     def destroy(self, request: Request, slug: str, pk: str) -> Response:
-        """Removes a member, and retires their bots."""
-        members.remove_member(self.get_object())
+        """Removes a member. Their teams' bots pass to teammates; the others are retired and withdrawn."""
+        remove_member(signed_in(request), self.get_object())
         return Response(status=204)
 
 
@@ -128,23 +140,32 @@ class ClosingRunViewSet(_OrganisersView, viewsets.ReadOnlyModelViewSet[ClosingRu
     @extend_schema(responses=GradeSerializer(many=True))
     @action(detail=True)
     def grades(self, request: Request, slug: str, pk: str) -> Response:
-        return paged(self, results.grades(self.get_object()), GradeSerializer)
+        return paged(self, grades.grades(self.get_object()), GradeSerializer)
 
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
     @action(detail=True)
     def csv(self, request: Request, slug: str, pk: str) -> HttpResponse:
-        return sheet(f"{slug}-closing-run-{pk}.csv", results.sheet_rows(self.get_object()))
+        return sheet(f"{slug}-closing-run-{pk}.csv", grades.sheet_rows(self.get_object()))
 
 
 class SourcesView(_OrganisersView):
-    """The members' sources, as a zip."""
+    """The members' sources, as a zip with `index.csv`."""
 
     @extend_schema(
-        parameters=[OpenApiParameter("versions", enum=["active", "all"])],
+        parameters=[OpenApiParameter("versions", enum=["active", "all"]), SourcesQuerySerializer],
         responses={(200, "application/zip"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, slug: str) -> FileResponse:
-        return sources_zip(self.league, every_version=request.query_params.get("versions") == "all")
+        every_version = request.query_params.get("versions") == "all"
+        asked = SourcesQuerySerializer(data=request.query_params)
+        asked.is_valid(raise_exception=True)
+        if "closing_run" not in asked.validated_data:
+            return sources_zip(
+                f"{slug}-sources.zip", owners_and_bots(self.league), every_version=every_version
+            )
+        run = get_object_or_404(self.league.closing_runs, pk=asked.validated_data["closing_run"])
+        rows = sorted(grades.grades(run), key=lambda row: row.pk)
+        return sources_zip(f"{slug}-closing-run-{run.pk}-sources.zip", rows, every_version=every_version)
 
 
 class LikenessView(_OrganisersView):

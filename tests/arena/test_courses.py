@@ -3,11 +3,12 @@ import io
 import re
 import zipfile
 from collections import Counter
+from unittest.mock import ANY
 
 import pytest
 
 from arena.accounts.services import add_user
-from arena.grading.closing import closing_tables
+from arena.courses.closing import closing_lineups
 from arena.ladder.models import Rating
 from arena.matches.models import Match
 from arena.operations.work import catch_up
@@ -34,7 +35,7 @@ def freeze(teacher, slug="basic"):
 @pytest.mark.parametrize("sides", [2, 3, 4])
 def test_every_entrant_gets_the_same_tables_and_meets_no_peer_twice(sides):
     for size in range(1, 45):
-        tables = closing_tables(range(size), "rgc", 2, sides)
+        tables = closing_lineups(range(size), "rgc", 2, sides)
         peers = [frozenset(table) for table in tables if isinstance(table[1], int)]
         played = Counter(seat for table in tables for seat in table if isinstance(seat, int))
         assert set(played.values()) == {6 + (min(size - 1, 20) if sides == 2 else 0)}
@@ -98,8 +99,8 @@ def test_a_closing_run_at_tables_of_three_is_really_played(teacher, ana, worker)
     page = teacher.browser.post(f"/leagues/{league.slug}/manage/", {"games": 1}).url
     worker.play_all()
     (grade,) = teacher.browser.get(page).context["grades"]
-    assert (grade.member, grade.games) == ("ana", 36)
-    assert grade.rating.low < grade.rating.elo
+    assert (grade.member, grade.games) == (ana.user, 36)
+    assert grade.low < grade.elo
 
 
 def test_an_unfinished_run_says_so_on_its_sheet(teacher, ana, league):
@@ -120,8 +121,8 @@ def test_all_sources_come_in_safe_folders(teacher, ana, worker):
         )
         return {name: archive.read(name).decode() for name in archive.namelist()}
 
-    assert files("") == {f"ana/{bot.pk}-ђорђе-v1/bot.py": FIRST_OPTION}
-    assert len(files("?versions=all")) == 2
+    assert files("") == {f"ana/{bot.pk}-ђорђе-v1/bot.py": FIRST_OPTION, "index.csv": ANY}
+    assert len(files("?versions=all")) == 3
 
 
 def test_copies_are_found_through_disguise_but_a_shared_starter_is_no_likeness(teacher, worker):

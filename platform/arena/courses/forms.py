@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from arena.grading.closing import DEFAULT_GAMES, MOST_GAMES
+from arena.courses.closing import DEFAULT_GAMES, MOST_GAMES
 
 
 class ClosingRunForm(forms.Form):

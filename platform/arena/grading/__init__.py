@@ -1,1 +1,0 @@
-"""What an organiser needs for grades: members, sources, likenesses and the closing run."""
