@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.bots.models import Version
 from arena.bots.store import load_program
+from arena.jobs.storage import DamagedFile
 from arena.ladder.models import Rating
 from arena.leagues.models import League
 from arena.matches.files import record_for
@@ -26,7 +27,7 @@ def audit(uploads_file: str) -> dict[str, Any]:
         try:
             records[match] = record_for(match, None)
             Replay(checked_record(records[match])).verify()
-        except (OSError, ValueError, EOFError) as error:
+        except (DamagedFile, ValueError) as error:
             unreadable.append(f"{match}: {error}")
     return {
         "matches": Counter(match.kind for match in matches),

@@ -68,6 +68,11 @@ class Score:
     def elo(self) -> EloDifference:
         return elo_difference(self.deal_shares)
 
+    @property
+    def is_weaker(self) -> bool:
+        """Whether the new bot lost every game, or its whole interval lies below the old one."""
+        return self.deals > 0 and (self.share == 0 or self.elo().high < 0)
+
     def games_without_duplicates(self) -> int | None:
         """How many games on fresh cards would tell as much. None if all deals ended alike."""
         if len(self.deal_shares) < 2:

@@ -1,13 +1,16 @@
 import csv
 import io
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from arena.accounts.services import add_user
+from arena.bots.models import Bot
 from arena.ladder.rating import refit_stale_ladders
-from arena.matches.models import HeadToHead
+from arena.matches.models import HeadToHead, Match
 from tests.arena.results import finish, made_up_version, rated_match
 
 
@@ -71,10 +74,21 @@ def test_the_crosstable_reads_from_the_rows_side(ana, league, play, client):
 
 
 @pytest.mark.parametrize(
-    ("search", "found"), [("ЂОРЂ", "Ђорђев"), ("đORĐE", "Čika"), ("cika", "Čika"), ("%", None), ("\0", "")]
+    ("search", "found"),
+    [
+        ("ШУМАД", "Шумадинац"),
+        ("sumadinac", "Шумадинац"),
+        ("đORĐE", "Čika"),
+        ("djordje", "Čika"),
+        ("dorde", "Čika"),
+        ("ђорђе", "Čika"),
+        ("cika", "Čika"),
+        ("%", None),
+        ("\0", ""),
+    ],
 )
-def test_search_ignores_case_and_accents_and_keeps_the_ranks(ana, league, play, client, search, found):
-    play(made_up_version(league, ana.user, "Ђорђев"), 7)
+def test_search_ignores_case_accents_and_script_and_keeps_the_ranks(ana, league, play, client, search, found):
+    play(made_up_version(league, ana.user, "Шумадинац"), 7)
     play(made_up_version(league, add_user("Đorđe"), "Čika"), 1)
     everyone = results(client, "leaderboard/")
     rows = client.get("/api/v1/leaderboard/", {"search": search}).json()["results"]
@@ -149,3 +163,71 @@ def test_no_page_makes_more_queries_as_the_league_grows(ana, teacher, league, ho
         play(made_up_version(league, ana.user, f"mine {number}"), 3)
         ana.join(teacher.new_league())
     assert {page: count for page, count in counts().items() if count > before[page]} == {}
+
+
+def test_search_finds_a_bot_that_waits_for_its_first_result_and_none_that_waits_is_left_out(
+    ana, league, client
+):
+    for number in range(21):
+        made_up_version(league, ana.user, f"new {number}")
+    found = client.get("/leagues/basic/", {"search": "new 20"})
+    assert [bot.name for bot in found.context["unrated"]] == ["new 20"]
+    assert "No bot or owner" not in found.text
+    assert 'href="?waiting=all">Show 5 more' in client.get("/leagues/basic/").text
+    assert "new 20" in client.get("/leagues/basic/?waiting=all").text
+
+
+def test_names_stored_before_scripts_were_matched_are_found(ana, league, client):
+    bot = made_up_version(league, ana.user, "Шумадинац").bot
+    Bot.objects.filter(pk=bot.pk).update(search_text="шумадинац ana")
+    import_module("arena.bots.migrations.0006_search_across_scripts").respell(
+        apps, connection.schema_editor()
+    )
+    assert [row["id"] for row in results(client, "bots/?search=sumadinac")] == [bot.pk]
+
+
+def test_every_pair_can_be_reached_from_the_crosstable_and_the_bots_page(ana, league, client):
+    best, *others = (made_up_version(league, ana.user, f"bot {number}") for number in range(23))
+    for other in others:
+        finish(rated_match(best, other), 8 if other == others[0] else 5)
+    refit_stale_ladders()
+    assert 'href="?page=1&amp;against=2">21–23' in client.get("/leagues/basic/crosstable/").text
+    assert 'title="8 of 8 games"' in client.get("/leagues/basic/crosstable/?page=1&against=2").text
+    everyone = f"/bots/{best.bot_id}/opponents/"
+    assert f'href="{everyone}">See all 22 opponents' in client.get(best.bot.get_absolute_url()).text
+    assert {result.opponent for result in client.get(everyone).context["results"]} == set(others)
+
+
+def test_the_owner_stands_beside_every_name(ana, boris, league, client):
+    mine, theirs = (made_up_version(league, each.user, "bot") for each in (ana, boris))
+    finish(rated_match(mine, theirs), 4)
+    refit_stale_ladders()
+    for page in ("/leagues/basic/matches/", "/leagues/basic/crosstable/", f"/bots/{mine.bot_id}/opponents/"):
+        assert ">boris</bdi>" in client.get(page).text
+    assert results(client, f"bots/{mine.bot_id}/opponents/")[0]["owner"] == "boris"
+
+
+def test_the_figures_agree_after_a_disqualification(ana, boris, teacher, league, play, client):
+    mine, cheat = (
+        play(made_up_version(league, ana.user, "mine"), 4),
+        made_up_version(league, boris.user, "cheat"),
+    )
+    finish(rated_match(mine, cheat), 0)
+    teacher.send("patch", f"bots/{cheat.bot_id}/", disqualified=True)
+    refit_stale_ladders()
+    page = client.get(mine.bot.get_absolute_url())
+    assert sum(result.games for result in page.context["results"]) == page.context["rating"].games == 8
+    assert "8 games against disqualified bots are left out" in page.text
+    assert ">disqualified<" in client.get("/leagues/basic/matches/").text
+    own = boris.browser.get(cheat.bot.get_absolute_url()).text
+    assert "A disqualified bot has no rating" in own
+    assert "Upload a new version" not in own
+    assert 'type="file"' not in boris.browser.get(f"/bots/{cheat.bot_id}/upload/").text
+
+
+def test_no_list_shows_an_organiser_a_result_that_is_still_hidden(ana, teacher, league, play):
+    bot = play(made_up_version(league, ana.user, "mine"), 4).bot
+    Match.objects.update(hidden=True)
+    link = f'href="{Match.objects.get().get_absolute_url()}"'
+    for page in ("/leagues/basic/matches/", f"/bots/{bot.pk}/", f"/bots/{bot.pk}/matches/"):
+        assert link not in teacher.browser.get(page).text

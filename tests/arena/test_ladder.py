@@ -1,13 +1,15 @@
 from collections import Counter
 from datetime import timedelta
 from random import Random
+from unittest import mock
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from arena.bots.models import Bot
 from arena.jobs.models import Host
-from arena.ladder import pairing
+from arena.ladder import pairing, rating, scheduling
 from arena.ladder.models import Ladder, Rating
 from arena.ladder.pairing import Contender, fill_table
 from arena.ladder.rating import refit_stale_ladders
@@ -202,3 +204,36 @@ def test_two_bots_of_one_person_never_share_a_table_of_three():
     assert fill_table(first, others, {}, 3, Random(0)) is None
     house_bot = Contender(9, None, 900, 80, 50)
     assert [each.owner for each in fill_table(first, [*others, house_bot], {}, 3, Random(0))] == [1, 2, None]
+
+
+def test_opponents_are_chosen_outside_any_transaction_and_an_overtaken_choice_is_dropped(worker, house):
+    depths = []
+
+    def overtaken(*arguments, real=scheduling.fill_table):
+        depths.append(len(connection.atomic_blocks))
+        rated_match(house["greedy"].active_version, house["random"].active_version)
+        return real(*arguments)
+
+    with mock.patch.object(scheduling, "fill_table", overtaken):
+        top_up()
+    assert (depths, Match.objects.count()) == ([len(connection.atomic_blocks)], 1)
+
+
+def test_a_large_fit_is_stored_in_batches_and_gives_way_to_a_later_one(ana, league, house, monkeypatch):
+    greedy = house["greedy"].active_version
+    for _ in range(5):
+        finish(rated_match(latest := made_up_version(league, ana.user, "mine"), greedy), 4)
+    sizes, real = [], rating._store_batch
+
+    def store_batch(ratings):
+        sizes.append(len(ratings))
+        real(ratings)
+        if len(sizes) == 1:
+            finish(rated_match(latest, greedy), 8)
+            rating.refit(league)
+
+    monkeypatch.setattr(rating, "_BATCH", 2)
+    monkeypatch.setattr(rating, "_store_batch", store_batch)
+    rating.refit(league)
+    assert sizes == [2, 2, 2, 2]
+    assert Rating.objects.filter(version=latest, rank=1, games=16).exists()

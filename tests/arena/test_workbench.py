@@ -130,7 +130,8 @@ def test_the_page_suggests_the_last_two_versions_and_explains_a_fault(ana, boris
     while take_turn(worker):
         pass
     text = ana.browser.get(page).text
-    assert "gains less than 400 Elo" in text
+    assert "The new version is weaker." in text
+    assert "at most " in text
     assert "mine v3:\nThe bot exited" in text
     assert "&lt;b&gt;new seed" in text
 
@@ -161,3 +162,18 @@ def test_the_export_gives_each_public_game_once_ready_for_training(ana, house, w
 
     League.objects.update(leaderboard_hidden=True)
     assert ana.api.get("/api/v1/leagues/basic/games/").status_code == 403
+
+
+def test_the_form_opens_with_the_versions_of_the_bot_whose_page_led_there(ana, bot, worker):
+    worker.ready(ana, LAYS_DOWN, "later")
+    link = f"/leagues/basic/workbench/?bot={bot.pk}"
+    assert link in ana.browser.get(bot.get_absolute_url()).text
+    initial = ana.browser.get(link).context["form"].initial
+    assert [str(initial[name]) for name in ("new", "old")] == ["mine v2", "mine v1"]
+
+
+def test_stopping_a_test_from_its_page_asks_first(ana, bot):
+    page = f"/tests/{start(ana, bot).json()['id']}/"
+    assert 'name="ask_first"' in ana.browser.get(page).text
+    assert "be resumed" in ana.browser.post(page, {"ask_first": "yes"}).text
+    assert VersionTest.objects.get().outcome == ""

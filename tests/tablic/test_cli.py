@@ -25,7 +25,7 @@ def test_the_starter_is_written_checked_and_played(tablic):
     output = tablic("match", "bot.py", "random", "--sandbox", "--seed=1").output
     assert "8 games on 4 deals" in output
     assert output.splitlines()[2].split()[:2] == ["bot", "8"]
-    assert "Elo difference, bot against random: +inf (95% interval " in output
+    assert "Elo difference, bot against random: at least +7 (95% bound; it won every game)" in output
 
 
 def test_new_never_overwrites(tablic):

@@ -1,4 +1,5 @@
 import json
+import pickle
 from pathlib import Path
 from random import Random
 
@@ -69,3 +70,14 @@ def test_ismcts_plays_under_the_referee(tablic):
     assert [game["fault"] for game in games] == [None, None]
     assert all(game["usage"][game["seats"].index(0)]["cpu_ms"] > 100 for game in games)
     assert "inside the sandbox" in tablic("match", "ismcts", "random", "--sandbox").output
+
+
+def test_a_game_whose_rules_are_json_survives_pickling_and_serialising():
+    game = pyspiel.load_game("python_tablic", {"rules": json.dumps({"base": "classic", "sweep": 5})})
+    state = game.new_initial_state()
+    for _ in range(55):
+        state.apply_action(state.legal_actions()[0])
+    read_game, read_state = pyspiel.deserialize_game_and_state(pyspiel.serialize_game_and_state(game, state))
+    assert str(read_state) == str(pickle.loads(pickle.dumps(state))) == str(state)
+    for copy in (read_game, pickle.loads(pickle.dumps(game)), pyspiel.load_game(str(game))):
+        assert (copy.rules.to_json(), copy.rules.sweep) == (game.rules.to_json(), 5)

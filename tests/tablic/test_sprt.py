@@ -79,7 +79,13 @@ def test_an_unchanged_bot_fails(tablic):
     result = tablic("test", "greedy", "greedy", *QUICK)
     assert result.exit_code == 1
     assert "the very same moves" in result.output
-    assert "Failed: greedy gains less than 200 Elo on greedy." in result.output
+    assert "Failed: greedy gains less than 200 Elo on greedy, if anything." in result.output
+
+
+def test_a_bot_that_loses_every_game_is_called_weaker(tablic):
+    output = tablic("test", "random", "greedy", "--elo1=300", "--seed=1", "--jobs=1").output
+    assert "Failed: random is weaker than greedy." in output
+    assert "Elo difference at most " in output
 
 
 def test_the_cap_leaves_the_test_undecided(tablic):

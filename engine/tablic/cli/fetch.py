@@ -1,6 +1,7 @@
 """`tablic fetch`"""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from tablic.cli import online
 from tablic.cli.shared import printable
 from tablic.client.errors import NotFound, SiteError
 from tablic.client.site import Site
+
+_DAMAGED = re.compile(rb'\{"match":([0-9]{1,18}),"error":')
 
 
 @click.command()
@@ -47,7 +50,8 @@ def fetch(
         if games:
             slug = league or "basic"
             path = into / f"{slug}-games.jsonl"
-            click.echo(f"{path}: {_write(path, arena.pages(f'leagues/{slug}/games/')):,} games")
+            count = _write(path, _games(arena.pages(f"leagues/{slug}/games/")))
+            click.echo(f"{path}: {count:,} games")
             return
         own = {bot["id"]: bot for bot in arena.rows("me/bots/", league=league or "")}
         found = [_finished(arena, each) for each in matches] or _latest(arena, own, name, last)
@@ -56,6 +60,18 @@ def fetch(
             click.echo(f"{_result(match, own)}: {', '.join(written)}")
         if not found:
             click.echo("No match of yours has finished yet.")
+
+
+def _games(pages: Iterable[bytes]) -> Iterator[bytes]:
+    """Yields the lines that are games, and reports those that stand for a damaged record."""
+    for page in pages:
+        for line in page.splitlines(keepends=True):
+            if damaged := _DAMAGED.match(line):
+                click.echo(
+                    f"Match {int(damaged[1])} is left out: its record on the site is damaged.", err=True
+                )
+            else:
+                yield line
 
 
 def _finished(arena: Site, match_id: int) -> dict[str, Any]:
@@ -91,7 +107,9 @@ def _fetch_match(arena: Site, match: Mapping[str, Any], own: Mapping[int, Any], 
     yield str(path)
     if own.keys() & match["bots"]:
         for log in arena.rows(f"matches/{number}/logs/"):
-            if log["log"] and log["bot"] in own:
+            if log.get("problem") and log["bot"] in own:
+                yield printable(log["problem"])
+            elif log["log"] and log["bot"] in own:
                 path = into / f"match-{number}-bot-{int(log['position'])}.log"
                 _write(path, [log["log"].encode(errors="backslashreplace")])
                 yield str(path)

@@ -35,7 +35,18 @@ def signed(elo: float) -> str:
     return f"{elo:+.0f}" if math.isinf(elo) else f"{round(elo):+}"
 
 
+def one_sided(difference: EloDifference) -> str | None:
+    """Describes a difference that has only one bound, because one side won every game."""
+    if not math.isinf(difference.elo):
+        return None
+    if difference.elo < 0:
+        return f"at most {signed(difference.high)} (95% bound; it lost every game)"
+    return f"at least {signed(difference.low)} (95% bound; it won every game)"
+
+
 def _described(difference: EloDifference) -> str:
     elo, low, high = map(signed, difference)
     advice = "; more --deals would tell them apart better" if difference.low < 0 < difference.high else ""
+    if bound := one_sided(difference):
+        return bound + advice
     return f"{elo} (95% interval {low} to {high}{advice})"

@@ -15,7 +15,7 @@ from rich.live import Live
 from rich.text import Text
 
 from tablic.cli import shared
-from tablic.cli.summary import signed
+from tablic.cli.summary import one_sided, signed
 from tablic.comparison import NEW, OLD, Comparison, Score
 from tablic.referee import Terms, explain_fault
 from tablic.referee.parallel import play_in_parallel
@@ -100,7 +100,7 @@ def test(
     elif score.deals:
         labels = [shared.printable(argument) for argument in (new, old)]
         click.echo("\n".join(_summary(plan, score, evidence, labels)))
-        click.secho(_conclusion(sprt, evidence.verdict, labels, interrupted=interrupted), bold=True)
+        click.secho(_conclusion(sprt, score, evidence.verdict, labels, interrupted=interrupted), bold=True)
     sys.exit(_INTERRUPTED if interrupted else _EXIT_STATUS[evidence.verdict])
 
 
@@ -173,14 +173,15 @@ def _summary(plan: Comparison, score: Score, evidence: Evidence, labels: list[st
         yield f"Duplicate deals saved about {needed - score.games:,} games, of {needed:,} on fresh cards."
 
 
-def _conclusion(sprt: Sprt, verdict: Verdict, labels: list[str], *, interrupted: bool) -> str:
+def _conclusion(sprt: Sprt, score: Score, verdict: Verdict, labels: list[str], *, interrupted: bool) -> str:
     new, old = labels
     if verdict == Verdict.PASSED:
         claim = f"is stronger than {old}" if sprt.elo0 == 0 else f"gains more than {sprt.elo0:g} Elo on {old}"
         return f"Passed: {new} {claim}."
     if verdict == Verdict.FAILED:
-        claim = f"is weaker than {old}" if sprt.elo1 == 0 else f"gains less than {sprt.elo1:g} Elo on {old}"
-        return f"Failed: {new} {claim}."
+        if sprt.elo1 <= 0 or score.is_weaker:
+            return f"Failed: {new} is weaker than {old}."
+        return f"Failed: {new} gains less than {sprt.elo1:g} Elo on {old}, if anything."
     if interrupted:
         return "Undecided: the test was interrupted."
     return "Undecided: raise --max-games, or set --elo0 and --elo1 further apart."
@@ -188,7 +189,7 @@ def _conclusion(sprt: Sprt, verdict: Verdict, labels: list[str], *, interrupted:
 
 def _elo(score: Score) -> str:
     elo, low, high = map(signed, score.elo())
-    return f"{elo} ({low} to {high})"
+    return one_sided(score.elo()) or f"{elo} ({low} to {high})"
 
 
 def _llr(evidence: Evidence) -> str:

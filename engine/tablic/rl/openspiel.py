@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Mapping
 from random import Random
 from typing import Any
+from urllib.parse import quote, unquote
 
 import numpy as np
 import pyspiel
@@ -43,12 +44,14 @@ _TYPE = pyspiel.GameType(
 
 
 class TablicGame(pyspiel.Game):  # type: ignore[misc]
-    """`rules` is `basic`, `classic`, the path of a TOML file, or a rule set as JSON."""
+    """`rules` is `basic`, `classic`, a TOML file's path, or a rule set as JSON, plain or percent-encoded."""
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         given: dict[str, Any] = _PARAMETERS | dict(params or {})
-        text = given["rules"]
+        text = unquote(given["rules"]) if given["rules"].startswith("%7B") else given["rules"]
         rules = rules_from_changes(json.loads(text)) if text.startswith("{") else load_rules(text)
+        if set(text) & set(",=()"):  # a game's string is split at these, and has no escapes
+            given["rules"] = quote(json.dumps(rules.to_json(), separators=(",", ":")))
         seating = Seating(given["players"], given["teams"])
         most = rules.points_of(DECK) + rules.most_cards + _MOVES * rules.sweep
         info = pyspiel.GameInfo(
@@ -63,6 +66,9 @@ class TablicGame(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(_TYPE, info, given)
         self.rules, self.seating = rules, seating
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TablicGame, (self.get_parameters(),)  # OpenSpiel's own pickling skips `__init__`
 
     def new_initial_state(self) -> "TablicState":
         return TablicState(self)

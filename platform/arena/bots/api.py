@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from typing import Any
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
@@ -64,23 +67,26 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         return self._shown(version.bot_id, 201)
 
     @extend_schema(request=BotChangeSerializer)
-    @transaction.atomic
     def partial_update(self, request: Request, pk: str) -> Response:
         user = viewer(request)
         bot = access.visible_bot(user, pk)
         changes = valid(BotChangeSerializer(data=request.data, partial=True))
+        if changes.get("name") == bot.name:
+            del changes["name"]  # a client may send back what it has read
         if changes.keys() != {"disqualified"}:
             access.require_owner(user, bot)
         if "disqualified" in changes:
             require_organiser(user, bot.league)
-        setters = {
+        setters: dict[str, Callable[[Bot, Any], None]] = {
+            "name": standing.rename,
             "active_version": standing.activate,
             "retired": standing.set_retired,
             "source_is_public": standing.set_source_public,
             "disqualified": lambda bot, value: standing.set_disqualified(bot, value, user),
         }
-        for name, value in changes.items():
-            setters[name](bot, value)
+        with transaction.atomic():
+            for name, value in changes.items():
+                setters[name](bot, value)
         return self._shown(bot.pk)
 
     @extend_schema(request=ProgramSerializer, responses={201: BotSerializer})

@@ -2,17 +2,20 @@
 
 from django.db import transaction
 
-from arena.bots.models import Bot, Version
+from arena.bots.models import Bot, StoredProgram, Version
 from arena.bots.store import store_source
 from arena.bots.versions import add_version, choose_version
 from arena.leagues.models import League
 from tablic.house import HOUSE_BOTS, house_program
 
 
-@transaction.atomic
 def add_house_bots(league: League) -> None:
-    for name in HOUSE_BOTS:
-        source = store_source(house_program(name, thrifty=True))
+    _add_bots(league, {name: store_source(house_program(name, thrifty=True)) for name in HOUSE_BOTS})
+
+
+@transaction.atomic
+def _add_bots(league: League, sources: dict[str, StoredProgram]) -> None:
+    for name, source in sources.items():
         bot, _ = Bot.objects.get_or_create(
             league=league, owner=None, name=name, defaults={"source_is_public": True}
         )

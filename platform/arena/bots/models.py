@@ -9,7 +9,7 @@ from arena.accounts.models import User
 from arena.jobs.models import Job
 from arena.languages.coded_messages import language_title, translated
 from arena.leagues.models import League, new_invitation
-from arena.web.text import searchable
+from arena.web.text import search_text
 
 HOUSE = "house"
 ANCHOR = "greedy"
@@ -69,6 +69,9 @@ class Bot(models.Model):
     team_invitation = models.CharField(max_length=40, unique=True, default=new_invitation)
     source_is_public = models.BooleanField(default=False)
     retired = models.BooleanField(default=False, help_text="It no longer plays. Its results still count.")
+    returning = models.BooleanField(
+        default=False, help_text="It leaves retirement if the version being checked passes."
+    )
     disqualified = models.BooleanField(
         default=False, help_text="It no longer plays, and its results don't count."
     )
@@ -90,7 +93,8 @@ class Bot(models.Model):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.search_text = self.search_text or searchable(f"{self.name} {self.owner_name}")
+        if "search_text" in (kwargs.get("update_fields") or ["search_text"]):
+            self.search_text = search_text(f"{self.name} {self.owner_name}")
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
@@ -180,6 +184,9 @@ class Upload(models.Model):
     version = models.ForeignKey(Version, models.CASCADE, related_name="uploads")
     received_at = models.DateTimeField(default=timezone.now, help_text="Stamped under the bot's lock.")
     sha256 = models.CharField(max_length=64, help_text="Of the file as it was sent.")
+    sent_by = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="+", help_text="It counts against their quota."
+    )
 
     def __str__(self) -> str:
         return f"an upload of {self.version}"
@@ -194,4 +201,5 @@ class Check(Job):
 
     def after_failing(self) -> None:
         error = gettext_noop("The site failed to check this version; it is not your fault. Upload it again.")
-        Version.objects.filter(pk=self.version_id).update(status=Version.Status.REJECTED, error=error)
+        unchecked = Version.objects.filter(pk=self.version_id, status=Version.Status.CHECKING)
+        unchecked.update(status=Version.Status.REJECTED, error=error)

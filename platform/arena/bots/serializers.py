@@ -72,6 +72,7 @@ class UploadSerializer(ProgramSerializer):
 
 
 class BotChangeSerializer(serializers.Serializer[None]):
+    name = serializers.CharField(required=False)
     active_version = serializers.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
     retired = serializers.BooleanField(required=False)
     source_is_public = serializers.BooleanField(required=False)

@@ -1,16 +1,19 @@
 """Whether a bot competes, and with which version."""
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from arena.accounts.models import User
-from arena.bots.models import Bot, Version
-from arena.bots.versions import choose_version
+from arena.accounts.services import lock_user
+from arena.bots.models import LONGEST_NAME, Bot, Version
+from arena.bots.versions import choose_version, has_room
 from arena.jobs.broker import wake_worker
 from arena.leagues.models import League
 from arena.leagues.services import note_change
 from arena.web.refusal import Refusal, TooMany
+from arena.web.text import tidy_name
 
 
 def require_changeable(league: League, bot: Bot | None) -> None:
@@ -21,7 +24,7 @@ def require_changeable(league: League, bot: Bot | None) -> None:
 
 
 def require_room(league: League, owner: User | None) -> None:
-    if league.bots.filter(owner=owner, retired=False).count() >= league.most_bots:
+    if not has_room(league, owner):
         raise TooMany(
             ngettext(
                 "This league allows %(count)s bot for each person. Retire it to make room.",
@@ -43,14 +46,30 @@ def activate(bot: Bot, number: int) -> None:
             % {"bot": bot, "number": number},
             "active_version",
         )
+    Bot.objects.filter(pk=bot.pk).update(returning=False)
     choose_version(version)
+
+
+@transaction.atomic
+def rename(bot: Bot, name: str) -> None:
+    """Renames a bot. Uploads go by name, so none of its owners may have another bot called that."""
+    require_changeable(bot.league, bot)
+    bot.name = tidy_name(name, LONGEST_NAME)
+    owners = User.objects.filter(Q(pk=bot.owner_id) | Q(pk__in=bot.teammates.all())).order_by("pk")
+    for owner in owners:
+        lock_user(owner)
+    namesakes = bot.league.bots.filter(Q(owner__in=owners) | Q(teammates__in=owners), name=bot.name)
+    if namesakes.exclude(pk=bot.pk).exists():
+        message = _("You or a teammate already have a bot named %(name)s in this league.")
+        raise Refusal(message % {"name": bot.name}, "name")
+    bot.save(update_fields=["name", "search_text"])
 
 
 def set_retired(bot: Bot, retired: bool) -> None:
     require_changeable(bot.league, bot)
     if bot.retired and not retired:
         require_room(bot.league, bot.owner)
-    _change(bot, retired=retired)
+    _change(bot, retired=retired, returning=False)
 
 
 def set_disqualified(bot: Bot, disqualified: bool, by: User | None = None) -> None:

@@ -14,18 +14,24 @@ from arena.bots.standing import require_changeable
 from arena.bots.versions import lock_bot
 from arena.leagues.invitations import join
 from arena.leagues.models import new_invitation
-from arena.web.refusal import Refusal, TooMany
-from arena.web.text import searchable
+from arena.web.refusal import Refusal, TooMany, Unavailable
 
 MOST_TEAMMATES = 9
 
 
 def team_invited_to(user: User, secret: str) -> Bot:
     """The link is no way into a private league: its holder must be a member already."""
-    bots = visible_bots(user).filter(owner__isnull=False)
+    bots = Bot.objects.filter(owner__isnull=False).select_related("league", "owner")
     bot = bots.filter(team_invitation=secret).first() if secret.isprintable() else None
     if bot is None:
-        raise Http404(_("This team invitation is not valid, or you have yet to join its league."))
+        raise Unavailable(_("This team invitation is not valid. Ask the team for its current link."))
+    if not visible_bots(user).filter(pk=bot.pk).exists():
+        raise Unavailable(
+            _(
+                "This team is in a private league that you have not joined. "
+                "Join it by the organiser's invitation link, and then open the team's link again."
+            )
+        )
     return bot
 
 
@@ -90,6 +96,6 @@ def pass_to_teammate(bot: Bot) -> bool:
     names = chain([bot.name], (f"{bot.name[: LONGEST_NAME - 5]} {number}" for number in count(2)))
     bot.teammates.remove(heir)
     bot.owner, bot.name = heir, next(name for name in names if name not in taken)
-    bot.search_text, bot.team_invitation = searchable(f"{bot.name} {bot.owner_name}"), new_invitation()
+    bot.team_invitation = new_invitation()
     bot.save(update_fields=["owner", "name", "search_text", "team_invitation"])
     return True

@@ -1,9 +1,12 @@
 """From a file to a version that waits for its check."""
 
+import contextlib
 import hashlib
 import logging
+from dataclasses import replace
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,22 +14,26 @@ from django.utils.translation import ngettext
 
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
-from arena.bots.models import LONGEST_NAME, Bot, Check, StoredProgram, Version
+from arena.bots.models import LONGEST_NAME, Bot, Check, StoredProgram, Upload, Version
 from arena.bots.standing import require_changeable, require_room
-from arena.bots.store import store_source
+from arena.bots.store import is_damaged, store_source
 from arena.bots.trust import why_no_uploads
-from arena.bots.versions import add_version, choose_version
+from arena.bots.versions import add_version, choose_version, lock_bot
+from arena.data_folder import locked
 from arena.jobs.hosts import why_language_is_missing
 from arena.languages.coded_messages import language_title, translated
 from arena.leagues.invitations import join
 from arena.leagues.models import League
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
-from bots_sandbox import BadUpload
+from bots_sandbox import BadUpload, Program
+from bots_sandbox.limits import MIB
 from bots_sandbox.messages import message
 from bots_sandbox.uploads import read_upload
 
 logger = logging.getLogger(__name__)
+
+_SMALL_PROGRAM = 2 * MIB
 
 
 def upload(
@@ -43,10 +50,27 @@ def upload(
     bot = bot or named.filter(owner=user).first() or named.filter(teammates=user).first()
     require_changeable(league, bot)
     _check_quotas(user, league, bot)
-    try:
-        program = read_upload(file_name, content, league.upload_limits)
-    except BadUpload as error:
-        raise Refusal(translated(error), "file") from None
+    source = _unpack_and_store(league, file_name, content)
+    earlier = bot.versions.filter(source=source).first() if bot else None
+    rebuild = bool(earlier and earlier.built and earlier.built != source and is_damaged(earlier.built))
+    return _add(user, league, bot, name, source, hashlib.sha256(content).hexdigest(), rebuild=rebuild)
+
+
+def _unpack_and_store(league: League, file_name: str, content: bytes) -> StoredProgram:
+    """A small archive can unpack to a hundred MiB, so large programs take turns among all web processes."""
+    limits = league.upload_limits
+    with contextlib.suppress(BadUpload):
+        small = replace(limits, unpacked=min(limits.unpacked, _SMALL_PROGRAM))
+        return _store(league, read_upload(file_name, content, small))
+    with locked(settings.DATA_FOLDER / "unpacking.lock"):
+        try:
+            return _store(league, read_upload(file_name, content, limits))
+        except BadUpload as error:
+            problem = translated(error)  # the error itself would keep the unpacked files in memory
+    raise Refusal(problem, "file")
+
+
+def _store(league: League, program: Program) -> StoredProgram:
     if not league.allows(program.language):
         allowed = ", ".join(language_title(each) for each in league.languages)
         raise Refusal(
@@ -58,24 +82,31 @@ def upload(
         missing = message("language_missing", language=language_title(program.language), problem=problem)
         raise Refusal(translated(missing), "file")
     try:
-        source = store_source(program)
+        return store_source(program)
     except OSError as error:
         logger.exception("Can't store an upload")
         raise Refusal(
             _("The site can't store files now (%(cause)s). Tell an organiser.") % {"cause": error.strerror}
         ) from error
-    return _add(user, league, bot.owner if bot else user, name, source, hashlib.sha256(content).hexdigest())
 
 
 @transaction.atomic
 def _add(
-    user: User, league: League, owner: User | None, name: str, source: StoredProgram, sha256: str
+    user: User,
+    league: League,
+    bot: Bot | None,
+    name: str,
+    source: StoredProgram,
+    sha256: str,
+    *,
+    rebuild: bool,
 ) -> tuple[Version, bool]:
     lock_user(user)
-    _check_quotas(user, league, league.bots.filter(owner=owner, name=name).first())  # again, now in turn
-    bot = Bot.objects.select_for_update(no_key=True).get_or_create(league=league, owner=owner, name=name)[0]
+    bot = bot or league.bots.filter(owner=user, name=name).first()
+    _check_quotas(user, league, bot)  # again, now in turn
+    bot = lock_bot(bot.pk) if bot else Bot.objects.create(league=league, owner=user, name=name)
     require_changeable(League.objects.get(pk=league.pk), bot)  # it may have frozen while the file was read
-    Bot.objects.filter(pk=bot.pk).update(retired=False)
+    Bot.objects.filter(pk=bot.pk).update(returning=bot.retired)
     join(league, user)
     version = bot.versions.filter(source=source).first()
     is_new = version is None
@@ -86,7 +117,9 @@ def _add(
         version.status, version.error, version.error_message = Version.Status.CHECKING, "", None
         version.save(update_fields=["status", "error", "error_message"])
         Check.objects.create(version=version, requested_by=user)
-    version.uploads.create(sha256=sha256)
+    elif rebuild:
+        Check.objects.create(version=version, requested_by=user)
+    version.uploads.create(sha256=sha256, sent_by=user)
     choose_version(version)
     return version, is_new
 
@@ -95,7 +128,7 @@ def _check_quotas(user: User, league: League, bot: Bot | None) -> None:
     if bot is None or bot.retired:
         require_room(league, bot.owner if bot else user)
     since = timezone.now() - timedelta(hours=1)
-    recent = Check.objects.filter(requested_by=user, version__bot__league=league, created_at__gt=since)
+    recent = Upload.objects.filter(sent_by=user, version__bot__league=league, received_at__gt=since)
     if recent.count() >= league.uploads_an_hour:
         raise TooMany(
             ngettext(

@@ -1,10 +1,14 @@
 """Numbering versions, and which of them plays. Callers are inside a transaction."""
 
-from django.db.models import Max
+from datetime import timedelta
+
+from django.db.models import Max, Q
 from django.utils import timezone
 
-from arena.bots.models import Bot, StoredProgram, Version
+from arena.accounts.models import User
+from arena.bots.models import BENCHING_STREAK, Bot, StoredProgram, Version
 from arena.jobs.broker import wake_worker
+from arena.leagues.models import League
 from arena.leagues.services import note_change
 
 
@@ -19,15 +23,39 @@ def add_version(bot: Bot, source: StoredProgram) -> Version:
 
 
 def choose_version(version: Version) -> None:
-    """It plays as soon as it is ready, with whatever rating it has earned before, and off the bench."""
+    """Makes the version play as soon as it is ready, with any rating it has earned, and off the bench."""
     bot = lock_bot(version.bot_id)
-    Version.objects.filter(pk=version.pk).update(chosen_at=timezone.now(), faulty_streak=0)
+    last = bot.versions.aggregate(last=Max("chosen_at"))["last"]
+    chosen_at = max(timezone.now(), last + timedelta(microseconds=1))  # even if the clock was set back
+    row = Version.objects.filter(pk=version.pk)
+    if row.filter(faulty_streak__gte=BENCHING_STREAK).exists():
+        note_change(bot.league_id)
+    row.update(chosen_at=chosen_at, faulty_streak=0)
     update_active_version(bot)
 
 
 def update_active_version(bot: Bot) -> None:
-    """For a locked bot. Goes by the order of choosing, since checks may end in any order."""
-    bot.active_version = bot.versions.filter(status=Version.Status.READY).order_by("chosen_at").last()
-    bot.save(update_fields=["active_version"])
-    note_change(bot.league_id)
+    """Activates the ready version that was chosen last, since checks may end in any order.
+
+    The caller holds the bot's lock.
+    """
+    before, by_choice = (bot.active_version_id, bot.retired), bot.versions.order_by("chosen_at")
+    bot.active_version = by_choice.filter(status=Version.Status.READY).last()
+    if bot.returning and (latest := by_choice.last()) and latest.status != Version.Status.CHECKING:
+        bot.returning = False
+        if latest.status == Version.Status.READY and _may_return(bot):
+            bot.retired = False
+    bot.save(update_fields=["active_version", "retired", "returning"])
+    if (bot.active_version_id, bot.retired) != before:
+        note_change(bot.league_id)
     wake_worker()
+
+
+def has_room(league: League, owner: User | None) -> bool:
+    return league.bots.filter(owner=owner, retired=False).count() < league.most_bots
+
+
+def _may_return(bot: Bot) -> bool:
+    """While it was checked, its owner may have used the room up, or its people may have left the league."""
+    members = bot.league.memberships.filter(Q(user=bot.owner) | Q(user__in=bot.teammates.all()))
+    return has_room(bot.league, bot.owner) and members.exists()

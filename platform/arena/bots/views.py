@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Q
@@ -15,17 +16,26 @@ from arena.bots.sources import source_files
 from arena.bots.trust import why_no_uploads
 from arena.jobs.hosts import offered_languages
 from arena.jobs.storage import DamagedFile
+from arena.leagues.access import visible_league
 from arena.web.confirming import confirmation
+from arena.web.errors import text_too_long
 from arena.web.pages import download, refusal_as_message
-from arena.web.refusal import Refusal
+from arena.web.refusal import Refusal, Unavailable
 from bots_sandbox import LANGUAGES
 from tablic.starters import STARTERS
 
 
 @login_required
 def upload(request: HttpRequest) -> HttpResponse:
+    user, slug = signed_in(request), request.GET.get("league")
+    if slug:
+        try:
+            visible_league(user, slug)
+        except Http404 as error:
+            advice = _("If it is private, first join it by the organiser's invitation link.")
+            raise Unavailable(f"{error} {advice}") from None
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
-    return _upload_page(request, UploadForm(signed_in(request), *sent, initial=request.GET.dict()), None)
+    return _upload_page(request, UploadForm(user, *sent, initial=request.GET.dict()), None)
 
 
 @login_required
@@ -54,8 +64,25 @@ def _upload_page(request: HttpRequest, form: VersionForm, bot: Bot | None) -> Ht
                 )
             return redirect(version.bot)
     starters = [(name, LANGUAGES[name].title) for name in offered_languages() if name in STARTERS]
-    context = {"form": form, "bot": bot, "starters": starters, "closed": why_no_uploads(user)}
+    context = {
+        "form": form,
+        "bot": bot,
+        "starters": starters,
+        "closed": _why_closed(user, bot),
+        "own_names": list(Bot.objects.owned_by(user).values_list("league__slug", "name")),
+        "longest_text": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        "text_too_long": text_too_long(),
+    }
     return render(request, "bots/upload.html", context, status=400 if form.errors else 200)
+
+
+def _why_closed(user: User, bot: Bot | None) -> str | None:
+    if bot:
+        try:
+            standing.require_changeable(bot.league, bot)
+        except Refusal as refusal:
+            return str(refusal)
+    return why_no_uploads(user)
 
 
 def starter(request: HttpRequest, language: str) -> HttpResponse:
@@ -90,7 +117,20 @@ def activate(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
 @login_required
 def change(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = access.own_bot(viewer(request), bot_id)
+    if request.POST.get("public") == "yes":
+        question = _("Publish the source of %(bot)s?") % {"bot": bot}
+        effects = [
+            _("Anyone who can see this league can read every version."),
+            _("You can make it private again, but not take back the copies that people have made."),
+        ]
+        back = bot.get_absolute_url()
+        if page := confirmation(
+            request, question, effects=effects, button=_("Publish the source"), back=back
+        ):
+            return page
     with refusal_as_message(request):
+        if "name" in request.POST:
+            standing.rename(bot, request.POST["name"])
         if "public" in request.POST:
             standing.set_source_public(bot, request.POST["public"] == "yes")
         if "retired" in request.POST:

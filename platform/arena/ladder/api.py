@@ -52,6 +52,7 @@ class RowSerializer(serializers.ModelSerializer[Rating]):
 class ResultSerializer(serializers.Serializer[None]):
     bot = serializers.IntegerField(source="opponent.bot_id")
     name = serializers.CharField(source="opponent.bot.name")
+    owner = serializers.CharField(source="opponent.bot.owner_name")
     version = serializers.IntegerField(source="opponent.number")
     games = serializers.IntegerField()
     wins = serializers.FloatField(help_text="Against that bot. A shared place is half.")
@@ -133,13 +134,16 @@ class LeaderboardSheetView(LeaderboardView):
 
 
 class CrosstableView(LeaderboardView):
-    """A page of the leaderboard, with each bot's results against the others on that page."""
+    """A page of the leaderboard, with each bot's results against the others on that page.
+
+    `bots/ID/opponents/` has the results against everyone.
+    """
 
     serializer_class = CrosstableRowSerializer
 
     def list(self, request: Request) -> Response:
         page = self.paginate_queryset(self.get_queryset()) or []
-        for rating, results in zip(page, selectors.crosstable(page), strict=True):
+        for rating, results in zip(page, selectors.crosstable(page, page), strict=True):
             rating.against = [result for result in results if result]  # type: ignore[attr-defined]
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
@@ -165,7 +169,7 @@ class StatisticsView(_RatingsView):
 
 
 class OpponentsView(_RatingsView):
-    """The active version's results, by opponent."""
+    """The active version's results, by opponent. Disqualified opponents are left out."""
 
     serializer_class = ResultSerializer
 

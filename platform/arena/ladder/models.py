@@ -13,6 +13,9 @@ class Ladder(models.Model):
     fitted_revision = models.PositiveBigIntegerField(
         default=0, help_text="Of the league, when it was last fitted."
     )
+    storing_revision = models.PositiveBigIntegerField(
+        default=0, help_text="Of the latest fit to store a row."
+    )
     next_fit = models.DateTimeField(default=timezone.now, help_text="A slow fit is not repeated sooner.")
     rests_until = models.DateTimeField(default=timezone.now, help_text="Unless the league changes first.")
     rests_at_revision = models.PositiveBigIntegerField(default=0)

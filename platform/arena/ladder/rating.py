@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -16,6 +16,7 @@ from tablic.ratings import fit_deals
 
 _QUICK_FIT_SECONDS = 0.2
 _PAUSE_FOR_EACH_SECOND = timedelta(seconds=10)
+_BATCH = 500
 _STORED = ["rank", "elo", "low", "high", "games", "noted_games", "noted_elo", "earlier_elo"]
 
 
@@ -37,11 +38,8 @@ def refit(league: League) -> None:
     for rank, rating in enumerate(sorted(listed, key=lambda each: (each.provisional, -each.low)), 1):
         rating.rank = rank
     seconds = time.process_time() - began
-    next_fit = timezone.now() + _PAUSE_FOR_EACH_SECOND * seconds * (seconds > _QUICK_FIT_SECONDS)
-    with transaction.atomic():
-        behind = Ladder.objects.filter(league=league, fitted_revision__lt=revision)
-        if behind.update(fitted_revision=revision, next_fit=next_fit):
-            _store(league, ratings)
+    pause = _PAUSE_FOR_EACH_SECOND * seconds if seconds > _QUICK_FIT_SECONDS else timedelta()
+    _store(league, ratings, revision, timezone.now() + pause)
 
 
 def fitted_ratings(league: League, totals: QuerySet[HeadToHead]) -> list[Rating]:
@@ -65,35 +63,46 @@ def fitted_ratings(league: League, totals: QuerySet[HeadToHead]) -> list[Rating]
     ]
 
 
-def _store(league: League, ratings: list[Rating]) -> None:
+def _store(league: League, ratings: list[Rating], revision: int, next_fit: datetime) -> None:
+    """Stores a fit in short transactions, and gives way once a later fit has begun to store.
+
+    The leaderboard's rows come last, and together, so that readers never see two fits' ranks.
+    """
     stored = Rating.objects.filter(league=league)
-    rows = stored.values_list("version", "noted_games", "noted_elo", "earlier_elo")
-    noted = {row[0]: row[1:] for row in rows}
-    grown = []
+    ranks = dict(stored.values_list("version", "rank"))
+    on_board = [each for each in ratings if each.rank or ranks.get(each.version_id)]
+    others = [each for each in ratings if not each.rank and not ranks.get(each.version_id)]
+    ladder = Ladder.objects.filter(
+        league=league, fitted_revision__lt=revision, storing_revision__lte=revision
+    )
+    for start in range(0, len(others), _BATCH):
+        with transaction.atomic():
+            if not ladder.update(storing_revision=revision):
+                return
+            _store_batch(others[start : start + _BATCH])
+    with transaction.atomic():
+        if ladder.update(storing_revision=revision, fitted_revision=revision, next_fit=next_fit):
+            stored.filter(rank__isnull=False).update(rank=None)
+            stored.filter(version__in=ranks.keys() - {each.version_id for each in ratings}).delete()
+            _store_batch(on_board)
+
+
+def _store_batch(ratings: list[Rating]) -> None:
+    """Writes ratings, and adds a point to the history of each whose games have grown by a tenth."""
+    versions = Version.objects.filter(pk__in=[each.version_id for each in ratings]).order_by()
+    rows = versions.values_list(
+        "pk", "bot", "rating__noted_games", "rating__noted_elo", "rating__earlier_elo"
+    )
+    noted, points = {row[0]: row[1:] for row in rows}, []
     for rating in ratings:
-        rating.noted_games, rating.noted_elo, rating.earlier_elo = noted.pop(
-            rating.version_id, (0, None, None)
-        )
+        bot_id, games, rating.noted_elo, rating.earlier_elo = noted[rating.version_id]
+        rating.noted_games = games or 0
         if rating.games >= 1.1 * rating.noted_games:
-            rating.noted_games, rating.noted_elo, rating.earlier_elo = (
-                rating.games,
-                rating.elo,
-                rating.noted_elo,
-            )
-            grown.append(rating)
-    stored.filter(version__in=noted).delete()
+            rating.earlier_elo = rating.noted_elo
+            rating.noted_games, rating.noted_elo = rating.games, rating.elo
+            figures = {name: getattr(rating, name) for name in ("version_id", "elo", "low", "high", "games")}
+            points.append(PastRating(bot_id=bot_id, **figures))
     Rating.objects.bulk_create(
         ratings, update_conflicts=True, unique_fields=["version"], update_fields=_STORED
     )
-    bots = dict(Version.objects.filter(pk__in=[each.version_id for each in grown]).values_list("pk", "bot"))
-    PastRating.objects.bulk_create(
-        PastRating(
-            bot_id=bots[each.version_id],
-            version_id=each.version_id,
-            elo=each.elo,
-            low=each.low,
-            high=each.high,
-            games=each.games,
-        )
-        for each in grown
-    )
+    PastRating.objects.bulk_create(points)

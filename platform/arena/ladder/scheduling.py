@@ -28,16 +28,10 @@ LONGEST_WAIT = timedelta(minutes=1)
 _CANDIDATES_TRIED = 20
 
 
-@transaction.atomic
 def top_up() -> None:
     """Fills the ladder's slots, league by league in turn. A version's first match may use one slot more."""
     awake = Q(rests_until__lte=timezone.now()) | Q(rests_at_revision__lt=F("league__revision__number"))
-    ladders = list(
-        Ladder.objects.filter(awake)
-        .select_for_update(of=["self"])
-        .select_related("league__revision")
-        .order_by("pk")
-    )
+    ladders = list(Ladder.objects.filter(awake).select_related("league__revision").order_by("pk"))
     hosts = live_hosts() if ladders else []
     if not hosts:
         return
@@ -46,6 +40,7 @@ def top_up() -> None:
         priority=Match.Priority.BACKGROUND,
         created_at__lt=timezone.now() - LONGEST_WAIT,
     ).update(priority=Match.Priority.SCHEDULED)
+    newest = Match.objects.values_list("pk", flat=True).first() or 0
     free = _free_slots(hosts)
     ladders.sort(key=lambda ladder: _last_match(ladder.league))
     # Those with someone waiting go round first.
@@ -53,9 +48,23 @@ def top_up() -> None:
         queue = list(ladders)
         while queue and free >= (0 if only_first_matches else 1):
             ladder = queue.pop(0)
-            if _queue_next(ladder, hosts, only_first_matches=only_first_matches):
+            if pairing := _next_pairing(ladder, hosts, only_first_matches=only_first_matches):
+                if (match := _queue_unless_overtaken(ladder.league, *pairing, newest)) is None:
+                    return
+                newest = match.pk
                 queue.append(ladder)
                 free -= 1
+
+
+@transaction.atomic
+def _queue_unless_overtaken(
+    league: League, versions: list[Version], priority: Match.Priority, newest: int
+) -> Match | None:
+    """Queues a match that was paired outside the lock, unless another process has queued one since."""
+    Ladder.objects.select_for_update().first()
+    if Match.objects.filter(pk__gt=newest, kind=Match.Kind.LADDER).exists():
+        return None
+    return queue_matches(league, [versions], Match.Kind.LADDER, priority)[0]
 
 
 def _free_slots(hosts: list[Host]) -> int:
@@ -68,13 +77,15 @@ def _free_slots(hosts: list[Host]) -> int:
     return slots - playable.filter(kind=Match.Kind.LADDER, priority__lt=Match.Priority.BULK).count()
 
 
-def _queue_next(ladder: Ladder, hosts: list[Host], *, only_first_matches: bool) -> bool:
+def _next_pairing(
+    ladder: Ladder, hosts: list[Host], *, only_first_matches: bool
+) -> tuple[list[Version], Match.Priority] | None:
     league = ladder.league
     if (
         only_first_matches
         and not league.bots.competing().filter(owner__isnull=False, active_version__statistics=None).exists()
     ):
-        return False
+        return None
     playing = Counter(_seats(league, *Match.UNFINISHED).values_list("version", flat=True))
     contenders = _contenders(league, hosts, playing)
     for first in in_order_of_need(contenders, _recent_matches(league))[:_CANDIDATES_TRIED]:
@@ -84,12 +95,11 @@ def _queue_next(ladder: Ladder, hosts: list[Host], *, only_first_matches: bool) 
         if table := fill_table(first, contenders, _games_against(first), league.seating.sides, Random()):
             versions = Version.objects.in_bulk([each.version for each in table])
             priority = Match.Priority.SOMEONE_WAITS if awaited else Match.Priority.BACKGROUND
-            queue_matches(league, [[versions[each.version] for each in table]], Match.Kind.LADDER, priority)
-            return True
+            return [versions[each.version] for each in table], priority
     if not only_first_matches and not playing:
         rest = {"rests_until": timezone.now() + RESTING_PACE / 5, "rests_at_revision": league.revision.number}
         Ladder.objects.filter(pk=ladder.pk).update(**rest)
-    return False
+    return None
 
 
 def _contenders(league: League, hosts: list[Host], playing: Counter[int]) -> list[Contender]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Sum
 
 from arena.bots.models import Bot, Version
 from arena.ladder.models import PastRating, Rating
@@ -12,6 +12,7 @@ from arena.matches.models import HeadToHead
 from arena.web.text import searchable
 
 CROSSTABLE_SIZE = 20
+_WITH_DISQUALIFIED = Q(first__bot__disqualified=True) | Q(second__bot__disqualified=True)
 
 
 class Result(NamedTuple):
@@ -37,9 +38,15 @@ def leaderboard(league: League, search: str = "") -> QuerySet[Rating]:
     return rows.filter(version__bot__search_text__contains=searchable(search.strip())) if search else rows
 
 
-def crosstable(ratings: Sequence[Rating]) -> list[list[Result | None]]:
-    """Each version's results against each of the others, in the order given."""
-    ids = [rating.version_id for rating in ratings]
+def waiting_bots(league: League, search: str = "") -> QuerySet[Bot]:
+    """Returns the competing bots that have no result yet."""
+    bots = league.bots.competing().filter(active_version__rating__rank=None).select_related("owner")
+    return bots.filter(search_text__contains=searchable(search.strip()))
+
+
+def crosstable(rows: Sequence[Rating], columns: Sequence[Rating]) -> list[list[Result | None]]:
+    """Returns each row's results against each column."""
+    ids = {rating.version_id for rating in (*rows, *columns)}
     pairs = HeadToHead.objects.filter(first__in=ids, second__in=ids).only(
         "first", "second", "games", "first_wins", "batch"
     )
@@ -49,13 +56,24 @@ def crosstable(ratings: Sequence[Rating]) -> list[list[Result | None]]:
         pair = totals.get((min(own, other.pk), max(own, other.pk)))
         return Result(other, pair.games, pair.wins_of(own)) if pair else None
 
-    return [[result(own, other.version) for other in ratings] for own in ids]
+    return [[result(row.version_id, column.version) for column in columns] for row in rows]
 
 
 def pairs_of(version: Version | None) -> QuerySet[HeadToHead]:
-    """Most played first."""
-    pairs = HeadToHead.objects.filter(Q(first=version) | Q(second=version)).exclude(batch__gt=0)
+    """Returns the totals that count for a version's rating, most played first."""
+    pairs = _ladder_pairs(version).exclude(_WITH_DISQUALIFIED)
     return pairs.prefetch_related("first__bot__owner", "second__bot__owner").order_by("-games", "-id")
+
+
+def games_not_counted(version: Version) -> int:
+    """Counts a version's games against bots that have since been disqualified."""
+    return int(
+        _ladder_pairs(version).filter(_WITH_DISQUALIFIED).aggregate(all=Sum("games", default=0))["all"]
+    )
+
+
+def _ladder_pairs(version: Version | None) -> QuerySet[HeadToHead]:
+    return HeadToHead.objects.filter(Q(first=version) | Q(second=version)).exclude(batch__gt=0)
 
 
 def results_of(version: Version, pairs: Sequence[HeadToHead]) -> list[Result]:

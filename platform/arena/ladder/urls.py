@@ -7,4 +7,5 @@ urlpatterns = [
     path("leagues/<slug:slug>/crosstable/", views.crosstable_page, name="crosstable"),
     path("bots/", views.my_bots, name="my-bots"),
     path("bots/<id:bot_id>/", views.bot_page, name="bot"),
+    path("bots/<id:bot_id>/opponents/", views.opponents_page, name="opponents"),
 ]

@@ -1,8 +1,10 @@
 """The pages that show ratings. A bot's page is here too, since it needs every app below."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
+from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -12,17 +14,19 @@ from arena.bots.models import Bot, Version
 from arena.bots.teams import removable_people
 from arena.ladder import selectors
 from arena.ladder.charts import history_chart
-from arena.ladder.models import Rating
+from arena.ladder.models import PastRating, Rating
 from arena.ladder.pairing import PROVISIONAL_GAMES
 from arena.ladder.rows import leaderboard_rows
 from arena.leagues.access import require_ratings, visible_league
 from arena.leagues.views import league_page
 from arena.matches.forms import OpponentsForm
-from arena.matches.models import Statistics
-from arena.matches.selectors import of_bot, visible_matches
+from arena.matches.models import HeadToHead, Statistics
+from arena.matches.selectors import bot_matches_for
 from arena.web.pages import page_of
 
 _CHART_POINTS = 300
+_OPPONENTS_SHOWN = 20
+_WAITING_SHOWN = 20
 
 
 def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
@@ -30,7 +34,8 @@ def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
     if not league.shows_ratings_to(viewer(request)):
         return league_page(request, "ladder/hidden.html", league)
     page = page_of(request, selectors.leaderboard(league, search), 100)
-    ratings = list(page)
+    ratings, waiting = list(page), selectors.waiting_bots(league, search)
+    listed = list(waiting if "waiting" in request.GET else waiting[:_WAITING_SHOWN])
     return league_page(
         request,
         "ladder/leaderboard.html",
@@ -38,7 +43,8 @@ def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
         page=page,
         search=search,
         rows=leaderboard_rows(ratings, viewer(request)),
-        unrated=league.bots.competing().filter(active_version__rating=None)[:20],
+        unrated=listed,
+        more_unrated=waiting.count() - len(listed) if len(listed) == _WAITING_SHOWN else 0,
         provisional_games=PROVISIONAL_GAMES,
     )
 
@@ -47,9 +53,33 @@ def crosstable_page(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(viewer(request), slug)
     require_ratings(viewer(request), league)
     page = page_of(request, selectors.leaderboard(league), selectors.CROSSTABLE_SIZE)
-    ratings = list(page)
-    rows = list(zip(ratings, selectors.crosstable(ratings), strict=True))
-    return league_page(request, "ladder/crosstable.html", league, page=page, ratings=ratings, rows=rows)
+    columns = page.paginator.get_page(request.GET.get("against", page.number))
+    ratings, against = list(page), list(columns)
+    return league_page(
+        request,
+        "ladder/crosstable.html",
+        league,
+        page=page,
+        columns=columns,
+        ranges=[page.paginator.page(number) for number in page.paginator.page_range],
+        rows=list(zip(ratings, selectors.crosstable(ratings, against), strict=True)),
+    )
+
+
+def opponents_page(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = visible_bot(viewer(request), bot_id)
+    require_ratings(viewer(request), bot.league)
+    page = page_of(request, selectors.pairs_of(bot.active_version), 100)
+    return render(request, "ladder/opponents.html", {"bot": bot, "page": page, **_results_of(bot, page)})
+
+
+def _results_of(bot: Bot, pairs: Iterable[HeadToHead]) -> dict[str, Any]:
+    if bot.active_version is None or bot.disqualified:
+        return {}
+    return {
+        "results": selectors.results_of(bot.active_version, list(pairs)),
+        "not_counted": selectors.games_not_counted(bot.active_version),
+    }
 
 
 def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
@@ -69,7 +99,7 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         "page": page_of(request, versions.order_by("-number"), 10),
         "latest": versions.order_by("chosen_at").last(),
         "last_faulted": statistics.last_faulted_id if statistics and bot.confides_in(user) else None,
-        "matches": of_bot(visible_matches(user), bot.pk)[:10],
+        "matches": bot_matches_for(user, bot.pk)[:10],
         "opponents": OpponentsForm(bot, user) if user else None,
     }
     if bot.league.shows_ratings_to(user):
@@ -78,12 +108,23 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 
 def _ratings_of(bot: Bot) -> dict[str, Any]:
-    version = bot.active_version
+    if bot.disqualified:
+        return {}
+    pairs = selectors.pairs_of(bot.active_version)
+    opponents = pairs.count()
     return {
-        "rating": Rating.objects.filter(version=version).first(),
-        "chart": history_chart(list(selectors.history(bot).reverse()[:_CHART_POINTS])[::-1]),
-        "results": selectors.results_of(version, list(selectors.pairs_of(version)[:10])) if version else [],
+        "rating": Rating.objects.filter(version=bot.active_version).first(),
+        "chart": history_chart(_spread(list(selectors.history(bot)), _CHART_POINTS)),
+        "all_opponents": opponents if opponents > _OPPONENTS_SHOWN else None,
+        **_results_of(bot, pairs[:_OPPONENTS_SHOWN]),
     }
+
+
+def _spread(points: list[PastRating], most: int) -> list[PastRating]:
+    """Thins a long history out evenly, and keeps both its ends."""
+    if len(points) <= most:
+        return points
+    return [points[index * (len(points) - 1) // (most - 1)] for index in range(most)]
 
 
 @login_required
@@ -91,7 +132,10 @@ def my_bots(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     page = page_of(request, visible_bots(user).owned_by(user).select_related("active_version__rating"), 100)
     versions = (
-        Version.objects.filter(bot__in=list(page)).order_by("chosen_at").only("bot", "number", "status")
+        Version.objects.filter(bot__in=list(page))
+        .alias(last_upload=Max("uploads__pk", default=0))
+        .order_by("last_upload", "number")
+        .only("bot", "number", "status")
     )
     latest = {version.bot_id: version for version in versions}
     rows = [(bot, latest[bot.pk], bot.league.shows_ratings_to(user)) for bot in page]

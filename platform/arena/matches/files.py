@@ -54,7 +54,9 @@ def store_log(match: Match, position: int, reports: Sequence[Report]) -> str:
 def remove_old_ladder_logs(bot_id: int) -> None:
     """Removes all but a bot's latest ladder logs, since a talkative bot would fill the disk."""
     logged = Participant.objects.filter(bot=bot_id, match__kind=Match.Kind.LADDER).exclude(log_path="")
-    old = dict(logged.order_by("-match").values_list("pk", "log_path")[KEPT_LADDER_LOGS:][:_REMOVED_AT_ONCE])
+    old = dict(
+        logged.order_by("-match_id").values_list("pk", "log_path")[KEPT_LADDER_LOGS:][:_REMOVED_AT_ONCE]
+    )
     if old:
         with transaction.atomic():
             Participant.objects.filter(pk__in=old).update(log_path="", log_removed=True)

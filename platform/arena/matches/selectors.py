@@ -28,15 +28,20 @@ def visible_matches(user: User | None) -> QuerySet[Match]:
 
 
 def league_matches_for(user: User | None, league: League) -> QuerySet[Match]:
-    """For a league that the user can see."""
+    """Lists the matches of a league that the user can see. A hidden one would spoil it for organisers too."""
     matches = Match.objects.filter(league=league)
     if not league.shows_ratings_to(user):
         matches = matches.filter(_of_own_bots(user) | _IN_A_TOURNAMENT)
-    return with_bots(matches if league.is_organised_by(user) else matches.filter(hidden=False))
+    return with_bots(matches.filter(hidden=False))
 
 
 def of_bot(matches: QuerySet[Match], bot_id: int) -> QuerySet[Match]:
     return matches.filter(pk__in=Participant.objects.filter(bot=bot_id).values("match"))
+
+
+def bot_matches_for(user: User | None, bot_id: int) -> QuerySet[Match]:
+    """Lists a bot's matches, without those that are still hidden."""
+    return of_bot(visible_matches(user), bot_id).filter(hidden=False)
 
 
 def _of_own_bots(user: User | None) -> Q:

@@ -16,7 +16,7 @@ from arena.matches.files import games_without_rounds, shown_log
 from arena.matches.forms import OpponentsForm
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
-from arena.matches.selectors import league_matches_for, of_bot, visible_matches
+from arena.matches.selectors import bot_matches_for, league_matches_for, visible_matches
 from arena.web.pages import newest, refusal_as_message
 from arena.web.refusal import Refusal, Unavailable
 
@@ -43,7 +43,7 @@ def bot_matches(request: HttpRequest, bot_id: int) -> HttpResponse:
     return render(
         request,
         "matches/bot_matches.html",
-        {"bot": bot, "page": newest(request, of_bot(visible_matches(user), bot_id))},
+        {"bot": bot, "page": newest(request, bot_matches_for(user, bot_id))},
     )
 
 

@@ -26,12 +26,13 @@ class VersionTestForm(forms.Form):
         label=gettext_lazy("Games at most"), initial=DEFAULT_MOST_GAMES, min_value=4, max_value=MOST_GAMES
     )
 
-    def __init__(self, versions: QuerySet[Version], data: Any) -> None:
-        """It suggests the latest version, and the one before it."""
-        versions = versions.order_by("-created_at")
-        latest = list(versions[:2])
-        if len(latest) == 2:
-            latest[1] = versions.filter(bot=latest[0].bot).exclude(pk=latest[0].pk).first() or latest[1]
+    def __init__(self, versions: QuerySet[Version], data: Any, bot_id: str = "") -> None:
+        """Suggests the latest version, of that bot if one is named, and the one before it."""
+        versions = versions.order_by("-pk")
+        newest = next((each for each in versions if str(each.bot_id) == bot_id), None) or versions.first()
+        others = [each for each in versions if each != newest]
+        own = [each for each in others if newest and each.bot_id == newest.bot_id]
+        latest = [newest, *(own or others)[:1]]
         super().__init__(data, initial=dict(zip(("new", "old"), latest, strict=False)))
         self.has_choice = len(latest) == 2
         for name in ("new", "old"):

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from arena.accounts.authentication import signed_in, viewer
 from arena.leagues.access import organised_league, visible_league
 from arena.leagues.views import league_page
+from arena.web.confirming import confirmation
 from arena.web.pages import newest
 from arena.web.refusal import Refusal
 from arena.workbench import quotas
@@ -29,7 +30,9 @@ def workbench(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if user:
         versions = testable_versions(user).filter(bot__league=league)
-        form = VersionTestForm(versions, request.POST if request.method == "POST" else None)
+        form = VersionTestForm(
+            versions, request.POST if request.method == "POST" else None, request.GET.get("bot", "")
+        )
         if form.is_valid():
             try:
                 return redirect(start_test(user, **form.cleaned_data))
@@ -64,6 +67,10 @@ def change_quota(request: HttpRequest, slug: str) -> HttpResponse:
 def version_test(request: HttpRequest, test_id: int) -> HttpResponse:
     test = get_object_or_404(visible_tests(signed_in(request)), pk=test_id)
     if request.method == "POST":
+        effects = [gettext("It ends undecided, and can't be resumed. Its games so far stay on its page.")]
+        question, button = gettext("Stop this test?"), gettext("Stop the test")
+        if page := confirmation(request, question, effects=effects, button=button, back=request.path):
+            return page
         stop_test(test)
         return redirect(test)
     llr, lower, upper = test.evidence

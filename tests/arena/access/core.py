@@ -152,6 +152,7 @@ TABLE = [
             "/api/v1/leaderboard/csv/?league={slug}",
             "/api/v1/leaderboard/crosstable/?league={slug}",
             "/api/v1/bots/{bot}/history/",
+            "/bots/{bot}/opponents/",
             "/api/v1/bots/{bot}/opponents/",
             "/api/v1/bots/{bot}/statistics/",
         )
