@@ -142,6 +142,7 @@ STATICFILES_DIRS = [viewer.STATIC]
 WHITENOISE_USE_FINDERS = True  # serves from the installed packages, so there is nothing to collect
 FILE_UPLOAD_HANDLERS = ["arena.bots.upload_handler.BoundedUploadHandler"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 1
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a tournament's form sends each ticked bot, and each that was ticked
 FORM_RENDERER = "arena.web.forms.Renderer"
 
 AUTH_USER_MODEL = "accounts.User"

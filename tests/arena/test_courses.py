@@ -8,14 +8,17 @@ from unittest.mock import ANY
 import pytest
 
 from arena.accounts.services import add_user
-from arena.courses.closing import closing_lineups
+from arena.bots.models import Version
+from arena.courses.closing import AT_A_TIME, advance_closing_runs, closing_lineups
 from arena.ladder.models import Rating
-from arena.matches.models import Match
+from arena.matches.models import Match, Participant
 from arena.operations.work import catch_up
 from tablic.house import house_program
 from tablic.starters import STARTERS
+from tests.arena.browsing import press
 from tests.arena.conftest import Person
 from tests.arena.results import claimed, finish, made_up_version
+from tests.arena.transactions import rows_written
 from tests.bots import FIRST_OPTION
 from tests.test_docs import blocks
 
@@ -153,3 +156,141 @@ def test_copies_are_found_through_disguise_but_a_shared_starter_is_no_likeness(t
     assert report.pairs[1].overlap > 0.9
     assert [version.bot.name for version in report.starters] == ["lazy", "idle"]
     assert len(teacher.api.get("/api/v1/leagues/basic/likeness/").json()["results"]) == 2
+
+
+def start(teacher, games=1):
+    freeze(teacher)
+    return teacher.send("post", RUNS, games=games).json()["id"]
+
+
+def play_all():
+    while match := Match.objects.filter(status="queued", kind="closing").first():
+        finish(claimed(match), 8)
+        advance_closing_runs()
+
+
+def sources(teacher, query=""):
+    archive = zipfile.ZipFile(
+        io.BytesIO(teacher.api.get(f"/api/v1/leagues/basic/sources/{query}").getvalue())
+    )
+    index = csv.reader(io.StringIO(archive.read("index.csv").decode("utf-8-sig")))
+    return archive, list(index)[1:]
+
+
+def test_a_finished_runs_sheet_stays_the_same_for_good(teacher, ana, boris, league, house):
+    bot, leaver, joiner = made_up_version(league, ana.user, "ours").bot, Person("leaver"), Person("joiner")
+    other = made_up_version(league, boris.user, "other").bot
+    for person in (leaver, joiner):
+        person.join(league)
+    bot.teammates.add(leaver.user)
+    run = start(teacher)
+    play_all()
+    before = sheet(teacher, run)
+    bot.teammates.set([joiner.user])
+    Person("latecomer").join(league)
+    teacher.send("patch", f"bots/{other.pk}/", disqualified=True)
+    league.bots.filter(pk=bot.pk).update(name="renamed")
+    made_up_version(league, None, "greedy")
+    assert sheet(teacher, run) == before
+    assert {row["member"]: row["bot"] for row in before} == {
+        "ana": "ours",
+        "leaver": "ours",
+        "boris": "other",
+        "joiner": "",
+    }
+    assert "disqualified after the run" in teacher.browser.get(f"/{RUNS}{run}/").text
+
+
+def test_the_sheet_says_why_a_member_has_no_result(teacher, ana, boris, league, worker):
+    made_up_version(league, add_user("fine"), "fine")
+    teacher.send("patch", f"bots/{worker.ready(ana).pk}/", disqualified=True)
+    worker.ready(boris, "broken(")
+    tired = Person("tired")
+    tired.send("patch", f"bots/{worker.ready(tired).pk}/", retired=True)
+    late = made_up_version(league, add_user("late"), "late").bot
+    run = start(teacher)
+    teacher.send("patch", f"bots/{late.pk}/", disqualified=True)
+    play_all()
+    assert {row["member"]: (row["note"], bool(row["elo"])) for row in sheet(teacher, run)} == {
+        "fine": ("", True),
+        "ana": ("disqualified", False),
+        "boris": ("rejected", False),
+        "tired": ("retired", False),
+        "late": ("disqualified", False),
+    }
+
+
+def test_a_house_bot_that_has_not_been_played_yet_has_an_empty_cell(teacher, ana, league):
+    made_up_version(league, ana.user, "mine")
+    run = start(teacher)
+
+    def cells():
+        return [value for name, value in sheet(teacher, run)[0].items() if name.startswith("beat ")]
+
+    assert cells() == ["", "", "", ""]
+    finish(claimed(Match.objects.get(participants__bot__name="random")), 0)
+    assert cells() == ["no", "", "", ""]
+
+
+def test_sources_have_a_folder_for_each_owner_and_an_index_that_agrees_with_the_sheet(
+    teacher, ana, league, worker
+):
+    dotted, plain = Person("m.jovanovic"), Person("mjovanovic")
+    ours, theirs = worker.ready(dotted, name="bot"), worker.ready(plain, name="bot")
+    ana.send("post", "bots/join/", invitation=ours.team_invitation)
+    Person("absent").join(league)
+    teacher.send("patch", f"bots/{theirs.pk}/", disqualified=True)
+    folders = [f"mjovanovic.{bot.owner_id}/{bot.pk}-bot-v1" for bot in (ours, theirs)]
+    archive, index = sources(teacher)
+    assert archive.namelist() == [f"{folders[0]}/bot.py", f"{folders[1]}/bot.py", "index.csv"]
+    assert index == [
+        ["m.jovanovic", "bot", "1", folders[0], ""],
+        ["ana", "bot", "1", folders[0], ""],
+        ["mjovanovic", "bot", "1", folders[1], "disqualified"],
+        ["absent", "", "", "", "no bot"],
+    ]
+    run = start(teacher)
+    play_all()
+    columns = [[row[name] for name in ("member", "bot", "version", "note")] for row in sheet(teacher, run)]
+    assert sorted(columns) == sorted([*row[:3], row[4]] for row in index)
+    ours.teammates.clear()
+    assert sources(teacher, f"?closing_run={run}")[1] == index
+
+
+def test_a_damaged_source_is_named_and_the_rest_are_served(teacher, ana, boris, worker, league):
+    made_up_version(league, ana.user, "lost")  # it has no stored file
+    worker.ready(boris)
+    archive, index = sources(teacher)
+    assert [name.rpartition("/")[2] for name in archive.namelist()] == ["MISSING.txt", "bot.py", "index.csv"]
+    assert [row[4] for row in index] == ["the stored source is missing or damaged", ""]
+
+
+def test_a_large_run_is_queued_and_cancelled_in_short_transactions(teacher, ana, league, worker):
+    for name in "abc":
+        made_up_version(league, ana.user, name)
+    with rows_written() as counts:
+        run = start(teacher, games=800)
+        for _ in range(5):
+            Match.objects.filter(status="queued").update(status="running")
+            advance_closing_runs()
+    assert (
+        teacher.api.get(f"/api/v1/{RUNS}{run}/").json()["progress"]["matches"]
+        == Match.objects.count()
+        == 1203
+    )
+    played = Counter(Participant.objects.exclude(bot__owner=None).values_list("bot", flat=True))
+    assert list(played.values()) == [402] * 3
+    Match.objects.update(status="queued")
+    with rows_written() as cancelling:
+        question = press(teacher.browser, teacher.browser.get(f"/{RUNS}{run}/"), "Cancel it")
+        assert Match.objects.exists()
+        press(teacher.browser, question, "Cancel it")
+    assert not Match.objects.exists()
+    assert max(*counts.values(), *cancelling.values()) <= 3 * AT_A_TIME + 1
+
+
+def test_every_alike_pair_can_be_reached(teacher, league):
+    versions = [made_up_version(league, add_user(f"copier{number}"), "bot") for number in range(33)]
+    Version.objects.filter(bot__owner__isnull=False).update(source=versions[0].source)
+    assert teacher.api.get("/api/v1/leagues/basic/likeness/").json()["count"] == 33 * 32 // 2
+    assert "Page 1 of 6" in teacher.browser.get("/leagues/basic/likeness/").text

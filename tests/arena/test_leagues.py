@@ -3,6 +3,7 @@ import pytest
 from arena.leagues.models import League
 from arena.operations.work import catch_up
 from tablic import CLASSIC
+from tests.arena.browsing import press
 from tests.arena.results import finish, made_up_version, rated_match
 from tests.bots import FIRST_OPTION
 
@@ -226,3 +227,31 @@ def test_pasted_source_is_the_same_as_its_file(ana):
     ]
     assert [version["language"] for version in versions] == ["python", "c"]
     assert "No file was sent" in ana.browser.post(f"/bots/{bot}/upload/", {"text": " "}).text
+
+
+def test_stale_settings_save_only_what_was_changed(teacher, league):
+    stale = teacher.browser.get("/leagues/basic/settings/")
+    teacher.send("patch", "leagues/basic/", uploads_frozen=True, languages=["python"], clock="quick")
+    press(teacher.browser, stale, "Save", most_bots=3)
+    league.refresh_from_db()
+    assert (league.most_bots, league.uploads_frozen, league.languages, league.move_ms) == (
+        3,
+        True,
+        ["python"],
+        10,
+    )
+
+
+def test_a_new_invitation_link_asks_first(teacher, league):
+    question = press(teacher.browser, teacher.browser.get("/leagues/basic/manage/"), "Make a new link")
+    assert League.objects.filter(invitation=league.invitation).exists()
+    press(teacher.browser, question, "Make a new link")
+    assert not League.objects.filter(invitation=league.invitation).exists()
+
+
+def test_wrong_rules_are_refused_in_the_readers_language(teacher):
+    body = {"name": "Class", "rules": {"faces": "zz"}}
+    refused = teacher.api.post(
+        "/api/v1/leagues/", body, "application/json", headers={"Accept-Language": "sr"}
+    )
+    assert "мора да буде" in refused.json()["rules"][0]

@@ -5,7 +5,9 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 
+from arena.bots.models import Bot
 from arena.matches.models import Match
+from arena.tournaments.models import Tournament
 from tablic.cli import main
 from tests.arena.tournaments.cups import Cup
 from tests.bots import FIRST_OPTION
@@ -81,6 +83,7 @@ FORGERIES = [
     (lambda m, *_: m["plan"].update(size=10**9), "don't fit"),
     (lambda m, *_: m["fixtures"][0].update(entrants=[1, 99]), "malformed"),
     (lambda m, *_: m.update(entrants=7), "entrants: expected a list"),
+    (lambda m, *_: m["plan"].update(edition=99), "ranking rules is unknown"),
     (lambda m, *_: m.update(format=2), "not a tournament in format 1"),
 ]
 
@@ -131,3 +134,16 @@ def test_extra_deals_verify(teacher, field, worker, verify):
         "wrong number of deals"
         in verify(changed(files, lambda m, _, record: record.update(games=record["games"][:6])))[1]
     )
+
+
+def test_an_archive_without_an_edition_is_checked_by_the_first_ranking_rules(teacher, field, worker, verify):
+    cup = Cup(teacher, field, format="swiss", rounds=2, deals=1)
+    worker.play_all()
+    winner = cup.matches[0].participants.order_by("wins").last()
+    cup.act(f"entries/{winner.bot_id}/withdraw")
+    Tournament.objects.update(edition=1)
+    Bot.objects.filter(pk=field[0].pk).update(name="renamed")
+    cup.play_for_real(worker)
+    _, files = download(cup)
+    assert verify(changed(files, lambda m, *_: m["plan"].pop("edition")))[0] == 0
+    assert "of the standings" in verify(changed(files, lambda m, *_: m["plan"].update(edition=2)))[1]

@@ -14,8 +14,9 @@ from arena.tournaments.blockage import keep_watch
 from arena.tournaments.conductor import advance_tournaments
 from arena.tournaments.models import Notice
 from bots_sandbox import SandboxError
-from tests.arena.results import claimed, finish
+from tests.arena.results import claimed, finish, made_up_version
 from tests.arena.tournaments.cups import Cup
+from tests.mail_server import mail_server
 
 
 def fail_three_times(match, wait):
@@ -259,3 +260,28 @@ def test_mail_that_could_not_be_sent_is_tried_again(
     wait(minutes=5)
     keep_watch()
     assert len(mailoutbox) == 1
+
+
+@pytest.mark.parametrize("command", ["RCPT", "DATA"])
+@pytest.mark.parametrize(("reply", "tries"), [("550 No such mailbox", 1), ("450 Mailbox busy", 2)])
+def test_a_refused_mail_holds_up_no_other_and_is_tried_again_only_if_the_refusal_may_pass(
+    teacher, ana_with_mail, boris, league, bots, settings, wait, command, reply, tries
+):
+    EmailAddress.objects.create(user=boris.user, email="boris@example.org", verified=True, primary=True)
+    Cup(teacher, [*bots(1), made_up_version(league, boris.user, "other").bot])
+    refused = []
+
+    def refuse(stage, address):
+        if (stage, address) == (command, "ana@example.org"):
+            refused.append(address)
+            return reply
+        return None
+
+    with mail_server(refuse) as (port, inbox):
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
+        keep_watch()
+        assert [each["To"] for each in inbox] == ["boris@example.org"]
+        wait(minutes=6)
+        keep_watch()
+    assert (len(refused), len(inbox)) == (tries, 1)
