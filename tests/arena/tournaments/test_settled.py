@@ -90,6 +90,7 @@ def test_the_upload_that_came_last_plays_though_the_clock_was_set_back(teacher, 
     bot = worker.ready(ana)
     worker.ready(ana, f"{FIRST_OPTION}# two\n")
     Upload.objects.filter(version__number=2).update(received_at=later(hours=-1))
+    bot.versions.filter(number=2).update(created_at=later(hours=-1))
     cup = Cup(teacher, [bot], starts_at=later(hours=1))
     assert cup.get("entries/")[0]["receipt"]["version"] == 2
 
