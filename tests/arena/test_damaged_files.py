@@ -74,6 +74,7 @@ def test_a_damaged_program_loses_no_game_and_its_file_mends_it(ana, worker, hous
     assert BLAME in ana.browser.get(f"/bots/{bot.pk}/versions/1/source/").text
     assert BLAME in ana.api.get(f"/api/v1/bots/{bot.pk}/versions/1/source/").json()["detail"]
     assert list(damaged_files()) == [f"{path}: the program of mine v1 (bot {bot.pk})"]
+    assert BLAME in ana.browser.post("/play/", {"seating": 2, "seat": 0, "target": 1, "bot1": bot.pk}).text
     match = played(ana, worker, bot, house["random"])
     assert (match.status, match.participants.first().faults) == ("queued", 0)
     assert BLAME in match.last_failure

@@ -98,3 +98,17 @@ def test_a_translated_paragraph_keeps_its_code_and_links():
     }
     assert paragraphs
     assert [english for english, serbian in paragraphs.items() if kept(english) != kept(serbian)] == []
+
+
+def test_the_serbian_tutorial_marks_its_english_links_and_has_no_english_comment():
+    page = manual.rendered("first-bot", "sr").html
+    links = re.findall(r'<a href="/learn/([\w-]+)/[^"]*">.*?</a>( \(на енглеском\))?', page)
+    assert {name for name, note in links if not note} == {"rules"}
+    assert len(links) > 8
+    assert "# " not in page
+    assert "(in English)" not in manual.rendered("first-bot", "en").html
+
+
+def test_the_default_leagues_and_the_house_bots_are_glossed_in_serbian(client):
+    page = client.get("/play/", headers={"Accept-Language": "sr"}).text
+    assert ("Classic (класична)" in page, "greedy – похлепни" in page) == (True, True)

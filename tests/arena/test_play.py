@@ -301,3 +301,21 @@ def test_old_tables_and_those_of_an_erased_bot_are_cleared(ana, house):
     Seat(Client(), house["greedy"], house["random"])
     services.close_tables_with(Bot.objects.filter(name="random"))
     assert Table.objects.count() == 2
+
+
+def test_a_finished_game_is_listed_with_its_result(ana, house, dealer):
+    seat = Seat(ana.browser, house["random"], seat=1)
+    seat.play(dealer)
+    theirs, mine = seat.row.get().game().scores
+    assert mine > theirs
+    assert f"You won</strong> {mine} – {theirs}" in ana.browser.get("/play/").text
+
+
+def test_giving_up_asks_first_and_the_table_then_says_what_became_of_it(ana, house):
+    seat = Seat(ana.browser, house["random"])
+    assert "will not be kept" in ana.browser.post(f"{seat.url}leave/", {"ask_first": "yes"}).text
+    assert seat.row.exists()
+    ana.browser.post(f"{seat.url}leave/")
+    page = ana.browser.get(seat.url).text
+    assert ("was given up" in page, "private league" in page) == (True, False)
+    assert "was given up" in seat.state()["detail"]

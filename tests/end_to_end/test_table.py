@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import subprocess
 import sys
 from urllib.parse import urlsplit
@@ -36,11 +37,14 @@ from arena.bots.store import store_source
 from arena.bots.versions import add_version, choose_version
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
-from arena.play.models import Table
+from arena.play.models import Table, as_line
+from tablic.referee.decisions import make
+from django.contrib.sessions.backends.db import SessionStore
 from bots_sandbox import Program
 
 ana, random = add_user("ana"), Bot.objects.get(league__slug="basic", name="random")
 bot = Bot.objects.create(league=random.league, owner=ana, name="<i>mine</i>")
+Bot.objects.create(league=random.league, owner=ana, name="bot")
 version = add_version(bot, store_source(Program({{"bot.py": {BOT.encode()!r}}}, "python", "bot.py")))
 version.built, version.status = version.source, "ready"
 version.save()
@@ -50,6 +54,23 @@ queue_friendly(ana, [Bot.objects.get(pk=bot.pk), random])
 Match.objects.update(seed="watch", deals=1, target=1)
 terms = dict(league=bot.league, rules_json=bot.league.rules_json, target=1, seed="sit4")
 Table.objects.create(user=ana, first_bot=version, seat=0, awaits="person", **terms)
+for key in ("tabs", "asked", "tally"):
+    seated = dict(first_bot=random.active_version, seat=0, awaits="person")
+    Table.objects.create(key=key, visitor_secret="guest", **seated, **terms)
+goals = dict(asked=lambda game: game.round.pending, tally=lambda game: len(game.rounds) > 1)
+for key, is_reached in goals.items():
+    table = Table.objects.get(key=key)
+    table.target = 21
+    game = table.game()
+    while not (is_reached(game) and game.round.seat == 0):
+        decision = False if game.round.pending else game.round.options().moves[-1]
+        make(game, decision)
+        table.decisions, table.step = table.decisions + as_line(decision), table.step + 1
+    table.save()
+guest = SessionStore()
+guest["visitor"] = "guest"
+guest.save()
+print(guest.session_key)
 browser = Client()
 browser.force_login(ana)
 print(browser.session.session_key)
@@ -60,7 +81,7 @@ print(browser.session.session_key)
 def site(tmp_path_factory):
     with contextlib.closing(Site(tmp_path_factory.mktemp("table"), environment=PYTHON_ONLY)) as site:
         assert site.run("setup").returncode == 0
-        site.session = site.shell(FURNISH).split()[-1]
+        site.guest_session, site.session = site.shell(FURNISH).split()[-2:]
         yield site.up()
 
 
@@ -151,7 +172,8 @@ def test_a_replay_is_stepped_through(site, page, screen):
     expect(page.locator(".rivals [data-card]")).to_have_count(0)
     assert set(cards_in(page, ".near")) == set(played["deck"][10:16])
     page.get_by_label("Side by side").select_option("all")
-    expect(page.locator(".near .who")).to_have_text(["random", "<i>mine</i>"])
+    expect(page.locator(".near .who")).to_have_text(["random", "random"])
+    expect(page.locator(".rivals [data-card]")).to_have_count(0)
     look_over(page)
     page.get_by_label("Speed").select_option("8")
     page.get_by_role("button", name="Play", exact=True).click()
@@ -207,6 +229,100 @@ def test_the_file_that_tablic_show_writes_plays_by_itself(page, tmp_path):
     page.locator(".mark.fault").click()
     expect(page.locator(".caption")).to_have_text("crashing (2) loses by a fault: the program exited.")
     look_over(page)
+
+
+@pytest.fixture
+def tabs(page, site):
+    """A visitor's browser, for tests in which the site refuses a request: the console then shows an error."""
+    with page.context.browser.new_context(
+        viewport=DESKTOP, base_url=site.url, reduced_motion="reduce"
+    ) as context:
+        context.add_cookies([{"name": "sessionid", "value": site.guest_session, "url": site.url}])
+        yield context
+
+
+def test_a_replay_keeps_its_place_over_a_language_switch_and_fits_a_narrow_phone(site, page):
+    finished_record(site)
+    page.set_viewport_size({"width": 320, "height": 560})
+    page.goto(f"{site.url}/matches/1/replay/")
+    page.get_by_label("Game", exact=True).focus()
+    page.get_by_label("Game", exact=True).select_option("2")
+    expect(page.locator(".near .who")).to_have_text("random")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowRight")
+    page.get_by_role("button", name="Српски").click()
+    expect(page.locator(".transport input")).to_have_attribute("aria-valuetext", "1. рунда, 1. потез")
+    assert "#game=2&round=1&move=1" in page.url
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    overflow = (
+        "cells => cells.filter(each => each.scrollWidth > each.clientWidth).map(each => each.innerText)"
+    )
+    assert page.locator(".explained :is(thead th, td)").evaluate_all(overflow) == []
+    page.locator("header a[href*=login]").click()
+    assert "#game=2&round=1&move=1" in page.locator("main [name=next]").input_value()
+
+
+def test_a_review_is_still_awaited_after_the_network_was_lost(site, tabs):
+    finished_record(site)
+    tab = tabs.new_page()
+    sign_in(tab, site)
+    tab.goto("/matches/1/replay/")
+    expect(tab.get_by_role("button", name="Review this game")).to_be_visible()
+    was_asked = []
+    tab.route("**/review/", lambda route: route.abort() if was_asked else route.continue_())
+    tab.on("response", lambda response: response.request.method == "POST" and was_asked.append(True))
+    tab.get_by_role("button", name="Review this game").click()
+    expect(tab.locator(".review")).to_contain_text("does not answer")
+    tab.unroute("**/review/")
+    expect(tab.locator(".review li").first).to_be_visible()
+
+
+def test_a_second_tab_catches_up_and_a_new_token_does_not_close_the_table(site, tabs):
+    first, second = tabs.new_page(), tabs.new_page()
+    for tab in (first, second):
+        tab.goto("/play/tabs/")
+        expect(tab.locator(".near button")).to_have_count(6)
+    tabs.add_cookies([{"name": "csrftoken", "value": "a" * 32, "url": site.url}])  # as signing in does
+    first.locator(".near button").first.click()
+    first.locator("#actions :enabled:not(.plain)").click()
+    expect(first.locator(".near .card")).to_have_count(5)
+    second.evaluate("document.querySelector('.near button')?.click()")
+    expect(second.locator(".near .card")).to_have_count(5)
+
+
+def test_hints_come_during_a_challenge_and_the_prompt_leaves_the_hand_in_sight(tabs):
+    tab = tabs.new_page()
+    tab.set_viewport_size({"width": 360, "height": 560})
+    tab.goto("/play/asked/")
+    expect(tab.get_by_role("button", name="Challenge")).to_be_in_viewport(ratio=1)
+    hand, prompt = tab.locator(".near").bounding_box(), tab.locator(".turn").bounding_box()
+    assert hand["y"] + hand["height"] <= prompt["y"]
+    expect(tab.locator(".rivals")).to_be_in_viewport(ratio=1)
+    tab.get_by_label("Show hints").check()
+    expect(tab.locator("#prompt")).to_contain_text("Challenged, it could take")
+
+
+def test_a_rounds_points_outlast_a_reload_until_the_person_goes_on(tabs):
+    tab = tabs.new_page()
+    tab.goto("/play/tally/")
+    expect(tab.locator(".sheet .tally")).to_be_visible()
+    tab.get_by_role("button", name="Next round").click()
+    tab.reload()
+    expect(tab.locator("#prompt")).to_contain_text(re.compile("Your move|Do you challenge"))
+
+
+def test_a_taken_name_is_announced_and_a_free_one_is_offered(site, page):
+    sign_in(page, site)
+    page.goto(f"{site.url}/bots/upload/")
+    file = {"name": "bot.py", "mimeType": "text/plain", "buffer": b"pass"}
+    name = page.get_by_label("Name", exact=True)
+    page.get_by_label("File", exact=True).set_input_files(file)
+    expect(name).to_have_value("bot 2")
+    page.get_by_role("button", name="Upload it as a new version of: bot").click()
+    expect(name).to_have_value("bot")
+    expect(page.locator("#name-taken")).to_be_visible()
+    page.get_by_label("League").select_option("classic")
+    expect(page.locator("#name-taken")).to_be_hidden()
 
 
 def play(page, turns=500):

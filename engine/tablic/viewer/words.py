@@ -56,8 +56,10 @@ def _table(pgettext: Callable[[str, str], str]) -> Words:
         "wasShort": pgettext("viewer", "A short move."),
         "challenges": pgettext("viewer", "%(name)s challenges! %(card)s must be played again."),
         "leftovers": pgettext("viewer", "What was left on the table goes to: %(name)s."),
+        "leftoversPair": pgettext("viewer", "What was left on the table goes to the pair: %(name)s."),
         "roundOver": pgettext("viewer", "Round %(round)s is over."),
         "wonBy": pgettext("viewer", "Winner: %(name)s"),
+        "wonByPair": pgettext("viewer", "Winners: %(name)s"),
         "shared": pgettext("viewer", "First place is shared"),
         "faulted": pgettext("viewer", "%(name)s loses by a fault: %(fault)s."),
         "faults": {
@@ -143,6 +145,7 @@ def _authors(pgettext: Callable[[str, str], str]) -> Words:
         "askReview": pgettext("viewer", "Review this game"),
         "signInToReview": pgettext("viewer", "Sign in to ask for a review"),
         "reviewing": pgettext("viewer", "The expert is going through the game…"),
+        "reviewOffline": pgettext("viewer", "The site does not answer. Trying again…"),
         "reviewFailed": pgettext("viewer", "The site could not finish the review. You can ask again."),
         "noMistakes": pgettext("viewer", "The expert found no move that lost points."),
         "reviewNote": pgettext(

@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext_noop, pgettext
+from django.utils.translation import gettext_noop, pgettext, pgettext_lazy
 
 from arena.accounts.models import User
 from arena.jobs.models import Job
@@ -15,6 +15,12 @@ HOUSE = "house"
 ANCHOR = "greedy"
 LONGEST_NAME = 40
 BENCHING_STREAK = 3
+_HOUSE_GLOSSES = {
+    "random": pgettext_lazy("house bot", "plays any legal move"),
+    "greedy": pgettext_lazy("house bot", "takes the most it can"),
+    "careful": pgettext_lazy("house bot", "minds your reply"),
+    "expert": pgettext_lazy("house bot", "the strongest"),
+}
 
 
 class StoredProgram(models.Model):
@@ -107,6 +113,11 @@ class Bot(models.Model):
     @property
     def shown_owner(self) -> str:
         return self.owner.username if self.owner else pgettext("owner", "house")
+
+    @property
+    def gloss(self) -> str:
+        """Says in the reader's language how a house bot plays, since its name is an English word."""
+        return str(_HOUSE_GLOSSES.get(self.name, "")) if self.owner_id is None else ""
 
     @property
     def is_anchor(self) -> bool:

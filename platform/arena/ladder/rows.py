@@ -13,9 +13,10 @@ from arena.ladder.models import Rating
 
 _ROW = """<tr{own}>
 <td class="tight number quiet">{rank}</td>
-<td><a id="bot-{id}" href="{url}">{name}</a>{benched} <span class="phone quiet small">{owner}</span></td>
-<td class="wide quiet">{owner}</td>
-<td class="wide quiet">{language}</td>
+<td><a id="bot-{id}" href="{url}">{name}</a>{benched}{gloss}
+<span class="phone quiet small">{owner}</span></td>
+<td class="wide quiet"><bdi class="clipped" title="{owner}">{owner}</bdi></td>
+<td class="wide whole quiet">{language}</td>
 <td class="number"><strong>{elo}</strong>{provisional} \
 <span class="margin quiet small">±{margin}</span></td>
 <td class="wide"><svg class="interval" role="img"><title>{low}–{high}</title>\
@@ -40,6 +41,7 @@ def leaderboard_rows(ratings: Sequence[Rating], user: User | None) -> list[SafeS
                 url=bot.get_absolute_url(),
                 name=bot.name,
                 benched=benched if rating.version.benched else "",
+                gloss=format_html(' <span class="quiet small">{}</span>', bot.gloss) if bot.gloss else "",
                 owner=bot.shown_owner,
                 language=rating.version.source.language_title,
                 provisional=provisional if rating.provisional else "",

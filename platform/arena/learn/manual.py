@@ -63,7 +63,8 @@ def rendered(name: str, language: str) -> Page:
             continue
         with translation.override(language):
             shown = translation.pgettext(CONTEXT, _one_line(token))
-        token.children = list(_for_the_site(_MARKDOWN.parseInline(shown)[0].children or []))
+            note = "" if language == ENGLISH else translation.gettext("(in English)")
+        token.children = list(_for_the_site(_MARKDOWN.parseInline(shown)[0].children or [], note))
         if before.type == "heading_open":
             # As on GitHub, and from the English, so that one link serves every language.
             anchor = before.attrs["id"] = re.sub(r"[^\w -]", "", token.content.lower()).replace(" ", "-")
@@ -76,15 +77,22 @@ def rendered(name: str, language: str) -> Page:
     return Page(headings[0][2], mark_safe(html), sections, language)
 
 
-def _for_the_site(inline: list[Token]) -> Iterator[Token]:
-    """Links to other pages lead to them here. The site has no other file of the repository."""
-    is_unlinked = False
+def _for_the_site(inline: list[Token], english_note: str) -> Iterator[Token]:
+    """Points links at the site's pages, and drops images and links to other files of the repository.
+
+    A link to a page that is not translated is followed by `english_note`.
+    """
+    is_unlinked = is_english = False
     for token in inline:
         if token.type == "link_open":
-            address = _address(str(token.attrs["href"]))
+            href = str(token.attrs["href"])
+            address = _address(href)
             token.attrs["href"], is_unlinked = address or "", address is None
+            is_english = bool(address) and Path(urlsplit(href).path).stem not in ("", *TRANSLATED)
         if token.type != "image" and not (is_unlinked and token.type in ("link_open", "link_close")):
             yield token
+        if token.type == "link_close" and is_english and english_note:
+            yield Token("text", "", 0, content=f" {english_note}")
 
 
 def _address(href: str) -> str | None:

@@ -15,8 +15,10 @@ _MOST_LEAGUES = 12
 
 def index(request: HttpRequest) -> HttpResponse:
     reference = [name for name in manual.page_names() if name not in manual.TRANSLATED]
+    leagues = list(visible_leagues(viewer(request))[: _MOST_LEAGUES + 1])
     context = {
-        "rule_sets": visible_leagues(viewer(request))[:_MOST_LEAGUES],
+        "rule_sets": leagues[:_MOST_LEAGUES],
+        "more_leagues": len(leagues) > _MOST_LEAGUES,
         "reference": [(name, manual.english_title(name)) for name in reference],
     }
     return render(request, "learn/index.html", context)

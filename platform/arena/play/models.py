@@ -12,7 +12,7 @@ from arena.bots.models import Version
 from arena.leagues.models import League
 from arena.matches.models import new_seed
 from tablic.deck import as_text, cards
-from tablic.game import Game
+from tablic.game import Game, places_after_fault
 from tablic.moves import Move
 from tablic.referee import Terms
 from tablic.referee.decisions import Decision, make
@@ -111,6 +111,14 @@ class Table(models.Model):
 
     def game(self) -> Game:
         return self.game_after(from_lines(self.decisions))
+
+    def result(self) -> dict[str, object]:
+        """Returns a finished game's verdict for the person, and the scores with theirs first."""
+        game = self.game()
+        places = places_after_fault(game.seating, self.fault["seat"]) if self.fault else game.places()
+        side, scores = game.seating.side(self.seat), list(game.scores)
+        verdict = "lost" if places[side] > 1 else "won" if places.count(1) == 1 else "draw"
+        return {"verdict": verdict, "scores": scores[side:] + scores[:side]}
 
     def who_decides(self, game: Game) -> "Table.Awaits":
         if game.over:

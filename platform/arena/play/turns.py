@@ -4,6 +4,7 @@ import threading
 import time
 
 from django.http import HttpRequest, JsonResponse, QueryDict
+from django.middleware.csrf import get_token
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
@@ -15,6 +16,7 @@ from arena.play.models import Table
 from arena.play.places import keep_awake
 from arena.play.seat_view import seat_view
 from arena.play.views import own_table
+from arena.web.errors import unavailable_as_json
 from tablic.deck import BadCard, card, cards
 from tablic.errors import IllegalMove, OutOfTurn
 from tablic.moves import Move
@@ -28,6 +30,7 @@ _waiting_room = threading.BoundedSemaphore(3)
 
 @require_GET
 @never_cache
+@unavailable_as_json
 def state(request: HttpRequest, key: str) -> JsonResponse:
     """If a bot has yet to answer what came `after`, this waits a little for it."""
     table, after = own_table(request, key), _number(request.GET.get("after", ""))
@@ -39,10 +42,12 @@ def state(request: HttpRequest, key: str) -> JsonResponse:
 
 @require_GET
 @never_cache
+@unavailable_as_json
 def check(request: HttpRequest, key: str) -> JsonResponse:
     table = own_table(request, key)
     position = table.game().round
-    if table.awaits != Table.Awaits.PERSON or position.pending:
+    is_stale = _number(request.GET.get("step", "")) not in (None, table.step)
+    if is_stale or table.awaits != Table.Awaits.PERSON or position.pending:
         return _out_of_turn()
     try:
         return JsonResponse(judge(position, _move(request.GET)))
@@ -51,6 +56,7 @@ def check(request: HttpRequest, key: str) -> JsonResponse:
 
 
 @require_POST
+@unavailable_as_json
 def decide(request: HttpRequest, key: str) -> JsonResponse:
     table, step = own_table(request, key), _number(request.POST.get("step", ""))
     answer = {"yes": True, "no": False}.get(request.POST.get("challenge", ""))
@@ -86,7 +92,8 @@ def _bot_answers(table: Table) -> bool:
 
 def _told(request: HttpRequest, table: Table, after: int | None, has_place: bool) -> JsonResponse:
     aids = {name: name in request.GET for name in ("counter", "hints")}
-    return JsonResponse(seat_view(table, viewer(request), after, **aids) | {"full": not has_place})
+    seen = seat_view(table, viewer(request), after, **aids) | {"full": not has_place}
+    return JsonResponse(seen, headers={"X-CSRFToken": get_token(request)})
 
 
 def _number(text: str) -> int | None:

@@ -4,8 +4,7 @@ import re
 
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.middleware.csrf import get_token
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -14,17 +13,20 @@ from django.views.decorators.http import require_POST
 from arena.accounts.authentication import viewer
 from arena.accounts.models import User
 from arena.bots.access import visible_bot
+from arena.bots.store import packed_files
+from arena.jobs.storage import DamagedFile
 from arena.leagues.access import visible_league, visible_leagues
 from arena.leagues.models import League
 from arena.play.access import person_asking, playable_bots, tables_of, with_bots
 from arena.play.forms import TableForm, length
 from arena.play.models import Table
 from arena.play.seat_view import frames_from
-from arena.play.services import open_table
+from arena.play.services import KEPT, KEPT_FOR_VISITORS, MOST_FINISHED, open_table
 from arena.play.words import play_words
 from arena.replays.showing import site_words
+from arena.web.confirming import confirmation
 from arena.web.converters import ID_PATTERN
-from arena.web.refusal import Refusal
+from arena.web.refusal import Refusal, Unavailable
 from tablic.deck import cards
 from tablic.shuffle import seed_hash
 from tablic.viewer.cards import card_svg, sprite
@@ -34,7 +36,12 @@ _MOST_LEAGUES = 12
 
 
 def own_table(request: HttpRequest, key: str) -> Table:
-    return get_object_or_404(with_bots(tables_of(person_asking(request))), key=key)
+    table = with_bots(tables_of(person_asking(request))).filter(key=key).first()
+    if table is None:
+        raise Unavailable(
+            _("You have no such game. It was given up or is too old, or its player has been signed out.")
+        )
+    return table
 
 
 def lobby(request: HttpRequest) -> HttpResponse:
@@ -51,14 +58,19 @@ def lobby(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         terms = {name: form.cleaned_data[name] for name in ("bots", "teams", "seat", "target")}
         try:
+            for bot in terms["bots"]:
+                packed_files(bot.active_version.built)  # a damaged program would never move
             return redirect(open_table(person_asking(request, remember=True), **terms))
-        except Refusal as refusal:
+        except (Refusal, DamagedFile) as refusal:
             form.add_error(None, str(refusal))
     joined = Q(pk__in=user.memberships.values("league")) if user else Q()
-    leagues = visible_leagues(user).filter(Q(is_default=True) | joined)[:_MOST_LEAGUES]
+    leagues = list(visible_leagues(user).filter(Q(is_default=True) | joined)[: _MOST_LEAGUES + 1])
     context = {
         "league": league,
-        "choices": sorted({league, *leagues}, key=lambda each: each.pk),
+        "choices": sorted({league, *leagues[:_MOST_LEAGUES]}, key=lambda each: each.pk),
+        "more_leagues": len(leagues) > _MOST_LEAGUES,
+        "most_finished": MOST_FINISHED,
+        "kept_days": (KEPT if user else KEPT_FOR_VISITORS).days,
         "form": form,
         "unplayable": None if wanted else named,
         "tables": tables,
@@ -80,7 +92,6 @@ def table_page(request: HttpRequest, key: str) -> HttpResponse:
         "seat": table.seat,
         "challenges": table.terms.rules.challenges,
         "url": table.get_absolute_url(),
-        "token": get_token(request),
         "words": site_words() | play_words(),
     }
     context = {"table": table, "data": data, "sprite": sprite(), "length": length(table.target)}
@@ -90,6 +101,10 @@ def table_page(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 def leave(request: HttpRequest, key: str) -> HttpResponse:
     table = own_table(request, key)
+    question, effects = _("Give this game up?"), [_("It will not be kept, and you can't come back to it.")]
+    back = table.get_absolute_url()
+    if page := confirmation(request, question, effects=effects, button=_("Give up"), back=back):
+        return page
     table.delete()
     return redirect(f"{reverse('play')}?league={table.league.slug}")
 

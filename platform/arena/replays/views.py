@@ -41,7 +41,7 @@ def replay(request: HttpRequest, match_id: int) -> HttpResponse:
         "words": site_words(),
         "published": f"{formats.date_format(queued, 'DATETIME_FORMAT')} {queued:%Z}",
         "record": {"name": f"match-{match.pk}.json", "url": reverse("api-match-record", args=[match.pk])},
-        "token": get_token(request) if user else None,
+        "accountPages": [reverse(settings.LOGIN_URL), reverse("account_signup")],
         "signIn": f"{reverse(settings.LOGIN_URL)}?next={request.path}",
     }
     return render(request, "replays/replay.html", {"match": match, "data": data, "sprite": sprite()})
@@ -78,4 +78,5 @@ def review(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
         except TooMany as refusal:
             return JsonResponse({"detail": str(refusal)}, status=429)
     found = Review.objects.filter(match=match, game=number - 1).first()
-    return JsonResponse({"status": found and found.status, "mistakes": found.mistakes if found else []})
+    answer = {"status": found and found.status, "mistakes": found.mistakes if found else []}
+    return JsonResponse(answer, headers={"X-CSRFToken": get_token(request)} if user else {})

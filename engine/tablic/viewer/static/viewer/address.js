@@ -25,3 +25,15 @@ export function readAddress(hash) {
     moment: momentOf({ round: (whole("round") ?? 1) - 1, move: Math.min(whole("move") ?? 0, 99), kind }),
   };
 }
+
+/** Makes the language switch and the links to `accountPages` come back to `link()`. A server never sees the # part. */
+export function keepPlace(link, accountPages) {
+  const here = () => link().slice(location.origin.length);
+  document.addEventListener("submit", ({ target }) => {
+    if (target.elements.next) target.elements.next.value = here();
+  });
+  document.addEventListener("click", ({ target }) => {
+    const anchor = target.closest("a");
+    if (accountPages.includes(anchor?.pathname)) anchor.search = new URLSearchParams({ next: here() });
+  });
+}

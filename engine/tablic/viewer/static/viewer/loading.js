@@ -2,7 +2,7 @@ const loaded = new Map();
 
 async function fetchJson(url) {
   const response = await fetch(url);
-  if (!response.ok) throw new Error(`${response.status}`);
+  if (!response.ok) throw new Error(response.statusText, { cause: (await response.json()).detail });
   // A page that stands alone carries its games inside, compressed.
   const isPacked = url.startsWith("data:");
   return (isPacked ? new Response(response.body.pipeThrough(new DecompressionStream("gzip"))) : response).json();

@@ -22,8 +22,8 @@ function stepOf(frames, { round, move, kind }) {
 export class Review {
   mistakes = [];
 
-  constructor(viewer, { token, signIn }) {
-    Object.assign(this, { viewer, token, signIn });
+  constructor(viewer, { signIn }) {
+    Object.assign(this, { viewer, signIn });
     this.content = el("div", { "aria-live": "polite" });
     this.root = panel("review", words.review, this.content);
   }
@@ -39,18 +39,27 @@ export class Review {
   async #ask(method) {
     const asking = (this.asking = {});
     clearTimeout(this.timer);
-    const answer = await fetch(this.viewer.game.review, { method, headers: { "X-CSRFToken": this.token ?? "" } })
-      .then((response) => response.json())
-      .catch(() => ({ detail: words.unloaded }));
+    const answer = await this.#fetch(method).catch(() => ({ status: "offline" }));
     if (asking !== this.asking) return;
     const status = ["queued", "running"].includes(answer.status) ? "waiting" : answer.status;
-    if (status === "waiting") this.timer = setTimeout(() => this.#ask("GET"), POLL_MS);
-    if (status !== "waiting" || status !== this.status) this.#show(status, answer);
+    const goesOn = ["waiting", "offline"].includes(status);
+    if (goesOn) this.timer = setTimeout(() => this.#ask("GET"), POLL_MS);
+    if (!goesOn || status !== this.status) this.#show(status, answer);
     this.status = status;
+  }
+
+  async #fetch(method) {
+    if (method === "POST") await this.#fetch("GET"); // signing in from another tab changes the token
+    const options = { method, headers: { "X-CSRFToken": this.token ?? "" }, signal: AbortSignal.timeout(15_000) };
+    const response = await fetch(this.viewer.game.review, options);
+    if (response.status >= 500) throw new Error(response.statusText);
+    if (response.ok) this.token = response.headers.get("X-CSRFToken");
+    return response.json().catch(() => ({ detail: words.unloaded }));
   }
 
   #show(status, { mistakes, detail }) {
     if (status === "waiting") return fill(this.content, el("p", { class: "quiet" }, words.reviewing));
+    if (status === "offline") return fill(this.content, el("p", { class: "quiet" }, words.reviewOffline));
     if (status === "finished") return this.#showMistakes(mistakes);
     const offer = this.token
       ? el("button", { type: "button", onclick: () => this.#ask("POST") }, words.askReview)

@@ -11,19 +11,25 @@ export function seatName({ names }, seat) {
   return names.filter((name) => name === names[seat]).length > 1 ? `${names[seat]} (${seat + 1})` : names[seat];
 }
 
-export function sideName(players, side) {
-  const [one, other] = players.names.filter((_, seat) => sideOf(players, seat) === side);
-  if (other === undefined) return seatName(players, side);
-  const isUnique = players.names.filter((name) => name === one).length === 2;
-  if (one === other && isUnique) return one;
-  return say("and", { one: seatName(players, side), other: seatName(players, side + 2) });
+/** Whether a side goes by two names. One bot that holds both its seats goes by one. */
+function isPair({ names, colours }, side) {
+  if (names.length === colours.length) return false;
+  return names[side] !== names[side + 2] || names.filter((name) => name === names[side]).length > 2;
 }
 
-export const isolated = (name) => el("bdi", {}, name);
+export function sideName(players, side) {
+  if (isPair(players, side)) return say("and", { one: seatName(players, side), other: seatName(players, side + 2) });
+  return players.names.length === players.colours.length ? seatName(players, side) : players.names[side];
+}
+
+/** A sentence about a side, whose verb agrees with a pair. */
+const aboutSide = (key, players, side) => tell(isPair(players, side) ? `${key}Pair` : key, { name: isolated(sideName(players, side)) });
+
+export const isolated = (name) => el("bdi", { title: name }, name);
 
 export function result(players, { places }) {
   const first = places.indexOf(1);
-  return first === places.lastIndexOf(1) ? tell("wonBy", { name: isolated(sideName(players, first)) }) : words.shared;
+  return first === places.lastIndexOf(1) ? aboutSide("wonBy", players, first) : words.shared;
 }
 
 export function caption(players, frame) {
@@ -35,7 +41,7 @@ export function caption(players, frame) {
       return tell("challenges", { name: name(frame.by), card: cardText(frame.card) });
     case "round":
       if (frame.side === null) return say("roundOver", { round: frame.round + 1 });
-      return tell("leftovers", { name: isolated(sideName(players, frame.side)) });
+      return aboutSide("leftovers", players, frame.side);
     case "end":
       return frame.fault ? tell("faulted", { name: name(frame.seat), fault: words.faults[frame.fault] }) : result(players, frame);
     default: {

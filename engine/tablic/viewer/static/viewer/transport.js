@@ -115,7 +115,8 @@ export class Transport {
     }[event.key];
     // A Serbian keyboard types brackets with AltGr, which some systems report as Ctrl and Alt.
     const isShortcut = event.metaKey || (event.ctrlKey !== event.altKey && !"[]".includes(event.key));
-    const isTaken = event.target.closest(event.key === " " ? "button, summary, select" : "select");
+    // A list keeps ↑ and ↓, but gives up ← and →, which would otherwise change its choice.
+    const isTaken = !event.key.startsWith("Arrow") && event.target.closest(event.key === " " ? "button, summary, select" : "select");
     if (action && steps && !isShortcut && !isTaken) {
       event.preventDefault();
       action();

@@ -1,5 +1,5 @@
 // The replay viewer: it keeps the game and the step on show, and tells its parts.
-import { addressOf, indexAt, momentOf, readAddress } from "./address.js";
+import { addressOf, indexAt, keepPlace, momentOf, readAddress } from "./address.js";
 import { Board } from "./board.js";
 import { ScoreChart } from "./chart.js";
 import { Choices, gameTitle, legsBeside } from "./choices.js";
@@ -9,12 +9,18 @@ import { Insight } from "./insight.js";
 import { load } from "./loading.js";
 import { MoveList } from "./moves.js";
 import { advice, Review } from "./review.js";
-import { tallyTable } from "./telling.js";
+import { sideOf, tallyTable } from "./telling.js";
 import { Transport } from "./transport.js";
 import { words } from "./words.js";
 
 const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 s
 const markOf = (frame) => (frame.sweep ? "sweep" : frame.fault ? "fault" : frame.kind === "challenge" ? "challenge" : null);
+
+/** Where the bot that holds `seat` in one leg sits in another. A side's colour is its bot's number. */
+function seatOfSameBot(game, seat, leg) {
+  const side = sideOf(game, seat);
+  return leg.colours.indexOf(game.colours[side]) + seat - side;
+}
 
 class Viewer {
   constructor(root, match) {
@@ -25,7 +31,7 @@ class Viewer {
     this.insight = new Insight(this);
     this.review = new Review(this, match);
     [this.stage, this.advice] = [el("div", { class: "stage" }), el("div", { class: "advice" })];
-    [this.charted, this.tallies] = [el("div"), el("div", { class: "scrolled", tabindex: 0, role: "group", "aria-label": words.rounds })];
+    [this.charted, this.tallies] = [el("div"), el("div")];
     this.transport.swipeOn(this.stage);
     const legend = ["sweep", "challenge", "fault"].map((kind) => el("span", {}, icon(kind), " ", words.marks[kind]));
     this.layout = [
@@ -46,19 +52,21 @@ class Viewer {
     const others = legsBeside(games, game).filter((leg) => beside === "all" || leg.number === beside);
     const opening = (this.opening = {});
     this.transport.setPlaying(false);
-    const loaded = await Promise.all([game, ...others].map(({ url }) => load(url))).catch(() => null);
+    const loaded = await Promise.all([game, ...others].map(({ url }) => load(url))).catch((error) => error);
     if (opening !== this.opening) return;
-    if (!loaded) {
-      fill(this.root, el("p", { class: "box", role: "alert" }, words.unloaded));
+    if (loaded instanceof Error) {
+      fill(this.root, el("p", { class: "box", role: "alert" }, loaded.cause ?? words.unloaded));
       return;
     }
     this.choice = { number: game.number, seat: seat < game.names.length ? seat : null, beside: others.length ? beside : null };
     this.legs = [game, ...others].map((leg, index) => {
-      const board = new Board(leg, { near: this.choice.seat ?? leg.near ?? 0, seen: this.choice.seat });
+      const seen = this.choice.seat === null ? null : seatOfSameBot(game, this.choice.seat, leg);
+      const board = new Board(leg, { near: seen ?? leg.near ?? 0, seen });
       return { leg, board, frames: loaded[index].frames };
     });
     this.game = game;
     this.frames = loaded[0].frames;
+    this.notice = loaded[0].notice;
     // Another leg may last longer, and the steps then go on to its end.
     this.steps = loaded.reduce((steps, { frames }) => steps.concat(frames.filter((frame) => momentOf(frame) > momentOf(steps.at(-1)))), this.frames);
     this.at = indexAt(this.steps, moment);
@@ -128,7 +136,7 @@ class Viewer {
       board.show(frames[index], { speed: frames.indexOf(board.frame) < index ? speed : 0 });
     }
     const mistakes = this.review.mistakes.filter((mistake) => mistake.at === at);
-    fill(this.advice, mistakes.map((mistake) => el("p", { class: "box" }, icon("mistake"), " ", advice(mistake))));
+    fill(this.advice, this.notice && el("p", { class: "box" }, this.notice), mistakes.map((mistake) => el("p", { class: "box" }, icon("mistake"), " ", advice(mistake))));
     this.insight.show(this.frames[at]);
     this.transport.show();
     this.chart.show(at);
@@ -143,4 +151,6 @@ class Viewer {
 
 const match = JSON.parse(document.getElementById("viewer-data").textContent);
 Object.assign(words, match.words);
-new Viewer(document.getElementById("viewer"), match).open(readAddress(location.hash));
+const viewer = new Viewer(document.getElementById("viewer"), match);
+viewer.open(readAddress(location.hash));
+keepPlace(() => (viewer.steps ? viewer.link() : location.href), match.accountPages ?? []);

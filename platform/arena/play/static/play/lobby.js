@@ -13,9 +13,6 @@ function fit() {
   if (form.seat.selectedIndex >= players) form.seat.selectedIndex = 0;
 }
 
-for (const leaving of document.querySelectorAll("form[data-question]")) {
-  leaving.addEventListener("submit", (event) => confirm(leaving.dataset.question) || event.preventDefault());
-}
 form.addEventListener("change", fit);
 addEventListener("pageshow", fit);
 fit();

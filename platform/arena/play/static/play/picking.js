@@ -27,7 +27,7 @@ export class Picking {
     if (!card) return ask([words.pickCard, this.#hint()]);
     // Until the verdict is in, the buttons would play the cards that were picked before.
     for (const each of document.querySelectorAll("#actions button")) each.disabled = true;
-    const verdict = await this.server.check(card, take).catch((error) => (error instanceof Refused ? this.fail(error) : null));
+    const verdict = await this.server.check(card, take, this.state.step).catch((error) => (error instanceof Refused ? this.fail(error) : null));
     if (asking !== this.asking || this.isClosed) return undefined;
     // With no verdict the move can still be tried: the server has the last word anyway.
     return this.#showVerdict(verdict ?? { valid: true, suggested: [], isGuess: true });

@@ -14,6 +14,8 @@ export function ask(words, buttons = [], tone = "") {
   const focused = actions.contains(document.activeElement) && document.activeElement.name;
   fill(text, words).className = tone;
   fill(actions, buttons);
+  // On a short screen the buttons may lie below its edge.
+  if (text.textContent && text.parentNode.getBoundingClientRect().bottom > innerHeight) text.parentNode.scrollIntoView({ block: "end" });
   if (focused) (actions.querySelector(`[name=${focused}]:enabled`) ?? text).focus({ preventScroll: true });
 }
 

@@ -22,7 +22,7 @@ const aids = ["hints", "counter"].map(part);
 const server = new Server(table, () => Object.fromEntries(aids.filter((aid) => aid.checked).map((aid) => [aid.id, 1])));
 const board = new Board(table, { near: table.seat, seen: table.seat });
 let state = null;
-let picking = null;
+let question = null; // what the person is being asked
 let shownUntil = 0;
 
 function note(frame) {
@@ -44,6 +44,7 @@ async function showFrames(frames) {
         ask(tell("roundOver", { round: frame.round + 1 }), [button("next", frames.at(-1).kind === "end" ? words.seeResult : words.goOn, goOn)]);
         offerFocus();
       });
+      remember(`tally-${table.url}`, frame.round, "sessionStorage");
       ask("");
       shownUntil = 0;
     }
@@ -63,31 +64,43 @@ async function updateAids() {
   if (told?.step !== state.step || !hasChosenAids(told)) return;
   Object.assign(state, { hint: told.hint, counter: told.counter, query: told.query });
   showCounter();
-  picking?.refresh();
+  question?.refresh();
+}
+
+function askChallenge(decide) {
+  const { seat, card } = board.frame;
+  const hint = state.hint && el("span", { class: "hint" }, tell("wouldTake", { cards: cardsText(state.hint.take) }));
+  ask([tell("askChallenge", { name: isolated(seatName(table, seat)), card: cardText(card) }), hint], [
+    button("allow", words.allow, () => decide({ challenge: "no" }), { plain: true }),
+    button("challenge", words.challenge, () => decide({ challenge: "yes" })),
+  ]);
 }
 
 function awaitDecision() {
   return new Promise((decide, fail) => {
     if (state.asked === "move") {
       const play = (card, take) => decide({ card, take: take.join(" ") });
-      picking = new Picking(board, server, state, { challenges: table.challenges, play, fail });
-      return;
+      question = new Picking(board, server, state, { challenges: table.challenges, play, fail });
+    } else {
+      question = { refresh: () => askChallenge(decide), close() {}, fail };
+      question.refresh();
+      offerFocus();
     }
-    const { seat, card } = board.frame;
-    const hint = state.hint && el("span", { class: "hint" }, tell("wouldTake", { cards: cardsText(state.hint.take) }));
-    ask([tell("askChallenge", { name: isolated(seatName(table, seat)), card: cardText(card) }), hint], [
-      button("allow", words.allow, () => decide({ challenge: "no" }), { plain: true }),
-      button("challenge", words.challenge, () => decide({ challenge: "yes" })),
-    ]);
-    offerFocus();
   });
+}
+
+/** The game may have gone on in another tab. */
+async function catchUp() {
+  const asked = question;
+  const latest = asked && (await server.state(state.step).catch(() => null));
+  if (latest && asked === question && latest.step !== state.step) asked.fail(new Refused(409, ""));
 }
 
 async function takeTurn() {
   await Promise.all([sliding(), updateAids()]);
   const decision = await awaitDecision().finally(() => {
-    picking?.close();
-    picking = null;
+    question?.close();
+    question = null;
   });
   shownUntil = 0;
   ask("");
@@ -123,14 +136,24 @@ function finish() {
   offerFocus(part("afterwards").firstElementChild);
 }
 
+/** The place of a round's points that the person has not yet gone on from, or else the end. */
+function unseenTallyAt(frames) {
+  const at = frames.findLastIndex(({ kind }) => kind === "round");
+  const hasPlayedOn = frames.slice(at).some((frame) => frame.card && frame.seat === table.seat);
+  const isSeen = at < 0 || hasPlayedOn || recall(`tally-${table.url}`, "sessionStorage") === String(frames[at].round);
+  return isSeen ? frames.length : at;
+}
+
 /** From wherever the server says that the game is. */
 async function playOn() {
   state = await server.state(null);
   ask("");
   fill(part("board"), board.root);
   part("recent").replaceChildren();
+  const unseen = state.frames.splice(unseenTallyAt(state.frames));
   state.frames.forEach(note);
-  board.show(state.frames.at(-1));
+  board.show(state.frames.at(-1) ?? unseen[0]);
+  await showFrames(unseen);
   shownUntil = performance.now() + 600;
   showCounter();
   while (state.awaits !== "nobody") {
@@ -142,20 +165,29 @@ async function playOn() {
   finish();
 }
 
-function rememberChoice(box) {
+function remember(name, value, storage) {
   try {
-    localStorage.setItem(`play-${box.id}`, box.checked ? "on" : "");
-  } catch { /* the choice then lasts for this page */ }
-  updateAids();
+    window[storage].setItem(`play-${name}`, value);
+  } catch { /* a browser may forbid storage */ }
+}
+
+function recall(name, storage) {
+  try {
+    return window[storage].getItem(`play-${name}`);
+  } catch {
+    return null;
+  }
 }
 
 for (const aid of [...aids, part("quick")]) {
-  try {
-    aid.checked = Boolean(localStorage.getItem(`play-${aid.id}`));
-  } catch { /* a browser may forbid storage */ }
-  aid.addEventListener("change", () => rememberChoice(aid));
+  aid.checked = Boolean(recall(aid.id, "localStorage"));
+  aid.addEventListener("change", () => {
+    remember(aid.id, aid.checked ? "on" : "", "localStorage");
+    updateAids();
+  });
 }
-part("leave").addEventListener("submit", (event) => confirm(event.target.dataset.question) || event.preventDefault());
+addEventListener("focus", catchUp);
+document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 
 for (;;) {
   try {
@@ -164,11 +196,11 @@ for (;;) {
   } catch (error) {
     const status = error instanceof Refused ? error.status : 0;
     if ([403, 404].includes(status)) {
-      ask(words.gone, [], "bad");
+      ask(error.message || words.gone, [], "bad");
       break;
     }
     if (!status && !["TypeError", "TimeoutError", "AbortError"].includes(error.name)) throw error;
     ask([400, 409].includes(status) ? error.message : words.offline, [], "bad");
-    await sleep(RETRY_MS);
+    if (status !== 409) await sleep(RETRY_MS);
   }
 }
