@@ -53,6 +53,7 @@ services:
   worker:
     <<: *arena
     command: arena worker --workers ${ARENA_SLOTS:-1}
+    scale: ${ARENA_WORKERS:-1}
     volumes:
       - files:/files
     cpu_shares: 335 # a third of the web server's, so that pages come first

@@ -47,6 +47,10 @@ def retire(*names: str) -> None:
     (Bot.objects.filter(owner=None, name__in=names) if names else Bot.objects).update(retired=True)
 
 
+def program_path(bot_id: int) -> str:
+    return Version.objects.get(bot=bot_id).source.path
+
+
 def rest_ladders() -> None:
     Ladder.objects.update(rests_until=timezone.now() + timedelta(days=1), rests_at_revision=10**12)
 

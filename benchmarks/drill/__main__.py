@@ -20,6 +20,7 @@ import httpx
 import psutil
 
 from benchmarks.drill.faults import LEASE_SECONDS, Faults
+from benchmarks.drill.own_node import own_node
 from benchmarks.drill.small_disk import small_disk
 from benchmarks.drill.traffic import Traffic
 from benchmarks.staging import SET_UPS, Stage, load, staged
@@ -27,20 +28,25 @@ from tests.end_to_end.running import is_gone, wait_for
 
 _PR_SET_CHILD_SUBREAPER = 36
 _PATIENCE_SECONDS = 300
-# With one language, a worker that starts again need not test the compilers.
-_SETTINGS = {"ARENA_LEASE_SECONDS": str(LEASE_SECONDS), "ARENA_LANGUAGES": "python"}
+# A worker that starts again need not test the compilers.
+_SETTINGS = {"ARENA_LEASE_SECONDS": str(LEASE_SECONDS), "ARENA_LANGUAGES": "python,javascript"}
 _EVENTS = ("must be run again", "must wait", "passed to another worker", "is set aside")
 
 
 def drill(set_up: str, rounds: int, random: Random) -> dict[str, list[str]]:
     """What went wrong, under each promise."""
     began = time.monotonic()
-    with small_disk() as disk, staged(set_up, ARENA_FILES=str(disk / "files"), **_SETTINGS) as stage:
+    with (
+        small_disk() as disk,
+        own_node() as node,
+        staged(set_up, ARENA_FILES=str(disk / "files"), PATH=node.path, **_SETTINGS) as stage,
+    ):
         stage.inside("set_target", 1)
         stage.inside("retire", "careful", "expert")  # they would only make it slower
         stage.start(slots=2, workers=2)
         with Traffic(stage) as traffic:
-            recoveries = _inflict(Faults(stage, traffic, disk, random), rounds, random, traffic)
+            faults = Faults(stage, traffic, disk, node, random)
+            recoveries = _inflict(faults, rounds, random, traffic)
         _settle(stage, traffic)
         tournaments = len(traffic.tournaments())
         stage.stop()
@@ -52,8 +58,10 @@ def drill(set_up: str, rounds: int, random: Random) -> dict[str, list[str]]:
     events = Counter(word for word in _EVENTS for _ in re.finditer(rf"(Match|Check) \d+ {word}", log))
     print(f"  jobs in the log: {dict(events)}; retried by the organiser: {traffic.retried}")
     print(f"  seconds to the next result: median {median(recoveries):.1f}, most {max(recoveries):.1f}")
+    print(f"  beside stalled clients: {', '.join(faults.stalls)}")
     surprises = [line[-600:] for line in log.splitlines() if _is_surprise(line)]
     return found["wrong"] | {
+        "a stalled client holds up nobody, and damage is named and mended": faults.findings,
         "the site met no error of its own": surprises,
         "no process is left over": _left_over(),
     }

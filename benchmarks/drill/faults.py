@@ -1,6 +1,7 @@
 """The faults. Each goes only to a process that descends from the drill, and ends when the site is back."""
 
 import contextlib
+import os
 import signal
 import time
 from collections.abc import Callable
@@ -9,18 +10,22 @@ from random import Random
 
 import psutil
 
+from benchmarks.drill.own_node import OwnNode
 from benchmarks.drill.small_disk import filled
 from benchmarks.drill.traffic import Traffic
 from benchmarks.staging import Stage
 from tests.end_to_end.running import is_gone, wait_for
 from tests.end_to_end.servers import Server
+from tests.end_to_end.stalling import StalledClients
 
 LEASE_SECONDS = 6
 
 
 class Faults:
-    def __init__(self, stage: Stage, traffic: Traffic, disk: Path, random: Random) -> None:
-        self._stage, self._traffic, self._disk, self._random = stage, traffic, disk, random
+    def __init__(self, stage: Stage, traffic: Traffic, disk: Path, node: OwnNode, random: Random) -> None:
+        self._stage, self._traffic, self._disk, self._node, self._random = stage, traffic, disk, node, random
+        self.findings: list[str] = []
+        self.stalls: list[str] = []
 
     def by_name(self) -> dict[str, Callable[[], None]]:
         shared = {
@@ -30,6 +35,9 @@ class Faults:
             "kill the web server": lambda: self._kill("web"),
             "freeze a worker": self._freeze,
             "fill the file store": self._fill,
+            "stall 200 clients": self._stall,
+            "break a runtime": self._break_runtime,
+            "cut a stored program short": self._damage_program,
         }
         if not self._stage.postgres:
             return shared | {
@@ -98,6 +106,47 @@ class Faults:
         with filled(self._disk):
             self._traffic.upload()
             time.sleep(3)
+
+    def _stall(self) -> None:
+        site, (token, bot) = self._stage.site, self._traffic.javascript_bot
+        wait_for("the web server", site.answers)
+        with contextlib.closing(StalledClients(site, token, bot)) as stalled:
+            if not (site.answers("/") and self._traffic.upload()):
+                self.findings.append("the site did not answer beside stalled clients")
+            answered = time.monotonic() - stalled.began
+            while stalled.still_open() and time.monotonic() < stalled.began + 60:
+                time.sleep(1)
+            dropped = time.monotonic() - stalled.began
+            if stalled.open:
+                self.findings.append(f"{len(stalled.open)} stalled clients were not dropped in a minute")
+        self.stalls.append(f"a page and an upload in {answered:.1f} s and all dropped in {dropped:.0f} s")
+
+    def _break_runtime(self) -> None:
+        """Until a match in that language has met it. The audit finds any bot that was blamed."""
+        site, (token, bot) = self._stage.site, self._traffic.javascript_bot
+
+        def play() -> int:
+            return site.http.post("/api/v1/matches/", json={"bots": [bot, bot]}, headers=token).json()["id"]
+
+        wait_for("the web server", site.answers)
+        first = play()  # a worker that has just started must have proved the language
+        wait_for("a match in JavaScript", lambda: site.api(f"matches/{first}/")["status"] == "finished")
+        with self._node.broken():
+            match = play()
+            wait_for("the failure", lambda: f"Match {match} must be run again" in self._stage.log(), 90)
+
+    def _damage_program(self) -> None:
+        site, (token, bot) = self._stage.site, self._traffic.javascript_bot
+        wait_for("the web server", site.answers)
+        name, source = self._stage.inside("program_path", bot), f"/api/v1/bots/{bot}/versions/1/source/"
+        os.truncate(self._disk / "files" / name, 100)
+        if "server's fault" not in site.http.get(source, headers=token).text:
+            self.findings.append("a damaged program was not called the server's fault")
+        if name not in site.run("backup").stderr:
+            self.findings.append("the backup did not name a damaged program")
+        self._traffic.upload_javascript()
+        if not site.http.get(source, headers=token).is_success:
+            self.findings.append("uploading a damaged program again did not mend it")
 
     def _empty_folder(self) -> None:
         for _ in range(300):  # the worker takes a message within 50 ms, so once would hit none

@@ -33,8 +33,10 @@ class Traffic:
 
     def __enter__(self) -> Self:
         self._bots = [self.upload() for _ in self._authors]
+        self.javascript_bot = self._authors[0], self.upload_javascript()
+        checked = [*self._bots, self.javascript_bot[1]]
         wait_for(
-            "the checks", lambda: all(self.site.api(f"bots/{bot}/")["active_version"] for bot in self._bots)
+            "the checks", lambda: all(self.site.api(f"bots/{bot}/")["active_version"] for bot in checked)
         )
         self._hold_tournament()
         wait_for("the tournament", lambda: self.tournaments()[0]["status"] != "scheduled")
@@ -59,6 +61,10 @@ class Traffic:
             return None
         self.accepted.append((answer.json()["id"], source))
         return answer.json()["id"]
+
+    def upload_javascript(self) -> int:
+        made = self.site.upload(self._authors[0], STARTERS["javascript"].read_text(), "other", "bot.js")
+        return made.raise_for_status().json()["id"]
 
     def tournaments(self) -> list[dict]:
         return self.site.api("tournaments/?page_size=200")["results"]

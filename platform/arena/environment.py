@@ -9,6 +9,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+TOKEN_AUTH_METHODS = ("client_secret_basic", "client_secret_post")
 _SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
@@ -70,7 +71,16 @@ def site_url() -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
-def database(data_folder: Path, lease_seconds: int) -> dict[str, Any]:
+def redis_url() -> str:
+    """Has the server's certificate checked unless the URL says otherwise. kombu would take any."""
+    if not (parts := url("REDIS_URL", "redis", "rediss")):
+        return ""
+    if parts.scheme == "redis" or "ssl_cert_reqs=" in parts.query:
+        return text("REDIS_URL")
+    return parts._replace(query=f"{parts.query}&ssl_cert_reqs=required".lstrip("&")).geturl()
+
+
+def database(data_folder: Path) -> dict[str, Any]:
     if not url("DATABASE_URL", "postgresql", "postgres"):
         return {
             "ENGINE": "django.db.backends.sqlite3",
@@ -84,11 +94,11 @@ def database(data_folder: Path, lease_seconds: int) -> dict[str, Any]:
             },
         }
     given: dict[str, Any] = environ.Env.db_url_config(text("DATABASE_URL"))
-    # A machine that freezes or vanishes inside a transaction must not keep its locks.
-    options = {"connect_timeout": 5, "options": f"-c idle_in_transaction_session_timeout={lease_seconds}s"}
+    options = {"connect_timeout": 5}
     return given | {
         "CONN_MAX_AGE": 60,
         "CONN_HEALTH_CHECKS": True,
+        "DISABLE_SERVER_SIDE_CURSORS": True,  # a pooler may hand each statement to another connection
         "OPTIONS": options | given.get("OPTIONS", {}),
     }
 
@@ -143,6 +153,10 @@ def identity_providers() -> list[dict[str, Any]]:
             "name": text("ARENA_OIDC_NAME", issuer.netloc),
             "client_id": required("ARENA_OIDC_CLIENT_ID", "ARENA_OIDC_URL"),
             "secret": required("ARENA_OIDC_SECRET", "ARENA_OIDC_URL"),
-            "settings": {"server_url": issuer.geturl().rstrip("/"), "oauth_pkce_enabled": True},
+            "settings": {
+                "server_url": issuer.geturl().rstrip("/"),
+                "oauth_pkce_enabled": True,
+                "token_auth_method": choice("ARENA_OIDC_AUTH", "either", *TOKEN_AUTH_METHODS),
+            },
         }
     ]

@@ -9,7 +9,7 @@ from tablic import viewer
 
 DATA_FOLDER = open_data_folder(env.text("ARENA_DATA", "arena-data"))
 UNSAFE_NO_SANDBOX = env.flag("ARENA_UNSAFE_NO_SANDBOX")
-REDIS_URL = env.text("REDIS_URL") if env.url("REDIS_URL", "redis", "rediss") else ""
+REDIS_URL = env.redis_url()
 SIGN_UP = env.choice("ARENA_SIGN_UP", "open", "invited", "sso")
 CLASS_SIZE = env.number("ARENA_CLASS_SIZE", 100, 1, 100_000)
 LEASE_SECONDS = env.number("ARENA_LEASE_SECONDS", 30, 4, 3600)
@@ -119,7 +119,7 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {"default": env.database(DATA_FOLDER, LEASE_SECONDS)}
+DATABASES = {"default": env.database(DATA_FOLDER)}
 CACHES = {
     # In the database, so that every web process counts failed logins together.
     "default": {
@@ -146,7 +146,10 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a tournament's form sends each ticked bo
 FORM_RENDERER = "arena.web.forms.Renderer"
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = [
+    "django.contrib.auth.backends.ModelBackend",  # finds a name in any case and script
+    "allauth.account.auth_backends.AuthenticationBackend",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

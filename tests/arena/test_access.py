@@ -39,7 +39,7 @@ SECRET_RATING = 737373737
 
 
 @pytest.fixture(params=["public", "hidden", "private"])
-def scene(request, worker):
+def scene(request, worker, monkeypatch):
     people = {role: Person(role.replace(" ", "-"), organiser="organiser" in role) for role in ROLES[1:]}
     people["other organiser"].new_league(slug="other")
     league = people["organiser"].new_league(
@@ -106,6 +106,7 @@ def scene(request, worker):
         bot=bot,
         greedy=greedy,
         worker=worker,
+        monkeypatch=monkeypatch,
     )
     for part in PARTS:
         if hasattr(part, "furnish"):

@@ -51,6 +51,25 @@ def test_the_setup_link_makes_one_organiser_once(client):
     assert new_setup_path() is None
 
 
+def test_running_setup_again_leaves_the_link_that_it_showed_before(client, capsys):
+    for _ in range(2):
+        call_command("setup")
+    first, second = re.findall(r"/setup/\S+", capsys.readouterr().out)
+    assert sign_up(client, "prof", first).url == "/"
+    assert Client().get(second).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("name", "other"), [("Đorđe", "đorđe"), ("Đorđe", "ĐORĐE"), ("Шумадинац", "шУМАДИНАЦ")]
+)
+def test_a_name_is_one_account_in_any_case_and_script(name, other):
+    assert sign_up(Client(), name).status_code == 302
+    assert "already exists" in sign_up(Client(), other).text
+    browser = Client()
+    assert browser.post("/accounts/login/", {"login": other, "password": PASSWORD}).status_code == 302
+    assert f"<h1>{name}</h1>" in browser.get("/accounts/").text
+
+
 def test_the_setup_link_dies_when_an_organiser_is_made_another_way(client):
     path = new_setup_path()
     add_user("prof", organiser=True)

@@ -5,17 +5,21 @@ import json
 import zipfile
 
 import pytest
+from django.apps import apps
 from django.core.cache import cache
 from django.core.files.storage import default_storage
 
 from arena.accounts.models import User
 from arena.accounts.services import add_user
 from arena.bots.models import Bot
+from arena.jobs import file_cache
 from arena.ladder.rating import refit_stale_ladders
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
 from arena.matches.queueing import queue_matches
-from arena.operations.housekeeping import keep_house
+from arena.operations.deletion import links_to_accounts
+from arena.operations.exporting import FIELDS, own_rows
+from arena.operations.housekeeping import forget_erased_programs, keep_house
 from arena.web.refusal import Refusal
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
@@ -117,6 +121,58 @@ def test_an_export_holds_a_persons_own_things_and_no_secret(worker, rivals, ana)
     League.objects.update(leaderboard_hidden=True)
     assert f"{folder}/ratings.json" not in unpacked(ana.browser.post("/accounts/export/").getvalue())
     assert [ana.browser.post("/accounts/export/").status_code for _ in range(2)] == [200, 429]
+
+
+def test_a_person_removed_from_a_private_league_exports_nothing_of_it(worker, teacher, ana, boris):
+    league = teacher.new_league(is_public=False)
+    ana.join(league)
+    boris.join(league)
+    bot = worker.ready(ana, talker("the first"), league=league.slug)
+    bot.teammates.add(boris.user)
+    league.memberships.filter(user=ana.user).delete()
+    boris.send("post", f"bots/{bot.pk}/versions/", text=talker("the second"))
+    assert b"source of the second" in b"".join(
+        unpacked(boris.browser.post("/accounts/export/").getvalue()).values()
+    )
+    assert list(unpacked(ana.browser.post("/accounts/export/").getvalue())) == [
+        "account.json",
+        "tables/accounts.token.user.json",
+    ]
+
+
+def test_every_link_to_an_account_is_exported_by_fields_that_exist(ana):
+    links = {f"{link.model._meta.label_lower}.{link.name}" for link in links_to_accounts()}
+    assert links - set(own_rows(ana.user)) == {
+        "courses.grade.member",  # organisers hand grades out
+        "bots.bot.disqualified_by",  # the bot is someone else's
+        "tournaments.entry.owner_at_start",  # it is in its bot's folder
+        "accounts.user_groups.user",
+        "accounts.user_user_permissions.user",
+    }
+    for label, names in FIELDS.items():
+        assert set(names.split()) <= {field.attname for field in apps.get_model(label)._meta.concrete_fields}
+
+
+def test_an_export_says_which_file_is_damaged_and_holds_the_rest(worker, rivals, ana):
+    match = played(worker, *rivals)
+    worker.ready(ana, talker("the second"))
+    default_storage.delete(rivals[0].active_version.source.path)
+    default_storage.delete(match.participants.first().log_path)
+    files = unpacked(ana.browser.post("/accounts/export/").getvalue())
+    folder = f"bots/{rivals[0].pk}-mine"
+    assert b"missing or damaged" in files[f"{folder}/v1.txt"]
+    assert b"missing or damaged" in files[f"{folder}/logs/match-{match.pk}-0.txt"]
+    assert files[f"{folder}/v2/bot.py"] == talker("the second").encode()
+
+
+def test_an_erased_source_leaves_the_workers_cache_and_the_others_stay(settings, worker, ana, boris):
+    settings.PROGRAM_CACHE_MIB = 10
+    mine, his = worker.ready(ana, talker("ana")), worker.ready(boris, talker("boris"))
+    assert file_cache.read(mine.active_version.source_id)
+    delete(ana)
+    forget_erased_programs()
+    assert file_cache.read(mine.active_version.source_id) is None
+    assert file_cache.read(his.active_version.source_id)
 
 
 def test_a_deleted_account_is_gone_and_others_results_stay(

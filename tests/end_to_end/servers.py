@@ -101,6 +101,26 @@ class Postgres(Server):
             return True
 
 
+class PgBouncer(Server):
+    """Pools by transaction, with its defaults otherwise."""
+
+    owner = NOBODY
+
+    def __init__(self, postgres):
+        self.postgres = postgres
+
+    def prepare(self):
+        self.url = f"postgresql://arena@127.0.0.1:{self.port}/postgres"
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={self.postgres.port} user=arena\n[pgbouncer]\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\n"
+        )
+        return [installed("pgbouncer", *Path("/usr/sbin").glob("pgbouncer")), "pgbouncer.ini"]
+
+    answers = Postgres.answers
+
+
 class Redis(Server):
     def prepare(self):
         self.url = f"redis://127.0.0.1:{self.port}/0"

@@ -13,5 +13,5 @@ def test_a_short_drill_loses_nothing():
     if "is not installed" in drill.stderr or "needs user namespaces" in drill.stderr:
         pytest.skip(drill.stderr.splitlines()[-1])
     assert drill.returncode == 0, drill.stdout + drill.stderr
-    assert "postgresql: 9 faults" in drill.stdout
-    assert drill.stdout.count("holds: ") == 7
+    assert "postgresql: 12 faults" in drill.stdout
+    assert drill.stdout.count("holds: ") == 8

@@ -51,6 +51,11 @@ def test_the_compose_file_has_no_default_secret_and_gives_no_rights_away(service
         assert all(volume["type"] == "volume" for volume in service.get("volumes", []))
 
 
+def test_the_number_of_workers_outlasts_the_next_up(tmp_path):
+    config = compose_config(tmp_path, "POSTGRES_PASSWORD=chosen\nARENA_WORKERS=4\n")
+    assert json.loads(config.stdout)["services"]["worker"]["scale"] == 4
+
+
 def test_the_compose_files_commands_do_the_main_job_under_dockers_rules(
     services, postgres_url, redis_url, new_site, tmp_path
 ):

@@ -1,10 +1,10 @@
 import unicodedata
 from functools import cached_property
+from typing import Any, ClassVar
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
@@ -20,6 +20,18 @@ def validate_username(name: str) -> None:
         raise ValidationError(gettext("A name holds letters of any script, digits and @ . + - _ only."))
 
 
+def folded(name: str) -> str:
+    """Returns a name without its case, in any script. SQLite can fold only ASCII."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+class Users(UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """Finds the account that signs in by this name. Of an old pair, each has its own spelling."""
+        name = User.normalize_username(username or "")
+        return self.filter(username=name).first() or self.get(folded_name=folded(name))
+
+
 class User(AbstractUser):
     username = models.CharField(
         max_length=150,
@@ -31,8 +43,16 @@ class User(AbstractUser):
         default=False, help_text="May create leagues, and organises the default ones."
     )
 
-    class Meta:
-        constraints = [models.UniqueConstraint(Lower("username"), name="one_user_for_a_name")]
+    folded_name = models.TextField(  # noqa: DJ001 - only nulls may repeat
+        null=True, unique=True, editable=False, help_text="Null if an older account folded to the same."
+    )
+
+    objects: ClassVar[Users] = Users()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding or self.folded_name:
+            self.folded_name = folded(self.username)
+        super().save(*args, **kwargs)
 
     # A user is loaded afresh for each request, so these are asked once a page however many rows it has.
     @cached_property

@@ -51,11 +51,12 @@ def token_owner(secret: str) -> User | None:
     return User.objects.filter(tokens__digest=_digest(secret), is_active=True).first()
 
 
-def new_setup_path() -> str | None:
-    """None once the site has an organiser. Earlier links stop working."""
+def new_setup_path(*, keep_earlier: bool = False) -> str | None:
+    """Makes a link to the first organiser's account. None once the site has an organiser."""
     secret = secrets.token_urlsafe(24)
     with transaction.atomic():
-        SetupLink.objects.all().delete()
+        if not keep_earlier:
+            SetupLink.objects.all().delete()
         if _has_organiser():
             return None
         SetupLink.objects.create(digest=_digest(secret))
@@ -68,7 +69,7 @@ def open_setup_links(secret: str) -> QuerySet[SetupLink]:
 
 @transaction.atomic
 def make_first_organiser(secret: str, sign_up: Callable[[], User]) -> User:
-    if not open_setup_links(secret).delete()[0]:
+    if not (open_setup_links(secret).exists() and SetupLink.objects.all().delete()[0]):
         raise Refusal(gettext("This link has just been used."))
     user = sign_up()
     user.is_organiser = True

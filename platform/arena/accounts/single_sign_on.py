@@ -7,6 +7,8 @@ from typing import Any
 import requests
 from allauth.socialaccount import forms as social_forms
 from allauth.socialaccount import views as social
+from allauth.socialaccount.providers.oauth2.client import OAuth2Error
+from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect import views as openid
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -22,6 +24,22 @@ class SignupForm(social_forms.SignupForm):  # type: ignore[misc]
         return super()._get_signup_fields(options)
 
 
+class _Provider(openid.OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
+    def get_access_token_data(self, request: HttpRequest, app: Any, client: Any, **options: Any) -> Any:
+        """Sends the secret in the standard's default way, and then in the other.
+
+        Discovery lists the ways that a provider knows, but not the one that this client is registered with.
+        """
+        if app.settings["token_auth_method"] == "either":
+            client.basic_auth = True
+            try:
+                return super().get_access_token_data(request, app, client, **options)
+            except OAuth2Error as refusal:
+                logger.info("The identity provider refused client_secret_basic: %s", refusal)
+                client.basic_auth = False
+        return super().get_access_token_data(request, app, client, **options)
+
+
 @require_POST
 def leave_for_provider(request: HttpRequest, provider_id: str) -> HttpResponse:
     """By way of a page, since our content security policy lets no form be redirected to another site."""
@@ -34,7 +52,12 @@ def leave_for_provider(request: HttpRequest, provider_id: str) -> HttpResponse:
 
 
 def come_back(request: HttpRequest, provider_id: str) -> HttpResponse:
-    return _asking_provider(openid.callback, request, provider_id)
+    return _asking_provider(_callback, request, provider_id)
+
+
+def _callback(request: HttpRequest, provider_id: str) -> HttpResponse:
+    response: HttpResponse = OAuth2CallbackView.adapter_view(_Provider(request, provider_id))(request)
+    return response
 
 
 def _asking_provider(view: Callable[..., HttpResponse], request: HttpRequest, provider: str) -> HttpResponse:

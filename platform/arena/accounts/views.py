@@ -1,6 +1,7 @@
 from allauth.account.forms import SignupForm
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
@@ -27,11 +28,12 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
     form = SignupForm(request.POST or None)
     if form.is_valid():
         try:
-            login(request, services.make_first_organiser(secret, lambda: form.save(request)))
+            user = services.make_first_organiser(secret, lambda: form.save(request))
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
-            for address in EmailAddress.objects.filter(user=request.user):
+            login(request, user, settings.AUTHENTICATION_BACKENDS[0])
+            for address in EmailAddress.objects.filter(user=user):
                 address.send_confirmation(request, signup=True)
             messages.success(
                 request, gettext("You are this site's organiser. Give its address to your players.")

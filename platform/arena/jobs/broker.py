@@ -3,8 +3,11 @@
 import functools
 import hashlib
 import logging
+import time
+from datetime import UTC, datetime
 
 from celery import Celery
+from celery.schedules import schedule
 from django.conf import settings
 from django.db import transaction
 
@@ -15,10 +18,24 @@ SHARED_QUEUE = "arena"
 TICK_SECONDS = 2
 _STALE_SECONDS = 10
 
+_CLOCKS_ORIGIN = time.time() - time.monotonic()
+
+
+def steady_now() -> datetime:
+    """Returns a time that never jumps. By a wall clock that was set back, beat would sleep."""
+    return datetime.fromtimestamp(_CLOCKS_ORIGIN + time.monotonic(), UTC)
+
+
 app = Celery("arena")
 app.conf.update(
     imports=["arena.operations.tasks"],
-    beat_schedule={"tick": {"task": TICK, "schedule": TICK_SECONDS, "options": {"expires": _STALE_SECONDS}}},
+    beat_schedule={
+        "tick": {
+            "task": TICK,
+            "schedule": schedule(TICK_SECONDS, nowfun=steady_now),
+            "options": {"expires": _STALE_SECONDS},
+        }
+    },
     beat_scheduler="celery.beat:Scheduler",
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,

@@ -2,11 +2,14 @@
 
 import contextlib
 import os
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from django.conf import settings
 
 from arena.data_folder import locked
+
+_BATCH = 500
 
 
 def read(name: str) -> bytes | None:
@@ -36,8 +39,13 @@ def write(name: str, content: bytes) -> None:
         draft.replace(_folder() / name)
 
 
-def forget(name: str) -> None:
-    (_folder() / name).unlink(missing_ok=True)
+def keep_only(still_stored: Callable[[list[str]], Iterable[str]]) -> None:
+    """Removes every copy but those that `still_stored` picks from a batch of names."""
+    names = [path.name for path in _folder().glob("*") if path.name != "draft"]
+    for start in range(0, len(names), _BATCH):
+        batch = names[start : start + _BATCH]
+        for name in set(batch).difference(still_stored(batch)):
+            (_folder() / name).unlink(missing_ok=True)
 
 
 def _folder() -> Path:

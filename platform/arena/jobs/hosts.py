@@ -14,7 +14,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.data_folder import locked
-from arena.jobs.models import LONGEST_QUIET, Host
+from arena.jobs.models import Host, lately
 from bots_sandbox import LANGUAGES, language_problem, sandbox_problem
 
 PULSE = timedelta(seconds=10)
@@ -73,7 +73,7 @@ def this_host(*, ticking: bool = False) -> Host:
     """Also says that it is alive, and with `ticking` that the scheduler is."""
     host, now = Host.objects.get(name=host_name()), timezone.now()
     last = host.ticked_at if ticking else host.seen_at
-    if last is None or last < now - PULSE:
+    if last is None or abs(now - last) > PULSE:
         Host.objects.filter(pk=host.pk).update(seen_at=now, ticked_at=now if ticking else host.ticked_at)
     return host
 
@@ -103,11 +103,11 @@ def live_hosts() -> list[Host]:
 
 
 def answering_hosts() -> QuerySet[Host]:
-    return Host.objects.filter(stopped=False, seen_at__gt=timezone.now() - LONGEST_QUIET)
+    return Host.objects.filter(stopped=False, seen_at__range=lately())
 
 
 def scheduler_ticks() -> bool:
-    return Host.objects.filter(ticked_at__gt=timezone.now() - LONGEST_QUIET).exists()
+    return Host.objects.filter(ticked_at__range=lately()).exists()
 
 
 def languages_beyond(host: Host) -> list[str]:

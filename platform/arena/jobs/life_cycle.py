@@ -15,8 +15,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.jobs.logs import about
-from arena.jobs.models import Job
+from arena.jobs.models import Job, lately
 from arena.jobs.outages import is_outage
+from arena.jobs.storage import DamagedFile
 from bots_sandbox import SandboxError
 
 logger = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ def run(job: AnyJob, work: Callable[[AnyJob], None]) -> None:
                 work(job)
         except LeaseLost:
             logger.warning("%s passed to another worker", job)
-        except SandboxError as error:
+        except (SandboxError, DamagedFile) as error:
             logger.warning("%s must be run again: %s", job, error)
             _retry(job, str(error))
         except Exception as error:
@@ -83,6 +84,12 @@ def finishing(job: Job) -> Iterator[None]:
 
 
 def requeue_expired(jobs: QuerySet[AnyJob]) -> None:
+    """Takes back jobs whose lease has run out, and cuts waits that a clock set back has stretched."""
+    now, ahead = timezone.now(), lately()[1]
+    if (early := jobs.filter(status=Job.Status.QUEUED, not_before__gt=ahead)).exists():
+        early.update(not_before=now)
+    if (stretched := jobs.filter(status=Job.Status.RUNNING, lease_until__gt=ahead + LEASE)).exists():
+        stretched.update(lease_until=now + LEASE)
     for job in jobs.filter(status=Job.Status.RUNNING, lease_until__lt=timezone.now()):
         _take_back(job, "its worker stopped answering")
 

@@ -1,10 +1,15 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import models
 from django.utils import timezone
 
 LONGEST_QUIET = timedelta(minutes=1)
 """A healthy worker is heard from several times in this span."""
+
+
+def lately() -> tuple[datetime, datetime]:
+    """Returns the span in which a live part was heard from. Beyond it, the clock has been set back."""
+    return timezone.now() - LONGEST_QUIET, timezone.now() + LONGEST_QUIET
 
 
 class Job(models.Model):
@@ -62,7 +67,7 @@ class Host(models.Model):
 
     @property
     def answers(self) -> bool:
-        return not self.stopped and self.seen_at > timezone.now() - LONGEST_QUIET
+        return not self.stopped and abs(timezone.now() - self.seen_at) < LONGEST_QUIET
 
     @property
     def sandboxed(self) -> bool:

@@ -38,7 +38,12 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
 
     def exists(self, name: str) -> bool:
         with _as_os_errors(name):
-            return bool(super().exists(name))
+            try:
+                return bool(super().exists(name))
+            except ClientError as error:
+                if error.response["Error"]["Code"] == "403":  # a missing key, to one who may not list
+                    return False
+                raise
 
     def delete(self, name: str) -> None:
         with _as_os_errors(name):
@@ -63,6 +68,11 @@ def _as_os_errors(name: str) -> Iterator[None]:
         code = error.response.get("Error", {}).get("Code")
         if code == "NoSuchKey":
             raise FileNotFoundError(errno.ENOENT, "No such file in the bucket", name) from None
+        if code == "AccessDenied":
+            needed = "s3:ListBucket, s3:GetObject, s3:PutObject and s3:DeleteObject"
+            raise StoreUnavailable(
+                errno.EACCES, f"the bucket denied access, and its key needs {needed}"
+            ) from error
         raise StoreUnavailable(errno.EIO, f"the bucket answered {code}") from error
     except BotoCoreError as error:
         raise StoreUnavailable(errno.EIO, "the bucket is out of reach") from error

@@ -38,7 +38,8 @@ class OverviewSerializer(serializers.Serializer[None]):
     workers = WorkerSerializer(many=True)
     last_five_minutes = serializers.IntegerField(help_text="Matches finished.")
     last_hour = serializers.IntegerField()
-    failed = FailedMatchSerializer(many=True)
+    failed = FailedMatchSerializer(many=True, help_text="The latest. `matches/?status=failed` lists all.")
+    failed_count = serializers.IntegerField()
     stranded = serializers.IntegerField(help_text="Queued matches in languages that no one worker runs.")
 
 
@@ -49,7 +50,9 @@ class OverviewView(APIView):
 
     @extend_schema(responses=OverviewSerializer)
     def get(self, request: Request) -> Response:
-        return Response(OverviewSerializer(overview(signed_in(request))).data)  # type: ignore[arg-type]
+        state = overview(signed_in(request))
+        shown = state._asdict() | {"failed": state.failed[:50], "failed_count": state.failed.count()}
+        return Response(OverviewSerializer(shown).data)  # type: ignore[arg-type]
 
 
 class RetryView(APIView):

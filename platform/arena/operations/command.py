@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from arena.data_folder import locked
+from arena.matches.damage import damaged_files
 
 PREPARING_LOCK = settings.DATA_FOLDER / "preparing.lock"
 """Held by `arena up` until the database is fit to serve pages from."""
@@ -30,6 +31,11 @@ class ArenaCommand(BaseCommand):
     def say(self, text: str) -> None:
         self.stdout.write(text)
         self.stdout.flush()
+
+    def name_damaged_files(self) -> None:
+        """Lists the stored files that can't be read on standard error, since a backup may be on the other."""
+        for line in damaged_files():
+            self.stderr.write(f"Missing or damaged: {line}")
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:

@@ -20,9 +20,7 @@ def site(request: HttpRequest) -> dict[str, object]:
     return {
         "leagues": usual_leagues(user)[:3],
         "is_any_organiser": bool(user and (user.is_organiser or user.organiser_of)),
-        "benched": own.filter(active_version__faulty_streak__gte=BENCHING_STREAK)[:3]
-        if own is not None
-        else [],
+        "benched": own.filter(active_version__faulty_streak__gte=BENCHING_STREAK) if own is not None else [],
         "sends_email": settings.SENDS_EMAIL,
         "sso_name": settings.SSO_NAME,
         "sign_up": settings.SIGN_UP,

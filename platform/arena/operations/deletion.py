@@ -1,5 +1,9 @@
 """Deleting an account. Others' results hang on its bots, so a nameless shell of it stays."""
 
+from collections.abc import Iterator
+from typing import Any
+
+from django.apps import apps
 from django.db import models, transaction
 from django.db.models import Q
 from django.utils.translation import gettext
@@ -8,6 +12,7 @@ from arena.accounts.models import DELETED_PREFIX, User
 from arena.accounts.services import lock_user
 from arena.bots.models import Bot, Check, StoredProgram, Version
 from arena.bots.store import store_source
+from arena.bots.teams import pass_to_teammate
 from arena.bots.versions import lock_bot
 from arena.courses.models import Grade
 from arena.jobs.broker import wake_worker
@@ -16,7 +21,6 @@ from arena.jobs.models import Job
 from arena.leagues.models import League, new_invitation
 from arena.leagues.services import note_change
 from arena.matches.models import Participant
-from arena.operations.exporting import links_to_accounts
 from arena.play.services import close_tables_with
 from arena.tournaments.models import Entry, Tournament
 from arena.web.refusal import Refusal
@@ -24,6 +28,13 @@ from arena.web.text import searchable
 from bots_sandbox import Program
 
 _ERASED = "deleted.txt"
+
+
+def links_to_accounts() -> Iterator["models.ForeignKey[Any, Any]"]:
+    for model in apps.get_models(include_auto_created=True):
+        for field in model._meta.concrete_fields:
+            if isinstance(field, models.ForeignKey) and field.related_model is User:
+                yield field
 
 
 @transaction.atomic
@@ -57,13 +68,7 @@ def _require_successors(user: User) -> None:
 
 
 def _hand_on_or_retire(bot: Bot) -> None:
-    """A team's bot goes to whoever joined first, and has no bot of that name."""
-    namesakes = Bot.objects.filter(league=bot.league_id, name=bot.name, owner__isnull=False).values("owner")
-    team = Bot.teammates.through.objects.filter(bot=bot).exclude(user__in=namesakes)
-    if heir := team.order_by("pk").first():
-        bot.owner = heir.user
-        heir.delete()
-    elif not bot.teammates.exists():
+    if not pass_to_teammate(bot):
         bot.retired, bot.source_is_public = True, False
     bot.search_text, bot.team_invitation = searchable(f"{bot.name} {bot.owner_name}"), new_invitation()
     bot.save()

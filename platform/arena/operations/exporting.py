@@ -1,36 +1,79 @@
-"""A person's own data, as one zip. It follows the models, so a new app's rows are in it by themselves."""
+"""A person's own data, as one zip. It holds only the fields named here, of rows that its owner may see."""
 
 import json
-import re
 import tempfile
 import zipfile
 from collections.abc import Iterator
 from typing import IO, Any
 
-from django.apps import apps
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import models
+from django.db.models import QuerySet
 
 from arena.accounts.models import User
-from arena.bots.models import Bot, Version
+from arena.bots.access import visible_bots
+from arena.bots.models import Bot, Check
 from arena.bots.sources import safe_name
 from arena.bots.store import load_program
+from arena.jobs.storage import DamagedFile
 from arena.ladder.models import PastRating
+from arena.languages.models import ReadersLanguage
+from arena.leagues.access import visible_leagues
 from arena.matches.files import log_of
 from arena.matches.models import Match, Participant
 from arena.matches.selectors import of_bot, visible_matches
-from arena.tournaments.models import Entry
+from arena.play.models import Table
+from arena.replays.models import Review
+from arena.tournaments.models import Entry, Event, Notice
+from arena.workbench.models import VersionTest
 
-_WITHHELD = re.compile("seed|secret|invitation|digest|password|lease|_path$|^host$|^last_failure$")
-_SAFE_JSON = {"socialaccount.SocialAccount.extra_data", "tournaments.Notice.text"}
-"""Other JSON may hold what its owner can't see, such as an opponent's cards."""
+_JOB = "status created_at ended_at"
+FIELDS = {
+    "accounts.user": "username first_name last_name email is_organiser is_active date_joined last_login",
+    "accounts.token": "name created_at",
+    "account.emailaddress": "email verified primary",
+    "socialaccount.socialaccount": "provider uid last_login date_joined extra_data",
+    "languages.readerslanguage": "language",
+    "leagues.membership": "league_id is_organiser",
+    "bots.bot": "league_id name active_version_id source_is_public retired disqualified created_at",
+    "bots.bot_teammates": "bot_id",
+    "bots.version": "bot_id number status faulty_streak error created_at",
+    "bots.check": f"version_id {_JOB}",
+    "matches.match": f"league_id kind deals target draws {_JOB}",
+    "matches.participant": "match_id position version_id bot_id wins faults points first_fault",
+    "ladder.pastrating": "bot_id version_id at elo low high games",
+    "tournaments.entry": "tournament_id bot_id state pinned_id extended_to version_id rank",
+    "tournaments.event": "tournament_id at",
+    "tournaments.notice": "tournament_id text created_at read",
+    "workbench.versiontest": f"league_id new_id old_id elo0 elo1 max_games outcome seconds {_JOB}",
+    "replays.review": f"match_id game {_JOB}",
+    "play.table": "league_id teams seat target decisions created_at moved_at",
+}
 
 
-def links_to_accounts() -> Iterator["models.ForeignKey[Any, Any]"]:
-    for model in apps.get_models(include_auto_created=True):
-        for field in model._meta.concrete_fields:
-            if isinstance(field, models.ForeignKey) and field.related_model is User:
-                yield field
+def own_rows(user: User) -> dict[str, QuerySet[Any]]:
+    """Returns the rows that link to the account and that it may see, by the name of the link."""
+    leagues, bots = visible_leagues(user), visible_bots(user).owned_by(user)
+    matches = visible_matches(user).prefetch_related(None)
+    return {
+        "accounts.token.user": user.tokens.all(),
+        "account.emailaddress.user": EmailAddress.objects.filter(user=user),
+        "socialaccount.socialaccount.user": SocialAccount.objects.filter(user=user),
+        "languages.readerslanguage.user": ReadersLanguage.objects.filter(user=user),
+        "leagues.membership.user": user.memberships.all(),
+        "bots.bot.owner": bots.filter(owner=user),
+        "bots.bot_teammates.user": Bot.teammates.through.objects.filter(user=user, bot__in=bots),
+        "bots.check.requested_by": Check.objects.filter(requested_by=user, version__bot__in=bots),
+        "matches.match.requested_by": matches.filter(requested_by=user),
+        "tournaments.event.by": Event.objects.filter(by=user, tournament__league__in=leagues),
+        "tournaments.notice.user": Notice.objects.filter(user=user, tournament__league__in=leagues),
+        "workbench.versiontest.requested_by": VersionTest.objects.filter(
+            requested_by=user, new__bot__in=bots
+        ),
+        "replays.review.requested_by": Review.objects.filter(requested_by=user, match__in=matches),
+        "play.table.user": Table.objects.filter(user=user, league__in=leagues),
+    }
 
 
 def export(user: User) -> IO[bytes]:
@@ -43,38 +86,40 @@ def export(user: User) -> IO[bytes]:
 
 
 def _contents(user: User) -> Iterator[tuple[str, str | bytes]]:
-    yield "account.json", _json(_rows(User.objects.filter(pk=user.pk))[0])
-    for link in links_to_accounts():
-        if rows := _rows(link.model._base_manager.filter(**{link.name: user})):
-            yield f"tables/{link.model._meta.label_lower}.{link.name}.json", _json(rows)
-    for bot in Bot.objects.owned_by(user).select_related("league"):
+    yield "account.json", _json(_allowed(User.objects.filter(pk=user.pk))[0])
+    for link, rows in own_rows(user).items():
+        if found := _allowed(rows):
+            yield f"tables/{link}.json", _json(found)
+    for bot in visible_bots(user).owned_by(user):
         for name, content in _of_bot(bot, user):
             yield f"bots/{bot.pk}-{safe_name(bot.name)}/{name}", content
 
 
 def _of_bot(bot: Bot, user: User) -> Iterator[tuple[str, str | bytes]]:
-    yield "versions.json", _json(_rows(Version.objects.filter(bot=bot)))
+    yield "versions.json", _json(_allowed(bot.versions.all()))
     for version in bot.versions.select_related("source"):
-        for path, content in load_program(version.source).files.items():
-            yield f"v{version.number}/{path}", content
+        try:
+            for path, content in load_program(version.source).files.items():
+                yield f"v{version.number}/{path}", content
+        except DamagedFile as damage:
+            yield f"v{version.number}.txt", str(damage)
     if bot.league.shows_ratings_to(user):
-        yield "ratings.json", _json(_rows(PastRating.objects.filter(bot=bot)))
-    yield "tournaments.json", _json(_rows(Entry.objects.filter(bot=bot)))
+        yield "ratings.json", _json(_allowed(PastRating.objects.filter(bot=bot)))
+    yield "tournaments.json", _json(_allowed(Entry.objects.filter(bot=bot)))
     shown = of_bot(visible_matches(user), bot.pk).filter(status=Match.Status.FINISHED)
     seats = Participant.objects.filter(bot=bot, match__in=shown.values("pk")).order_by("pk")
-    yield "results.json", _json(_rows(seats))
+    yield "results.json", _json(_allowed(seats))
     for seat in seats.exclude(log_path=""):
-        yield f"logs/match-{seat.match_id}-{seat.position}.txt", log_of(seat)
+        try:
+            log = log_of(seat)
+        except DamagedFile as damage:
+            log = str(damage)
+        yield f"logs/match-{seat.match_id}-{seat.position}.txt", log
 
 
-def _rows(rows: models.QuerySet[Any]) -> list[dict[str, Any]]:
-    names = [
-        field.attname
-        for field in rows.model._meta.concrete_fields
-        if str(field) in _SAFE_JSON
-        or not (_WITHHELD.search(field.name) or isinstance(field, models.JSONField | models.BinaryField))
-    ]
-    return list(rows.values(*names))
+def _allowed(rows: QuerySet[Any]) -> list[dict[str, Any]]:
+    meta = rows.model._meta
+    return list(rows.values(meta.pk.attname, *FIELDS[meta.label_lower].split()))
 
 
 def _json(value: object) -> str:

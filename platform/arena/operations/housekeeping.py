@@ -5,11 +5,13 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
-from django.core.cache import cache
+from django.core.cache import cache, caches
 from django.db import transaction
 from django.utils import timezone
 
 from arena.accounts.models import Attempts
+from arena.bots.models import StoredProgram
+from arena.jobs import file_cache
 from arena.jobs.discarding import discard_files, remove_discarded_files
 from arena.jobs.models import Host
 from arena.matches.models import Match, Participant
@@ -38,6 +40,12 @@ def keep_house() -> None:
     clear_old_tables()
     Host.objects.filter(seen_at__lt=timezone.now() - _FORGOTTEN_HOST).delete()
     logger.info("Kept house", extra={"pruned_matches": pruned, "removed_files": removed})
+
+
+def forget_erased_programs() -> None:
+    """Removes them from this machine's cache, unless it has done so lately."""
+    if caches["requests"].add("cache tidied", True, _SECONDS_BETWEEN):
+        file_cache.keep_only(lambda digests: StoredProgram.objects.only("pk").in_bulk(digests))
 
 
 def prune_ladder_records(days: int) -> int:

@@ -23,8 +23,6 @@ from arena.tournaments.acts import rerun
 from arena.tournaments.models import Fixture
 from arena.web.refusal import Refusal
 
-_SHOWN_FAILURES = 50
-
 
 class Lane(NamedTuple):
     kind: str
@@ -72,7 +70,7 @@ def overview(user: User) -> Overview:
         hosts,
         sum(at > now - timedelta(minutes=5) for at in times),
         len(times),
-        with_bots(Match.objects.filter(pk__in=matches.filter(status=Job.Status.FAILED)))[:_SHOWN_FAILURES],
+        with_bots(Match.objects.filter(pk__in=matches.filter(status=Job.Status.FAILED))),
         queued.exclude(pk__in=queued.filter(in_languages_of(hosts))).count() if hosts else 0,
     )
 

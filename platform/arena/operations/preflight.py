@@ -21,15 +21,20 @@ def require_known_languages() -> None:
         raise CommandError(f"ARENA_LANGUAGES names {unknown[0]!r}. Choose from {', '.join(LANGUAGES)}.")
 
 
-def require_migrations() -> None:
+def is_migrated() -> bool:
     executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def require_migrations() -> None:
+    if not is_migrated():
         raise CommandError("The database is not set up for this version of the site. Run `arena setup`.")
 
 
 def has_the_sites_files() -> bool:
-    house = Version.objects.filter(bot__owner=None).select_related("source").first()
-    return house is None or default_storage.exists(house.source.path)
+    """Looks for the first house bots. One that is missing among them is damage, and no other store."""
+    house = Version.objects.filter(bot__owner=None).select_related("source").order_by("pk")[:4]
+    return not house or any(default_storage.exists(each.source.path) for each in house)
 
 
 def require_the_sites_files() -> None:

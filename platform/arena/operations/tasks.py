@@ -14,7 +14,7 @@ from arena.jobs.broker import DEAL, TICK, WORK, app, wake_worker
 from arena.jobs.hosts import host_lock, host_name, test_languages, this_host
 from arena.jobs.outages import is_outage
 from arena.operations import work
-from arena.operations.housekeeping import keep_house
+from arena.operations.housekeeping import forget_erased_programs, keep_house
 from arena.play import dealer
 from bots_sandbox.linux.workspace import remove_abandoned_workspaces
 
@@ -62,6 +62,7 @@ def _note_stopping(**details: object) -> None:
 
 def _tend_this_machine() -> None:
     remove_abandoned_workspaces()
+    forget_erased_programs()
     test_languages(this_host())
 
 

@@ -20,7 +20,7 @@ from arena.operations import deletion
 from arena.operations.context import usual_leagues
 from arena.operations.exporting import export
 from arena.operations.overview import overview, retry
-from arena.web.pages import refusal_as_message
+from arena.web.pages import page_of, refusal_as_message
 from arena.web.refusal import Refusal
 
 _MOST_EXPORTS = 3
@@ -32,13 +32,16 @@ def home(request: HttpRequest) -> HttpResponse:
     top = list(
         ranked().filter(league__in=[each for each in leagues if each.shows_ratings_to(user)], rank__lte=5)
     )
-    matches = visible_matches(user)
+    matches = visible_matches(user).filter(hidden=False)  # an organiser may have it on the projector
+    playing = list(matches.filter(status=Match.Status.RUNNING)[:9])
     context = {
         "tops": [
             (league, league.shows_ratings_to(user), [each for each in top if each.league_id == league.pk])
             for league in leagues
         ],
-        "playing": matches.filter(status=Match.Status.RUNNING)[:8],
+        "has_more_leagues": len(leagues) == 6 and usual_leagues(user).count() > 6,
+        "playing": playing[:8],
+        "more_playing": len(playing) > 8,
         "finished": matches.filter(status=Match.Status.FINISHED)[:6],
     }
     return render(request, "operations/home.html", context)
@@ -46,7 +49,10 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def operations(request: HttpRequest) -> HttpResponse:
-    return render(request, "operations/operations.html", {"overview": overview(signed_in(request))})
+    state = overview(signed_in(request))
+    return render(
+        request, "operations/operations.html", {"overview": state, "page": page_of(request, state.failed)}
+    )
 
 
 @require_POST

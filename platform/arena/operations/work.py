@@ -89,7 +89,7 @@ def tick() -> None:
     catch_up()
     for host in live_hosts():
         if not host.stopped:
-            for _ in range(_waiting_for(host) or host.seen_at < timezone.now() - PULSE):
+            for _ in range(_waiting_for(host) or abs(timezone.now() - host.seen_at) > PULSE):
                 wake_worker(host.name)
 
 

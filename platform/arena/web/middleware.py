@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 Handler = Callable[[HttpRequest], HttpResponse]
 
 MOST_REQUEST_MIB = 128
+TOO_LARGE = f"The request is larger than {MOST_REQUEST_MIB} MiB, far past the limit for an upload."
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
@@ -32,8 +33,7 @@ def refuse_huge_requests(handle: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
         if length.isdecimal() and float(length) > MOST_REQUEST_MIB << 20:
-            detail = f"The request is larger than {MOST_REQUEST_MIB} MiB, far past the limit for an upload."
-            return JsonResponse({"detail": detail}, status=413)
+            return JsonResponse({"detail": TOO_LARGE}, status=413)
         return handle(request)
 
     return middleware

@@ -26,6 +26,5 @@ TABLE = [
 
 
 def furnish(stage):
-    Host.objects.update(
-        ticked_at=timezone.now() + timedelta(hours=1), seen_at=timezone.now() + timedelta(hours=1)
-    )
+    stage.monkeypatch.setattr("arena.jobs.models.LONGEST_QUIET", timedelta(hours=1))  # the crawl is long
+    Host.objects.update(ticked_at=timezone.now())

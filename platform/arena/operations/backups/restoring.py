@@ -70,6 +70,8 @@ def restore_tables(path: Path, manifest: Manifest) -> None:
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            # SQLite let Đorđe and đorđe both sign up. A later migration keeps both, and drops this index.
+            cursor.execute("DROP INDEX IF EXISTS one_user_for_a_name")
         for statement in connection.ops.sql_flush(no_style(), list(found)):  # a migration may have added rows
             cursor.execute(statement)
         for name, content in _members(path):

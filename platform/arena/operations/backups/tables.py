@@ -60,9 +60,12 @@ def one_moment() -> Iterator[None]:
 
 
 def lines_of(table: Table) -> Iterator[bytes]:
-    rows = table._base_manager.order_by("pk").values_list(*columns_of(table))
-    for row in rows.iterator(_BATCH):
-        yield json.dumps(row, default=_as_text, separators=(",", ":")).encode() + b"\n"
+    rows = table._base_manager.order_by("pk").values_list("pk", *columns_of(table))
+    batch = list(rows[:_BATCH])
+    while batch:
+        for row in batch:
+            yield json.dumps(row[1:], default=_as_text, separators=(",", ":")).encode() + b"\n"
+        batch = list(rows.filter(pk__gt=batch[-1][0])[:_BATCH])
 
 
 def insert_lines(table: Table, columns: list[str], lines: Iterable[bytes]) -> None:

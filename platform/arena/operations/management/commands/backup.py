@@ -7,6 +7,7 @@ from django.core.management.base import CommandError
 
 from arena.operations.backups.writing import new_backup_path, save_backup, write_backup
 from arena.operations.command import ArenaCommand
+from arena.operations.preflight import is_migrated
 
 
 class Command(ArenaCommand):
@@ -35,3 +36,5 @@ class Command(ArenaCommand):
                 self.say(f"Saved {contents.rows:,} rows and {contents.files:,} files in:\n{path}")
         except OSError as error:
             raise CommandError(f"Can't back up to {path}: {error.strerror}.") from None
+        if is_migrated():
+            self.name_damaged_files()

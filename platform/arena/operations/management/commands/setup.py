@@ -11,5 +11,5 @@ class Command(ArenaCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         set_up_site()
         self.say("The site is set up.")
-        if path := new_setup_path():
+        if path := new_setup_path(keep_earlier=True):  # Docker Compose runs this again at every `up`
             self.say(f"Make the first organiser's account at this one-time path of the site: {path}")

@@ -1,4 +1,5 @@
 import gc
+import logging
 import os
 import shutil
 from argparse import SUPPRESS, ArgumentParser
@@ -12,6 +13,7 @@ from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
 from arena.data_folder import locked
+from arena.jobs import file_cache
 from arena.operations.command import PREPARING_LOCK, ArenaCommand, add_address_arguments, listen
 
 
@@ -31,6 +33,10 @@ class Command(ArenaCommand):
         shutil.rmtree(counts, ignore_errors=True)
         counts.mkdir(parents=True, exist_ok=True)
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(counts)
+        if settings.PROGRAM_CACHE_MIB:  # only a worker sees to it that erased sources leave its cache
+            file_cache.keep_only(lambda names: [])
+            settings.PROGRAM_CACHE_MIB = 0
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every request that waits
         _Server(listener.detach()).run()
 
 
@@ -43,13 +49,11 @@ class _Server(BaseApplication):  # type: ignore[misc]
         options = {
             "bind": f"fd://{self._socket}",
             "workers": settings.WEB_PROCESSES,
-            "threads": 8,
-            "worker_class": "gthread",
+            "worker_class": "arena.web.server.WaitressWorker",
             "preload_app": True,
             "timeout": 120,
             "graceful_timeout": 2,
             "loglevel": "warning",
-            "forwarded_allow_ips": "",  # ARENA_PROXIES alone says whom to believe
             "control_socket_disable": True,
         }
         for name, value in options.items():

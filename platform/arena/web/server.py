@@ -1,0 +1,95 @@
+"""The web server's processes. gunicorn keeps them alive, and in each waitress serves the requests.
+
+waitress reads a whole request before it takes a thread, and buffers the answer, so a slow client holds none.
+"""
+
+import json
+import os
+import resource
+import time
+from typing import Any
+
+from gunicorn.workers.base import Worker
+from waitress import create_server, wasyncore
+from waitress.channel import HTTPChannel
+from waitress.task import ErrorTask
+
+from arena.web.middleware import MOST_REQUEST_MIB, TOO_LARGE
+
+THREADS = 8
+PATIENCE_SECONDS = 30
+SLOWEST_BYTES_A_SECOND = 5000
+_MOST_CONNECTIONS = 2000
+
+
+class _ErrorAsJson(ErrorTask):  # type: ignore[misc]
+    def execute(self) -> None:
+        error = self.request.error
+        body = json.dumps({"detail": TOO_LARGE if error.code == 413 else f"{error.reason}: {error.body}"})
+        self.status, self.content_length = f"{error.code} {error.reason}", len(body)
+        self.response_headers.append(("Content-Type", "application/json"))
+        self.set_close_on_finish()
+        self.write(body.encode())
+
+
+class _Connection(HTTPChannel):  # type: ignore[misc]
+    """Has a deadline, which the bytes that pass put off. waitress's own timeout spares a trickle."""
+
+    error_task_class = _ErrorAsJson
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self.deadline = time.monotonic() + PATIENCE_SECONDS
+        super().__init__(*args, **kwargs)
+
+    def received(self, data: bytes) -> Any:
+        self._put_off(len(data) / SLOWEST_BYTES_A_SECOND)
+        return super().received(data)
+
+    def send(self, *args: Any, **kwargs: Any) -> int:
+        sent: int = super().send(*args, **kwargs)
+        self._put_off(sent / SLOWEST_BYTES_A_SECOND)
+        return sent
+
+    def service(self) -> None:
+        self._put_off(PATIENCE_SECONDS)
+        super().service()
+        self._put_off(PATIENCE_SECONDS)
+
+    def close_if_stalled(self) -> None:
+        if self.requests and not self.total_outbufs_len:  # it is the client who waits
+            self._put_off(PATIENCE_SECONDS)
+        elif time.monotonic() > self.deadline:
+            self.handle_close()
+
+    def _put_off(self, seconds: float) -> None:
+        self.deadline = min(self.deadline + seconds, time.monotonic() + PATIENCE_SECONDS)
+
+
+class WaitressWorker(Worker):  # type: ignore[misc]
+    def run(self) -> None:
+        most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+        sockets: dict[int, Any] = {}
+        server = create_server(
+            self.wsgi,
+            sockets,
+            sockets=[self.sockets[0].sock],
+            threads=THREADS,
+            connection_limit=min(_MOST_CONNECTIONS, most_files // 3),  # a long body takes a file too
+            max_request_body_size=(MOST_REQUEST_MIB << 20) + 1,
+            outbuf_high_watermark=1 << 30,
+            recv_bytes=1 << 16,
+            clear_untrusted_proxy_headers=False,  # ARENA_PROXIES alone says whom to believe
+            log_socket_errors=False,
+        )
+        server.channel_class = _Connection
+        while self.alive and self.ppid == os.getppid():
+            self.notify()
+            until = time.monotonic() + 1
+            while self.alive and time.monotonic() < until:
+                wasyncore.poll2(0.5, sockets)
+            for connection in list(server.active_channels.values()):
+                connection.close_if_stalled()
+        server.accepting = False
+        while any(each.requests or each.total_outbufs_len for each in server.active_channels.values()):
+            wasyncore.poll2(0.05, sockets)  # gunicorn ends it when the grace is over
