@@ -1,4 +1,4 @@
-# The site on PostgreSQL and Redis. Its settings come from .env: see docs/deployment.md.
+# The site on PostgreSQL and Redis. Its settings come from .env: see docs/operators/deployment.md.
 
 x-confined: &confined
   restart: unless-stopped

@@ -9,14 +9,14 @@ from tablic.rules_file import rules_from_toml
 from tests.bots import program
 from tests.reference import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/authors/library.md"])
 def test_the_examples_give_what_they_show(page):
     failed, tried = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert tried > 5
@@ -25,7 +25,7 @@ def test_the_examples_give_what_they_show(page):
 
 @pytest.mark.parametrize(
     "source",
-    blocks("docs/first-bot.md", "python") + blocks("docs/protocol.md", "python"),
+    blocks("docs/authors/first-bot.md", "python") + blocks("docs/authors/protocol.md", "python"),
     ids=lambda source: f"{len(source)} characters",
 )
 def test_the_bots_in_the_docs_pass_the_check(source):
@@ -34,7 +34,7 @@ def test_the_bots_in_the_docs_pass_the_check(source):
 
 def test_the_tutorials_last_bot_beats_greedy():
     bots = [
-        Bot("tutorial", program(blocks("docs/first-bot.md", "python")[-1])),
+        Bot("tutorial", program(blocks("docs/authors/first-bot.md", "python")[-1])),
         Bot("greedy", house_program("greedy")),
     ]
     games = [report.game for report in Match(bots, Terms(target=301), "tutorial", 2, sandboxed=True).play()]
@@ -43,7 +43,7 @@ def test_the_tutorials_last_bot_beats_greedy():
 
 
 def test_the_example_rule_set_reads():
-    rules = rules_from_toml(*blocks("docs/rules.md", "toml"))
+    rules = rules_from_toml(*blocks("docs/authors/rules.md", "toml"))
     assert (rules.points["TD"], rules.points["2C"], rules.points["KS"]) == (3, 0, 1)
 
 

@@ -136,7 +136,7 @@ def test_copies_are_found_through_disguise_but_a_shared_starter_is_no_likeness(t
         .replace("judge", "sudija")
         .replace("0.6", "0.55")
     )
-    tutorial = blocks("docs/first-bot.md", "python")[-1]
+    tutorial = blocks("docs/authors/first-bot.md", "python")[-1]
     sources = {
         "disguised": "# my own work\n" + disguised,
         "one": tutorial,

@@ -67,7 +67,7 @@ def test_the_rules_page_follows_its_league(teacher, client):
 @pytest.mark.parametrize("name", ["first-bot", "protocol"])
 def test_the_site_shows_the_docs_own_code_in_every_language(client, name, language):
     page = unescape(client.get(f"/learn/{name}/", headers={"Accept-Language": language}).text)
-    blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / f"docs/{name}.md").read_text("utf-8"), re.DOTALL)
+    blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / f"docs/authors/{name}.md").read_text("utf-8"), re.DOTALL)
     assert blocks
     assert all(block in page for block in blocks)
     assert f'<article class="box" lang="{language}">' in page
@@ -112,3 +112,11 @@ def test_the_serbian_tutorial_marks_its_english_links_and_has_no_english_comment
 def test_the_default_leagues_and_the_house_bots_are_glossed_in_serbian(client):
     page = client.get("/play/", headers={"Accept-Language": "sr"}).text
     assert ("Classic (класична)" in page, "greedy – похлепни" in page) == (True, True)
+
+
+def test_the_index_lists_only_pages_for_the_sites_users_and_the_others_still_answer(client):
+    listed = set(re.findall(r'href="/learn/([\w-]+)/"', client.get("/learn/").text))
+    assert listed == {*manual.page_names("authors"), *manual.page_names("organisers")}
+    assert {"first-bot", "leagues"} <= listed
+    assert [client.get(f"/learn/{name}/").status_code for name in ("deployment", "architecture")] == [200] * 2
+    assert len(manual.page_names()) == len(list(ROOT.glob("docs/*/*.md"))), "two pages share a name"

@@ -55,5 +55,5 @@ def test_settings_are_read_as_people_type_them(read):
 def test_the_manuals_table_has_every_setting_and_no_other():
     sources = [*Path(arena.__path__[0]).rglob("*.py"), ROOT / "docker-compose.yml"]
     used = {name for path in sources for name in re.findall(r"\bARENA_[A-Z0-9_]+", path.read_text("utf-8"))}
-    table = (ROOT / "docs/settings.md").read_text("utf-8")
+    table = (ROOT / "docs/operators/settings.md").read_text("utf-8")
     assert set(re.findall(r"^\| `(ARENA_\w+)`", table, re.MULTILINE)) == used

@@ -137,7 +137,7 @@ def test_a_runtime_that_is_upgraded_is_seen_at_the_next_start(canary, monkeypatc
 
 
 def test_the_example_in_the_manual_works():
-    manual = Path(__file__).parents[2] / "docs" / "sandbox.md"
+    manual = Path(__file__).parents[2] / "docs/operators/sandbox.md"
     example = manual.read_text(encoding="utf-8").partition("```python\n")[2].partition("```")[0]
     names = {}
     exec(example, names)

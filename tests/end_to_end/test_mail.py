@@ -1,4 +1,4 @@
-"""Mail as docs/deployment.md sets it up: over TLS, with a password."""
+"""Mail as docs/operators/deployment.md sets it up: over TLS, with a password."""
 
 import contextlib
 import ssl

@@ -1,4 +1,4 @@
-"""The site as docs/deployment.md sets it up: behind nginx with TLS, and with single sign-on."""
+"""The site as docs/operators/deployment.md sets it up: behind nginx with TLS, and with single sign-on."""
 
 import contextlib
 import re
@@ -27,7 +27,7 @@ class Nginx(Server):
     def prepare(self):
         nginx = installed("nginx", *Path("/usr/sbin").glob("nginx"))
         make_certificate(self.folder)
-        manual = (ROOT / "docs/deployment.md").read_text("utf-8")
+        manual = (ROOT / "docs/operators/deployment.md").read_text("utf-8")
         block = re.search(r"```nginx\n(.*?)```", manual, re.DOTALL)[1]
         for shown, ours in {
             "443": f"127.0.0.1:{self.port}",

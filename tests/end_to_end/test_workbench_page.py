@@ -1,4 +1,4 @@
-"""Follows docs/workbench.md against a running site, command by command."""
+"""Follows docs/authors/workbench.md against a running site, command by command."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.end_to_end.running import wait_for
 from tests.reference import ROOT
 
-PAGE = (ROOT / "docs/workbench.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/authors/workbench.md").read_text(encoding="utf-8")
 _FIGURES = r"[-+]?\d[\d,.]*"
 
 

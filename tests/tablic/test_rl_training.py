@@ -15,7 +15,7 @@ from tablic.rl.games import decisions, read_games
 from tests.reference import ROOT
 from tests.saved_as import SAVED_AS
 
-PAGE = ROOT / "docs/learning.md"
+PAGE = ROOT / "docs/authors/learning.md"
 
 
 @pytest.fixture

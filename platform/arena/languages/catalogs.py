@@ -11,7 +11,7 @@ from babel.messages.pofile import read_po, write_po
 from django.apps import apps
 
 PLURAL_RULE = "n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2"
-_HEADER = f"""# Serbian, in Cyrillic; the Latin script is derived. Model-written. See docs/translation.md.
+_HEADER = f"""# Serbian in Cyrillic; Latin is derived. Model-written. See docs/contributors/translation.md.
 msgid ""
 msgstr ""
 "Language: sr\\n"

@@ -37,8 +37,13 @@ class Page(NamedTuple):
 
 
 @functools.cache
-def page_names() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.md"))
+def _paths() -> dict[str, Path]:
+    """The folders group the pages by reader. A page's address is its name alone."""
+    return {path.stem: path for path in FOLDER.glob("*/*.md")}
+
+
+def page_names(reader: str | None = None) -> list[str]:
+    return sorted(name for name, path in _paths().items() if reader in (None, path.parent.name))
 
 
 @functools.cache
@@ -99,14 +104,14 @@ def _address(href: str) -> str | None:
     link = urlsplit(href)
     if link.scheme or not link.path:
         return href
-    name = link.path.removesuffix(".md")
-    if name not in page_names():
+    name = Path(link.path).name.removesuffix(".md")
+    if name not in _paths():
         return None
     return reverse("manual", args=[name], fragment=link.fragment or None)
 
 
 def _source(name: str) -> str:
-    return (FOLDER / f"{name}.md").read_text("utf-8")
+    return _paths()[name].read_text("utf-8")
 
 
 def _one_line(token: Token) -> str:

@@ -14,14 +14,20 @@ _MOST_LEAGUES = 12
 
 
 def index(request: HttpRequest) -> HttpResponse:
-    reference = [name for name in manual.page_names() if name not in manual.TRANSLATED]
+    """Lists the pages for the site's users. Those for operators and contributors only answer to links."""
     leagues = list(visible_leagues(viewer(request))[: _MOST_LEAGUES + 1])
     context = {
         "rule_sets": leagues[:_MOST_LEAGUES],
         "more_leagues": len(leagues) > _MOST_LEAGUES,
-        "reference": [(name, manual.english_title(name)) for name in reference],
+        "for_authors": _titles("authors"),
+        "for_organisers": _titles("organisers"),
     }
     return render(request, "learn/index.html", context)
+
+
+def _titles(reader: str) -> list[tuple[str, str]]:
+    names = [name for name in manual.page_names(reader) if name not in manual.TRANSLATED]
+    return sorted(((name, manual.english_title(name)) for name in names), key=lambda page: page[1])
 
 
 def manual_page(request: HttpRequest, name: str) -> HttpResponse:
