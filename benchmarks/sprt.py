@@ -9,9 +9,9 @@ import math
 import random
 
 from tablic import BASIC, CLASSIC, Game, Move, best_move
-from tablic.comparison import Score
 from tablic.house import careful_bot, greedy_bot
-from tablic.sprt import Sprt, Verdict, expected_share
+from tablic.testing.comparison import Score
+from tablic.testing.sprt import Sprt, Verdict, expected_share
 
 
 def simulate(sprt, elo, level, runs, seed):

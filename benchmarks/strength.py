@@ -15,7 +15,7 @@ from tablic.house import house_program
 from tablic.ismcts_program import ISMCTS, ismcts_problem, ismcts_program
 from tablic.referee import Bot, Leg, Match, Terms
 from tablic.rules import RULE_SETS
-from tablic.tally import elo_difference
+from tablic.testing.tally import elo_difference
 
 TARGETS = {"greedy": 0.9, "careful": 0.7, ISMCTS: 0.7}
 """At the default clock."""

@@ -5,7 +5,7 @@ import pytest
 
 from tablic.house import house_program
 from tablic.referee import Bot, Match, Terms, check
-from tablic.rules_file import rules_from_toml
+from tablic.rules.file import rules_from_toml
 from tests.bots import program
 from tests.reference import ROOT
 

@@ -29,7 +29,6 @@ CAN_BE_UNDONE = {
     *("new-tournament", "edit-tournament"),
     *(f"tournament-act {act}" for act in ("enter", "pause", "pin", "rerun")),
     "tournament-act reveal",  # a presenter's one click, on a button that names its round
-    "leave-table",
 }
 
 

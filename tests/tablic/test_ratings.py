@@ -7,7 +7,7 @@ import pytest
 
 from tablic import Seating
 from tablic.ratings import ELO_PER_LOGIT, DealTotals, fit, fit_deals
-from tablic.tally import Tally
+from tablic.testing.tally import Tally
 from tests.reference import reference_cases
 
 

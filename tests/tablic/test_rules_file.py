@@ -1,7 +1,7 @@
 import pytest
 
 from tablic import BASIC, CLASSIC, DECK, BadRules, Rules
-from tablic.rules_file import load_rules, rules_from_toml
+from tablic.rules.file import load_rules, rules_from_toml
 from tests.saved_as import SAVED_AS
 
 CLUB = """\

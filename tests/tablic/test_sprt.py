@@ -9,9 +9,9 @@ import pytest
 
 from benchmarks.sprt import simulate
 from tablic import Seating
-from tablic.comparison import Comparison, Score
 from tablic.referee import Bot, Terms
-from tablic.sprt import Sprt, Verdict, expected_share
+from tablic.testing.comparison import Comparison, Score
+from tablic.testing.sprt import Sprt, Verdict, expected_share
 
 QUICK = ("--to=1", "--seed=1", "--jobs=1", "--elo1=200")
 

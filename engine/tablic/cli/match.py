@@ -17,7 +17,7 @@ from tablic.referee import Bot, Match, Report, Terms, explain_fault
 from tablic.referee.parallel import play_in_parallel
 from tablic.rules import Rules
 from tablic.seating import Seating
-from tablic.tally import Tally
+from tablic.testing.tally import Tally
 
 _GAMES_WORTH_A_JOB = 8
 

@@ -16,7 +16,7 @@ from tablic.house import HOUSE_BOTS, house_program
 from tablic.ismcts_program import ISMCTS, ismcts_problem, ismcts_program
 from tablic.referee import Bot, Terms
 from tablic.rules import Rules
-from tablic.rules_file import load_rules
+from tablic.rules.file import load_rules
 from tablic.seating import Seating
 
 _LONGEST_MS = 3_600_000

@@ -8,7 +8,7 @@ from rich.table import Column, Table
 
 from tablic.cli.shared import printable
 from tablic.referee import Match
-from tablic.tally import EloDifference, Tally
+from tablic.testing.tally import EloDifference, Tally
 
 
 def print_summary(match: Match, tally: Tally, labels: list[str]) -> None:

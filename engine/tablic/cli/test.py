@@ -16,11 +16,11 @@ from rich.text import Text
 
 from tablic.cli import shared
 from tablic.cli.summary import one_sided, signed
-from tablic.comparison import NEW, OLD, Comparison, Score
 from tablic.referee import Terms, explain_fault
 from tablic.referee.parallel import play_in_parallel
 from tablic.rules import Rules
-from tablic.sprt import DEFAULT_MOST_GAMES, BadTest, Evidence, Sprt, Verdict
+from tablic.testing.comparison import NEW, OLD, Comparison, Score
+from tablic.testing.sprt import DEFAULT_MOST_GAMES, BadTest, Evidence, Sprt, Verdict
 
 _EXIT_STATUS = {Verdict.PASSED: 0, Verdict.FAILED: 1, Verdict.UNDECIDED: 3}
 _ERROR, _INTERRUPTED = 2, 130

@@ -17,7 +17,7 @@ from tablic.referee import Terms, explain_fault
 from tablic.referee.parallel import play_in_parallel
 from tablic.round_robin import Crosstable, RoundRobin
 from tablic.rules import Rules
-from tablic.tally import Tally
+from tablic.testing.tally import Tally
 from tablic.tournament.plan import MOST_ENTRANTS
 
 _ANCHOR = "greedy"

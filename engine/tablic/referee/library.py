@@ -7,8 +7,8 @@ from bots_sandbox.languages.python import pack_modules
 
 _PACKAGE = Path(__file__).parent.parent
 _MODULES = (
-    "__init__ deck errors game kit light_typing messages moves options round rules rules_check seating "
-    "shuffle turn view rl/__init__ rl/actions rl/completion rl/observation rl/policy"
+    "__init__ deck errors game kit light_typing messages moves options round rules/__init__ rules/check "
+    "seating shuffle turn view rl/__init__ rl/actions rl/completion rl/observation rl/policy"
 )
 
 
@@ -16,4 +16,5 @@ _MODULES = (
 def kit_library() -> dict[str, bytes]:
     paths = [*(_PACKAGE / f"{name}.py" for name in _MODULES.split()), *_PACKAGE.glob("capture/*.py")]
     sources = {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+    sources["tablic/rules_check.py"] = (_PACKAGE / "old_paths/rules_check.py").read_bytes()
     return {"kit.modules": pack_modules(sources)}

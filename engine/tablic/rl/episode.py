@@ -10,7 +10,7 @@ from tablic.moves import Move
 from tablic.rl.actions import ACTIONS, Draft
 from tablic.round import Round
 from tablic.rules import Rules
-from tablic.rules_file import load_rules
+from tablic.rules.file import load_rules
 from tablic.seating import Seating
 
 REWARDS = ("outcome", "points")

@@ -18,7 +18,7 @@ from tablic.rl.actions import ACTIONS, Draft, action_name
 from tablic.rl.episode import describe, leads, settle
 from tablic.rl.observation import observation_size, observe
 from tablic.round import FIRST_TABLE, Round
-from tablic.rules_file import load_rules, rules_from_changes
+from tablic.rules.file import load_rules, rules_from_changes
 from tablic.seating import Seating
 from tablic.view import View
 

@@ -9,7 +9,7 @@ from tablic.records.read import BadRecord, Record, checked_record, checked_shape
 from tablic.records.replay import Replay
 from tablic.seating import Seating
 from tablic.shuffle import seed_hash
-from tablic.tally import Tally
+from tablic.testing.tally import Tally
 from tablic.tournament import fixture as rules
 from tablic.tournament.archive_file import MANIFEST, Reader
 from tablic.tournament.draw import group_round, group_rounds, knockout

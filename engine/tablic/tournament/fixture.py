@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import permutations
 from typing import NamedTuple
 
-from tablic.tally import Tally
+from tablic.testing.tally import Tally
 
 MOST_EXTRA_DEALS = 3
 

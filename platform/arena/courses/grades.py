@@ -14,7 +14,7 @@ from arena.courses.models import ClosingRun, Grade
 from arena.matches.models import HeadToHead, Match, Participant
 from tablic.house import HOUSE_BOTS
 from tablic.ratings import fit_deals
-from tablic.tally import elo_difference
+from tablic.testing.tally import elo_difference
 
 _RESULT_FIELDS = ["note", "games", "elo", "low", "high", "beat"]
 

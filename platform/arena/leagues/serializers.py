@@ -11,7 +11,7 @@ from bots_sandbox import LANGUAGES
 from tablic.errors import BadRules
 from tablic.game import HIGHEST_TARGET
 from tablic.rules import BASIC, RULE_SETS
-from tablic.rules_file import rules_from_changes
+from tablic.rules.file import rules_from_changes
 
 
 class LeagueSerializer(serializers.ModelSerializer[League]):

@@ -16,7 +16,7 @@ from arena.matches.models import Match, Participant
 from arena.matches.totals import add_to_totals
 from tablic import referee
 from tablic.messages import message
-from tablic.tally import Tally
+from tablic.testing.tally import Tally
 from tablic.tournament.fixture import is_level, scores_of
 
 

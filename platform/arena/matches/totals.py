@@ -11,7 +11,7 @@ from arena.bots.models import Version
 from arena.leagues.services import note_change
 from arena.matches.models import HeadToHead, Match, Participant, Statistics, WithheldResult
 from tablic.referee import Report
-from tablic.tally import Tally
+from tablic.testing.tally import Tally
 
 _PairDeals = Mapping[tuple[int, int], Mapping[float, int]]
 _COUNTED_AT_A_TIME = 100

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 from arena.bots.models import Version
 from arena.workbench.models import MOST_MINUTES_A_DAY
 from arena.workbench.services import MOST_GAMES
-from tablic.sprt import DEFAULT_MOST_GAMES, HIGHEST_ERROR_RATE, LARGEST_ELO, LOWEST_ERROR_RATE, Sprt
+from tablic.testing.sprt import DEFAULT_MOST_GAMES, HIGHEST_ERROR_RATE, LARGEST_ELO, LOWEST_ERROR_RATE, Sprt
 
 _GAIN: dict[str, Any] = {"min_value": -LARGEST_ELO, "max_value": LARGEST_ELO}
 _CHANCE: dict[str, Any] = {"min_value": LOWEST_ERROR_RATE, "max_value": HIGHEST_ERROR_RATE}

@@ -16,10 +16,10 @@ from arena.jobs.models import Host
 from arena.languages.coded_messages import to_json
 from arena.workbench.models import VersionTest
 from arena.workbench.quotas import seconds_left
-from tablic.comparison import NEW, Comparison
 from tablic.messages import message
 from tablic.referee import Bot, Report, explain_fault
-from tablic.sprt import Verdict
+from tablic.testing.comparison import NEW, Comparison
+from tablic.testing.sprt import Verdict
 
 TURN_SECONDS = 4.0
 _SLOTS_FOR_A_TEST = 4

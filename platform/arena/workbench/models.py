@@ -9,8 +9,8 @@ from arena.bots.models import Version
 from arena.jobs.models import Job
 from arena.leagues.models import League
 from arena.matches.models import new_seed
-from tablic.comparison import Score
-from tablic.sprt import Evidence, Sprt
+from tablic.testing.comparison import Score
+from tablic.testing.sprt import Evidence, Sprt
 
 DEFAULT_MINUTES_A_DAY = 30
 MOST_MINUTES_A_DAY = 24 * 60

@@ -13,7 +13,7 @@ from arena.web.converters import LARGEST_ID
 from arena.workbench.models import MOST_MINUTES_A_DAY, VersionTest
 from arena.workbench.selectors import testable_versions
 from arena.workbench.services import MOST_GAMES
-from tablic.sprt import DEFAULT_MOST_GAMES, HIGHEST_ERROR_RATE, LARGEST_ELO, LOWEST_ERROR_RATE, Sprt
+from tablic.testing.sprt import DEFAULT_MOST_GAMES, HIGHEST_ERROR_RATE, LARGEST_ELO, LOWEST_ERROR_RATE, Sprt
 
 
 class OwnRatingSerializer(serializers.ModelSerializer[Rating]):

@@ -9,7 +9,7 @@ from tablic.errors import BadRules
 from tablic.files import BadFile, read_text
 from tablic.messages import message
 from tablic.rules import RULE_SETS, Rules
-from tablic.rules_check import checked_points, checked_values
+from tablic.rules.check import checked_points, checked_values
 
 _MOST_BYTES = 64 * 1024
 

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from tablic.bradley_terry import BradleyTerry, Vector
-from tablic.tally import Z_95
+from tablic.ratings.bradley_terry import BradleyTerry, Vector
+from tablic.testing.tally import Z_95
 
 Name = TypeVar("Name", bound=Hashable)
 

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from tablic.capture import Capture
 from tablic.deck import DECK, FACES, RANKS, SUITS, Card
 from tablic.light_typing import Any
-from tablic.rules_check import checked
+from tablic.rules.check import checked
 
 
 class Rules:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from tablic.referee import Bot, Leg, Match, Terms
-from tablic.sprt import Sprt
-from tablic.tally import EloDifference, elo_difference
+from tablic.testing.sprt import Sprt
+from tablic.testing.tally import EloDifference, elo_difference
 
 NEW, OLD = 0, 1
 
