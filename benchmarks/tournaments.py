@@ -18,8 +18,8 @@ import django
 from django.utils import timezone
 from throughput import CORES, arena, running_site
 
-from tablic.tournament.draw import group_round
 from tablic.tournament.fixture import Fixture, Outcome, Reason
+from tablic.tournament.pairing import group_round
 from tablic.tournament.plan import Format, Plan
 
 FIELD, BUSY, START_SECONDS, PAIRING_SECONDS = 32, 0.85, 5, 5

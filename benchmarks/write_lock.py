@@ -37,11 +37,11 @@ from arena.leagues.models import League, Membership
 from arena.matches.models import Match
 from arena.matches.queueing import queue_matches
 from arena.operations.setup import fill_site
-from arena.tournaments import acts
-from arena.tournaments.conductor import advance_tournament
 from arena.tournaments.models import Fixture, Tournament
-from arena.tournaments.planning import create_tournament
-from tablic.tournament.draw import group_round, group_rounds
+from arena.tournaments.running.advancing import advance_tournament
+from arena.tournaments.services import actions
+from arena.tournaments.services.planning import create_tournament
+from tablic.tournament.pairing import group_round, group_rounds
 
 MEMBERS, ENTRANTS, MOST_SECONDS = 1000, 512, 0.5
 longest: dict[str, float] = {}
@@ -116,7 +116,7 @@ def play_out(tournament: Tournament) -> None:
     """Gives every fixture of a round robin a hidden match and a result."""
     plan, now = tournament.plan, timezone.now()
     decide_the_paired(tournament)
-    for number in range(tournament.rounds_drawn + 1, group_rounds(plan) + 1):
+    for number in range(tournament.rounds_paired + 1, group_rounds(plan) + 1):
         paired = group_round(plan, number)
         facts = {"hidden": True, "round": number, "status": "finished"}
         matches = queue_matches(tournament.league, [[]] * len(paired), "tournament", 1, **facts)
@@ -131,7 +131,7 @@ def play_out(tournament: Tournament) -> None:
             )
             for each, match in zip(paired, matches, strict=True)
         )
-    Tournament.objects.filter(pk=tournament.pk).update(rounds_drawn=group_rounds(plan))
+    Tournament.objects.filter(pk=tournament.pk).update(rounds_paired=group_rounds(plan))
 
 
 def tournaments(organiser: User, bots: list[Bot]) -> None:
@@ -148,15 +148,15 @@ def tournaments(organiser: User, bots: list[Bot]) -> None:
     bots = [bot for bot in bots if bot != bots[ENTRANTS - 1]]
     cancelled = started(organiser, bots, "round robin", format="round_robin")
     with measuring("cancel it"):
-        acts.cancel(organiser, cancelled)
+        actions.cancel(organiser, cancelled)
     hidden = started(organiser, bots, "hidden round robin", format="round_robin", hidden=True)
     play_out(hidden)
     with measuring("finish it"):
         advance_tournament(hidden.pk)
     with measuring(f"reveal its {hidden.fixtures.count():,} matches, and hand out the places"):
-        acts.reveal(organiser, hidden, everything=True)
+        actions.reveal(organiser, hidden, everything=True)
     with measuring("disqualify an entrant after the end"):
-        acts.disqualify(organiser, hidden, bots[0].pk)
+        actions.disqualify(organiser, hidden, bots[0].pk)
     assert hidden.entries.exclude(rank=None).count() == ENTRANTS - 1
 
 

@@ -8,8 +8,8 @@ from functools import cached_property
 from tablic.ratings import DealTotals, Rating, fit_deals
 from tablic.referee import Leg, Match, Report
 from tablic.testing.tally import Tally
-from tablic.tournament.draw import group_round, group_rounds
 from tablic.tournament.fixture import Fixture, Score, group_outcome
+from tablic.tournament.pairing import group_round, group_rounds
 from tablic.tournament.plan import Format, Plan
 from tablic.tournament.standings import Standing, standings
 

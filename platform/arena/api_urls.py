@@ -34,7 +34,7 @@ urlpatterns = [
     path("leagues/<slug:slug>/sources/", courses.SourcesView.as_view(), name="api-sources"),
     path("matches/<id:id>/retry/", operations.RetryView.as_view()),
     path("operations/", operations.OverviewView.as_view()),
-    path("", include("arena.tournaments.api_urls")),
+    path("", include("arena.tournaments.api.urls")),
     path("", include("arena.workbench.api_urls")),
     *router.urls,
 ]

@@ -1,7 +1,7 @@
 """Removing a member, and what becomes of their bots, teams and entries."""
 
 from arena.bots.models import Bot
-from arena.tournaments.conductor import advance_tournaments
+from arena.tournaments.running.advancing import advance_tournaments
 from tests.arena.browsing import press
 from tests.arena.results import made_up_version
 from tests.arena.tournaments.cups import Cup, later

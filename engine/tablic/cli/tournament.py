@@ -28,7 +28,7 @@ _ANCHOR = "greedy"
 @shared.rules_option
 @shared.target_option
 @click.option("--deals", type=click.IntRange(1), help="In each match.  [default: 4; 2 for three; 1 for four]")
-@click.option("--players", type=click.IntRange(2, 4), help="At each table.  [default: 2]")
+@click.option("--players", type=click.IntRange(2, 4), help="In each match.  [default: 2]")
 @click.option("--teams", is_flag=True, help="Each bot plays as a pair, in two seats.")
 @shared.seed_option
 @shared.move_ms_option
@@ -73,16 +73,16 @@ def tournament(
             sandbox,
         )
         try:
-            table = _play(event, jobs or shared.cores(), records)
+            crosstable = _play(event, jobs or shared.cores(), records)
         except BrokenPipeError:
             raise
         except OSError as error:
             raise click.ClickException(f"Can't write {records or 'the results'}: {error.strerror}.") from None
-    _print(event, table, bots.index(_ANCHOR) + 1 if _ANCHOR in bots else None)
+    _print(event, crosstable, bots.index(_ANCHOR) + 1 if _ANCHOR in bots else None)
 
 
 def _play(event: RoundRobin, jobs: int, records: Path | None) -> Crosstable:
-    table = Crosstable(event)
+    crosstable = Crosstable(event)
     first_faults: dict[int, str] = {}
     if records:
         records.mkdir(parents=True, exist_ok=True)
@@ -100,15 +100,15 @@ def _play(event: RoundRobin, jobs: int, records: Path | None) -> Crosstable:
                     bot = report.game["seats"][report.fault.seat]
                     told = f"First fault of {match.bots[bot].name}:\n{explain_fault(report)}\n"
                     first_faults.setdefault(fixture.entrants[bot], told)
-        table.add(fixture, tally)
+        crosstable.add(fixture, tally)
     for explanation in first_faults.values():
         click.echo(explanation)
-    return table
+    return crosstable
 
 
-def _print(event: RoundRobin, table: Crosstable, anchor: int | None) -> None:
-    terms, ranked, ratings = event.terms, table.standings(), table.ratings(anchor)
-    matches = f"{len(event.fixtures):,} match{'es' * (len(event.fixtures) > 1)}"
+def _print(event: RoundRobin, crosstable: Crosstable, anchor: int | None) -> None:
+    terms, ranked, ratings = event.terms, crosstable.standings(), crosstable.ratings(anchor)
+    matches = "1 match" if len(event.fixtures) == 1 else f"{len(event.fixtures):,} matches"
     click.echo(
         f"{event.games:,} games in {matches}, {terms.rules.name} rules, to {terms.target}, "
         f"seed {shared.printable(event.seed)}"
@@ -118,10 +118,13 @@ def _print(event: RoundRobin, table: Crosstable, anchor: int | None) -> None:
         own, rating = row.entrant, ratings[row.entrant]
         pairs = [(own, other.entrant) for other in ranked]
         cells = [
-            f"{table.wins[pair]:g}-{table.wins[pair[::-1]]:g}" if table.games[pair] else "." for pair in pairs
+            f"{crosstable.wins[pair]:g}-{crosstable.wins[pair[::-1]]:g}" if crosstable.games[pair] else "."
+            for pair in pairs
         ]
         elo = f"{rating.elo:.0f}", f"{rating.low:.0f} to {rating.high:.0f}"
-        rows.append((number, event.bots[own - 1].name, *cells, f"{row.points:g}", *elo, table.faults[own]))
+        rows.append(
+            (number, event.bots[own - 1].name, *cells, f"{row.points:g}", *elo, crosstable.faults[own])
+        )
     numbers = map(str, range(1, len(ranked) + 1))
     print_table(("#", "bot", *numbers, "points", "rating", "95% interval", "faults"), rows, text={"bot"})
     click.echo(

@@ -1,1 +1,1 @@
-"""Pairings and standings as pure functions. An entrant is its seed: 1 is the strongest."""
+"""Pairings and standings as pure functions. An entrant is its rank in the seeding: 1 is the strongest."""

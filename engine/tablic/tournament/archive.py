@@ -12,11 +12,10 @@ from tablic.shuffle import seed_hash
 from tablic.testing.tally import Tally
 from tablic.tournament import fixture as rules
 from tablic.tournament.archive_file import MANIFEST, Reader
-from tablic.tournament.draw import group_round, group_rounds, knockout
 from tablic.tournament.fixture import Fixture, Outcome, Part, Reason, Score
+from tablic.tournament.pairing import group_rounds, knockout
 from tablic.tournament.plan import EDITION, MOST_ENTRANTS, Format, Plan
 from tablic.tournament.standings import Standing, qualifiers, standings, struck_out
-from tablic.tournament.swiss import is_a_best_round
 
 FORMAT = 1
 _TERMS = {"rules": {}, "players": int, "teams": bool, "target": int}
@@ -45,7 +44,7 @@ def standing_json(standing: Standing) -> dict[str, Any]:
 
 
 def verify_archive(read: Reader) -> Verified:
-    """Raises BadRecord at the first thing that is wrong."""
+    """Checks a tournament's archive. Raises BadRecord at the first thing that is wrong."""
     try:
         manifest = _checked_manifest(read(MANIFEST))
         plan = _plan(manifest)
@@ -91,12 +90,11 @@ def _plan(manifest: Mapping[str, Any]) -> Plan:
         sides = Seating(manifest["players"], manifest["teams"]).sides
     except ValueError as error:
         raise BadRecord(f"plan: {error!s:.100}") from None
-    is_playable = sides == 2 or (plan.format == Format.ROUND_ROBIN and not plan.playoff)
     counts_fit = plan.sides == sides <= plan.size == len(manifest["entrants"]) <= MOST_ENTRANTS
     in_range = plan.cycles in (1, 2) and min(plan.swiss_rounds, plan.playoff) >= 0
     if plan.edition not in range(1, EDITION + 1):
         raise BadRecord(f"plan: edition {plan.edition} of the ranking rules is unknown. Update tablic")
-    if not (is_playable and counts_fit and in_range and plan == plan.fitted()):
+    if not (plan.suits_its_sides and counts_fit and in_range and plan == plan.fitted()):
         raise BadRecord("plan: its numbers don't fit each other, the seating or the entrants")
     return plan
 
@@ -112,34 +110,37 @@ def _fixture(listed: Mapping[str, Any], plan: Plan) -> Fixture:
     return Fixture(Part(listed["part"]), listed["round"], listed["number"], entrants, outcome)
 
 
-def _gone(entrants: Sequence[Mapping[str, Any]], key: str, before_draw: float = float("inf")) -> set[int]:
+def _gone(entrants: Sequence[Mapping[str, Any]], key: str, before_pairing: float = float("inf")) -> set[int]:
     return {
-        seed for seed, each in enumerate(entrants, 1) if each[key] is not None and each[key] < before_draw
+        rank for rank, each in enumerate(entrants, 1) if each[key] is not None and each[key] < before_pairing
     }
 
 
 def _check_pairings(
     plan: Plan, fixtures: Sequence[Fixture], entrants: Sequence[Mapping[str, Any]]
 ) -> list[int]:
-    """Returns the knockout's seeding."""
+    """Checks that every pairing follows from the format. Returns the knockout's seeding."""
     by_round: defaultdict[int, list[Fixture]] = defaultdict(list)
     for fixture in fixtures:
         by_round[fixture.round].append(fixture)
     group: list[Fixture] = []
     for number in range(1, group_rounds(plan) + 1):
-        listed = by_round.pop(number, [])
-        if plan.format == Format.SWISS:
-            earlier = struck_out(group, _gone(entrants, "disqualified_after", number))
-            absent, tables = _gone(entrants, "left_after", number), [each.entrants for each in listed]
-            holds = is_a_best_round(plan.size, plan.swiss_rounds, earlier, absent, tables)
-        else:
-            holds = _pairs(listed) == _pairs(group_round(plan, number))
-        if not holds or any(each.part != Part.GROUP for each in listed):
+        listed = sorted(by_round.pop(number, []), key=lambda each: each.number)
+        struck, absent = _gone(entrants, "disqualified_after", number), _gone(entrants, "left_after", number)
+        earlier = struck_out(group, struck) if plan.system.pairs_by_results else []
+        keys = [(Part.GROUP, number, place) for place in range(1, len(listed) + 1)]
+        holds = plan.system.is_rightly_paired(
+            plan, number, earlier, absent, [each.entrants for each in listed]
+        )
+        if not holds or [each.key for each in listed] != keys:
             raise BadRecord(f"the pairings of round {number} do not follow from the format")
         group += listed
-    draw = group_rounds(plan) + 1
+    after_group = group_rounds(plan) + 1
     order = qualifiers(
-        plan, group, _gone(entrants, "left_after", draw), _gone(entrants, "disqualified_after", draw)
+        plan,
+        group,
+        _gone(entrants, "left_after", after_group),
+        _gone(entrants, "disqualified_after", after_group),
     )
     later = [fixture for listed in by_round.values() for fixture in listed]
     if _pairs(later) != _pairs([slot.fixture for slot in knockout(plan, order, later) if slot.fixture]):
@@ -178,7 +179,7 @@ def _check_match(
     replay.verify()
     if record["seed"] != match["seed"] or seed_hash(record["seed"]) != match["seed_hash"]:
         raise BadRecord("its seed is not the one that was announced")
-    if record["bots"] != [manifest["entrants"][seed - 1]["name"] for seed in fixture.entrants]:
+    if record["bots"] != [manifest["entrants"][each - 1]["name"] for each in fixture.entrants]:
         raise BadRecord("its bots are not those that were paired")
     if other := [term for term in _TERMS if record[term] != manifest[term]]:
         raise BadRecord(f"{other[0]}: it differs from the tournament's")

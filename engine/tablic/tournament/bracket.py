@@ -32,7 +32,7 @@ class Filled(NamedTuple):
 
 @functools.lru_cache(maxsize=16)
 def bracket(size: int, *, double: bool, third_place: bool, first_round: int = 1) -> Sequence[Slot]:
-    """Feeders come before the slots that they feed, and in earlier rounds."""
+    """Lays out a knockout's slots. Each comes after those that feed it, and in a later round."""
     slots: list[Slot] = []
 
     def add(part: Part, feeds: Sequence[Feed | int]) -> list[Key]:
@@ -64,7 +64,7 @@ def bracket(size: int, *, double: bool, third_place: bool, first_round: int = 1)
 
 
 def fill(slots: Sequence[Slot], order: Sequence[int], fixtures: Iterable[Fixture]) -> list[Filled]:
-    """`order` holds the entrants, the highest seed first."""
+    """Puts the entrants and results so far into the slots. `order` is the seeding, best first."""
     played = {fixture.key: fixture for fixture in fixtures}
     filled: dict[Key, Filled] = {}
 
@@ -97,7 +97,7 @@ def _fill_slot(
     if fixture.outcome is None:
         return Filled(slot, (first, second), fixture, None, None)
     places = dict(zip(fixture.entrants, fixture.outcome.places, strict=True))
-    # If both forfeited, the higher seed goes on, to forfeit again.
+    # If both forfeited, the one seeded higher goes on, to forfeit again.
     winner, loser = sorted(places, key=lambda each: (places[each] or 3, order.index(each)))
     return Filled(slot, (first, second), fixture, winner, loser)
 

@@ -79,7 +79,7 @@ class Fixture(NamedTuple):
             return
         seated = list(zip(self.entrants, self.outcome.places, strict=True))
         if len(seated) == 1:
-            yield self.entrants[0], None, float(seated[0][1] is not None)
+            yield self.entrants[0], None, 0.0 if seated[0][1] is None else 1.0
         for (entrant, place), (opponent, other) in permutations(seated, 2):
             yield entrant, opponent, _points(place, other)
 
@@ -88,7 +88,7 @@ class Fixture(NamedTuple):
         return self.entrants.index(min(self.entrants, key=order.index))
 
     def forfeited_by(self, absent: Collection[int]) -> "Fixture":
-        """Those left at a larger table keep their places, or draw if they have not played."""
+        """Gives it with the absent as forfeiting. Any others keep their places, or draw if it is unplayed."""
         places = self.outcome.places if self.outcome else (1,) * len(self.entrants)
         left = tuple(None if each in absent else at for each, at in zip(self.entrants, places, strict=True))
         return self._replace(outcome=Outcome(left, Reason.FORFEIT))
@@ -100,11 +100,12 @@ def scores_of(tally: Tally) -> list[Score]:
 
 
 def group_outcome(scores: Sequence[Score]) -> Outcome:
-    return Outcome(tuple(1 + sum(other.wins > own.wins for other in scores) for own in scores), Reason.GAMES)
+    best_first = sorted((each.wins for each in scores), reverse=True)
+    return Outcome(tuple(best_first.index(own.wins) + 1 for own in scores), Reason.GAMES)
 
 
 def knockout_outcome(scores: Sequence[Score], higher_seed: int, *, extra_deals: bool) -> Outcome:
-    """`higher_seed` is an index into `scores`, which include any extra deals."""
+    """Decides a knockout match. `higher_seed` is the index in `scores` of the one first in the seeding."""
     first, second = scores
     for reason, lead in (
         (Reason.GAMES, first.wins - second.wins),

@@ -1,24 +1,14 @@
 """The shape of a tournament."""
 
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 from tablic.tournament.berger import berger_rounds
+from tablic.tournament.formats import Format as Format
+from tablic.tournament.formats.system import System
 
 MOST_ENTRANTS = 512
 EDITION = 2
 """Of the ranking rules. Edition 2 changed how those who leave a tournament are ranked."""
-
-
-class Format(StrEnum):
-    ROUND_ROBIN = "round_robin"
-    SWISS = "swiss"
-    SINGLE_ELIMINATION = "single_elimination"
-    DOUBLE_ELIMINATION = "double_elimination"
-
-    @property
-    def has_group(self) -> bool:
-        return self in (Format.ROUND_ROBIN, Format.SWISS)
 
 
 @dataclass(frozen=True)
@@ -35,14 +25,23 @@ class Plan:
     edition: int = EDITION
     """A tournament that ended under earlier ranking rules keeps them, so that its result stands."""
 
+    @property
+    def system(self) -> System:
+        return Format(self.format).system
+
     def fitted(self) -> "Plan":
-        """With the usual number of Swiss rounds if none was named, and no more of anything than fits."""
+        """Gives a copy with the usual rounds if none were named, and no more of anything than fits."""
         rounds = min(self.swiss_rounds or usual_swiss_rounds(self.size), most_swiss_rounds(self.size))
         return replace(
             self,
-            swiss_rounds=rounds if self.format == Format.SWISS else 0,
+            swiss_rounds=rounds if "rounds" in self.system.options else 0,
             playoff=min(self.playoff, self.size) if self.format.has_group else 0,
         )
+
+    @property
+    def suits_its_sides(self) -> bool:
+        """Whether the format can be played by so many sides. A knockout is for two."""
+        return self.sides <= (2 if self.playoff else self.system.most_sides)
 
     @property
     def knockout_size(self) -> int:

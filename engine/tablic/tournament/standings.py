@@ -3,27 +3,15 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from enum import StrEnum
 from typing import NamedTuple
 
 from tablic.tournament.bracket import Filled
-from tablic.tournament.draw import knockout
 from tablic.tournament.fixture import UNPLAYED, Fixture, Part, Reason
+from tablic.tournament.formats.system import TieBreak as TieBreak
+from tablic.tournament.pairing import knockout
 from tablic.tournament.plan import Format, Plan
 
-
-class TieBreak(StrEnum):
-    HEAD_TO_HEAD = "head_to_head"
-    BUCHHOLZ = "buchholz"
-    SONNEBORN_BERGER = "sonneborn_berger"
-
-
-TIE_BREAKS: Mapping[Format, tuple[TieBreak, ...]] = {
-    Format.ROUND_ROBIN: (TieBreak.HEAD_TO_HEAD, TieBreak.SONNEBORN_BERGER),
-    Format.SWISS: (TieBreak.BUCHHOLZ, TieBreak.SONNEBORN_BERGER),
-    Format.SINGLE_ELIMINATION: (),
-    Format.DOUBLE_ELIMINATION: (),
-}
+TIE_BREAKS: Mapping[Format, tuple[TieBreak, ...]] = {each: each.system.tie_breaks for each in Format}
 
 
 class Standing(NamedTuple):
@@ -51,7 +39,7 @@ _MISSED = _Meeting(None, 0, played=False)
 def standings(
     plan: Plan, fixtures: Sequence[Fixture], order: Sequence[int] = (), disqualified: Collection[int] = ()
 ) -> list[Standing]:
-    """Best first. `order` is the knockout's seeding, once there is one.
+    """Ranks the entrants, best first. `order` is the knockout's seeding, once there is one.
 
     The disqualified come last, and forfeit all their matches in a group, whether played or not.
     """
@@ -63,7 +51,7 @@ def standings(
             meetings[entrant].append(_Meeting(opponent, taken, played))
     points = {entrant: math.fsum(each.points for each in own) for entrant, own in meetings.items()}
     worth = _worth(plan, counted, points)
-    if plan.format == Format.SWISS and plan.edition > 1:
+    if plan.system.pairs_by_results and plan.edition > 1:
         missed = _missed_rounds(plan, counted)
     else:
         missed = dict.fromkeys(meetings, 0)
@@ -89,7 +77,7 @@ def standings(
 
 
 def struck_out(fixtures: Sequence[Fixture], disqualified: Collection[int]) -> list[Fixture]:
-    """A knockout has gone on from its results, so they stand."""
+    """Turns the disqualified's group results into forfeits. A knockout has gone on, so its results stand."""
     return [
         each.forfeited_by(disqualified)
         if each.part == Part.GROUP and each.outcome and any(one in disqualified for one in each.entrants)
@@ -111,7 +99,7 @@ def left_without_playing(fixtures: Sequence[Fixture]) -> set[int]:
 def qualifiers(
     plan: Plan, fixtures: Sequence[Fixture], absent: Collection[int] = (), disqualified: Collection[int] = ()
 ) -> list[int]:
-    """The knockout's seeding, once any group is over. Of two who share a rank, the higher seed is first."""
+    """Gives the knockout's seeding, once any group is over. Those who share a rank keep their order."""
     if not plan.format.has_group:
         return list(range(1, plan.size + 1))
     ranked = standings(plan, fixtures, disqualified=disqualified)
@@ -126,8 +114,8 @@ def _missed_rounds(plan: Plan, fixtures: Sequence[Fixture]) -> dict[int, int]:
 
 
 def _worth(plan: Plan, fixtures: Sequence[Fixture], points: Mapping[int, float]) -> Mapping[int, float]:
-    """As an opponent. As in FIDE's rules of 2023, each Swiss round after a withdrawal counts as a draw."""
-    if plan.format != Format.SWISS:
+    """Gives each one's points as an opponent: a Swiss round after a withdrawal is a draw (FIDE, 2023)."""
+    if not plan.system.pairs_by_results:
         return points
     last: defaultdict[int, int] = defaultdict(int)
     for fixture in fixtures:
@@ -143,7 +131,7 @@ def _tie_breaks(
     # In a Swiss, a round that wasn't played counts as one against an opponent with the entrant's own points.
     strengths = [
         worth[each.opponent]
-        if each.opponent and (each.played or plan.format != Format.SWISS)
+        if each.opponent and (each.played or not plan.system.pairs_by_results)
         else points[entrant]
         for each in own
     ]
@@ -154,11 +142,11 @@ def _tie_breaks(
         TieBreak.BUCHHOLZ: strengths,
         TieBreak.SONNEBORN_BERGER: [each.points * value for each, value in zip(own, strengths, strict=True)],
     }
-    return {name: math.fsum(terms[name]) for name in TIE_BREAKS[plan.format]}
+    return {name: math.fsum(terms[name]) for name in plan.system.tie_breaks}
 
 
 def _reach(plan: Plan, order: Sequence[int], slots: Sequence[Filled]) -> dict[int, float]:
-    """The round in which each went out."""
+    """Gives the round in which each entrant went out, and infinity for one that is still in."""
     reach = dict.fromkeys(order, math.inf)
     for each in slots:
         part, number, _ = each.slot.key
@@ -168,7 +156,7 @@ def _reach(plan: Plan, order: Sequence[int], slots: Sequence[Filled]) -> dict[in
             reach[each.winner] = number - 0.5
             continue
         first_loss = part == Part.WINNERS or (part == Part.GRAND_FINAL and each.loser == each.entrants[0])
-        if not (first_loss and plan.format == Format.DOUBLE_ELIMINATION):
+        if not (first_loss and plan.system.has_losers_bracket):
             reach[each.loser] = number
             if plan.edition > 1 and each.fixture and each.loser in each.fixture.forfeiting:
                 reach[each.loser] -= 0.25  # below those who played this round and lost

@@ -21,14 +21,14 @@ _BYE = 0
 def swiss_round(
     size: int, rounds: int, earlier: Sequence[Fixture], absent: Collection[int] = ()
 ) -> list[tuple[int, ...]]:
-    """The leaders first, and a bye last. An absent entrant is paired only where nothing else is possible."""
+    """Pairs a round, the leaders first and a bye last. An absent entrant is paired only if it must be."""
     field = _Field(size, earlier, absent)
     pairs = field.best_berger_round() if 2 * rounds > size + size % 2 else field.best_matching()
-    tables = [sorted(set(pair) - {_BYE}, key=field.place.__getitem__) for pair in pairs]
+    lineups = [sorted(set(pair) - {_BYE}, key=field.place.__getitem__) for pair in pairs]
     return [
-        tuple(table)
-        for table in sorted(tables, key=lambda table: (len(table) == 1, field.place[table[0]]))
-        if not all(each in absent for each in table)
+        tuple(lineup)
+        for lineup in sorted(lineups, key=lambda lineup: (len(lineup) == 1, field.place[lineup[0]]))
+        if not all(each in absent for each in lineup)
     ]
 
 
@@ -39,15 +39,15 @@ def is_a_best_round(
     absent: Collection[int],
     tables: Sequence[Sequence[int]],
 ) -> bool:
-    """Several pairings may be equally good, and which of them a matching finds is no part of the rules."""
+    """Checks a round's lineups. Several may be equally good, and the rules don't say which is found."""
     field, best = _Field(size, earlier, absent), swiss_round(size, rounds, earlier, absent)
-    pairs, seated = [_ordered(table) for table in tables], [each for table in tables for each in table]
+    pairs, seated = [_ordered(lineup) for lineup in tables], [each for lineup in tables for each in lineup]
     return (
         len(set(seated)) == len(seated)
         and set(seated) >= set(field.present)
         and field.met.isdisjoint(pairs)
         and len(pairs) == len(best)
-        and sum(map(field.cost, pairs)) == sum(field.cost(_ordered(table)) for table in best)
+        and sum(map(field.cost, pairs)) == sum(field.cost(_ordered(lineup)) for lineup in best)
     )
 
 
@@ -66,11 +66,11 @@ class _Field:
         self.halves[_BYE] = min(self.halves.values()) - 2
 
     def best_berger_round(self) -> list[Pair]:
-        table = (
+        rounds = (
             [_ordered(pair) for pair in berger_round(self.size, number + 1)]
             for number in range(berger_rounds(self.size))
         )
-        unused = [pairs for pairs in table if self.met.isdisjoint(pairs)]
+        unused = [pairs for pairs in rounds if self.met.isdisjoint(pairs)]
         return min(unused, key=lambda pairs: sum(map(self.cost, pairs)))
 
     def best_matching(self) -> list[Pair]:
@@ -96,7 +96,8 @@ class _Field:
         first, second = pair
         a_half_point = self.size**3
         if first in self.absent or second in self.absent:
-            return a_half_point * self.size**2 * any(each and each not in self.absent for each in pair)
+            wastes_a_round = any(each != _BYE and each not in self.absent for each in pair)
+            return a_half_point * self.size**2 if wastes_a_round else 0
         gap, distance = self.halves[first] - self.halves[second], abs(self.place[first] - self.place[second])
         ideal = 0 if gap else self.level[self.halves[first]] // 2
         return a_half_point * gap**2 + (distance - ideal) ** 2

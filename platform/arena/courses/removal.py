@@ -11,7 +11,7 @@ from arena.jobs.broker import wake_worker
 from arena.leagues.members import end_membership
 from arena.leagues.models import Membership, new_invitation
 from arena.leagues.services import note_change
-from arena.tournaments.acts import open_entries, withdraw_removed_members_bots
+from arena.tournaments.services.actions import open_entries, withdraw_removed_members_bots
 
 
 @transaction.atomic

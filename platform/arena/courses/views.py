@@ -17,8 +17,8 @@ from arena.courses.removal import effects_of_removing, remove_member
 from arena.leagues import members
 from arena.leagues.access import organised_league, require_organiser
 from arena.leagues.views import league_page
-from arena.tournaments.conductor import advance_tournament
 from arena.tournaments.models import Tournament
+from arena.tournaments.running.advancing import advance_tournament
 from arena.web.confirming import confirmation
 from arena.web.pages import page_of, refusal_as_message
 from arena.web.refusal import Refusal

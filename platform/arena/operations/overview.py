@@ -19,8 +19,8 @@ from arena.leagues.access import organised_leagues, require_organiser
 from arena.matches.lanes import in_languages_of
 from arena.matches.models import Match
 from arena.matches.selectors import with_bots
-from arena.tournaments.acts import rerun
 from arena.tournaments.models import Fixture
+from arena.tournaments.services.actions import rerun
 from arena.web.refusal import Refusal
 
 

@@ -23,7 +23,7 @@ from arena.matches.models import Match
 from arena.matches.playing import play_match
 from arena.operations.setup import furnish_new_leagues
 from arena.replays import jobs as replays
-from arena.tournaments.conductor import advance_tournaments
+from arena.tournaments.running.advancing import advance_tournaments
 from arena.workbench import jobs as workbench
 
 _OTHER_KINDS = [*replays.KINDS, *workbench.KINDS]

@@ -19,7 +19,7 @@ _USUAL_LENGTH = timedelta(hours=1)
 
 
 def feed(league: League, absolute: Callable[[str], str]) -> bytes:
-    """`absolute` makes a path into a URL. A series shows as far as it has been scheduled."""
+    """Writes the feed, with each series as far as it is scheduled. `absolute` makes a path a URL."""
     calendar, now = icalendar.Calendar(), timezone.now()
     calendar.add("prodid", "-//Tablic Arena//Tournaments//EN")
     calendar.add("version", "2.0")
@@ -46,7 +46,7 @@ def feed(league: League, absolute: Callable[[str], str]) -> bytes:
 
 
 def feed_key(user: User, league: League) -> str:
-    """A calendar program can't sign in, so a private league's link says whose it is."""
+    """Signs a person's id for a private league's link, since a calendar program can't sign in."""
     return _signer(league.slug).sign(str(user.pk))
 
 

@@ -14,13 +14,12 @@ from arena.matches.files import record_for
 from arena.matches.models import Match
 from arena.matches.selectors import with_bots
 from arena.tournaments.models import Fixture
-from arena.tournaments.results import Results
+from arena.tournaments.selectors.results import Results
 from arena.web.refusal import Unavailable
 from arena.web.sheets import sheet
 from tablic.tournament.archive import FORMAT, standing_json
 from tablic.tournament.archive_file import MANIFEST
 from tablic.tournament.fixture import UNPLAYED
-from tablic.tournament.standings import TIE_BREAKS
 
 _AT_A_TIME = 200
 
@@ -30,13 +29,13 @@ def standings_sheet(results: Results) -> HttpResponse:
     rows = [
         [
             *(standing.rank, entry.name, entry.owner_name, entry.version and entry.version.number),
-            *(entry.seed, entry.state, standing.points, standing.won, standing.drawn, standing.lost),
+            *(entry.seeding_rank, entry.state, standing.points, standing.won, standing.drawn, standing.lost),
             *standing.tie_breaks.values(),
         ]
         for entry, standing in results.rows
     ]
     name = f"tournament-{results.tournament.pk}.csv"
-    return sheet(name, [[*heading, *TIE_BREAKS[results.plan.format]], *rows])
+    return sheet(name, [[*heading, *results.plan.system.tie_breaks], *rows])
 
 
 def archive(results: Results, user: User | None) -> StreamingHttpResponse:
@@ -76,7 +75,7 @@ def _zipped(results: Results, user: User | None) -> Iterator[bytes]:
                     missing.append(f"{_file_of(match)}: {cause}\n")
                     continue
                 # A bot may have been renamed between the start and this match.
-                record["bots"] = [results.entries[seed].name for seed in entrants[match.pk]]
+                record["bots"] = [results.entries[each].name for each in entrants[match.pk]]
                 packed.writestr(_file_of(match), json.dumps(record, separators=(",", ":")))
                 yield pipe.drain()
         if missing:

@@ -13,7 +13,7 @@ _ISO = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)[ T](\d\d?):(\d\d)")
 
 
 def read_local_time(text: str) -> datetime:
-    """With no zone: that is another field."""
+    """Reads a date and time as people type them, without a zone."""
     text = " ".join(text.removeprefix("\ufeff").split())
     try:
         if found := _DOTTED.fullmatch(text):

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.db.models import F, QuerySet
@@ -12,11 +12,11 @@ from django.utils.translation import pgettext_lazy
 from arena.bots.models import Bot
 from arena.leagues.models import League
 from arena.tournaments.fields import LocalTimeField, LocalTimesField
-from arena.tournaments.models import Tournament
+from arena.tournaments.models import Tournament, format_choices
 from arena.tournaments.times import local_time
 from arena.web.forms import SavesOnlyChanges
 from arena.web.zones import zone_names
-from tablic.tournament.plan import MOST_ENTRANTS
+from tablic.tournament.plan import MOST_ENTRANTS, Format
 
 _TIMES = ("starts_at", "deadline", "round_times")
 _REGIONS = ("Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
@@ -24,14 +24,14 @@ _NOT_STORED = ("expected", "hours")
 
 
 def _field(name: str, label: Any, help_text: Any = "", **options: Any) -> Any:
-    """With the model's own choices and limits."""
+    """Makes a form field with the model's own choices and limits."""
     stored: Any = Tournament._meta.get_field(name)
     limits = {each.code: each.limit_value for each in stored.validators if each.code.endswith("_value")}
     return stored.formfield(label=label, help_text=help_text, **limits, **options)
 
 
 def offered_bots(league: League) -> QuerySet[Bot]:
-    """Best first. One whose first version is still being checked may enter too."""
+    """Lists the bots that may enter, best first, with those whose first version is still being checked."""
     bots = league.bots.filter(retired=False, disqualified=False).select_related("owner")
     return bots.order_by(F("active_version__rating__rank").asc(nulls_last=True), "pk")
 
@@ -40,9 +40,18 @@ def bot_label(bot: Bot) -> str:
     return f"{bot.name} · {bot.shown_owner}"
 
 
+class _FormatSelect(forms.Select):
+    """Marks each format with its options, so that the style sheet can hide the other fields."""
+
+    def create_option(self, name: str, value: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **kwargs)
+        option["attrs"]["data-options"] = " ".join(Format(value).system.options)
+        return option
+
+
 class TournamentForm(forms.Form):
     name = _field("name", _("Name"))
-    format = _field("format", _("Format"), choices=Tournament.Formats.choices)
+    format = forms.ChoiceField(label=_("Format"), widget=_FormatSelect)
     cycles = forms.TypedChoiceField(
         label=_("Everyone meets"), coerce=int, choices=[(1, _("once")), (2, _("twice"))]
     )
@@ -51,26 +60,32 @@ class TournamentForm(forms.Form):
         pgettext_lazy("of a tournament", "Rounds"),
         _("Leave it empty for just enough to find a winner."),
     )
-    playoff = _field("playoff", _("Playoff"), _("So many of the best go on to a knockout. Empty for none."))
+    playoff = _field(
+        "playoff",
+        _("Playoff"),
+        _("How many of the best bots go on to a knockout. Leave it empty for no playoff."),
+    )
     third_place = _field("third_place", _("Play a match for third place"))
 
     starts_at = LocalTimeField(label=_("Start"))
     zone = forms.ChoiceField(label=_("Time zone"))
     repeat = _field("repeat", _("Repeat"), _("A series keeps its local hour when the clocks change."))
     deadline = LocalTimeField(
-        label=_("Deadline"), required=False, help_text=_("For entries and new versions. Empty for the start.")
+        label=_("Deadline"),
+        required=False,
+        help_text=_("For entries and new versions. If it is empty, they close at the start."),
     )
     round_gap = _field("round_gap", _("Minutes between rounds"))
     round_times = LocalTimesField(
         label=_("Times of the later rounds"),
         required=False,
-        help_text=_("One a line, from round 2. A round starts no earlier."),
+        help_text=_("The earliest start of each round from round 2 on, one on each line."),
     )
 
     entry = _field("entry", _("Who plays"))
     entries_each = _field("entries_each", _("Entries for each person"))
     top = _field("top", _("How many"), _("The leaderboard is read at the deadline."))
-    house_bots = _field("house_bots", _("House bots can be among them"))
+    house_bots = _field("house_bots", _("Include house bots"))
     bots = forms.TypedMultipleChoiceField(
         coerce=int, label=_("Bots"), required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -79,7 +94,7 @@ class TournamentForm(forms.Form):
     target = _field("target", _("Points to win a game"))
     move_ms = _field("move_ms", _("CPU time for a decision, in ms"))
     bank_ms = _field("bank_ms", _("Spare CPU time for a game, in ms"))
-    rated = _field("rated", _("Count it for the ratings"))
+    rated = _field("rated", _("Count its games in the ratings"))
     hidden = _field("hidden", _("Hide the results until I reveal them"))
 
     expected = forms.IntegerField(
@@ -106,9 +121,11 @@ class TournamentForm(forms.Form):
         entered = Bot.objects.filter(pk__in=self.initial["bots"]).select_related("owner")
         offered = dict.fromkeys([*offered_bots(tournament.league), *entered])
         bots.widget.choices = [(bot.pk, bot_label(bot)) for bot in offered]
-        if tournament.league.seating.sides > 2:
-            formats: Any = fields["format"]
-            formats.choices = Tournament.Formats.choices[:1]
+        sides, formats = tournament.league.seating.sides, cast(forms.ChoiceField, fields["format"])
+        formats.choices = [
+            (name, title) for name, title in format_choices() if Format(name).system.most_sides >= sides
+        ]
+        if sides > 2:
             del fields["playoff"], fields["third_place"], fields["rounds"]
 
     def _section(self, *names: str) -> Iterator[forms.BoundField]:
@@ -126,7 +143,7 @@ class TournamentForm(forms.Form):
         }
 
     def settings(self) -> dict[str, Any]:
-        """Of a valid form. Times left as they were keep their instants, even in an hour that comes twice."""
+        """Gives a valid form's settings. A time left as it was is left out, as its hour may come twice."""
         given = {name: value for name, value in self.cleaned_data.items() if name not in _NOT_STORED}
         given["bots"] = [self._bots[pk] for pk in sorted(given["bots"])]
         if given["entry"] != Tournament.Admission.LIST:

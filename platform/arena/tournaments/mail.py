@@ -23,7 +23,7 @@ _PERMANENT = 500
 
 
 def send_notices() -> None:
-    """Never inside a transaction. Putting a notice off claims it, so only one sender sends it."""
+    """Mails the notices that are due. Call it outside transactions. Putting one off claims it."""
     if not settings.SENDS_EMAIL:
         return
     now = timezone.now()

@@ -1,5 +1,6 @@
 from datetime import datetime
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -14,7 +15,11 @@ from arena.leagues.models import League
 from arena.matches.models import Match
 from tablic.game import HIGHEST_TARGET
 from tablic.tournament import fixture as pure
+from tablic.tournament.formats.system import System
 from tablic.tournament.plan import EDITION, MOST_ENTRANTS, Format, Plan
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 LONGEST_NAME = 80
 MOST_DEALS = 200
@@ -24,8 +29,12 @@ def _between(least: int, most: int) -> list[MinValueValidator | MaxValueValidato
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
+def format_choices() -> list[tuple[str, "StrOrPromise"]]:
+    return [(each.value, _(each.system.title)) for each in Format]
+
+
 class Tournament(models.Model):
-    """Its row is the lock for everything in it."""
+    """A scheduled competition in a league. Its row is the lock for everything in it."""
 
     class Status(models.TextChoices):
         SCHEDULED = "scheduled", pgettext_lazy("a tournament", "scheduled")
@@ -33,12 +42,6 @@ class Tournament(models.Model):
         PAUSED = "paused", pgettext_lazy("a tournament", "paused")
         FINISHED = "finished", pgettext_lazy("a tournament", "finished")
         CANCELLED = "cancelled", pgettext_lazy("a tournament", "cancelled")
-
-    class Formats(models.TextChoices):
-        ROUND_ROBIN = "round_robin", _("Round robin")
-        SWISS = "swiss", _("Swiss")
-        SINGLE_ELIMINATION = "single_elimination", _("Single elimination")
-        DOUBLE_ELIMINATION = "double_elimination", _("Double elimination")
 
     class Admission(models.TextChoices):
         SIGN_UP = "sign_up", _("Owners enter their bots")
@@ -58,7 +61,7 @@ class Tournament(models.Model):
     name = models.CharField(max_length=LONGEST_NAME)
     status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED, db_index=True)
 
-    format = models.CharField(max_length=20, choices=Formats)
+    format = models.CharField(max_length=20, choices=format_choices)
     cycles = models.PositiveSmallIntegerField(
         default=1, validators=_between(1, 2), help_text="2 for a double round robin."
     )
@@ -106,8 +109,8 @@ class Tournament(models.Model):
     entries_closed = models.BooleanField(default=False, help_text="The deadline has been acted on.")
 
     size = models.PositiveSmallIntegerField(default=0, help_text="The entrants that started.")
-    rounds_drawn = models.PositiveSmallIntegerField(default=0, help_text="Of the round robin or the Swiss.")
-    knockout_order = models.JSONField(null=True, help_text="The seeds in the knockout, once it is drawn.")
+    rounds_paired = models.PositiveSmallIntegerField(default=0, help_text="Of the round robin or the Swiss.")
+    knockout_order = models.JSONField(null=True, help_text="The knockout's entrants, in its own seeding.")
     edition = models.PositiveSmallIntegerField(default=EDITION, help_text="Of the ranking rules.")
     needs_publishing = models.BooleanField(
         default=False,
@@ -175,21 +178,21 @@ class Tournament(models.Model):
         return self.status == self.Status.FINISHED
 
     @property
-    def has_group(self) -> bool:
-        return Format(self.format).has_group
+    def system(self) -> System:
+        return Format(self.format).system
 
     @property
     def has_knockout(self) -> bool:
-        return bool(self.playoff) or not self.has_group
+        return bool(self.playoff) or not self.system.has_group
 
     @property
     def later_round_times(self) -> list[datetime]:
         return [datetime.fromisoformat(each) for each in self.round_times]
 
     @property
-    def draws(self) -> int:
-        """How often pairings have been drawn: once for each round of a group, and once for a knockout."""
-        return self.rounds_drawn + (self.knockout_order is not None)
+    def times_paired(self) -> int:
+        """How often pairings have been made: once for each round of a group, and once for a knockout."""
+        return self.rounds_paired if self.knockout_order is None else self.rounds_paired + 1
 
     def hides(self, round_number: int) -> bool:
         return self.hidden and round_number > self.revealed_rounds
@@ -215,19 +218,21 @@ class Entry(models.Model):
     )
     name_at_start = models.CharField(max_length=LONGEST_NAME, blank=True, help_text="The bot's.")
     owner_at_start = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    seed = models.PositiveSmallIntegerField(null=True, help_text="From 1, by rating at the start.")
+    seeding_rank = models.PositiveSmallIntegerField(null=True, help_text="From 1, by rating at the start.")
     left_after = models.PositiveSmallIntegerField(
-        null=True, help_text="The tournament's `draws` when it was withdrawn or disqualified."
+        null=True, help_text="The tournament's `times_paired` when it was withdrawn or disqualified."
     )
     disqualified_after = models.PositiveSmallIntegerField(null=True, help_text="The same, for the latter.")
     rank = models.PositiveSmallIntegerField(null=True, help_text="Set once the final result is public.")
 
     class Meta:
-        ordering = ["seed", "id"]
+        ordering = ["seeding_rank", "id"]
         verbose_name_plural = "entries"
         constraints = [
             models.UniqueConstraint(fields=["tournament", "bot"], name="one_entry_for_a_bot"),
-            models.UniqueConstraint(fields=["tournament", "seed"], name="one_entry_for_a_seed"),
+            models.UniqueConstraint(
+                fields=["tournament", "seeding_rank"], name="one_entry_for_a_seeding_rank"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -255,9 +260,10 @@ class Entry(models.Model):
         return max(self.tournament.deadline, self.extended_to or self.tournament.deadline)
 
     def put_out(self, state: State) -> None:
-        draws = self.tournament.draws
-        self.state, self.left_after = state, draws if self.left_after is None else self.left_after
-        self.disqualified_after = draws if state == self.State.DISQUALIFIED else None
+        """Withdraws or disqualifies it, and notes how far the pairing had got, for the archive."""
+        now = self.tournament.times_paired
+        self.state, self.left_after = state, now if self.left_after is None else self.left_after
+        self.disqualified_after = now if state == self.State.DISQUALIFIED else None
         self.save(update_fields=["state", "left_after", "disqualified_after"])
 
 
@@ -268,7 +274,7 @@ class Fixture(models.Model):
     part = models.CharField(max_length=12)
     round = models.PositiveSmallIntegerField()
     number = models.PositiveSmallIntegerField()
-    entrants = models.JSONField(help_text="Their seeds, in the order of the match's bots.")
+    entrants = models.JSONField(help_text="Their seeding ranks, in the order of the match's bots.")
     places = models.JSONField(null=True)
     reason = models.CharField(max_length=12, blank=True)
     decided_at = models.DateTimeField(null=True)
@@ -289,7 +295,7 @@ class Fixture(models.Model):
         return plain_fixture(self.part, self.round, self.number, self.entrants, self.places, self.reason)
 
     def decide(self, outcome: pure.Outcome | None) -> None:
-        """Not yet saved."""
+        """Sets the outcome, if there is one, without saving."""
         if outcome:
             self.places, self.reason, self.decided_at = list(outcome.places), outcome.reason, timezone.now()
 

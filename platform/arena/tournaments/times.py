@@ -12,7 +12,7 @@ _YEARS = range(2000, 2100)
 
 
 def instant(given: datetime, zone: str, field: str) -> datetime:
-    """A time without an offset is one in the zone, and must happen there exactly once."""
+    """Converts a time to UTC. One without an offset is read in the zone, and must occur there once."""
     if given.year not in _YEARS:
         raise Refusal(gettext("The year %(year)s can't be right.") % {"year": given.year}, field)
     if given.tzinfo is None:
@@ -28,7 +28,7 @@ def instant(given: datetime, zone: str, field: str) -> datetime:
 
 
 def nearest_instant(local: datetime, zone: str) -> datetime:
-    """With nobody to ask, a skipped time moves on with the clocks, and a doubled one is the first."""
+    """Converts a local time to UTC. A skipped time moves with the clocks, and a doubled one is the first."""
     return local.replace(tzinfo=ZoneInfo(zone), fold=0).astimezone(UTC)
 
 

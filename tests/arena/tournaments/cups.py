@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from arena.matches.models import Match
-from arena.tournaments.conductor import advance_tournaments
 from arena.tournaments.models import Tournament
+from arena.tournaments.running.advancing import advance_tournaments
 from tests.arena.results import claimed, finish, made_up_version
 
 

@@ -5,7 +5,7 @@ import pytest
 from arena.ladder.models import Rating
 from arena.matches.models import HeadToHead, Match, Statistics
 from arena.matches.queueing import queue_matches
-from arena.tournaments.conductor import advance_tournaments
+from arena.tournaments.running.advancing import advance_tournaments
 from tests.arena.results import claimed, finish
 from tests.arena.tournaments.cups import Cup, ask, made_up_bots
 from tests.bots import FIRST_OPTION
@@ -46,7 +46,7 @@ def test_each_format_ends_with_the_best_bot_first(teacher, bots, settings, size,
     assert (cup.status, cup.matches.count()) == ("finished", matches)
     assert [rank for rank, _, _ in cup.table] == ranks
     assert cup.table[0][1] == "bot 1"
-    pages = ["", "rounds/", "entries/", "log/", *["crosstable/"] * cup.row.has_group]
+    pages = ["", "rounds/", "entries/", "log/", *["crosstable/"] * cup.row.system.has_group]
     for page in pages + ["bracket/"] * cup.row.has_knockout:
         assert "Cup" in cup.page(page)
 

@@ -9,10 +9,11 @@ from arena.jobs.models import Host
 from arena.ladder.scheduling import top_up
 from arena.languages.models import ReadersLanguage
 from arena.matches.models import HeadToHead, Match
-from arena.tournaments import conductor, mail
-from arena.tournaments.blockage import keep_watch
-from arena.tournaments.conductor import advance_tournaments
+from arena.tournaments import mail
 from arena.tournaments.models import Notice
+from arena.tournaments.running import advancing
+from arena.tournaments.running.advancing import advance_tournaments
+from arena.tournaments.running.blockages import report_blockages
 from bots_sandbox import SandboxError
 from tests.arena.results import claimed, finish, made_up_version
 from tests.arena.tournaments.cups import Cup
@@ -29,7 +30,7 @@ def fail_three_times(match, wait):
 
 
 def warnings(person):
-    keep_watch()
+    report_blockages()
     return Notice.objects.filter(user=person.user).count()
 
 
@@ -154,8 +155,8 @@ def test_a_language_that_no_worker_has_blocks_only_its_own_matches(teacher, bots
 def test_one_broken_tournament_does_not_stop_the_others(teacher, bots, monkeypatch, caplog):
     field = bots(2)
     broken, sound = Cup(teacher, field), Cup(teacher, field)
-    real = conductor.finish
-    monkeypatch.setattr(conductor, "finish", lambda each: 1 / 0 if each.pk == broken.id else real(each))
+    real = advancing.finish
+    monkeypatch.setattr(advancing, "finish", lambda each: 1 / 0 if each.pk == broken.id else real(each))
     broken.play_on()
     sound.play_on()
     assert (broken.status, sound.status, "can't move on" in caplog.text) == ("running", "finished", True)
@@ -229,11 +230,11 @@ def ana_with_mail(ana, settings):
 
 def test_entrants_get_the_start_and_the_result_by_mail_once(teacher, ana_with_mail, house, bots, mailoutbox):
     cup = Cup(teacher, [*bots(1), house["random"]], name="Kup\r\nBcc: x@example.org", zone="Asia/Tokyo")
-    keep_watch()
+    report_blockages()
     ReadersLanguage.objects.create(user=ana_with_mail.user, language="sr-latn")
     cup.play_on()
-    keep_watch()
-    keep_watch()
+    report_blockages()
+    report_blockages()
     start, result = mailoutbox
     assert (start.subject, start.recipients()) == (
         "Tablić Arena: Kup Bcc: x@example.org",
@@ -254,11 +255,11 @@ def test_mail_that_could_not_be_sent_is_tried_again(
     Cup(teacher, [*bots(1), house["random"]])
     with monkeypatch.context() as patch:
         patch.setattr(mail, "send_mail", refuse)
-        keep_watch()
-    keep_watch()
+        report_blockages()
+    report_blockages()
     assert mailoutbox == []
     wait(minutes=5)
-    keep_watch()
+    report_blockages()
     assert len(mailoutbox) == 1
 
 
@@ -280,8 +281,8 @@ def test_a_refused_mail_holds_up_no_other_and_is_tried_again_only_if_the_refusal
     with mail_server(refuse) as (port, inbox):
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
-        keep_watch()
+        report_blockages()
         assert [each["To"] for each in inbox] == ["boris@example.org"]
         wait(minutes=6)
-        keep_watch()
+        report_blockages()
     assert (len(refused), len(inbox)) == (tries, 1)

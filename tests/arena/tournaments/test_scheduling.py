@@ -10,8 +10,8 @@ from django.db import connection
 from arena.bots.standing import set_retired
 from arena.ladder.models import Rating
 from arena.matches.models import Match
-from arena.tournaments.conductor import advance_tournaments
 from arena.tournaments.models import Notice, Tournament
+from arena.tournaments.running.advancing import advance_tournaments
 from tests.arena.conftest import Person
 from tests.arena.tournaments.cups import Cup, ask, later
 from tests.bots import FIRST_OPTION

@@ -13,9 +13,10 @@ from django.db import IntegrityError
 
 from arena.bots.models import Bot, Upload
 from arena.matches.models import Match
-from arena.tournaments import conductor, ending, results, starting
-from arena.tournaments.conductor import advance_tournaments
 from arena.tournaments.models import Notice, Tournament
+from arena.tournaments.running import advancing, ending, starting
+from arena.tournaments.running.advancing import advance_tournaments
+from arena.tournaments.selectors import results
 from tests.arena.results import made_up_version
 from tests.arena.tournaments.cups import Cup, ask, later
 from tests.arena.transactions import calls_in_transactions, rows_written
@@ -143,7 +144,7 @@ def test_an_archive_names_a_damaged_record_and_holds_the_rest(teacher, bots, dam
 
 
 def test_a_database_error_in_one_tournament_blocks_only_that_one(teacher, bots, monkeypatch):
-    field, real = bots(2), conductor.finish
+    field, real = bots(2), advancing.finish
 
     def finish(tournament):
         if tournament.pk == broken.id:
@@ -151,14 +152,14 @@ def test_a_database_error_in_one_tournament_blocks_only_that_one(teacher, bots, 
         real(tournament)
 
     broken, sound = Cup(teacher, field), Cup(teacher, field)
-    monkeypatch.setattr(conductor, "finish", finish)
+    monkeypatch.setattr(advancing, "finish", finish)
     broken.play_on()
     sound.play_on()
     assert (broken.status, sound.status) == ("running", "finished")
 
 
 def test_versions_pairings_and_ranks_are_worked_out_with_no_transaction_open(teacher, bots, monkeypatch):
-    pairing = calls_in_transactions(monkeypatch, conductor, "group_round", "qualifiers")
+    pairing = calls_in_transactions(monkeypatch, advancing, "group_round", "qualifiers")
     ranking = calls_in_transactions(monkeypatch, results, "standings")
     choosing = calls_in_transactions(monkeypatch, starting, "receipts")
     cup = Cup(teacher, bots(4), format="swiss", playoff=2, starts_at=later(days=1))
@@ -171,14 +172,14 @@ def test_versions_pairings_and_ranks_are_worked_out_with_no_transaction_open(tea
 
 
 def test_a_pairing_that_a_withdrawal_overtakes_is_not_stored(teacher, bots, monkeypatch):
-    cup, real = Cup(teacher, bots(4), format="swiss"), conductor.group_round
+    cup, real = Cup(teacher, bots(4), format="swiss"), advancing.group_round
 
     def overtaken(*arguments):
-        monkeypatch.setattr(conductor, "group_round", real)
+        monkeypatch.setattr(advancing, "group_round", real)
         cup.row.entries.get(bot=cup.bots[3]).put_out("withdrawn")
         return real(*arguments)
 
-    monkeypatch.setattr(conductor, "group_round", overtaken)
+    monkeypatch.setattr(advancing, "group_round", overtaken)
     cup.play_on(2)
     advance_tournaments()
     assert [len(each["sides"]) for each in cup.get("rounds/")[1]["pairings"]] == [2, 1]
@@ -188,7 +189,7 @@ def test_revealing_opens_a_few_matches_at_a_time_and_outlives_a_crash(teacher, b
     cup = Cup(teacher, bots(6), hidden=True)
     cup.play_on()
     with monkeypatch.context() as patch:
-        patch.setattr(conductor, "publish", lambda _: 1 / 0)
+        patch.setattr(advancing, "publish", lambda _: 1 / 0)
         cup.act("reveal", everything=True)
     monkeypatch.setattr(ending, "_REVEALED_AT_A_TIME", 4)
     with rows_written() as counts:

@@ -1,7 +1,7 @@
 """Plays a whole plan with made-up results."""
 
-from tablic.tournament.draw import group_round, group_rounds, knockout
 from tablic.tournament.fixture import Outcome, Part, Reason
+from tablic.tournament.pairing import group_round, group_rounds, knockout
 from tablic.tournament.standings import qualifiers
 
 

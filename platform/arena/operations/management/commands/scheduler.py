@@ -8,7 +8,7 @@ from django.db import connection
 from arena.jobs.broker import app
 from arena.jobs.outages import is_outage
 from arena.operations.command import ArenaCommand
-from arena.tournaments.blockage import keep_watch
+from arena.tournaments.running.blockages import report_blockages
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ def _watch_tournaments() -> None:
     while True:
         time.sleep(_SECONDS_BETWEEN_WATCHES)
         try:
-            keep_watch()
+            report_blockages()
         except Exception as error:
             logger.warning("Can't watch the tournaments: %s", error, exc_info=not is_outage(error))
             connection.close()

@@ -1,0 +1,1 @@
+"""The tournaments' routes under /api/v1/."""

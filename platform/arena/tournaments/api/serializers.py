@@ -1,0 +1,190 @@
+from datetime import datetime
+from typing import Any
+
+from django.utils.dateparse import parse_datetime
+from django.utils.translation import gettext
+from rest_framework import serializers
+
+from arena.languages.phrases import say
+from arena.leagues.models import DEFAULT_SLUG
+from arena.tournaments.models import Entry, Event, Tournament
+from arena.tournaments.running.blockages import blockages
+from arena.tournaments.selectors.pairings import Pairing, Round, Side
+from arena.tournaments.selectors.receipts import Receipt
+from arena.tournaments.selectors.results import Row
+from arena.web.converters import LARGEST_ID
+from tablic.tournament.plan import MOST_ENTRANTS
+
+SETTINGS = [
+    *("name", "format", "starts_at", "zone", "deadline", "round_gap", "round_times", "repeat"),
+    *(
+        "cycles",
+        "rounds",
+        "playoff",
+        "third_place",
+        "deals",
+        "target",
+        "move_ms",
+        "bank_ms",
+        "rated",
+        "hidden",
+    ),
+    *("entry", "entries_each", "top", "house_bots"),
+]
+
+
+def _id(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=LARGEST_ID, **options)
+
+
+class LocalOrAbsoluteTime(serializers.DateTimeField):
+    """ISO 8601. One without an offset stays so, to be read in the tournament's zone."""
+
+    def to_internal_value(self, value: Any) -> datetime:
+        try:
+            if isinstance(value, str) and (parsed := parse_datetime(value.strip())):
+                return parsed
+        except ValueError:
+            pass
+        raise serializers.ValidationError(gettext("Give a time like 2027-03-01T18:00:00+01:00."))
+
+
+class TournamentSerializer(serializers.ModelSerializer[Tournament]):
+    league = serializers.CharField(source="league.slug")
+    round_times = serializers.ListField(child=serializers.DateTimeField(), source="later_round_times")
+    expected_start = serializers.DateTimeField(help_text="`starts_at`, or an extended deadline after it.")
+    why_cancelled = serializers.SerializerMethodField()
+    blocked_by = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Tournament
+        fields = [
+            *("id", "league", "status", *SETTINGS),
+            *("size", "revealed_rounds", "expected_start", "started_at", "ended_at"),
+            *("why_cancelled", "blocked_by"),
+        ]
+
+    def get_why_cancelled(self, tournament: Tournament) -> str | None:
+        return say(tournament.why_cancelled) if tournament.why_cancelled else None
+
+    def get_blocked_by(self, tournament: Tournament) -> list[str]:
+        return [say(each) for each in blockages(tournament)]
+
+
+class SettingsSerializer(serializers.ModelSerializer[Tournament]):
+    starts_at = LocalOrAbsoluteTime()
+    deadline = LocalOrAbsoluteTime(required=False, allow_null=True)
+    round_times = serializers.ListField(child=LocalOrAbsoluteTime(), required=False)
+    bots = serializers.ListField(child=_id(), required=False, max_length=MOST_ENTRANTS)
+
+    class Meta:
+        model = Tournament
+        fields = [*SETTINGS, "bots"]
+        extra_kwargs = {name: {"required": False} for name in ("deals", "target", "move_ms", "bank_ms")}
+
+
+class NewTournamentSerializer(SettingsSerializer):
+    league = serializers.CharField(default=DEFAULT_SLUG)
+
+    class Meta(SettingsSerializer.Meta):
+        fields = ["league", *SettingsSerializer.Meta.fields]
+
+
+class TournamentStandingSerializer(serializers.Serializer[Row]):
+    rank = serializers.IntegerField(source="standing.rank")
+    bot = serializers.IntegerField(source="entry.bot_id")
+    name = serializers.CharField(source="entry.name")
+    owner = serializers.CharField(source="entry.owner_name")
+    version = serializers.IntegerField(source="entry.version.number")
+    seed = serializers.IntegerField(source="entry.seeding_rank")
+    state = serializers.CharField(source="entry.state")
+    points = serializers.FloatField(source="standing.points")
+    won = serializers.IntegerField(source="standing.won")
+    drawn = serializers.IntegerField(source="standing.drawn")
+    lost = serializers.IntegerField(source="standing.lost")
+    tie_breaks = serializers.DictField(child=serializers.FloatField(), source="standing.tie_breaks")
+
+
+class ReceiptSerializer(serializers.Serializer[Receipt]):
+    version = serializers.IntegerField(source="version.number")
+    status = serializers.CharField(source="version.status")
+    received_at = serializers.DateTimeField()
+    sha256 = serializers.CharField()
+
+
+class EntrySerializer(serializers.Serializer[Any]):
+    """Takes an `Entrant`."""
+
+    bot = serializers.IntegerField(source="entry.bot_id")
+    name = serializers.CharField(source="entry.name")
+    owner = serializers.CharField(source="entry.owner_name")
+    state = serializers.ChoiceField(Entry.State.choices, source="entry.state")
+    seed = serializers.IntegerField(source="entry.seeding_rank", allow_null=True)
+    deadline = serializers.DateTimeField(source="entry.deadline")
+    pinned_version = serializers.IntegerField(allow_null=True)
+    receipt = ReceiptSerializer(allow_null=True, help_text="For the bot's owners and the organisers.")
+
+
+class NewEntrySerializer(serializers.Serializer[None]):
+    bot = _id()
+
+
+class EntryChangeSerializer(serializers.Serializer[None]):
+    pinned_version = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 1, required=False, allow_null=True
+    )
+    deadline = LocalOrAbsoluteTime(required=False)
+
+
+class SideSerializer(serializers.Serializer[Side]):
+    bot = serializers.IntegerField(source="entry.bot_id")
+    points = serializers.FloatField(allow_null=True)
+    wins = serializers.IntegerField(allow_null=True)
+    faults = serializers.IntegerField(allow_null=True)
+    scores = serializers.IntegerField(allow_null=True)
+
+
+class PairingSerializer(serializers.Serializer[Pairing]):
+    part = serializers.CharField()
+    number = serializers.IntegerField()
+    sides = SideSerializer(many=True)
+    decided_by = serializers.CharField(source="reason", allow_null=True)
+    match = serializers.IntegerField(source="match.pk", default=None, allow_null=True)
+
+
+class RoundSerializer(serializers.Serializer[Round]):
+    number = serializers.IntegerField()
+    opens_at = serializers.DateTimeField(allow_null=True)
+    pairings = PairingSerializer(many=True)
+
+
+class EventSerializer(serializers.Serializer[Event]):
+    at = serializers.DateTimeField()
+    by = serializers.CharField(source="by.username", default=None, allow_null=True)
+    text = serializers.SerializerMethodField()
+
+    def get_text(self, event: Event) -> str:
+        return say(event.text)
+
+
+class CancelSerializer(serializers.Serializer[None]):
+    series = serializers.BooleanField(default=False, help_text="Schedule no next one.")
+
+
+class RevealSerializer(serializers.Serializer[None]):
+    everything = serializers.BooleanField(default=False, help_text="Otherwise, the next round.")
+    round = serializers.IntegerField(
+        source="up_to",
+        min_value=1,
+        max_value=2**15 - 1,
+        required=False,
+        help_text="Reveals up to this round. Sent again, it changes nothing.",
+    )
+
+
+class RerunSerializer(serializers.Serializer[None]):
+    match = _id()
+
+
+class AwardSerializer(RerunSerializer):
+    bot = _id(allow_null=True, help_text="The winner, or null for a draw.")

@@ -1,0 +1,77 @@
+"""What keeps a tournament from going on, and telling its organisers."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from arena.jobs.models import Host
+from arena.languages.phrases import Phrase, counted_phrase, phrase
+from arena.matches.lanes import playable_on
+from arena.matches.models import Match
+from arena.tournaments.mail import send_notices
+from arena.tournaments.models import Tournament
+from arena.tournaments.running.advancing import failing_alone
+from arena.tournaments.selectors.receipts import receipts
+from arena.tournaments.services.notices import notify_organisers
+
+PATIENCE = timedelta(minutes=10)
+
+
+def stuck_matches(tournament: Tournament) -> QuerySet[Match]:
+    """Finds its matches that failed, or that no worker has been able to play for ten minutes."""
+    since = timezone.now() - PATIENCE
+    awaited = Match.objects.filter(pk__in=tournament.fixtures.filter(decided_at=None).values("match"))
+    playable = playable_on(list(Host.objects.filter(seen_at__gt=since))).filter(pk__in=awaited.values("pk"))
+    unplayable = Q(status=Match.Status.QUEUED, not_before__lt=since) & ~Q(pk__in=playable.values("pk"))
+    return awaited.filter(Q(status=Match.Status.FAILED) | unplayable).order_by("pk")
+
+
+def blockages(tournament: Tournament) -> list[Phrase]:
+    """Says what blocks the tournament. It names no bot, so it gives no hidden result away."""
+    since = timezone.now() - PATIENCE
+    if not (tournament.is_live or (tournament.is_scheduled and tournament.expected_start < since)):
+        return []
+    found = []
+    statuses = list(stuck_matches(tournament).values_list("status", flat=True))
+    if failed := statuses.count(Match.Status.FAILED):
+        found.append(
+            counted_phrase(
+                "The machine failed to play %(count)s match. An organiser must rerun or award it.",
+                "The machine failed to play %(count)s matches. An organiser must rerun or award them.",
+                failed,
+            )
+        )
+    if not Host.objects.filter(seen_at__gt=since).exists():
+        found.append(phrase("No worker has answered for ten minutes. Whoever runs the site must start one."))
+    elif len(statuses) > failed:
+        found.append(
+            phrase("For ten minutes, no worker has had the language or the sandbox that a match needs.")
+        )
+    elif tournament.is_scheduled and checks_awaited(tournament):
+        found.append(phrase("The start has waited over ten minutes for an upload to be checked."))
+    return found
+
+
+def checks_awaited(tournament: Tournament) -> int:
+    found = receipts(list(tournament.entries.select_related("bot")))
+    return sum(receipt.is_being_checked for receipt in found.values())
+
+
+def report_blockages() -> None:
+    """Notifies the organisers once of each blockage, and sends the mail. It must run without a worker."""
+    overdue = Q(status=Tournament.Status.SCHEDULED, starts_at__lt=timezone.now() - PATIENCE)
+    for tournament in Tournament.objects.filter(Q(status__in=Tournament.LIVE) | overdue):
+        with failing_alone(tournament.pk):
+            _warn_organisers(tournament)
+    send_notices()
+
+
+def _warn_organisers(tournament: Tournament) -> None:
+    found = blockages(tournament)
+    if bool(found) != tournament.warned:
+        with transaction.atomic():
+            row = Tournament.objects.filter(pk=tournament.pk, warned=tournament.warned)
+            if row.update(warned=bool(found)) and found:
+                notify_organisers(tournament, phrase("It is blocked. %(why)s", why=found[0]))

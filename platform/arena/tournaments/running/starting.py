@@ -1,0 +1,108 @@
+"""Fixes a tournament's field, versions and seeding."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from arena.bots.models import Bot
+from arena.ladder.models import Rating
+from arena.languages.phrases import Phrase, phrase
+from arena.tournaments.models import Entry, Event, Tournament
+from arena.tournaments.running.ending import call_off
+from arena.tournaments.selectors.receipts import Receipt, receipts
+from arena.tournaments.services.entries import close_entries, save_entries
+from arena.tournaments.services.locking import Snapshot
+from arena.tournaments.services.notices import log, notify_organisers, notify_owners
+from arena.tournaments.services.series import schedule_next
+
+
+def start_if_due(snapshot: Snapshot) -> None:
+    """Closes the entries and starts. It waits for extended deadlines, and checks of what arrived in time."""
+    tournament, now = snapshot.tournament, timezone.now()
+    if not tournament.entries_closed and tournament.deadline <= now:
+        with snapshot.locked() as tournament:
+            close_entries(tournament)
+            snapshot = Snapshot(tournament)
+    if tournament.expected_start > now:
+        return
+    _wait_for_uploads(tournament)
+    entries = list(tournament.entries.select_related("bot").order_by("id"))
+    found = receipts([each for each in entries if not (each.bot.retired or each.bot.disqualified)])
+    if any(receipt.is_being_checked for receipt in found.values()):
+        return
+    field = [entry for entry in entries if entry.bot_id in found]
+    for entry in field:
+        entry.version = found[entry.bot_id].version
+        entry.name_at_start, entry.owner_at_start_id = entry.bot.name, entry.bot.owner_id
+    _set_seeding(field)
+    least = tournament.league.seating.sides
+    with snapshot.locked() as tournament:
+        _leave_out(tournament, [entry for entry in entries if entry.bot_id not in found])
+        if len(field) >= least:
+            _begin(tournament, field, found)
+            schedule_next(tournament)
+            return
+        why = phrase(
+            "Too few bots could play: %(field)s of the %(least)s needed.", field=len(field), least=least
+        )
+        call_off(tournament, why)
+        notify_organisers(tournament, phrase("Cancelled. %(why)s", why=why))
+
+
+@transaction.atomic
+def _wait_for_uploads(tournament: Tournament) -> None:
+    """Takes each entered bot's lock once. An upload is stamped under it, so none in time is missed."""
+    bots = Bot.objects.filter(pk__in=tournament.entries.values("bot"))
+    list(bots.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
+
+def _leave_out(tournament: Tournament, entries: Sequence[Entry]) -> None:
+    texts = [(entry, _why_left_out(entry.bot)) for entry in entries]
+    Event.objects.bulk_create(Event(tournament=tournament, text=text, bot=entry.bot) for entry, text in texts)
+    notify_owners(tournament, texts, lasting=True)
+    Entry.objects.filter(pk__in=[entry.pk for entry in entries]).update(state=Entry.State.LEFT_OUT)
+
+
+def _why_left_out(bot: Bot) -> Phrase:
+    if bot.retired or bot.disqualified:
+        return phrase("%(bot)s is left out: it is retired or disqualified.", bot=bot.name)
+    return phrase("%(bot)s is left out: no version from before the deadline passed its check.", bot=bot.name)
+
+
+def _begin(tournament: Tournament, field: list[Entry], found: Mapping[int, Receipt]) -> None:
+    save_entries(field, ["version", "seeding_rank", "name_at_start", "owner_at_start"])
+    tournament.status, tournament.size = Tournament.Status.RUNNING, len(field)
+    tournament.started_at = timezone.now()
+    tournament.save()
+    log(tournament, phrase("Started, with a field of %(field)s.", field=len(field)))
+    plan = tournament.plan
+    if plan.swiss_rounds < (tournament.rounds or 0):
+        cut = phrase(
+            "The field is small, so the rounds are cut from %(asked)s to %(left)s.",
+            asked=tournament.rounds,
+            left=plan.swiss_rounds,
+        )
+        log(tournament, cut)
+    if plan.playoff < (tournament.playoff or 0):
+        log(tournament, phrase("The field is small, so everyone goes on to the playoff."))
+    notify_owners(
+        tournament,
+        [(each, phrase("It has started. %(receipt)s", receipt=found[each.bot_id].words)) for each in field],
+    )
+
+
+def _set_seeding(field: list[Entry]) -> None:
+    """Ranks the field as the leaderboard does. A version with no rating yet has its bot's last one."""
+    rated = Rating.objects.filter(version__bot__in=[entry.bot_id for entry in field]).order_by("version")
+    rows = list(rated.select_related("version").defer("version__error"))
+    of_version = {row.version_id: row for row in rows}
+    of_bot = {row.version.bot_id: row for row in rows}
+
+    def strength(entry: Entry) -> tuple[bool, float]:
+        rating = of_version.get(entry.version_id or 0) or of_bot.get(entry.bot_id)
+        return (not rating.provisional, rating.low) if rating else (False, -math.inf)
+
+    for rank, entry in enumerate(sorted(field, key=strength, reverse=True), 1):
+        entry.seeding_rank = rank

@@ -1,0 +1,1 @@
+"""Reads a tournament's results, pairings and entries for the pages and the API."""

@@ -1,0 +1,1 @@
+"""What people do to a tournament: schedule it, enter it, and steer it while it runs."""

@@ -1,0 +1,228 @@
+"""What organisers do to a tournament. Every action is written in its log."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from arena.accounts.models import User
+from arena.bots.models import Bot
+from arena.jobs import life_cycle
+from arena.jobs.broker import wake_worker
+from arena.languages.phrases import Phrase, phrase
+from arena.leagues.access import require_organiser
+from arena.matches.models import Match
+from arena.tournaments.models import Entry, Fixture, Tournament
+from arena.tournaments.running.advancing import advance_tournament, collect_results
+from arena.tournaments.running.blockages import stuck_matches
+from arena.tournaments.running.ending import call_off, recall_matches
+from arena.tournaments.services.entries import announcing_a_new_start, entry_of, require_scheduled
+from arena.tournaments.services.locking import lock, lock_as_organiser
+from arena.tournaments.services.notices import log, notify_owners
+from arena.tournaments.services.series import schedule_next
+from arena.web.refusal import Refusal
+from tablic.tournament.fixture import Outcome, Part, Reason
+
+
+def _require(tournament: Tournament, *statuses: Tournament.Status) -> None:
+    if tournament.status not in statuses:
+        message = gettext("That can't be done now, as the tournament is %(status)s.")
+        raise Refusal(message % {"status": tournament.get_status_display()})
+
+
+@contextlib.contextmanager
+def _changing(tournament: Tournament) -> Iterator[Tournament]:
+    """Locks the tournament for one transaction, and moves it on after that has ended."""
+    with transaction.atomic():
+        yield lock(tournament.pk)
+    advance_tournament(tournament.pk)
+
+
+def start_now(user: User, tournament: Tournament) -> None:
+    """Ends every deadline now. The series keeps its own times."""
+    require_organiser(user, tournament.league)
+    with _changing(tournament) as tournament:
+        now = timezone.now()
+        require_scheduled(tournament)
+        schedule_next(tournament)
+        tournament.repeat = Tournament.Repeat.NEVER
+        tournament.starts_at, tournament.deadline = now, min(tournament.deadline, now)
+        tournament.edits += 1
+        tournament.save()
+        tournament.entries.filter(extended_to__gt=now).update(extended_to=now)
+        log(tournament, phrase("Brought the start forward to now."), user)
+
+
+def pause(user: User, tournament: Tournament) -> None:
+    """Starts no more matches. Those that are being played still finish, and count."""
+    _change_status(user, tournament, Tournament.Status.RUNNING, Tournament.Status.PAUSED, phrase("Paused."))
+
+
+def resume(user: User, tournament: Tournament) -> None:
+    _change_status(user, tournament, Tournament.Status.PAUSED, Tournament.Status.RUNNING, phrase("Resumed."))
+
+
+def _change_status(
+    user: User, tournament: Tournament, old: Tournament.Status, new: Tournament.Status, text: Phrase
+) -> None:
+    require_organiser(user, tournament.league)
+    with _changing(tournament) as tournament:
+        _require(tournament, old)
+        tournament.status = new
+        tournament.save(update_fields=["status"])
+        log(tournament, text, user)
+
+
+@transaction.atomic
+def cancel(user: User, tournament: Tournament, *, series: bool = False) -> None:
+    """Calls it off. With `series`, one that has not started is also the last of its series."""
+    tournament = lock_as_organiser(user, tournament)
+    _require(tournament, *Tournament.UNFINISHED)
+    if series:
+        tournament.repeat = Tournament.Repeat.NEVER
+    collect_results(tournament)
+    call_off(tournament, phrase("An organiser called it off."), user)
+
+
+def reveal(user: User, tournament: Tournament, *, everything: bool = False, up_to: int | None = None) -> None:
+    """Reveals up to a round, or everything, or else the next round. A named round is safe to repeat."""
+    require_organiser(user, tournament.league)
+    with _changing(tournament) as tournament:
+        if up_to and not everything and not tournament.hides(up_to):
+            return
+        if not tournament.hidden:
+            raise Refusal(gettext("No result is hidden."))
+        number = up_to or tournament.revealed_rounds + 1
+        if not everything:
+            if not is_round_over(tournament, number):
+                raise Refusal(gettext("Round %(number)s is not over yet.") % {"number": number})
+            tournament.revealed_rounds = number
+            later = tournament.fixtures.filter(round__gt=number)
+            everything = tournament.status not in Tournament.UNFINISHED and not later.exists()
+        tournament.hidden, tournament.needs_publishing = not everything, True
+        tournament.save()
+        one_round = phrase("Revealed round %(number)s.", number=number)
+        log(tournament, phrase("Revealed all results.") if everything else one_round, user)
+    wake_worker()
+
+
+def is_round_over(tournament: Tournament, number: int) -> bool:
+    fixtures = tournament.fixtures
+    is_paired = number <= tournament.rounds_paired or fixtures.filter(round__gte=number).exists()
+    return is_paired and not fixtures.filter(round__lte=number, decided_at=None).exists()
+
+
+def withdraw(user: User, tournament: Tournament, bot_id: int) -> None:
+    """Takes a bot out: its results stand, and it forfeits the rest. Before the start, its owners may too."""
+    with _changing(tournament) as tournament:
+        entry = entry_of(tournament, bot_id)
+        by_owner = entry.bot.is_owned_by(user) and tournament.is_scheduled
+        if not (by_owner or tournament.league.is_organised_by(user)):
+            raise PermissionDenied(
+                gettext("Only the organisers, and its owners before the start, can do that.")
+            )
+        _require(tournament, *Tournament.UNFINISHED)
+        if entry.state != Entry.State.ENTERED:
+            raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.name})
+        text = phrase("%(bot)s has been withdrawn.", bot=entry.name)
+        if not (by_owner and tournament.entry == Tournament.Admission.SIGN_UP):  # members can't flood the log
+            log(tournament, text, user, bot=entry.bot)
+        if not by_owner:
+            notify_owners(tournament, [(entry, text)], lasting=True)
+        _take_out(tournament, entry)
+
+
+def open_entries(bots: Iterable[Bot]) -> QuerySet[Entry]:
+    """These bots' entries in the tournaments that have yet to end."""
+    entries = Entry.objects.filter(bot__in=bots, state=Entry.State.ENTERED)
+    return entries.filter(tournament__status__in=Tournament.UNFINISHED).order_by("tournament")
+
+
+def withdraw_removed_members_bots(organiser: User, bots: Iterable[Bot]) -> None:
+    """Withdraws them from every tournament that has yet to end. The caller has a transaction open."""
+    entries = open_entries(bots)
+    for tournament_id in list(entries.values_list("tournament", flat=True).distinct()):
+        tournament = lock(tournament_id)
+        for entry in entries.filter(tournament=tournament):
+            text = phrase(
+                "%(bot)s has been withdrawn, as its owner was removed from the league.", bot=entry.name
+            )
+            log(tournament, text, organiser, bot=entry.bot)
+            _take_out(tournament, entry)
+
+
+def _take_out(tournament: Tournament, entry: Entry) -> None:
+    if tournament.is_scheduled:
+        with announcing_a_new_start(tournament):
+            entry.delete()
+    else:
+        entry.put_out(Entry.State.WITHDRAWN)
+
+
+def disqualify(user: User, tournament: Tournament, bot_id: int) -> None:
+    """Puts a bot last, also after the end, when the ranks and trophies follow."""
+    require_organiser(user, tournament.league)
+    with _changing(tournament) as tournament:
+        _require(tournament, *Tournament.LIVE, Tournament.Status.FINISHED)
+        entry = entry_of(tournament, bot_id)
+        if entry.state in (Entry.State.DISQUALIFIED, Entry.State.LEFT_OUT):
+            raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.name})
+        text = phrase("%(bot)s has been disqualified.", bot=entry.name)
+        log(tournament, text, user, bot=entry.bot)
+        notify_owners(tournament, [(entry, text)], lasting=True)
+        entry.put_out(Entry.State.DISQUALIFIED)
+        tournament.needs_publishing = True
+        tournament.save(update_fields=["needs_publishing"])
+
+
+@transaction.atomic
+def rerun(user: User, tournament: Tournament, match_id: int) -> None:
+    """Queues a failed match again, with the same seed, which nobody has seen."""
+    tournament = lock_as_organiser(user, tournament)
+    fixture = _undecided(tournament, match_id)
+    if not (fixture.match and life_cycle.revive(fixture.match)):
+        raise Refusal(gettext("Only a match that the machine failed to play can be run again."))
+    log(tournament, phrase("Ran match %(match)s again.", match=match_id), user, fixture.round)
+    Tournament.objects.filter(pk=tournament.pk).update(warned=False)
+    wake_worker()
+
+
+def award(user: User, tournament: Tournament, match_id: int, bot_id: int | None) -> None:
+    """Decides a match that has failed, or that no worker takes. With no bot, it is a draw."""
+    require_organiser(user, tournament.league)
+    with _changing(tournament) as tournament:
+        _award(user, tournament, match_id, bot_id)
+
+
+def _award(user: User, tournament: Tournament, match_id: int, bot_id: int | None) -> None:
+    fixture = _undecided(tournament, match_id)
+    winner = entry_of(tournament, bot_id) if bot_id is not None else None
+    if winner and winner.seeding_rank not in fixture.entrants:
+        raise Refusal(gettext("%(bot)s is not in this match.") % {"bot": winner.bot}, "bot")
+    if not winner and fixture.part != Part.GROUP:
+        raise Refusal(gettext("A knockout match needs a winner."), "bot")
+    if stuck_matches(tournament).filter(pk=match_id).exists():
+        recall_matches(Fixture.objects.filter(pk=fixture.pk), Match.Status.QUEUED, Match.Status.FAILED)
+    if Match.objects.filter(pk=match_id).exists():
+        raise Refusal(gettext("Only a match that the machine can't play can be awarded."))
+    places = tuple(2 if winner and entrant != winner.seeding_rank else 1 for entrant in fixture.entrants)
+    fixture.decide(Outcome(places, Reason.AWARD))
+    fixture.save(update_fields=["places", "reason", "decided_at"])
+    bots = " – ".join(tournament.entries.get(seeding_rank=entrant).name for entrant in fixture.entrants)
+    if winner:
+        text = phrase("Awarded the match %(bots)s to %(bot)s.", bots=bots, bot=winner.name)
+    else:
+        text = phrase("Declared the match %(bots)s a draw.", bots=bots)
+    log(tournament, text, user, fixture.round, winner.bot if winner else None)
+
+
+def _undecided(tournament: Tournament, match_id: int) -> Fixture:
+    _require(tournament, *Tournament.LIVE)
+    fixture = tournament.fixtures.filter(match=match_id, decided_at=None).first()
+    if fixture is None:
+        raise Refusal(gettext("This tournament waits for no such match."))
+    return fixture

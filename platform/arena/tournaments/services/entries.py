@@ -1,0 +1,151 @@
+"""Entering a tournament, before its start."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from arena.accounts.models import User
+from arena.bots.access import require_owner
+from arena.bots.models import Bot, Version
+from arena.ladder.selectors import leaderboard
+from arena.languages.phrases import phrase
+from arena.tournaments.models import Entry, Tournament
+from arena.tournaments.services.locking import lock, lock_as_organiser
+from arena.tournaments.services.notices import log, notify_owners
+from arena.tournaments.times import instant
+from arena.web.refusal import Refusal
+from tablic.tournament.plan import MOST_ENTRANTS
+
+
+def require_scheduled(tournament: Tournament) -> None:
+    if not tournament.is_scheduled:
+        raise Refusal(gettext("That can be done only before the tournament starts."))
+
+
+def takes_sign_ups(tournament: Tournament) -> bool:
+    is_open = tournament.is_scheduled and timezone.now() < tournament.deadline
+    return is_open and tournament.entry == Tournament.Admission.SIGN_UP
+
+
+def entry_of(tournament: Tournament, bot_id: int) -> Entry:
+    entry = tournament.entries.filter(bot=bot_id).select_related("bot__league").first()
+    if entry is None:
+        raise Refusal(gettext("That bot is not in this tournament."), "bot")
+    return entry
+
+
+@transaction.atomic
+def enter(user: User, tournament: Tournament, bot: Bot) -> Entry:
+    """Enters a bot. Its owners may until the deadline, and an organiser until the start."""
+    tournament = lock(tournament.pk)
+    organising = tournament.league.is_organised_by(user)
+    if not (organising or bot.is_owned_by(user)):
+        raise PermissionDenied(gettext("Only its owners and the organisers can enter a bot."))
+    require_scheduled(tournament)
+    if tournament.entries.filter(bot=bot).exists():
+        raise Refusal(gettext("%(bot)s has been entered already.") % {"bot": bot}, "bot")
+    if not organising:
+        _require_own_place(tournament, bot)
+    add_entries(tournament, [bot], "bot")
+    if organising:
+        log(tournament, phrase("Entered %(bot)s.", bot=bot.name), user, bot=bot)
+    return entry_of(tournament, bot.pk)
+
+
+def _require_own_place(tournament: Tournament, bot: Bot) -> None:
+    if tournament.entry != Tournament.Admission.SIGN_UP:
+        raise Refusal(gettext("This tournament takes no sign-ups."))
+    if not takes_sign_ups(tournament):
+        raise Refusal(gettext("The deadline has passed. An organiser can still enter your bot."))
+    people = [bot.owner_id, *bot.teammates.values_list("pk", flat=True)]
+    theirs = tournament.entries.filter(Q(bot__owner__in=people) | Q(bot__teammates__in=people))
+    if theirs.distinct().count() >= tournament.entries_each:
+        message = gettext("Entries are limited to %(most)s for each person or team. Withdraw one first.")
+        raise Refusal(message % {"most": tournament.entries_each}, "bot")
+
+
+def add_entries(tournament: Tournament, bots: Sequence[Bot], field: str) -> None:
+    for bot in bots:
+        if bot.league_id != tournament.league_id:
+            raise Refusal(gettext("%(bot)s is in another league.") % {"bot": bot}, field)
+        if bot.retired or bot.disqualified:
+            raise Refusal(gettext("%(bot)s is retired or disqualified.") % {"bot": bot}, field)
+    if tournament.entries.count() + len(bots) > MOST_ENTRANTS:
+        raise Refusal(gettext("A tournament takes %(most)s bots at most.") % {"most": MOST_ENTRANTS}, field)
+    Entry.objects.bulk_create(Entry(tournament=tournament, bot=bot) for bot in bots)
+
+
+def save_entries(entries: Sequence[Entry], fields: Sequence[str]) -> None:
+    # `bulk_update` spends several times as long on building its SQL, with the write lock held.
+    Entry.objects.bulk_create(entries, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+
+
+def close_entries(tournament: Tournament) -> None:
+    """Closes the entries at the deadline, and enters the top of the leaderboard if that is who plays."""
+    if tournament.entry == Tournament.Admission.TOP:
+        best = leaderboard(tournament.league).exclude(version__bot__created_at__gt=tournament.deadline)
+        if not tournament.house_bots:
+            best = best.exclude(version__bot__owner=None)
+        entered = set(tournament.entries.values_list("bot", flat=True))
+        new = [
+            bot for bot in best.values_list("version__bot", flat=True)[: tournament.top] if bot not in entered
+        ]
+        Entry.objects.bulk_create(
+            Entry(tournament=tournament, bot_id=bot, automatic=True)
+            for bot in new[: MOST_ENTRANTS - len(entered)]
+        )
+    tournament.entries_closed = True
+    tournament.save(update_fields=["entries_closed"])
+
+
+@transaction.atomic
+def pin(user: User, tournament: Tournament, bot_id: int, number: int | None) -> None:
+    """Chooses the version that plays. With no number, the latest does."""
+    tournament = lock(tournament.pk)
+    entry = entry_of(tournament, bot_id)
+    require_owner(user, entry.bot)
+    require_scheduled(tournament)
+    if timezone.now() >= entry.deadline:
+        raise Refusal(gettext("The deadline has passed, so the version stays as it is."))
+    usable = entry.bot.versions.exclude(status=Version.Status.REJECTED)
+    entry.pinned = usable.filter(number=number or 0).first()
+    if number is not None and entry.pinned is None:
+        message = gettext("%(bot)s has no version %(number)s that can play.")
+        raise Refusal(message % {"bot": entry.bot, "number": number}, "pinned_version")
+    entry.save(update_fields=["pinned"])
+
+
+@transaction.atomic
+def extend(user: User, tournament: Tournament, bot_id: int, until: datetime) -> None:
+    """Gives one entrant a later deadline. If that is after the start, the start waits."""
+    tournament = lock_as_organiser(user, tournament)
+    require_scheduled(tournament)
+    entry, until = entry_of(tournament, bot_id), instant(until, tournament.zone, "deadline")
+    if until < tournament.deadline:
+        raise Refusal(gettext("An extension can't end before the common deadline."), "deadline")
+    entry.extended_to = until
+    with announcing_a_new_start(tournament):
+        entry.save(update_fields=["extended_to"])
+    text = phrase("The deadline for %(bot)s is now %(time)s.", bot=entry.bot.name, time=until)
+    log(tournament, text, user, bot=entry.bot)
+    notify_owners(tournament, [(entry, text)])
+
+
+@contextlib.contextmanager
+def announcing_a_new_start(tournament: Tournament) -> Iterator[None]:
+    """Tells the entrants and their calendars if a change of extended deadlines moves the start."""
+    before = tournament.expected_start
+    yield
+    del tournament.last_extension
+    if tournament.expected_start != before:
+        tournament.edits += 1
+        tournament.save(update_fields=["edits"])
+        text = phrase("The start is now %(start)s.", start=tournament.expected_start)
+        log(tournament, text)
+        notify_owners(tournament, [(entry, text) for entry in tournament.entries.select_related("bot")])

@@ -1,0 +1,47 @@
+"""The lock under which a tournament changes, and how long computations stay outside it."""
+
+import contextlib
+from collections.abc import Iterator
+
+from django.db import transaction
+
+from arena.accounts.models import User
+from arena.leagues.access import require_organiser
+from arena.tournaments.models import Tournament
+
+
+def lock(tournament_id: int) -> Tournament:
+    """Locks and reads a tournament's row. It comes first in every transaction that changes it."""
+    rows = Tournament.objects.select_related("league").select_for_update(of=["self"], no_key=True)
+    return rows.get(pk=tournament_id)
+
+
+def lock_as_organiser(user: User, tournament: Tournament) -> Tournament:
+    require_organiser(user, tournament.league)
+    return lock(tournament.pk)
+
+
+class Outdated(Exception):
+    """The tournament has changed since the snapshot."""
+
+
+class Snapshot:
+    """Notes a tournament's state, so that a result computed without the lock is stored only if it holds."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament, self._state = tournament, _state_of(tournament)
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[Tournament]:
+        """Opens a transaction and locks the tournament. Raises Outdated."""
+        with transaction.atomic():
+            current = lock(self.tournament.pk)
+            if _state_of(current) != self._state:
+                raise Outdated
+            yield current
+
+
+def _state_of(tournament: Tournament) -> list[object]:
+    fields = ("status", "edits", "rounds_paired", "knockout_order", "hidden", "revealed_rounds")
+    entries = tournament.entries.values_list("pk", "state", "pinned", "extended_to", "rank")
+    return [*(getattr(tournament, name) for name in fields), *entries]

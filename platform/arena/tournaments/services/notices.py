@@ -1,0 +1,46 @@
+"""A tournament's log, and the notices that its people get."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import Q
+
+from arena.accounts.models import User
+from arena.bots.models import Bot
+from arena.languages.phrases import Phrase
+from arena.tournaments.models import Entry, Event, Notice, Tournament
+
+
+def log(
+    tournament: Tournament,
+    text: Phrase,
+    by: User | None = None,
+    round_number: int = 0,
+    bot: Bot | None = None,
+) -> None:
+    Event.objects.create(tournament=tournament, text=text, by=by, round=round_number, bot=bot)
+
+
+def notify_owners(
+    tournament: Tournament, texts: Iterable[tuple[Entry, Phrase]], *, lasting: bool = False
+) -> None:
+    """Gives each entry's owners its text. A lasting notice stays unread when the tournament ends."""
+    teammates = defaultdict(set)
+    teams = Bot.teammates.through.objects.filter(bot__entries__tournament=tournament)
+    for bot, user in teams.values_list("bot", "user"):
+        teammates[bot].add(user)
+    Notice.objects.bulk_create(
+        Notice(tournament=tournament, user_id=user, text=text, lasting=lasting)
+        for entry, text in texts
+        if entry.bot.owner_id
+        for user in {entry.bot.owner_id} | teammates[entry.bot_id]
+    )
+
+
+def notify_organisers(tournament: Tournament, text: Phrase) -> None:
+    league = tournament.league
+    organise = Q(pk__in=league.memberships.filter(is_organiser=True).values("user"))
+    organisers = User.objects.filter(organise | Q(is_organiser=True) if league.is_default else organise)
+    Notice.objects.bulk_create(
+        Notice(tournament=tournament, user=user, text=text) for user in organisers.filter(is_active=True)
+    )

@@ -1,0 +1,167 @@
+"""Creating a tournament, and changing it before its start. The form and the API both come here."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from itertools import pairwise
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from arena.accounts.models import User
+from arena.bots.models import Bot
+from arena.jobs.broker import wake_worker
+from arena.languages.phrases import phrase
+from arena.leagues.access import require_organiser
+from arena.leagues.models import League
+from arena.tournaments.models import LONGEST_NAME, Tournament
+from arena.tournaments.services.entries import add_entries, require_scheduled
+from arena.tournaments.services.locking import lock_as_organiser
+from arena.tournaments.services.notices import log, notify_owners
+from arena.tournaments.services.series import count_series_from
+from arena.tournaments.times import instant
+from arena.web.refusal import Refusal, TooMany
+from arena.web.text import tidy_name
+from arena.web.zones import zone_names
+from tablic.tournament.plan import MOST_ENTRANTS, Format, most_swiss_rounds
+
+MOST_UNFINISHED = 200
+MOST_ROUND_TIMES = 64
+_TIMES = ("starts_at", "deadline", "round_times")
+
+
+def blank_tournament(league: League) -> Tournament:
+    return Tournament(
+        league=league,
+        format=Format.ROUND_ROBIN,
+        deals=league.seating.default_deals,
+        target=league.target,
+        move_ms=league.move_ms,
+        bank_ms=league.bank_ms,
+        hidden=league.leaderboard_hidden,
+    )
+
+
+@transaction.atomic
+def create_tournament(user: User, league: League, given: Mapping[str, Any], leeway: timedelta) -> Tournament:
+    """Schedules a tournament from the model's fields and `bots`. A start up to `leeway` ago means now."""
+    require_organiser(user, league)
+    if league.tournaments.filter(status__in=Tournament.UNFINISHED).count() >= MOST_UNFINISHED:
+        message = gettext("This league has %(most)s tournaments that have yet to end, the limit.")
+        raise TooMany(message % {"most": MOST_UNFINISHED})
+    tournament = blank_tournament(league)
+    if given.get("top"):
+        tournament.entry = Tournament.Admission.TOP
+    elif given.get("bots"):
+        tournament.entry = Tournament.Admission.LIST
+    _store(tournament, given, leeway)
+    log(tournament, phrase("Scheduled for %(time)s.", time=tournament.starts_at), user)
+    return tournament
+
+
+@transaction.atomic
+def edit_tournament(user: User, tournament: Tournament, given: Mapping[str, Any], leeway: timedelta) -> None:
+    tournament = lock_as_organiser(user, tournament)
+    require_scheduled(tournament)
+    start, deadline = tournament.starts_at, tournament.deadline
+    tournament.edits += 1
+    _store(tournament, given, leeway)
+    if (start, deadline) == (tournament.starts_at, tournament.deadline):
+        log(tournament, phrase("Changed the settings."), user)
+        return
+    moved = phrase(
+        "The start is now %(start)s, and the deadline %(deadline)s.",
+        start=tournament.expected_start,
+        deadline=tournament.deadline,
+    )
+    log(tournament, moved, user)
+    notify_owners(tournament, [(entry, moved) for entry in tournament.entries.select_related("bot")])
+
+
+def _store(tournament: Tournament, given: Mapping[str, Any], leeway: timedelta) -> None:
+    before = _schedule(tournament)
+    for name in given.keys() - {"bots", *_TIMES}:
+        setattr(tournament, name, given[name])
+    tournament.name = tidy_name(tournament.name, LONGEST_NAME)
+    drop_what_does_not_apply(tournament)
+    _set_times(tournament, given, leeway)
+    if _schedule(tournament) != before:
+        count_series_from(tournament)
+    if tournament.entries_closed and tournament.deadline > timezone.now():
+        tournament.entries.filter(automatic=True).delete()
+    tournament.entries_closed = False
+    tournament.save()
+    if "bots" in given:
+        _set_list(tournament, given["bots"])
+    _check_format(tournament)
+    wake_worker()
+
+
+def _schedule(tournament: Tournament) -> list[object]:
+    return [getattr(tournament, name) for name in (*_TIMES, "zone", "repeat")]
+
+
+def drop_what_does_not_apply(tournament: Tournament) -> None:
+    """Resets the settings that the chosen format and way of entry don't use."""
+    for name, unset in {"cycles": 1, "rounds": None, "playoff": None, "third_place": False}.items():
+        if name not in tournament.system.options:
+            setattr(tournament, name, unset)
+    if not tournament.has_knockout:
+        tournament.third_place = False
+    if tournament.entry != Tournament.Admission.TOP:
+        tournament.top = None
+
+
+def _set_times(tournament: Tournament, given: Mapping[str, Any], leeway: timedelta) -> None:
+    zone, now = tournament.zone, timezone.now()
+    if zone not in zone_names():
+        raise Refusal(gettext("That is no time zone. Name one like Europe/Belgrade."), "zone")
+    closes_at_start = tournament.deadline == tournament.starts_at
+    start = instant(given["starts_at"], zone, "starts_at") if "starts_at" in given else tournament.starts_at
+    if start != tournament.starts_at:
+        if start < now - leeway:
+            raise Refusal(gettext("That time has passed. Check the date and the time zone."), "starts_at")
+        tournament.starts_at = max(start, now)
+    if given.get("deadline"):
+        deadline = instant(given["deadline"], zone, "deadline")
+        if deadline != tournament.deadline and deadline < now - leeway:
+            raise Refusal(gettext("That time has passed. Check the date and the time zone."), "deadline")
+        tournament.deadline = deadline
+    elif closes_at_start or "deadline" in given:
+        tournament.deadline = tournament.starts_at
+    if tournament.deadline > tournament.starts_at:
+        raise Refusal(gettext("The deadline can't be after the start."), "deadline")
+    if len(given.get("round_times", ())) > MOST_ROUND_TIMES:
+        raise Refusal(gettext("Give %(most)s times at most.") % {"most": MOST_ROUND_TIMES}, "round_times")
+    if "round_times" in given:
+        tournament.round_times = [
+            instant(each, zone, "round_times").isoformat() for each in given["round_times"]
+        ]
+    if any(early >= late for early, late in pairwise([tournament.starts_at, *tournament.later_round_times])):
+        message = gettext("Each round must start after the one before it. The first time is round 2's.")
+        raise Refusal(message, "round_times")
+
+
+def _set_list(tournament: Tournament, bots: Sequence[Bot]) -> None:
+    tournament.entries.exclude(bot__in=bots).delete()
+    entered = set(tournament.entries.values_list("bot", flat=True))
+    add_entries(tournament, [bot for bot in dict.fromkeys(bots) if bot.pk not in entered], "bots")
+
+
+def _check_format(tournament: Tournament) -> None:
+    plan = tournament.plan_for(MOST_ENTRANTS)
+    if not plan.suits_its_sides:
+        message = gettext("Three or four single players can play only a round robin, with no playoff.")
+        raise Refusal(message, "format" if plan.sides > plan.system.most_sides else "playoff")
+    if tournament.entry == Tournament.Admission.TOP and not tournament.top:
+        raise Refusal(gettext("Say how many of the best bots enter."), "top")
+    field = (tournament.top or 0) + tournament.entries.filter(automatic=False).count()
+    if tournament.entry == Tournament.Admission.SIGN_UP or field < 2:
+        field = MOST_ENTRANTS
+    if (tournament.rounds or 0) > most_swiss_rounds(field):
+        message = gettext("A field of %(field)s allows no more rounds than %(most)s, as no pair meets twice.")
+        raise Refusal(message % {"field": field, "most": most_swiss_rounds(field)}, "rounds")
+    if (tournament.playoff or 0) > field:
+        message = gettext("The playoff can't be larger than the field, which is %(field)s.")
+        raise Refusal(message % {"field": field}, "playoff")
