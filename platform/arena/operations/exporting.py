@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
-from arena.bots.models import Bot, Check
+from arena.bots.models import Bot, Check, Upload
 from arena.bots.sources import safe_name
 from arena.bots.store import load_program
 from arena.jobs.storage import DamagedFile
@@ -39,6 +39,7 @@ FIELDS = {
     "bots.bot": "league_id name active_version_id source_is_public retired disqualified created_at",
     "bots.bot_teammates": "bot_id",
     "bots.version": "bot_id number status faulty_streak error created_at",
+    "bots.upload": "version_id received_at sha256",
     "bots.check": f"version_id {_JOB}",
     "matches.match": f"league_id kind deals target draws {_JOB}",
     "matches.participant": "match_id position version_id bot_id wins faults points first_fault",
@@ -64,6 +65,7 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
         "leagues.membership.user": user.memberships.all(),
         "bots.bot.owner": bots.filter(owner=user),
         "bots.bot_teammates.user": Bot.teammates.through.objects.filter(user=user, bot__in=bots),
+        "bots.upload.sent_by": Upload.objects.filter(sent_by=user, version__bot__in=bots),
         "bots.check.requested_by": Check.objects.filter(requested_by=user, version__bot__in=bots),
         "matches.match.requested_by": matches.filter(requested_by=user),
         "tournaments.event.by": Event.objects.filter(by=user, tournament__league__in=leagues),
