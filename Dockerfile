@@ -8,7 +8,7 @@ RUN apt-get update \
 WORKDIR /app
 COPY requirements requirements
 RUN pip install --no-cache-dir --requirement requirements/site.txt
-COPY pyproject.toml README.md ./
+COPY pyproject.toml hatch_build.py README.md ./
 COPY bots_sandbox bots_sandbox
 COPY engine engine
 COPY platform platform

@@ -6,6 +6,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-dep
 
 # Options for `arena up` go in ARGS: make run ARGS="--port 9000"
 run: .venv/site.stamp
+	@$(BIN)/python -m arena.translation.catalogs.compiling
 	@exec $(BIN)/arena up $(ARGS)
 
 install: .venv/dev.stamp
@@ -15,7 +16,7 @@ test: install
 
 # The site's tests again, on a PostgreSQL and a Redis that are started for them. Those of wording and looks are left out,
 # and so are two of the three crawls of who may see what, which send the same queries.
-test-servers: WORDING = catalogs every_page coded_messages languages learn pages
+test-servers: WORDING = catalogs every_page coded_messages translation learn pages
 test-servers: ONE_CRAWL = not (nothing_leaks and (public or private))
 test-servers: install
 	$(BIN)/python -m tests.end_to_end.servers $(MAKE) --no-print-directory test \

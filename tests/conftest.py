@@ -5,6 +5,7 @@ import random
 import pytest
 from hypothesis import HealthCheck, settings
 
+from arena.translation.catalogs.compiling import compile_catalogs
 from tests.reference import MISSING_CASES
 
 settings.register_profile(
@@ -19,6 +20,10 @@ def same_luck_every_time(request, monkeypatch):
     luck = random.Random(request.node.nodeid)
     monkeypatch.setattr("secrets.token_bytes", lambda nbytes=None: luck.randbytes(nbytes or 32))
     random.seed(request.node.nodeid + " shuffles")
+
+
+def pytest_sessionstart():
+    compile_catalogs()
 
 
 def pytest_collection_finish():

@@ -51,12 +51,12 @@ ROOT_URLCONF = "arena.urls"
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("sr-latn", "Srpski"), ("sr", "Српски")]
-FORMAT_MODULE_PATH = "arena.languages.formats"
+FORMAT_MODULE_PATH = "arena.translation.formats"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "arena.web",
-    "arena.languages",
+    "arena.translation",
     "arena.jobs",
     "arena.accounts",
     "arena.leagues",
@@ -94,7 +94,7 @@ MIDDLEWARE = [
     "arena.web.middleware.refuse_huge_requests",
     "arena.web.repeated_forms.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "arena.languages.readers.use_the_readers_language",
+    "arena.translation.readers.use_the_readers_language",
     "arena.web.zones.use_the_readers_zone",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

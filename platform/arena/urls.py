@@ -20,5 +20,5 @@ urlpatterns = [
     path("", include("arena.replays.urls")),
     path("", include("arena.learn.urls")),
     path("", include("arena.play.urls")),
-    path("", include("arena.languages.urls")),
+    path("", include("arena.translation.urls")),
 ]

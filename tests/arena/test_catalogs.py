@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import pytest
 
-from arena.languages.catalogs import app_folders, read_catalog
-from arena.languages.proofreading import catalog_faults
-from arena.languages.unmarked import unmarked_texts
+from arena.translation.catalogs import app_folders, read_catalog
+from arena.translation.catalogs.proofreading import catalog_faults
+from arena.translation.catalogs.unmarked import unmarked_texts
 
 APPS = app_folders()
 

@@ -12,7 +12,7 @@ from django.utils import translation
 import bots_sandbox.messages
 import tablic.messages
 from arena.bots.models import Version
-from arena.languages.coded_messages import TEXTS, to_json, translated
+from arena.translation.coded_messages import TEXTS, to_json, translated
 from tablic import CLASSIC, IllegalMove, Move, card, cards, is_short
 from tests.reference import ROOT
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.languages.catalogs import site_translations
 from arena.learn import manual
 from arena.learn.examples import examples_for
+from arena.translation.catalogs import site_translations
 from tablic import BASIC, CLASSIC, legal_moves
 from tablic.deck import RANKS
 from tests.reference import ROOT

@@ -8,7 +8,7 @@ from arena.bots.trust import barred_bots
 from arena.bots.versions import lock_bot, update_active_version
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
-from arena.languages.coded_messages import to_json
+from arena.translation.coded_messages import to_json
 from bots_sandbox import LANGUAGES, language_problem
 from bots_sandbox.messages import message
 from tablic.referee import Rejected, check

@@ -7,8 +7,8 @@ from django.utils.translation import gettext_noop, pgettext, pgettext_lazy
 
 from arena.accounts.models import User
 from arena.jobs.models import Job
-from arena.languages.coded_messages import language_title, translated
 from arena.leagues.models import League, new_invitation
+from arena.translation.coded_messages import language_title, translated
 from arena.web.text import search_text
 
 HOUSE = "house"

@@ -9,7 +9,7 @@ from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.jobs.hosts import live_hosts
 from arena.jobs.models import Host
-from arena.languages.coded_messages import translated
+from arena.translation.coded_messages import translated
 
 
 def barred_bots(hosts: Sequence[Host]) -> QuerySet[Bot]:

@@ -21,9 +21,9 @@ from arena.bots.trust import why_no_uploads
 from arena.bots.versions import add_version, choose_version, lock_bot
 from arena.data_folder import locked
 from arena.jobs.hosts import why_language_is_missing
-from arena.languages.coded_messages import language_title, translated
 from arena.leagues.invitations import join
 from arena.leagues.models import League
+from arena.translation.coded_messages import language_title, translated
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from bots_sandbox import BadUpload, Program

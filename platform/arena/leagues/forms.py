@@ -7,8 +7,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from arena.languages.coded_messages import language_title, translated
 from arena.leagues.models import League
+from arena.translation.coded_messages import language_title, translated
 from arena.web.forms import SavesOnlyChanges
 from bots_sandbox import LANGUAGES
 from tablic.deck import RANKS, BadCard, card

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from arena.accounts.models import User
-from arena.languages.coded_messages import translated
+from arena.translation.coded_messages import translated
 from bots_sandbox.limits import MIB
 from bots_sandbox.uploads import UploadLimits
 from tablic.referee import Terms

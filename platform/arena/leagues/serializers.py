@@ -4,9 +4,9 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from arena.accounts.authentication import viewer
-from arena.languages.coded_messages import translated
 from arena.leagues.forms import LIMITS, QUOTAS, SWITCHES
 from arena.leagues.models import CLOCKS, League
+from arena.translation.coded_messages import translated
 from bots_sandbox import LANGUAGES
 from tablic.errors import BadRules
 from tablic.game import HIGHEST_TARGET

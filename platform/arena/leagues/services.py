@@ -10,8 +10,8 @@ from django.utils.translation import gettext_noop
 
 from arena.accounts.models import User
 from arena.jobs.broker import wake_worker
-from arena.languages.coded_messages import translated
 from arena.leagues.models import CLOCKS, League, Membership, Revision
+from arena.translation.coded_messages import translated
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from tablic.errors import BadRules

@@ -11,13 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.urls import reverse
 from django.utils import translation
 from django.utils.safestring import mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-
-from arena.languages.scripts import ENGLISH
 
 TRANSLATED = ("rules", "first-bot", "protocol")
 CONTEXT = "manual"
@@ -60,7 +59,7 @@ def paragraphs(name: str) -> Iterator[str]:
 
 @functools.cache
 def rendered(name: str, language: str) -> Page:
-    language = language if name in TRANSLATED else ENGLISH
+    language = language if name in TRANSLATED else settings.LANGUAGE_CODE
     tokens, headings = _MARKDOWN.parse(_source(name)), []
     for before, token in pairwise(tokens):
         token.attrs.pop("style", None)  # a column's alignment, which the site's policy would block
@@ -68,7 +67,7 @@ def rendered(name: str, language: str) -> Page:
             continue
         with translation.override(language):
             shown = translation.pgettext(CONTEXT, _one_line(token))
-            note = "" if language == ENGLISH else translation.gettext("(in English)")
+            note = "" if language == settings.LANGUAGE_CODE else translation.gettext("(in English)")
         token.children = list(_for_the_site(_MARKDOWN.parseInline(shown)[0].children or [], note))
         if before.type == "heading_open":
             # As on GitHub, and from the English, so that one link serves every language.

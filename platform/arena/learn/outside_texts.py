@@ -1,7 +1,7 @@
 """The paragraphs of the docs that this app's catalog translates."""
 
-from arena.languages.catalogs import Text
 from arena.learn.manual import CONTEXT, TRANSLATED, paragraphs
+from arena.translation.catalogs import Text
 
 
 def texts() -> list[Text]:

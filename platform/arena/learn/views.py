@@ -3,11 +3,11 @@ from django.shortcuts import render
 from django.utils.translation import get_language
 
 from arena.accounts.authentication import viewer
-from arena.languages.coded_messages import language_title
 from arena.leagues.access import visible_league, visible_leagues
 from arena.leagues.views import league_page
 from arena.learn import manual
 from arena.learn.examples import examples_for
+from arena.translation.coded_messages import language_title
 from tablic.deck import DECK, RANKS, Card, card
 
 _MOST_LEAGUES = 12

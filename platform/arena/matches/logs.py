@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NotRequired, TypedDict
 
-from arena.languages.coded_messages import to_json
+from arena.translation.coded_messages import to_json
 from tablic.referee import Report, explain_fault
 
 KEPT_LADDER_LOGS = 20

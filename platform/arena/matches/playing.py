@@ -10,10 +10,10 @@ from arena.bots.store import load_program
 from arena.jobs.discarding import keep_files
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
-from arena.languages.coded_messages import to_json
 from arena.matches.files import remove_old_ladder_logs, store_log, store_record
 from arena.matches.models import Match, Participant
 from arena.matches.totals import add_to_totals
+from arena.translation.coded_messages import to_json
 from tablic import referee
 from tablic.messages import message
 from tablic.testing.tally import Tally

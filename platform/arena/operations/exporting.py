@@ -18,7 +18,6 @@ from arena.bots.sources import safe_name
 from arena.bots.store import load_program
 from arena.jobs.storage import DamagedFile
 from arena.ladder.models import PastRating
-from arena.languages.models import ReadersLanguage
 from arena.leagues.access import visible_leagues
 from arena.matches.files import log_of
 from arena.matches.models import Match, Participant
@@ -26,6 +25,7 @@ from arena.matches.selectors import of_bot, visible_matches
 from arena.play.models import Table
 from arena.replays.models import Review
 from arena.tournaments.models import Entry, Event, Notice
+from arena.translation.models import ReadersLanguage
 from arena.workbench.models import VersionTest
 
 _JOB = "status created_at ended_at"

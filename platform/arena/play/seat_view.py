@@ -3,8 +3,8 @@
 from typing import Any
 
 from arena.accounts.models import User
-from arena.languages.coded_messages import translated
 from arena.play.models import Table, from_lines
+from arena.translation.coded_messages import translated
 from tablic.game import Game, places_after_fault
 from tablic.moves import best_move, best_take
 from tablic.viewer.frames import Frame, as_seen_from, deal_frame, end_frame, frames_after

@@ -5,8 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from arena.bots.store import load_program
-from arena.languages.coded_messages import to_json
 from arena.play.models import Table
+from arena.translation.coded_messages import to_json
 from tablic.referee import Fault, Report, explain_fault
 from tablic.referee.decisions import Decision
 from tablic.referee.guest import Guest

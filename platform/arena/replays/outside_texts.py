@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.languages.catalogs import Text
-from arena.languages.extraction import texts_in
+from arena.translation.catalogs import Text
+from arena.translation.catalogs.extraction import texts_in
 from tablic.viewer import words
 
 

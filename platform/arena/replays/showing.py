@@ -6,10 +6,10 @@ from django.utils.translation import npgettext, pgettext
 
 from arena.accounts.models import User
 from arena.jobs.storage import DamagedFile
-from arena.languages.coded_messages import translated
 from arena.matches.files import log_entries_of_game, record_of_game
 from arena.matches.logs import LogEntry
 from arena.matches.models import Match
+from arena.translation.coded_messages import translated
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 from tablic.records.requests import is_timed, requests_sent

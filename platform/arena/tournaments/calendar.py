@@ -10,9 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from arena.accounts.models import User
-from arena.languages.phrases import moment
 from arena.leagues.models import League
 from arena.tournaments.models import Tournament
+from arena.translation.phrases import moment
 
 _PAST = timedelta(days=366)
 _USUAL_LENGTH = timedelta(hours=1)

@@ -9,9 +9,9 @@ from django.core.mail import send_mail
 from django.utils import timezone
 
 from arena.accounts.mail import confirmed_addresses
-from arena.languages.phrases import say
-from arena.languages.readers import speaking_to
 from arena.tournaments.models import Notice
+from arena.translation.phrases import say
+from arena.translation.readers import speaking_to
 
 logger = logging.getLogger(__name__)
 

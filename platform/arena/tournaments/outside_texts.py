@@ -1,6 +1,6 @@
 """The formats' own words live with the engine, and are translated in this app's catalog."""
 
-from arena.languages.catalogs import Text
+from arena.translation.catalogs import Text
 from tablic.tournament.formats import Format
 
 

@@ -13,7 +13,7 @@ from arena.jobs.hosts import languages_beyond
 from arena.jobs.kinds import JobKind
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
-from arena.languages.coded_messages import to_json
+from arena.translation.coded_messages import to_json
 from arena.workbench.models import VersionTest
 from arena.workbench.quotas import seconds_left
 from tablic.messages import message

@@ -7,13 +7,13 @@ from arena.bots.standing import set_disqualified
 from arena.jobs import life_cycle
 from arena.jobs.models import Host
 from arena.ladder.scheduling import top_up
-from arena.languages.models import ReadersLanguage
 from arena.matches.models import HeadToHead, Match
 from arena.tournaments import mail
 from arena.tournaments.models import Notice
 from arena.tournaments.running import advancing
 from arena.tournaments.running.advancing import advance_tournaments
 from arena.tournaments.running.blockages import report_blockages
+from arena.translation.models import ReadersLanguage
 from bots_sandbox import SandboxError
 from tests.arena.results import claimed, finish, made_up_version
 from tests.arena.tournaments.cups import Cup

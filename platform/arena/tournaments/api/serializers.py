@@ -5,13 +5,13 @@ from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext
 from rest_framework import serializers
 
-from arena.languages.phrases import say
 from arena.leagues.models import DEFAULT_SLUG
 from arena.tournaments.models import Entry, Event, Tournament
 from arena.tournaments.running.blockages import blockages
 from arena.tournaments.selectors.pairings import Pairing, Round, Side
 from arena.tournaments.selectors.receipts import Receipt
 from arena.tournaments.selectors.results import Row
+from arena.translation.phrases import say
 from arena.web.converters import LARGEST_ID
 from tablic.tournament.plan import MOST_ENTRANTS
 

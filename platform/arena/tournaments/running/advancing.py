@@ -13,7 +13,6 @@ from django.db.models import Q
 from django.utils import timezone
 
 from arena.jobs.outages import is_outage
-from arena.languages.phrases import phrase
 from arena.matches.models import Match
 from arena.matches.totals import count_revealed_results
 from arena.tournaments.models import Entry, Fixture, Tournament
@@ -23,6 +22,7 @@ from arena.tournaments.running.starting import start_if_due
 from arena.tournaments.selectors.results import plain_fixtures
 from arena.tournaments.services.locking import Outdated, Snapshot, lock
 from arena.tournaments.services.notices import log, notify_owners
+from arena.translation.phrases import phrase
 from tablic.tournament import fixture as pure
 from tablic.tournament.pairing import group_round, group_rounds, knockout
 from tablic.tournament.standings import qualifiers, struck_out

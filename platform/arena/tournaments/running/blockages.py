@@ -7,7 +7,6 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.jobs.models import Host
-from arena.languages.phrases import Phrase, counted_phrase, phrase
 from arena.matches.lanes import playable_on
 from arena.matches.models import Match
 from arena.tournaments.mail import send_notices
@@ -15,6 +14,7 @@ from arena.tournaments.models import Tournament
 from arena.tournaments.running.advancing import failing_alone
 from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.notices import notify_organisers
+from arena.translation.phrases import Phrase, counted_phrase, phrase
 
 PATIENCE = timedelta(minutes=10)
 

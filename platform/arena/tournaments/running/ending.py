@@ -4,7 +4,6 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.accounts.models import User
-from arena.languages.phrases import Phrase, phrase
 from arena.matches.models import Match
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.selectors.results import Results
@@ -12,6 +11,7 @@ from arena.tournaments.services.entries import save_entries
 from arena.tournaments.services.locking import Snapshot
 from arena.tournaments.services.notices import log, notify_owners
 from arena.tournaments.services.series import schedule_next
+from arena.translation.phrases import Phrase, phrase
 
 _REVEALED_AT_A_TIME = 2000
 

@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from arena.bots.models import Bot
 from arena.ladder.models import Rating
-from arena.languages.phrases import Phrase, phrase
 from arena.tournaments.models import Entry, Event, Tournament
 from arena.tournaments.running.ending import call_off
 from arena.tournaments.selectors.receipts import Receipt, receipts
@@ -16,6 +15,7 @@ from arena.tournaments.services.entries import close_entries, save_entries
 from arena.tournaments.services.locking import Snapshot
 from arena.tournaments.services.notices import log, notify_organisers, notify_owners
 from arena.tournaments.services.series import schedule_next
+from arena.translation.phrases import Phrase, phrase
 
 
 def start_if_due(snapshot: Snapshot) -> None:

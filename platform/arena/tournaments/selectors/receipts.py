@@ -9,8 +9,8 @@ from django.db.models import F, QuerySet
 
 from arena.accounts.models import User
 from arena.bots.models import Upload, Version
-from arena.languages.phrases import Phrase, phrase
 from arena.tournaments.models import Entry, Tournament
+from arena.translation.phrases import Phrase, phrase
 
 
 class Receipt(NamedTuple):

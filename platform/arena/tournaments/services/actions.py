@@ -13,7 +13,6 @@ from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.jobs import life_cycle
 from arena.jobs.broker import wake_worker
-from arena.languages.phrases import Phrase, phrase
 from arena.leagues.access import require_organiser
 from arena.matches.models import Match
 from arena.tournaments.models import Entry, Fixture, Tournament
@@ -24,6 +23,7 @@ from arena.tournaments.services.entries import announcing_a_new_start, entry_of,
 from arena.tournaments.services.locking import lock, lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners
 from arena.tournaments.services.series import schedule_next
+from arena.translation.phrases import Phrase, phrase
 from arena.web.refusal import Refusal
 from tablic.tournament.fixture import Outcome, Part, Reason
 

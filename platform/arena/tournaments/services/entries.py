@@ -14,11 +14,11 @@ from arena.accounts.models import User
 from arena.bots.access import require_owner
 from arena.bots.models import Bot, Version
 from arena.ladder.selectors import leaderboard
-from arena.languages.phrases import phrase
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners
 from arena.tournaments.times import instant
+from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 from tablic.tournament.plan import MOST_ENTRANTS
 

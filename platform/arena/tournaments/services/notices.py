@@ -7,8 +7,8 @@ from django.db.models import Q
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
-from arena.languages.phrases import Phrase
 from arena.tournaments.models import Entry, Event, Notice, Tournament
+from arena.translation.phrases import Phrase
 
 
 def log(

@@ -12,7 +12,6 @@ from django.utils.translation import gettext
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.jobs.broker import wake_worker
-from arena.languages.phrases import phrase
 from arena.leagues.access import require_organiser
 from arena.leagues.models import League
 from arena.tournaments.models import LONGEST_NAME, Tournament
@@ -21,6 +20,7 @@ from arena.tournaments.services.locking import lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners
 from arena.tournaments.services.series import count_series_from
 from arena.tournaments.times import instant
+from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from arena.web.zones import zone_names

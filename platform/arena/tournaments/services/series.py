@@ -6,10 +6,10 @@ from itertools import count
 from dateutil.relativedelta import relativedelta
 from django.utils import timezone
 
-from arena.languages.phrases import phrase
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.notices import log
 from arena.tournaments.times import local_time, nearest_instant
+from arena.translation.phrases import phrase
 
 _STEPS: dict[str, relativedelta] = {
     Tournament.Repeat.DAILY: relativedelta(days=1),

@@ -11,7 +11,6 @@ from django.utils.translation import gettext
 from arena.accounts.authentication import viewer
 from arena.accounts.models import User
 from arena.bots.models import Version
-from arena.languages.phrases import moment
 from arena.matches.selectors import with_bots
 from arena.tournaments.access import visible_tournament
 from arena.tournaments.forms import bot_label, offered_bots
@@ -24,6 +23,7 @@ from arena.tournaments.selectors.receipts import entrants, listed_entries
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.actions import is_round_over
 from arena.tournaments.services.entries import takes_sign_ups
+from arena.translation.phrases import moment
 from arena.web.pages import page_of
 
 _CROSSTABLE_ROWS = 32

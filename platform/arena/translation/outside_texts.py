@@ -2,8 +2,8 @@
 
 import re
 
-from arena.languages.catalogs import Text
-from arena.languages.coded_messages import TEXTS
+from arena.translation.catalogs import Text
+from arena.translation.coded_messages import TEXTS
 
 
 def texts() -> list[Text]:

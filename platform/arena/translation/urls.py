@@ -1,5 +1,5 @@
 from django.urls import path
 
-from arena.languages.views import switch_language
+from arena.translation.views import switch_language
 
 urlpatterns = [path("language/", switch_language, name="switch-language")]

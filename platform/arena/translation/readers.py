@@ -1,26 +1,30 @@
 """Which language each reader gets."""
 
+from django.conf import settings
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.cache import patch_vary_headers
 
-from arena.languages.models import ReadersLanguage
-from arena.languages.scripts import ENGLISH
+from arena.translation.models import ReadersLanguage
 from arena.web.middleware import Handler
 
 _REMEMBERED = "language"
 
 
 def use_the_readers_language(handle: Handler) -> Handler:
-    """The switch's cookie, or else the browser's wish. Unlike Django's middleware, it leaves none active."""
+    """Answers in the language of the switch or the browser. Unlike Django's, it leaves none active."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         language = request.LANGUAGE_CODE = translation.get_language_from_request(request).lower()
         with translation.override(language):
             response = handle(request)
         is_page = request.method == "GET" and response.get("Content-Type", "").startswith("text/html")
-        if is_page and request.session.accessed and request.session.get(_REMEMBERED, ENGLISH) != language:
+        if (
+            is_page
+            and request.session.accessed
+            and request.session.get(_REMEMBERED, settings.LANGUAGE_CODE) != language
+        ):
             remember_language(request, language)
         patch_vary_headers(response, ("Accept-Language", "Cookie"))
         response.headers.setdefault("Content-Language", language)
@@ -37,9 +41,9 @@ def remember_language(request: HttpRequest, language: str) -> None:
 
 def language_of(user: Model) -> str:
     found = ReadersLanguage.objects.filter(pk=user.pk).first()
-    return found.language if found else ENGLISH
+    return found.language if found else settings.LANGUAGE_CODE
 
 
 def speaking_to(user: Model) -> translation.override:
-    """`with speaking_to(user):` around whatever writes an e-mail."""
+    """Activates a person's language. Use it in a `with` around whatever writes an e-mail."""
     return translation.override(language_of(user))

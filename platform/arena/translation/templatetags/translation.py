@@ -3,8 +3,8 @@ from datetime import datetime
 from django import template
 from django.utils.html import format_html
 
-from arena.languages.coded_messages import translated
-from arena.languages.phrases import moment, say
+from arena.translation.coded_messages import translated
+from arena.translation.phrases import moment, say
 
 register = template.Library()
 register.filter(say)

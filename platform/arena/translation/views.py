@@ -4,7 +4,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from arena.languages.readers import remember_language
+from arena.translation.readers import remember_language
 
 _A_YEAR = 365 * 24 * 3600
 

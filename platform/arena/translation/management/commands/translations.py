@@ -3,14 +3,23 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from arena.languages.catalogs import app_folders, catalog_path, read_catalog, site_translations, write_catalog
-from arena.languages.extraction import marked_texts
-from arena.languages.proofreading import catalog_faults
-from arena.languages.unmarked import unmarked_texts
+from arena.translation.catalogs import (
+    app_folders,
+    catalog_path,
+    read_catalog,
+    site_translations,
+    write_catalog,
+)
+from arena.translation.catalogs.compiling import compile_catalogs
+from arena.translation.catalogs.extraction import marked_texts
+from arena.translation.catalogs.proofreading import catalog_faults
+from arena.translation.catalogs.unmarked import unmarked_texts
+
+_EARLIER_NAMES = {"languages": "translation", "grading": "courses"}
 
 
 class Command(BaseCommand):
-    help = "Brings apps' Serbian catalogs up to date with their source, and lists what is left to do."
+    help = "Updates apps' Serbian catalogs from their source, compiles them, and lists what is left to do."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -18,10 +27,11 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         folders, count = app_folders(), 0
-        if unknown := set(options["apps"]) - set(folders):
+        named = [_EARLIER_NAMES.get(app, app) for app in options["apps"]]
+        if unknown := set(named) - set(folders):
             raise CommandError(f"There is no app {min(unknown)}. Choose from {', '.join(folders)}.")
         elsewhere = site_translations()
-        for app in options["apps"] or folders:
+        for app in named or folders:
             folder = folders[app]
             known = elsewhere | {text: forms for text, forms in read_catalog(folder).items() if any(forms)}
             texts = marked_texts(folder)
@@ -30,5 +40,6 @@ class Command(BaseCommand):
             for fault in (*catalog_faults(folder), *unmarked_texts(folder)):
                 self.stdout.write(f"{app}: {fault}")
                 count += 1
+        compile_catalogs()
         if count:
             raise CommandError(f"Left to do: {count}. The catalogs are in each app's locale/sr.po.")

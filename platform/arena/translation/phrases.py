@@ -10,7 +10,7 @@ Phrase = dict[str, Any]
 
 
 def phrase(text: str, /, **values: object) -> Phrase:
-    """A value is a string, a number, an aware datetime or another phrase."""
+    """Makes a text to store. A value is a string, a number, an aware datetime or another phrase."""
     return {
         "text": text,
         "values": {
@@ -21,12 +21,12 @@ def phrase(text: str, /, **values: object) -> Phrase:
 
 
 def counted_phrase(singular: str, plural: str, count: int, /, **values: object) -> Phrase:
-    """The number is `%(count)s`."""
+    """Makes a text with plural forms. The number is `%(count)s`."""
     return phrase(singular, count=count, **values) | {"plural": plural}
 
 
 def say(stored: Phrase) -> str:
-    """In the active language and time zone. The result is plain text."""
+    """Writes a stored text in the active language and time zone, as plain text."""
     if "moment" in stored:
         return moment(datetime.fromisoformat(stored["moment"]))
     values = {name: say(each) if isinstance(each, dict) else each for name, each in stored["values"].items()}

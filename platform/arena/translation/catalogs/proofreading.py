@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from arena.languages.catalogs import Text, read_catalog
-from arena.languages.extraction import marked_texts
+from arena.translation.catalogs import Text, read_catalog
+from arena.translation.catalogs.extraction import marked_texts
 
 _PLACEHOLDER = re.compile(r"%\(\w+\)[.\d]*[sdrf]|%[sd%]|\{\w*\}")
 _TAG = re.compile(r"</?[a-z][^>]*>")

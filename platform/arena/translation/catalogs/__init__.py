@@ -1,6 +1,5 @@
-"""Each app's Serbian catalog, `locale/sr.po`."""
+"""Reads and writes each app's Serbian catalog, `locale/sr.po`. A running site needs none of this."""
 
-import functools
 import io
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,13 +9,13 @@ from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 from django.apps import apps
 
-PLURAL_RULE = "n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2"
+_PLURAL_RULE = "n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<12 || n%100>14) ? 1 : 2"
 _HEADER = f"""# Serbian in Cyrillic; Latin is derived. Model-written. See docs/contributors/translation.md.
 msgid ""
 msgstr ""
 "Language: sr\\n"
 "Content-Type: text/plain; charset=utf-8\\n"
-"Plural-Forms: nplurals=3; plural={PLURAL_RULE};\\n"
+"Plural-Forms: nplurals=3; plural={_PLURAL_RULE};\\n"
 
 """
 
@@ -42,7 +41,9 @@ Translations = dict[Text, tuple[str, ...]]
 
 
 def app_folders() -> dict[str, Path]:
-    return {app.label: Path(app.path) for app in apps.get_app_configs() if app.name.startswith("arena.")}
+    return {
+        Path(app.path).name: Path(app.path) for app in apps.get_app_configs() if app.name.startswith("arena.")
+    }
 
 
 def catalog_path(folder: Path) -> Path:
@@ -50,7 +51,7 @@ def catalog_path(folder: Path) -> Path:
 
 
 def read_catalog(folder: Path) -> Translations:
-    """An entry that an editor has marked as fuzzy counts as blank."""
+    """Reads an app's catalog. An entry that an editor has marked as fuzzy counts as blank."""
     if not catalog_path(folder).exists():
         return {}
     source = io.StringIO(catalog_path(folder).read_text("utf-8-sig"))
@@ -65,7 +66,7 @@ def read_catalog(folder: Path) -> Translations:
 
 
 def write_catalog(folder: Path, entries: Iterable[tuple[Text, tuple[str, ...]]]) -> None:
-    """Without dates and line numbers, so that it changes only when a text does."""
+    """Writes an app's catalog, without dates and line numbers, so that it changes only when a text does."""
     catalog = Catalog(locale="sr")
     for text, forms in entries:
         if text.plural:
@@ -79,7 +80,6 @@ def write_catalog(folder: Path, entries: Iterable[tuple[Text, tuple[str, ...]]])
     catalog_path(folder).write_bytes(_HEADER.encode() + body.getvalue().rstrip() + b"\n")
 
 
-@functools.cache
 def site_translations() -> Translations:
     return {
         text: forms

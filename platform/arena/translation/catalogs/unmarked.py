@@ -8,7 +8,7 @@ from pathlib import Path
 
 from django.template.base import Lexer, TokenType
 
-from arena.languages.extraction import MARKERS, python_files, template_files
+from arena.translation.catalogs.extraction import MARKERS, python_files, template_files
 
 _SAME_IN_SERBIAN = re.compile(r"Tablić Arena|\b(?:API|CPU|CSV|Elo|JSON|[KMG]iB|ms|SHA-256|TOML)\b")
 _LOOSE_ATTRIBUTE = re.compile(r'[\w-]+="[^"]*"')  # a template may be included inside a tag

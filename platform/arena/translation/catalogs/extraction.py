@@ -9,7 +9,7 @@ from pathlib import Path
 from babel.messages.extract import extract
 from django.utils.translation.template import templatize
 
-from arena.languages.catalogs import Text
+from arena.translation.catalogs import Text
 
 _PLAIN = ("_", "gettext", "gettext_lazy", "gettext_noop", "phrase")
 MARKERS = {

@@ -1,3 +1,4 @@
+import gettext
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -5,13 +6,13 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.core.management import CommandError, call_command
 from django.utils import timezone, translation
 
-from arena.languages.catalogs import Text, catalog_path, read_catalog, write_catalog
-from arena.languages.extraction import marked_texts
-from arena.languages.phrases import counted_phrase, phrase, say
-from arena.languages.proofreading import catalog_faults, form_faults
-from arena.languages.readers import language_of, speaking_to
-from arena.languages.scripts import to_latin
-from arena.languages.unmarked import unmarked_in_python, unmarked_in_template
+from arena.translation.catalogs import Text, catalog_path, read_catalog, write_catalog
+from arena.translation.catalogs.compiling import compile_catalogs, to_latin
+from arena.translation.catalogs.extraction import marked_texts
+from arena.translation.catalogs.proofreading import catalog_faults, form_faults
+from arena.translation.catalogs.unmarked import unmarked_in_python, unmarked_in_template
+from arena.translation.phrases import counted_phrase, phrase, say
+from arena.translation.readers import language_of, speaking_to
 
 
 @pytest.mark.parametrize(
@@ -111,6 +112,21 @@ def test_the_libraries_speak_serbian_too(client, ana):
     assert too_long.json()["invitation"] == ["Ovo polje ne sme da bude prazno."]
 
 
+def test_a_catalog_is_compiled_for_both_scripts_and_again_when_it_changes(tmp_path):
+    def compiled(locale):
+        compile_catalogs(tmp_path)
+        with (tmp_path / f"app/locale/{locale}/LC_MESSAGES/django.mo").open("rb") as file:
+            return gettext.GNUTranslations(file)
+
+    (tmp_path / "app").mkdir()
+    games = Text("game", "games"), ("партија", "партије", "партија")
+    write_catalog(tmp_path / "app", [(Text("Deck"), ("Шпил",)), (Text("Hand"), ("",)), games])
+    assert [compiled("sr").gettext(text) for text in ("Deck", "Hand")] == ["Шпил", "Hand"]
+    assert compiled("sr_Latn").ngettext("game", "games", 22) == "partije"
+    write_catalog(tmp_path / "app", [(Text("Hand"), ("Рука",))])
+    assert compiled("sr_Latn").gettext("Hand") == "Ruka"
+
+
 def test_texts_are_found_in_python_and_in_templates(tmp_path):
     (tmp_path / "views.py").write_text('_("Hand")\npgettext("suit", "Clubs")\n')
     (tmp_path / "templates").mkdir()
@@ -181,7 +197,7 @@ def test_unmarked_text_is_found_in_python(source, count):
 
 def test_the_command_updates_a_catalog_and_lists_what_is_left(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(
-        "arena.languages.management.commands.translations.app_folders", lambda: {"x": tmp_path}
+        "arena.translation.management.commands.translations.app_folders", lambda: {"x": tmp_path}
     )
     (tmp_path / "views.py").write_text('_("Leagues"), _("A new text"), _("An old text")')
     write_catalog(tmp_path, [(Text("An old text"), ("Стари текст",)), (Text("Gone"), ("Нестало",))])
