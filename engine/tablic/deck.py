@@ -16,7 +16,7 @@ class BadCard(CodedError, ValueError):
 
 
 class Card(str):
-    """A card is its own canonical text, so `"TD" in hand` and `json.dumps(hand)` both work."""
+    """A card. It is its own canonical text, so `"TD" in hand` and `json.dumps(hand)` both work."""
 
     __slots__ = ("number", "rank", "suit")
     number: int
@@ -64,7 +64,7 @@ def cards(text: str | Iterable[object]) -> tuple[Card, ...]:
 
 
 def in_order(some: Iterable[Card]) -> tuple[Card, ...]:
-    """Sorted by card number, as hands and takes are."""
+    """Sorts by card number, as hands and takes are sorted."""
     return tuple(sorted(some, key=card_number))
 
 

@@ -8,7 +8,7 @@ class BadRules(CodedError, ValueError):
 
 
 class IllegalMove(CodedError, ValueError):
-    """The message names the rule that the move broke."""
+    """A move that breaks a rule. The message names the rule."""
 
 
 class NotInHand(IllegalMove):

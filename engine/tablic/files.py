@@ -8,7 +8,7 @@ from tablic.messages import CodedError, message
 
 
 class BadFile(CodedError, ValueError):
-    """The message says what is wrong and where."""
+    """A file that can't be used. The message says what is wrong and where."""
 
 
 def read_text(path: Path, most_bytes: int) -> str:

@@ -49,13 +49,13 @@ class Game:
             self._end_round()
 
     def view(self, seat: int | None = None) -> View:
-        """What a seat can see; by default the seat that decides next."""
+        """Returns what a seat can see; by default the seat that decides next."""
         return View.of(
             self.round, seat, round_number=len(self.rounds) - 1, scores=self.scores, target=self.target
         )
 
     def places(self) -> list[int]:
-        return [1 + sum(other > score for other in self.scores) for score in self.scores]
+        return [1 + sum(1 for other in self.scores if other > score) for score in self.scores]
 
     def copy(self) -> "Game":
         other = object.__new__(Game)

@@ -24,13 +24,16 @@ _new_tuple = tuple.__new__  # twice as fast as calling a NamedTuple
 
 
 def can_take(rules: Rules, card: Card, take: Iterable[Card]) -> bool:
-    """Whether these cards split into one or more groups of the card's value."""
+    """Tells whether these cards split into one or more groups of the card's value."""
     counts = rules.capture.counts(take)
     return bool(counts) and rules.capture.taker[card].verdict(counts, counts) != INVALID
 
 
 def is_short(rules: Rules, move: Move, table: Sequence[Card]) -> bool:
-    """Whether the move leaves cards that it could have taken too. Raises IllegalMove for a wrong take."""
+    """Tells whether the move leaves cards that it could have taken too.
+
+    Raises IllegalMove for a wrong take.
+    """
     card, take = move
     capture = rules.capture
     unit, taker = capture.unit, capture.taker[card]
@@ -70,7 +73,10 @@ def _why_no_take(rules: Rules, move: Move) -> str:
 def legal_moves(
     rules: Rules, hand: Iterable[Card], table: Sequence[Card], *, short: bool = True
 ) -> Iterator[Move]:
-    """Every legal move once, lazily: a crowded table has millions. `short=False` leaves out short ones."""
+    """Yields every legal move once, lazily: a crowded table has millions.
+
+    `short=False` leaves out short ones.
+    """
     capture = rules.capture
     counts, piles = capture.counts(table), capture.piles(table)
     for card in hand:
@@ -83,12 +89,12 @@ def legal_moves(
 
 
 def best_take(rules: Rules, card: Card, table: Sequence[Card]) -> tuple[Card, ...]:
-    """The take with most points, then most cards. Empty if the card can't take."""
+    """Returns the take with most points, then most cards. Empty if the card can't take."""
     return best_move(rules, (card,), table).take
 
 
 def best_move(rules: Rules, hand: Sequence[Card], table: Sequence[Card]) -> Move:
-    """The move that gains most points now, a sweep included, then most cards; or the cheapest lay-down.
+    """Finds the move that gains most points now, a sweep included, then most cards; or the cheapest lay-down.
 
     Ties go to the first in the order of `options`.
     """

@@ -20,7 +20,7 @@ class Options(NamedTuple):
 
 
 def options(rules: Rules, hand: Sequence[Card], table: Sequence[Card]) -> Options:
-    """Sorted by card, then with larger takes first, then by the take's cards."""
+    """Returns the moves to offer, sorted by card, then with larger takes first, then by the take's cards."""
     capture = rules.capture
     hand, counts = in_order(hand), capture.counts(table)
     is_small, room, found = len(table) <= _REMEMBERED_TABLE, MOST_OPTIONS - len(hand), []
@@ -42,7 +42,7 @@ def options(rules: Rules, hand: Sequence[Card], table: Sequence[Card]) -> Option
 
 
 def replay_options(rules: Rules, card: Card, table: Sequence[Card]) -> Options:
-    """The options after a challenge: the same card, with takes that are not short."""
+    """Returns the options after a challenge: the same card, with takes that are not short."""
     capture = rules.capture
     counts, room, takes = capture.counts(table), MOST_OPTIONS, []
     for take in capture.taker[card].full_takes(counts):
@@ -55,7 +55,7 @@ def replay_options(rules: Rules, card: Card, table: Sequence[Card]) -> Options:
 
 
 def _moves(rules: Rules, card: Card, takes: Sequence[tuple[int, int]], table: Sequence[Card]) -> list[Move]:
-    """Each take comes with the number of ways to pick its cards."""
+    """Lists a card's moves. Each take comes with the number of ways to pick its cards."""
     capture, picks, piles = rules.capture, [], None
     for take, ways in takes:
         if ways == 1:

@@ -67,7 +67,7 @@ class Round:
             self._settle(card, take)
 
     def answer(self, challenge: bool) -> None:
-        """The answer of `seat` about the pending move."""
+        """Takes the answer of `seat` about the pending move."""
         move = self.pending
         if move is None:
             raise OutOfTurn(message("nothing_to_challenge"))
@@ -80,7 +80,7 @@ class Round:
             self._settle(*move)
 
     def points(self) -> list[int]:
-        """By side. The bonus for most cards is included once the round is over."""
+        """Returns each side's points. The bonus for most cards is included once the round is over."""
         rules = self.rules
         points = [
             rules.points_of(pile) + rules.sweep * n for pile, n in zip(self.piles, self.sweeps, strict=True)

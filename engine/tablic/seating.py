@@ -20,19 +20,21 @@ class Seating:
         return seat % self.sides
 
     def opponents(self, seat: int) -> list[int]:
-        """In turn order after the seat."""
+        """Lists a seat's opponents, in turn order after it."""
         following = ((seat + step) % self.players for step in range(1, self.players))
         return [other for other in following if self.side(other) != self.side(seat)]
 
     def legs(self) -> list[tuple[int, ...]]:
-        """For each leg of a deal, the bot in each seat.
+        """Returns the bot in each seat, for each leg of a deal.
 
         Every bot holds each side's cards, and plays after each other bot, equally often. Rotating the seats
         would not do: a bot that always follows a weak one wins far more than its share.
         """
         orders = list(permutations(range(self.sides)))
         if self.sides == 4:
-            orders = [order for order in orders if sum(a > b for a, b in combinations(order, 2)) % 2 == 0]
+            orders = [
+                order for order in orders if sum(1 for a, b in combinations(order, 2) if a > b) % 2 == 0
+            ]
         return [tuple(order[self.side(seat)] for seat in range(self.players)) for order in orders]
 
     @property

@@ -11,7 +11,7 @@ def shuffled_deck(seed: str, deal: int = 0, round_number: int = 0) -> tuple[Card
 
 
 def bot_seed(seed: str, deal: int, seat: int) -> int:
-    """For a bot's own randomness. It tells nothing about the cards."""
+    """Returns the seed of a bot's own randomness. It tells nothing about the cards."""
     return int.from_bytes(_shake(f"{seed}/bot/{deal}/{seat}", 4)) // 2
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class View:
-    """It holds no hidden card, and no reference to anything that does."""
+    """What one seat can see. It holds no hidden card, and no reference to anything that does."""
 
     def __init__(
         self,
@@ -127,15 +127,15 @@ class View:
         return tuple([card for card in DECK if card not in seen])
 
     def sample(self, random: "Random") -> Round:
-        """A full state that looks the same from this seat, with the unseen cards dealt at random."""
+        """Returns a full state that looks the same from this seat, with the unseen cards dealt at random."""
         unseen = list(self.unseen)
         random.shuffle(unseen)
         state = Round(self.rules, DECK, self.seating, self.leader)
         shown = self._shown()
         for seat, size in enumerate(self.hand_sizes):
             known = self.hand if seat == self.seat else (shown,) if shown and seat == self.mover else ()
-            drawn = [unseen.pop() for _ in range(size - len(known))]
-            state.hands[seat] = sorted((*known, *drawn), key=card_number)
+            dealt = [unseen.pop() for _ in range(size - len(known))]
+            state.hands[seat] = sorted((*known, *dealt), key=card_number)
         state.stock, state.table, state.turns = tuple(unseen), list(self.table), list(self.turns)
         state.piles, state.sweeps = [list(pile) for pile in self.captured], list(self.sweeps)
         state.last_capture, state.mover, state.over = self.last_capture, self.mover, not any(self.hand_sizes)

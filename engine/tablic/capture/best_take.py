@@ -10,7 +10,10 @@ Step = tuple[Counts, int, int, int]
 
 
 class BestTake:
-    """Decides on the highest card first: it leads a group, or all the rest of its kind stay on the table."""
+    """Searches for the best take.
+
+    Decides on the highest card first: it leads a group, or all the rest of its kind stay on the table.
+    """
 
     def __init__(self, groups: Groups, table: Counts) -> None:
         self._groups = groups
@@ -22,7 +25,7 @@ class BestTake:
         ]
 
     def find(self, cost: Sequence[Sequence[int]]) -> Counts:
-        """The take that leaves least, where `cost[kind][count]` is the price of leaving that many."""
+        """Returns the take that leaves least, where `cost[kind][count]` is the price of leaving that many."""
         cost = [
             [0] * len(prices) if self._riders & every(kind) else prices for kind, prices in enumerate(cost)
         ]
@@ -48,7 +51,8 @@ class BestTake:
         return (self._table - best_left) & ~self._groups.riders | self._riders
 
     def _floors(self, cost: Sequence[Sequence[int]], too_much: int) -> list[list[int]]:
-        """`floors[kind][r]`: the least price of leaving cards up to that kind, totalling r modulo the value.
+        """Works out `floors[kind][r]`: the least price of leaving cards up to that kind, totalling r modulo
+        the value.
 
         Groups total 0, so whatever the remaining cards total must stay on the table.
         """

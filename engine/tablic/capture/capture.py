@@ -38,9 +38,9 @@ class Capture:
 
         def groups(kind: int, value: int) -> Groups:
             if kinds[kind][1]:
-                return Groups(1, [[1] * (other == kind) for other in range(len(kinds))], supply)
+                return Groups(1, [[1] if other == kind else [] for other in range(len(kinds))], supply)
             if value == 0:  # each card that counts 0 is a group of its own
-                return Groups(1, [[1] * (0 in counted) for counted in worth], supply)
+                return Groups(1, [[1] if 0 in counted else [] for counted in worth], supply)
             return Groups(value, worth, supply)
 
         takers = [Taker([groups(kind, value) for value in key[2]]) for kind, key in enumerate(kinds)]
@@ -60,7 +60,7 @@ class Capture:
 
     @remembered
     def outlook(self, table: Counts) -> list[Candidates | None]:
-        """What each kind of card can take from a table. The caller fills in what it needs."""
+        """Returns what each kind of card can take from a table. The caller fills in what it needs."""
         return [None] * KINDS
 
     def counts(self, some: Iterable[Card]) -> Counts:
@@ -70,7 +70,7 @@ class Capture:
         return sorted(table, key=self.weight.__getitem__, reverse=True)
 
     def pick(self, take: Counts, table: Iterable[Card]) -> tuple[Card, ...]:
-        """The table's first cards that make up the multiset."""
+        """Returns the table's first cards that make up the multiset."""
         picked = []
         for card in table:
             if take & self.mask[card]:
@@ -85,7 +85,7 @@ class Capture:
         return piles
 
     def search(self, hand: Iterable[Card], table: Sequence[Card]) -> list[Candidates | None]:
-        """Like `outlook`, for a table that is too crowded to list."""
+        """Does what `outlook` does, for a table that is too crowded to list."""
         counts = self.counts(table)
         cost = [
             list(accumulate(sorted(map(self.weight.__getitem__, pile)), initial=0))
@@ -103,7 +103,7 @@ def ways_to_pick(take: Counts, table: Counts) -> int:
 
 
 def every_pick(take: Counts, piles: Sequence[Sequence[Card]]) -> Iterator[tuple[Card, ...]]:
-    """Every set of table cards that makes up the multiset."""
+    """Yields every set of table cards that makes up the multiset."""
     wanted = [(pile, count) for pile, count in zip(piles, by_kind(take), strict=True) if count]
     # `product` lists its arguments, and one kind can hold dozens of cards.
     wanted.sort(key=lambda each: len(each[0]))

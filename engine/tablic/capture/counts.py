@@ -15,7 +15,7 @@ def one(kind: int) -> Counts:
 
 
 def every(kind: int) -> Counts:
-    """A mask that keeps the cards of one kind."""
+    """Returns a mask that keeps the cards of one kind."""
     return 0xFF << 8 * kind
 
 

@@ -40,7 +40,7 @@ def full_takes(groups: Groups, table: Counts) -> Iterator[Counts]:
 
 
 def _filling(groups: Groups, kind: int) -> int:
-    """The most that a taken card gives to others' groups or, if negative, what it needs from them."""
+    """Returns the most that a taken card gives to others' groups or, if negative, what it needs from them."""
     if groups.riders & every(kind):
         return groups.value
     fillings = [worth if 2 * worth <= groups.value else worth - groups.value for worth in groups.worth[kind]]

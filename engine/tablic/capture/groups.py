@@ -9,7 +9,9 @@ from tablic.capture.counts import BORROWS, Counts, by_kind, every, highest_kind,
 
 
 class Groups:
-    """`worth[kind]` is what a card of that kind may count, and `supply[kind]` how many the deck holds.
+    """The ways in which cards add up to one value.
+
+    `worth[kind]` is what a card of that kind may count, and `supply[kind]` how many the deck holds.
 
     A card that may count 0 is a *rider*: it goes along with any group.
     """
@@ -57,7 +59,7 @@ class Groups:
 
     @remembered
     def with_sums(self, sums: int, kind: int, count: int) -> int:
-        """Bit n of `sums` says that some cards add up to n. Adds `count` cards of a kind."""
+        """Adds `count` cards of a kind to `sums`, whose bit n says that some cards add up to n."""
         for _ in range(count):
             before = sums
             for worth in self.worth[kind]:
@@ -75,13 +77,13 @@ class Groups:
         return bool(left & self.riders) or self.found_in(left)
 
     def make_up(self, take: Counts) -> bool:
-        """Whether the take is one or more groups, and riders."""
+        """Tells whether the take is one or more groups, and riders."""
         if take & ~(self.members | self.riders) or not self.found_in(take):
             return False
         return self.splits(take & self.members, set())
 
     def splits(self, take: Counts, failed: set[Counts]) -> bool:
-        """Whether the cards split into groups and riders. `failed` collects what is known not to."""
+        """Tells whether the cards split into groups and riders. `failed` collects what is known not to."""
         counts = by_kind(take)
         total = sum(map(mul, counts, self._lowest))
         if total % self.value and (not self._ace_step or 0 not in self.remainders(take)):
@@ -92,7 +94,7 @@ class Groups:
         return take not in failed and self._splits(take, failed)
 
     def remainders(self, some: Counts) -> set[int]:
-        """What the cards may total, modulo the value."""
+        """Returns what the cards may total, modulo the value."""
         counts = by_kind(some)
         total = sum(map(mul, counts, self._lowest))
         return {(total + high * self._ace_step) % self.value for high in range(counts[0] + 1)}

@@ -12,7 +12,10 @@ INVALID, SHORT, FULL = range(3)
 
 
 class Taker:
-    """It has a `Groups` for each value that the card may count. One move uses one value."""
+    """Finds the takes of one kind of card.
+
+    It has a `Groups` for each value that the card may count. One move uses one value.
+    """
 
     def __init__(self, values: Sequence[Groups]) -> None:
         self.values = values
@@ -31,7 +34,7 @@ class Taker:
         return SHORT if any(groups.can_add_to_a_take(table - take) for groups in fitting) else FULL
 
     def takes(self, table: Counts) -> Iterator[Counts]:
-        """Every valid take once, lazily."""
+        """Yields every valid take once, lazily."""
         seen: set[Counts] = set()
         for groups in self.values:
             for take in _takes(groups, table):
@@ -44,7 +47,7 @@ class Taker:
         return tuple(self.takes(table))
 
     def full_takes(self, table: Counts) -> Iterator[Counts]:
-        """Every take that is not short, once, lazily."""
+        """Yields every take that is not short, once, lazily."""
         seen: set[Counts] = set()
         for groups in self.values:
             for take in full_takes(groups, table):

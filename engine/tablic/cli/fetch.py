@@ -96,7 +96,10 @@ def _latest(arena: Site, own: Mapping[int, Any], name: str | None, last: int) ->
 
 
 def _fetch_match(arena: Site, match: Mapping[str, Any], own: Mapping[int, Any], into: Path) -> Iterator[str]:
-    """Files are named by numbers alone, so nothing that a site sends can choose where they go."""
+    """Writes a match's record and logs.
+
+    Files are named by numbers alone, so nothing that a site sends can choose where they go.
+    """
     number = int(match["id"])
     try:
         record = arena.get(f"matches/{number}/record/")
@@ -121,7 +124,8 @@ def _result(match: Mapping[str, Any], own: Mapping[int, Any]) -> str:
             wins, faults = list(match["wins"]), match["faults"][position]
             score = "-".join(map(str, [wins.pop(position), *wins]))
             title = f"{own[bot_id]['name']} v{match['versions'][position]}"
-            return printable(f"{title}, {score}{f', {faults} lost by faults' * bool(faults)}")
+            note = f", {faults} lost by faults" if faults else ""
+            return printable(f"{title}, {score}{note}")
     return "-".join(map(str, match["wins"]))
 
 

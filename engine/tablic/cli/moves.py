@@ -33,12 +33,12 @@ def moves(rules: Rules) -> None:
         sys.stdout.write('{"moves":[')
         for count, move in enumerate(legal_moves(rules, hand, table)):
             listed = {"card": move.card, "take": move.take, "short": is_short(rules, move, table)}
-            sys.stdout.write("," * bool(count) + json.dumps(listed, separators=(",", ":")))
+            sys.stdout.write(("," if count else "") + json.dumps(listed, separators=(",", ":")))
         print("]}", flush=True)
 
 
 def _lines() -> Iterator[str]:
-    """As they arrive, so that another program can ask and wait. PowerShell sends UTF-16."""
+    """Yields lines as they arrive, so that another program can ask and wait. PowerShell sends UTF-16."""
     stream = io.BufferedReader(sys.stdin.buffer)  # type: ignore[type-var]
     encoding = json.detect_encoding(stream.peek(4)[:4])
     text = io.TextIOWrapper(stream, encoding, errors="replace")

@@ -14,7 +14,7 @@ def side_names(seating: Seating, seat_names: Sequence[str]) -> list[str]:
 
 
 def told_turn(turn: Turn, seat_names: Sequence[str], *, swept: bool) -> str:
-    text = f"{seat_names[turn.seat]}: {Move(turn.card, turn.take)}{', a sweep' * swept}"
+    text = f"{seat_names[turn.seat]}: {Move(turn.card, turn.take)}{', a sweep' if swept else ''}"
     if turn.challenged:
         withdrawn = f"took {as_text(turn.challenged.take)}" if turn.challenged.take else "was laid down"
         text += f" (it first {withdrawn}, and {seat_names[turn.challenged.by]} challenged)"
@@ -26,7 +26,9 @@ def told_points(state: Round, sides: Sequence[str]) -> list[str]:
     for name, total, pile, sweeps in zip(sides, state.points(), state.piles, state.sweeps, strict=True):
         in_cards, for_sweeps = state.rules.points_of(pile), sweeps * state.rules.sweep
         bonus = total - in_cards - for_sweeps
-        extras = f" + {for_sweeps} for sweeps" * bool(for_sweeps) + f" + {bonus} for most cards" * bool(bonus)
+        extras = f" + {for_sweeps} for sweeps" if for_sweeps else ""
+        if bonus:
+            extras += f" + {bonus} for most cards"
         lines.append(f"{name}: {total} = {in_cards} in {len(pile)} cards{extras}")
     return lines
 

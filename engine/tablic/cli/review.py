@@ -89,7 +89,7 @@ def _show(record: Record, found: GameReview, names: list[str]) -> None:
 def _told(mistake: Mistake) -> tuple[str, str]:
     played = _move(mistake["played"])
     if mistake["better"]:
-        return f"{played}{', after a challenge' * (mistake['kind'] == 'replay')}", str(
+        return f"{played}{', after a challenge' if mistake['kind'] == 'replay' else ''}", str(
             _move(mistake["better"])
         )
     if mistake["kind"] == "challenge":

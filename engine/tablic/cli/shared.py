@@ -84,7 +84,7 @@ def cores() -> int:
 
 
 def read_bot(argument: str, *, sandboxed: bool) -> Bot:
-    """A house bot's name, or the path of anything that could be uploaded. Not yet built."""
+    """Reads a house bot by its name, or anything that could be uploaded by its path. It is not built yet."""
     path = Path(argument)
     if argument in HOUSE_BOTS:
         bot = Bot(argument, house_program(argument))
@@ -134,5 +134,5 @@ def machine_failures() -> Iterator[None]:
 
 
 def printable(text: str) -> str:
-    """Someone else's text on one line, with nothing that a terminal would obey."""
+    """Puts someone else's text on one line, with nothing that a terminal would obey."""
     return readable(text.encode(errors="backslashreplace")).replace("\n", "\\n")

@@ -63,8 +63,8 @@ def _show_game(replay: Replay, index: int) -> None:
         count = len(step.state.turns)
         if count == 1:
             click.echo(f"Round {step.round_number + 1}")
-        told = told_turn(step.turn, seats, swept=step.swept)
-        click.echo(f"{count:4}. {told:{width}}  on {as_text(step.table) or 'an empty table'}")
+        line = told_turn(step.turn, seats, swept=step.swept)
+        click.echo(f"{count:4}. {line:{width}}  on {as_text(step.table) or 'an empty table'}")
         if step.state.over:
             click.echo("\n".join(f"      {line}" for line in told_points(step.state, sides)))
     if fault := game["fault"]:

@@ -14,7 +14,7 @@ from tablic.testing.tally import EloDifference, Tally
 def print_summary(match: Match, tally: Tally, labels: list[str]) -> None:
     terms = match.terms
     click.echo(
-        f"{tally.games} games on {match.deals} deal{'s' * (match.deals > 1)}, {terms.rules.name} rules, "
+        f"{tally.games} games on {counted_deals(match.deals)}, {terms.rules.name} rules, "
         f"to {terms.target}, seed {printable(match.seed)}"
     )
     numbers = (Column(title, justify="right") for title in ("wins", "points a round"))
@@ -29,6 +29,10 @@ def print_summary(match: Match, tally: Tally, labels: list[str]) -> None:
     for bot, label in enumerate(labels if len(labels) > 2 else labels[:1]):
         against = labels[1] if len(labels) == 2 else "the others"
         click.echo(f"Elo difference, {label} against {against}: {_described(tally.elo_difference(bot))}")
+
+
+def counted_deals(count: int) -> str:
+    return "1 deal" if count == 1 else f"{count:,} deals"
 
 
 def signed(elo: float) -> str:

@@ -15,7 +15,7 @@ from rich.live import Live
 from rich.text import Text
 
 from tablic.cli import shared
-from tablic.cli.summary import one_sided, signed
+from tablic.cli.summary import counted_deals, one_sided, signed
 from tablic.referee import Terms, explain_fault
 from tablic.referee.parallel import play_in_parallel
 from tablic.rules import Rules
@@ -116,7 +116,10 @@ def _errors_differ_from_failing() -> Iterator[None]:
 
 
 def _play(plan: Comparison, sprt: Sprt, score: Score, jobs: int) -> None:
-    """Deals count in the order dealt: taking them as they end would favour whatever ends quickly."""
+    """Plays deals until the test decides.
+
+    Deals count in the order dealt: taking them as they end would favour whatever ends quickly.
+    """
     legs: list[Mapping[str, Any]] = []
     explained = set()
     with _progress() as show, contextlib.closing(play_in_parallel(plan, jobs)) as reports:  # type: ignore[type-var]
@@ -140,7 +143,7 @@ def _play(plan: Comparison, sprt: Sprt, score: Score, jobs: int) -> None:
 
 @contextlib.contextmanager
 def _progress() -> Iterator[Callable[[str], None]]:
-    """One line that changes on a terminal, and a line now and then in a log."""
+    """Shows progress: one line that changes on a terminal, and a line now and then in a log."""
     due = time.monotonic() + _SECONDS_BETWEEN_LINES
 
     def log(line: str) -> None:
@@ -159,7 +162,7 @@ def _progress() -> Iterator[Callable[[str], None]]:
 def _summary(plan: Comparison, score: Score, evidence: Evidence, labels: list[str]) -> Iterator[str]:
     terms, shares = plan.terms, score.deal_shares
     yield (
-        f"{score.games:,} games on {score.deals:,} deal{'s' * (score.deals > 1)}, {terms.rules.name} rules, "
+        f"{score.games:,} games on {counted_deals(score.deals)}, {terms.rules.name} rules, "
         f"to {terms.target}, seed {shared.printable(plan.seed)}"
     )
     won, lost = (sum(n for share, n in shares.items() if sign * (share - 0.5) > 0) for sign in (1, -1))

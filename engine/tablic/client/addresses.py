@@ -8,7 +8,7 @@ from tablic.client.errors import SiteError
 
 
 def site_address(typed: str) -> str:
-    """The scheme, host and port alone, so that any page's address will do."""
+    """Returns the scheme, host and port alone, so that any page's address will do."""
     text = typed.strip()
     try:
         url = httpx.URL(text if "://" in text else f"http://{text}")
@@ -22,7 +22,7 @@ def site_address(typed: str) -> str:
 
 
 def is_exposed(address: str) -> bool:
-    """Whether a token would cross a network unencrypted."""
+    """Tells whether a token would cross a network unencrypted."""
     url = httpx.URL(address)
     return url.scheme == "http" and not _is_loopback(url.host)
 

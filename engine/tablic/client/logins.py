@@ -25,7 +25,10 @@ def logins_path() -> Path:
 
 
 def find_login(typed: str | None) -> Login:
-    """For the site named, or else the last one logged in to. A token goes only to the site that it is for."""
+    """Finds the login for the site named, or else the last one logged in to.
+
+    A token goes only to the site that it is for.
+    """
     default, token = os.environ.get("TABLIC_SITE"), os.environ.get("TABLIC_TOKEN")
     address = site_address(named) if (named := typed or default) else None
     if token and not default:
@@ -55,7 +58,7 @@ def forget_login(typed: str | None) -> str:
 
 
 def tidy_token(pasted: str) -> str:
-    """Without the quotes, the byte-order mark or the rest of the header that it may have been copied with."""
+    """Strips the quotes, the byte-order mark or the rest of the header that a token was copied with."""
     words = pasted.replace("\ufeff", " ").split()
     token = words[-1].strip("\"'`") if words else ""
     if not re.fullmatch(r"[!-~]{1,500}", token):
@@ -64,7 +67,7 @@ def tidy_token(pasted: str) -> str:
 
 
 def _read() -> dict[str, str]:
-    """By address, the latest login last."""
+    """Reads the saved logins, by address, the latest last."""
     path = logins_path()
     if not os.path.exists(path):
         return {}

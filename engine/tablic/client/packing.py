@@ -10,7 +10,10 @@ from bots_sandbox.uploads import UploadLimits, read_path
 
 
 def pack(path: Path, league: Mapping[str, Any]) -> tuple[str, bytes]:
-    """A file's name and content. Raises BadUpload for what the league would refuse, before it is sent."""
+    """Returns a file's name and content.
+
+    Raises BadUpload for what the league would refuse, before it is sent.
+    """
     limits = UploadLimits(league["packed_mib"] * MIB, league["unpacked_mib"] * MIB, league["most_files"])
     program = read_path(path, limits)
     if not path.is_dir():

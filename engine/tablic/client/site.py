@@ -16,7 +16,7 @@ _ONE_THING = re.compile(r"/api/v1/(league|tournament|match)e?s/([^/]+)/(?:standi
 
 
 class Site:
-    """It follows no redirect, so the token goes nowhere else."""
+    """A client of a site's API. It follows no redirect, so the token goes nowhere else."""
 
     def __init__(self, login: Login) -> None:
         self.address = login.address
@@ -39,7 +39,7 @@ class Site:
         return self._json(self._request("POST", route, **options))
 
     def rows(self, route: str, most: int | None = None, **query: str | int) -> list[dict[str, Any]]:
-        """Of a list, over as many pages as it takes."""
+        """Yields the rows of a list, over as many pages as it takes."""
         rows: list[dict[str, Any]] = []
         query["page_size"] = min(most or _PAGE_SIZE, _PAGE_SIZE)
         while True:
@@ -50,7 +50,7 @@ class Site:
             query = dict(httpx.URL(page["next"]).params)
 
     def pages(self, route: str) -> Iterator[bytes]:
-        """Of a download that names its next part in a Link header."""
+        """Yields the parts of a download that names its next part in a Link header."""
         query = httpx.QueryParams()
         while True:
             response = self._request("GET", route, params=query)

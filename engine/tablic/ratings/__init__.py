@@ -68,7 +68,7 @@ def fit(results: Iterable[tuple[Name, Name, float, float]], anchor: Name | None 
 def fit_deals(
     totals: Sequence[tuple[int, int, int, float, int, float]], anchor: int | None = None, sides: int = 2
 ) -> dict[int, Rating]:
-    """The same ratings as `fit`, from rows like `DealTotals`, with intervals that allow for dependent legs.
+    """Fits rows like `DealTotals` as `fit` does, with intervals that allow for dependent legs.
 
     An anchor that has not played is passed over.
     """

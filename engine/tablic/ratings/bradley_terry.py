@@ -13,7 +13,10 @@ _ASSUMED_VARIANCE = 0.5
 
 
 class BradleyTerry:
-    """Rows are `a, b, games, wins of a`, and for duplicate deals also `deals, squares`."""
+    """Fits strengths to results.
+
+    Rows are `a, b, games, wins of a`, and for duplicate deals also `deals, squares`.
+    """
 
     def __init__(self, rows: Vector, size: int, prior_precision: float) -> None:
         self._rows = rows[rows[:, 0] != rows[:, 1]].T.copy()  # a game against itself says nothing about a bot
@@ -23,7 +26,7 @@ class BradleyTerry:
         self._prior = prior_precision
 
     def most_likely(self) -> Vector:
-        """Newton's method."""
+        """Finds the likeliest strengths, by Newton's method."""
         strengths: Vector = np.zeros(self._size)
         for _ in range(_MOST_STEPS):
             step = self._newton_step(strengths)
@@ -37,7 +40,7 @@ class BradleyTerry:
         return strengths
 
     def scatter_of_deals(self, strengths: Vector) -> Vector:
-        """The variance of each pair's wins, measured from how its deals scatter around the fit."""
+        """Returns the variance of each pair's wins, measured from how its deals scatter around the fit."""
         deals, squares = self._rows[4:6]
         expected = self._games / deals * self._chances(strengths)
         measured = np.maximum(squares - 2 * expected * self._wins + deals * expected**2, 0)
@@ -47,7 +50,8 @@ class BradleyTerry:
         )
 
     def deviations(self, strengths: Vector, scatter: Vector | None = None) -> Vector:
-        """Of each strength minus the field's mean; with `scatter`, by the sandwich formula.
+        """Returns the deviation of each strength minus the field's mean; with `scatter`, by the sandwich
+        formula.
 
         In that mean a bot counts less if less than usual is known of it. Otherwise one newcomer, or one bot
         that never wins, would widen everyone's interval.
@@ -61,7 +65,7 @@ class BradleyTerry:
         return np.asarray(np.sqrt(np.maximum(np.einsum("ij,ij->i", weighted, response), 0)))
 
     def _newton_step(self, strengths: Vector) -> Vector:
-        """By conjugate gradients, which visit only the pairs that have met."""
+        """Solves for one step by conjugate gradients, which visit only the pairs that have met."""
         information, residual = self._information(strengths), self._slope(strengths)
         diagonal = self._summed(information, 1) + self._prior
         step, direction = np.zeros(self._size), residual / diagonal

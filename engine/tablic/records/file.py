@@ -8,7 +8,10 @@ from typing import Any, Self
 
 
 class RecordFile:
-    """An earlier file of that name is replaced only once the record is whole."""
+    """Writes a record, game by game.
+
+    An earlier file of that name is replaced only once the record is whole.
+    """
 
     def __init__(self, path: Path, head: Mapping[str, Any]) -> None:
         is_stream = path.exists() and not path.is_file()  # such as /dev/stdout

@@ -15,7 +15,7 @@ MOST_BYTES = 256 * MIB
 
 
 class BadRecord(ValueError):
-    """The message names the place, and what is wrong there."""
+    """A record that doesn't hold. The message names the place, and what is wrong there."""
 
 
 _MOVE = {"seat": int, "card": Card, "take": [Card], "challenged": ({"by": int, "take": [Card]},)}
@@ -61,7 +61,7 @@ def read_json(read: Callable[[], str]) -> object:
 
 
 def checked_record(data: object) -> Record:
-    """The record with its cards in canonical form, and null for what may be left out."""
+    """Returns the record with its cards in canonical form, and null for what may be left out."""
     if not isinstance(data, dict) or "format" not in data:
         raise BadRecord('this is not a match record: it has no "format"')
     if type(data["format"]) is not int or data["format"] != FORMAT:
@@ -71,7 +71,10 @@ def checked_record(data: object) -> Record:
 
 
 def checked_shape(value: Any, shape: Any, place: str) -> Any:
-    """A dict is an object, a list holds the shape of its items, and a tuple marks what may be null."""
+    """Checks a value against a shape.
+
+    There a dict is an object, a list holds the shape of its items, and a tuple marks what may be null.
+    """
     if isinstance(shape, tuple):
         return None if value is None else checked_shape(value, shape[0], place)
     if shape is Card:

@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
 
 class Replay:
-    """Raises BadRecord at the first thing that is wrong."""
+    """Plays a record on the engine. Raises BadRecord at the first thing that is wrong."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -57,7 +57,10 @@ class Replay:
                 raise BadRecord(f"deal {deal} is not played exactly once in each of its {len(legs)} legs")
 
     def steps(self, index: int) -> Iterator[Step]:
-        """A game's seats are checked at once, and the rest as the steps are taken."""
+        """Plays a game move by move.
+
+        A game's seats are checked at once, and the rest as the steps are taken.
+        """
         recorded, place = self.record["games"][index], f"game {index + 1}"
         if tuple(recorded["seats"]) not in self.seating.legs():
             raise BadRecord(f"{place}: the seats {recorded['seats']!s:.40} are not a leg of this seating")
@@ -70,7 +73,10 @@ class Replay:
         )
 
     def decisions(self, index: int, game: Game) -> Iterator[Decision]:
-        """For a game whose steps hold. Make each on `game`, a new one, before taking the next."""
+        """Yields the decisions of a game whose steps hold.
+
+        Make each on `game`, a new one, before taking the next.
+        """
         for recorded_round in self.record["games"][index]["rounds"]:
             for move in recorded_round["moves"]:
                 yield from _decisions(game.round, Turn.from_json(move))

@@ -11,13 +11,13 @@ from tablic.referee.terms import Terms
 
 
 def is_timed(recorded: Mapping[str, Any]) -> bool:
-    """Whether a game tells each decision's time and bank. A record from elsewhere may not."""
+    """Tells whether a game tells each decision's time and bank. A record from elsewhere may not."""
     usage = recorded.get("usage")
     return isinstance(usage, list) and len(usage) == len(recorded["seats"]) and all(map(_tells_times, usage))
 
 
 def requests_sent(replay: Replay, index: int, seat: int) -> list[str]:
-    """For a timed game: `start`, then one for each decision, exactly as they were sent.
+    """Rebuilds a timed game's requests exactly as they were sent: `start`, then one for each decision.
 
     A record holds nothing of a move that a fault cut short, so of that move only the first is known.
     """

@@ -8,7 +8,7 @@ from tablic.capture.taker import Taker
 
 @remembered
 def addable_kinds(taker: Taker, table: Counts, taken: Counts) -> Counts:
-    """A mask of the kinds of which one more card leaves `taken` part of some valid take."""
+    """Returns a mask of the kinds of which one more card leaves `taken` part of some valid take."""
     mask = 0
     for groups in taker.values:
         usable = groups.members | groups.riders
@@ -23,7 +23,7 @@ def addable_kinds(taker: Taker, table: Counts, taken: Counts) -> Counts:
 
 
 def _covers(groups: Groups, wanted: Counts, spare: Counts, known: dict[tuple[Counts, Counts], bool]) -> bool:
-    """Whether all wanted cards go into groups, with the help of any of the spare ones."""
+    """Tells whether all wanted cards go into groups, with the help of any of the spare ones."""
     # Two cards that make a group can always be kept together: whatever they were with makes one too.
     for kind, partner in groups.partner.items():
         if wanted & every(kind) and wanted & every(partner):
@@ -56,7 +56,10 @@ def _holding(groups: Groups, kind: int) -> list[Counts]:
 
 
 def _may_add_up(groups: Groups, wanted: Counts, spare: Counts) -> bool:
-    """Whether the wanted cards and some spare ones total a multiple of the value. Bit n is a total of n."""
+    """Tells whether the wanted cards and some spare ones total a multiple of the value.
+
+    Bit n is a total of n.
+    """
     totals = 1
     for worths, needed, optional in zip(groups.worth, by_kind(wanted), by_kind(spare), strict=False):
         for number in range(needed + optional):

@@ -17,7 +17,7 @@ REWARDS = ("outcome", "points")
 
 
 class Episodes:
-    """A seed gives the deals of `tablic match --seed`, one after another."""
+    """Deals one game after another. A seed gives the deals of `tablic match --seed`, one after another."""
 
     def __init__(self, rules: Rules | str, players: int, teams: bool, target: int, reward: str) -> None:
         if reward not in REWARDS:
@@ -54,7 +54,7 @@ class Episodes:
         return decision is not None
 
     def moved_on(self) -> None:
-        """To be called after a decision was made in `game`."""
+        """Starts on the next decision. Call it after one was made in `game`."""
         self.draft = Draft.at(self.game.round)
         if self.game.over:
             self.places = self.game.places()
@@ -64,7 +64,7 @@ class Episodes:
         self._penalties[self.seating.side(seat)] = self.rules.points_of(DECK) + self.rules.most_cards
 
     def collect_rewards(self) -> list[float]:
-        """By side: what has been earned since the last call."""
+        """Returns what each side has earned since the last call."""
         earned = self._leads() if self._by_points else self._outcomes()
         rewards = [now - before for now, before in zip(earned, self._paid, strict=True)]
         self._paid = earned
@@ -86,7 +86,10 @@ class Episodes:
         if self.places is None:
             return self._paid
         places = self.places
-        return [sum((other > own) - (other < own) for other in places) / (len(places) - 1) for own in places]
+        return [
+            sum(1 if other > own else -1 for other in places if other != own) / (len(places) - 1)
+            for own in places
+        ]
 
 
 def settle(game: Game | Round, decision: Move | bool) -> None:
@@ -97,13 +100,13 @@ def settle(game: Game | Round, decision: Move | bool) -> None:
 
 
 def leads(points: Sequence[int]) -> list[float]:
-    """Each side's points, less the mean of the others'."""
+    """Returns each side's points, less the mean of the others'."""
     total, others = sum(points), len(points) - 1
     return [own - (total - own) / others for own in points]
 
 
 def describe(state: Round, draft: Draft) -> str:
-    """With the hidden cards."""
+    """Describes the position, with the hidden cards."""
     lines = [f"table: {as_text(state.table)}"]
     lines += [f"seat {seat}: {as_text(hand)}" for seat, hand in enumerate(state.hands)]
     lines += [f"pile {side}: {as_text(pile)}" for side, pile in enumerate(state.piles)]
@@ -112,5 +115,5 @@ def describe(state: Round, draft: Draft) -> str:
         lines.append(f"seat {state.seat} may challenge: {state.pending}")
     elif not state.over:
         begun = f": {as_text((draft.card, *draft.take))}" if draft.card else ""
-        lines.append(f"seat {state.seat} to play{' again' * bool(state.replay)}{begun}")
+        lines.append(f"seat {state.seat} to play{' again' if state.replay else ''}{begun}")
     return "\n".join(lines)

@@ -22,7 +22,7 @@ _LONGEST_LINE = 16 * MIB
 
 
 def read_games(path: str | Path) -> Iterator[dict[str, Any]]:
-    """One at a time, each checked by playing it again. The file may be gzipped. Raises BadRecord."""
+    """Yields games, each checked by playing it again. The file may be gzipped. Raises BadRecord."""
     for number, line in enumerate(_lines(Path(path)), 1):
         try:
             game = _checked(line) if line.strip("\x1a \t\n") else None
@@ -36,7 +36,7 @@ def read_games(path: str | Path) -> Iterator[dict[str, Any]]:
 
 
 def decisions(game: Mapping[str, Any]) -> Iterator[tuple[View, Move | bool]]:
-    """What the deciding seat saw, and its move or whether it challenged."""
+    """Yields what the deciding seat saw, and its move or whether it challenged."""
     seating = Seating(game["players"], game["teams"])
     state = Game(rules_from_json(game["rules"]), game["seed"], seating, game["target"], game["deal"])
     for turn in (Turn.from_json(move) for played in game["rounds"] for move in played["moves"]):

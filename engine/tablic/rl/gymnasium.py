@@ -22,7 +22,10 @@ Observation = NDArray[np.float32]
 
 
 class TablicEnv(gymnasium.Env[Observation, int]):
-    """`opponent` holds every other seat, a partner's included. Without `seat`, each game draws one."""
+    """Tablić for Gymnasium.
+
+    `opponent` holds every other seat, a partner's included. Without `seat`, each game picks one at random.
+    """
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}
 
@@ -81,7 +84,7 @@ class TablicEnv(gymnasium.Env[Observation, int]):
         return action_mask(self._episodes.draft.legal)
 
     def view(self) -> View:
-        """The same position as a bot sees it, for features of your own."""
+        """Returns the same position as a bot sees it, for features of your own."""
         return self._episodes.game.view(self.seat)
 
     def render(self) -> Any:

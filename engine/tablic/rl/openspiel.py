@@ -44,7 +44,10 @@ _TYPE = pyspiel.GameType(
 
 
 class TablicGame(pyspiel.Game):  # type: ignore[misc]
-    """`rules` is `basic`, `classic`, a TOML file's path, or a rule set as JSON, plain or percent-encoded."""
+    """Tablić for OpenSpiel.
+
+    `rules` is `basic`, `classic`, a TOML file's path, or a rule set as JSON, plain or percent-encoded.
+    """
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         given: dict[str, Any] = _PARAMETERS | dict(params or {})
@@ -86,7 +89,7 @@ class TablicGame(pyspiel.Game):  # type: ignore[misc]
         return Observer(self.seating, recall=bool(iig_obs_type and iig_obs_type.perfect_recall))
 
     def state_from_view(self, view: View, random: Random, draft: Draft | None = None) -> "TablicState":
-        """A state that looks like a bot's view, with the unseen cards dealt at random and no history."""
+        """Makes a state with no history that looks like a bot's view, with unseen cards dealt at random."""
         state = TablicState(self)
         sampled = view.sample(random)
         state.position = _Position(sampled, draft.copy() if draft else Draft.at(sampled))
@@ -98,7 +101,7 @@ class _Position:
 
     def __init__(self, state: Round, draft: Draft) -> None:
         self.round, self.draft = state, draft
-        self.told = ""
+        self.actions_text = ""
         """Each action, as all seats saw it."""
         self.hands = [as_text(hand) for hand in state.hands]
         """Every hand that each seat has been dealt."""
@@ -107,7 +110,7 @@ class _Position:
     def apply(self, action: int) -> None:
         state, stock = self.round, len(self.round.stock)
         decision = self.draft.apply(action)
-        self.told += " " + action_name(action)
+        self.actions_text += " " + action_name(action)
         if decision is not None:
             settle(state, decision)
             self.draft = Draft.at(state)
@@ -147,13 +150,13 @@ class TablicState(pyspiel.State):  # type: ignore[misc]
         return [by_side[state.seating.side(seat)] for seat in range(state.seating.players)]
 
     def view(self, player: int) -> View:
-        """What a bot in that seat would see. A house bot can be asked for its move with it."""
+        """Returns what a bot in that seat would see. A house bot can be asked for its move with it."""
         if self.position is None:
             raise ValueError("the cards have not been dealt yet")
         return View.of(self.position.round, player)
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "TablicState":
-        """The same actions, on a deck in which the cards that `player` hasn't seen are shuffled."""
+        """Returns the same actions, on a deck in which the cards that `player` hasn't seen are shuffled."""
         game, random = self.get_game(), Random(sampler())
         other = TablicState(game)
         if self.position is None:
@@ -193,7 +196,7 @@ class TablicState(pyspiel.State):  # type: ignore[misc]
 
 
 def _with_swapped_cards(position: _Position, swapped: Mapping[Card, Card], player: int) -> _Position:
-    """For a state that began at a view, and so has no deck to play again from."""
+    """Resamples a state that began at a view, and so has no deck to play again from."""
     other = position.__deepcopy__(None)
     state = other.round
     state.hands = [list(in_order(swapped.get(card, card) for card in hand)) for hand in state.hands]
@@ -223,16 +226,15 @@ class Observer:
         if position is None:
             return f"seat {player}; {len(state.deck)} cards laid out"
         if self._recall:
-            return (
-                f"seat {player}; hands {position.hands[player]}; table {position.first_table};{position.told}"
-            )
+            dealt = f"hands {position.hands[player]}; table {position.first_table}"
+            return f"seat {player}; {dealt};{position.actions_text}"
         view, draft = state.view(player), position.draft
         begun = view.pending or (as_text((draft.card, *draft.take)) if draft.card else view.replay or "")
         piles = ", ".join(as_text(in_order(pile)) for pile in view.captured)
         return (
             f"seat {player}; hand {as_text(view.hand)}; table {as_text(view.table)}; piles {piles}; "
             f"sweeps {view.sweeps}; last capture {view.last_capture}; "
-            f"seat {view.mover} plays{' again' * bool(view.replay)} {begun}"
+            f"seat {view.mover} plays{' again' if view.replay else ''} {begun}"
         )
 
 

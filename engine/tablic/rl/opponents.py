@@ -26,7 +26,10 @@ _FUNCTIONS: dict[object, tuple[Play, Doubt | None]] = {
 
 
 class Opponent:
-    """A function, and a house bot that reads no clock, is simply called. The referee runs any other bot."""
+    """Holds the seats that the learner doesn't.
+
+    A function, and a house bot that reads no clock, is simply called. The referee runs any other bot.
+    """
 
     def __init__(self, bot: str | Path | Play, terms: Terms, sandboxed: bool) -> None:
         self._bot, self._terms, self._sandboxed = bot, terms, sandboxed

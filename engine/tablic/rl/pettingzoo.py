@@ -18,7 +18,10 @@ Observation = dict[str, Any]
 
 
 class TablicEnv(AECEnv):  # type: ignore[misc]
-    """An agent acts several times in a row, until its move is finished. Partners get the same reward."""
+    """Tablić for PettingZoo.
+
+    An agent acts several times in a row, until its move is finished. Partners get the same reward.
+    """
 
     metadata = {"name": "tablic_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
 
@@ -66,7 +69,7 @@ class TablicEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[self._episodes.game.round.seat]
 
     def view(self, agent: str) -> View:
-        """The same position as a bot sees it, for features of your own."""
+        """Returns the same position as a bot sees it, for features of your own."""
         return self._episodes.game.view(self._seats[agent])
 
     def observe(self, agent: str) -> Observation:
@@ -104,11 +107,11 @@ class TablicEnv(AECEnv):  # type: ignore[misc]
         return self._episodes.text() if self.render_mode == "ansi" else None
 
     def close(self) -> None:
-        """Nothing is held open."""
+        """Does nothing, since nothing is held open."""
 
 
 def env(**options: Any) -> AECEnv:
-    """Takes the options of `TablicEnv`."""
+    """Makes an environment, with the options of `TablicEnv`."""
     return OrderEnforcingWrapper(TablicEnv(**options))
 
 

@@ -17,7 +17,9 @@ Policy = Callable[["NDArray[np.float32]", "NDArray[np.int8]"], int]
 
 
 def run_policy(policy: Policy) -> None:
-    """Like `tablic.run`, for a function from an observation and an action mask to an action."""
+    """Runs a bot, like `tablic.run`, from a function that maps an observation and an action mask to an
+    action.
+    """
     run_actions(lambda view, draft: policy(observe(view, draft), action_mask(draft.legal)))
 
 

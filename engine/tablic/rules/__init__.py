@@ -11,7 +11,7 @@ from tablic.rules.check import checked
 
 
 class Rules:
-    """Takes the JSON form of a whole rule set, and raises BadRules if it can't be played."""
+    """A rule set. It is made from the whole JSON form, and raises BadRules if it can't be played."""
 
     def __init__(self, data: Mapping[str, Any]) -> None:
         data = checked(data)
@@ -88,7 +88,7 @@ RULE_SETS = {rules.name: rules for rules in (BASIC, CLASSIC)}
 
 
 def rules_from_json(data: Mapping[str, Any]) -> Rules:
-    """Like `Rules(data)`, but a rule set that ships is reused, with what it has already worked out."""
+    """Does what `Rules(data)` does, but reuses a rule set that ships, with what it has already worked out."""
     rules = Rules(data)
     shipped = RULE_SETS.get(rules.name)
     return shipped if shipped == rules else rules

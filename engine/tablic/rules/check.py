@@ -14,7 +14,7 @@ _LONGEST_NAME = 60
 
 
 def checked(data: object) -> dict[str, Any]:
-    """The same rule set with ranks and cards in canonical form."""
+    """Returns the same rule set with ranks and cards in canonical form."""
     data = _table(message("a_rule_set"), data)
     for key in data:
         if key not in KEYS:
@@ -73,7 +73,10 @@ def _wrong(key: str, problem: str) -> BadRules:
 
 
 def _is_one_line(text: str) -> bool:
-    """A no-break space, and the joiner inside an emoji, are fine in a name."""
+    """Tells whether a name is one printable line.
+
+    A no-break space, and the joiner inside an emoji, are fine in a name.
+    """
     return text.replace("\xa0", "").replace("\u200d", "").isprintable()
 
 

@@ -15,7 +15,7 @@ _MOST_BYTES = 64 * 1024
 
 
 def load_rules(name_or_path: str | Path) -> Rules:
-    """`basic`, `classic` or the path of a TOML file. Raises BadRules."""
+    """Loads `basic`, `classic` or the path of a TOML file. Raises BadRules."""
     if isinstance(name_or_path, str) and name_or_path.lower() in RULE_SETS:
         return RULE_SETS[name_or_path.lower()]
     path = Path(name_or_path)
@@ -39,7 +39,7 @@ def rules_from_toml(text: str) -> Rules:
 
 
 def rules_from_changes(changes: Mapping[str, Any]) -> Rules:
-    """`base` supplies whatever the changes leave out, down to single ranks and cards."""
+    """Makes a rule set. `base` supplies whatever the changes leave out, down to single ranks and cards."""
     given = dict(changes)
     base_name = given.pop("base", "basic")
     if not isinstance(base_name, str) or base_name.strip().lower() not in RULE_SETS:

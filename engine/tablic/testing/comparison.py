@@ -8,13 +8,16 @@ from typing import Any, Self
 
 from tablic.referee import Bot, Leg, Match, Terms
 from tablic.testing.sprt import Sprt
-from tablic.testing.tally import EloDifference, elo_difference
+from tablic.testing.tally import EloDifference, elo_difference, win_share
 
 NEW, OLD = 0, 1
 
 
 class Comparison(Match):
-    """The old bot holds every other side, so a deal needs only one leg for each side."""
+    """A match of a new bot against an old one.
+
+    The old bot holds every other side, so a deal needs only one leg for each side.
+    """
 
     @classmethod
     def of(cls, new: Bot, old: Bot, terms: Terms, seed: str, deals: int, *, sandboxed: bool) -> Self:
@@ -37,7 +40,7 @@ class Comparison(Match):
 
 @dataclass
 class Score:
-    """Of the new bot. Its share of a game is the part of the other sides that it beat; a tie is half."""
+    """The new bot's score. Its share of a game is the part of the other sides that it beat; a tie is half."""
 
     deal_shares: Counter[float] = field(default_factory=Counter)
     game_shares: Counter[float] = field(default_factory=Counter)
@@ -45,7 +48,7 @@ class Score:
     """Of the new bot, and of the old."""
 
     def add_deal(self, games: list[Mapping[str, Any]]) -> None:
-        """Takes all legs of a deal, as they stand in a record."""
+        """Adds all legs of a deal, as they stand in a record."""
         shares = [_share(game) for game in games]
         self.game_shares.update(shares)
         self.deal_shares[round(sum(shares) / len(shares), 9)] += 1
@@ -74,13 +77,13 @@ class Score:
         return self.deals > 0 and (self.share == 0 or self.elo().high < 0)
 
     def games_without_duplicates(self) -> int | None:
-        """How many games on fresh cards would tell as much. None if all deals ended alike."""
+        """Returns how many games on fresh cards would tell as much. None if all deals ended alike."""
         if len(self.deal_shares) < 2:
             return None
         return round(self.deals * _variance(self.game_shares) / _variance(self.deal_shares))
 
     def summary(self, sprt: Sprt) -> dict[str, object]:
-        """As plain data, with None for a figure that is not finite."""
+        """Returns the figures as plain data, with None for one that is not finite."""
         elos = self.elo() if self.deals else (math.inf,) * 3
         elo, low, high = (round(each, 1) if math.isfinite(each) else None for each in elos)
         return {
@@ -108,7 +111,7 @@ class Score:
 def _share(game: Mapping[str, Any]) -> float:
     places = list(game["places"])
     own = places.pop(game["seats"].index(NEW))
-    return sum(0.5 if own == other else float(own < other) for other in places) / len(places)
+    return sum(win_share(own, other) for other in places) / len(places)
 
 
 def _mean(shares: Counter[float]) -> float:

@@ -40,7 +40,10 @@ class Evidence(NamedTuple):
 
 @dataclass(frozen=True)
 class Sprt:
-    """A gain of `elo0` passes with chance `alpha`, and a gain of `elo1` fails with chance `beta`."""
+    """A test's hypotheses and error rates.
+
+    A gain of `elo0` passes with chance `alpha`, and a gain of `elo1` fails with chance `beta`.
+    """
 
     elo0: float = 0
     elo1: float = 20
@@ -60,7 +63,7 @@ class Sprt:
                 )
 
     def weigh(self, deals: Mapping[float, int]) -> Evidence:
-        """Takes the deals so far, counted by the share of their legs that the new bot won."""
+        """Weighs the deals so far, counted by the share of their legs that the new bot won."""
         lower, upper = math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
         seen = [(share, count) for share, count in deals.items() if count]
         if not seen:
@@ -79,7 +82,9 @@ def expected_share(elo: float) -> float:
 
 
 def _tilt(seen: list[tuple[float, int]], mean: float) -> float:
-    """The likeliest distribution with this mean divides each frequency by `1 + tilt * (share - mean)`.
+    """Finds the tilt for a mean.
+
+    The likeliest distribution with this mean divides each frequency by `1 + tilt * (share - mean)`.
 
     Where the deals seen can't give that mean by themselves, the rest lies on a deal wholly won or lost.
     """

@@ -12,7 +12,7 @@ Z_95 = 1.959964
 
 
 class EloDifference(NamedTuple):
-    """With its 95% interval. Infinite where a bot won or lost everything."""
+    """A difference in Elo, with its 95% interval. It is infinite where a bot won or lost everything."""
 
     elo: float
     low: float
@@ -20,7 +20,7 @@ class EloDifference(NamedTuple):
 
 
 class Tally:
-    """Lists go by bot. Games must come deal by deal."""
+    """Adds up a match's games. Lists go by bot. Games must come deal by deal."""
 
     def __init__(self, seating: Seating) -> None:
         self._sides = seating.sides
@@ -36,10 +36,10 @@ class Tally:
         self._deal_shares: list[Counter[float]] = [Counter() for _ in range(self._sides)]
 
     def add(self, game: Mapping[str, Any]) -> None:
-        """Takes a game as it stands in a record."""
+        """Adds a game as it stands in a record."""
         seats = game["seats"]
         self.games += 1
-        self.rounds += sum(played["points"] is not None for played in game["rounds"])
+        self.rounds += sum(1 for played in game["rounds"] if played["points"] is not None)
         if game["winner"] is None:
             self.draws += 1
         else:
@@ -54,7 +54,7 @@ class Tally:
             self._end_deal()
 
     def elo_difference(self, bot: int) -> EloDifference:
-        """Against the others together."""
+        """Returns a bot's Elo difference against the others together."""
         return elo_difference(self._deal_shares[bot])
 
     def _end_deal(self) -> None:
@@ -67,7 +67,7 @@ class Tally:
 
 
 def elo_difference(shares: Counter[float]) -> EloDifference:
-    """From the deals, counted by the share of their legs that was won. A deal is one observation.
+    """Estimates it from deals, counted by the share of their legs that was won. A deal is one observation.
 
     This is Wilson's interval, for as many coin tosses as would be equally telling. The spread of the deals is
     taken with one more won and one more lost, so that a few alike don't look like certainty.
@@ -86,11 +86,14 @@ def elo_difference(shares: Counter[float]) -> EloDifference:
 def _pair_results(game: Mapping[str, Any]) -> Iterator[tuple[int, int, float]]:
     places, seats = game["places"], game["seats"]
     for side, other in permutations(range(len(places)), 2):
-        yield (
-            seats[side],
-            seats[other],
-            0.5 if places[side] == places[other] else float(places[side] < places[other]),
-        )
+        yield seats[side], seats[other], win_share(places[side], places[other])
+
+
+def win_share(place: int, other_place: int) -> float:
+    """Scores a place against another's: 1 above it, 0 below it, and a half when they are level."""
+    if place == other_place:
+        return 0.5
+    return 1.0 if place < other_place else 0.0
 
 
 def _elo(share: float) -> float:

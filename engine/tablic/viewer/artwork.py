@@ -79,7 +79,7 @@ def _king(cloth: str) -> str:
 
 
 def _queen(cloth: str) -> str:
-    """She wears a necklace of ducats."""
+    """Paints the queen, who wears a necklace of ducats."""
     return (
         _shape("M0 19Q-16 19-15 38Q-15 48-19 54H19Q15 48 15 38Q16 19 0 19Z", _BROWN)
         + _shape("M-4 47V51L-13 54Q-10 67 0 68Q10 67 13 54L4 51V47Z", _SKIN)
@@ -95,7 +95,7 @@ def _queen(cloth: str) -> str:
 
 
 def _jack(cloth: str) -> str:
-    """He wears a šajkača and a braided waistcoat."""
+    """Paints the jack, who wears a šajkača and a braided waistcoat."""
     return (
         _shape("M-9 49H9L6 70H-6Z", PAPER)
         + _shape("M-5 48L0 55L5 48Z", _SKIN)
@@ -111,7 +111,7 @@ def _jack(cloth: str) -> str:
 
 
 def court(card: Card) -> str:
-    """The upper half of a jack, a queen or a king."""
+    """Returns the upper half of a jack, a queen or a king."""
     cloth = RED if card.suit in "DH" else _BLUE
     figure = {"J": _jack, "Q": _queen, "K": _king}[card.rank](cloth)
     shoulders = _shape("M-25 70Q-25 52-9 49H9Q25 52 25 70Z", cloth)

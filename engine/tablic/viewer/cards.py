@@ -12,7 +12,7 @@ _UPSIDE_DOWN = "rotate(180 50 70)"
 
 
 def card_svg(card: Card | None, label: str = "", width: int = 56) -> str:
-    """A whole picture of one card, or of a back. `label` is what a screen reader says."""
+    """Returns a whole picture of one card, or of a back. `label` is what a screen reader says."""
     name = escape(label or (card.pretty if card else ""))
     role = f'role="img" aria-label="{name}"' if name else 'aria-hidden="true"'
     return (
@@ -23,7 +23,7 @@ def card_svg(card: Card | None, label: str = "", width: int = 56) -> str:
 
 @functools.cache
 def sprite() -> str:
-    """Put once in a page, it lets scripts draw `<use href="#card-TD">` and `#card-back`."""
+    """Returns the pictures that a page includes once, for `<use href="#card-TD">` and `#card-back`."""
     symbols = "".join(
         f'<symbol id="card-{card or "back"}" viewBox="0 0 {WIDTH} {HEIGHT}">{_drawing(card)}</symbol>'
         for card in (*DECK, None)

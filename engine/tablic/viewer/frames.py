@@ -41,12 +41,12 @@ def frames_after(game: Game, decision: Decision) -> list[Frame]:
     before, mover, asked = _position(game, state), state.mover, state.seat
     make(game, decision)
     assert move is not None
-    told = {"seat": mover, "card": move.card, "move": before["move"] + 1}
+    played = {"seat": mover, "card": move.card, "move": before["move"] + 1}
     if decision is True:
-        return [_position(game, state) | told | {"kind": "challenge", "by": asked}]
+        return [_position(game, state) | played | {"kind": "challenge", "by": asked}]
     if state.pending and decision is False:
         return []
-    frame = _moved(before, move) | told | {"groups": groups_of(game.rules, move)}
+    frame = _moved(before, move) | played | {"groups": groups_of(game.rules, move)}
     if state.pending:
         return [frame | {"kind": "short", "turn": state.seat}]
     frame |= _gains(before, state, mover, move) | {"kind": "move"}
@@ -56,12 +56,12 @@ def frames_after(game: Game, decision: Decision) -> list[Frame]:
 
 
 def as_seen_from(seat: int, frame: Frame) -> Frame:
-    """Other hands lie face down, but for a card that a challenge has shown. So do the piles' points."""
+    """Hides the piles' points and the other hands, but for a card that a challenge has shown."""
     shown = frame["card"] if frame["kind"] == "challenge" else None
-    hands = [
-        hand if index == seat else [None] * (len(hand) - (shown in hand)) + [shown] * (shown in hand)
-        for index, hand in enumerate(frame["hands"])
-    ]
+    hands = []
+    for index, hand in enumerate(frame["hands"]):
+        face_up = [card for card in hand if index == seat or card == shown]
+        hands.append([None] * (len(hand) - len(face_up)) + face_up)
     return frame | {"hands": hands, "points": None}
 
 
@@ -81,9 +81,11 @@ def _position(game: Game, state: Round) -> Frame:
 
 
 def _moved(before: Frame, move: Move) -> Frame:
-    """The engine deals or scores at once after a hand's last card, so this moment is worked out here."""
+    """Works out the position just after a move, which the engine skips when it deals or scores."""
     hands = [[card for card in hand if card != move.card] for hand in before["hands"]]
-    table = [card for card in before["table"] if card not in move.take] + [move.card] * (not move.take)
+    table = [card for card in before["table"] if card not in move.take]
+    if not move.take:
+        table.append(move.card)
     return before | {"hands": hands, "table": table, "turn": None}
 
 
@@ -92,7 +94,7 @@ def _gains(before: Frame, state: Round, seat: int, move: Move) -> Frame:
     swept = state.sweeps != before["sweeps"]
     piles, points = list(before["piles"]), list(before["points"])
     piles[side] += len(won)
-    points[side] += state.rules.points_of(won) + state.rules.sweep * swept
+    points[side] += state.rules.points_of(won) + (state.rules.sweep if swept else 0)
     short = is_short(state.rules, move, before["table"])
     return {"piles": piles, "points": points, "sweeps": list(state.sweeps), "sweep": swept, "short": short}
 

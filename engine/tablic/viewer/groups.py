@@ -17,7 +17,7 @@ class Group(TypedDict):
 
 
 def groups_of(rules: Rules, move: Move) -> list[Group]:
-    """For a valid take. Cards that count 0 and go along come last, together."""
+    """Splits a valid take into its groups. Cards that count 0 and go along come last, together."""
     card, take = move.card, in_order(move.take)[::-1]
     if rules.faces == "rank" and card.rank in FACES:
         return [Group(cards=[each], values=[]) for each in take]
@@ -28,7 +28,7 @@ def groups_of(rules: Rules, move: Move) -> list[Group]:
             return [Group(cards=[each], values=[]) for each in take]
         if value and counting and (found := _Splitter(rules, card, value).split(counting)):
             groups = [Group(cards=[c for c, _ in each], values=[v for _, v in each]) for each in found]
-            return groups + [Group(cards=along, values=[])] * bool(along)
+            return [*groups, Group(cards=along, values=[])] if along else groups
     return []
 
 

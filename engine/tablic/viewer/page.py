@@ -22,7 +22,7 @@ _FOLDER = STATIC / "viewer"
 
 
 def standalone_page(replay: Replay, indexes: Sequence[int], record_name: str) -> str:
-    """Raises BadRecord."""
+    """Returns the page for these games. Raises BadRecord."""
     record = replay.record
     moves = sum(len(played["moves"]) for index in indexes for played in record["games"][index]["rounds"])
     if not indexes:
@@ -83,7 +83,10 @@ def _packed(data: object) -> str:
 
 
 def _module(source: str) -> str:
-    """A data URL has no folder, so imports go by name, through the import map."""
+    """Makes a script into a data URL.
+
+    A data URL has no folder, so imports go by name, through the import map.
+    """
     return _data_url("text/javascript;charset=utf-8", re.sub(r'from "\./', 'from "', source).encode())
 
 

@@ -1,4 +1,4 @@
-"""What the viewer is told of a record: an index of its games, and each game's frames."""
+"""The data that the viewer needs of a record: an index of its games, and each game's frames."""
 
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -30,7 +30,9 @@ def match_index(replay: Replay) -> dict[str, Any]:
 
 
 def game_frames(replay: Replay, index: int, timed_seats: Collection[int] = ()) -> list[Frame]:
-    """Raises BadRecord. A frame's `asked` lists the timed seats' decisions that led to it.
+    """Returns a game's frames.
+
+    Raises BadRecord. A frame's `asked` lists the timed seats' decisions that led to it.
 
     Each has the `seat`, its `ms`, and the `request` that asked for it, counting from 0 for `start`.
     """
@@ -61,7 +63,7 @@ def game_frames(replay: Replay, index: int, timed_seats: Collection[int] = ()) -
 
 
 def without_repeats(frames: Iterable[Frame]) -> list[Frame]:
-    """A short move that nobody challenges would be the same picture twice."""
+    """Drops the frame of a short move that nobody challenges, which would be the same picture twice."""
     kept: list[Frame] = []
     for frame in frames:
         if frame["kind"] == "move" and kept[-1]["kind"] == "short":

@@ -93,7 +93,7 @@ def _listed(playable: QuerySet[Bot], house: list[Bot], user: User | None, wanted
     own = list(uploaded.filter(pk__in=Bot.objects.owned_by(user))[:_MOST_LISTED]) if user else []
     others = {*uploaded[:_MOST_LISTED], *wanted} - {*own, *house}
     groups = {
-        gettext("The house's bots"): [(bot.pk, f"{bot.name} – {bot.gloss}") for bot in house],
+        gettext("House bots"): [(bot.pk, f"{bot.name} – {bot.gloss}") for bot in house],
         gettext("Your own bots"): [(bot.pk, bot.name) for bot in own],
         gettext("Other people's bots"): [
             (bot.pk, f"{bot.name} ({bot.shown_owner})")

@@ -46,7 +46,7 @@ class VersionTestForm(forms.Form):
 class QuotaForm(forms.Form):
     minutes_a_day = forms.IntegerField(
         label=gettext_lazy("Minutes a day for each person"),
-        help_text=gettext_lazy("Of a worker's time. 0 switches tests off."),
+        help_text=gettext_lazy("How long the server may play one person's tests. 0 switches tests off."),
         min_value=0,
         max_value=MOST_MINUTES_A_DAY,
     )

@@ -2,7 +2,7 @@
 import { cardPiece, picture, takenIn } from "./card.js";
 import { el, fill, icon, unseen } from "./dom.js";
 import { fadeIn, mayMove, placesOf, slideAway, slideIn } from "./motion.js";
-import { caption, dot, isolated, result, seatName, sideName, sideOf, tallyTable } from "./telling.js";
+import { caption, dot, isolated, result, seatName, sideName, sideOf, tallyTable } from "./captions.js";
 import { counted, say, words } from "./words.js";
 
 const SLIDE_MS = 300;
@@ -53,7 +53,7 @@ export class Board {
   #seat(seat) {
     const name = seatName(this.players, seat);
     const hand = el("div", { class: "hand", role: "group", "aria-label": say("hand", { name }) });
-    const figures = el("span", { class: "standing" });
+    const figures = el("span", { class: "seat-counts" });
     const plate = el("div", { class: "plate" }, el("span", { class: "who", title: name }, dot(this.players, sideOf(this.players, seat)), isolated(name)), figures);
     return { hand, figures, root: el("div", { class: seat === this.near ? "seat near" : "seat" }, plate, hand) };
   }

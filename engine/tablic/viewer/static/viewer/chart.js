@@ -1,6 +1,6 @@
 // Each side's score through the game, with the points of the round under way.
 import { el, svg } from "./dom.js";
-import { dot, isolated, sideName } from "./telling.js";
+import { dot, isolated, sideName } from "./captions.js";
 import { words } from "./words.js";
 
 const totalOf = (frame, side) => frame.scores[side] + frame.points[side];

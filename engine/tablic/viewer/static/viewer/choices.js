@@ -1,6 +1,6 @@
 // Which game, whose view, and which other legs beside it.
 import { el, fill } from "./dom.js";
-import { seatName, sideName } from "./telling.js";
+import { seatName, sideName } from "./captions.js";
 import { say, words } from "./words.js";
 
 export const legsBeside = (games, game) => games.filter((other) => other.deal === game.deal && other !== game);

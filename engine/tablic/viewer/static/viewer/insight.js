@@ -2,7 +2,7 @@
 import { copyButton, save } from "./copying.js";
 import { el, fill, panel } from "./dom.js";
 import { load } from "./loading.js";
-import { dot, isolated, seatName, sideOf } from "./telling.js";
+import { dot, isolated, seatName, sideOf } from "./captions.js";
 import { decimal, words } from "./words.js";
 
 export class Insight {

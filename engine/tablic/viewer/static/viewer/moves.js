@@ -1,7 +1,7 @@
 // The moves of the round on show, each a link.
 import { cardsText, cardText } from "./card.js";
 import { el, fill, icon, unseen } from "./dom.js";
-import { caption, dot, seatName, sideOf } from "./telling.js";
+import { caption, dot, seatName, sideOf } from "./captions.js";
 import { decimal, say, words } from "./words.js";
 
 export class MoveList {

@@ -2,15 +2,15 @@
 import { indexAt, momentOf } from "./address.js";
 import { cardsText, cardText } from "./card.js";
 import { el, fill, icon, panel } from "./dom.js";
-import { dot, isolated, seatName, sideOf } from "./telling.js";
-import { decimal, say, tell, words } from "./words.js";
+import { dot, isolated, seatName, sideOf } from "./captions.js";
+import { decimal, say, phrase, words } from "./words.js";
 
 const POLL_MS = 1000;
 
 export function advice({ kind, better, lost, exact }) {
   const loss = el("strong", { class: "lost" }, `${exact ? "" : "≈ "}−${decimal(lost)}`);
   if (!better) return [loss, " ", kind === "challenge" ? words.betterAllow : words.betterChallenge];
-  return [loss, " ", tell(better.take.length ? "betterTake" : "betterLayDown", { card: cardText(better.card), cards: cardsText(better.take) })];
+  return [loss, " ", phrase(better.take.length ? "betterTake" : "betterLayDown", { card: cardText(better.card), cards: cardsText(better.take) })];
 }
 
 function stepOf(frames, { round, move, kind }) {

@@ -9,7 +9,7 @@ import { Insight } from "./insight.js";
 import { load } from "./loading.js";
 import { MoveList } from "./moves.js";
 import { advice, Review } from "./review.js";
-import { sideOf, tallyTable } from "./telling.js";
+import { sideOf, tallyTable } from "./captions.js";
 import { Transport } from "./transport.js";
 import { words } from "./words.js";
 

@@ -6,11 +6,11 @@ const plurals = new Intl.PluralRules(language);
 const decimals = new Intl.NumberFormat(language, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
 /** The sentence as a list of pieces, since its parts may be elements. */
-export function tell(key, parts = {}) {
+export function phrase(key, parts = {}) {
   return words[key].split(/%\((\w+)\)s/).map((piece, index) => (index % 2 ? parts[piece] : piece));
 }
 
-export const say = (key, parts) => tell(key, parts).join("");
+export const say = (key, parts) => phrase(key, parts).join("");
 export const decimal = (number) => decimals.format(number);
 
 export function counted(key, count) {

@@ -1,7 +1,7 @@
 import { cardName, colourOf, rankText, suitText } from "../viewer/card.js";
 import { el, unseen } from "../viewer/dom.js";
-import { dot, isolated, sideName } from "../viewer/telling.js";
-import { counted, tell, words } from "../viewer/words.js";
+import { dot, isolated, sideName } from "../viewer/captions.js";
+import { counted, phrase, words } from "../viewer/words.js";
 
 const [RANKS, SUITS] = [[..."A23456789TJQK"], [..."CDHS"]];
 
@@ -15,6 +15,6 @@ export function cardCounter(players, counter) {
       el("thead", {}, el("tr", {}, RANKS.map((rank) => el("th", { scope: "col" }, rankText(rank))))),
       el("tbody", {}, SUITS.map((suit) => el("tr", {}, RANKS.map((rank) => cell(rank + suit)))))),
     counter.points.map((points, side) =>
-      el("p", {}, dot(players, side), tell("pointsSoFar", { name: isolated(sideName(players, side)), points: counted("points", points) }))),
+      el("p", {}, dot(players, side), phrase("pointsSoFar", { name: isolated(sideName(players, side)), points: counted("points", points) }))),
   ];
 }

@@ -1,7 +1,7 @@
 // Making up a move: a card from the hand, and cards from the table. The server judges every change.
 import { cardsText, cardText } from "../viewer/card.js";
 import { el } from "../viewer/dom.js";
-import { counted, tell, words } from "../viewer/words.js";
+import { counted, phrase, words } from "../viewer/words.js";
 import { ask, button, offerFocus } from "./prompt.js";
 import { Refused } from "./server.js";
 
@@ -62,7 +62,7 @@ export class Picking {
     const offer = suggested.length > 0 && !isSuggested;
     ask([this.#words(verdict), this.#hint()], [
       take.length > 0 && button("take", words.take, () => this.play(card, take), { disabled: !valid }),
-      offer && button("suggested", tell("suggested", { cards: cardsText(suggested) }), () => this.play(card, suggested), { plain: take.length > 0 }),
+      offer && button("suggested", phrase("suggested", { cards: cardsText(suggested) }), () => this.play(card, suggested), { plain: take.length > 0 }),
       take.length === 0 && valid && button("lay", words.layDown, () => this.play(card, []), { plain: offer }),
     ], isWrong ? "bad" : "");
   }
@@ -71,17 +71,17 @@ export class Picking {
     const card = cardText(this.card);
     if (isGuess) return words.offline;
     if (this.take.length === 0) {
-      if (this.state.replay) return tell("playAgain", { card });
-      return tell(suggested.length ? "pickTake" : "nothingToTake", { card });
+      if (this.state.replay) return phrase("playAgain", { card });
+      return phrase(suggested.length ? "pickTake" : "nothingToTake", { card });
     }
     if (!valid) return why;
     const notes = [sweep && words.swept, short && words.leavesSome, short && this.challenges && words.mayBeChallenged];
     const sums = groups.filter(({ values }) => values.length).map(({ values }) => [el("span", { class: "summed" }, values.join("+")), " "]);
-    return [sums, tell("validTake", { points: counted("points", points) }), notes.map((note) => note && ` ${note}`)];
+    return [sums, phrase("validTake", { points: counted("points", points) }), notes.map((note) => note && ` ${note}`)];
   }
 
   #hint() {
     const { hint } = this.state;
-    return hint && el("span", { class: "hint" }, tell(hint.take.length ? "hintTake" : "hintLayDown", { card: cardText(hint.card), cards: cardsText(hint.take) }));
+    return hint && el("span", { class: "hint" }, phrase(hint.take.length ? "hintTake" : "hintLayDown", { card: cardText(hint.card), cards: cardsText(hint.take) }));
   }
 }

@@ -2,8 +2,8 @@
 import { Board, durationOf } from "../viewer/board.js";
 import { cardsText, cardText } from "../viewer/card.js";
 import { el, fill } from "../viewer/dom.js";
-import { caption, isolated, seatName, sideOf } from "../viewer/telling.js";
-import { tell, words } from "../viewer/words.js";
+import { caption, isolated, seatName, sideOf } from "../viewer/captions.js";
+import { phrase, words } from "../viewer/words.js";
 import { cardCounter } from "./counter.js";
 import { Picking } from "./picking.js";
 import { ask, button, offerFocus } from "./prompt.js";
@@ -41,7 +41,7 @@ async function showFrames(frames) {
     if (!isRepeat) shownUntil = performance.now() + durationOf(frame) * PACE;
     if (frame.kind === "round") {
       await new Promise((goOn) => {
-        ask(tell("roundOver", { round: frame.round + 1 }), [button("next", frames.at(-1).kind === "end" ? words.seeResult : words.goOn, goOn)]);
+        ask(phrase("roundOver", { round: frame.round + 1 }), [button("next", frames.at(-1).kind === "end" ? words.seeResult : words.goOn, goOn)]);
         offerFocus();
       });
       remember(`tally-${table.url}`, frame.round, "sessionStorage");
@@ -60,17 +60,17 @@ const hasChosenAids = ({ query }) => aids.every((aid) => aid.checked === (aid.id
 /** The server sends hints and the counter only when asked, so a change of mind needs a request. */
 async function updateAids() {
   if (state?.awaits !== "person" || hasChosenAids(state)) return;
-  const told = await server.state(state.step).catch(() => null);
-  if (told?.step !== state.step || !hasChosenAids(told)) return;
-  Object.assign(state, { hint: told.hint, counter: told.counter, query: told.query });
+  const latest = await server.state(state.step).catch(() => null);
+  if (latest?.step !== state.step || !hasChosenAids(latest)) return;
+  Object.assign(state, { hint: latest.hint, counter: latest.counter, query: latest.query });
   showCounter();
   question?.refresh();
 }
 
 function askChallenge(decide) {
   const { seat, card } = board.frame;
-  const hint = state.hint && el("span", { class: "hint" }, tell("wouldTake", { cards: cardsText(state.hint.take) }));
-  ask([tell("askChallenge", { name: isolated(seatName(table, seat)), card: cardText(card) }), hint], [
+  const hint = state.hint && el("span", { class: "hint" }, phrase("wouldTake", { cards: cardsText(state.hint.take) }));
+  ask([phrase("askChallenge", { name: isolated(seatName(table, seat)), card: cardText(card) }), hint], [
     button("allow", words.allow, () => decide({ challenge: "no" }), { plain: true }),
     button("challenge", words.challenge, () => decide({ challenge: "yes" })),
   ]);
@@ -118,7 +118,7 @@ async function awaitBots() {
     const next = await server.state(state.step);
     if (next.step !== state.step || next.awaits !== "bot") return next;
     const isSlow = performance.now() - since > SLOW_MS;
-    const text = next.full ? words.full : isSlow ? words.slow : tell("thinking", { name: isolated(seatName(table, next.turn)) });
+    const text = next.full ? words.full : isSlow ? words.slow : phrase("thinking", { name: isolated(seatName(table, next.turn)) });
     ask(text, [], "quiet");
     await sleep(next.full || isSlow ? RETRY_MS : POLL_MS);
   }

@@ -1,7 +1,7 @@
 // Frames in words. `players` has `names` by seat, and `colours` by side.
 import { cardsText, cardText, takenIn } from "./card.js";
 import { el } from "./dom.js";
-import { counted, say, tell, words } from "./words.js";
+import { counted, say, phrase, words } from "./words.js";
 
 export const sideOf = (players, seat) => seat % players.colours.length;
 export const dot = (players, side) => el("span", { class: `dot side-${players.colours[side]}` });
@@ -23,7 +23,7 @@ export function sideName(players, side) {
 }
 
 /** A sentence about a side, whose verb agrees with a pair. */
-const aboutSide = (key, players, side) => tell(isPair(players, side) ? `${key}Pair` : key, { name: isolated(sideName(players, side)) });
+const aboutSide = (key, players, side) => phrase(isPair(players, side) ? `${key}Pair` : key, { name: isolated(sideName(players, side)) });
 
 export const isolated = (name) => el("bdi", { title: name }, name);
 
@@ -36,18 +36,18 @@ export function caption(players, frame) {
   const name = (seat) => isolated(seatName(players, seat));
   switch (frame.kind) {
     case "deal":
-      return frame.move ? words.dealt : tell("roundBegins", { round: frame.round + 1, name: name(frame.turn) });
+      return frame.move ? words.dealt : phrase("roundBegins", { round: frame.round + 1, name: name(frame.turn) });
     case "challenge":
-      return tell("challenges", { name: name(frame.by), card: cardText(frame.card) });
+      return phrase("challenges", { name: name(frame.by), card: cardText(frame.card) });
     case "round":
       if (frame.side === null) return say("roundOver", { round: frame.round + 1 });
       return aboutSide("leftovers", players, frame.side);
     case "end":
-      return frame.fault ? tell("faulted", { name: name(frame.seat), fault: words.faults[frame.fault] }) : result(players, frame);
+      return frame.fault ? phrase("faulted", { name: name(frame.seat), fault: words.faults[frame.fault] }) : result(players, frame);
     default: {
       const parts = { name: name(frame.seat), card: cardText(frame.card), cards: cardsText(takenIn(frame)) };
       const isShort = frame.short || frame.kind === "short";
-      return [tell(frame.groups.length ? "takes" : "laysDown", parts), frame.sweep && ` ${words.swept}`, isShort && ` ${words.wasShort}`];
+      return [phrase(frame.groups.length ? "takes" : "laysDown", parts), frame.sweep && ` ${words.swept}`, isShort && ` ${words.wasShort}`];
     }
   }
 }
