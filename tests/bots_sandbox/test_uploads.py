@@ -107,6 +107,17 @@ def test_however_source_is_saved_it_has_the_same_bytes(suffix, line_end, encodin
     assert set(read_zip({f"bot{suffix}": saved, "other.h": saved}).files.values()) == {SOURCE.encode()}
 
 
+def test_cyrillic_source_from_windows_is_read_too():
+    source = '# Ово је мој бот, који увек игра први потез\nprint("здраво")\n'
+    assert read_upload("bot.py", source.encode("cp1251")).files["bot.py"] == source.encode()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1250"])
+def test_a_letter_at_the_end_of_a_long_file_decides_its_encoding(encoding):
+    source = "a = 1\n" * 50_000 + SOURCE
+    assert read_upload("bot.py", source.encode(encoding)).files["bot.py"] == source.encode()
+
+
 @pytest.mark.parametrize(
     ("declared", "saved"), [("iso-8859-2", "iso-8859-2"), ("utf-8", "cp1250"), ("cp1250", "utf-8")]
 )
