@@ -91,7 +91,9 @@ class PackedModules:
 def main() -> None:
     library, entry, numpy_parent = sys.argv[1:]
     path = os.path.abspath(entry)
-    sys.path[: not sys.flags.safe_path] = [os.path.dirname(path)]
+    if not sys.flags.safe_path:
+        del sys.path[0]  # the working folder, which -c put there
+    sys.path.insert(0, os.path.dirname(path))
     sys.meta_path.insert(sys.meta_path.index(PathFinder), UsualModules(f"{library}/standard"))  # type: ignore[arg-type]
     packed = [PackedModules(f"{library}/{name}") for name in os.listdir(library) if name.endswith(".modules")]
     sys.meta_path += [*packed, NumpyFinder(numpy_parent)]  # type: ignore[list-item]

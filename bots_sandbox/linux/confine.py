@@ -14,7 +14,7 @@ import seccompy
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Launch
 from bots_sandbox.limits import MIB, Limits
-from bots_sandbox.linux.syscalls import seccomp_problem, syscall_filter
+from bots_sandbox.linux.syscalls import allow_list, own_process_filter, seccomp_problem
 from bots_sandbox.linux.user import become_nobody, is_root
 
 _PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
@@ -63,7 +63,7 @@ def sandbox_setup(
     if problem := seccomp_problem():
         raise SandboxError(problem)
     parent, key = os.getpid(), int.from_bytes(os.urandom(8))
-    filter_for = syscall_filter(key, starts_processes=launch.starts_processes)
+    allowed = allow_list(launch.starts_processes)
     resource_limits = _resource_limits(launch, limits)
     execute = _executor(launch, key)
 
@@ -77,13 +77,14 @@ def sandbox_setup(
             if is_root():
                 become_nobody()
             die_with(parent)  # after the change of user, which would clear it
-            syscalls = filter_for(os.getpid())
+            if not launch.starts_processes:
+                load_filter(own_process_filter(os.getpid(), key))
             if hand_over:
                 hand_over()
             # Late, because this copy of the parent may already hold more than the limits allow.
             for kind, value in resource_limits.items():
                 _lower(kind, value)
-            load_filter(syscalls)
+            load_filter(allowed)
             execute()
         except Exception as error:
             os.write(2, str(error).encode())  # subprocess passes on only that something failed
@@ -166,8 +167,9 @@ def _close_on_exec(kept: Collection[int]) -> None:
 
 
 def _lower(kind: int, value: int) -> None:
-    # A second between the two limits on CPU time ends a program with SIGXCPU, which names the cause.
-    soft, hard = value, value + (kind == resource.RLIMIT_CPU)
+    soft = hard = value
+    if kind == resource.RLIMIT_CPU:
+        hard += 1  # the second between the two ends a program with SIGXCPU, which names the cause
     ceiling = resource.getrlimit(kind)[1]
     if ceiling != resource.RLIM_INFINITY:
         soft, hard = min(soft, ceiling), min(hard, ceiling)

@@ -13,22 +13,18 @@ import functools
 import mmap
 import os
 import signal
-import sys
 import termios
-from collections.abc import Callable
 
 import seccompy
 from seccompy import Action, ArgCmp, CmpOp, Filter
 
 # Landlock does not govern these. Under it alone, they go to the supervisor.
-PATH_CALLS = (
-    "stat fstat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat getcwd chdir fchdir"
-)
+PATH_CALLS = "stat fstat lstat newfstatat access faccessat faccessat2 readlink readlinkat getcwd chdir fchdir"
 _ALLOWED = {
     "open files": "read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 ftruncate pipe pipe2 "
     "eventfd2 getdents64",
     "its own pair of sockets": "getsockname recvfrom sendto",
-    "looking at paths": PATH_CALLS,
+    "looking at paths": f"{PATH_CALLS} statx",
     "memory": "brk munmap mremap mprotect",
     "waiting": "poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait "
     "nanosleep pause sched_yield restart_syscall",
@@ -50,7 +46,8 @@ _MAP_GROWSDOWN, _MAP_HUGETLB = 0x100, 0x40000
 _PRIVATE_ADVICE = (0, 1, 2, 3, 4, 8, 10, 11, 14, 15, 16, 17, 18, 19)
 _UNNAMED_FILE = os.O_TMPFILE & ~os.O_DIRECTORY
 _PR_SET_NAME = 15
-_BLANK_PID, _BLANK_KEY = 0x7A5A3A1A, 0x7B5B3B1B_7C5C3C1C
+# So that a failed assertion is reported as one.
+_SIGNALS_TO_ITSELF = (signal.SIGABRT,)
 _AF_UNIX, _SOCK_STREAM, _SOCK_TYPE = 1, 1, 0xF
 _INT, _SIGN, _THREAD_CLOCK = 0xFFFFFFFF, 0x80000000, 4
 _SAFE_FCNTLS = (
@@ -69,21 +66,9 @@ def seccomp_problem() -> str | None:
     return None if seccompy.supported() else "the kernel offers no seccomp filters (CONFIG_SECCOMP_FILTER)"
 
 
-def syscall_filter(key: int, *, starts_processes: bool) -> Callable[[int], bytes]:
-    """Gives the filter for a process's number. Unless it may start processes, execve asks for the key."""
-    template = _template(starts_processes)
-    for blank, half in zip(divmod(_BLANK_KEY, 1 << 32), divmod(key, 1 << 32), strict=True):
-        template = template.replace(_word(blank), _word(half))
-    return lambda pid: template.replace(_word(_BLANK_PID), _word(pid))
-
-
-def _word(number: int) -> bytes:
-    return number.to_bytes(4, sys.byteorder)
-
-
 @functools.cache
-def _template(starts_processes: bool) -> bytes:
-    """Compiling takes milliseconds, so it is done once, with blanks for what differs between runs."""
+def allow_list(starts_processes: bool) -> bytes:
+    """Compiles the filter that all runs share. That takes milliseconds, so it is done once."""
     rules = Filter(default=Action.ERRNO | errno.EPERM)
     _allow_opening(rules)
     _allow_mapping(rules)
@@ -92,16 +77,15 @@ def _template(starts_processes: bool) -> bytes:
     if starts_processes:
         # With no way to leave their process group, they all end with the first.
         rules.allow("clone", args=[_flags(0, _CLONE_NAMESPACES | _CLONE_PARENT, 0)])
-        for name in existing("execve fork vfork wait4 waitid umask"):
+        for name in existing("fork vfork wait4 waitid umask"):
             rules.allow(name)
     else:
         # A thread must share the limited table of files, and may not hold up its starter as vfork does.
         thread = _CLONE_THREAD | _CLONE_FILES
         rules.allow("clone", args=[_flags(0, thread | _CLONE_VFORK | _CLONE_NAMESPACES, thread)])
-        # So that a failed assertion is reported as one.
-        rules.allow("tgkill", args={0: _BLANK_PID, 2: signal.SIGABRT})
-        # Once only, since it wipes the key. A second could shed the signal that comes when the referee dies.
-        rules.allow("execve", args={3: _BLANK_KEY})
+        for number in _SIGNALS_TO_ITSELF:
+            rules.allow("tgkill", args={2: number})  # narrowed by `own_process_filter`
+    rules.allow("execve")  # for all but a compiler, narrowed by `own_process_filter`
     # Java's file channels and asyncio need one. A stream pair can't be pointed at another socket.
     rules.allow("socketpair", args=[int_is(0, _AF_UNIX), _flags(1, _SOCK_TYPE, _SOCK_STREAM)])
     rules.allow("prctl", args={0: _PR_SET_NAME})
@@ -116,18 +100,27 @@ def _template(starts_processes: bool) -> bytes:
     return rules.program
 
 
+def own_process_filter(pid: int, key: int) -> bytes:
+    """Compiles the two rules that differ between runs. Of two filters, the kernel follows the stricter."""
+    rules = Filter(default=Action.ALLOW)
+    rules.errno("tgkill", errno.EPERM, args=[ArgCmp(0, CmpOp.NE, pid)])
+    # One execve only, since it wipes the key. A second could shed the signal that the referee's death sends.
+    rules.errno("execve", errno.EPERM, args=[ArgCmp(3, CmpOp.NE, key)])
+    return rules.program
+
+
 def _allow_opening(rules: Filter) -> None:
     for name in existing("open openat"):
         flags = 1 if name == "open" else 2
         rules.errno(name, errno.EOPNOTSUPP, args=[_flags(flags, _UNNAMED_FILE, _UNNAMED_FILE)])
         # Before Linux 6.2, Landlock lets O_TRUNC through unless the file is opened for writing.
-        rules.allow(name, args=[_flags(flags, os.O_TRUNC, 0)])
-        rules.allow(name, args=[_flags(flags, os.O_ACCMODE, os.O_WRONLY)])
-        rules.allow(name, args=[_flags(flags, os.O_ACCMODE, os.O_RDWR)])
+        rules.allow(name, args=[_flags(flags, _UNNAMED_FILE | os.O_TRUNC, 0)])
+        rules.allow(name, args=[_flags(flags, _UNNAMED_FILE | os.O_ACCMODE, os.O_WRONLY)])
+        rules.allow(name, args=[_flags(flags, _UNNAMED_FILE | os.O_ACCMODE, os.O_RDWR)])
 
 
 def _allow_mapping(rules: Filter) -> None:
-    """Only kinds of memory that RLIMIT_DATA counts, or that a file of limited size backs."""
+    """Allows only the kinds of memory that RLIMIT_DATA counts, or that a file of limited size backs."""
     uncounted = _MAP_GROWSDOWN | _MAP_HUGETLB
     rules.allow("mmap", args=[_flags(3, uncounted | mmap.MAP_SHARED, 0)])
     rules.allow("mmap", args=[_flags(3, uncounted | mmap.MAP_ANONYMOUS, 0)])
@@ -137,7 +130,7 @@ def _allow_mapping(rules: Filter) -> None:
 
 
 def _allow_asking_about_itself(rules: Filter) -> None:
-    """Given another process's number, each of these calls would tell about that process."""
+    """Allows these calls about the caller only. Given another process's number, they would tell about it."""
     rules.allow("prlimit64", args={0: 0, 2: 0})
     rules.allow("sched_getaffinity", args=[int_is(0, 0)])
     rules.errno("sched_getaffinity", errno.ENOSYS)  # the one error that pthread_getattr_np gets over
@@ -148,7 +141,7 @@ def _allow_asking_about_itself(rules: Filter) -> None:
 
 
 def int_is(argument: int, value: int) -> ArgCmp:
-    """The kernel ignores the upper half of an int, so a rule must too."""
+    """Compares an argument of type int. The kernel ignores its upper half, so a rule must too."""
     return _flags(argument, _INT, value)
 
 
@@ -157,7 +150,7 @@ def _flags(argument: int, mask: int, value: int) -> ArgCmp:
 
 
 def existing(names: str) -> list[str]:
-    """Arm lacks the older calls, such as `open`."""
+    """Keeps the calls that this processor has. Arm lacks the older ones, such as `open`."""
     known = []
     for name in names.split():
         with contextlib.suppress(ValueError):

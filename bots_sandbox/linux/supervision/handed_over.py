@@ -11,15 +11,16 @@ from seccompy import Action, Filter, FilterFlag
 
 from bots_sandbox.linux.syscalls import PATH_CALLS, existing, int_is
 
-NAMES = {seccompy.syscall_nr(name): name for name in existing(f"{PATH_CALLS} open openat clone")}
+_HANDED_OVER = f"{PATH_CALLS} open openat clone"
+NAMES = {seccompy.syscall_nr(name): name for name in existing(_HANDED_OVER)}
 
 
 @functools.lru_cache(maxsize=64)
 def handing_filter(doors: tuple[int, ...]) -> bytes:
     rules = Filter(default=Action.ALLOW)
     rules.errno("statx", errno.ENOSYS)  # every runtime falls back to stat
-    for number in NAMES:
-        rules.notify(number)
+    for name in existing(_HANDED_OVER):
+        rules.notify(name)
     # The supervisor takes a door's number for its folder, so nothing else may come to have that number.
     for door in doors:
         rules.errno("close", 0, args=[int_is(0, door)])

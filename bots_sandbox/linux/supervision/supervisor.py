@@ -151,7 +151,10 @@ class Supervisor:
     def _access(self, call: Call, start: int, address: int, wanted: int, flags: int) -> int:
         entry = self._find(call, start, self._caller.read_path(call, address), follow=not flags & _NO_FOLLOW)
         allowed = os.X_OK if entry.existing().st_mode & 0o111 else 0
-        allowed |= os.R_OK * entry.granted | os.W_OK * self._view.is_writable(entry)
+        if entry.granted:
+            allowed |= os.R_OK
+        if self._view.is_writable(entry):
+            allowed |= os.W_OK
         return -errno.EACCES if _int(wanted) & ~allowed else 0
 
     def _readlink(self, call: Call, start: int, address: int, buffer: int, size: int) -> int:
@@ -208,4 +211,4 @@ _BY_NAME: dict[str, Callable[..., int | None]] = {
     "getcwd": Supervisor._getcwd,
     "clone": Supervisor._clone,
 }
-_ANSWERS = {number: _BY_NAME[name] for number, name in NAMES.items() if name != "statx"}
+_ANSWERS = {number: _BY_NAME[name] for number, name in NAMES.items()}
