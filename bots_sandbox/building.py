@@ -1,5 +1,6 @@
 """Compiles a program. The compiler is trusted no more than the source that it reads."""
 
+import dataclasses
 import functools
 import math
 
@@ -21,12 +22,12 @@ MOST_SOURCES = 500
 
 
 def build(program: Program, *, sandboxed: bool = True) -> Program:
-    """The program as `start` runs it. Raises BuildFailed if it is to blame, and SandboxError otherwise."""
+    """Compiles a program if it needs it. Raises BuildFailed if it is to blame, and SandboxError otherwise."""
     language = LANGUAGES[program.language]
     if isinstance(language, CompiledLanguage) and program.entry != language.built_entry:
         product = _compile(language, program.named_for_disk(), chosen_walls() if sandboxed else Walls.NONE)
-        program = Program(
-            {**program.files, language.built_entry: product}, language.name, language.built_entry
+        program = dataclasses.replace(
+            program, files={**program.files, language.built_entry: product}, entry=language.built_entry
         )
     if flaw := language.flaw(program.files[program.entry], sandboxed=sandboxed):
         raise BuildFailed(flaw)
@@ -38,6 +39,7 @@ def _compile(language: CompiledLanguage, program: Program, walls: Walls) -> byte
         raise BuildFailed(message("too_many_sources", most=MOST_SOURCES))
     plan = functools.partial(language.compiler, program)
     with run(plan, program.files, language.support_files(), BUILD_LIMITS, walls) as compiler:
+        compiler.show_own_name(program)
         try:
             # Only the first process is timed, and GCC's waits for others; the kernel limits each of those.
             compiler.wait(Allowance(math.inf, math.inf, BUILD_SECONDS))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bots_sandbox.building import build
-from bots_sandbox.errors import BuildFailed, SandboxError, Violation
+from bots_sandbox.errors import BuildFailed, NotInstalled, SandboxError, Violation
 from bots_sandbox.host import IS_LINUX
 from bots_sandbox.languages import LANGUAGES, Language
 from bots_sandbox.launch import Walls
@@ -96,9 +96,15 @@ def require_working_runtime(program: Program, symptoms: str, *, sandboxed: bool 
 @functools.cache
 def _self_test(language: Language, walls: Walls) -> str | None:
     try:
-        _echo(_built_sample(language, walls), bool(walls))
+        sample = _built_sample(language, walls)
     except SandboxError as error:
         return f"{language.title} does not work here: {error}. {language.how_to_install}"
+    try:
+        _echo(sample, bool(walls))
+    except NotInstalled as error:
+        return f"{language.title} does not work here: {error}. {language.how_to_install}"
+    except SandboxError as error:
+        return f"{language.title} is installed, but a sample does not run: {error}."
     return None
 
 

@@ -1,5 +1,6 @@
 """Who is to blame: the upload, the running program, or the machine."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from bots_sandbox.messages import CodedError
@@ -9,6 +10,14 @@ ViolationKind = Literal["timeout", "memory", "output", "crash"]
 
 class BadUpload(CodedError, ValueError):
     """A file that can't be a program. The message is written for its author."""
+
+
+class UnclearEntry(BadUpload):
+    """Several files could start the program. It can be read again with one of `candidates` as its entry."""
+
+    def __init__(self, message: str, candidates: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.candidates = candidates
 
 
 class BuildFailed(CodedError):
@@ -37,3 +46,7 @@ class Exited(Violation):
 
 class SandboxError(CodedError):
     """The machine or the sandbox failed. Never the program's fault."""
+
+
+class NotInstalled(SandboxError):
+    """A language's compiler or interpreter is not on this machine."""

@@ -37,6 +37,8 @@ class Launch(NamedTuple):
     """What the runtime may print when an allocation fails."""
     starts_processes: bool = False
     """Only a compiler may."""
+    reserved: int = 0
+    """Bytes that the runtime sets aside at its start, and hardly touches."""
 
 
 class Place(NamedTuple):

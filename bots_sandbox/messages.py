@@ -52,6 +52,7 @@ TEXTS = {
         "It isn't clear which file starts the bot: %(files)s. Name only that one %(usual)s, "
         'or add a file bot.toml with a line such as entry = "%(entry)s".'
     ),
+    "entry_missing": "There is no file %(path)s in the upload, so it can't start the bot.",
     "entry_language_unknown": (
         'The language of %(path)s is unknown. Name it in bot.toml: language = "python".'
     ),

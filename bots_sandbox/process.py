@@ -12,6 +12,7 @@ from bots_sandbox.launch import Launch, Place
 from bots_sandbox.limits import MIB, Allowance
 from bots_sandbox.messages import message
 from bots_sandbox.output import Accept, Answer, Output
+from bots_sandbox.program import Program
 
 # Node.js prints a long trace of its own code after the words that give the cause.
 _LAST_WORDS = 4000
@@ -29,6 +30,7 @@ class Process(ABC):
         self._limits = place.limits
         self._workspace = place.workspace
         self._own_folder = place.folders.program
+        self._renamed: tuple[str, str] | None = None
         self._asked = self._ended = self._closed = False
 
     @abstractmethod
@@ -64,17 +66,25 @@ class Process(ABC):
             finally:
                 self._workspace.remove()
 
+    def show_own_name(self, program: Program) -> None:
+        """Makes the log call a lone file what its author called it."""
+        if program.sent_as:
+            self._renamed = min(program.files, key=lambda path: "/" in path), program.sent_as
+
     def log(self, start: int = 0, stop: int | None = None) -> str:
-        """What the program printed besides its answers, without this machine's paths."""
+        """Gives what the program printed besides its answers, without this machine's paths."""
         text = self.output.log.text(start, stop)
         for folder in (self._own_folder, self._own_folder.parent):
             text = text.replace(f"{folder}{os.sep}", "")
         for home in self._launch.homes:
             text = re.sub(rf"(?<![\w/>.]){re.escape(home + os.sep)}", "<runtime>/", text)
+        if self._renamed:
+            stored, sent = self._renamed
+            text = re.sub(rf"(?<![\w.-]){re.escape(stored)}\b", lambda _: sent, text)
         return text
 
     def explain(self, violation: Violation) -> str:
-        """One line for an operator, on a program that should have worked."""
+        """Tells an operator in one line how a program failed that should have worked."""
         return f"it {violation} ({' '.join(self.log().split())[-300:] or 'and printed nothing'})"
 
     def __enter__(self) -> Self:

@@ -6,7 +6,7 @@ import json
 import os
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -14,18 +14,22 @@ class Program:
     files: Mapping[str, bytes]
     language: str
     entry: str
+    left_out: tuple[str, ...] = field(default=(), compare=False)
+    """The files and folders of the upload that are not part of the program."""
+    sent_as: str = field(default="", compare=False)
+    """The author's name for a lone file, which is stored under the language's usual one."""
 
     def digest(self) -> str:
-        """A SHA-256 that depends on the content alone, not on how it was packed."""
+        """Gives a SHA-256 that depends on the content alone, not on how it was packed."""
         hashes = {path: hashlib.sha256(content).hexdigest() for path, content in self.files.items()}
         return hashlib.sha256(
             json.dumps([self.language, self.entry, hashes], sort_keys=True).encode()
         ).hexdigest()
 
     def named_for_disk(self) -> "Program":
-        """With names that the file system stores as UTF-8, which a program expects whatever our locale."""
+        """Makes a copy whose names are stored on disk as UTF-8, which programs expect in any locale."""
         files = {os.fsdecode(path.encode()): content for path, content in self.files.items()}
-        return Program(files, self.language, os.fsdecode(self.entry.encode()))
+        return replace(self, files=files, entry=os.fsdecode(self.entry.encode()))
 
 
 def zip_files(files: Mapping[str, bytes], compression: int = zipfile.ZIP_DEFLATED) -> bytes:
@@ -37,6 +41,6 @@ def zip_files(files: Mapping[str, bytes], compression: int = zipfile.ZIP_DEFLATE
 
 
 def unzip_files(packed: bytes) -> dict[str, bytes]:
-    """The inverse of `zip_files`. It checks no limit: uploads go through `bots_sandbox.uploads`."""
+    """Undoes `zip_files`. It checks no limit: uploads go through `bots_sandbox.uploads`."""
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
         return {path: archive.read(path) for path in archive.namelist()}

@@ -20,10 +20,12 @@ def start(
     if isinstance(language, CompiledLanguage) and program.entry != language.built_entry:
         raise ValueError(f"a program in {language.title} must be built before it is started")
     program = program.named_for_disk()
-    return run(
+    process = run(
         functools.partial(language.launch, program.entry),
         program.files,
         {**language.support_files(), **(library or {})},
         limits,
         chosen_walls() if sandboxed else Walls.NONE,
     )
+    process.show_own_name(program)
+    return process

@@ -9,9 +9,14 @@ ROOT = Path(__file__).parent.parent
 MISSING_CASES = "the reference cases are not on this machine"
 
 
-def reference_cases(name):
+def reference_path(name):
     path = ROOT.parent / "shared" / "cases" / name
     if not path.exists():
         pytest.skip(MISSING_CASES)
+    return path
+
+
+def reference_cases(name):
+    path = reference_path(name)
     text = path.read_text(encoding="utf-8")
     return [json.loads(line) for line in text.splitlines()] if name.endswith("l") else json.loads(text)

@@ -30,6 +30,7 @@ import javax.tools.ToolProvider;
 /**
  * Usage: java CompileToJar.java JAR ENTRY INPUT...
  *
+ * An input is a source, a library's jar, or a folder of resources with a final slash.
  * Plain javac would make a folder for each package, and the sandbox lets nothing make folders.
  * It would also refuse a public class in a file that a browser has renamed.
  */
@@ -41,9 +42,11 @@ class CompileToJar {
         String entry = arguments[1];
         List<Source> sources = new ArrayList<>();
         List<File> libraries = new ArrayList<>();
+        List<String> classPath = new ArrayList<>();
         for (String input : List.of(arguments).subList(2, arguments.length)) {
             if (input.toLowerCase().endsWith(".jar")) libraries.add(new File(input));
-            else sources.add(new Source(input));
+            if (input.toLowerCase().endsWith(".java")) sources.add(new Source(input));
+            else classPath.add(input);
         }
 
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
@@ -67,15 +70,14 @@ class CompileToJar {
             System.err.println(entry + ": error: no top-level class in this file has a main method");
             System.exit(1);
         }
-        writeJar(arguments[0], libraries);
+        writeJar(arguments[0], classPath);
     }
 
-    static void writeJar(String path, List<File> libraries) throws Exception {
+    static void writeJar(String path, List<String> others) throws Exception {
         // The jar will lie one folder below the program's own files.
         StringBuilder classPath = new StringBuilder("../");
-        for (File library : libraries) {
-            String relative = "../" + library.getPath().replace(File.separatorChar, '/');
-            classPath.append(' ').append(new URI(null, null, relative, null).toASCIIString());
+        for (String other : others) {
+            classPath.append(' ').append(new URI(null, null, "../" + other, null).toASCIIString());
         }
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");

@@ -1,11 +1,14 @@
 """C and C++: compiled by GCC into one executable."""
 
+import functools
 import os
 import re
 import shutil
+import sys
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
-from bots_sandbox.languages.base import CompiledLanguage, with_suffix
+from bots_sandbox.languages.base import CompiledLanguage, ask_tool, with_suffix
 from bots_sandbox.languages.executable import Executable
 from bots_sandbox.launch import Launch, Place, Runtime
 from bots_sandbox.program import Program
@@ -13,6 +16,9 @@ from bots_sandbox.program import Program
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx")
 _MAIN = re.compile(rb"^[ \t]*(?:(?:int|void|auto|signed|int32_t)[ \t]+)?main[ \t]*\(", re.MULTILINE)
 _INCLUDED = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n]{1,1000})"', re.MULTILINE)
+_ANY_INCLUDED = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]{1,1000})[">]', re.MULTILINE)
+_CRASH_REPORT = Path(__file__).with_name("report_crash.c")
+_MOST_HEADER_ROOTS = 50
 
 
 class C(CompiledLanguage, Executable):
@@ -21,6 +27,9 @@ class C(CompiledLanguage, Executable):
     suffixes: tuple[str, ...] = (".c",)
     usual_entry = "bot.c"
     entry_mark = _MAIN
+    header_suffixes = HEADER_SUFFIXES
+    input_mark = re.compile(rb"stdin|STDIN|\bcin\b|\b(?:scanf|getchar\w*)[ \t]*\(|\bread\(0\b")
+    look = re.compile(rb"^#include[ \t]*<\w+\.h>", re.MULTILINE)
     product = "bot.bin"
     how_to_install = "Install GCC with a static C library (Debian and Ubuntu: apt install gcc libc6-dev)."
     commands = ("gcc", "cc")
@@ -30,12 +39,17 @@ class C(CompiledLanguage, Executable):
         compiler = self.tool(*self.commands)
         command = [str(compiler), f"-std={self.standard}", "-O2", "-pipe", "-pthread", "-fmax-errors=20"]
         if place.sandboxed:
-            command += ["-static", "-s"]  # the result then runs on any worker, and needs none of its files
+            command += ["-static"]  # the result then runs on any worker, and needs none of its files
         command += ["-I.", "-Iinclude", "-o", str(place.folders.scratch / self.product)]
+        for folder in _header_roots(program):
+            command += ["-idirafter", f"./{folder}"]  # so that an own time.h doesn't hide the system's
         for path in self._units(program):
             kind = "c" if path.lower().endswith(".c") else "c++"
             # A file's name must not pass for an option.
             command += ["-x", kind, f"./{path}" if path.startswith(("-", "@")) else path]
+        if _has_backtrace(compiler):
+            command += ["-g1", f"-fdebug-prefix-map={place.folders.program}=."]
+            command += ["-x", "c", str(place.folders.library / _CRASH_REPORT.name), "-lbacktrace"]
         environment = {"LC_ALL": "C"}
         if place.sandboxed:
             environment["PATH"] = f"{compiler.parent}{os.pathsep}{os.defpath}"
@@ -44,6 +58,12 @@ class C(CompiledLanguage, Executable):
 
     def sample(self) -> bytes:
         return b"#include <stdio.h>\nint main(void) { char line[99]; fputs(fgets(line, 99, stdin), stdout); }"
+
+    def support_files(self) -> Mapping[str, bytes]:
+        return {_CRASH_REPORT.name: _CRASH_REPORT.read_bytes()}
+
+    def version(self) -> str:
+        return f"(GCC {ask_tool(self.tool(*self.commands), '-dumpversion')}, -std={self.standard})"
 
     def _units(self, program: Program) -> list[str]:
         """Leaves out the files that start other programs, such as tests, and those that are #included."""
@@ -65,11 +85,39 @@ class Cpp(C):
     suffixes = (".cpp", ".cc", ".cxx")
     usual_entry = "bot.cpp"
     how_to_install = "Install G++ 10 or later (Debian and Ubuntu: apt install g++)."
+    other_names = ("c++",)
+    look = re.compile(rb"^#include[ \t]*<(?:\w+|bits/stdc\+\+\.h)>", re.MULTILINE)
     commands = ("g++", "c++")
     standard = "gnu++20"
 
     def sample(self) -> bytes:
         return b"#include <iostream>\nint main() { std::string s; std::cin >> s; std::cout << s << '\\n'; }"
+
+
+def _header_roots(program: Program) -> list[str]:
+    """Finds the folders from which the sources' #include lines lead to uploaded files.
+
+    Where two would do, one that a CMakeLists.txt or a Makefile names comes first.
+    """
+    sources = with_suffix(program, ".c", *Cpp.suffixes, *HEADER_SUFFIXES)
+    included = {os.fsdecode(name) for path in sources for name in _ANY_INCLUDED.findall(program.files[path])}
+    roots = set()
+    for path in program.files:
+        parts = path.split("/")
+        roots |= {"/".join(parts[:at]) for at in range(1, len(parts)) if "/".join(parts[at:]) in included}
+    build_files = b" ".join(
+        program.files[path] for path in with_suffix(program, "cmakelists.txt", "makefile")
+    )
+    named = {os.fsdecode(name).rstrip("/") for name in re.findall(rb"(?:[\s(]|-I|\}/)([\w/]+)", build_files)}
+    return sorted(roots, key=lambda root: (root not in named, root.count("/"), root))[:_MOST_HEADER_ROOTS]
+
+
+@functools.cache
+def _has_backtrace(compiler: Path) -> bool:
+    """Tells whether GCC came with libbacktrace, as it does on Debian and Ubuntu."""
+    return (
+        sys.platform == "linux" and Path(ask_tool(compiler, "-print-file-name=libbacktrace.a")).is_absolute()
+    )
 
 
 def _toolchain(compiler: Path) -> Runtime:

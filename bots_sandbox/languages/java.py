@@ -5,12 +5,15 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from bots_sandbox.languages.base import CompiledLanguage, with_suffix
+from bots_sandbox.languages.base import WORD, CompiledLanguage, with_suffix
 from bots_sandbox.launch import Launch, Place, Runtime
 from bots_sandbox.limits import MIB
 from bots_sandbox.program import Program
 
 _DRIVER = Path(__file__).with_name("CompileToJar.java")
+_RESOURCES = re.compile(r"(?:.*?/)??(?:resources|res)/")
+_PACKAGE = re.compile(rb"^[ \t]*package[ \t]+([^;\s]+)", re.MULTILINE)
+_MOST_FOLDERS = 20
 
 
 class Java(CompiledLanguage):
@@ -19,6 +22,8 @@ class Java(CompiledLanguage):
     suffixes = (".java",)
     usual_entry = "Bot.java"
     entry_mark = re.compile(rb"\bvoid\s+main\s*\(")
+    input_mark = re.compile(rb"System\.in\b|IO\.readln|FileDescriptor\.in\b")
+    look = re.compile(rb"\bSystem\.(?:out|in)\b|^import java\.", re.MULTILINE)
     product = "bot.jar"
     how_to_install = "Install a JDK, 17 or later (Debian and Ubuntu: apt install default-jdk-headless)."
 
@@ -27,13 +32,25 @@ class Java(CompiledLanguage):
 
     def compiler(self, program: Program, place: Place) -> Launch:
         driver, jar = place.folders.library / _DRIVER.name, place.folders.scratch / self.product
-        inputs = with_suffix(program, ".java", ".jar")
+        # Everything runs on the class path, where a module's description has no meaning.
+        inputs = [
+            path for path in with_suffix(program, ".java", ".jar") if not path.endswith("module-info.java")
+        ]
+        inputs += _resource_folders(program)
         return self._java(place, "-XX:TieredStopAtLevel=1", str(driver), str(jar), program.entry, *inputs)
 
     def sample(self) -> bytes:
         return b"""class Bot { public static void main(String[] arguments) {
             System.out.println(new java.util.Scanner(System.in).nextLine());
         } }"""
+
+    def version(self) -> str:
+        release = self.tool("javac").parent.parent / "release"
+        found = release.is_file() and re.search(r'^JAVA_VERSION="(.*)"', release.read_text(), re.MULTILINE)
+        return found[1] if found else ""
+
+    def names_used(self, source: bytes) -> set[bytes]:
+        return set(WORD.findall(source))  # a class of the same package needs no import
 
     def support_files(self) -> Mapping[str, bytes]:
         return {_DRIVER.name: _DRIVER.read_bytes()}
@@ -55,6 +72,15 @@ class Java(CompiledLanguage):
         ]
         command = [str(java), *options, *arguments]
         return Launch(command, {"LC_ALL": "C.UTF-8"}, _runtime(java), (str(home),), ("OutOfMemoryError",))
+
+
+def _resource_folders(program: Program) -> list[str]:
+    """Lists what build tools and editors put on the class path: `resources`, and the root of the sources."""
+    folders = {found[0] for path in program.files if (found := _RESOURCES.match(path))}
+    package = _PACKAGE.search(program.files[program.entry])
+    depth = package[1].count(b".") + 1 if package else 0
+    source_root = "".join(f"{name}/" for name in program.entry.split("/")[: -depth - 1])
+    return [*sorted(folders)[:_MOST_FOLDERS], *filter(None, [source_root])]
 
 
 @functools.cache

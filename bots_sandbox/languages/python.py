@@ -4,6 +4,7 @@ import functools
 import importlib.util
 import marshal
 import os
+import platform
 import re
 import sys
 import sysconfig
@@ -11,10 +12,15 @@ from collections.abc import Mapping
 from importlib.machinery import EXTENSION_SUFFIXES, SourceFileLoader
 from pathlib import Path
 
-from bots_sandbox.errors import SandboxError
-from bots_sandbox.languages.base import Language
+from bots_sandbox.errors import NotInstalled
+from bots_sandbox.languages.base import BUILT, Language
 from bots_sandbox.launch import Launch, Place, Runtime
 
+ENTRY_FUNCTION = f"{BUILT}/function"
+"""A file that names the function to call in the entry, where pyproject.toml gives one."""
+
+# NumPy, and the time zones for `zoneinfo`.
+_PACKAGES = ("numpy", "tzdata")
 _HOME = Path(sys.base_prefix).resolve()
 _INTERPRETER = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
 _LAUNCHER = Path(__file__).with_name("python_launcher.py")
@@ -25,6 +31,9 @@ _USUAL_MODULES = (
     "json json.decoder json.encoder json.scanner re re._casefix re._compiler re._constants re._parser "
     "collections copyreg enum functools keyword operator reprlib types"
 )
+_TOP_LEVEL_WORK = re.compile(
+    rb"^(?:if __name__|for |while |try:|with |(?!print\b|sys\.path|logging\.|random\.)[\w.]+\()", re.MULTILINE
+)
 
 
 class Python(Language):
@@ -32,6 +41,9 @@ class Python(Language):
     title = "Python"
     suffixes = (".py",)
     usual_entry = "bot.py"
+    other_names = ("py", "python3")
+    input_mark = re.compile(rb"stdin|\binput[ \t]*\(|fileinput|\b(?:os\.read|open)\(0\b")
+    look = re.compile(rb"^(?:def \w+\(.*:|from [\w.]+ import .*|import [\w, ]+|for .* in .*:)$", re.MULTILINE)
     must_flush = False
     how_to_install = "Programs run on the Python that this package is installed in, with its NumPy."
 
@@ -42,27 +54,52 @@ class Python(Language):
             "PYTHONPATH": "",
             "OPENBLAS_NUM_THREADS": "1",
         }
-        home, packages = place.expose(_HOME), place.expose(_numpy_parent())
+        home = place.expose(_HOME)
+        parents = {parent: place.expose(parent) for parent in dict.fromkeys(map(_parent_of, _PACKAGES))}
+        packages = [os.path.join(parents[_parent_of(name)], name) for name in _PACKAGES]
+        named = place.workspace.program / ENTRY_FUNCTION
+        function = named.read_text("utf-8") if named.exists() else ""
         if home != str(_HOME):
             environment |= {"PYTHONHOME": home, "LD_LIBRARY_PATH": f"{home}/lib"}
         if place.sandboxed:
             environment |= {"PYTHONCOERCECLOCALE": "0", "LD_PRELOAD": _own_libraries(home)}
         library = str(place.folders.library)
         # -S hides the host's packages, and -u spares authors from flushing.
-        command = [place.reach(_INTERPRETER), "-S", "-u", "-B", "-c", _START, library, entry, packages]
+        command = [
+            place.reach(_INTERPRETER),
+            "-S",
+            "-u",
+            "-B",
+            "-c",
+            _START,
+            library,
+            entry,
+            function,
+            *packages,
+        ]
         return Launch(
-            command, environment, _runtime(), (packages, home), ("MemoryError", "can't start new thread")
+            command,
+            environment,
+            _runtime(),
+            (*parents.values(), home),
+            ("MemoryError", "can't start new thread"),
         )
 
     def sample(self) -> bytes:
         return b"import numpy\nprint(input())\n"
+
+    def version(self) -> str:
+        return platform.python_version()
+
+    def runs_by_itself(self, source: bytes) -> bool:
+        return _TOP_LEVEL_WORK.search(source) is not None
 
     def support_files(self) -> Mapping[str, bytes]:
         return {"launcher": _compiled_launcher(), "standard": _usual_modules()}
 
 
 def pack_modules(sources: Mapping[str, bytes]) -> bytes:
-    """Modules that programs can import from a library file named `*.modules`.
+    """Packs modules that programs can then import from a library file named `*.modules`.
 
     They are compiled once here instead of at every start, and not zipped, since zipimport reads each twice.
     """
@@ -97,7 +134,7 @@ def _usual_modules() -> bytes:
 
 @functools.cache
 def _own_libraries(home: str) -> str:
-    """Named outright, they spare the dynamic loader a search of twenty folders for each."""
+    """Lists the interpreter's libraries. Naming each spares the loader a search of twenty folders."""
     maps = Path("/proc/self/maps").read_text()
     paths = map(Path, dict.fromkeys(re.findall(r" (/[^ :\n]*/lib(?:python3[\w.]*|m|c)\.so[\d.]*)\n", maps)))
     return " ".join(
@@ -106,19 +143,19 @@ def _own_libraries(home: str) -> str:
 
 
 @functools.cache
-def _numpy_parent() -> Path:
-    spec = importlib.util.find_spec("numpy")
+def _parent_of(package: str) -> Path:
+    spec = importlib.util.find_spec(package)
     if spec is None or spec.origin is None:
-        raise SandboxError("NumPy is not installed")
+        raise NotInstalled(f"the package {package} is not installed")
     return Path(spec.origin).resolve().parent.parent
 
 
 @functools.cache
 def _runtime() -> Runtime:
     standard = Path(sysconfig.get_path("stdlib")).resolve()
-    numpy = (_numpy_parent() / "numpy", _numpy_parent() / "numpy.libs")
+    packages = [_parent_of("numpy") / "numpy.libs", *(_parent_of(name) / name for name in _PACKAGES)]
     return Runtime(
         executable=(_INTERPRETER,),
-        readable=(standard, *_HOME.glob("lib/*.so*"), *numpy),
+        readable=(standard, *_HOME.glob("lib/*.so*"), *packages),
         hidden=(standard / "site-packages", standard / "dist-packages"),
     )

@@ -1,4 +1,4 @@
-"""The first code in a Python program's process. Its arguments are LIBRARY ENTRY NUMPY_PARENT.
+"""The first code in a Python program's process. Its arguments are LIBRARY ENTRY FUNCTION PACKAGE...
 
 It imports next to nothing, since its start-up is paid for every run.
 """
@@ -8,6 +8,7 @@ import builtins
 import marshal
 import os
 import sys
+from _frozen_importlib import module_from_spec
 from _frozen_importlib_external import PathFinder, SourceFileLoader, spec_from_file_location
 
 TYPE_CHECKING = False
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def read(path: str) -> bytes:
-    """Without `open`, which would ask twice for the file's size."""
+    """Reads a file without `open`, which would ask twice for the file's size."""
     file = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
     try:
         return b"".join(iter(lambda: os.read(file, 1 << 20), b""))
@@ -24,16 +25,21 @@ def read(path: str) -> bytes:
         os.close(file)
 
 
-class NumpyFinder:
-    """Finds NumPy without showing the packages that are installed beside it."""
+class LastResort:
+    """Finds the host's few packages without showing those beside them, and then the project's own.
 
-    def __init__(self, parent: str) -> None:
-        self.parent = parent
+    At home, an editor or an installed project makes the project's folders importable. They come last here,
+    so that nothing in them can hide a module that is found without them.
+    """
+
+    def __init__(self, packages: list[str], folders: list[str]) -> None:
+        self.packages = {os.path.basename(package): package for package in packages}
+        self.folders = folders
 
     def find_spec(self, name: str, path: object, target: object = None) -> object:
-        if name != "numpy":
-            return None
-        return spec_from_file_location(name, os.path.join(self.parent, name, "__init__.py"))
+        if name in self.packages:
+            return spec_from_file_location(name, os.path.join(self.packages[name], "__init__.py"))
+        return PathFinder.find_spec(name, self.folders) if path is None else None
 
 
 class ReadyLoader(SourceFileLoader):
@@ -88,25 +94,78 @@ class PackedModules:
         exec(marshal.loads(self.modules[vars(module)["__name__"]][1]), vars(module))
 
 
+def folders_above(path: str, entry: str) -> list[str]:
+    """Lists the folders from the entry's own up to the top of the program."""
+    folders = [os.path.dirname(path)]
+    for _ in range(entry.count("/")):
+        folders.append(os.path.dirname(folders[-1]))
+    return folders
+
+
+def imports_relatively(source: bytes) -> bool:
+    """Tells a package's module from a script, which may try a relative import and do without."""
+    return b"\nfrom ." in b"\n" + source or (b"  from ." in source and b"except" not in source)
+
+
+def enter_package(folders: list[str]) -> str:
+    """Imports the package that the entry lies in, as `python -m` would, and gives its name."""
+    marked = [at for at, folder in enumerate(folders) if os.path.exists(os.path.join(folder, "__init__.py"))]
+    depth = marked[-1] + 1 if marked else max(len(folders) - 1, 1)
+    names = [os.path.basename(folder) for folder in reversed(folders[:depth])]
+    if depth == len(folders) or "." in names[0] or names[0] in sys.stdlib_module_names:
+        names[0] = "__bot__"  # the upload's own folder has no name
+    top = folders[depth - 1]
+    spec = spec_from_file_location(
+        names[0], os.path.join(top, "__init__.py"), submodule_search_locations=[top]
+    )
+    assert spec and spec.loader  # noqa: PT018
+    package = sys.modules[names[0]] = module_from_spec(spec)
+    if marked:
+        spec.loader.exec_module(package)
+    __import__(".".join(names))
+    return ".".join(names)
+
+
+def call(function: str, path: str, folders: list[str]) -> None:
+    """Imports the entry and calls one of its functions, as a script that pip has installed would."""
+    name = os.path.basename(path).removesuffix(".py")
+    if len(folders) > 1 or name == "__init__":
+        name = f"{enter_package(folders)}.{name}".removesuffix(".__init__")
+    __import__(name)
+    found = sys.modules[name]
+    for part in function.split("."):
+        found = getattr(found, part)
+    sys.exit(found())  # type: ignore[operator]
+
+
 def main() -> None:
-    library, entry, numpy_parent = sys.argv[1:]
-    path = os.path.abspath(entry)
+    library, entry, function, *packages = sys.argv[1:]
+    path, source = os.path.abspath(entry), read(entry)
+    folders = folders_above(path, entry)
+    in_package = bool(function) or imports_relatively(source)
     if not sys.flags.safe_path:
         del sys.path[0]  # the working folder, which -c put there
-    sys.path.insert(0, os.path.dirname(path))
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), UsualModules(f"{library}/standard"))  # type: ignore[arg-type]
+    if not in_package:
+        sys.path.insert(0, folders[0])
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), UsualModules(f"{library}/standard"))  # type: ignore[arg-type]
     packed = [PackedModules(f"{library}/{name}") for name in os.listdir(library) if name.endswith(".modules")]
-    sys.meta_path += [*packed, NumpyFinder(numpy_parent)]  # type: ignore[list-item]
+    roots = [*reversed(folders), os.path.join(folders[-1], "src")]
+    sys.meta_path += [*packed, LastResort(packages, roots)]  # type: ignore[list-item]
     sys.argv = [entry]
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # the `site` module would have added these
 
     module = sys.modules["__main__"] = type(sys)("__main__")
     module.__file__ = path
-    source = read(entry)
     try:
+        if function:
+            call(function, path, folders)
+        if in_package:
+            module.__package__ = enter_package(folders)
         exec(compile(source, entry, "exec"), vars(module))
     except Exception as error:
-        own_frames = error.__traceback__.tb_next if error.__traceback__ else None
+        own_frames = error.__traceback__
+        while own_frames and own_frames.tb_frame.f_code.co_filename == main.__code__.co_filename:
+            own_frames = own_frames.tb_next
         sys.excepthook(type(error), error.with_traceback(own_frames), own_frames)
         sys.exit(1)
 

@@ -133,12 +133,14 @@ def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:
 
 
 def _most_data(launch: Launch, limits: Limits) -> int:
-    """A program is judged by the memory that it touches. The kernel counts what is merely set aside too,
-    such as each thread's whole stack, so its limit is wider, and holds only between two measurements.
+    """Gives the kernel's limit on memory, which matters only between two measurements.
+
+    A program is judged by the memory that it touches. The kernel also counts what is merely set aside, such
+    as each thread's whole stack, so its limit is wider.
     """
     if launch.starts_processes:  # which are not measured
         return limits.memory
-    return limits.memory + max(limits.memory, limits.threads * 8 * MIB)
+    return limits.memory + max(limits.memory, limits.threads * 8 * MIB) + launch.reserved
 
 
 def _executor(launch: Launch, key: int) -> Step:

@@ -46,8 +46,8 @@ _MAP_GROWSDOWN, _MAP_HUGETLB = 0x100, 0x40000
 _PRIVATE_ADVICE = (0, 1, 2, 3, 4, 8, 10, 11, 14, 15, 16, 17, 18, 19)
 _UNNAMED_FILE = os.O_TMPFILE & ~os.O_DIRECTORY
 _PR_SET_NAME = 15
-# So that a failed assertion is reported as one.
-_SIGNALS_TO_ITSELF = (signal.SIGABRT,)
+# With the first, a failed assertion is reported as one. With the second, Go interrupts a busy goroutine.
+_SIGNALS_TO_ITSELF = (signal.SIGABRT, signal.SIGURG)
 _AF_UNIX, _SOCK_STREAM, _SOCK_TYPE = 1, 1, 0xF
 _INT, _SIGN, _THREAD_CLOCK = 0xFFFFFFFF, 0x80000000, 4
 _SAFE_FCNTLS = (
@@ -91,6 +91,8 @@ def allow_list(starts_processes: bool) -> bytes:
     rules.allow("prctl", args={0: _PR_SET_NAME})
     for command in _SAFE_FCNTLS:
         rules.allow("fcntl", args={1: command})
+    # SQLite locks a file even to read it. It is told that it has, but no lock exists for another to notice.
+    rules.errno("fcntl", 0, args={1: fcntl.F_SETLK})
     for command in _SAFE_IOCTLS:
         rules.allow("ioctl", args={1: command})
     for name in existing(_IGNORED):

@@ -16,8 +16,8 @@ class UploadLimits:
 
     @property
     def entries(self) -> int:
-        """Clutter and folders don't count as files, but walking past them takes time too."""
-        return 10 * self.files
+        """The most files and folders of any kind. Those left out aren't files, but take time to pass."""
+        return 50 * self.files
 
     def check_packed(self, size: int) -> None:
         if size > self.packed:

@@ -15,7 +15,7 @@ from bots_sandbox.text import decode_text
 
 NAMES = ("bot.toml", "bot.toml.txt")  # Notepad adds the second suffix
 _LARGEST = 16 * KIB
-_OTHER_NAMES = {"py": "python", "python3": "python", "js": "javascript", "node": "javascript", "c++": "cpp"}
+_OTHER_NAMES = {other: name for name, language in LANGUAGES.items() for other in language.other_names}
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 _EXAMPLE = message("manifest_example")
 
@@ -27,7 +27,7 @@ class Manifest(NamedTuple):
 
 
 def read_manifest(files: Mapping[str, bytes]) -> Manifest:
-    """The one nearest the top counts."""
+    """Reads the bot.toml that is nearest the top, if there is one."""
     paths = [path for path in sorted(files) if posixpath.basename(path).lower() in NAMES]
     if not paths:
         return Manifest()

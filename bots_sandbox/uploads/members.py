@@ -1,23 +1,29 @@
-"""Collects the files of an archive or a folder: drops clutter, and refuses what could do harm."""
+"""Collects a program's files from an archive or a folder, and refuses what could do harm."""
 
+import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from bots_sandbox.errors import BadUpload
-from bots_sandbox.languages.base import BUILT
+from bots_sandbox.limits import MIB
 from bots_sandbox.messages import message
+from bots_sandbox.uploads.entry import language_of, own_code
+from bots_sandbox.uploads.extras import CLUTTER, ENVIRONMENT_MARKS, TEST_FRAMEWORKS, Extra, Extras, is_clutter
 from bots_sandbox.uploads.limits import UploadLimits
+from bots_sandbox.uploads.manifest import NAMES
+from bots_sandbox.uploads.signs import speaks
+from bots_sandbox.uploads.source import is_source
 
-CLUTTER = frozenset(
-    {"__macosx", "__pycache__", ".git", ".hg", ".svn", ".idea", ".vscode", ".venv", "venv", ".mypy_cache"}
-    | {".ruff_cache", ".pytest_cache", ".ipynb_checkpoints", ".ds_store", "thumbs.db", "desktop.ini"}
-    | {".bin", ".gradle", ".vs", BUILT}
-)
+__all__ = ["CLUTTER", "Member", "Project", "collect", "collect_project", "is_clutter"]
+
 _LONGEST_NAME = 200
 _LONGEST_PATH = 1000
+_LARGEST_LOOKED_AT = 4 * MIB
+_MOST_LOOKED_AT = 50
+_DRIVE = re.compile(r"(?:^|/)[A-Za-z]:")
 
 
 class Member(NamedTuple):
@@ -28,34 +34,116 @@ class Member(NamedTuple):
     read: Callable[[], bytes]
 
 
+class Project(NamedTuple):
+    files: dict[str, bytes]
+    left_out: list[str]
+    outer_folders: list[str]
+    """The folders around the whole project, outermost first. They are not in the paths of `files`."""
+
+
 def collect(members: Iterable[Member], limits: UploadLimits) -> dict[str, bytes]:
-    """Every limit is checked before the first file is read."""
-    kept: dict[str, Member] = {}
-    size = 0
+    return collect_project(members, limits).files
+
+
+def collect_project(members: Iterable[Member], limits: UploadLimits) -> Project:
+    """Reads the program's files. They are checked against every limit before they are read."""
+    listed, clutter = _without_clutter(members, limits)
+    outer = _outer_folders(listed)
+    prefix = "".join(f"{name}/" for name in outer)
+    listed = {path.removeprefix(prefix): member for path, member in listed.items()}
+    extras = Extras(listed, lambda path: _look_at(listed[path]))
+    parts: dict[Extra | None, dict[str, Member]] = {None: {}}
+    for path, member in listed.items():
+        parts.setdefault(extras.holding(path), {})[path] = member
+    kept = parts.pop(None)
+    files = _read(kept, {}, limits)
+    for extra in _needed(files, parts):
+        kept |= parts.pop(extra)
+    files = _read(kept, files, limits)
+    tests = [path for path in own_code(files) if TEST_FRAMEWORKS.search(files[path])]
+    if len(tests) == len(own_code(files)):
+        tests = []
+    for path in tests:
+        del files[path]
+    left_out = {*tests, *(extra.path for extra in parts), *(path.removeprefix(prefix) for path in clutter)}
+    return Project(files, sorted(left_out), outer)
+
+
+def _without_clutter(members: Iterable[Member], limits: UploadLimits) -> tuple[dict[str, Member], set[str]]:
+    """Lists the files by path, and names the clutter and the virtual environments that it passed over."""
+    listed: dict[str, Member] = {}
+    clutter, environments = set(), set()
     for seen, member in enumerate(members, 1):
+        limits.check_count(0, seen)
         parts = _parts(member.name)
-        if parts and not member.is_folder and not any(map(is_clutter, parts)):
-            _check(member, parts, limits)
-            kept["/".join(parts)] = member
-            size += member.size
-        limits.check_count(len(kept), seen)
-        limits.check_unpacked(size)
+        for depth, name in enumerate(parts):
+            if is_clutter(name):
+                is_folder = member.is_folder or depth < len(parts) - 1
+                clutter.add("/".join(parts[: depth + 1]) + ("/" if is_folder else ""))
+                break
+            if depth and name in ENVIRONMENT_MARKS:
+                environments.add("/".join(parts[:depth]) + "/")
+        else:
+            if parts and not member.is_folder:
+                listed["/".join(parts)] = member
+    # `python -m venv .` makes the project's own folder an environment.
+    around_all = {
+        folder
+        for folder in sorted(environments, key=len)[:1]
+        if all(path.startswith(folder) for path in listed)
+    }
+    if around_all or "pyvenv.cfg" in listed:
+        top = min(around_all, default="")
+        own_parts = ("bin/", "include/", "lib/", "lib64", "share/", "Include/", "Lib/", "Scripts/")
+        environments = (environments - around_all) | {top + name for name in own_parts}
+    folders = tuple(sorted(environments, key=len)[:_MOST_LOOKED_AT])
+    found = {folder for folder in folders if any(path.startswith(folder) for path in listed)}
+    return (
+        {path: member for path, member in listed.items() if not path.startswith(folders)},
+        found | {path for path in clutter if not path.startswith(folders)},
+    )
+
+
+def _needed(files: Mapping[str, bytes], extras: Mapping[Extra, Mapping[str, Member]]) -> list[Extra]:
+    """Finds the extras that the program names, and tests that are the bot itself, as test_bot.py may be."""
+    code = own_code(files)
+    naming = [path for path in files if is_source(path) or path.lower().endswith(NAMES)]
+    sources = b"\n".join(files[path][:_LARGEST_LOOKED_AT] for path in naming if "node_modules/" not in path)
+    needed = [extra for extra in list(extras)[: 4 * _MOST_LOOKED_AT] if extra.is_used_by(sources[: 4 * MIB])]
+    tests = [extra for extra in extras if extra.is_test and extra not in needed]
+    if not any(map(is_source, files)) and not code and not any(path.endswith(".ts") for path in files):
+        return needed + tests
+    if not any(speaks(language, files[path]) for path, language in code.items()):
+        for extra in tests[:_MOST_LOOKED_AT]:
+            member, language = extras[extra].get(extra.path), language_of(extra.path, b"")
+            if member and language and speaks(language, _look_at(member)):
+                needed.append(extra)
+    return needed
+
+
+def _look_at(member: Member) -> bytes:
+    return member.read() if member.is_plain_file and member.size <= _LARGEST_LOOKED_AT else b""
+
+
+def _read(kept: Mapping[str, Member], known: Mapping[str, bytes], limits: UploadLimits) -> dict[str, bytes]:
+    limits.check_count(len(kept), 0)
+    for member in kept.values():
+        _check(member, _parts(member.name), limits)
+    limits.check_unpacked(sum(member.size for member in kept.values()))
     for path in kept:
         for folder in map(str, PurePosixPath(path).parents):
             if folder in kept:
                 raise BadUpload(message("path_file_and_folder", path=repr(folder)))
-    return _without_outer_folders({path: member.read() for path, member in kept.items()})
-
-
-def is_clutter(name: str) -> bool:
-    return name.lower() in CLUTTER or name.startswith("._")
+    return {path: known[path] if path in known else member.read() for path, member in kept.items()}
 
 
 def _parts(name: str) -> list[str]:
     path = unicodedata.normalize("NFC", name).replace("\\", "/")  # macOS stores č as c and a caron
     parts = [part for part in path.split("/") if part not in ("", ".")]
-    if path.startswith("/") or ".." in parts or any(re.match(r"[A-Za-z]:", part) for part in parts):
+    if path.startswith("/") or ".." in parts or (":" in path and _DRIVE.search(path)):
         raise BadUpload(message("path_outside", path=repr(name[:100])))
+    if len(path) > 4 * _LONGEST_PATH:  # not worth sorting
+        raise BadUpload(message("path_too_long", path=repr(name[:100])))
     return parts
 
 
@@ -71,9 +159,5 @@ def _check(member: Member, parts: list[str], limits: UploadLimits) -> None:
         raise BadUpload(message("path_too_long", path=shown))
 
 
-def _without_outer_folders(files: dict[str, bytes]) -> dict[str, bytes]:
-    while (
-        files and all("/" in path for path in files) and len({path.partition("/")[0] for path in files}) == 1
-    ):
-        files = {path.partition("/")[2]: content for path, content in files.items()}
-    return files
+def _outer_folders(paths: Iterable[str]) -> list[str]:
+    return os.path.commonprefix(list(paths)).split("/")[:-1]  # noqa: RUF071 - the last part is dropped

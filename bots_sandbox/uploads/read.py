@@ -1,40 +1,54 @@
 """From one file, an archive or a folder to a Program."""
 
 import contextlib
+import dataclasses
+import re
+import sys
 from pathlib import Path
 
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.languages import LANGUAGES, Language
+from bots_sandbox.languages.python import ENTRY_FUNCTION
 from bots_sandbox.messages import message
 from bots_sandbox.program import Program
-from bots_sandbox.uploads.archives import folder_members, unpack
+from bots_sandbox.uploads.archives import folder_members, unpack_project
+from bots_sandbox.uploads.build_files import declared_entries
 from bots_sandbox.uploads.entry import EXECUTABLE, choose_entry, executable_flaw, language_of, own_code
 from bots_sandbox.uploads.limits import UploadLimits
 from bots_sandbox.uploads.manifest import read_manifest
-from bots_sandbox.uploads.members import collect
+from bots_sandbox.uploads.members import Project, collect_project
 from bots_sandbox.uploads.recognise import WHAT_TO_SEND, refuse_codeless, refuse_known_mistakes
 from bots_sandbox.uploads.source import is_source, normalise_source
 
 _DEFAULT_LIMITS = UploadLimits()
+_MOST_LEFT_OUT = 50
+_ABSOLUTE_IMPORT = re.compile(rb"^[ \t]*(?:from|import) ([\w\x80-\xff]+)", re.MULTILINE)
 _C_IN_CPP = (LANGUAGES["c"], LANGUAGES["cpp"])
 
 
-def read_upload(name: str, content: bytes, limits: UploadLimits = _DEFAULT_LIMITS) -> Program:
-    """Raises BadUpload with the cause. Nothing is written to disk, and nothing is run."""
+def read_upload(
+    name: str, content: bytes, limits: UploadLimits = _DEFAULT_LIMITS, *, entry: str | None = None
+) -> Program:
+    """Reads a file or an archive, or raises BadUpload with the cause. Nothing is written to disk or run.
+
+    `entry` is the author's choice among the candidates of an earlier UnclearEntry.
+    """
     limits.check_packed(len(content))
-    files = unpack(content, limits)
-    if files is not None:
-        return _from_files(files)
+    project = unpack_project(content, limits)
+    if project is not None:
+        return _from_project(project, entry)
     limits.check_unpacked(len(content))
-    return _from_one_file(
-        name, content, language_of(name, content) or LANGUAGES["python"], message("the_file")
-    )
+    language = language_of(name, content) or LANGUAGES["python"]
+    return _from_one_file(name, content, language, message("the_file"))
 
 
 def read_path(path: Path, limits: UploadLimits = _DEFAULT_LIMITS) -> Program:
     try:
         if path.is_dir():
-            return _from_files(collect(folder_members(path), limits))
+            project = collect_project(folder_members(path), limits)
+            return _from_project(
+                project._replace(outer_folders=[path.resolve().name, *project.outer_folders])
+            )
         with path.open("rb") as file:
             return read_upload(path.name, file.read(limits.packed + 1), limits)
     except OSError as error:
@@ -45,18 +59,44 @@ def _from_one_file(name: str, content: bytes, language: Language, shown: str) ->
     content = _checked_entry(name, content, language, shown)
     # One fixed name, so that a bot saved as random.py doesn't hide the module of that name.
     entry = "bot.mjs" if name.lower().endswith(".mjs") else language.usual_entry
-    return Program({entry: content}, language.name, entry)
+    return Program({entry: content}, language.name, entry, sent_as=_printable(name))
 
 
-def _from_files(files: dict[str, bytes]) -> Program:
+def _from_project(project: Project, chosen: str | None = None) -> Program:
+    files = {path: _tidy(path, content) for path, content in project.files.items()}
+    program = _from_files(_inside_own_package(files, project.outer_folders), chosen)
+    return dataclasses.replace(program, left_out=tuple(map(_printable, project.left_out[:_MOST_LEFT_OUT])))
+
+
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in name[:200])
+
+
+def _inside_own_package(files: dict[str, bytes], outer_folders: list[str]) -> dict[str, bytes]:
+    """Puts back the outer folders that Python imports by name, as in `from src.strategy import pick`."""
+    sources = b"\n".join(content for path, content in files.items() if path.endswith(".py"))
+    imported = set(_ABSOLUTE_IMPORT.findall(sources))
+    own = {path.partition("/")[0].removesuffix(".py") for path in files}
+    for depth, name in enumerate(outer_folders):
+        if (
+            name.isidentifier()
+            and name not in {*own, *sys.stdlib_module_names, "tablic", "numpy"}
+            and name.encode() in imported
+        ):
+            return {"/".join([*outer_folders[depth:], path]): content for path, content in files.items()}
+    return files
+
+
+def _from_files(files: dict[str, bytes], chosen: str | None) -> Program:
     manifest = read_manifest(files)
-    files = {path: _tidy(path, content) for path, content in files.items()}
     if len(files) == 1 and manifest.path is None:
         [(path, content)] = files.items()
         if language := language_of(path, content):
             return _from_one_file(path, content, language, path)
 
-    entry = manifest.entry or _find_entry(files, manifest.language)
+    if chosen and chosen not in files:
+        raise BadUpload(message("entry_missing", path=repr(chosen[:100])))
+    entry = chosen or manifest.entry or _find_entry(files, manifest.language)
     found = language_of(entry, files[entry])
     language = manifest.language or found
     if language is None:
@@ -67,11 +107,14 @@ def _from_files(files: dict[str, bytes]) -> Program:
     files[entry] = _checked_entry(entry, files[entry], language, entry)
     if manifest.path:  # in one form, like the source
         files[manifest.path] = normalise_source(manifest.path, files[manifest.path])
+    function = next((each.function for each in declared_entries(files) if each.path == entry), "")
+    if function and not language.runs_by_itself(files[entry]):
+        files[ENTRY_FUNCTION] = function.encode()
     return Program(files, language.name, entry)
 
 
 def _tidy(path: str, content: bytes) -> bytes:
-    """A file that only has the suffix of source code may be data, and is left as it is."""
+    """Normalises source. A file that only has the suffix of source may be data, and is left as it is."""
     if is_source(path):
         with contextlib.suppress(BadUpload):
             return normalise_source(path, content)

@@ -5,11 +5,10 @@ import re
 
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.languages import LANGUAGES
-from bots_sandbox.languages.c import HEADER_SUFFIXES
 from bots_sandbox.messages import message
 from bots_sandbox.text import decode_text
 
-_SUFFIXES = (*HEADER_SUFFIXES, *(suffix for language in LANGUAGES.values() for suffix in language.suffixes))
+_SUFFIXES = tuple(suffix for each in LANGUAGES.values() for suffix in (*each.suffixes, *each.header_suffixes))
 _CODING_LINE = re.compile(r"((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")  # PEP 263
 _CODING_REACH = 1000
 # Python knows other codecs, such as punycode, that no editor writes and that take very long on a large file.
@@ -21,7 +20,7 @@ def is_source(path: str) -> bool:
 
 
 def normalise_source(name: str, content: bytes, *, is_python: bool = False) -> bytes:
-    """UTF-8 with plain line ends, and Python's coding line (if there is one) saying so."""
+    """Converts source to UTF-8 with plain line ends, and corrects Python's coding line to say so."""
     is_python = is_python or name.lower().endswith(".py")
     try:
         text = decode_text(content, (is_python and _declared_code_page(content)) or "cp1250")
@@ -33,7 +32,7 @@ def normalise_source(name: str, content: bytes, *, is_python: bool = False) -> b
 
 
 def _declared_code_page(content: bytes) -> str | None:
-    """Never UTF-8: that line often outlives a change of encoding."""
+    """Reads Python's coding line. It ignores UTF-8 there, as the line often outlives a change of encoding."""
     declared = _CODING_LINE.match(content[:_CODING_REACH].decode("latin-1").replace("\r\n", "\n"))
     try:
         encoding = codecs.lookup(declared[2]).name if declared else ""

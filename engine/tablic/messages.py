@@ -43,6 +43,96 @@ TEXTS = {
     "in_game": "Game %(number)s. %(fault)s",
     "lines": "%(first)s\n%(second)s",
     "paragraphs": "%(first)s\n\n%(second)s",
+    "time_to_start": "It may take %(limit)s s to start, and had computed for %(used)s s.",
+    "time_to_decide": (
+        "This decision had taken %(used)s ms of computing. Each may take %(move)s ms, and more only out of "
+        "a bank of %(bank)s ms a game, of which %(left)s ms was left."
+    ),
+    "time_to_wait": "It had waited for %(used)s s in this game without computing. The limit is %(limit)s s.",
+    # The check
+    "checked_as": "The bot starts from %(entry)s, as %(language)s.",
+    "left_out": "Left out, as no part of the program: %(paths)s.",
+    "nothing_left_out": "No file was left out.",
+    "in_trial_game": (
+        "This was in the check's last game, whose opponent crowds the table, makes short moves and "
+        "challenges."
+    ),
+    # Known mistakes
+    "mistake_other_language": (
+        "This looks like %(seems)s, but it was sent as %(language)s. Choose %(seems)s when you paste it, "
+        "or end the file's name with %(suffix)s."
+    ),
+    "mistake_module_kind": (
+        'Node reads .mjs files, and all files if package.json has "type": "module", as modules, which use '
+        "import. Other files use require. Keep to one of the two."
+    ),
+    "mistake_newer_syntax": (
+        "The language here is %(language)s. If the source works on your computer, it probably uses "
+        "something from a newer version. Write that part the older way."
+    ),
+    "mistake_processes": (
+        "A bot may start threads, but not processes. Its threads share one clock, so working in parallel "
+        "gains no time."
+    ),
+    "mistake_network": "A bot has no network. Pack all that it needs with it.",
+    "mistake_database": (
+        'An uploaded SQLite file can only be read. Open it as "file:NAME?immutable=1" with uri=True, under '
+        "the exact name that it was uploaded with."
+    ),
+    "mistake_dev_stdin": (
+        "There is no /dev/stdin or /dev/stdout here. Use the language's own standard input and output."
+    ),
+    "mistake_misnamed_file": (
+        "The bot looked for %(wanted)s, but the file was uploaded as %(path)s. Use exactly that name: "
+        "capitals matter, folders are divided by /, and a bot starts in the top folder of its upload."
+    ),
+    "mistake_writing": (
+        "A bot may write only in the folder that the environment variable TMPDIR names: up to %(files)s "
+        "plain files, under %(size)s MiB in all, and no folders. Its own folder is read-only. For a log, "
+        "print to standard error."
+    ),
+    "mistake_file_not_uploaded": (
+        "The bot looked for %(wanted)s, and no such file was uploaded. Send a zip of the bot's folder with "
+        "the file in it, and open it by its path in that folder."
+    ),
+    "mistake_python_library": (
+        "%(name)s is not installed. A bot has Python's standard library, NumPy and the tablic kit, and "
+        "nothing else will be installed, whatever requirements.txt says. To pack a library with the bot, "
+        "run pip install --target . LIBRARY in the bot's folder, and send a zip of that folder."
+    ),
+    "mistake_node_library": (
+        "%(name)s is not installed. A bot has Node's own modules, and nothing else will be installed, "
+        "whatever package.json says. To pack a library with the bot, run npm install, and send a zip of "
+        "the bot's folder with node_modules in it."
+    ),
+    "mistake_java_library": (
+        "%(name)s is not installed. A bot has the JDK, and nothing else will be installed, whatever "
+        "pom.xml or build.gradle says. To pack a library with the bot, put its .jar file in the zip."
+    ),
+    "mistake_c_library": (
+        "%(name)s is not installed. A bot has the standard library, and nothing else will be installed. To "
+        "pack a library with the bot, put its headers and sources in the zip."
+    ),
+    "mistake_input_with_kit": (
+        "The bot calls input(), which takes away a request that was meant for run(). Nobody types to a "
+        "bot, so remove that call."
+    ),
+    "mistake_prompt": (
+        'The bot prints a prompt when it reads, as in input("..."). The prompt lands on the same line as '
+        "the answer, which is then not JSON. Read without a prompt."
+    ),
+    "mistake_reading_all": (
+        "The bot reads all of its input before it answers, but the next request comes only after an "
+        "answer. Read one line, answer it, and repeat."
+    ),
+    "mistake_no_run": (
+        "The program ended without ever playing. End the file with these two lines: from tablic import "
+        "run, and then run(play), with the name of your function."
+    ),
+    "mistake_no_loop": (
+        "The program ended without reading its input. A bot reads a line, prints an answer, and repeats "
+        "until its input ends."
+    ),
     # Rule sets
     "about": "%(subject)s: %(problem)s",
     "wrong_players": "a table seats 2, 3 or 4 players, not %(given)s",
@@ -107,5 +197,5 @@ class CodedError(Exception):
 
 def paragraphs(*parts: str) -> str:
     """Joins the parts that are not empty with blank lines, and keeps their codes."""
-    first, *rest = [part for part in parts if part]
+    first, *rest = [part for part in parts if part] or [""]
     return message("paragraphs", first=first, second=paragraphs(*rest)) if rest else first

@@ -10,17 +10,10 @@ import pytest
 from bots_sandbox import SandboxError, build, diagnosis, language_problem
 from tablic.house import house_program
 from tablic.referee import Bot, Match, Rejected, Terms, check
+from tests.bots_sandbox.bots import java
 from tests.bots_sandbox.helpers import linux_only, needs, program
 
 pytestmark = linux_only
-
-JAVA = """class Bot { public static void main(String[] arguments) {
-    for (var in = new java.util.Scanner(System.in); in.hasNextLine();) {
-        String line = in.nextLine();
-        int start = line.indexOf('{', line.indexOf("options\\":["));
-        System.out.println(line.substring(start, line.indexOf('}', start) + 1));
-    }
-} }"""
 
 
 @pytest.fixture
@@ -40,7 +33,7 @@ def against_greedy(bot, deals=1):
 
 
 def test_a_jdk_that_loses_a_library_costs_no_bot_a_game_or_its_check(copied_jdk):
-    source = program(JAVA, "java")
+    source = program(java(), "java")
     match = against_greedy(build(source))
     assert language_problem("java") is None
     assert next(match.play()).fault is None

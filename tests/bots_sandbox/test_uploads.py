@@ -319,7 +319,7 @@ def test_a_bomb_is_refused_in_bounded_memory(pack):
 
 
 def test_endless_clutter_is_refused_too():
-    files = FILES | {f".git/{number}": b"" for number in range(50)}
+    files = FILES | {f".git/{number}": b"" for number in range(200)}
     assert "more than 3 files" in refusal("bot", tar_files(files), UploadLimits(files=3))
 
 

@@ -18,7 +18,10 @@ def pack(path: Path, league: Mapping[str, Any]) -> tuple[str, bytes]:
     program = read_path(path, limits)
     if not path.is_dir():
         return f"bot{path.suffix if path.suffix.isascii() else ''}", path.read_bytes()
-    content = zip_files(program.files)
+    files = dict(program.files)
+    if len({name.partition("/")[0] for name in files}) == 1 and "/" in program.entry:
+        files[".top/empty"] = b""  # or the site would take that one folder for the bot's own
+    content = zip_files(files)
     limits.check_packed(len(content))
     return "bot.zip", content
 

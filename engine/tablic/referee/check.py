@@ -1,13 +1,15 @@
-"""The check that a new bot must pass: it builds, and it plays one deal against `greedy` without a fault."""
+"""The check that a new bot must pass: it builds, and it plays a few varied games without a fault."""
 
 import dataclasses
 
-from bots_sandbox import BuildFailed, Program, build
+from bots_sandbox import LANGUAGES, BuildFailed, Program, build
 from bots_sandbox.diagnosis import require_working_compiler
 from tablic.house import house_program
 from tablic.messages import CodedError, message, paragraphs
 from tablic.referee.match import Bot, Match, Report
+from tablic.referee.mistakes import Failure, advice_for
 from tablic.referee.terms import Terms
+from tablic.referee.trial import SPARRING_BOT, trial_game
 
 _SEED = "check"
 _HIGHEST_TARGET = 21
@@ -16,16 +18,17 @@ _LOG_CHARACTERS = 4000
 
 
 class Rejected(CodedError):
-    """The message is for the bot's author, and may run over many lines."""
+    """A bot failed the check. The message is for its author, and may run over many lines."""
 
 
 def check(program: Program, terms: Terms, *, sandboxed: bool) -> Program:
-    """Returns the built program. Raises Rejected, or SandboxError if the machine failed."""
+    """Builds a program, tries it, and returns it built. Raises Rejected, or SandboxError."""
     try:
         built = build(program, sandboxed=sandboxed)
     except BuildFailed as failure:
         require_working_compiler(program.language, sandboxed=sandboxed)
-        raise Rejected(paragraphs(failure.text, failure.output.rstrip())) from None
+        advice = advice_for(Failure(program, "build", failure.code, failure.output, sandboxed))
+        raise Rejected(paragraphs(failure.text, advice, failure.output.rstrip())) from None
     terms = dataclasses.replace(terms, target=min(terms.target, _HIGHEST_TARGET))
     opponents = [Bot("greedy", house_program("greedy"))] * (terms.seating.sides - 1)
     match = Match([Bot("new", built), *opponents], terms, _SEED, 1, sandboxed)
@@ -36,14 +39,30 @@ def check(program: Program, terms: Terms, *, sandboxed: bool) -> Program:
             report = match.play_leg(leg)
             if report.fault and leg.seats[report.fault.seat] == 0:
                 raise Rejected(explain_fault(report))
+    sparring = [Bot("sparring", SPARRING_BOT)] * len(opponents)
+    trial = Match([Bot("new", built), *sparring], terms, _SEED, 1, sandboxed)
+    leg = next(leg for leg in trial.legs() if leg.seats[0] == 0)
+    report = trial.play_game(trial_game(terms), leg)
+    if report.fault and leg.seats[report.fault.seat] == 0:
+        raise Rejected(paragraphs(explain_fault(report), message("in_trial_game")))
     return built
 
 
+def describe(program: Program) -> str:
+    """Names the entry of a program that is not built yet, the language's version, and what was left out."""
+    language = LANGUAGES[program.language]
+    version = language.version()
+    title = f"{language.title} {version}" if version else language.title
+    start = message("checked_as", entry=program.sent_as or program.entry, language=title)
+    left_out = message("left_out", paths=", ".join(program.left_out))
+    return message("lines", first=start, second=left_out if program.left_out else message("nothing_left_out"))
+
+
 def explain_fault(report: Report) -> str:
-    """All that an author needs to mend a fault."""
+    """Tells an author all that they need to mend a fault."""
     fault = report.fault
     assert fault is not None
     log_end = "\n".join(report.logs[fault.seat].rstrip().split("\n")[-_LOG_LINES:])[-_LOG_CHARACTERS:]
     parts = {"log_end": log_end, "its_answer": fault.answer, "the_request": fault.request}
     details = [message("lines", first=message(title), second=text) for title, text in parts.items() if text]
-    return paragraphs(message(f"fault_{fault.kind}", what=fault.message), *details)
+    return paragraphs(message(f"fault_{fault.kind}", what=fault.message), fault.advice, *details)

@@ -8,7 +8,7 @@ FaultKind = Literal["timeout", "memory", "output", "illegal", "crash"]
 
 
 class Fault(CodedError):
-    """`request` and `answer` show the bot's hand, so they are for its owner and stay out of the record."""
+    """A bot's failure. `request` and `answer` show its hand, so they stay out of the record."""
 
     def __init__(self, seat: int, kind: FaultKind, message: str, request: str, answer: str) -> None:
         super().__init__(seat, kind, message, request, answer)
@@ -17,6 +17,8 @@ class Fault(CodedError):
         self.message = message
         self.request = request
         self.answer = answer
+        self.advice = ""
+        """The limit that it met, or how to mend it. It may tell times, so it stays out of the record too."""
 
     def __str__(self) -> str:
         return self.message

@@ -39,7 +39,7 @@ class Report(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
-    """One bot for each side. A SandboxError from playing is the machine's failure, never a bot's."""
+    """A match with one bot for each side. A SandboxError from playing it is never a bot's fault."""
 
     bots: Sequence[Bot]
     terms: Terms
@@ -68,9 +68,13 @@ class Match:
         return map(self.play_leg, self.legs())
 
     def play_leg(self, leg: Leg) -> Report:
-        """With fresh processes, so that no bot can remember the deal."""
+        """Plays one game, with fresh processes so that no bot can remember the deal."""
         terms = self.terms
-        game = Game(terms.rules, self.seed, terms.seating, terms.target, leg.deal)
+        return self.play_game(Game(terms.rules, self.seed, terms.seating, terms.target, leg.deal), leg)
+
+    def play_game(self, game: Game, leg: Leg) -> Report:
+        """Seats the bots as the leg says, and plays a game that has just been dealt."""
+        terms = self.terms
         with contextlib.ExitStack() as processes:
             players = [
                 processes.enter_context(

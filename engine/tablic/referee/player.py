@@ -6,15 +6,17 @@ from typing import Self
 
 from bots_sandbox import LANGUAGES, Allowance, Program, Violation, start
 from bots_sandbox.diagnosis import require_working_runtime
+from bots_sandbox.host import IS_LINUX
 from bots_sandbox.limits import MIB
 from bots_sandbox.output import readable
 from tablic.errors import IllegalMove
 from tablic.game import Game
-from tablic.messages import message
+from tablic.messages import message, paragraphs
 from tablic.referee.answers import KEYS, Answer, answer_in, read_challenge, read_move
 from tablic.referee.decisions import Decision, are_alike, as_answer, make
 from tablic.referee.fault import Fault, FaultKind
 from tablic.referee.library import kit_library
+from tablic.referee.mistakes import Failure, advice_for
 from tablic.referee.requests import Request, Requests
 from tablic.referee.terms import Terms
 
@@ -85,7 +87,7 @@ class Player:
         }
 
     def log_parts(self) -> list[str]:
-        """The log, cut before each request after `start`. Empty if the bot printed nothing."""
+        """Cuts the log before each request after `start`. Empty if the bot printed nothing."""
         total = self.process.output.log.total
         return [self.process.log(*span) for span in pairwise([0, *self._log_marks, total])] if total else []
 
@@ -127,27 +129,53 @@ class Player:
                 self._line = line
             return answer
 
+        cpu_before = self.process.cpu
         try:
             return self.process.ask(self._request.encode() + b"\n", accept, allowance)
         except Violation as violation:
-            # A runtime loads some of its parts late, so a broken one may also show as a crash in mid-game.
-            if request["type"] == "start" or violation.kind == "crash":
-                symptoms = f"{violation}\n{self.process.log()}"
-                require_working_runtime(self._program, symptoms, sandboxed=self._sandboxed)
-            raise self._fault(violation.kind, self._explained(violation, request)) from None
+            raise self._fault_for(violation, request, self.process.cpu - cpu_before) from None
 
-    def _explained(self, violation: Violation, request: Request) -> str:
+    def _fault_for(self, violation: Violation, request: Request, cpu: float) -> Fault:
+        """Explains a violation. Raises SandboxError instead if the language itself has stopped working."""
+        stage, log = request["type"], self.process.log()
+        # A runtime loads some of its parts late, so a broken one may also show as a crash in mid-game.
+        if stage == "start" or violation.kind == "crash":
+            require_working_runtime(self._program, f"{violation}\n{log}", sandboxed=self._sandboxed)
+        computed = violation.code == "out_of_time" or (
+            violation.code == "no_answer" and cpu > self.process.idle
+        )
+        was_slow = computed and IS_LINUX  # elsewhere, waiting counts as computing
+        fault = self._fault(violation.kind, self._explained(violation, request, was_slow))
+        failure = Failure(self._program, stage, violation.code, log, self._sandboxed)
+        advice = "" if was_slow else advice_for(failure)
+        fault.advice = paragraphs(advice, self._time_used(violation, stage, cpu))
+        return fault
+
+    def _explained(self, violation: Violation, request: Request, was_slow: bool) -> str:
         what = message(f"asked_to_{request['type']}", what=violation.text)
         if violation.kind in ("memory", "output") or self._line:
             return what
         ignored = self.process.output.last_ignored
-        if violation.kind == "timeout" or ignored:
+        kept_silent = violation.kind == "timeout" and not was_slow
+        if kept_silent or (ignored and not was_slow):
             what = message("expected_json", what=what, example=_encode(request["options"][0])[:_SHOWN])
         if ignored:
             what = message("ignored_line", what=what, line=ignored[:_SHOWN])
-        if violation.kind == "timeout" and self._must_flush:
+        if kept_silent and self._must_flush:
             what = message("must_flush", what=what)
         return what
+
+    def _time_used(self, violation: Violation, stage: str, cpu: float) -> str:
+        terms = self._terms
+        if violation.kind != "timeout":
+            return ""
+        if stage == "start":
+            return message("time_to_start", limit=f"{terms.start_ms / 1000:g}", used=f"{cpu:.1f}")
+        if violation.code == "idled":
+            waited = self.process.idle - self._start_idle
+            return message("time_to_wait", limit=f"{terms.idle_ms / 1000:g}", used=f"{waited:.1f}")
+        used, left = round(cpu * 1000), round(self._bank * 1000)
+        return message("time_to_decide", used=used, move=terms.move_ms, bank=terms.bank_ms, left=left)
 
     def _shown_answer(self) -> str:
         return readable(self._line.strip()[:_SHOWN])

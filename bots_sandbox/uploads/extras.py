@@ -1,0 +1,145 @@
+"""Knows the parts of a project that are not its program: tests, tools' files, environments, build output."""
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
+
+from bots_sandbox.languages.base import BUILT
+
+CLUTTER = frozenset(
+    {"__macosx", "__pycache__", ".git", ".hg", ".svn", ".idea", ".vscode", ".venv", "venv", ".mypy_cache"}
+    | {".ruff_cache", ".pytest_cache", ".ipynb_checkpoints", ".ds_store", "thumbs.db", "desktop.ini"}
+    | {".bin", ".gradle", ".vs", ".history", BUILT}
+)
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+NODE_LOCK = "node_modules/.package-lock.json"
+TEST_FRAMEWORKS = re.compile(
+    rb"^(?:import (?:static )?org\.(?:junit|testng)\b|#include [<\"](?:gtest/|gmock/|catch2/|boost/test/))",
+    re.MULTILINE,
+)
+
+_MOST_LIBRARIES = 50
+_LARGEST_RECORD = 300_000
+_TEST_FOLDERS = ("test", "tests", "__tests__")
+_TEST_FILE = re.compile(
+    r"(?:tests?|test_.*|.*_tests?|conftest)\.(?:py|c|cc|cpp|cxx)|.*\.(?:test|spec)\.[cm]?js|.*Tests?\.java"
+)
+_TOOL_FOLDER = re.compile(r"\..*|.*\.egg-info|CMakeFiles|nbproject")
+_TOOL_FILE = re.compile(
+    r"(?:.*\.config|\..*rc|karma\.conf|[Gg]ulpfile|Gruntfile)\.[cm]?[jt]s"
+    r"|(?:setup|noxfile)\.py|(?:gradlew|mvnw)(?:\.bat|\.cmd)?"
+)
+# By a build file's name, the folders beside it that its tool fills.
+_OUTPUT = {
+    "pom.xml": ("target",),
+    **dict.fromkeys(("build.gradle", "build.gradle.kts"), ("build", "bin", "out", "gradle")),
+    **dict.fromkeys(("settings.gradle", "settings.gradle.kts"), ("build", "gradle")),
+    **dict.fromkeys(("pyproject.toml", "setup.py"), ("build", "dist")),
+}
+
+
+class Extra(NamedTuple):
+    """A file, or a folder with a final slash, that is left out unless the program turns out to use it."""
+
+    path: str
+    is_test: bool = False
+    packages: tuple[str, ...] = ()
+    """For Node's development packages, which stay or go together."""
+
+    def is_used_by(self, sources: bytes) -> bool:
+        name = posixpath.basename(self.path.rstrip("/"))
+        if self.packages:
+            return not set(_imported_packages(sources)).isdisjoint(self.packages)
+        if not self.path.endswith("/"):
+            return _has(sources, posixpath.splitext(name)[0], r"(?<!\w)%s(?!\w)")
+        imported = r"(?:from|import) (?:[\w.]{0,200}\.)?%s\b"
+        in_a_path = r"""["'/\\]%s(?:[/\\]|["'] ?[,/])"""
+        return _has(sources, name, imported) or _has(sources, name, in_a_path)
+
+
+def is_clutter(name: str) -> bool:
+    return name.lower() in CLUTTER or name.startswith("._")
+
+
+def is_test(path: str) -> bool:
+    *folders, name = path.split("/")
+    return _TEST_FILE.fullmatch(name) is not None or any(each.lower() in _TEST_FOLDERS for each in folders)
+
+
+def installed_by_pip(paths: Iterable[str], read: Callable[[str], bytes]) -> set[str]:
+    """Lists the files of the libraries that `pip install --target` put among a bot's own."""
+    installed = set()
+    for record in [path for path in paths if path.endswith(".dist-info/RECORD")][:_MOST_LIBRARIES]:
+        folder = posixpath.dirname(posixpath.dirname(record))
+        lines = read(record)[:_LARGEST_RECORD].decode(errors="replace").splitlines()
+        installed |= {posixpath.join(folder, line.partition(",")[0]) for line in lines}
+    return installed
+
+
+class Extras:
+    """Sorts one project's paths. `read` gives a small file's content."""
+
+    def __init__(self, paths: Collection[str], read: Callable[[str], bytes]) -> None:
+        self._folders: dict[str, Extra] = {}
+        for path in paths:
+            name = path.rpartition("/")[2]
+            folder = path.removesuffix(name)
+            for output in _OUTPUT.get(name, ()):
+                self._folders[f"{folder}{output}/"] = Extra(f"{folder}{output}/")
+            if name == "CMakeCache.txt" and folder and f"{folder}CMakeLists.txt" not in paths:
+                self._folders[folder] = Extra(folder)
+        if NODE_LOCK in paths:
+            folders = _development_packages(read(NODE_LOCK))
+            names = tuple(folder.removeprefix("node_modules/") for folder in folders)
+            extra = Extra("node_modules/ (devDependencies)", packages=names)
+            self._folders |= {f"{folder}/": extra for folder in folders}
+        self._installed = installed_by_pip(paths, read)
+        self._by_folder: dict[str, Extra | None] = {"": None}
+
+    def holding(self, path: str) -> Extra | None:
+        """Finds the extra that a file is or lies in. None means that it belongs to the program."""
+        if path in self._installed:
+            return None
+        name = path.rpartition("/")[2]
+        extra = self._holding_folder(path.removesuffix(name))
+        if extra or "node_modules/" in path:
+            return extra
+        if _TEST_FILE.fullmatch(name):
+            return Extra(path, is_test=True)
+        return Extra(path) if _TOOL_FILE.fullmatch(name) else None
+
+    def _holding_folder(self, folder: str) -> Extra | None:
+        if folder not in self._by_folder:
+            found, above = None, ""
+            for name in folder.split("/")[:-1]:
+                # Inside an installed package, and in a Java package's name, "test" means nothing.
+                is_ordinary = "node_modules/" not in above and "main/" not in above
+                above += f"{name}/"
+                found = self._folders.get(above)
+                if not found and is_ordinary and name.lower() in _TEST_FOLDERS:
+                    found = Extra(above, is_test=True)
+                if not found and is_ordinary and _TOOL_FOLDER.fullmatch(name):
+                    found = Extra(above)
+                if found:
+                    break
+            self._by_folder[folder] = found
+        return self._by_folder[folder]
+
+
+def _has(sources: bytes, name: str, pattern: str) -> bool:
+    return name.encode() in sources and re.search((pattern % re.escape(name)).encode(), sources) is not None
+
+
+def _imported_packages(sources: bytes) -> list[str]:
+    found = re.findall(rb"""(?:require\(|from |import[( ])["']((?:@[\w.-]+/)?[\w.-]+)""", sources)
+    return [name.decode() for name in found]
+
+
+def _development_packages(lock: bytes) -> list[str]:
+    """Lists the folders that npm's own record marks as needed only for development."""
+    try:
+        return [folder for folder, package in json.loads(lock)["packages"].items() if package.get("dev")]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return []

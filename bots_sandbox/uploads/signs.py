@@ -1,0 +1,69 @@
+"""Tells from the text of files which of them speak the bot protocol."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
+
+from bots_sandbox.languages import Language
+from bots_sandbox.limits import KIB
+
+_MOST_READ = 256 * KIB
+_KIT_RUN = re.compile(rb"(?<!def )(?<!subprocess\.)(?<!asyncio\.)\brun[ \t]*\(|\brun as \w")
+_KIT_IMPORT = re.compile(rb"\b(?:from|import)[ \t][\w, ]{0,100}\btablic\b")
+_PROTOCOL_WORDS = re.compile(rb"\b(?:options|ready)\b")
+
+
+def calls_kit(source: bytes) -> bool:
+    return bool(_KIT_IMPORT.search(source) and _KIT_RUN.search(source))
+
+
+def reads_input(language: Language, source: bytes) -> bool:
+    return calls_kit(source) or bool(language.input_mark and language.input_mark.search(source))
+
+
+def knows_protocol(source: bytes) -> bool:
+    return calls_kit(source) or _PROTOCOL_WORDS.search(source) is not None
+
+
+def speaks(language: Language, source: bytes) -> bool:
+    return reads_input(language, source) and knows_protocol(source)
+
+
+class Uses:
+    """Knows which source files use which. It goes by names alone, so it may see a use where there is none."""
+
+    def __init__(self, files: Mapping[str, bytes], code: Mapping[str, Language]) -> None:
+        sources = {path: files[path] for path, language in code.items() if language.input_mark}
+        names = {_name(path) for path in sources}
+        self._users: dict[bytes, list[str]] = defaultdict(list)
+        for path, source in sources.items():
+            for name in code[path].names_used(source[:_MOST_READ]) & names:
+                self._users[name].append(path)
+        self._readers = self.users_of(path for path in sources if reads_input(code[path], sources[path]))
+        self._knowers = self.users_of(path for path in sources if knows_protocol(sources[path]))
+
+    def users_of(self, paths: Iterable[str]) -> set[str]:
+        """Gives these files and all that use them, directly or by way of others."""
+        found, seen = set(paths), set()
+        waiting = list(found)
+        while waiting:
+            if (name := _name(waiting.pop())) not in seen:
+                seen.add(name)
+                waiting += self._users[name]
+                found.update(self._users[name])
+        return found
+
+    def reads_input(self, path: str) -> bool:
+        return path in self._readers
+
+    def speaks(self, path: str) -> bool:
+        return path in self._readers and path in self._knowers
+
+
+def _name(path: str) -> bytes:
+    """Gives the name by which other files import this one."""
+    file = PurePosixPath(path)
+    return (
+        file.parent.name if file.stem in ("__init__", "index") and file.parent.name else file.stem
+    ).encode()
