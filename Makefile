@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: run install test test-servers lint lock
+.PHONY: run install test test-servers test-newest lint lock
 
 # Options for `arena up` go in ARGS: make run ARGS="--port 9000"
 run: .venv/site.stamp
@@ -21,6 +21,24 @@ test-servers: ONE_CRAWL = not (nothing_leaks and (public or private))
 test-servers: install
 	$(BIN)/python -m tests.end_to_end.servers $(MAKE) --no-print-directory test \
 		ARGS="tests/arena $(WORDING:%=--ignore=tests/arena/test_%.py) -k '$(ONE_CRAWL)' $(ARGS)"
+
+# The upload and language tests again, on the newest Python, Node.js, JDK and Go of conda-forge. Needs micromamba.
+NEWEST := .venv/newest
+test-newest: TESTS = test_uploads test_finding_the_bot test_projects test_mistakes test_languages newest_go
+test-newest: $(NEWEST)/stamp
+	PATH="$(CURDIR)/$(NEWEST)/runtimes/bin:$$PATH" PYTHONPATH=engine $(NEWEST)/python/bin/python -m pytest \
+		--numprocesses auto --maxprocesses 4 --dist worksteal -W 'ignore:Unknown config option' \
+		$(TESTS:%=tests/bots_sandbox/%.py) $(ARGS)
+
+$(NEWEST)/stamp: requirements/dev.txt
+	rm -rf $(NEWEST)
+	micromamba create --quiet --yes --prefix $(CURDIR)/$(NEWEST)/runtimes --override-channels --channel conda-forge \
+		python nodejs openjdk go-nocgo
+	$(NEWEST)/runtimes/bin/python -m venv $(NEWEST)/python
+	sed -e '/--hash/d' -e 's/ \\$$//' requirements/dev.txt > $(NEWEST)/versions.txt
+	$(NEWEST)/python/bin/pip install --quiet --disable-pip-version-check --constraint $(NEWEST)/versions.txt \
+		chardet hypothesis landlockpy numpy psutil pytest pytest-xdist seccompy tzdata
+	touch $@
 
 lint: export ARENA_DATA = .venv/lint-data
 lint: install

@@ -1,6 +1,6 @@
 """Collects a program's files from an archive or a folder, and refuses what could do harm."""
 
-import os
+import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
@@ -160,4 +160,5 @@ def _check(member: Member, parts: list[str], limits: UploadLimits) -> None:
 
 
 def _outer_folders(paths: Iterable[str]) -> list[str]:
-    return os.path.commonprefix(list(paths)).split("/")[:-1]  # noqa: RUF071 - the last part is dropped
+    common = posixpath.commonpath({path.rpartition("/")[0] for path in paths} or {""})
+    return common.split("/") if common else []

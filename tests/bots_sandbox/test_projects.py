@@ -42,7 +42,7 @@ PROJECTS = {
         "app/build.gradle": "",
         "app/src/main/java/module-info.java": "module p {}",
         "app/src/main/java/p/App.java": java(
-            'App.class.getResource("/a b.txt").openStream(); App.class.getResource("b.txt").openStream();',
+            'App.class.getResource("/a b.txt").openStream();App.class.getResource("b.txt").openStream();',
             "App",
             "p",
         ),
@@ -51,7 +51,7 @@ PROJECTS = {
         "app/src/test/java/p/Cases.java": "import org.assertj.core.api.*;",
     },
     "CMake": {
-        "CMakeLists.txt": "add_executable(bot app/play.cpp)\ntarget_include_directories(bot PRIVATE core/api)",
+        "CMakeLists.txt": "add_executable(b app/play.cpp)\ntarget_include_directories(b PRIVATE core/api)",
         "app/play.cpp": c("if (seven() != SEVEN) return 1;", "#include <game/seven.hpp>"),
         "attic/game/seven.hpp": "#error an old copy",
         "core/api/game/seven.hpp": "#define SEVEN 7\nint seven();",
@@ -68,7 +68,8 @@ def test_a_project_plays_as_it_is_laid_out(layout):
 
 
 def test_a_stored_bot_still_imports_what_it_did():
-    source = "try:\n    from .ai import N\nexcept ImportError:\n    N = 0\nimport json, tablic\nprint(json.dumps({'n': N}))"
+    source = "try:\n    from .ai import N\nexcept ImportError:\n    N = 0\n"
+    source += "import json, tablic\nprint(json.dumps({'n': N}))"
     files = {"a/bot.py": source.encode(), "a/ai.py": b"N = 1", "json.py": b"1 / 0", "tablic.py": b"1 / 0"}
     with start(Program(files, "python", "a/bot.py"), Limits(), library=kit_library()) as process:
         assert ask(process) == {"n": 0}
@@ -80,7 +81,8 @@ def test_python_reads_an_uploaded_database_and_knows_time_zones(walls, tmp_path)
     source = """
         import datetime, json, sqlite3, zoneinfo
         [[n]] = sqlite3.connect("book").execute("select n from moves")
-        print(json.dumps({"n": n, "zone": datetime.datetime(2020, 7, 1, tzinfo=zoneinfo.ZoneInfo("Europe/Belgrade")).tzname()}))
+        summer = datetime.datetime(2020, 7, 1, tzinfo=zoneinfo.ZoneInfo("Europe/Belgrade"))
+        print(json.dumps({"n": n, "zone": summer.tzname()}))
     """
     with start(program(source, book=(tmp_path / "book").read_bytes()), Limits()) as process:
         assert ask(process) == {"n": 7, "zone": "CEST"}
@@ -88,15 +90,16 @@ def test_python_reads_an_uploaded_database_and_knows_time_zones(walls, tmp_path)
 
 def test_node_has_dev_stdin_one_core_and_its_memory_usage(walls):
     source = """import { cpus } from "node:os"; import fs from "node:fs";
-        fs.createReadStream("/dev/stdin").once("data", (line) =>
-            console.log(JSON.stringify({line: `${line}`, cores: cpus().length, used: process.memoryUsage().rss > 0})));"""
+        fs.createReadStream("/dev/stdin").once("data", (line) => console.log(JSON.stringify(
+            {line: `${line}`, cores: cpus().length, used: process.memoryUsage().rss > 0})));"""
     with start(project({"bot.mjs": source}), Limits()) as process:
         assert ask(process, 7) == {"line": "7\n", "cores": 1, "used": True}
 
 
 def test_node_may_start_workers_and_use_most_of_its_memory():
     source = """const { Worker } = require("worker_threads"), { once } = require("events");
-        const held = Buffer.alloc(300 << 20, 1), code = "require('worker_threads').parentPort.on('message', () => {})";
+        const held = Buffer.alloc(300 << 20, 1);
+        const code = "require('worker_threads').parentPort.on('message', () => {})";
         Promise.all([1, 2, 3].map(() => once(new Worker(code, { eval: true }), "online")))
             .then((all) => console.log(JSON.stringify({ workers: all.length + held[0] - 1 })));"""
     with start(program(source, "javascript"), Limits()) as process:
