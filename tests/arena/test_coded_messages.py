@@ -54,7 +54,8 @@ def test_a_stored_rejection_reaches_each_reader_in_their_language(ana, worker):
     assert "The bot exited with status 3 when asked to start. Expected" in ana.browser.get(page).text
     shown = ana.browser.get(page, **SERBIAN).text
     assert "Bot je završio rad sa statusom 3 na početku partije. Očekivan je red" in shown
-    assert "Poslednji zanemareni red: Zdravo, svete (pad programa).\n\nKraj njegovog dnevnika:" in shown
+    assert "Poslednji zanemareni red: Zdravo, svete (pad programa).\n\nProgram se završio" in shown
+    assert "dok se ulaz ne završi.\n\nKraj njegovog dnevnika:" in shown
 
 
 def test_a_rejection_that_was_stored_without_a_code_is_shown_as_it_is(ana, worker):

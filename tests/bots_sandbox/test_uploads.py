@@ -107,6 +107,14 @@ def test_however_source_is_saved_it_has_the_same_bytes(suffix, line_end, encodin
     assert set(read_zip({f"bot{suffix}": saved, "other.h": saved}).files.values()) == {SOURCE.encode()}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250"])
+@pytest.mark.parametrize("comment", ["č", "čćžšđ", "č ć š đ ž", "– đak", "„ŠAH“ €", "\x1b[31m"])
+def test_a_few_letters_in_the_shortest_whole_bot_are_read_rightly(comment, encoding):
+    source = "import json, sys\nfor line in sys.stdin:\n"
+    source += f'    print(json.dumps(json.loads(line)["options"][0]), flush=True)\n# {comment}\n'
+    assert read_upload("bot.py", source.encode(encoding)).files["bot.py"] == source.encode()
+
+
 def test_cyrillic_source_from_windows_is_read_too():
     source = '# Ово је мој бот, који увек игра први потез\nprint("здраво")\n'
     assert read_upload("bot.py", source.encode("cp1251")).files["bot.py"] == source.encode()
