@@ -20,7 +20,7 @@ from django.utils import timezone
 
 from arena.accounts.services import add_user, issue_token
 from arena.bots.models import Bot, Check, Version
-from arena.bots.store import store_source
+from arena.bots.store import store_program
 from arena.jobs.hosts import answering_hosts, has_untested_languages
 from arena.ladder.models import Ladder
 from arena.leagues.models import League
@@ -66,7 +66,7 @@ def fill_leaderboard(count: int) -> None:
     for number in range(count):
         program = Program({"bot.py": b"# early %d\n%s" % (number, starter)}, "python", "bot.py")
         version = made_up_version(league, add_user(f"early{number}"), "mine")
-        version.source = version.built = store_source(program)
+        version.source = version.built = store_program(program)
         version.save()
         finish(rated_match(version, greedy), number % 9)
     Match.objects.update(ended_at=timezone.now() - timedelta(days=1))

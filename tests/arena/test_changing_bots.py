@@ -74,7 +74,7 @@ def test_only_large_programs_take_turns_to_be_unpacked(ana, mebibytes, waits):
         archive.writestr("bot.py", FIRST_OPTION)
         archive.writestr("weights.bin", bytes(mebibytes << 20))
 
-    def store_source(program, real=uploading.store_source):
+    def store_program(program, real=uploading.store_program):
         try:
             with locked(settings.DATA_FOLDER / "unpacking.lock", wait=False):
                 was_locked.append(False)
@@ -82,7 +82,7 @@ def test_only_large_programs_take_turns_to_be_unpacked(ana, mebibytes, waits):
             was_locked.append(True)
         return real(program)
 
-    with mock.patch.object(uploading, "store_source", store_source):
+    with mock.patch.object(uploading, "store_program", store_program):
         assert ana.upload(packed.getvalue(), file_name="bot.zip").status_code == 201
     assert was_locked == [waits]
 

@@ -8,7 +8,7 @@ from unittest.mock import ANY
 import pytest
 
 from arena.accounts.services import add_user
-from arena.bots.models import Version
+from arena.bots.models import Fingerprint, Version
 from arena.courses.closing import AT_A_TIME, advance_closing_runs, closing_lineups
 from arena.ladder.models import Rating
 from arena.matches.models import Match, Participant
@@ -148,6 +148,7 @@ def test_copies_are_found_through_disguise_but_a_shared_starter_is_no_likeness(t
     for name, source in sources.items():
         assert worker.ready(Person(name), source, name).active_version
 
+    Fingerprint.objects.filter(program=Version.objects.get(bot__name="disguised").source).delete()
     report = teacher.browser.get("/leagues/basic/likeness/").context["report"]
     assert [(pair.first.bot.name, pair.second.bot.name, pair.identical) for pair in report.pairs] == [
         ("one", "two", True),
@@ -263,6 +264,8 @@ def test_a_damaged_source_is_named_and_the_rest_are_served(teacher, ana, boris, 
     archive, index = sources(teacher)
     assert [name.rpartition("/")[2] for name in archive.namelist()] == ["MISSING.txt", "bot.py", "index.csv"]
     assert [row[4] for row in index] == ["the stored source is missing or damaged", ""]
+    Fingerprint.objects.all().delete()
+    assert "Not compared" in teacher.browser.get("/leagues/basic/likeness/").text
 
 
 def test_a_large_run_is_queued_and_cancelled_in_short_transactions(teacher, ana, league, worker):

@@ -33,7 +33,7 @@ FURNISH = f"""
 from django.test import Client
 from arena.accounts.services import add_user
 from arena.bots.models import Bot, Version
-from arena.bots.store import store_source
+from arena.bots.store import store_program
 from arena.bots.versions import add_version, choose_version
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
@@ -45,7 +45,7 @@ from bots_sandbox import Program
 ana, random = add_user("ana"), Bot.objects.get(league__slug="basic", name="random")
 bot = Bot.objects.create(league=random.league, owner=ana, name="<i>mine</i>")
 Bot.objects.create(league=random.league, owner=ana, name="bot")
-version = add_version(bot, store_source(Program({{"bot.py": {BOT.encode()!r}}}, "python", "bot.py")))
+version = add_version(bot, store_program(Program({{"bot.py": {BOT.encode()!r}}}, "python", "bot.py")))
 version.built, version.status = version.source, "ready"
 version.save()
 choose_version(version)

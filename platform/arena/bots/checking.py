@@ -2,6 +2,7 @@
 
 from django.db.models import QuerySet
 
+from arena.bots.fingerprints import store_fingerprint
 from arena.bots.models import Check, Version
 from arena.bots.store import load_program, store_program
 from arena.bots.trust import barred_bots
@@ -22,8 +23,10 @@ def run_check(job: Check, host: Host) -> None:
     version = job.version
     try:
         _require_language(version, host)
-        built = check(load_program(version.source), version.bot.league.terms(), sandboxed=host.sandboxed)
+        program = load_program(version.source)
+        built = check(program, version.bot.league.terms(), sandboxed=host.sandboxed)
         version.status, version.built = Version.Status.READY, store_program(built)
+        store_fingerprint(version.source, program)
     except Rejected as rejection:
         version.status, version.error = Version.Status.REJECTED, str(rejection)
         version.error_message = to_json(rejection)

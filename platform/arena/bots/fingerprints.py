@@ -1,76 +1,104 @@
 """A summary of source code that survives new names, comments and layout."""
 
-import re
 import struct
 import zlib
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import NamedTuple
 
+from pygments.lexer import Lexer
+from pygments.lexers import get_lexer_for_filename
+from pygments.token import Comment, Keyword, Name, Number, String, Text, _TokenType
+
+from arena.bots.models import Fingerprint, StoredProgram
 from bots_sandbox import LANGUAGES, Program
 
 _RUN = 10
-_MOST_HASHES = 1000
+_MOST_HASHES = 5000
 _MOST_SOURCE = 200_000
-_SLASH_COMMENTS = r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)"
-_HASH_COMMENTS = r'#[^\n]*|"""[\s\S]*?(?:"""|\Z)'
-_TOKENS = r"""(?P<text>"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?)|(?P<word>\w+)|\S"""
-_KEPT_WORDS = frozenset(
-    [
-        "and",
-        "break",
-        "case",
-        "catch",
-        "class",
-        "continue",
-        "def",
-        "do",
-        "elif",
-        "else",
-        "except",
-        "for",
-        "from",
-        "function",
-        "if",
-        "import",
-        "in",
-        "is",
-        "lambda",
-        "max",
-        "min",
-        "new",
-        "not",
-        "or",
-        "return",
-        "sorted",
-        "sum",
-        "switch",
-        "try",
-        "while",
-        "with",
-        "yield",
-    ]
-)
+_WINDOW, _TRUSTED = 6000, 4000
+
+_Token = tuple[int, _TokenType, str]
+
+
+class Run(NamedTuple):
+    """Ten tokens in a row. Names, numbers and strings all look alike in it."""
+
+    hash: int
+    start: int
+    end: int
+    """Where its first and its last token begin in the text."""
 
 
 def fingerprint(program: Program) -> set[int]:
-    """Hashes of every run of tokens, or the lowest of them. Names, numbers and strings all look alike."""
-    suffixes = (*LANGUAGES[program.language].suffixes, ".h", ".hpp")
-    paths = sorted(
-        (path for path in program.files if path.lower().endswith(suffixes)),
-        key=lambda path: (path != program.entry, path),
-    )
-    comments = _HASH_COMMENTS if program.language == "python" else _SLASH_COMMENTS
-    tokens, room = [], _MOST_SOURCE
-    for path in paths:
-        source = program.files[path][:room]
-        room -= len(source)
-        for found in re.finditer(f"(?P<comment>{comments})|{_TOKENS}", source.decode(errors="replace")):
-            if found.lastgroup != "comment":
-                tokens.append(found[0] if found[0] in _KEPT_WORDS else found.lastgroup or found[0])
-    runs = (" ".join(tokens[start : start + _RUN]) for start in range(len(tokens) - _RUN + 1))
-    return set(sorted({zlib.crc32(run.encode()) for run in runs})[:_MOST_HASHES])
+    """Hashes the program's runs, and keeps the lowest hashes."""
+    return set(sorted(every_hash(program))[:_MOST_HASHES])
 
 
-def pack(hashes: set[int]) -> bytes:
-    return struct.pack(f"<{len(hashes)}I", *sorted(hashes))
+def every_hash(program: Program) -> set[int]:
+    return {run.hash for text in source_files(program).values() for run in runs(program.language, text)}
+
+
+def source_files(program: Program) -> dict[str, str]:
+    """Gives the text that is compared, by path, the entry first."""
+    suffixes = LANGUAGES[program.language].suffixes
+    paths = [path for path in program.files if suffixes and path.lower().endswith((*suffixes, ".h", ".hpp"))]
+    texts, room = {}, _MOST_SOURCE
+    for path in sorted(paths, key=lambda path: (path != program.entry, path)):
+        if source := program.files[path][:room]:
+            room -= len(source)
+            texts[path] = source.decode(errors="replace")
+    return texts
+
+
+def runs(language: str, text: str) -> Iterator[Run]:
+    lexer = get_lexer_for_filename(f"bot{LANGUAGES[language].suffixes[0]}")
+    tokens = list(_disguised(_lexed(lexer, text)))
+    words = [word for _, word in tokens]
+    for first in range(len(tokens) - _RUN + 1):
+        run = " ".join(words[first : first + _RUN])
+        yield Run(zlib.crc32(run.encode()), tokens[first][0], tokens[first + _RUN - 1][0])
+
+
+def _lexed(lexer: Lexer, source: str) -> Iterator[_Token]:
+    """Lexes a window at a time, since some inputs take Pygments a time that grows with their length squared.
+
+    The window's end may cut a comment or a string, so the next window starts at a line well before it.
+    """
+    start = 0
+    while start < len(source):
+        window = source[start : start + _WINDOW]
+        tokens = list(lexer.get_tokens_unprocessed(window))
+        spaces = [at for at, kind, _ in tokens if kind in Text and 0 < at <= _TRUSTED]
+        breaks = [at for at in spaces if window[at] == "\n"] or spaces
+        end = breaks[-1] if breaks and start + _WINDOW < len(source) else _WINDOW
+        yield from ((start + at, kind, text) for at, kind, text in tokens if at < end)
+        start += end
+
+
+def _disguised(tokens: Iterator[_Token]) -> Iterator[tuple[int, str]]:
+    """Keeps keywords and signs, drops comments, and gives every name, number and string the same word."""
+    code = (token for token in tokens if not (token[1] in Comment or token[1] in String.Doc))
+    for is_string, pieces in groupby(code, lambda token: token[1] in String):
+        if is_string:
+            yield next(pieces)[0], "text"
+            continue
+        for at, kind, text in pieces:
+            is_word = any(kind in each for each in (Name, Number, Keyword.Type, Keyword.Declaration))
+            for word in ["word"] if is_word and kind is not Name.Builtin else text.split():
+                yield at, word
+
+
+def store_fingerprint(stored: StoredProgram, program: Program) -> Fingerprint:
+    """Computes and stores it. A large program takes seconds, so call it outside transactions."""
+    row = Fingerprint(program=stored, hashes=pack(fingerprint(program)))
+    Fingerprint.objects.bulk_create([row], ignore_conflicts=True)
+    return row
+
+
+def pack(hashes: Iterable[int]) -> bytes:
+    ordered = sorted(hashes)
+    return struct.pack(f"<{len(ordered)}I", *ordered)
 
 
 def unpack(packed: bytes) -> set[int]:

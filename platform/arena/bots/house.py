@@ -3,14 +3,14 @@
 from django.db import transaction
 
 from arena.bots.models import Bot, StoredProgram, Version
-from arena.bots.store import store_source
+from arena.bots.store import store_program
 from arena.bots.versions import add_version, choose_version
 from arena.leagues.models import League
 from tablic.house import HOUSE_BOTS, house_program
 
 
 def add_house_bots(league: League) -> None:
-    _add_bots(league, {name: store_source(house_program(name, thrifty=True)) for name in HOUSE_BOTS})
+    _add_bots(league, {name: store_program(house_program(name, thrifty=True)) for name in HOUSE_BOTS})
 
 
 @transaction.atomic

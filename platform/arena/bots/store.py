@@ -8,8 +8,7 @@ import zlib
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from arena.bots.fingerprints import fingerprint, pack
-from arena.bots.models import Fingerprint, StoredProgram
+from arena.bots.models import StoredProgram
 from arena.jobs import file_cache
 from arena.jobs.discarding import keep_files
 from arena.jobs.storage import DamagedFile, open_stored
@@ -25,15 +24,6 @@ def store_program(program: Program) -> StoredProgram:
     if is_damaged(stored):
         default_storage.save(stored.path, ContentFile(zip_files(program.files)))
     StoredProgram.objects.bulk_create([stored], ignore_conflicts=True)
-    return stored
-
-
-def store_source(program: Program) -> StoredProgram:
-    stored = store_program(program)
-    if not Fingerprint.objects.filter(program=stored).exists():
-        Fingerprint.objects.bulk_create(
-            [Fingerprint(program=stored, hashes=pack(fingerprint(program)))], ignore_conflicts=True
-        )
     return stored
 
 

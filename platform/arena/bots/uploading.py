@@ -16,7 +16,7 @@ from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.models import LONGEST_NAME, Bot, Check, StoredProgram, Upload, Version
 from arena.bots.standing import require_changeable, require_room
-from arena.bots.store import is_damaged, store_source
+from arena.bots.store import is_damaged, store_program
 from arena.bots.trust import why_no_uploads
 from arena.bots.versions import add_version, choose_version, lock_bot
 from arena.data_folder import locked
@@ -82,7 +82,7 @@ def _store(league: League, program: Program) -> StoredProgram:
         missing = message("language_missing", language=language_title(program.language), problem=problem)
         raise Refusal(translated(missing), "file")
     try:
-        return store_source(program)
+        return store_program(program)
     except OSError as error:
         logger.exception("Can't store an upload")
         raise Refusal(

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from arena.bots.fingerprints import fingerprint, unpack
+from arena.bots.fingerprints import fingerprint, store_fingerprint, unpack
 from arena.bots.models import Fingerprint, Version
+from arena.bots.store import load_program
+from arena.jobs.storage import DamagedFile
 from arena.leagues.models import League
 from bots_sandbox.uploads import read_path
 from tablic.starters import STARTERS
@@ -29,15 +31,23 @@ class Report(NamedTuple):
     pairs: list[Likeness]
     starters: list[Version]
     """Those that are a starter with little or nothing added."""
+    damaged: list[Version]
+    """Those that could not be compared, as their stored source is missing or damaged."""
 
 
 def compare_bots(league: League) -> Report:
     """Compares the active versions of different owners, house bots included."""
-    versions = list(
-        Version.objects.filter(active_in__league=league).select_related("bot__owner").order_by("bot")
-    )
-    stored = Fingerprint.objects.filter(program__in=[version.source_id for version in versions])
-    whole = {each.program_id: unpack(bytes(each.hashes)) for each in stored}
+    active = Version.objects.filter(active_in__league=league).select_related("bot__owner", "source")
+    stored = Fingerprint.objects.filter(program__in=active.values("source")).in_bulk()
+    versions, damaged = [], []
+    for version in active.order_by("bot"):
+        try:
+            if version.source_id not in stored:  # a house bot's, or one from an earlier release
+                stored[version.source_id] = store_fingerprint(version.source, load_program(version.source))
+            versions.append(version)
+        except DamagedFile:
+            damaged.append(version)
+    whole = {digest: unpack(bytes(each.hashes)) for digest, each in stored.items()}
     own = {digest: hashes - _starter_hashes() for digest, hashes in whole.items()}
     starters = [
         version
@@ -47,7 +57,9 @@ def compare_bots(league: League) -> Report:
     ]
     plain = {version.source_id for version in starters}
     pairs = _alike([version for version in versions if version.source_id not in plain], own)
-    return Report(sorted(pairs, key=lambda pair: (pair.identical, pair.overlap), reverse=True), starters)
+    return Report(
+        sorted(pairs, key=lambda pair: (pair.identical, pair.overlap), reverse=True), starters, damaged
+    )
 
 
 def _alike(versions: list[Version], own: dict[str, set[int]]) -> Iterator[Likeness]:
@@ -55,25 +67,15 @@ def _alike(versions: list[Version], own: dict[str, set[int]]) -> Iterator[Likene
     uses = Counter(run for hashes in own.values() for run in hashes)
     bit = {run: index for index, run in enumerate(run for run, count in uses.items() if count > 1)}
     bits = {digest: sum(1 << bit[run] for run in hashes if run in bit) for digest, hashes in own.items()}
-    rows = [
-        (each, each.bot.owner_id, each.source_id, bits[each.source_id], len(own[each.source_id]))
-        for each in versions
-    ]
-    for (first, owner, digest, runs, size), (
-        second,
-        other_owner,
-        other_digest,
-        other_runs,
-        other_size,
-    ) in combinations(rows, 2):
-        if owner == other_owner:
+    for first, second in combinations(versions, 2):
+        if first.bot.owner_id == second.bot.owner_id:
             continue
-        if digest == other_digest:
+        one, other = first.source_id, second.source_id
+        shared, smaller = (bits[one] & bits[other]).bit_count(), min(len(own[one]), len(own[other]))
+        if one == other:
             yield Likeness(first, second, True, 1)
-        elif (shared := (runs & other_runs).bit_count()) >= _FEWEST_RUNS and (
-            overlap := shared / min(size, other_size)
-        ) >= ALIKE:
-            yield Likeness(first, second, False, overlap)
+        elif shared >= _FEWEST_RUNS and shared / smaller >= ALIKE:
+            yield Likeness(first, second, False, shared / smaller)
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 from arena.accounts.models import DELETED_PREFIX, User
 from arena.accounts.services import lock_user
 from arena.bots.models import Bot, Check, StoredProgram, Version
-from arena.bots.store import store_source
+from arena.bots.store import store_program
 from arena.bots.teams import pass_to_teammate
 from arena.bots.versions import lock_bot
 from arena.courses.models import Grade
@@ -99,7 +99,7 @@ def _is_needed(version: Version) -> bool:
 def _erase(version: Version) -> None:
     close_tables_with(Bot.objects.filter(pk=version.bot_id))
     note = f"The author of version {version.number} has deleted their account.\n"
-    stub = store_source(Program({_ERASED: note.encode()}, version.source.language, _ERASED))
+    stub = store_program(Program({_ERASED: note.encode()}, version.source.language, _ERASED))
     Version.objects.filter(pk=version.pk).update(
         source=stub, built=version.built_id and stub, error="", error_message=None
     )
