@@ -1,5 +1,6 @@
 """Settings. What an operator may change comes from the environment: see docs/operators/running.md."""
 
+import os
 import sys
 from urllib.parse import urlsplit
 
@@ -17,6 +18,9 @@ KEEP_DAYS = env.number("ARENA_KEEP_DAYS", 0, 0, 36500)
 MOST_TABLES = env.number("ARENA_TABLES", 40, 0, 200)
 METRICS_TOKEN = env.text("ARENA_METRICS_TOKEN")
 WEB_PROCESSES = env.number("ARENA_WEB_PROCESSES", 2, 1, 64)
+SLOTS = env.number("ARENA_SLOTS", min(len(os.sched_getaffinity(0)), 8), 1, 256)
+PROCESSES_BESIDE_SLOTS = 9
+"""For upkeep, and for the jobs that take no slot: Play, friendly matches, a check, a review and the like."""
 WORKER_LANGUAGES = [name.lower() for name in env.words("ARENA_LANGUAGES")]
 WORKER_NICENESS = env.number("ARENA_WORKER_NICENESS", 5, 0, 19)
 # A store in the data folder is as near as a cache would be.
@@ -144,6 +148,43 @@ FILE_UPLOAD_HANDLERS = ["arena.bots.upload_handler.BoundedUploadHandler"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 1
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a tournament's form sends each ticked bot, and each that was ticked
 FORM_RENDERER = "arena.web.forms.Renderer"
+
+BROKER_FOLDER, MAIL_QUEUE = DATA_FOLDER / "broker", "arena-mail"
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
+else:
+    BROKER_FOLDER.mkdir(exist_ok=True)
+    CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "filesystem://localhost", "arena.jobs.file_broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": str(BROKER_FOLDER),
+        "data_folder_out": str(BROKER_FOLDER),
+        "control_folder": str(DATA_FOLDER / "broker-control"),
+        "polling_interval": 0.05,
+    }
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_DEFAULT_QUEUE = "arena"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_DB_REUSE_MAX = 1000
+CELERY_WORKER_AUTOSCALER = "arena.jobs.celery_parts:Autoscaler"
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_CONCURRENCY = SLOTS + PROCESSES_BESIDE_SLOTS
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # the dispatcher sends no more than there is room for
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
+CELERY_BEAT_SCHEDULER = "arena.jobs.celery_parts:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": f"arena.{task}", "schedule": seconds, "options": {"queue": queue, "expires": 10}}
+    for task, seconds, queue in [
+        ("tick", 2, "arena"),
+        ("upkeep", 60, "arena"),
+        ("report_blockages", 10, MAIL_QUEUE),
+        ("send_mail", 5, MAIL_QUEUE),
+    ]
+}
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [

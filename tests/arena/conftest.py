@@ -5,18 +5,22 @@ from random import Random
 import pytest
 from django.core.cache import caches
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import Q
 from django.test import Client
 
 from arena.accounts.services import add_user, issue_token
-from arena.bots.checking import checks_for, run_check
-from arena.bots.models import Bot
+from arena.bots.models import Bot, Check
+from arena.celery import app
 from arena.jobs import life_cycle
+from arena.jobs.dispatcher import send_jobs
 from arena.jobs.hosts import announce_host
+from arena.jobs.tasks import KINDS
 from arena.leagues.models import League
-from arena.matches.lanes import matches_for
-from arena.matches.playing import play_match
-from arena.operations.setup import fill_site, furnish_new_leagues
+from arena.matches.models import Match
+from arena.operations.setup import add_house_bots_to_new_leagues, fill_site
 from tests.bots import FIRST_OPTION
+
+app.loader.import_default_modules()
 
 
 class Person:
@@ -38,7 +42,7 @@ class Person:
     def new_league(self, **fields):
         made = self.send("post", "leagues/", **{"name": "Class", "target": 1} | fields)
         assert made.status_code == 201, made.text
-        furnish_new_leagues()
+        add_house_bots_to_new_leagues()
         return League.objects.get(slug=made.json()["slug"])
 
     def join(self, league):
@@ -49,16 +53,31 @@ class Person:
 
 
 class Worker:
-    def __init__(self):
-        self.host = announce_host(2, unsafe=False)
+    """Takes its jobs from the dispatcher, and claims and does them as their tasks would."""
+
+    def __init__(self, host=None):
+        self.host = host or announce_host(2, unsafe=False)
+
+    def inbox(self, *kinds):
+        send_jobs(self.host, kinds or KINDS)
+        sent = Q(life_cycle.is_sent(), status="queued", host=self.host.name)
+        by_weight = sorted(kinds or KINDS, key=lambda kind: -kind.weight)
+        return [(kind, job.pk) for kind in by_weight for job in kind.jobs().filter(sent).order_by("pk")]
+
+    def do_next(self, *kinds):
+        for kind, job_id in self.inbox(*kinds)[:1]:
+            return kind.run(job_id, self.host)
+        return None
+
+    def do_all(self, model):
+        while self.do_next(*(kind for kind in KINDS if kind.jobs().model is model)):
+            pass
 
     def check_all(self):
-        while job := life_cycle.claim(checks_for(self.host), self.host.name):
-            life_cycle.run(job, lambda check: run_check(check, self.host))
+        self.do_all(Check)
 
     def play_all(self):
-        while job := life_cycle.claim(matches_for(self.host), self.host.name):
-            life_cycle.run(job, lambda match: play_match(match, self.host))
+        self.do_all(Match)
 
     def ready(self, person, source=FIRST_OPTION, name="mine", **fields):
         bot_id = person.upload(source, name, **fields).json()["id"]

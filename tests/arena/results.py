@@ -1,13 +1,19 @@
 """Versions and results made up for tests of what comes after play."""
 
+from unittest import mock
+
 from django.db import transaction
 
 from arena.bots.models import Bot, Fingerprint, StoredProgram, Version
 from arena.bots.versions import add_version, choose_version
 from arena.jobs import life_cycle
+from arena.jobs.hosts import announce_host, host_name
+from arena.jobs.models import Host
+from arena.ladder import rating
 from arena.matches.models import Match
 from arena.matches.playing import store_result
 from arena.matches.queueing import queue_matches
+from arena.operations import tasks
 from tablic import referee
 
 
@@ -23,6 +29,19 @@ def made_up_version(league, owner, name):
     version.save()
     choose_version(version)
     return version
+
+
+def refit_stale_ladders():
+    for ladder in rating.stale_ladders():
+        rating.refit(ladder.league)
+
+
+def tick():
+    """Runs the scheduler's tick on this process's worker, which is spared the compilers' self-tests."""
+    if not Host.objects.filter(name=host_name()).exists():
+        announce_host(2, unsafe=False)
+    with mock.patch.object(tasks, "test_languages"):
+        tasks.tick()
 
 
 def claimed(match):

@@ -15,7 +15,6 @@ from django.urls import URLResolver, get_resolver, resolve
 from arena.accounts.services import new_setup_path
 from arena.courses.models import ClosingRun
 from arena.ladder.models import Rating
-from arena.ladder.rating import refit_stale_ladders
 from arena.matches.models import Batch, Match, Participant
 from tests.arena import access
 from tests.arena.access import (
@@ -30,7 +29,7 @@ from tests.arena.access import (
     audience,
 )
 from tests.arena.conftest import Person
-from tests.arena.results import finish, rated_match
+from tests.arena.results import finish, rated_match, refit_stale_ladders
 from tests.bots import FIRST_OPTION
 
 PARTS = [import_module(f"{access.__name__}.{each.name}") for each in pkgutil.iter_modules(access.__path__)]

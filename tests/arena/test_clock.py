@@ -2,23 +2,35 @@
 
 from datetime import UTC, datetime, timedelta
 
-from celery.beat import Scheduler
 from django.utils import timezone
 
 from arena.bots.models import Check
+from arena.celery import app
 from arena.jobs import life_cycle
-from arena.jobs.broker import app
+from arena.jobs.celery_parts import Scheduler
 from arena.jobs.models import Host
-from arena.operations import work
+from arena.ladder.models import Rating
+from tests.arena.results import finish, rated_match, refit_stale_ladders, tick
 from tests.arena.test_jobs import later
 
 
 def test_the_next_tick_is_seconds_away(monkeypatch):
-    entries = Scheduler(app).schedule.values()
-    before = [entry.is_due().next for entry in entries]
-    monkeypatch.setattr(app, "now", lambda: datetime.now(UTC) - timedelta(hours=1))
-    monkeypatch.setattr("time.time", lambda: app.now().timestamp())
-    assert all(entry.is_due().next <= was for entry, was in zip(entries, before, strict=True))
+    scheduler, sent = Scheduler(app), []
+    monkeypatch.setattr(scheduler, "apply_entry", lambda entry, **options: sent.append(entry.task))
+    for seconds in (0, -3600, -3597):
+        monkeypatch.setattr(app, "now", lambda ahead=seconds: datetime.now(UTC) + timedelta(seconds=ahead))
+        scheduler.tick()
+    assert sent == ["arena.tick"]
+
+
+def test_ratings_are_still_refitted(house):
+    pair = house["greedy"].active_version, house["random"].active_version
+    first, second = rated_match(*pair), rated_match(*pair)
+    for hours, match in ((0, first), (-1, second)):
+        with later(hours=hours):
+            finish(match, 5)
+            refit_stale_ladders()
+    assert Rating.objects.get(version=pair[0]).games == 16
 
 
 def test_parts_that_were_heard_from_before_it_are_not_taken_for_alive(worker, client):
@@ -33,9 +45,9 @@ def test_queued_jobs_are_done_and_a_dead_workers_job_is_taken_back(worker, ana, 
     abandoned = life_cycle.claim(Check.objects.all(), "dead")
     waiting = boris.upload().json()["id"]
     with later(hours=-1):
-        work.tick()
+        tick()
         worker.check_all()
     assert boris.api.get(f"/api/v1/bots/{waiting}/").json()["active_version"] == 1
     with later(minutes=-59):
-        work.tick()
+        tick()
     assert Check.objects.get(pk=abandoned.pk).status == "queued"

@@ -12,12 +12,11 @@ from arena.bots.models import Fingerprint, Version
 from arena.courses.closing import AT_A_TIME, advance_closing_runs, closing_lineups
 from arena.ladder.models import Rating
 from arena.matches.models import Match, Participant
-from arena.operations.work import catch_up
 from tablic.house import house_program
 from tablic.starters import STARTERS
 from tests.arena.browsing import press
 from tests.arena.conftest import Person
-from tests.arena.results import claimed, finish, made_up_version
+from tests.arena.results import claimed, finish, made_up_version, tick
 from tests.arena.transactions import rows_written
 from tests.bots import FIRST_OPTION
 from tests.test_docs import blocks
@@ -90,7 +89,7 @@ def test_the_sheet_says_who_has_beaten_which_house_bot_beyond_doubt(teacher, ana
     assert int(rows[1]["low"]) > 1500
     assert teacher.api.get(f"/api/v1/{RUNS}{run}/grades/").json()["results"][2]["beaten"] == ["random"]
     assert "random, greedy" in teacher.browser.get(f"/{RUNS}{run}/").text
-    catch_up()
+    tick()
     assert not Rating.objects.exists()
 
 

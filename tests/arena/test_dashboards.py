@@ -9,9 +9,8 @@ from django.test.utils import CaptureQueriesContext
 
 from arena.accounts.services import add_user
 from arena.bots.models import Bot
-from arena.ladder.rating import refit_stale_ladders
 from arena.matches.models import HeadToHead, Match
-from tests.arena.results import finish, made_up_version, rated_match
+from tests.arena.results import finish, made_up_version, rated_match, refit_stale_ladders
 
 
 @pytest.fixture

@@ -14,15 +14,12 @@ from arena.bots.models import Check, Version
 from arena.bots.uploading import upload
 from arena.jobs import broker, life_cycle
 from arena.jobs.discarding import remove_discarded_files
-from arena.ladder.models import Rating
-from arena.ladder.rating import refit_stale_ladders
-from arena.matches.lanes import matches_for
+from arena.ladder.models import Ladder, Rating
 from arena.matches.models import HeadToHead, Match
 from arena.matches.queueing import queue_matches
-from arena.operations import work
 from bots_sandbox import SandboxError
 from tablic.ratings import DealTotals, fit_deals
-from tests.arena.results import claimed, finish, rated_match
+from tests.arena.results import claimed, finish, rated_match, refit_stale_ladders, tick
 from tests.bots import FIRST_OPTION
 
 
@@ -45,8 +42,12 @@ def at_once(work, times):
 
 
 def take_messages(host):
-    with broker.app.connection_for_write() as link:
-        return link.default_channel.queue_purge(broker.queue_of(host.name))
+    """Empties a worker's queue on the real broker, and gives each message's task and arguments."""
+    found = []
+    with broker.app.connection_for_write() as link, link.SimpleQueue(broker.queue_of(host.name)) as queue:
+        while message := queue.queue.get(no_ack=True):
+            found.append((message.headers["task"], message.decode()[0]))
+    return found
 
 
 def break_down(job):
@@ -121,30 +122,36 @@ def test_a_check_that_keeps_failing_does_not_stay_checking_for_ever(ana):
 
 
 def test_a_stop_of_the_site_costs_a_match_no_attempt(match):
-    work.requeue_interrupted("another host")
+    life_cycle.requeue_interrupted("another host")
     assert claimed(match) is None
-    work.requeue_interrupted("test")
+    life_cycle.requeue_interrupted("test")
     assert claimed(match).failures == 0
 
 
-def test_an_upload_outlives_a_dead_broker_and_the_tick_wakes_a_worker(
+def test_an_upload_outlives_a_dead_broker_and_its_check_is_sent_again_until_it_is_claimed(
     ana, worker, django_capture_on_commit_callbacks
 ):
+    Ladder.objects.update(rests_until="2999-01-01T00:00Z", rests_at_revision=10**12)
     with (
         mock.patch.object(broker.app, "send_task", side_effect=OSError),
         django_capture_on_commit_callbacks(execute=True),
     ):
         assert ana.upload().status_code == 201
     take_messages(worker.host)
-    with mock.patch.object(work, "top_up"), django_capture_on_commit_callbacks(execute=True):
-        work.tick()
-    assert take_messages(worker.host) == 1
+    check = [("arena.check_version", [Check.objects.get().pk])]
+    for seconds, sent in ((0, check), (2, []), (6, check)):
+        with later(seconds=seconds), django_capture_on_commit_callbacks(execute=True):
+            tick()
+        assert take_messages(worker.host) == sent
+    for _ in range(2):
+        broker.app.tasks["arena.check_version"](*check[0][1])
+    assert Check.objects.values_list("status", "failures").get() == ("finished", 0)
 
 
 def test_a_check_goes_before_waiting_ladder_matches(ana, worker):
-    work.tick()
+    tick()
     ana.upload()
-    assert work.do_next_job(worker.host)
+    assert worker.do_next()
     assert Check.objects.get().status == "finished"
     assert set(Match.objects.values_list("status", flat=True)) == {"queued"}
 
@@ -152,7 +159,7 @@ def test_a_check_goes_before_waiting_ladder_matches(ana, worker):
 @pytest.mark.django_db(transaction=True)
 class TestAtTheSameMoment:
     def test_one_worker_gets_the_match(self, match):
-        work.requeue_interrupted("test")
+        life_cycle.requeue_interrupted("test")
         assert sum(job is not None for job in at_once(lambda _: claimed(match), 6)) == 1
 
     def test_ratings_equal_a_fresh_fit(self, league, house):
@@ -166,7 +173,7 @@ class TestAtTheSameMoment:
         assert stored.games == 48
 
     def test_two_ticks_queue_one_set_of_matches(self, worker):
-        at_once(lambda _: work.tick(), 4)
+        at_once(lambda _: tick(), 4)
         assert Match.objects.count() == worker.host.slots
 
     def test_uploads_of_one_name_get_their_own_numbers(self, ana, league):
@@ -176,7 +183,7 @@ class TestAtTheSameMoment:
         assert sorted(made) == [1, 2, 3, 4, 5]
 
     def test_a_long_match_keeps_its_lease(self, match, monkeypatch):
-        monkeypatch.setattr(life_cycle, "LEASE", timedelta(seconds=0.2))
+        monkeypatch.setattr(Match, "LEASE", timedelta(seconds=0.2))
         first = Match.objects.get().lease_until
 
         def wait_for_renewal(job):
@@ -197,11 +204,10 @@ def test_friendly_matches_and_the_ladder_each_have_their_own_room(ana, boris, ho
     queue_matches(
         pair[0].league, [[bot.active_version for bot in pair]] * 5, "ladder", Match.Priority.BACKGROUND
     )
-    while life_cycle.claim(matches_for(worker.host), worker.host.name):
-        pass
-    running = Counter(Match.objects.filter(status="running").values_list("requested_by__username", flat=True))
+    sent = Match.objects.filter(pk__in=[job for _, job in worker.inbox()])
+    running = Counter(sent.values_list("requested_by__username", flat=True))
     assert running == {"ana": 2, "boris": 1, None: worker.host.slots}
-    assert running.total() + 1 < worker.host.slots + work.SPARE_PROCESSES
+    assert running.total() + 1 < worker.host.processes
 
 
 def test_an_organiser_sees_a_failed_match_and_retries_it(match, teacher, worker):

@@ -12,12 +12,10 @@ from arena.jobs.models import Host
 from arena.ladder import pairing, rating, scheduling
 from arena.ladder.models import Ladder, Rating
 from arena.ladder.pairing import Contender, fill_table
-from arena.ladder.rating import refit_stale_ladders
 from arena.ladder.scheduling import top_up
 from arena.leagues.models import League
 from arena.matches.models import Match
-from arena.operations import work
-from tests.arena.results import claimed, finish, made_up_version, rated_match
+from tests.arena.results import claimed, finish, made_up_version, rated_match, refit_stale_ladders, tick
 
 
 def waiting():
@@ -30,7 +28,7 @@ def waiting():
 def play_made_up_matches(most):
     """Until the ladder rests. Returns how many it took."""
     for played in range(most):
-        work.tick()
+        tick()
         match = Match.objects.filter(status="queued").last()
         if match is None:
             return played
@@ -70,7 +68,7 @@ def test_on_a_single_slot_the_others_play_on_beside_a_slow_match(ana, league, ho
     Match.objects.update(created_at=timezone.now() - timedelta(seconds=20))
     top_up()
     assert [slow in table for table in waiting()] == [False]
-    assert work.do_next_job(worker.host)
+    assert worker.do_next()
 
 
 def test_the_ladder_rests_once_all_have_settled_and_wakes_for_a_new_version(ana, league, worker, monkeypatch):
@@ -80,9 +78,8 @@ def test_the_ladder_rests_once_all_have_settled_and_wakes_for_a_new_version(ana,
     assert min(Rating.objects.values_list("games", flat=True)) >= 24
     made_up_version(league, ana.user, "new")
     assert play_made_up_matches(30) == 3
-    Match.objects.update(created_at=timezone.now() - timedelta(minutes=6))
     Ladder.objects.update(rests_until=timezone.now())
-    assert play_made_up_matches(30) == 2
+    assert play_made_up_matches(30) == 1
 
 
 def test_a_version_whose_match_failed_waits_and_the_others_play_on(ana, league, house, worker):
@@ -163,13 +160,13 @@ def test_a_resting_site_ticks_in_a_few_queries(worker, monkeypatch, django_asser
     monkeypatch.setattr(pairing, "SETTLED_GAMES", 8)
     play_made_up_matches(30)
     with django_assert_max_num_queries(25):
-        work.tick()
+        tick()
     assert waiting() == []
 
 
 def test_the_tick_refits_after_a_worker_died_between_result_and_fit(house, worker):
     finish(rated_match(house["greedy"].active_version, house["random"].active_version), 7)
-    work.tick()
+    tick()
     assert Rating.objects.count() == 2
 
 
@@ -180,7 +177,8 @@ def test_the_ladder_works_for_every_seating(teacher, ana, worker, players, teams
     league.bots.filter(name="expert").update(retired=players < 4 or teams)  # it is slow, so it plays once
     bot = worker.ready(ana, league=league.slug)
     top_up()
-    assert work.do_next_job(worker.host)
+    assert worker.do_next()
+    refit_stale_ladders()
     assert list(Rating.objects.values_list("games", flat=True)) == [games] * league.seating.sides
     assert ana.browser.get(Match.objects.get(status="finished").get_absolute_url()).status_code == 200
     assert ana.api.get(f"/api/v1/bots/{bot.pk}/statistics/").json()["results"][0]["games"] == games

@@ -1,10 +1,9 @@
 import pytest
 
 from arena.leagues.models import League
-from arena.operations.work import catch_up
 from tablic import CLASSIC
 from tests.arena.browsing import press
-from tests.arena.results import finish, made_up_version, rated_match
+from tests.arena.results import finish, made_up_version, rated_match, tick
 from tests.bots import FIRST_OPTION
 
 
@@ -23,7 +22,7 @@ def create_in_the_browser(person, **changes):
 
 def test_a_league_left_as_offered_has_the_classic_rules_and_gets_house_bots(teacher):
     assert create_in_the_browser(teacher).url == "/leagues/3/manage/"
-    catch_up()
+    tick()
     league = League.objects.last()
     assert (league.name, league.rules, league.is_public) == ("Одељење 3", CLASSIC, True)
     assert league.bots.competing().count() == 4
@@ -154,7 +153,7 @@ def test_a_frozen_league_keeps_its_bots_as_they_are(teacher, ana, worker):
 
 
 def board(client):
-    catch_up()
+    tick()
     return {row["name"]: row for row in client.get("/api/v1/leaderboard/").json()["results"]}
 
 

@@ -12,9 +12,8 @@ from schemathesis import GenerationMode
 
 from arena.accounts.services import issue_token
 from arena.courses.models import ClosingRun
-from arena.ladder.rating import refit_stale_ladders
 from arena.matches.models import Batch
-from tests.arena.results import finish, rated_match
+from tests.arena.results import finish, rated_match, refit_stale_ladders
 from tests.arena.tournaments.cups import Cup, later
 
 

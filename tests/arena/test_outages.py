@@ -21,11 +21,10 @@ from arena.jobs.logs import JobFields
 from arena.jobs.models import Host
 from arena.jobs.outages import is_outage
 from arena.ladder.scheduling import top_up
-from arena.matches.lanes import matches_for
 from arena.matches.models import Match
-from arena.operations import work
 from bots_sandbox import Program
-from tests.arena.results import claimed, finish, made_up_version, rated_match
+from tests.arena.conftest import Worker
+from tests.arena.results import claimed, finish, made_up_version, rated_match, tick
 from tests.arena.test_jobs import break_down, later, match, take_messages  # noqa: F401
 
 NO_JAVA = {"java": "there is no JDK"}
@@ -36,7 +35,7 @@ def full_disk():
 
 
 def machine(name, **facts):
-    return Host.objects.create(name=name, slots=1, unsafe=False, **facts)
+    return Host.objects.create(name=name, slots=1, processes=10, unsafe=False, **facts)
 
 
 @pytest.fixture
@@ -68,7 +67,7 @@ def test_a_missing_file_or_bad_sql_is_no_outage():
 
 def test_a_worker_that_comes_back_from_a_crash_frees_its_match_but_not_for_ever(match):  # noqa: F811
     for minutes in (1, 2, 3):
-        work.requeue_crashed("test")
+        life_cycle.requeue_crashed("test")
         with later(minutes=minutes):
             assert bool(claimed(match)) == (minutes < 3)
     assert Match.objects.get().status == "failed"
@@ -76,10 +75,10 @@ def test_a_worker_that_comes_back_from_a_crash_frees_its_match_but_not_for_ever(
 
 def test_a_match_of_a_worker_that_never_comes_back_runs_again_within_a_minute(match):  # noqa: F811
     Match.objects.update(failures=1)  # the longest wait is before the last attempt
-    noticed = life_cycle.LEASE.total_seconds() + broker.TICK_SECONDS
-    with later(seconds=noticed), mock.patch.object(work, "catch_up"):
-        work.tick()
-    with later(seconds=60 - broker.TICK_SECONDS):
+    between_ticks = site_settings.CELERY_BEAT_SCHEDULE["tick"]["schedule"]
+    with later(seconds=Match.LEASE.total_seconds() + between_ticks):
+        tick()
+    with later(seconds=60 - between_ticks):
         assert claimed(match)
 
 
@@ -97,17 +96,18 @@ def test_a_match_goes_only_to_a_machine_that_runs_its_languages(
 ):
     plain = machine("plain", languages=NO_JAVA)
     ana.match(java_bot, house["greedy"])
-    assert not matches_for(plain).exists()
+    assert not Worker(plain).inbox()
     assert "1 match waits for a worker" in teacher.browser.get("/operations/").text
 
     full = machine("full", proving=True)
-    assert not matches_for(full).exists()
+    assert not Worker(full).inbox()
     Host.objects.filter(pk=full.pk).update(languages={"java": None})
     full.refresh_from_db()
     take_messages(plain), take_messages(full)
-    with mock.patch.object(work, "catch_up"), django_capture_on_commit_callbacks(execute=True):
-        work.tick()
-    assert (take_messages(plain), take_messages(full)) == (0, 1)
+    with django_capture_on_commit_callbacks(execute=True):
+        Worker(plain).inbox(), Worker(full).inbox()
+    friendly = ("arena.play_friendly_match", [Match.objects.get().pk])
+    assert (take_messages(plain), take_messages(full)) == ([], [friendly])
     assert teacher.api.get("/api/v1/operations/").json()["stranded"] == 0
 
 
@@ -123,9 +123,9 @@ def test_a_check_waits_for_a_machine_that_can_run_it_and_is_rejected_if_there_is
     assert ana.upload("class Bot { public static void main(String[] a) {} }", file_name="Bot.java").json()[
         "id"
     ]
-    assert not work.do_next_job(plain)
+    assert not Worker(plain).do_next()
     full.delete()
-    assert work.do_next_job(plain)
+    assert Worker(plain).do_next()
     assert "no JDK" in Version.objects.get(pk=Check.objects.get().version_id).error
 
 
@@ -198,7 +198,7 @@ def test_the_site_is_ready_only_while_a_worker_and_the_scheduler_are_heard_from(
         return [part for part, ok in answer.json().items() if not ok and part != "ok"]
 
     assert down() == ["scheduler"]
-    hosts.this_host(ticking=True)
+    hosts.this_host(scheduler_ticks=True)
     assert down() == []
     with later(minutes=2):
         assert down() == ["workers", "scheduler"]

@@ -3,9 +3,9 @@ from html import unescape
 
 import pytest
 
-from arena.ladder.rating import refit_stale_ladders
 from arena.ladder.scheduling import top_up
 from arena.leagues.models import League
+from tests.arena.results import refit_stale_ladders
 from tests.bots import scripted
 
 MARKUP = "<img src=x onerror=alert(1)>\"'"

@@ -13,17 +13,17 @@ from arena.accounts.models import User
 from arena.accounts.services import add_user
 from arena.bots.models import Bot
 from arena.jobs import file_cache
-from arena.ladder.rating import refit_stale_ladders
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
 from arena.matches.queueing import queue_matches
 from arena.operations.deletion import links_to_accounts
 from arena.operations.exporting import FIELDS, own_rows
-from arena.operations.housekeeping import forget_erased_programs, keep_house
+from arena.operations.upkeep import clear_away, forget_erased_programs
 from arena.web.refusal import Refusal
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 from tests.arena.conftest import Person
+from tests.arena.results import refit_stale_ladders
 from tests.arena.test_jobs import later
 from tests.bots import FIRST_OPTION
 
@@ -43,7 +43,7 @@ def played(worker, *bots, kind=Match.Kind.LADDER):
 def housekeeping(**span):
     cache.clear()
     with later(**span):
-        keep_house()
+        clear_away()
 
 
 def delete(person, proof=None):

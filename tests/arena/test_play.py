@@ -12,13 +12,15 @@ from django.test import Client
 from django.utils import timezone
 
 from arena.bots.models import Bot
+from arena.jobs import life_cycle
 from arena.jobs.models import Host
 from arena.leagues.models import League
 from arena.matches.models import Match
 from arena.play import services
-from arena.play.dealer import Dealer, deal
+from arena.play.dealer import Dealer
 from arena.play.judging import judge
-from arena.play.models import Table
+from arena.play.models import DealerJob, Table
+from arena.play.tasks import DEALERS
 from tablic import BASIC, CLASSIC, DECK, Move, Round, card, cards
 from tests.bots import scripted
 
@@ -27,8 +29,13 @@ LONG_AGO = timezone.now() - timedelta(hours=1)
 
 @pytest.fixture
 def new_dealer(worker):
+    def start():
+        job = life_cycle.claim(DealerJob.objects.filter(pk=DealerJob.objects.create().pk), worker.host.name)
+        DealerJob.objects.filter(pk=job.pk).update(lease_until=timezone.now() + timedelta(hours=1))
+        return stack.enter_context(contextlib.closing(Dealer(job, worker.host)))
+
     with contextlib.ExitStack() as stack:
-        yield lambda: stack.enter_context(contextlib.closing(Dealer(worker.host)))
+        yield start
 
 
 @pytest.fixture
@@ -193,29 +200,36 @@ def test_another_dealer_takes_over_from_a_frozen_one_whose_late_move_does_not_co
     person = Seat(Client(), house["greedy"], seat=1)
     assert frozen.look_around()
     assert not fresh.look_around()
-    person.row.update(held_until=LONG_AGO)
+    DealerJob.objects.filter(pk=person.row.get().dealer_id).update(lease_until=LONG_AGO)
+    person.state()
     person.wait(fresh)
     turn_until(frozen, lambda: not frozen.look_around())
     assert person.row.get().step == person.row.get().decisions.count("\n") == 1
 
 
-def test_a_dealer_that_is_told_to_stop_ends_its_bots_and_hands_its_tables_on(house, worker):
-    person = Seat(Client(), house["greedy"], seat=1)
-    deal(worker.host, should_stop=lambda: person.row.get().step == 1)
+def test_a_dealer_that_is_told_to_stop_ends_its_bots_and_hands_its_tables_on(house, worker, monkeypatch):
+    person, pause = Seat(Client(), house["greedy"], seat=1), Dealer.pause
+
+    def stop_after_a_move(dealer):
+        Host.objects.update(stopped=person.row.get().step == 1)
+        pause(dealer)
+
+    monkeypatch.setattr(Dealer, "pause", stop_after_a_move)
+    assert worker.do_next(DEALERS)
     turn = person.row.get()
-    assert (turn.awaits, turn.dealer, turn.held_until <= timezone.now()) == ("person", None, True)
+    assert (turn.awaits, turn.dealer, DealerJob.objects.get().status) == ("person", None, "finished")
     assert not bots_running()
 
 
-def test_a_bot_killed_by_the_machine_is_not_blamed(house, dealer):
+def test_a_bot_killed_by_the_machine_is_not_blamed(house, dealer, monkeypatch, caplog):
+    monkeypatch.setattr("arena.play.dealer.RETRY_DELAY", timedelta())
     person = Seat(Client(), house["greedy"])
     state = person.play(dealer, 2)
     turn_until(dealer, bots_running)
     bots_running()[0].kill()
     person.take_the_hint(state)
-    turn_until(dealer, lambda: person.row.get().dealer is None)
-    person.row.update(held_until=LONG_AGO)
     assert person.wait(dealer)["awaits"] == "person"
+    assert "must be started again" in caplog.text
 
 
 def test_a_slow_bot_holds_up_no_other_table(ana, worker, house, dealer):
@@ -242,7 +256,9 @@ def test_a_machine_with_no_sandbox_runs_nobodys_upload(ana, worker, dealer):
     bot = worker.ready(ana)
     Seat(ana.browser, bot)
     Host.objects.update(sandbox_problem="none here")
+    worker.host.refresh_from_db()
     assert not dealer.look_around()
+    assert not worker.inbox(DEALERS)
     assert ask_for_table(ana.browser, bot).status_code == 400
 
 

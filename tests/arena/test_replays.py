@@ -3,11 +3,10 @@ import json
 import pytest
 from django.test import Client
 
-from arena.jobs import life_cycle
 from arena.matches.models import Match
 from arena.replays import reviews
-from arena.replays.jobs import reviews_for, run_review
 from arena.replays.models import Review
+from arena.replays.tasks import REVIEWS
 from tablic.review import review_game
 from tablic.shuffle import bot_seed
 from tests.bots import scripted
@@ -63,14 +62,13 @@ def test_a_match_whose_record_was_removed_keeps_its_page_but_has_no_replay(ana, 
 
 
 def test_a_review_is_made_once_on_a_worker_and_shown_to_everyone(ana, boris, worker, house, monkeypatch):
-    monkeypatch.setattr("arena.replays.jobs.review_game", lambda *game: review_game(*game, effort=0.05))
+    monkeypatch.setattr("arena.replays.tasks.review_game", lambda *game: review_game(*game, effort=0.05))
     url = played(ana, worker, house["greedy"], house["random"])
     for person, number in ((ana, 2), (boris, 2), (boris, 1)):
         assert person.browser.post(f"{url}{number}/review/").json()["status"] == "queued"
     assert Review.objects.count() == 2
-    job = life_cycle.claim(reviews_for(worker.host), worker.host.name)
-    assert not reviews_for(worker.host).exists()
-    life_cycle.run(job, lambda review: run_review(review, worker.host))
+    assert len(worker.inbox(REVIEWS)) == 1
+    worker.do_next(REVIEWS)
     answer = Client().get(f"{url}2/review/").json()
     worst = answer["mistakes"][0]
     frames = Client().get(f"{url}2/").json()["frames"]

@@ -1,14 +1,14 @@
 import json
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from django.test import Client
 from django.utils import timezone
 
-from arena.jobs import life_cycle
 from arena.leagues.models import League
 from arena.matches.models import Match
-from arena.workbench import export, jobs, quotas
+from arena.workbench import export, quotas, tasks
 from arena.workbench.models import VersionTest
 from tablic import best_move
 from tablic.cli import main
@@ -35,10 +35,11 @@ def start(person, bot, new=2, old=1, **options):
 
 
 def take_turn(worker, meanwhile=lambda: None):
-    if test := life_cycle.claim(jobs.claimable_tests(worker.host), worker.host.name):
+    def work(test, host):
         meanwhile()
-        life_cycle.run(test, lambda test: jobs.play_turn(test, worker.host))
-    return test
+        tasks.play_turn(test, host)
+
+    return worker.do_next(replace(tasks.VERSION_TESTS, work=work))
 
 
 def shown(person, started):
@@ -46,7 +47,7 @@ def shown(person, started):
 
 
 def test_tests_take_turns_and_end_as_they_would_at_home(ana, bot, worker, monkeypatch, tmp_path, capsys):
-    monkeypatch.setattr(jobs, "TURN_SECONDS", 1e-6)
+    monkeypatch.setattr(tasks, "TURN_SECONDS", 1e-6)
     better, worse = start(ana, bot), start(ana, bot, new=1, old=2)
     turns = [test.pk for test in iter(lambda: take_turn(worker), None)]
     assert turns[:4] == [better.json()["id"], worse.json()["id"]] * 2
@@ -78,11 +79,11 @@ def test_the_quota_and_the_cap_end_a_test(ana, boris, bot, worker, league):
 
 
 def test_a_stopped_test_plays_no_more_but_pays_for_its_last_turn(ana, bot, worker, monkeypatch):
-    monkeypatch.setattr(jobs, "TURN_SECONDS", 1e-6)
+    monkeypatch.setattr(tasks, "TURN_SECONDS", 1e-6)
     running, waiting = start(ana, bot), start(ana, bot)
 
     def stop_both():
-        assert not jobs.claimable_tests(worker.host).exists()
+        assert not worker.inbox(tasks.VERSION_TESTS)
         for each in (running, waiting):
             assert ana.send("post", f"tests/{each.json()['id']}/stop/").json()["outcome"] == "stopped"
 

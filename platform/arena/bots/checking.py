@@ -1,11 +1,8 @@
 """A worker's check of a new version."""
 
-from django.db.models import QuerySet
-
 from arena.bots.fingerprints import store_fingerprint
 from arena.bots.models import Check, Version
 from arena.bots.store import load_program, store_program
-from arena.bots.trust import barred_bots
 from arena.bots.versions import lock_bot, update_active_version
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
@@ -13,10 +10,6 @@ from arena.translation.coded_messages import to_json
 from bots_sandbox import LANGUAGES, language_problem
 from bots_sandbox.messages import message
 from tablic.referee import Rejected, check
-
-
-def checks_for(host: Host) -> QuerySet[Check]:
-    return Check.objects.exclude(version__bot__in=barred_bots([host])).order_by("id")
 
 
 def run_check(job: Check, host: Host) -> None:

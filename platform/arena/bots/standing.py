@@ -9,7 +9,7 @@ from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.models import LONGEST_NAME, Bot, Version
 from arena.bots.versions import choose_version, has_room
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import tick_soon
 from arena.leagues.models import League
 from arena.leagues.services import note_change
 from arena.web.refusal import Refusal, TooMany
@@ -87,4 +87,4 @@ def set_source_public(bot: Bot, public: bool) -> None:
 def _change(bot: Bot, **fields: object) -> None:
     Bot.objects.filter(pk=bot.pk).update(**fields)
     note_change(bot.league_id)
-    wake_worker()
+    tick_soon()

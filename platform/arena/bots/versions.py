@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.bots.models import BENCHING_STREAK, Bot, StoredProgram, Version
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import dispatch_soon
 from arena.leagues.models import League
 from arena.leagues.services import note_change
 
@@ -48,7 +48,7 @@ def update_active_version(bot: Bot) -> None:
     bot.save(update_fields=["active_version", "retired", "returning"])
     if (bot.active_version_id, bot.retired) != before:
         note_change(bot.league_id)
-    wake_worker()
+    dispatch_soon()
 
 
 def has_room(league: League, owner: User | None) -> bool:

@@ -14,10 +14,11 @@ from arena.bots.models import Version
 from arena.courses.grades import settle_if_ended
 from arena.courses.models import ClosingRun, Grade
 from arena.courses.owners import rows_to_grade
+from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import live_hosts
 from arena.leagues.models import League
-from arena.matches.lanes import playable_on
 from arena.matches.models import Batch, Match
+from arena.matches.playable import playable_on
 from arena.matches.queueing import queue_matches
 from arena.web.refusal import Refusal
 
@@ -62,6 +63,7 @@ def start_closing_run(league: League, games: int) -> ClosingRun:
             row.run = run
         Grade.objects.bulk_create(rows)
     advance_closing_run(run)
+    dispatch_soon()
     return run
 
 

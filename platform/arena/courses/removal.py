@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.bots.teams import next_owner, pass_to_teammate
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import tick_soon
 from arena.leagues.members import end_membership
 from arena.leagues.models import Membership, new_invitation
 from arena.leagues.services import note_change
@@ -28,7 +28,7 @@ def remove_member(organiser: User, membership: Membership) -> None:
         bot.teammates.remove(user)
         Bot.objects.filter(pk=bot.pk).update(team_invitation=new_invitation())
     note_change(league.pk)
-    wake_worker()
+    tick_soon()
 
 
 def effects_of_removing(membership: Membership) -> list[str]:

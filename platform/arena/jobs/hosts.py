@@ -10,15 +10,15 @@ from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from arena.data_folder import locked
-from arena.jobs.models import Host, lately
+from arena.jobs.models import PROCESSES_FOR_UPKEEP, Host, lately
 from bots_sandbox import LANGUAGES, language_problem, sandbox_problem
 
-PULSE = timedelta(seconds=10)
-"""A worker that has been silent for this long is woken, so that it says that it is alive."""
+HEARTBEAT = timedelta(seconds=10)
+"""A worker that has been silent for this long is asked to say that it is alive."""
 _SILENCE = timedelta(minutes=10)
 _LONGEST_TEST = timedelta(minutes=5)
 
@@ -36,7 +36,7 @@ def _machine_name() -> str:
 
 @contextlib.contextmanager
 def own_host_name() -> Iterator[str]:
-    """Workers that share a machine and a data folder are numbered, so that each has its own slots."""
+    """Takes a name for this worker. Those that share a machine and a data folder are numbered."""
     global _number
     with contextlib.ExitStack() as stack:
         for _number in itertools.count(1):
@@ -47,14 +47,23 @@ def own_host_name() -> Iterator[str]:
 
 
 def host_lock(name: str, purpose: str) -> Path:
-    """A file by which one worker's processes take turns."""
+    """Returns the file by which one worker's processes take turns."""
     folder = Path(settings.DATA_FOLDER, "locks")
     folder.mkdir(exist_ok=True)
     return folder / f"{name}.{purpose}"
 
 
-def announce_host(slots: int, *, unsafe: bool, proving: bool = False) -> Host:
-    facts = {"slots": slots, "sandbox_problem": sandbox_problem() or "", "unsafe": unsafe, "proving": proving}
+def announce_host(slots: int, *, unsafe: bool, proving: bool = False, processes: int | None = None) -> Host:
+    """Stores what this worker can do."""
+    processes = processes or slots + settings.PROCESSES_BESIDE_SLOTS
+    facts = {
+        "slots": max(min(slots, processes - PROCESSES_FOR_UPKEEP), 1),
+        "processes": processes,
+        "sandbox_problem": sandbox_problem() or "",
+        "unsafe": unsafe,
+        "proving": proving,
+        "sends_mail": settings.SENDS_EMAIL,
+    }
     wanted = settings.WORKER_LANGUAGES or LANGUAGES
     fresh: dict[str, object] = {
         "languages": {name: "ARENA_LANGUAGES leaves it out." for name in LANGUAGES if name not in wanted},
@@ -69,13 +78,20 @@ def note_stop(name: str) -> None:
     Host.objects.filter(name=name).update(stopped=True)
 
 
-def this_host(*, ticking: bool = False) -> Host:
-    """Also says that it is alive, and with `ticking` that the scheduler is."""
+def this_host(*, scheduler_ticks: bool = False) -> Host:
+    """Returns this worker's row, and notes that it is alive, and perhaps that the scheduler is."""
     host, now = Host.objects.get(name=host_name()), timezone.now()
-    last = host.ticked_at if ticking else host.seen_at
-    if last is None or abs(now - last) > PULSE:
-        Host.objects.filter(pk=host.pk).update(seen_at=now, ticked_at=now if ticking else host.ticked_at)
+    last = host.ticked_at if scheduler_ticks else host.seen_at
+    if last is None or abs(now - last) > HEARTBEAT:
+        Host.objects.filter(pk=host.pk).update(
+            seen_at=now, ticked_at=now if scheduler_ticks else F("ticked_at")
+        )
     return host
+
+
+def other_awake_hosts() -> QuerySet[Host]:
+    """Returns the other workers that have not missed a heartbeat, and so are worth sending a job."""
+    return answering_hosts().filter(seen_at__gt=timezone.now() - 2 * HEARTBEAT).exclude(name=host_name())
 
 
 def has_untested_languages(host: Host) -> bool:
@@ -83,7 +99,7 @@ def has_untested_languages(host: Host) -> bool:
 
 
 def test_languages(host: Host) -> None:
-    """Compilers take seconds to prove, so one of the worker's processes does it after the site is up."""
+    """Runs the languages' self-tests, in one process only. They take seconds, so the site starts first."""
     if not has_untested_languages(host):
         return
     now, row = timezone.now(), Host.objects.filter(pk=host.pk)
@@ -97,7 +113,7 @@ def test_languages(host: Host) -> None:
 
 
 def live_hosts() -> list[Host]:
-    """Those that work, or may soon again. If all are silent, the last one stands for what will come back."""
+    """Returns the workers that work or may soon again. If all are silent, the last one stands for them."""
     hosts = list(Host.objects.order_by("-seen_at")[:100])
     return [host for host in hosts if host.seen_at > timezone.now() - _SILENCE] or hosts[:1]
 
@@ -110,14 +126,14 @@ def scheduler_ticks() -> bool:
     return Host.objects.filter(ticked_at__range=lately()).exists()
 
 
-def languages_beyond(host: Host) -> list[str]:
-    """Those that it can't run, or has yet to prove. The sandbox's own self-test has proved Python."""
+def languages_not_ready_on(host: Host) -> list[str]:
+    """Lists the languages that it can't run, or has yet to test. The sandbox's self-test covers Python."""
     proving = host.proving and has_untested_languages(host)
     return [name for name in LANGUAGES if host.languages.get(name, proving and name != "python")]
 
 
 def missing_languages(hosts: Sequence[Host]) -> list[str]:
-    """Those that every one of these machines has found that it can't run."""
+    """Lists the languages that every one of these machines has found that it can't run."""
     return [name for name in LANGUAGES if hosts and all(host.languages.get(name) for host in hosts)]
 
 
@@ -131,6 +147,6 @@ def offered_languages() -> list[str]:
 
 
 def why_language_is_missing(name: str) -> str | None:
-    """None if some host runs it, or has yet to find out."""
+    """Says why no worker runs the language. None if some worker does, or has yet to find out."""
     problems = [host.languages.get(name) for host in live_hosts()]
     return problems[0] if problems and all(problems) else None

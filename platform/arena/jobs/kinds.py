@@ -1,24 +1,39 @@
-"""How an app offers work to the workers."""
+"""How an app declares a kind of job: its rows, its Celery task, and its share of a worker."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Generic
 
-from django.apps import apps
 from django.db.models import QuerySet
 
+from arena.jobs import life_cycle
 from arena.jobs.life_cycle import AnyJob
-from arena.jobs.models import Host, Job
+from arena.jobs.models import Host
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class JobKind(Generic[AnyJob]):
-    model: type[AnyJob]
-    claimable: Callable[[Host], QuerySet[AnyJob]]
-    """What this machine may take now, in the order in which to claim it."""
+    task: str
+    """The name of its Celery task, whose one argument is a job's id."""
+    jobs: Callable[[], QuerySet[AnyJob]]
+    suited_to: Callable[[Host, QuerySet[AnyJob]], QuerySet[AnyJob]] = lambda host, jobs: jobs.order_by("pk")
+    """Picks the jobs that a machine can do now, the most needed first."""
     work: Callable[[AnyJob, Host], None]
     """Stores its result inside `life_cycle.finishing`."""
+    afterwards: Callable[[AnyJob], None] = lambda job: None
+    """Moves on whatever waited for this job, and nothing else."""
+    refill: Callable[[], None] = lambda: None
+    """Queues more, for a kind that makes its own jobs."""
 
+    weight: int
+    """Kinds that wait share a worker's slots in proportion to this."""
+    beside_slots: Callable[[], int] = lambda: 0
+    """So many run without taking a slot, and so wait for no match."""
+    most_slots: Callable[[int], int] = lambda slots: slots
 
-def all_jobs() -> list[QuerySet[Any]]:
-    return [model._default_manager.all() for model in apps.get_models() if issubclass(model, Job)]
+    def run(self, job_id: int, host: Host) -> AnyJob | None:
+        """Claims the job and does it. None if it has gone to another worker, or is done."""
+        sent = self.jobs().model._default_manager.filter(pk=job_id, host=host.name)
+        if job := life_cycle.claim(sent, host.name):
+            life_cycle.run(job, lambda job: self.work(job, host))
+        return job

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from django.conf import settings
+from django.apps import apps
 from django.db import Error, connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.jobs.logs import about
@@ -23,35 +23,43 @@ from bots_sandbox import SandboxError
 logger = logging.getLogger(__name__)
 AnyJob = TypeVar("AnyJob", bound=Job)
 
-LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 RETRY_DELAY = timedelta(seconds=5)
 MOST_FAILURES = 3
 _RENEWALS_PER_LEASE = 4
+_NO_LEASE: dict[str, Any] = {"lease": None, "lease_until": None}
 
 
 class LeaseLost(Exception):
     """The job has passed to another worker, so this one's result is dropped."""
 
 
+def all_jobs() -> list[QuerySet[Any]]:
+    return [model._default_manager.all() for model in apps.get_models() if issubclass(model, Job)]
+
+
 def due(jobs: QuerySet[AnyJob]) -> QuerySet[AnyJob]:
     return jobs.filter(status=Job.Status.QUEUED, not_before__lte=timezone.now())
 
 
+def is_sent() -> Q:
+    return Q(lease_until__range=(timezone.now(), lately()[1]))
+
+
+def unsent(jobs: QuerySet[AnyJob]) -> QuerySet[AnyJob]:
+    return due(jobs).exclude(is_sent())
+
+
 def claim(jobs: QuerySet[AnyJob], host: str) -> AnyJob | None:
-    """The first due job, in the order given."""
-    while job := due(jobs).first():
-        lease = uuid.uuid4()
-        unclaimed = due(_rows(job))
-        if unclaimed.update(
-            status=Job.Status.RUNNING, lease=lease, lease_until=timezone.now() + LEASE, host=host
-        ):
-            job.status, job.lease = Job.Status.RUNNING, lease
+    """Takes the lease of the first of these jobs that is due. None if another worker was first."""
+    if job := due(jobs).first():
+        job.status, job.lease, until = Job.Status.RUNNING, uuid.uuid4(), timezone.now() + job.LEASE
+        if due(_rows(job)).update(status=job.status, lease=job.lease, lease_until=until, host=host):
             return job
     return None
 
 
 def run(job: AnyJob, work: Callable[[AnyJob], None]) -> None:
-    """`work` stores its result inside `finishing`."""
+    """Does a claimed job, and queues it again if that fails. `work` stores its result inside `finishing`."""
     began = time.monotonic()
     with about(job):
         logger.info("%s began", job)
@@ -76,9 +84,9 @@ def run(job: AnyJob, work: Callable[[AnyJob], None]) -> None:
 
 @contextlib.contextmanager
 def finishing(job: Job) -> Iterator[None]:
-    """One transaction, entered only by the lease's holder, and only once."""
+    """Opens the transaction that stores a result. Only the lease's holder gets in, and only once."""
     with transaction.atomic():
-        if not _held(job).update(status=Job.Status.FINISHED, lease=None, ended_at=timezone.now()):
+        if not _held(job).update(status=Job.Status.FINISHED, **_NO_LEASE, ended_at=timezone.now()):
             raise LeaseLost
         yield
 
@@ -86,29 +94,32 @@ def finishing(job: Job) -> Iterator[None]:
 def requeue_expired(jobs: QuerySet[AnyJob]) -> None:
     """Takes back jobs whose lease has run out, and cuts waits that a clock set back has stretched."""
     now, ahead = timezone.now(), lately()[1]
-    if (early := jobs.filter(status=Job.Status.QUEUED, not_before__gt=ahead)).exists():
-        early.update(not_before=now)
-    if (stretched := jobs.filter(status=Job.Status.RUNNING, lease_until__gt=ahead + LEASE)).exists():
-        stretched.update(lease_until=now + LEASE)
-    for job in jobs.filter(status=Job.Status.RUNNING, lease_until__lt=timezone.now()):
-        _take_back(job, "its worker stopped answering")
+    stretched = Q(not_before__gt=ahead) | Q(lease_until__gt=ahead + jobs.model.LEASE)
+    overdue = Q(status=Job.Status.RUNNING, lease_until__lt=now)
+    for job in jobs.filter(stretched | overdue, status__in=Job.UNFINISHED):
+        if job.status == Job.Status.RUNNING and job.lease_until and job.lease_until < now:
+            _take_back(job, "its worker stopped answering")
+        else:
+            _rows(job).update(not_before=now, lease_until=now + job.LEASE if job.lease else None)
 
 
-def requeue_crashed(jobs: QuerySet[AnyJob], host: str) -> None:
-    """For a host that is starting. It counts as a failure, for the job may be what brought it down."""
-    for job in jobs.filter(status=Job.Status.RUNNING, host=host):
-        _take_back(job, "its worker died")
+def requeue_crashed(host: str) -> None:
+    """Takes back the jobs of a worker that is starting. Each loses an attempt: it may have been the cause."""
+    for jobs in all_jobs():
+        for job in jobs.filter(status=Job.Status.RUNNING, host=host):
+            _take_back(job, "its worker died")
 
 
-def requeue_interrupted(jobs: QuerySet[AnyJob], host: str) -> None:
-    """For a host whose workers are known to have stopped. It counts as no failure."""
-    jobs.filter(status=Job.Status.RUNNING, host=host).update(status=Job.Status.QUEUED, lease=None)
+def requeue_interrupted(host: str) -> None:
+    """Takes back the jobs of a worker that was told to stop. They lose no attempt."""
+    for jobs in all_jobs():
+        jobs.filter(status__in=Job.UNFINISHED, host=host).update(status=Job.Status.QUEUED, **_NO_LEASE)
 
 
 def revive(job: Job) -> bool:
     """Queues a failed job again. False if it has not failed."""
     fresh = {"status": Job.Status.QUEUED, "failures": 0, "not_before": timezone.now(), "ended_at": None}
-    return bool(_rows(job).filter(status=Job.Status.FAILED).update(**fresh))
+    return bool(_rows(job).filter(status=Job.Status.FAILED).update(**fresh, **_NO_LEASE))
 
 
 def _take_back(job: Job, reason: str) -> None:
@@ -118,13 +129,13 @@ def _take_back(job: Job, reason: str) -> None:
 
 
 def _postpone(job: Job, reason: str) -> None:
-    """An outage would spoil any job, so it counts against none. If it lasts, the lease runs out instead."""
-    until = time.monotonic() + 2 * LEASE.total_seconds()
+    """Queues a job again after an outage, which costs no attempt. If that lasts, the lease runs out."""
+    until = time.monotonic() + 2 * job.LEASE.total_seconds()
     while time.monotonic() < until:
         try:
             later = timezone.now() + RETRY_DELAY
             _held(job).update(
-                status=Job.Status.QUEUED, lease=None, not_before=later, last_failure=reason[:2000]
+                status=Job.Status.QUEUED, **_NO_LEASE, not_before=later, last_failure=reason[:2000]
             )
             return
         except Error:
@@ -135,7 +146,7 @@ def _postpone(job: Job, reason: str) -> None:
 @transaction.atomic
 def _retry(job: Job, reason: str) -> None:
     now, failures = timezone.now(), job.failures + 1
-    changes = {"lease": None, "failures": failures, "last_failure": reason[:2000]}
+    changes = _NO_LEASE | {"failures": failures, "last_failure": reason[:2000]}
     if failures < MOST_FAILURES:
         _held(job).update(status=Job.Status.QUEUED, not_before=now + RETRY_DELAY * failures, **changes)
     elif _held(job).update(status=Job.Status.FAILED, ended_at=now, **changes):
@@ -148,9 +159,9 @@ def _renewing(job: Job) -> Iterator[None]:
     done = threading.Event()
 
     def renew() -> None:
-        while not done.wait(LEASE.total_seconds() / _RENEWALS_PER_LEASE):
+        while not done.wait(job.LEASE.total_seconds() / _RENEWALS_PER_LEASE):
             with contextlib.suppress(Error), contextlib.closing(connection):  # the next try may work
-                _held(job).update(lease_until=timezone.now() + LEASE)
+                _held(job).update(lease_until=timezone.now() + job.LEASE)
 
     threading.Thread(target=renew, daemon=True).start()
     try:

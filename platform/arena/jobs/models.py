@@ -1,10 +1,13 @@
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
 LONGEST_QUIET = timedelta(minutes=1)
 """A healthy worker is heard from several times in this span."""
+PROCESSES_FOR_UPKEEP = 2
+"""A worker gives so many no job: one is for the tick, and one for a refit or the like."""
 
 
 def lately() -> tuple[datetime, datetime]:
@@ -13,7 +16,10 @@ def lately() -> tuple[datetime, datetime]:
 
 
 class Job(models.Model):
-    """queued → running → finished. A failure of the machine queues it again; after a few it has failed."""
+    """Work for a worker: queued → running → finished. If the server fails, it is queued again, a few times.
+
+    While it is queued, `host` and `lease_until` say which worker it was sent to, and when to send it again.
+    """
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -22,6 +28,7 @@ class Job(models.Model):
         FAILED = "failed"
 
     UNFINISHED = (Status.QUEUED, Status.RUNNING)
+    LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -43,7 +50,7 @@ class Job(models.Model):
         return self.status in self.UNFINISHED
 
     def after_failing(self) -> None:
-        """Runs in the transaction that marks the job as failed."""
+        """Records what follows from a failure for good, in the transaction that marks it as failed."""
 
 
 class Host(models.Model):
@@ -51,6 +58,8 @@ class Host(models.Model):
 
     name = models.CharField(max_length=300, unique=True)
     slots = models.PositiveSmallIntegerField(help_text="Ladder matches that it plays at a time.")
+    processes = models.PositiveSmallIntegerField(default=0, help_text="The most that its pool may have.")
+    sends_mail = models.BooleanField(default=False, help_text="It has the mail server's settings.")
     sandbox_problem = models.TextField(blank=True, help_text="Why it has no sandbox; empty if it has one.")
     unsafe = models.BooleanField(help_text="It runs organisers' bots with no sandbox.")
     languages = models.JSONField(

@@ -16,17 +16,17 @@ from tablic.ratings import fit_deals
 
 _QUICK_FIT_SECONDS = 0.2
 _PAUSE_FOR_EACH_SECOND = timedelta(seconds=10)
+_LONGEST_PAUSE = timedelta(minutes=30)
+_NO_PAUSE = timedelta(days=-365)  # even if the clock is set back
 _BATCH = 500
 _STORED = ["rank", "elo", "low", "high", "games", "noted_games", "noted_elo", "earlier_elo"]
 
 
-def refit_stale_ladders() -> None:
-    """After a slow fit a ladder pauses, so that fitting takes a tenth of a core at most."""
-    stale = Ladder.objects.filter(
-        fitted_revision__lt=F("league__revision__number"), next_fit__lte=timezone.now()
-    )
-    for ladder in stale.select_related("league"):
-        refit(ladder.league)
+def stale_ladders() -> QuerySet[Ladder]:
+    """Returns the ladders to refit. One pauses after a slow fit, to take a tenth of a core at most."""
+    now = timezone.now()
+    stale = Ladder.objects.filter(fitted_revision__lt=F("league__revision__number"))
+    return stale.exclude(next_fit__range=(now, now + _LONGEST_PAUSE)).select_related("league")
 
 
 def refit(league: League) -> None:
@@ -38,7 +38,9 @@ def refit(league: League) -> None:
     for rank, rating in enumerate(sorted(listed, key=lambda each: (each.provisional, -each.low)), 1):
         rating.rank = rank
     seconds = time.process_time() - began
-    pause = _PAUSE_FOR_EACH_SECOND * seconds if seconds > _QUICK_FIT_SECONDS else timedelta()
+    pause = (
+        min(_PAUSE_FOR_EACH_SECOND * seconds, _LONGEST_PAUSE) if seconds > _QUICK_FIT_SECONDS else _NO_PAUSE
+    )
     _store(league, ratings, revision, timezone.now() + pause)
 
 

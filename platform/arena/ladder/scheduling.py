@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from datetime import timedelta
 from random import Random
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from arena.bots.models import ANCHOR, BENCHING_STREAK, Bot, Version
@@ -15,45 +16,71 @@ from arena.jobs.models import Host
 from arena.ladder.models import Ladder
 from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, fill_table, in_order_of_need
 from arena.leagues.models import League
-from arena.matches.lanes import playable_on, relief_slots
 from arena.matches.models import HeadToHead, Match, Participant
+from arena.matches.playable import playable_on
 from arena.matches.queueing import queue_matches
 from tablic.ratings import CENTRE
 
 RESTING_PACE = timedelta(minutes=5)
-"""Once every version has settled, a league plays one match in this time."""
+"""Once every version has settled, a league plays at most one match in this time."""
 PAUSE_AFTER_FAILURE = timedelta(minutes=5)
-LONGEST_WAIT = timedelta(minutes=1)
-"""Tournaments go first, but a long one must not stop the ladder."""
+_SLOW_MATCH = timedelta(seconds=15)
+_LONGEST_WAIT = timedelta(minutes=1)
 _CANDIDATES_TRIED = 20
+_WOKEN_AT_A_TIME = 10
+
+
+def relief_slots() -> int:
+    """Allows one more match while one drags on or has waited long, so that the ladder never stops."""
+    now = timezone.now()
+    drags = Q(status=Match.Status.RUNNING, created_at__lt=now - _SLOW_MATCH)
+    starves = Q(status=Match.Status.QUEUED, created_at__lt=now - _LONGEST_WAIT)
+    return 1 if _unfinished().filter(drags | starves).exists() else 0
 
 
 def top_up() -> None:
-    """Fills the ladder's slots, league by league in turn. A version's first match may use one slot more."""
-    awake = Q(rests_until__lte=timezone.now()) | Q(rests_at_revision__lt=F("league__revision__number"))
-    ladders = list(Ladder.objects.filter(awake).select_related("league__revision").order_by("pk"))
-    hosts = live_hosts() if ladders else []
-    if not hosts:
+    """Fills the ladder's slots, in turn, from the leagues that have changed since they last came to rest."""
+    _fill_slots(Ladder.objects.filter(rests_at_revision__lt=F("league__revision__number")))
+
+
+def wake_rested_ladders() -> None:
+    """Looks again at a few leagues whose rest is over. A settled one plays only if no other league does."""
+    rested = _in_turn(Ladder.objects.filter(rests_until__lte=timezone.now()))
+    if woken := list(rested.values_list("pk", flat=True)[:_WOKEN_AT_A_TIME]):
+        top_up()
+        _fill_slots(Ladder.objects.filter(pk__in=woken), settled_too=True)
+        Ladder.objects.filter(pk__in=woken).update(rests_until=timezone.now() + RESTING_PACE)
+
+
+def _unfinished() -> QuerySet[Match]:
+    return Match.objects.filter(status__in=Match.UNFINISHED, kind=Match.Kind.LADDER)
+
+
+def _in_turn(ladders: QuerySet[Ladder]) -> QuerySet[Ladder]:
+    last_match = Match.objects.filter(league=OuterRef("pk"), kind=Match.Kind.LADDER).values("pk")[:1]
+    return ladders.order_by(Subquery(last_match).asc(nulls_first=True), "pk")
+
+
+def _fill_slots(awake: QuerySet[Ladder], *, settled_too: bool = False) -> None:
+    """Queues matches league by league. First matches go round first, and may use one slot more."""
+    unrated = Bot.objects.competing().filter(owner__isnull=False, active_version__statistics=None)
+    awake = awake.annotate(has_unrated=Exists(unrated.filter(league=OuterRef("pk"))))
+    ladders: list[Any] = list(_in_turn(awake).select_related("league__revision"))
+    if not (ladders and (hosts := live_hosts())):
         return
-    Match.objects.filter(
-        status=Match.Status.QUEUED,
-        priority=Match.Priority.BACKGROUND,
-        created_at__lt=timezone.now() - LONGEST_WAIT,
-    ).update(priority=Match.Priority.SCHEDULED)
     newest = Match.objects.values_list("pk", flat=True).first() or 0
-    free = _free_slots(hosts)
-    ladders.sort(key=lambda ladder: _last_match(ladder.league))
-    # Those with someone waiting go round first.
-    for only_first_matches in (True, False):
-        queue = list(ladders)
-        while queue and free >= (0 if only_first_matches else 1):
-            ladder = queue.pop(0)
-            if pairing := _next_pairing(ladder, hosts, only_first_matches=only_first_matches):
+    unfinished = (_unfinished() & playable_on(hosts)).count()
+    slots = sum(host.slots for host in hosts) + relief_slots()
+    for only_first in (True, False):
+        turns = [ladder for ladder in ladders if ladder.has_unrated or not only_first]
+        while turns and unfinished < (slots + 1 if only_first else slots):
+            ladder = turns.pop(0)
+            settled = settled_too and not unfinished
+            if pairing := _next_pairing(ladder, hosts, only_first=only_first, settled_too=settled):
                 if (match := _queue_unless_overtaken(ladder.league, *pairing, newest)) is None:
                     return
-                newest = match.pk
-                queue.append(ladder)
-                free -= 1
+                newest, unfinished = match.pk, unfinished + 1
+                turns.append(ladder)
 
 
 @transaction.atomic
@@ -67,37 +94,23 @@ def _queue_unless_overtaken(
     return queue_matches(league, [versions], Match.Kind.LADDER, priority)[0]
 
 
-def _free_slots(hosts: list[Host]) -> int:
-    """While a closing run waits, it gets half of them or more."""
-    playable = playable_on(hosts).filter(status__in=Match.UNFINISHED)
-    slots = sum(host.slots for host in hosts)
-    if playable.filter(priority=Match.Priority.BULK).exists():
-        slots //= 2
-    slots += relief_slots()
-    return slots - playable.filter(kind=Match.Kind.LADDER, priority__lt=Match.Priority.BULK).count()
-
-
 def _next_pairing(
-    ladder: Ladder, hosts: list[Host], *, only_first_matches: bool
+    ladder: Ladder, hosts: list[Host], *, only_first: bool, settled_too: bool
 ) -> tuple[list[Version], Match.Priority] | None:
+    """Chooses a league's next match, or puts the league to rest if it has nothing to play."""
     league = ladder.league
-    if (
-        only_first_matches
-        and not league.bots.competing().filter(owner__isnull=False, active_version__statistics=None).exists()
-    ):
-        return None
     playing = Counter(_seats(league, *Match.UNFINISHED).values_list("version", flat=True))
     contenders = _contenders(league, hosts, playing)
     for first in in_order_of_need(contenders, _recent_matches(league))[:_CANDIDATES_TRIED]:
         awaited = first.games == 0 and first.owner is not None
-        if (only_first_matches and not awaited) or (first.is_settled and (playing or _played_lately(league))):
+        if (only_first and not awaited) or (first.is_settled and not settled_too):
             break
         if table := fill_table(first, contenders, _games_against(first), league.seating.sides, Random()):
             versions = Version.objects.in_bulk([each.version for each in table])
             priority = Match.Priority.SOMEONE_WAITS if awaited else Match.Priority.BACKGROUND
             return [versions[each.version] for each in table], priority
-    if not only_first_matches and not playing:
-        rest = {"rests_until": timezone.now() + RESTING_PACE / 5, "rests_at_revision": league.revision.number}
+    if not only_first and not playing:
+        rest = {"rests_until": timezone.now() + RESTING_PACE, "rests_at_revision": league.revision.number}
         Ladder.objects.filter(pk=ladder.pk).update(**rest)
     return None
 
@@ -159,11 +172,3 @@ def _games_against(first: Contender) -> dict[int, int]:
     pairs = HeadToHead.objects.filter(Q(first=first.version) | Q(second=first.version))
     rows = pairs.values_list("first", "second", "games", "batch")
     return {a if b == first.version else b: games for a, b, games, run in rows if run is None}
-
-
-def _last_match(league: League) -> int:
-    return league.matches.filter(kind=Match.Kind.LADDER).values_list("pk", flat=True).first() or 0
-
-
-def _played_lately(league: League) -> bool:
-    return Match.objects.filter(pk=_last_match(league), created_at__gt=timezone.now() - RESTING_PACE).exists()

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from arena.accounts.models import User
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import tick_soon
 from arena.leagues.models import CLOCKS, League, Membership, Revision
 from arena.translation.coded_messages import translated
 from arena.web.refusal import Refusal, TooMany
@@ -53,7 +53,7 @@ def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
         raise Refusal(_("That address is taken. Choose another."), "slug") from None
     Membership.objects.create(league=league, user=organiser, is_organiser=True)
     Revision.objects.create(league=league)
-    wake_worker()
+    tick_soon()
     return league
 
 

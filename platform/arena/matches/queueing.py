@@ -11,7 +11,7 @@ from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.models import Bot, Version
 from arena.bots.trust import barred_bots
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import live_hosts
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
@@ -45,7 +45,6 @@ def queue_matches(
         for match, table in zip(matches, tables, strict=True)
         for position, version in enumerate(table)
     )
-    wake_worker()
     return matches
 
 
@@ -74,6 +73,7 @@ def queue_friendly(user: User, bots: Sequence[Bot]) -> Match:
     if hosts and (barred := barred_bots(hosts).filter(pk__in=[bot.pk for bot in bots]).first()):
         raise Refusal(gettext("%(bot)s can't play while the site has no sandbox.") % {"bot": barred}, "bots")
     _check_quotas(user, league)
+    dispatch_soon()
     return queue_matches(
         league, [versions], Match.Kind.FRIENDLY, Match.Priority.SOMEONE_WAITS, requested_by=user
     )[0]

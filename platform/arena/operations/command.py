@@ -55,11 +55,10 @@ def add_address_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_workers_argument(parser: argparse.ArgumentParser) -> None:
-    cores = len(os.sched_getaffinity(0))
     parser.add_argument(
         "--workers",
         type=whole_number(1, 256),
-        default=min(cores, 8),
+        default=settings.SLOTS,
         help="ladder matches at a time; default: one for each core, up to 8",
     )
 

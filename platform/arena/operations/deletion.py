@@ -15,7 +15,7 @@ from arena.bots.store import store_program
 from arena.bots.teams import pass_to_teammate
 from arena.bots.versions import lock_bot
 from arena.courses.models import Grade
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import tick_soon
 from arena.jobs.discarding import discard_files
 from arena.jobs.models import Job
 from arena.leagues.models import League, new_invitation
@@ -54,7 +54,7 @@ def delete_account(user: User) -> None:
         elif link.remote_field.on_delete is models.SET_NULL:
             rows.update(**{link.name: None})
     erase_deleted_sources()
-    wake_worker()
+    tick_soon()
 
 
 def _require_successors(user: User) -> None:

@@ -19,7 +19,7 @@ from prometheus_client.registry import Collector
 from arena.accounts.authentication import viewer
 from arena.accounts.services import token_owner
 from arena.jobs.hosts import answering_hosts
-from arena.jobs.kinds import all_jobs
+from arena.jobs.life_cycle import all_jobs
 from arena.jobs.models import Job
 from arena.matches.models import Match, Participant
 from arena.web.middleware import Handler

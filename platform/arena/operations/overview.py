@@ -12,12 +12,12 @@ from django.utils.translation import gettext
 from arena.accounts.models import User
 from arena.bots.models import Check
 from arena.jobs import life_cycle
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import live_hosts
 from arena.jobs.models import Host, Job
 from arena.leagues.access import organised_leagues, require_organiser
-from arena.matches.lanes import in_languages_of
 from arena.matches.models import Match
+from arena.matches.playable import in_languages_of
 from arena.matches.selectors import with_bots
 from arena.tournaments.models import Fixture
 from arena.tournaments.services.actions import rerun
@@ -81,4 +81,4 @@ def retry(user: User, match: Match) -> None:
         rerun(user, fixture.tournament, match.pk)  # which its log shows
     elif not life_cycle.revive(match):
         raise Refusal(gettext("Match %(id)s has not failed.") % {"id": match.pk})
-    wake_worker()
+    dispatch_soon()

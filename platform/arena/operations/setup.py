@@ -26,16 +26,16 @@ def set_up_site(*, back_up: bool = True) -> None:
 def fill_site() -> None:
     add_default_leagues()
     for league in League.objects.all():
-        _furnish(league)
+        _start_ladder(league)
 
 
-def furnish_new_leagues() -> None:
+def add_house_bots_to_new_leagues() -> None:
     for league in League.objects.filter(ladder=None):
-        _furnish(league)
+        _start_ladder(league)
 
 
 @transaction.atomic
-def _furnish(league: League) -> None:
+def _start_ladder(league: League) -> None:
     League.objects.select_for_update(no_key=True).get(pk=league.pk)
     add_house_bots(league)
     Ladder.objects.get_or_create(league=league)

@@ -1,6 +1,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property
 
 from django.db import models
@@ -9,6 +10,7 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.bots.models import Version
+from arena.jobs.models import Job
 from arena.leagues.models import League
 from arena.matches.models import new_seed
 from tablic.deck import as_text, cards
@@ -37,6 +39,15 @@ def from_lines(text: str) -> list[Decision]:
         _ANSWERS[line] if line in _ANSWERS else Move(cards(line)[0], cards(line)[1:])
         for line in text.splitlines()
     ]
+
+
+class DealerJob(Job):
+    """Runs the bots of many people's games in one process, for as long as any of them is awake."""
+
+    LEASE = timedelta(seconds=6)  # people wait for it
+
+    def __str__(self) -> str:
+        return f"Dealer {self.pk}"
 
 
 class Table(models.Model):
@@ -72,9 +83,8 @@ class Table(models.Model):
     awake_until = models.DateTimeField(
         default=timezone.now, db_index=True, help_text="Until then it has a place, and its bots may run."
     )
-    dealer = models.UUIDField(null=True, help_text="The worker process that runs its bots.")
-    held_until = models.DateTimeField(
-        default=timezone.now, help_text="After that another dealer may take it."
+    dealer = models.ForeignKey(
+        DealerJob, models.SET_NULL, null=True, related_name="+", help_text="The job that runs its bots."
     )
 
     class Meta:

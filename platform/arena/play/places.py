@@ -4,11 +4,13 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from arena.jobs.broker import wake_dealer
+from arena.jobs.broker import dispatch_soon
+from arena.jobs.models import Job
 from arena.leagues.models import League
-from arena.play.models import Table
+from arena.play.models import DealerJob, Table
 
 IDLE = timedelta(minutes=3)
 VISITORS_SHARE = 0.75
@@ -25,9 +27,22 @@ def keep_awake(table: Table) -> bool:
             _extend(table)
     elif table.awake_until < now + IDLE * 0.9:  # spares most requests a write
         _extend(table)
-    if table.held_until <= now:
-        wake_dealer()
+    if not _dealers_at_work().filter(pk=table.dealer_id or 0).exists():
+        call_dealer(table)
     return True
+
+
+@transaction.atomic
+def call_dealer(table: Table) -> None:
+    """Queues a dealer for the table. One that is running already takes the table over from it."""
+    table.dealer = DealerJob.objects.create()
+    Table.objects.filter(pk=table.pk).update(dealer=table.dealer)
+    dispatch_soon()
+
+
+def _dealers_at_work() -> QuerySet[DealerJob]:
+    holds_lease = Q(status=Job.Status.RUNNING, lease_until__gt=timezone.now())
+    return DealerJob.objects.filter(Q(status=Job.Status.QUEUED) | holds_lease)
 
 
 def has_room(*, for_visitor: bool) -> bool:

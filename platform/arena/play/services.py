@@ -11,10 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.bots.models import Bot
-from arena.jobs.broker import wake_dealer
 from arena.play.access import Person, tables_of
-from arena.play.models import Table, as_line
-from arena.play.places import IDLE, has_room
+from arena.play.models import DealerJob, Table, as_line
+from arena.play.places import IDLE, call_dealer, has_room
 from arena.web.refusal import TooMany
 from tablic.errors import OutOfTurn
 from tablic.referee.decisions import Decision, make
@@ -39,8 +38,7 @@ def open_table(person: Person, bots: Sequence[Bot], *, teams: bool, seat: int, t
     finished = tables_of(person).filter(awaits=Table.Awaits.NOBODY).values_list("pk", flat=True)
     Table.objects.filter(pk__in=list(finished[MOST_FINISHED:])).delete()
     league, versions = bots[0].league, [bot.active_version for bot in bots]
-    wake_dealer()
-    return Table.objects.create(
+    table = Table.objects.create(
         league=league,
         user=person.user,
         visitor_secret="" if person.user else person.secret,
@@ -52,6 +50,8 @@ def open_table(person: Person, bots: Sequence[Bot], *, teams: bool, seat: int, t
         awaits=Table.Awaits.BOT if seat else Table.Awaits.PERSON,
         awake_until=timezone.now() + IDLE,
     )
+    call_dealer(table)
+    return table
 
 
 def decide(table: Table, step: int, decision: Decision) -> None:
@@ -88,6 +88,7 @@ def clear_old_tables() -> None:
     Table.objects.filter(
         Q(user=None) | Q(moved_at__lt=now - KEPT), moved_at__lt=now - KEPT_FOR_VISITORS, awake_until__lt=now
     ).delete()
+    DealerJob.objects.exclude(status=DealerJob.Status.RUNNING).filter(created_at__lt=now - IDLE).delete()
 
 
 def close_tables_with(bots: QuerySet[Bot]) -> None:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import dispatch_soon
 from arena.jobs.life_cycle import revive
 from arena.matches.models import Match
 from arena.replays.models import Review
@@ -34,4 +34,4 @@ def ask_for_review(user: User, match: Match, game: int) -> None:
         match=match, game=game, defaults={"requested_by": user, "created_at": now}
     )
     revive(review)
-    wake_worker()
+    dispatch_soon()

@@ -7,7 +7,7 @@ from django.utils.translation import gettext
 from arena.accounts.models import User
 from arena.bots.models import Version
 from arena.bots.trust import barred_bots
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import live_hosts
 from arena.web.refusal import Refusal, TooMany
 from arena.workbench.models import VersionTest
@@ -50,7 +50,7 @@ def start_test(
         >= MOST_UNFINISHED
     ):
         raise TooMany(gettext("You have as many tests running as you may. Let one end, or stop it."))
-    wake_worker()
+    dispatch_soon()
     return VersionTest.objects.create(
         league=league,
         requested_by=user,

@@ -20,6 +20,11 @@ from tests.arena.tournaments.cups import Cup
 from tests.mail_server import mail_server
 
 
+def watch_and_mail():
+    report_blockages()
+    mail.send_notices()
+
+
 def fail_three_times(match, wait):
     def broken(_):
         raise SandboxError("no room")
@@ -30,7 +35,7 @@ def fail_three_times(match, wait):
 
 
 def warnings(person):
-    report_blockages()
+    watch_and_mail()
     return Notice.objects.filter(user=person.user).count()
 
 
@@ -162,13 +167,13 @@ def test_one_broken_tournament_does_not_stop_the_others(teacher, bots, monkeypat
     assert (broken.status, sound.status, "can't move on" in caplog.text) == ("running", "finished", True)
 
 
-def test_a_ladder_match_that_has_waited_a_minute_goes_before_a_tournaments(teacher, bots, wait):
+def test_a_ladder_match_that_has_waited_a_minute_is_played_beside_a_tournaments(teacher, bots, wait, worker):
     Cup(teacher, bots(4))
     top_up()
     Match.objects.filter(kind="ladder").update(priority=Match.Priority.BACKGROUND)
+    assert [kind.task for kind, _ in worker.inbox()] == ["arena.play_tournament_match"] * 2
     wait(seconds=61)
-    top_up()
-    assert Match.objects.filter(kind="ladder").order_by("id")[0].priority == Match.Priority.SCHEDULED
+    assert [kind.task for kind, _ in worker.inbox()][2:] == ["arena.play_ladder_match"]
 
 
 def test_hidden_results_come_out_round_by_round(teacher, ana, bots):
@@ -230,11 +235,11 @@ def ana_with_mail(ana, settings):
 
 def test_entrants_get_the_start_and_the_result_by_mail_once(teacher, ana_with_mail, house, bots, mailoutbox):
     cup = Cup(teacher, [*bots(1), house["random"]], name="Kup\r\nBcc: x@example.org", zone="Asia/Tokyo")
-    report_blockages()
+    watch_and_mail()
     ReadersLanguage.objects.create(user=ana_with_mail.user, language="sr-latn")
     cup.play_on()
-    report_blockages()
-    report_blockages()
+    watch_and_mail()
+    watch_and_mail()
     start, result = mailoutbox
     assert (start.subject, start.recipients()) == (
         "Tablić Arena: Kup Bcc: x@example.org",
@@ -255,11 +260,11 @@ def test_mail_that_could_not_be_sent_is_tried_again(
     Cup(teacher, [*bots(1), house["random"]])
     with monkeypatch.context() as patch:
         patch.setattr(mail, "send_mail", refuse)
-        report_blockages()
-    report_blockages()
+        watch_and_mail()
+    watch_and_mail()
     assert mailoutbox == []
     wait(minutes=5)
-    report_blockages()
+    watch_and_mail()
     assert len(mailoutbox) == 1
 
 
@@ -281,8 +286,8 @@ def test_a_refused_mail_holds_up_no_other_and_is_tried_again_only_if_the_refusal
     with mail_server(refuse) as (port, inbox):
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", port
-        report_blockages()
+        watch_and_mail()
         assert [each["To"] for each in inbox] == ["boris@example.org"]
         wait(minutes=6)
-        report_blockages()
+        watch_and_mail()
     assert (len(refused), len(inbox)) == (tries, 1)

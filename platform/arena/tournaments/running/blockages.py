@@ -7,9 +7,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.jobs.models import Host
-from arena.matches.lanes import playable_on
 from arena.matches.models import Match
-from arena.tournaments.mail import send_notices
+from arena.matches.playable import playable_on
 from arena.tournaments.models import Tournament
 from arena.tournaments.running.advancing import failing_alone
 from arena.tournaments.selectors.receipts import receipts
@@ -60,12 +59,11 @@ def checks_awaited(tournament: Tournament) -> int:
 
 
 def report_blockages() -> None:
-    """Notifies the organisers once of each blockage, and sends the mail. It must run without a worker."""
+    """Notifies the organisers once of each blockage."""
     overdue = Q(status=Tournament.Status.SCHEDULED, starts_at__lt=timezone.now() - PATIENCE)
     for tournament in Tournament.objects.filter(Q(status__in=Tournament.LIVE) | overdue):
         with failing_alone(tournament.pk):
             _warn_organisers(tournament)
-    send_notices()
 
 
 def _warn_organisers(tournament: Tournament) -> None:

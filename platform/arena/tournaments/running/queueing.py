@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from arena.bots.models import Bot, Version
 from arena.jobs.hosts import live_hosts
-from arena.matches.lanes import playable_on
 from arena.matches.models import Match
+from arena.matches.playable import playable_on
 from arena.matches.queueing import queue_matches
 from arena.tournaments.models import Fixture, Tournament
 from tablic.tournament.fixture import MOST_EXTRA_DEALS, Part

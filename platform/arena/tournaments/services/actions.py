@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.jobs import life_cycle
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_organiser
 from arena.matches.models import Match
 from arena.tournaments.models import Entry, Fixture, Tournament
@@ -107,7 +107,7 @@ def reveal(user: User, tournament: Tournament, *, everything: bool = False, up_t
         tournament.save()
         one_round = phrase("Revealed round %(number)s.", number=number)
         log(tournament, phrase("Revealed all results.") if everything else one_round, user)
-    wake_worker()
+    tick_soon()
 
 
 def is_round_over(tournament: Tournament, number: int) -> bool:
@@ -188,7 +188,7 @@ def rerun(user: User, tournament: Tournament, match_id: int) -> None:
         raise Refusal(gettext("Only a match that the machine failed to play can be run again."))
     log(tournament, phrase("Ran match %(match)s again.", match=match_id), user, fixture.round)
     Tournament.objects.filter(pk=tournament.pk).update(warned=False)
-    wake_worker()
+    tick_soon()
 
 
 def award(user: User, tournament: Tournament, match_id: int, bot_id: int | None) -> None:

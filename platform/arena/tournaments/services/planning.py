@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
-from arena.jobs.broker import wake_worker
+from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_organiser
 from arena.leagues.models import League
 from arena.tournaments.models import LONGEST_NAME, Tournament
@@ -95,7 +95,7 @@ def _store(tournament: Tournament, given: Mapping[str, Any], leeway: timedelta) 
     if "bots" in given:
         _set_list(tournament, given["bots"])
     _check_format(tournament)
-    wake_worker()
+    tick_soon()
 
 
 def _schedule(tournament: Tournament) -> list[object]:

@@ -12,8 +12,8 @@ from django.db import DatabaseError, connection
 
 from arena.accounts.models import User
 from arena.jobs.hosts import answering_hosts
+from arena.jobs.life_cycle import requeue_interrupted
 from arena.jobs.models import Host
-from arena.operations import work
 from arena.operations.backups import restoring
 from arena.operations.backups.writing import back_up_database
 from arena.operations.command import ArenaCommand, sole_use_of_data_folder
@@ -43,7 +43,7 @@ class Command(ArenaCommand):
             restoring.restore_tables(Path(file), manifest)
             set_up_site(back_up=False)
             for host in Host.objects.all():
-                work.requeue_interrupted(host.name)
+                requeue_interrupted(host.name)
             Host.objects.all().delete()
         self.say(f"Restored the site as it was at {manifest['taken_at'][:19].replace('T', ' ')} UTC.")
 

@@ -3,6 +3,7 @@ import http.client
 import os
 import socket
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -10,10 +11,9 @@ from django.db import connection
 
 from arena.accounts.services import new_setup_path
 from arena.data_folder import locked
-from arena.jobs.broker import empty_file_broker
 from arena.jobs.hosts import announce_host, note_stop
+from arena.jobs.life_cycle import requeue_interrupted
 from arena.jobs.models import Host
-from arena.operations import work
 from arena.operations.command import (
     PREPARING_LOCK,
     ArenaCommand,
@@ -25,7 +25,7 @@ from arena.operations.command import (
 from arena.operations.preflight import require_broker, require_known_languages
 from arena.operations.setup import set_up_site
 from arena.operations.supervisor import Part, Supervisor
-from bots_sandbox.linux.workspace import remove_abandoned_workspaces
+from bots_sandbox.linux.workspace import LinuxWorkspace, remove_abandoned_workspaces
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _UNSAFE = """
@@ -53,11 +53,10 @@ class Command(ArenaCommand):
             require_broker()
             require_known_languages()
             unsafe = unsafe_no_sandbox or settings.UNSAFE_NO_SANDBOX
-            with Supervisor() as supervisor:
+            with _temporary_folder(), Supervisor() as supervisor:
                 machine = self._run(supervisor, host, listener, workers, unsafe=unsafe)
-            work.requeue_interrupted(machine.name)
+            requeue_interrupted(machine.name)
             note_stop(machine.name)
-            remove_abandoned_workspaces()
         self.say("Stopped. Everything is kept for the next start.")
 
     def _run(
@@ -78,9 +77,9 @@ class Command(ArenaCommand):
             set_up_site()
             machine = announce_host(slots, unsafe=unsafe)
             setup_path = new_setup_path()
-            empty_file_broker()
-            work.requeue_interrupted(machine.name)
-            work.tick()
+            for message in settings.BROKER_FOLDER.glob("*"):
+                message.unlink()
+            requeue_interrupted(machine.name)
         connection.close()
 
         supervisor.parts.append(Part(["worker", "--workers", str(slots)], environment))
@@ -103,6 +102,19 @@ class Command(ArenaCommand):
             self.say(f"Uploads are off, because there is no sandbox: {machine.sandbox_problem}.")
             self.say("`arena doctor` tells more. To run only your own trusted bots, add --unsafe-no-sandbox.")
         self.say(f"Its data is in {settings.DATA_FOLDER}. Ctrl-C stops it.")
+
+
+@contextlib.contextmanager
+def _temporary_folder() -> Iterator[None]:
+    """Gives the parts a TMPDIR that goes when they do, since they are killed and can't clear up."""
+    remove_abandoned_workspaces()
+    folder = LinuxWorkspace()
+    folder.root.chmod(0o711)  # the bots' user must get through
+    os.environ["TMPDIR"] = str(folder.root)
+    try:
+        yield
+    finally:
+        folder.remove()
 
 
 def _answers(address: str, port: int) -> bool:

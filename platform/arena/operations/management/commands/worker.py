@@ -1,6 +1,4 @@
 import contextlib
-import gc
-import multiprocessing
 import os
 import warnings
 from argparse import ArgumentParser
@@ -9,13 +7,9 @@ from typing import Any
 
 from celery.exceptions import SecurityWarning
 from django.conf import settings
-from django.db import connections
 
-from arena.jobs.broker import SHARED_QUEUE, app, queue_of, wake_worker
-from arena.jobs.hosts import announce_host, note_stop, own_host_name
-from arena.operations import work
+from arena.celery import app
 from arena.operations.command import ArenaCommand, add_workers_argument
-from arena.operations.preflight import require_known_languages, require_migrations, require_the_sites_files
 
 
 class Command(ArenaCommand):
@@ -25,27 +19,11 @@ class Command(ArenaCommand):
         add_workers_argument(parser)
 
     def handle(self, *args: Any, workers: int, **options: Any) -> None:
-        require_known_languages()
-        require_migrations()
-        require_the_sites_files()
-        with own_host_name() as name:
-            work.requeue_crashed(name)
-            announce_host(workers, unsafe=settings.UNSAFE_NO_SANDBOX, proving=True)
-            wake_worker(name)
-            self._work(name, workers)
-            work.requeue_interrupted(name)
-            note_stop(name)
-
-    def _work(self, name: str, workers: int) -> None:
+        settings.SLOTS = workers
         _give_way_to_pages()
-        connections.close_all()
-        warnings.simplefilter("ignore", SecurityWarning)  # about root: tasks carry no data, and bots drop it
-        # Otherwise the pool makes a temporary folder, which stays behind if the worker is killed.
-        vars(multiprocessing.current_process())["_config"]["tempdir"] = str(settings.DATA_FOLDER)
-        gc.freeze()  # or the collector would touch, and so copy, every page that the pool's processes share
+        warnings.simplefilter("ignore", SecurityWarning)  # about root: tasks carry only ids, and bots drop it
         app.Worker(
-            concurrency=workers + work.SPARE_PROCESSES,
-            queues=[SHARED_QUEUE, queue_of(name)],
+            autoscale=(workers + settings.PROCESSES_BESIDE_SLOTS, 1),
             quiet=True,
             redirect_stdouts=False,
             without_gossip=True,

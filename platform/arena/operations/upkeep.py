@@ -27,9 +27,9 @@ _BATCH = 500
 _FORGOTTEN_HOST = timedelta(days=30)
 
 
-def keep_house() -> None:
-    """Does nothing if some worker has done it lately."""
-    if cache.get("housekeeping") or not cache.add("housekeeping", True, _SECONDS_BETWEEN):
+def clear_away() -> None:
+    """Removes what has expired, unless some worker has done so lately."""
+    if cache.get("upkeep") or not cache.add("upkeep", True, _SECONDS_BETWEEN):
         return
     pruned = prune_ladder_records(settings.KEEP_DAYS) if settings.KEEP_DAYS else 0
     erase_deleted_sources()
@@ -39,12 +39,12 @@ def keep_house() -> None:
     forget_old_forms()
     clear_old_tables()
     Host.objects.filter(seen_at__lt=timezone.now() - _FORGOTTEN_HOST).delete()
-    logger.info("Kept house", extra={"pruned_matches": pruned, "removed_files": removed})
+    logger.info("Upkeep is done", extra={"pruned_matches": pruned, "removed_files": removed})
 
 
 def forget_erased_programs() -> None:
     """Removes them from this machine's cache, unless it has done so lately."""
-    if caches["requests"].add("cache tidied", True, _SECONDS_BETWEEN):
+    if caches["requests"].add("cache-tidied", True, _SECONDS_BETWEEN):
         file_cache.keep_only(lambda digests: StoredProgram.objects.only("pk").in_bulk(digests))
 
 

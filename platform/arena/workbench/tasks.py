@@ -1,7 +1,6 @@
 """A worker plays a test a few seconds at a time, so that all tests take turns and a crash loses little."""
 
 import time
-from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -9,10 +8,11 @@ from django.utils import timezone
 from arena.bots.models import Version
 from arena.bots.store import load_program
 from arena.bots.trust import barred_bots
-from arena.jobs.hosts import languages_beyond
+from arena.jobs.hosts import languages_not_ready_on
 from arena.jobs.kinds import JobKind
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
+from arena.jobs.tasks import declare
 from arena.translation.coded_messages import to_json
 from arena.workbench.models import VersionTest
 from arena.workbench.quotas import seconds_left
@@ -22,18 +22,14 @@ from tablic.testing.comparison import NEW, Comparison
 from tablic.testing.sprt import Verdict
 
 TURN_SECONDS = 4.0
-_SLOTS_FOR_A_TEST = 4
 
 
-def claimable_tests(host: Host) -> QuerySet[VersionTest]:
-    """The one that has waited longest goes first."""
-    running = VersionTest.objects.filter(status=VersionTest.Status.RUNNING, host=host.name)
-    if running.count() >= max(1, host.slots // _SLOTS_FOR_A_TEST):
-        return VersionTest.objects.none()
-    barred, beyond = barred_bots([host]), languages_beyond(host)
+def _suited_to(host: Host, tests: QuerySet[VersionTest]) -> QuerySet[VersionTest]:
+    """Picks the tests that the machine can play, with the one that has waited longest first."""
+    barred, lacking = barred_bots([host]), languages_not_ready_on(host)
     return (
-        VersionTest.objects.exclude(Q(new__bot__in=barred) | Q(old__bot__in=barred))
-        .exclude(Q(new__source__language__in=beyond) | Q(old__source__language__in=beyond))
+        tests.exclude(Q(new__bot__in=barred) | Q(old__bot__in=barred))
+        .exclude(Q(new__source__language__in=lacking) | Q(old__source__language__in=lacking))
         .order_by("not_before", "id")
     )
 
@@ -90,4 +86,14 @@ def _first_fault(test: VersionTest, reports: list[Report]) -> str:
     return ""
 
 
-KINDS: list[JobKind[Any]] = [JobKind(VersionTest, claimable_tests, play_turn)]
+VERSION_TESTS = declare(
+    JobKind(
+        task="arena.test_version",
+        jobs=VersionTest.objects.all,
+        suited_to=_suited_to,
+        work=play_turn,
+        weight=2,
+        beside_slots=lambda: 1,
+        most_slots=lambda slots: max(slots // 4 - 1, 0),
+    )
+)

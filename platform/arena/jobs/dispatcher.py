@@ -1,0 +1,73 @@
+"""Chooses the most needed jobs that a worker has room for, and sends each as a task with its id."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from arena.jobs import broker, life_cycle
+from arena.jobs.kinds import JobKind
+from arena.jobs.models import PROCESSES_FOR_UPKEEP, Host, Job
+
+Kind = JobKind[Any]
+
+RESEND_AFTER = timedelta(seconds=5)
+
+
+def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
+    """Fills a worker's room, and returns what it sent. What is not claimed soon is sent again."""
+    kinds = sorted(kinds, key=lambda kind: -kind.weight)
+    models = {kind: kind.jobs().model for kind in kinds}
+    queued = {
+        model for model in set(models.values()) if life_cycle.unsent(model._default_manager.all()).exists()
+    }
+    waiting = [kind for kind in kinds if models[kind] in queued]
+    if not waiting:
+        return []
+    sent: list[tuple[Kind, int]] = []
+    beside = {kind: kind.beside_slots() for kind in kinds}
+    with transaction.atomic():
+        Host.objects.select_for_update().filter(pk=host.pk).first()  # or two would see the same free slot
+        busy = _under_way(host, kinds)
+        while busy.total() < max(host.processes - PROCESSES_FOR_UPKEEP, 1):
+            slots = {kind: max(busy[kind] - beside[kind], 0) for kind in kinds}
+            has_slot = sum(slots.values()) < host.slots
+            fitting = [
+                kind
+                for kind in waiting
+                if busy[kind] < beside[kind] or (has_slot and slots[kind] < kind.most_slots(host.slots))
+            ]
+            if not fitting:
+                break
+            kind = min(fitting, key=lambda kind: (slots[kind] + 1) / kind.weight)
+            if job_id := _send_next(host, kind):
+                sent.append((kind, job_id))
+                busy[kind] += 1
+            else:
+                waiting.remove(kind)
+    return sent
+
+
+def _under_way(host: Host, kinds: Sequence[Kind]) -> Counter[Kind]:
+    """Counts the worker's sent and running jobs. One that is of two kinds counts for the first."""
+    held = Q(status=Job.Status.RUNNING) | life_cycle.is_sent()
+    found: dict[tuple[type[Job], int], Kind] = {}
+    for kind in kinds:
+        jobs = kind.jobs().filter(held, status__in=Job.UNFINISHED, host=host.name).order_by()
+        for job_id in jobs.values_list("pk", flat=True):
+            found.setdefault((jobs.model, job_id), kind)
+    return Counter(found.values())
+
+
+def _send_next(host: Host, kind: Kind) -> int | None:
+    unsent = life_cycle.unsent(kind.jobs())
+    while unsent.exists() and (job_id := kind.suited_to(host, unsent).values_list("pk", flat=True).first()):
+        job = life_cycle.unsent(unsent.model._default_manager.filter(pk=job_id))
+        if job.update(host=host.name, lease_until=timezone.now() + RESEND_AFTER):
+            broker.send(kind.task, job_id, host_name=host.name)
+            return int(job_id)
+    return None

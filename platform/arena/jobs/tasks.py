@@ -1,0 +1,34 @@
+"""The dispatcher's task, and the task that each kind of job is given."""
+
+from typing import Any
+
+from arena.celery import app
+from arena.jobs.dispatcher import send_jobs
+from arena.jobs.hosts import other_awake_hosts, this_host
+from arena.jobs.kinds import JobKind
+from arena.jobs.life_cycle import AnyJob
+
+KINDS: list[JobKind[Any]] = []
+
+
+def declare(kind: JobKind[AnyJob]) -> JobKind[AnyJob]:
+    """Makes a kind of job known to the dispatcher, and registers its task. Call it in an app's tasks.py."""
+
+    def do_job(job_id: int) -> None:
+        if job := kind.run(job_id, this_host()):
+            kind.afterwards(job)
+        dispatch()
+
+    app.task(do_job, name=kind.task)
+    KINDS.append(kind)
+    return kind
+
+
+@app.task(name="arena.dispatch")
+def dispatch() -> None:
+    here = this_host()
+    for kind in KINDS:
+        kind.refill()
+    for host in [here, *other_awake_hosts()]:
+        if not host.stopped:
+            send_jobs(host, KINDS)
