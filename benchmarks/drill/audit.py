@@ -8,11 +8,11 @@ from typing import Any
 
 from arena.bots.models import Version
 from arena.bots.store import load_program
-from arena.jobs.storage import DamagedFile
 from arena.ladder.models import Rating
 from arena.leagues.models import League
 from arena.matches.files import record_for
 from arena.matches.models import HeadToHead, Match, Participant
+from arena.storage.reading import DamagedFile
 from tablic.ratings import fit_deals
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay

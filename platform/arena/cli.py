@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
-from arena.jobs.outages import StoreUnavailable
+from arena.storage.outages import StoreUnavailable
 
 _USAGE = """Usage: arena COMMAND [OPTIONS]
 

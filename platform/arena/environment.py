@@ -106,7 +106,7 @@ def database(data_folder: Path) -> dict[str, Any]:
 def file_store(data_folder: Path) -> dict[str, Any]:
     if "://" not in text("ARENA_FILES"):
         folder = Path(text("ARENA_FILES") or data_folder / "files").expanduser().absolute()
-        return {"BACKEND": "arena.jobs.storage.WholeFileStorage", "OPTIONS": {"location": folder}}
+        return {"BACKEND": "arena.storage.disk.WholeFileStorage", "OPTIONS": {"location": folder}}
     bucket = url("ARENA_FILES", "s3")
     if not (bucket and bucket.netloc):
         raise ImproperlyConfigured("ARENA_FILES must name a bucket, like s3://arena.")
@@ -114,7 +114,7 @@ def file_store(data_folder: Path) -> dict[str, Any]:
         raise ImproperlyConfigured("S3 needs an extra. In the checkout, run: pip install '.[s3]'")
     endpoint = url("ARENA_S3_ENDPOINT", "https", "http")
     return {
-        "BACKEND": "arena.jobs.s3_storage.BucketStorage",
+        "BACKEND": "arena.storage.bucket.BucketStorage",
         "OPTIONS": {
             "bucket_name": bucket.netloc,
             "location": bucket.path.strip("/"),

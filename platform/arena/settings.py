@@ -61,6 +61,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "arena.web",
     "arena.translation",
+    "arena.storage",
     "arena.jobs",
     "arena.accounts",
     "arena.leagues",
@@ -73,6 +74,7 @@ INSTALLED_APPS = [
     "arena.replays",
     "arena.learn",
     "arena.play",
+    "arena.privacy",
     "arena.operations",
     "allauth",
     "allauth.account",

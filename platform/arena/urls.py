@@ -9,6 +9,7 @@ urlpatterns = [
     path("api/v1/", include("arena.api_urls")),
     re_path(r"^api/.*/$", no_such_route),
     path("", include("arena.operations.urls")),
+    path("", include("arena.privacy.urls")),
     path("", include("arena.accounts.urls")),
     path("", include("arena.leagues.urls")),
     path("", include("arena.bots.urls")),

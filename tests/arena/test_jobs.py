@@ -13,10 +13,10 @@ from django.utils import timezone
 from arena.bots.models import Check, Version
 from arena.bots.uploading import upload
 from arena.jobs import broker, life_cycle
-from arena.jobs.discarding import remove_discarded_files
 from arena.ladder.models import Ladder, Rating
 from arena.matches.models import HeadToHead, Match
 from arena.matches.queueing import queue_matches
+from arena.storage.discarding import remove_discarded_files
 from bots_sandbox import SandboxError
 from tablic.ratings import DealTotals, fit_deals
 from tests.arena.results import claimed, finish, rated_match, refit_stale_ladders, tick

@@ -19,9 +19,9 @@ from arena.bots.store import load_program, store_program
 from arena.jobs import broker, hosts, life_cycle
 from arena.jobs.logs import JobFields
 from arena.jobs.models import Host
-from arena.jobs.outages import is_outage
 from arena.ladder.scheduling import top_up
 from arena.matches.models import Match
+from arena.storage.outages import is_outage
 from bots_sandbox import Program
 from tests.arena.conftest import Worker
 from tests.arena.results import claimed, finish, made_up_version, rated_match, tick

@@ -12,13 +12,14 @@ from django.core.files.storage import default_storage
 from arena.accounts.models import User
 from arena.accounts.services import add_user
 from arena.bots.models import Bot
-from arena.jobs import file_cache
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
 from arena.matches.queueing import queue_matches
-from arena.operations.deletion import links_to_accounts
-from arena.operations.exporting import FIELDS, own_rows
 from arena.operations.upkeep import clear_away, forget_erased_programs
+from arena.privacy.deletion import links_to_accounts
+from arena.privacy.exporting import FIELDS, own_rows
+from arena.privacy.models import Export
+from arena.storage import file_cache
 from arena.web.refusal import Refusal
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
@@ -123,6 +124,41 @@ def test_an_export_holds_a_persons_own_things_and_no_secret(worker, rivals, ana)
     assert [ana.browser.post("/accounts/export/").status_code for _ in range(2)] == [200, 429]
 
 
+@pytest.fixture
+def every_export_is_large(monkeypatch):
+    monkeypatch.setattr("arena.privacy.exporting.MOST_FILES_IN_A_REQUEST", 0)
+
+
+@pytest.mark.usefixtures("every_export_is_large")
+def test_a_large_export_is_packed_once_by_a_worker_and_kept_for_a_day(worker, rivals, ana, boris):
+    page, download = "/accounts/export/packed/", "/accounts/export/packed/download/"
+    assert [ana.browser.post("/accounts/export/").url for _ in range(2)] == [page, page]
+    assert "packing them takes a while" in ana.browser.get(page).text
+    assert ana.browser.get(download).url == page
+    worker.do_all(Export)
+    path = Export.objects.get().path
+    assert download in ana.browser.get(page).text
+    files = unpacked(ana.browser.get(download).getvalue())
+    assert files[f"bots/{rivals[0].pk}-mine/v1/bot.py"] == talker("ana").encode()
+    assert boris.browser.get(download).url == page
+
+    housekeeping(hours=25)
+    assert "No zip is waiting" in ana.browser.get(page).text
+    housekeeping(hours=50)
+    assert not default_storage.exists(path)
+
+
+@pytest.mark.usefixtures("every_export_is_large")
+def test_a_packed_export_goes_with_its_account(worker, rivals, ana):
+    ana.browser.post("/accounts/export/")
+    worker.do_all(Export)
+    path = Export.objects.get().path
+    assert default_storage.exists(path)
+    delete(ana)
+    housekeeping(hours=25)
+    assert not default_storage.exists(path)
+
+
 def test_a_person_removed_from_a_private_league_exports_nothing_of_it(worker, teacher, ana, boris):
     league = teacher.new_league(is_public=False)
     ana.join(league)
@@ -146,6 +182,7 @@ def test_every_link_to_an_account_is_exported_by_fields_that_exist(ana):
         "courses.grade.member",  # organisers hand grades out
         "bots.bot.disqualified_by",  # the bot is someone else's
         "tournaments.entry.owner_at_start",  # it is in its bot's folder
+        "privacy.export.user",  # it is the export
         "accounts.user_groups.user",
         "accounts.user_user_permissions.user",
     }

@@ -10,8 +10,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from django.core.files.base import ContentFile
 
-from arena.jobs.outages import StoreUnavailable
-from arena.jobs.s3_storage import BucketStorage
+from arena.storage.bucket import BucketStorage
+from arena.storage.outages import StoreUnavailable
 from tests.end_to_end.main_job import upload_and_see_it_ranked
 from tests.end_to_end.running import free_port, wait_for
 from tests.end_to_end.servers import PgBouncer, Postgres, Redis, make_certificate

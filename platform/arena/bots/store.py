@@ -9,9 +9,9 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from arena.bots.models import StoredProgram
-from arena.jobs import file_cache
-from arena.jobs.discarding import keep_files
-from arena.jobs.storage import DamagedFile, open_stored
+from arena.storage import file_cache
+from arena.storage.discarding import keep_files
+from arena.storage.reading import DamagedFile, open_stored
 from bots_sandbox import Program
 from bots_sandbox.program import unzip_files, zip_files
 

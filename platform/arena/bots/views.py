@@ -15,8 +15,8 @@ from arena.bots.models import Bot
 from arena.bots.sources import source_files
 from arena.bots.trust import why_no_uploads
 from arena.jobs.hosts import offered_languages
-from arena.jobs.storage import DamagedFile
 from arena.leagues.access import visible_league
+from arena.storage.reading import DamagedFile
 from arena.web.confirming import confirmation
 from arena.web.errors import text_too_long
 from arena.web.pages import download, refusal_as_message

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from arena.bots.fingerprints import fingerprint, store_fingerprint, unpack
 from arena.bots.models import Fingerprint, Version
 from arena.bots.store import load_program
-from arena.jobs.storage import DamagedFile
 from arena.leagues.models import League
+from arena.storage.reading import DamagedFile
 from bots_sandbox.uploads import read_path
 from tablic.starters import STARTERS
 

@@ -12,7 +12,7 @@ from arena.bots.models import Version
 from arena.bots.sources import safe_name
 from arena.bots.store import load_program
 from arena.courses.models import Grade
-from arena.jobs.storage import DamagedFile
+from arena.storage.reading import DamagedFile
 from arena.web.sheets import sheet
 
 INDEX = "index.csv"

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import close_old_connections, connection
 
 from arena.jobs.hosts import answering_hosts
-from arena.jobs.outages import is_outage
+from arena.storage.outages import is_outage
 
 logger = logging.getLogger(__name__)
 

@@ -16,8 +16,8 @@ from django.utils import timezone
 
 from arena.jobs.logs import about
 from arena.jobs.models import Job, lately
-from arena.jobs.outages import is_outage
-from arena.jobs.storage import DamagedFile
+from arena.storage.outages import is_outage
+from arena.storage.reading import DamagedFile
 from bots_sandbox import SandboxError
 
 logger = logging.getLogger(__name__)

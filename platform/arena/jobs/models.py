@@ -81,13 +81,3 @@ class Host(models.Model):
     @property
     def sandboxed(self) -> bool:
         return not self.sandbox_problem and not self.unsafe
-
-
-class DiscardedFile(models.Model):
-    """Nothing names it any more. It stays a while, for a backup that is under way may still need it."""
-
-    path = models.CharField(max_length=300, primary_key=True)
-    discarded_at = models.DateTimeField(default=timezone.now, db_index=True)
-
-    def __str__(self) -> str:
-        return self.path

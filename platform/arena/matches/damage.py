@@ -8,8 +8,8 @@ from django.db.models import Q
 
 from arena.bots.models import StoredProgram, Version
 from arena.bots.store import is_damaged
-from arena.jobs.storage import DamagedFile, open_stored
 from arena.matches.models import Match, Participant
+from arena.storage.reading import DamagedFile, open_stored
 
 
 def damaged_files() -> Iterator[str]:

@@ -19,10 +19,10 @@ from django.http import Http404
 from django.utils.translation import gettext
 
 from arena.accounts.models import User
-from arena.jobs.discarding import discard_files
-from arena.jobs.storage import DamagedFile, open_stored
 from arena.matches.logs import KEPT_LADDER_LOGS, LogEntry, as_text, log_entries
 from arena.matches.models import Match, Participant
+from arena.storage.discarding import discard_files
+from arena.storage.reading import DamagedFile, open_stored
 from arena.web.refusal import Unavailable
 from tablic.referee import Report
 

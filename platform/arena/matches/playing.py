@@ -7,12 +7,12 @@ from itertools import islice
 from django.utils import timezone
 
 from arena.bots.store import load_program
-from arena.jobs.discarding import keep_files
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
 from arena.matches.files import remove_old_ladder_logs, store_log, store_record
 from arena.matches.models import Match, Participant
 from arena.matches.totals import add_to_totals
+from arena.storage.discarding import keep_files
 from arena.translation.coded_messages import to_json
 from tablic import referee
 from tablic.messages import message

@@ -5,7 +5,7 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext
 
-from arena.jobs.outages import is_outage
+from arena.storage.outages import is_outage
 
 logger = logging.getLogger(__name__)
 

@@ -11,12 +11,14 @@ from django.utils import timezone
 
 from arena.accounts.models import Attempts
 from arena.bots.models import StoredProgram
-from arena.jobs import file_cache
-from arena.jobs.discarding import discard_files, remove_discarded_files
 from arena.jobs.models import Host
 from arena.matches.models import Match, Participant
-from arena.operations.deletion import erase_deleted_sources
 from arena.play.services import clear_old_tables
+from arena.privacy.deletion import erase_deleted_sources
+from arena.privacy.models import Export
+from arena.privacy.services import forget_exports
+from arena.storage import file_cache
+from arena.storage.discarding import discard_files, remove_discarded_files
 from arena.web.repeated_forms import forget_old_forms
 
 logger = logging.getLogger(__name__)
@@ -33,6 +35,7 @@ def clear_away() -> None:
         return
     pruned = prune_ladder_records(settings.KEEP_DAYS) if settings.KEEP_DAYS else 0
     erase_deleted_sources()
+    forget_exports(Export.objects.filter(ended_at__lt=timezone.now() - Export.KEPT))
     removed = remove_discarded_files(_MOST_AT_ONCE)
     Attempts.objects.filter(until__lt=timezone.now()).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()

@@ -6,8 +6,6 @@ urlpatterns = [
     path("", views.home, name="home"),
     path("operations/", views.operations, name="operations"),
     path("matches/<id:match_id>/retry/", views.retry_match, name="retry"),
-    path("accounts/export/", views.export_data, name="export-data"),
-    path("accounts/delete/", views.delete_account, name="delete-account"),
     path("healthz", health.health),
     path("readyz", health.readiness),
     path("metrics", metrics.metrics),

@@ -1,29 +1,15 @@
-from datetime import timedelta
-
-from django.contrib import messages
-from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
-from django.http import FileResponse, HttpRequest, HttpResponse
-from django.http.response import HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.accounts.forms import DeletionForm
-from arena.accounts.limits import seconds_to_wait, too_many
-from arena.bots.sources import safe_name
 from arena.ladder.selectors import ranked
 from arena.matches.models import Match
 from arena.matches.selectors import visible_matches
-from arena.operations import deletion
 from arena.operations.context import usual_leagues
-from arena.operations.exporting import export
 from arena.operations.overview import overview, retry
 from arena.web.pages import page_of, refusal_as_message
-from arena.web.refusal import Refusal
-
-_MOST_EXPORTS = 3
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -61,31 +47,3 @@ def retry_match(request: HttpRequest, match_id: int) -> HttpResponse:
     with refusal_as_message(request):
         retry(signed_in(request), get_object_or_404(visible_matches(viewer(request)), pk=match_id))
     return redirect("operations")
-
-
-@require_POST
-@login_required
-def export_data(request: HttpRequest) -> HttpResponseBase:
-    user = signed_in(request)
-    if seconds := seconds_to_wait(f"export {user.pk}", _MOST_EXPORTS, timedelta(minutes=15)):
-        return too_many(request, seconds)
-    name = f"tablic-arena-{safe_name(user.username)}.zip"
-    return FileResponse(export(user), as_attachment=True, filename=name)
-
-
-@login_required
-def delete_account(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    form = DeletionForm(user, request.POST if request.method == "POST" else None)
-    if form.is_bound and (seconds := seconds_to_wait(f"deletion {user.pk}", 10, timedelta(minutes=5))):
-        return too_many(request, seconds)  # or a borrowed browser could guess at the password here
-    if form.is_valid():
-        try:
-            deletion.delete_account(user)
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
-        else:
-            logout(request)
-            messages.success(request, gettext("Your account is deleted."))
-            return redirect("home")
-    return render(request, "operations/delete_account.html", {"form": form})

@@ -14,7 +14,6 @@ from arena.accounts.authentication import viewer
 from arena.accounts.models import User
 from arena.bots.access import visible_bot
 from arena.bots.store import packed_files
-from arena.jobs.storage import DamagedFile
 from arena.leagues.access import visible_league, visible_leagues
 from arena.leagues.models import League
 from arena.play.access import person_asking, playable_bots, tables_of, with_bots
@@ -24,6 +23,7 @@ from arena.play.seat_view import frames_from
 from arena.play.services import KEPT, KEPT_FOR_VISITORS, MOST_FINISHED, open_table
 from arena.play.words import play_words
 from arena.replays.showing import site_words
+from arena.storage.reading import DamagedFile
 from arena.web.confirming import confirmation
 from arena.web.converters import ID_PATTERN
 from arena.web.refusal import Refusal, Unavailable

@@ -5,10 +5,10 @@ from typing import Any
 from django.utils.translation import npgettext, pgettext
 
 from arena.accounts.models import User
-from arena.jobs.storage import DamagedFile
 from arena.matches.files import log_entries_of_game, record_of_game
 from arena.matches.logs import LogEntry
 from arena.matches.models import Match
+from arena.storage.reading import DamagedFile
 from arena.translation.coded_messages import translated
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay

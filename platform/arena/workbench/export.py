@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
-from arena.jobs.storage import DamagedFile
 from arena.leagues.models import League
 from arena.matches.files import games_of, record_head
 from arena.matches.models import Match
 from arena.matches.selectors import league_matches_for
+from arena.storage.reading import DamagedFile
 
 MOST_MATCHES = 200
 

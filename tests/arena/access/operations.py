@@ -10,6 +10,8 @@ TABLE = [
     ("GET /readyz", SITE, ANYONE),
     ("GET /accounts/delete/", SITE, SIGNED_IN),
     ("POST /accounts/export/", SITE, SIGNED_IN),
+    ("GET /accounts/export/packed/", SITE, SIGNED_IN),
+    ("GET /accounts/export/packed/download/", SITE, SIGNED_IN),
     # These exist only on a site that sends mail: see test_mail.py.
     *(
         (f"GET /accounts/{path}/", SITE, set())

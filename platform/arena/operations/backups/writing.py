@@ -23,8 +23,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from arena.jobs.storage import WholeFileStorage
 from arena.operations.backups import tables
+from arena.storage.disk import WholeFileStorage
 
 logger = logging.getLogger(__name__)
 

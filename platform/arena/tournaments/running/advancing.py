@@ -12,9 +12,9 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from arena.jobs.outages import is_outage
 from arena.matches.models import Match
 from arena.matches.totals import count_revealed_results
+from arena.storage.outages import is_outage
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.running.ending import finish, publish, recall_matches
 from arena.tournaments.running.queueing import queue_length, queue_next_matches

@@ -13,8 +13,8 @@ from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
 from arena.data_folder import locked
-from arena.jobs import file_cache
 from arena.operations.command import PREPARING_LOCK, ArenaCommand, add_address_arguments, listen
+from arena.storage import file_cache
 
 
 class Command(ArenaCommand):

@@ -11,7 +11,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from storages.backends.s3 import S3Storage
 
-from arena.jobs.outages import StoreUnavailable
+from arena.storage.outages import StoreUnavailable
 
 
 class BucketStorage(S3Storage):  # type: ignore[misc]

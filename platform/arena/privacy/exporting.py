@@ -9,14 +9,13 @@ from typing import IO, Any
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet, Sum
 
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
-from arena.bots.models import Bot, Check, Upload
+from arena.bots.models import Bot, Check, Upload, Version
 from arena.bots.sources import safe_name
 from arena.bots.store import load_program
-from arena.jobs.storage import DamagedFile
 from arena.ladder.models import PastRating
 from arena.leagues.access import visible_leagues
 from arena.matches.files import log_of
@@ -24,10 +23,13 @@ from arena.matches.models import Match, Participant
 from arena.matches.selectors import of_bot, visible_matches
 from arena.play.models import Table
 from arena.replays.models import Review
+from arena.storage.reading import DamagedFile
 from arena.tournaments.models import Entry, Event, Notice
 from arena.translation.models import ReadersLanguage
 from arena.workbench.models import VersionTest
 
+MOST_FILES_IN_A_REQUEST = 300
+_MOST_BYTES_IN_A_REQUEST = 32 << 20
 _JOB = "status created_at ended_at"
 FIELDS = {
     "accounts.user": "username first_name last_name email is_organiser is_active date_joined last_login",
@@ -76,6 +78,18 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
         "replays.review.requested_by": Review.objects.filter(requested_by=user, match__in=matches),
         "play.table.user": Table.objects.filter(user=user, league__in=leagues),
     }
+
+
+def is_large(user: User) -> bool:
+    """Says whether packing would read too many stored files, or too much, to do within a request."""
+    bots = visible_bots(user).owned_by(user)
+    sources = Version.objects.filter(bot__in=bots).aggregate(
+        files=Count("pk"), size=Sum("source__size", default=0)
+    )
+    logs = Participant.objects.filter(bot__in=bots).exclude(log_path="").count()
+    return bool(
+        sources["files"] + logs > MOST_FILES_IN_A_REQUEST or sources["size"] > _MOST_BYTES_IN_A_REQUEST
+    )
 
 
 def export(user: User) -> IO[bytes]:

@@ -7,7 +7,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
-from arena.jobs.models import DiscardedFile
+from arena.storage.models import DiscardedFile
 
 GRACE = timedelta(days=1)
 

@@ -1,45 +1,17 @@
-"""The file store on a local or shared disk, and reading from any store."""
+"""The file store on a local or shared disk."""
 
-import contextlib
 import errno
-import gzip
 import os
 import tempfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage, default_storage
-from django.utils.translation import gettext
+from django.core.files.storage import FileSystemStorage
 
-from arena.jobs.outages import StoreUnavailable
-from arena.web.refusal import Unavailable
+from arena.storage.outages import StoreUnavailable
 
 _OUTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO, errno.ESTALE, errno.ETIMEDOUT)
-
-
-class DamagedFile(Unavailable):
-    """A stored file is missing or unreadable. It is the machine's fault, never a bot's."""
-
-    def __init__(self, path: str) -> None:
-        message = gettext(
-            "The stored file %(path)s is missing or damaged. That is the server's fault, and no bot's. "
-            "The site's operator can restore it from a backup."
-        )
-        super().__init__(message % {"path": path})
-        self.path = path
-
-
-@contextlib.contextmanager
-def open_stored(path: str) -> Iterator[IO[bytes]]:
-    """Opens a file of the store. Raises DamagedFile if it is missing, or if the block fails to unpack it."""
-    try:
-        with default_storage.open(path) as file:
-            yield file
-    except (FileNotFoundError, EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise DamagedFile(path) from error
 
 
 class WholeFileStorage(FileSystemStorage):

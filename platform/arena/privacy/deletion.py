@@ -16,12 +16,14 @@ from arena.bots.teams import pass_to_teammate
 from arena.bots.versions import lock_bot
 from arena.courses.models import Grade
 from arena.jobs.broker import tick_soon
-from arena.jobs.discarding import discard_files
 from arena.jobs.models import Job
 from arena.leagues.models import League, new_invitation
 from arena.leagues.services import note_change
 from arena.matches.models import Participant
 from arena.play.services import close_tables_with
+from arena.privacy.models import Export
+from arena.privacy.services import forget_exports
+from arena.storage.discarding import discard_files
 from arena.tournaments.models import Entry, Tournament
 from arena.web.refusal import Refusal
 from arena.web.text import searchable
@@ -47,6 +49,7 @@ def delete_account(user: User) -> None:
     shell.save()
     for bot_id in Bot.objects.filter(owner=user).values_list("pk", flat=True):
         _hand_on_or_retire(lock_bot(bot_id))
+    forget_exports(Export.objects.filter(user=user))
     for link in links_to_accounts():
         rows = link.model._base_manager.filter(**{link.name: user})
         if link.remote_field.on_delete is models.CASCADE:

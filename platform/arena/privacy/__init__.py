@@ -1,0 +1,1 @@
+"""Exporting and deleting what the site holds about a person."""
