@@ -7,13 +7,13 @@ RUN apt-get update \
 
 WORKDIR /app
 COPY requirements requirements
-RUN pip install --no-cache-dir --requirement requirements/site.txt
+RUN pip install --no-cache-dir --requirement requirements/image.txt
 COPY pyproject.toml hatch_build.py README.md ./
 COPY bots_sandbox bots_sandbox
 COPY engine engine
 COPY platform platform
 COPY docs docs
-RUN pip install --no-cache-dir --constraint requirements/dev.txt '.[s3]'
+RUN pip install --no-cache-dir --no-deps .
 
 RUN useradd --create-home --uid 1000 arena && install --directory --owner arena --mode 700 /data /files
 USER 1000

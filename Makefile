@@ -49,9 +49,10 @@ lint: install
 	$(BIN)/arena makemigrations --check --dry-run
 
 # Rewrites the pinned lists from pyproject.toml. Needs uv.
-lock: COMPILE = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+lock: COMPILE = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --generate-hashes pyproject.toml
 lock:
 	$(COMPILE) --output-file requirements/site.txt
+	$(COMPILE) --extra s3 --constraint requirements/site.txt --output-file requirements/image.txt
 	$(COMPILE) --all-extras --group dev --constraint requirements/site.txt --output-file requirements/dev.txt
 
 .venv/site.stamp: pyproject.toml requirements/site.txt

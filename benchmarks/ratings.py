@@ -16,7 +16,7 @@ from random import Random
 
 import numpy as np
 
-from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, fill_table, in_order_of_need
+from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, choose_opponents, in_order_of_need
 from tablic import BASIC, Game, Move, Seating, best_move
 from tablic.ratings import DealTotals, Rating, fit, fit_deals
 
@@ -69,7 +69,7 @@ def ladder(seed: int, games: int) -> tuple[list[float], list[bool]]:
             for bot in range(BOTS)
         ]
         first = in_order_of_need(field, Counter(recent))[0]
-        a, b = (each.version for each in fill_table(first, field, met[first.version], 2, lots))
+        a, b = (each.version for each in choose_opponents(first, field, met[first.version], 2, lots))
         totals.add((a, b, wins) for wins in random.binomial(2, chance(strengths[a] - strengths[b]), DEALS))
         met[a][b] = met[b][a] = met[a][b] + 2 * DEALS
         recent.append(a)

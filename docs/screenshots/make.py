@@ -15,7 +15,7 @@ from arena.accounts.services import add_user
 from arena.bots.models import Bot, Version
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
-from arena.play.models import Table
+from arena.play.models import HumanGame
 
 Version.objects.update(faulty_streak=99)
 ana, house = add_user("ana"), {bot.name: bot for bot in Bot.objects.filter(league__slug="basic")}
@@ -23,7 +23,7 @@ queue_friendly(ana, [house["careful"], house["greedy"]])
 Match.objects.update(seed="a" * 64)
 league = house["careful"].league
 bots = [house[name].active_version for name in ("random", "careful", "greedy")]
-Table.objects.create(
+HumanGame.objects.create(
     key="shown", user=ana, league=league, rules_json=league.rules_json, target=21, seed="SEED",
     awaits="bot", seat=3, teams=True, first_bot=bots[0], second_bot=bots[1], third_bot=bots[2],
 )

@@ -4,7 +4,7 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -14,6 +14,7 @@ _SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
 def text(name: str, default: str = "") -> str:
+    """Reads a variable as it is. django-environ's own reader takes a secret that starts with $ for a name."""
     return os.environ.get(name, "").strip() or default
 
 
@@ -28,11 +29,11 @@ def words(name: str) -> list[str]:
 
 
 def flag(name: str) -> bool:
-    return text(name).lower() in ("1", "true", "yes", "on")
+    return bool(environ.Env.parse_value(text(name), bool))
 
 
 def choice(name: str, *choices: str) -> str:
-    """The first is the default."""
+    """Reads one of the choices. The first is the default."""
     value = text(name, choices[0])
     if value.lower() not in choices:
         raise ImproperlyConfigured(f"{name} must be {' or '.join(choices)}, not {value!r}.")
@@ -47,7 +48,7 @@ def number(name: str, default: int, least: int, most: int) -> int:
 
 
 def url(name: str, *schemes: str) -> SplitResult | None:
-    """Its errors never quote it, since it may hold a password."""
+    """Reads a URL. Errors never quote it, since it may hold a password."""
     if not text(name):
         return None
     starts = tuple(f"{scheme}://" for scheme in schemes)
@@ -127,24 +128,20 @@ def file_store(data_folder: Path) -> dict[str, Any]:
 
 
 def mail_server() -> dict[str, Any]:
-    """Django's settings for it; none if there is no server."""
+    """Returns Django's settings for the mail server, if there is one."""
     if not (server := url("ARENA_EMAIL_URL", *_SMTP_PORTS)):
         return {}
     required("ARENA_URL", "For the links in its mail, ARENA_EMAIL_URL")
-    return {
-        "EMAIL_HOST": server.hostname,
+    given: dict[str, Any] = environ.Env.email_url_config(server.geturl())
+    return given | {
         "EMAIL_PORT": server.port or _SMTP_PORTS[server.scheme],
-        "EMAIL_HOST_USER": unquote(server.username or ""),
-        "EMAIL_HOST_PASSWORD": unquote(server.password or ""),
-        "EMAIL_USE_TLS": server.scheme == "smtp+tls",
-        "EMAIL_USE_SSL": server.scheme == "smtp+ssl",
         "EMAIL_TIMEOUT": 10,
         "DEFAULT_FROM_EMAIL": required("ARENA_EMAIL_FROM", "ARENA_EMAIL_URL"),
     }
 
 
 def identity_providers() -> list[dict[str, Any]]:
-    """As allauth describes them."""
+    """Lists the single sign-on provider, if there is one, as allauth wants it."""
     if not (issuer := url("ARENA_OIDC_URL", "https", "http")):
         return []
     return [

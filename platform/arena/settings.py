@@ -4,6 +4,8 @@ import os
 import sys
 from urllib.parse import urlsplit
 
+from csp.constants import NONE, SELF
+
 from arena import environment as env
 from arena.data_folder import open_data_folder, secret_key
 from tablic import viewer
@@ -15,7 +17,7 @@ SIGN_UP = env.choice("ARENA_SIGN_UP", "open", "invited", "sso")
 CLASS_SIZE = env.number("ARENA_CLASS_SIZE", 100, 1, 100_000)
 LEASE_SECONDS = env.number("ARENA_LEASE_SECONDS", 30, 4, 3600)
 KEEP_DAYS = env.number("ARENA_KEEP_DAYS", 0, 0, 36500)
-MOST_TABLES = env.number("ARENA_TABLES", 40, 0, 200)
+MOST_HUMAN_GAMES = env.number("ARENA_TABLES", 40, 0, 200)
 METRICS_TOKEN = env.text("ARENA_METRICS_TOKEN")
 WEB_PROCESSES = env.number("ARENA_WEB_PROCESSES", 2, 1, 64)
 SLOTS = env.number("ARENA_SLOTS", min(len(os.sched_getaffinity(0)), 8), 1, 256)
@@ -41,6 +43,15 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else No
 SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]  # probes come from behind the proxy
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if _HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+# Should users' text ever slip into a page as markup, it still can't run or call out.
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "form-action": [SELF],
+        **{name: [NONE] for name in ("object-src", "base-uri", "frame-ancestors")},
+    }
+}
 
 _MAIL_SERVER = env.mail_server()
 globals().update(_MAIL_SERVER)
@@ -96,7 +107,7 @@ MIDDLEWARE = [
     "arena.web.middleware.see_through_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "arena.web.middleware.content_security_policy",
+    "arena.web.middleware.ContentSecurityPolicy",
     "arena.web.middleware.refuse_huge_requests",
     "arena.web.repeated_forms.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -18,11 +18,11 @@ from arena.ladder.models import Rating
 from arena.matches.models import Batch, Match, Participant
 from tests.arena import access
 from tests.arena.access import (
-    CONFIDED,
     LEAGUE,
     MATCH,
     ORGANISER,
     OWNER,
+    OWNER_OR_ORGANISER,
     RATINGS,
     ROLES,
     SITE,
@@ -89,7 +89,7 @@ def scene(request, worker, monkeypatch):
         str(SECRET_RATING): audience(RATINGS, request.param),
         Match.objects.get(pk=match).seed: audience(MATCH, request.param),
         failed.seed: set(),
-        **dict.fromkeys(["secret log", "secret source", "secret_error", "secret fault"], CONFIDED),
+        **dict.fromkeys(["secret log", "secret source", "secret_error", "secret fault"], OWNER_OR_ORGANISER),
         "secret failure": ORGANISER,
         league.invitation: ORGANISER,
         bot.team_invitation: OWNER,
@@ -108,8 +108,8 @@ def scene(request, worker, monkeypatch):
         monkeypatch=monkeypatch,
     )
     for part in PARTS:
-        if hasattr(part, "furnish"):
-            part.furnish(stage)
+        if hasattr(part, "add_to_scene"):
+            part.add_to_scene(stage)
     return stage
 
 

@@ -11,7 +11,7 @@ from arena.bots.models import Bot
 from arena.jobs.models import Host
 from arena.ladder import pairing, rating, scheduling
 from arena.ladder.models import Ladder, Rating
-from arena.ladder.pairing import Contender, fill_table
+from arena.ladder.pairing import Contender, choose_opponents
 from arena.ladder.scheduling import top_up
 from arena.leagues.models import League
 from arena.matches.models import Match
@@ -190,7 +190,9 @@ def test_near_opponents_come_up_most_unless_they_have_been_met_often():
     )
 
     def drawn(games_against):
-        return Counter(fill_table(first, others, games_against, 2, Random(n))[1].version for n in range(500))
+        return Counter(
+            choose_opponents(first, others, games_against, 2, Random(n))[1].version for n in range(500)
+        )
 
     assert 0 < 5 * drawn({})[1] < drawn({})[2]
     assert 5 * drawn({2: 400})[2] < drawn({2: 400})[3]
@@ -199,20 +201,24 @@ def test_near_opponents_come_up_most_unless_they_have_been_met_often():
 def test_two_bots_of_one_person_never_share_a_table_of_three():
     first, *others = (Contender(number, owner, 1500, 80, 50) for number, owner in enumerate([1, 1, 2, 2]))
     others.append(Contender(8, 3, 1500, 80, 50, teammates=frozenset([1])))
-    assert fill_table(first, others, {}, 3, Random(0)) is None
+    assert choose_opponents(first, others, {}, 3, Random(0)) is None
     house_bot = Contender(9, None, 900, 80, 50)
-    assert [each.owner for each in fill_table(first, [*others, house_bot], {}, 3, Random(0))] == [1, 2, None]
+    assert [each.owner for each in choose_opponents(first, [*others, house_bot], {}, 3, Random(0))] == [
+        1,
+        2,
+        None,
+    ]
 
 
 def test_opponents_are_chosen_outside_any_transaction_and_an_overtaken_choice_is_dropped(worker, house):
     depths = []
 
-    def overtaken(*arguments, real=scheduling.fill_table):
+    def overtaken(*arguments, real=scheduling.choose_opponents):
         depths.append(len(connection.atomic_blocks))
         rated_match(house["greedy"].active_version, house["random"].active_version)
         return real(*arguments)
 
-    with mock.patch.object(scheduling, "fill_table", overtaken):
+    with mock.patch.object(scheduling, "choose_opponents", overtaken):
         top_up()
     assert (depths, Match.objects.count()) == ([len(connection.atomic_blocks)], 1)
 

@@ -19,7 +19,7 @@ from arena.matches.models import Match
 from arena.play import services
 from arena.play.dealer import Dealer
 from arena.play.judging import judge
-from arena.play.models import DealerJob, Table
+from arena.play.models import DealerJob, HumanGame
 from arena.play.tasks import DEALERS
 from tablic import BASIC, CLASSIC, DECK, Move, Round, card, cards
 from tests.bots import scripted
@@ -59,7 +59,7 @@ def ask_for_table(browser, *bots, seating=None, seat=0):
 class Seat:
     def __init__(self, browser, *bots, **options):
         self.browser, self.url = browser, ask_for_table(browser, *bots, **options).url
-        self.row = Table.objects.filter(key=self.url.split("/")[2])
+        self.row = HumanGame.objects.filter(key=self.url.split("/")[2])
         self.row.update(seed="play")
 
     def state(self, query=""):
@@ -246,7 +246,7 @@ def test_a_slow_bot_holds_up_no_other_table(ana, worker, house, dealer):
 def test_a_fault_wins_the_game_and_is_explained_to_the_bots_owner_alone(ana, boris, worker, house, dealer):
     bot = worker.ready(ana, scripted("if request['players'] == 3: sys.exit('my secret')", on="start"))
     own, other = (Seat(each.browser, bot, house["greedy"]) for each in (ana, boris))
-    turn_until(dealer, lambda: not Table.objects.exclude(awaits="nobody").exists())
+    turn_until(dealer, lambda: not HumanGame.objects.exclude(awaits="nobody").exists())
     end = own.state()["frames"][-1]
     assert (end["fault"], end["places"], "my secret" in end["message"]) == ("crash", [1, 3, 1], True)
     assert "my secret" not in json.dumps(other.state())
@@ -289,7 +289,7 @@ def test_a_person_has_three_open_tables_and_giving_one_up_makes_room(house):
 
 
 def test_a_full_site_keeps_places_for_accounts_and_a_sleeping_table_waits_for_one(ana, house, settings):
-    settings.MOST_TABLES = 4
+    settings.MOST_HUMAN_GAMES = 4
     sleeper, *_ = (Seat(Client(), house["greedy"]) for _ in range(3))
     assert "tables are taken" in ask_for_table(Client(), house["greedy"]).text
     own = Seat(ana.browser, house["greedy"])
@@ -312,11 +312,11 @@ def test_old_tables_and_those_of_an_erased_bot_are_cleared(ana, house):
     seats = [Seat(browser, house["greedy"]) for browser, _ in ages]
     for seat, (_, days) in zip(seats, ages, strict=True):
         seat.row.update(moved_at=timezone.now() - timedelta(days=days), awake_until=LONG_AGO)
-    services.clear_old_tables()
+    services.clear_old_games()
     assert [seat.row.exists() for seat in seats] == [True, False, True, False]
     Seat(Client(), house["greedy"], house["random"])
-    services.close_tables_with(Bot.objects.filter(name="random"))
-    assert Table.objects.count() == 2
+    services.close_games_with(Bot.objects.filter(name="random"))
+    assert HumanGame.objects.count() == 2
 
 
 def test_a_finished_game_is_listed_with_its_result(ana, house, dealer):

@@ -1,6 +1,7 @@
 """The project installed into an empty venv, away from the checkout. These tests need a package index."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -37,15 +38,10 @@ def repository(tmp_path):
 def installed(folder, *arguments, python=sys.executable):
     run(python, "-m", "venv", "--without-pip", folder / "venv")
     pip = (sys.executable, "-m", "pip", "--python", folder / "venv/bin/python")
-    run(
-        *pip,
-        "install",
-        "--quiet",
-        "--no-compile",
-        "--constraint",
-        ROOT / "requirements/site.txt",
-        *arguments,
-    )
+    pinned = (ROOT / "requirements/site.txt").read_text()
+    # With hashes, pip would want one for our own package too.
+    (folder / "versions.txt").write_text(re.sub(r" \\\n +--hash=\S+", "", pinned))
+    run(*pip, "install", "--quiet", "--no-compile", "--constraint", folder / "versions.txt", *arguments)
     return [str(folder / "venv/bin/arena")]
 
 

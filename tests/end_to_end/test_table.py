@@ -37,7 +37,7 @@ from arena.bots.store import store_program
 from arena.bots.versions import add_version, choose_version
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
-from arena.play.models import Table, as_line
+from arena.play.models import HumanGame, as_line
 from tablic.referee.decisions import make
 from django.contrib.sessions.backends.db import SessionStore
 from bots_sandbox import Program
@@ -53,13 +53,13 @@ Version.objects.update(faulty_streak=99)  # the ladder rests
 queue_friendly(ana, [Bot.objects.get(pk=bot.pk), random])
 Match.objects.update(seed="watch", deals=1, target=1)
 terms = dict(league=bot.league, rules_json=bot.league.rules_json, target=1, seed="sit4")
-Table.objects.create(user=ana, first_bot=version, seat=0, awaits="person", **terms)
+HumanGame.objects.create(user=ana, first_bot=version, seat=0, awaits="person", **terms)
 for key in ("tabs", "asked", "tally"):
     seated = dict(first_bot=random.active_version, seat=0, awaits="person")
-    Table.objects.create(key=key, visitor_secret="guest", **seated, **terms)
+    HumanGame.objects.create(key=key, visitor_secret="guest", **seated, **terms)
 goals = dict(asked=lambda game: game.round.pending, tally=lambda game: len(game.rounds) > 1)
 for key, is_reached in goals.items():
-    table = Table.objects.get(key=key)
+    table = HumanGame.objects.get(key=key)
     table.target = 21
     game = table.game()
     while not (is_reached(game) and game.round.seat == 0):

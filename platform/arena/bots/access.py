@@ -30,6 +30,15 @@ def require_owner(user: User | None, bot: Bot) -> None:
         raise PermissionDenied(_("Only its owners can change this bot."))
 
 
+def can_see_private_details(user: User | None, bot: Bot) -> bool:
+    """Says whether the user may read the bot's errors, logs and faults."""
+    return bot.is_owned_by(user) or bot.league.is_organised_by(user)
+
+
+def can_see_source(user: User | None, bot: Bot) -> bool:
+    return bot.source_is_public or can_see_private_details(user, bot)
+
+
 def require_source(user: User | None, bot: Bot) -> None:
-    if not bot.shows_source_to(user):
+    if not can_see_source(user, bot):
         raise PermissionDenied(_("Only its owners and the league's organisers can see this bot's source."))

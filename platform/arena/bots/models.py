@@ -126,13 +126,6 @@ class Bot(models.Model):
     def is_owned_by(self, user: User | None) -> bool:
         return user is not None and (user.pk == self.owner_id or self.pk in user.team_bot_ids)
 
-    def confides_in(self, user: User | None) -> bool:
-        """Whether the user may read its errors, logs and faults."""
-        return self.is_owned_by(user) or self.league.is_organised_by(user)
-
-    def shows_source_to(self, user: User | None) -> bool:
-        return self.source_is_public or self.confides_in(user)
-
 
 class Version(models.Model):
     class Status(models.TextChoices):

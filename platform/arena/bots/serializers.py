@@ -3,6 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from arena.accounts.authentication import viewer
+from arena.bots.access import can_see_private_details
 from arena.bots.forms import PASTED_SUFFIXES, file_or_pasted
 from arena.bots.models import Bot, Version
 
@@ -49,7 +50,7 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
 
     def to_representation(self, instance: Bot) -> dict[str, Any]:
         data = super().to_representation(instance)
-        if not instance.confides_in(viewer(self.context["request"])):
+        if not can_see_private_details(viewer(self.context["request"]), instance):
             for version in data["versions"]:
                 del version["error"]
         return data

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from arena.accounts.authentication import signed_in, viewer
 from arena.accounts.models import User
 from arena.bots import access, standing, teams, uploading
+from arena.bots.access import can_see_private_details
 from arena.bots.forms import UploadForm, VersionForm, file_or_pasted
 from arena.bots.models import Bot
 from arena.bots.sources import source_files
@@ -95,7 +96,7 @@ def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
     bot = access.visible_bot(viewer(request), bot_id)
     access.require_source(viewer(request), bot)
     version = get_object_or_404(bot.versions, number=number)
-    error = version.shown_error if bot.confides_in(viewer(request)) else ""
+    error = version.shown_error if can_see_private_details(viewer(request), bot) else ""
     context: dict[str, object] = {"version": version, "error": error}
     try:
         context["files"] = source_files(version)

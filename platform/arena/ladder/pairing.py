@@ -48,32 +48,33 @@ def in_order_of_need(contenders: Iterable[Contender], recent: Mapping[int | None
     return sorted(contenders, key=need)
 
 
-def fill_table(
+def choose_opponents(
     first: Contender,
     others: Sequence[Contender],
     games_against: Mapping[int, int],
     sides: int,
     random: Random,
 ) -> list[Contender] | None:
-    """Opponents for `first`, or None if there are too few. A first match is against the anchor.
+    """Returns `first` and its opponents, or None if there are too few.
 
-    They are drawn by lot, with more lots for those that teach more. Always taking the nearest would leave
-    the two ends of the ladder joined only by a long chain, and would stretch the scale.
+    A first match is against the anchor. Other opponents are picked by lot, with more lots for those that
+    teach more. Always taking the nearest would leave the two ends of the ladder joined only by a long chain,
+    and would stretch the scale.
     """
 
-    def draw(other: Contender) -> tuple[bool, float]:
+    def lot(other: Contender) -> tuple[bool, float]:
         chance = 1 / (1 + 10 ** ((other.elo - first.elo) / 400))
         doubt = sum(min(each.margin, OUT_OF_REACH_MARGIN) ** 2 for each in (first, other))
         # An even match tells most, and each game against the same opponent tells less than the one before.
         lots = chance * (1 - chance) * doubt / (16 + games_against.get(other.version, 0))
         return other.is_anchor and first.games == 0, lots / (random.expovariate(1) or 1)
 
-    table = [first]
-    for other in sorted(others, key=draw, reverse=True):
-        # At a table of three or four, two bots of one person could gang up.
-        colludes = sides > 2 and any(other.people & each.people for each in table)
+    lineup = [first]
+    for other in sorted(others, key=lot, reverse=True):
+        # In a match of three or four, two bots of one person could gang up.
+        colludes = sides > 2 and any(other.people & each.people for each in lineup)
         if other.version != first.version and not colludes:
-            table.append(other)
-        if len(table) == sides:
-            return table
+            lineup.append(other)
+        if len(lineup) == sides:
+            return lineup
     return None

@@ -14,7 +14,7 @@ from arena.bots.trust import barred_bots
 from arena.jobs.hosts import live_hosts, missing_languages
 from arena.jobs.models import Host
 from arena.ladder.models import Ladder
-from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, fill_table, in_order_of_need
+from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, choose_opponents, in_order_of_need
 from arena.leagues.models import League
 from arena.matches.models import HeadToHead, Match, Participant
 from arena.matches.playable import playable_on
@@ -105,10 +105,12 @@ def _next_pairing(
         awaited = first.games == 0 and first.owner is not None
         if (only_first and not awaited) or (first.is_settled and not settled_too):
             break
-        if table := fill_table(first, contenders, _games_against(first), league.seating.sides, Random()):
-            versions = Version.objects.in_bulk([each.version for each in table])
+        if lineup := choose_opponents(
+            first, contenders, _games_against(first), league.seating.sides, Random()
+        ):
+            versions = Version.objects.in_bulk([each.version for each in lineup])
             priority = Match.Priority.SOMEONE_WAITS if awaited else Match.Priority.BACKGROUND
-            return [versions[each.version] for each in table], priority
+            return [versions[each.version] for each in lineup], priority
     if not only_first and not playing:
         rest = {"rests_until": timezone.now() + RESTING_PACE, "rests_at_revision": league.revision.number}
         Ladder.objects.filter(pk=ladder.pk).update(**rest)

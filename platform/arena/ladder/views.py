@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.bots.access import visible_bot, visible_bots
+from arena.bots.access import can_see_private_details, can_see_source, visible_bot, visible_bots
 from arena.bots.models import Bot, Version
 from arena.bots.teams import removable_people
 from arena.ladder import selectors
@@ -94,11 +94,13 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         "owners": [bot.shown_owner, *(each.username for each in teammates)],
         "owned": bot.is_owned_by(user),
         "organising": bot.league.is_organised_by(user),
-        "confided": bot.confides_in(user),
-        "shows_source": bot.shows_source_to(user),
+        "shows_private_details": can_see_private_details(user, bot),
+        "shows_source": can_see_source(user, bot),
         "page": page_of(request, versions.order_by("-number"), 10),
         "latest": versions.order_by("chosen_at").last(),
-        "last_faulted": statistics.last_faulted_id if statistics and bot.confides_in(user) else None,
+        "last_faulted": statistics.last_faulted_id
+        if statistics and can_see_private_details(user, bot)
+        else None,
         "matches": bot_matches_for(user, bot.pk)[:10],
         "opponents": OpponentsForm(bot, user) if user else None,
     }

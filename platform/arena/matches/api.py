@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.bots.access import visible_bots
+from arena.bots.access import can_see_private_details, visible_bots
 from arena.bots.models import Bot
 from arena.leagues.access import visible_league
 from arena.matches.files import record_json, shown_log
@@ -150,7 +150,7 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
         own = [
             each
             for each in self._finished().participants.all()
-            if each.version.bot.confides_in(viewer(request))
+            if can_see_private_details(viewer(request), each.version.bot)
         ]
         if not own:
             raise PermissionDenied(gettext("Logs are shown to a bot's owner and the league's organisers."))

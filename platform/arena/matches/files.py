@@ -19,6 +19,7 @@ from django.http import Http404
 from django.utils.translation import gettext
 
 from arena.accounts.models import User
+from arena.bots.access import can_see_private_details
 from arena.matches.logs import KEPT_LADDER_LOGS, LogEntry, as_text, log_entries
 from arena.matches.models import Match, Participant
 from arena.storage.discarding import discard_files
@@ -122,7 +123,11 @@ def _record_parts(match: Match, user: User | None) -> tuple[bytes, Iterator[byte
     """Returns the record's text up to its first game, and then each game's."""
     if not match.record_path:
         raise Unavailable(gettext("This match is old, so its record was removed. Its result still counts."))
-    private = {each.position for each in match.participants.all() if not each.version.bot.confides_in(user)}
+    private = {
+        each.position
+        for each in match.participants.all()
+        if not can_see_private_details(user, each.version.bot)
+    }
 
     def without_private_fault(text: bytes) -> bytes:
         """A fault's message can quote what a bot printed, so others get only its kind in words."""

@@ -23,12 +23,12 @@ MOST_WAITING_FRIENDLIES = 50
 @transaction.atomic
 def queue_matches(
     league: League,
-    tables: Sequence[Sequence[Version]],
+    lineups: Sequence[Sequence[Version]],
     kind: Match.Kind,
     priority: Match.Priority,
     **fields: object,
 ) -> list[Match]:
-    """Each has its own new seed. `fields` say who asked for them, or override the league's terms."""
+    """Queues a match for each lineup. `fields` say who asked for them, or override the league's terms."""
     terms = {
         "league": league,
         "kind": kind,
@@ -39,11 +39,11 @@ def queue_matches(
         "bank_ms": league.bank_ms,
         "rated": kind == Match.Kind.LADDER,
     }
-    matches = Match.objects.bulk_create(Match(**terms | fields) for _ in tables)
+    matches = Match.objects.bulk_create(Match(**terms | fields) for _ in lineups)
     Participant.objects.bulk_create(
         Participant(match=match, position=position, version=version, bot_id=version.bot_id)
-        for match, table in zip(matches, tables, strict=True)
-        for position, version in enumerate(table)
+        for match, lineup in zip(matches, lineups, strict=True)
+        for position, version in enumerate(lineup)
     )
     return matches
 

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.bots.access import visible_bot
+from arena.bots.access import can_see_private_details, visible_bot
 from arena.leagues.access import visible_league
 from arena.leagues.views import league_page
 from arena.matches.files import games_without_rounds, shown_log
@@ -52,7 +52,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_object_or_404(visible_matches(user), pk=match_id)
     context: dict[str, object] = {
         "match": match,
-        "own": [each for each in match.participants.all() if each.version.bot.confides_in(user)],
+        "own": [each for each in match.participants.all() if can_see_private_details(user, each.version.bot)],
         "organising": match.league.is_organised_by(user),
     }
     if match.is_finished:
@@ -90,7 +90,7 @@ def _game_rows(match: Match) -> list[dict[str, Any]]:
 def log(request: HttpRequest, match_id: int, position: int) -> HttpResponse:
     match = get_object_or_404(visible_matches(viewer(request)), pk=match_id, status=Match.Status.FINISHED)
     participant = get_object_or_404(match.participants, position=position)
-    if not participant.version.bot.confides_in(viewer(request)):
+    if not can_see_private_details(viewer(request), participant.version.bot):
         raise PermissionDenied(_("Logs are shown to a bot's owner and the league's organisers."))
     return render(request, "matches/log.html", {"participant": participant, **shown_log(participant)})
 

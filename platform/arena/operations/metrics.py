@@ -94,7 +94,7 @@ def _queues() -> Iterator[Metric]:
             "queue_age_seconds": "How long the oldest has waited.",
             "jobs_running": "Jobs that a worker holds.",
             "jobs_set_aside": "Jobs that kept failing.",
-            "spoiled_attempts": "Attempts at jobs that a machine spoiled.",
+            "spoiled_attempts": "Attempts at jobs that failed on the server.",
         }.items()
     }
     now, queued = timezone.now(), Q(status=Job.Status.QUEUED)

@@ -13,7 +13,7 @@ from arena.accounts.models import Attempts
 from arena.bots.models import StoredProgram
 from arena.jobs.models import Host
 from arena.matches.models import Match, Participant
-from arena.play.services import clear_old_tables
+from arena.play.services import clear_old_games
 from arena.privacy.deletion import erase_deleted_sources
 from arena.privacy.models import Export
 from arena.privacy.services import forget_exports
@@ -40,7 +40,7 @@ def clear_away() -> None:
     Attempts.objects.filter(until__lt=timezone.now()).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     forget_old_forms()
-    clear_old_tables()
+    clear_old_games()
     Host.objects.filter(seen_at__lt=timezone.now() - _FORGOTTEN_HOST).delete()
     logger.info("Upkeep is done", extra={"pruned_matches": pruned, "removed_files": removed})
 

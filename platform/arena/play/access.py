@@ -1,4 +1,4 @@
-"""Whose a table is, and which bots a person may play."""
+"""Whose a game is, and which bots a person may play."""
 
 import secrets
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from arena.bots.models import Bot
 from arena.bots.trust import barred_bots
 from arena.jobs.hosts import live_hosts
 from arena.leagues.access import visible_leagues
-from arena.play.models import Table
+from arena.play.models import HumanGame
 
 _SESSION_KEY = "visitor"
 
@@ -32,15 +32,15 @@ def person_asking(request: HttpRequest, *, remember: bool = False) -> Person:
     return Person(user, request.session.get(_SESSION_KEY, ""))
 
 
-def with_bots(tables: QuerySet[Table]) -> QuerySet[Table]:
-    return tables.select_related("league", "first_bot__bot", "second_bot__bot", "third_bot__bot")
+def with_bots(human_games: QuerySet[HumanGame]) -> QuerySet[HumanGame]:
+    return human_games.select_related("league", "first_bot__bot", "second_bot__bot", "third_bot__bot")
 
 
-def tables_of(person: Person) -> QuerySet[Table]:
+def games_of_person(person: Person) -> QuerySet[HumanGame]:
     own = Q(user=person.user) if person.user else Q(pk__in=[])
     if person.secret:
         own |= Q(visitor_secret=person.secret)
-    return Table.objects.filter(own, league__in=visible_leagues(person.user))
+    return HumanGame.objects.filter(own, league__in=visible_leagues(person.user))
 
 
 def playable_bots(user: User | None) -> QuerySet[Bot]:

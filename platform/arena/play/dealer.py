@@ -1,4 +1,4 @@
-"""The dealer is one job of a worker. It runs the bots of many tables, and ends when none is awake."""
+"""The dealer is one job of a worker. It runs the bots of many games, and ends when none is awake."""
 
 import contextlib
 import logging
@@ -15,9 +15,9 @@ from arena.jobs.hosts import languages_not_ready_on
 from arena.jobs.life_cycle import RETRY_DELAY, finishing
 from arena.jobs.models import Host, Job
 from arena.play.access import with_bots
-from arena.play.models import DealerJob, Table, from_lines
+from arena.play.models import DealerJob, HumanGame, from_lines
+from arena.play.running_bots import Outcome, RunningBots
 from arena.play.services import add_decision, end_by_fault
-from arena.play.sitting import Outcome, Sitting
 
 logger = logging.getLogger(__name__)
 
@@ -25,13 +25,13 @@ _LOOK_SECONDS = 0.02
 _SECONDS_TO_CLOSE = 2
 
 
-def playable_on(host: Host) -> QuerySet[Table]:
-    tables, barred, lacking = Table.objects.all(), barred_bots([host]), languages_not_ready_on(host)
+def playable_on(host: Host) -> QuerySet[HumanGame]:
+    human_games, barred, lacking = HumanGame.objects.all(), barred_bots([host]), languages_not_ready_on(host)
     for seat in ("first_bot", "second_bot", "third_bot"):
-        tables = tables.exclude(
+        human_games = human_games.exclude(
             Q(**{f"{seat}__bot__in": barred}) | Q(**{f"{seat}__built__language__in": lacking})
         )
-    return tables
+    return human_games
 
 
 def deal(job: DealerJob, host: Host) -> None:
@@ -39,13 +39,13 @@ def deal(job: DealerJob, host: Host) -> None:
         while dealer.look_around():
             dealer.pause()
     with finishing(job):
-        Table.objects.filter(dealer=job).update(dealer=None)
+        HumanGame.objects.filter(dealer=job).update(dealer=None)
 
 
 class Dealer:
     def __init__(self, job: DealerJob, host: Host) -> None:
         self._job, self._host = job, host
-        self._sittings: dict[int, Sitting] = {}
+        self._running: dict[int, RunningBots] = {}
         self._thinking: dict[int, Future[Outcome]] = {}
         self._closing: list[Future[None]] = []
         self._retry_at: dict[int, float] = {}
@@ -53,64 +53,64 @@ class Dealer:
         self._answered = threading.Event()
 
     def look_around(self) -> bool:
-        """Does all that is due. False if it has no table, or its worker is stopping."""
+        """Does all that is due. False if it has no game, or its worker is stopping."""
         self._answered.clear()
         if answered := [pk for pk, thought in self._thinking.items() if thought.done()]:
-            with transaction.atomic():  # one wait for SQLite's write lock serves every table
+            with transaction.atomic():  # one wait for SQLite's write lock serves every game
                 for pk in answered:
                     self._store(pk, self._thinking.pop(pk))
         if time.monotonic() > self._refreshed + 1:
             self._host.refresh_from_db()  # it may have tested a language, or been told to stop
             self._refreshed = time.monotonic()
-        awake = Table.objects.filter(awake_until__gt=timezone.now()).order_by()
+        awake = HumanGame.objects.filter(awake_until__gt=timezone.now()).order_by()
         rows = list(awake.values_list("pk", "dealer__lease", "dealer__status", "awaits"))
         held = {pk for pk, lease, _, _ in rows if lease == self._job.lease}
-        for pk in self._sittings.keys() - held:
+        for pk in self._running.keys() - held:
             self._let_go(pk)
         for pk, _, status, awaits in rows:
-            if pk in self._sittings:
-                if awaits == Table.Awaits.BOT and pk not in self._thinking:
+            if pk in self._running:
+                if awaits == HumanGame.Awaits.BOT and pk not in self._thinking:
                     self._advance(pk)
             elif (pk in held or status == Job.Status.QUEUED) and self._retry_at.get(pk, 0) < time.monotonic():
                 self._take(pk)
-        return bool(held or self._sittings) and not self._host.stopped
+        return bool(held or self._running) and not self._host.stopped
 
     def pause(self) -> None:
         self._answered.wait(_LOOK_SECONDS)
 
     def close(self) -> None:
-        for pk in list(self._sittings):
+        for pk in list(self._running):
             self._let_go(pk)
         wait(self._closing, _SECONDS_TO_CLOSE)
 
-    def _held(self) -> QuerySet[Table]:
-        return Table.objects.filter(dealer__in=DealerJob.objects.filter(lease=self._job.lease))
+    def _held(self) -> QuerySet[HumanGame]:
+        return HumanGame.objects.filter(dealer__in=DealerJob.objects.filter(lease=self._job.lease))
 
     def _take(self, pk: int) -> None:
-        """Starts a table's bots, in place of the dealer that was queued for it."""
-        table = with_bots(playable_on(self._host).filter(pk=pk)).first()
-        if table is None:
+        """Starts a game's bots, in place of the dealer that was queued for it."""
+        human_game = with_bots(playable_on(self._host).filter(pk=pk)).first()
+        if human_game is None:
             self._retry_at[pk] = time.monotonic() + RETRY_DELAY.total_seconds()
             self._held().filter(pk=pk).update(dealer=None)
             return
-        if table.dealer_id != self._job.pk:
+        if human_game.dealer_id != self._job.pk:
             with transaction.atomic():
-                queued = DealerJob.objects.filter(pk=table.dealer_id or 0, status=Job.Status.QUEUED)
+                queued = DealerJob.objects.filter(pk=human_game.dealer_id or 0, status=Job.Status.QUEUED)
                 if not queued.update(status=Job.Status.FINISHED, ended_at=timezone.now()):
                     return
-                Table.objects.filter(dealer=table.dealer_id).update(dealer=self._job)
-        self._sittings[pk] = Sitting(table, sandboxed=self._host.sandboxed)
+                HumanGame.objects.filter(dealer=human_game.dealer_id).update(dealer=self._job)
+        self._running[pk] = RunningBots(human_game, sandboxed=self._host.sandboxed)
         self._advance(pk)
 
     def _advance(self, pk: int) -> None:
         for text in self._held().filter(pk=pk).values_list("decisions", flat=True):
-            self._thinking[pk] = self._sittings[pk].advance(from_lines(text))
+            self._thinking[pk] = self._running[pk].advance(from_lines(text))
             self._thinking[pk].add_done_callback(lambda _: self._answered.set())
 
     def _store(self, pk: int, thought: Future[Outcome]) -> None:
         row = self._held().filter(pk=pk)
         if failure := thought.exception():
-            logger.warning("The bots of table %s must be started again: %r", pk, failure)
+            logger.warning("The bots of game %s must be started again: %r", pk, failure)
             self._retry_at[pk] = time.monotonic() + RETRY_DELAY.total_seconds()
             self._let_go(pk)
             return
@@ -122,4 +122,4 @@ class Dealer:
 
     def _let_go(self, pk: int) -> None:
         self._thinking.pop(pk, None)
-        self._closing = [each for each in self._closing if not each.done()] + [self._sittings.pop(pk).close()]
+        self._closing = [each for each in self._closing if not each.done()] + [self._running.pop(pk).close()]

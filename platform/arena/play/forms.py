@@ -9,7 +9,7 @@ from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.leagues.models import League
 from arena.play.access import playable_bots
-from arena.play.models import Table
+from arena.play.models import HumanGame
 from tablic.seating import Seating
 
 SEATINGS = {"2": Seating(2), "3": Seating(3), "4": Seating(4), "pairs": Seating(4, teams=True)}
@@ -18,7 +18,7 @@ _MOST_LISTED = 200
 _USUAL_OPPONENT = "careful"
 
 
-class TableForm(forms.Form):
+class NewGameForm(forms.Form):
     """Lists the house's bots, yours and the newest. Any other is met from its own page."""
 
     seating = forms.ChoiceField(
@@ -60,9 +60,15 @@ class TableForm(forms.Form):
         assert isinstance(target, forms.ChoiceField)
         target.choices = [(each, length(each)) for each in sorted({1, 21, 51, 101, league.target})]
 
-    def start_like(self, table: Table) -> None:
-        bots = {name: version.bot_id for name, version in zip(BOT_FIELDS, table.bots.values(), strict=False)}
-        terms = {"seating": _name_of(table.terms.seating), "target": table.target, "seat": table.seat}
+    def start_like(self, human_game: HumanGame) -> None:
+        bots = {
+            name: version.bot_id for name, version in zip(BOT_FIELDS, human_game.bots.values(), strict=False)
+        }
+        terms = {
+            "seating": _name_of(human_game.terms.seating),
+            "target": human_game.target,
+            "seat": human_game.seat,
+        }
         self.initial = {**self.initial, **bots, **terms}
 
     def clean(self) -> dict[str, Any]:

@@ -50,7 +50,7 @@ class DealerJob(Job):
         return f"Dealer {self.pk}"
 
 
-class Table(models.Model):
+class HumanGame(models.Model):
     """One person's game with bots. Its seed and its decisions are the whole state."""
 
     class Awaits(models.TextChoices):
@@ -91,7 +91,7 @@ class Table(models.Model):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return f"Table {self.pk}"
+        return f"Human game {self.pk}"
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.key])
@@ -130,7 +130,7 @@ class Table(models.Model):
         verdict = "lost" if places[side] > 1 else "won" if places.count(1) == 1 else "draw"
         return {"verdict": verdict, "scores": scores[side:] + scores[:side]}
 
-    def who_decides(self, game: Game) -> "Table.Awaits":
+    def who_decides(self, game: Game) -> "HumanGame.Awaits":
         if game.over:
             return self.Awaits.NOBODY
         return self.Awaits.PERSON if game.round.seat == self.seat else self.Awaits.BOT

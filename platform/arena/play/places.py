@@ -1,4 +1,4 @@
-"""A table's bots run only while it has one of the site's places. Left alone, it gives its place up."""
+"""A game's bots run only while it has one of the site's places. Left alone, it gives its place up."""
 
 from datetime import timedelta
 
@@ -10,33 +10,33 @@ from django.utils import timezone
 from arena.jobs.broker import dispatch_soon
 from arena.jobs.models import Job
 from arena.leagues.models import League
-from arena.play.models import DealerJob, Table
+from arena.play.models import DealerJob, HumanGame
 
 IDLE = timedelta(minutes=3)
 VISITORS_SHARE = 0.75
 """A visitor can become another by clearing cookies, so some places are kept for accounts."""
 
 
-def keep_awake(table: Table) -> bool:
-    """Finds or keeps a place for the table, and sees that a dealer comes. False if the site is full."""
+def keep_awake(human_game: HumanGame) -> bool:
+    """Finds or keeps a place for the game, and sees that a dealer comes. False if the site is full."""
     now = timezone.now()
-    if table.awake_until <= now:
+    if human_game.awake_until <= now:
         with transaction.atomic():
-            if not has_room(for_visitor=table.user_id is None):
+            if not has_room(for_visitor=human_game.user_id is None):
                 return False
-            _extend(table)
-    elif table.awake_until < now + IDLE * 0.9:  # spares most requests a write
-        _extend(table)
-    if not _dealers_at_work().filter(pk=table.dealer_id or 0).exists():
-        call_dealer(table)
+            _extend(human_game)
+    elif human_game.awake_until < now + IDLE * 0.9:  # spares most requests a write
+        _extend(human_game)
+    if not _dealers_at_work().filter(pk=human_game.dealer_id or 0).exists():
+        call_dealer(human_game)
     return True
 
 
 @transaction.atomic
-def call_dealer(table: Table) -> None:
-    """Queues a dealer for the table. One that is running already takes the table over from it."""
-    table.dealer = DealerJob.objects.create()
-    Table.objects.filter(pk=table.pk).update(dealer=table.dealer)
+def call_dealer(human_game: HumanGame) -> None:
+    """Queues a dealer for the game. One that is running already takes the game over from it."""
+    human_game.dealer = DealerJob.objects.create()
+    HumanGame.objects.filter(pk=human_game.pk).update(dealer=human_game.dealer)
     dispatch_soon()
 
 
@@ -48,14 +48,14 @@ def _dealers_at_work() -> QuerySet[DealerJob]:
 def has_room(*, for_visitor: bool) -> bool:
     """In a transaction. Others who ask wait for its end, so two can't take the last place."""
     League.objects.select_for_update(no_key=True).first()
-    awake = Table.objects.filter(awake_until__gt=timezone.now())
-    if for_visitor and awake.filter(user=None).count() >= settings.MOST_TABLES * VISITORS_SHARE:
+    awake = HumanGame.objects.filter(awake_until__gt=timezone.now())
+    if for_visitor and awake.filter(user=None).count() >= settings.MOST_HUMAN_GAMES * VISITORS_SHARE:
         return False
-    return bool(awake.count() < settings.MOST_TABLES)
+    return bool(awake.count() < settings.MOST_HUMAN_GAMES)
 
 
-def _extend(table: Table) -> None:
-    table.awake_until = timezone.now() + IDLE
-    Table.objects.filter(pk=table.pk).exclude(awaits=Table.Awaits.NOBODY).update(
-        awake_until=table.awake_until
+def _extend(human_game: HumanGame) -> None:
+    human_game.awake_until = timezone.now() + IDLE
+    HumanGame.objects.filter(pk=human_game.pk).exclude(awaits=HumanGame.Awaits.NOBODY).update(
+        awake_until=human_game.awake_until
     )

@@ -3,7 +3,8 @@
 from typing import Any
 
 from arena.accounts.models import User
-from arena.play.models import Table, from_lines
+from arena.bots.access import can_see_private_details
+from arena.play.models import HumanGame, from_lines
 from arena.translation.coded_messages import translated
 from tablic.game import Game, places_after_fault
 from tablic.moves import best_move, best_take
@@ -14,39 +15,41 @@ _RECENT = 16
 
 
 def seat_view(
-    table: Table, user: User | None, after: int | None, *, counter: bool = False, hints: bool = False
+    human_game: HumanGame, user: User | None, after: int | None, *, counter: bool = False, hints: bool = False
 ) -> dict[str, Any]:
-    """With the frames that followed the first `after` decisions; without it, the last few."""
-    start = max(table.step - _RECENT, 0) if after is None else min(after, table.step)
-    game, frames = frames_from(table, user, start, with_deal=after is None and start == 0)
-    told: dict[str, Any] = {
-        "step": table.step,
-        "awaits": table.awaits,
-        "turn": None if table.is_over else game.round.seat,
-        "frames": [as_seen_from(table.seat, frame) for frame in frames],
+    """Returns the state, with the frames since the first `after` decisions, or else the last few."""
+    start = max(human_game.step - _RECENT, 0) if after is None else min(after, human_game.step)
+    game, frames = frames_from(human_game, user, start, with_deal=after is None and start == 0)
+    view: dict[str, Any] = {
+        "step": human_game.step,
+        "awaits": human_game.awaits,
+        "turn": None if human_game.is_over else game.round.seat,
+        "frames": [as_seen_from(human_game.seat, frame) for frame in frames],
     }
-    if table.awaits == Table.Awaits.PERSON:
-        told |= {"asked": "challenge" if game.round.pending else "move", "replay": game.round.replay}
+    if human_game.awaits == HumanGame.Awaits.PERSON:
+        view |= {"asked": "challenge" if game.round.pending else "move", "replay": game.round.replay}
         if hints:
-            told["hint"] = _hint(game)
-    if counter and not table.is_over:
-        told["counter"] = {"unseen": game.view(table.seat).unseen, "points": game.round.points()}
-    if table.is_over:
-        told["seed"] = table.seed
-    return told
+            view["hint"] = _hint(game)
+    if counter and not human_game.is_over:
+        view["counter"] = {"unseen": game.view(human_game.seat).unseen, "points": game.round.points()}
+    if human_game.is_over:
+        view["seed"] = human_game.seed
+    return view
 
 
-def frames_from(table: Table, user: User | None, start: int, *, with_deal: bool) -> tuple[Game, list[Frame]]:
-    """These show every hand."""
-    decisions = from_lines(table.decisions)
-    game = table.game_after(decisions[:start])
-    frames = [deal_frame(game)] * with_deal
+def frames_from(
+    human_game: HumanGame, user: User | None, start: int, *, with_deal: bool
+) -> tuple[Game, list[Frame]]:
+    """Returns the game, and its frames from `start` on. They show every hand."""
+    decisions = from_lines(human_game.decisions)
+    game = human_game.game_after(decisions[:start])
+    frames = [deal_frame(game)] if with_deal else []
     for decision in decisions[start:]:
         frames += frames_after(game, decision)
-    if fault := table.fault:
-        is_confided = table.bots[fault["seat"]].bot.confides_in(user)
+    if fault := human_game.fault:
+        shows_private_details = can_see_private_details(user, human_game.bots[fault["seat"]].bot)
         explained = translated(fault.get("explained_message"), fault["explained"])
-        shown = fault | {"message": explained if is_confided else ""}
+        shown = fault | {"message": explained if shows_private_details else ""}
         frames.append(end_frame(game, places_after_fault(game.seating, fault["seat"]), shown))
     return game, frames
 

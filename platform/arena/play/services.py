@@ -1,4 +1,4 @@
-"""Opening a table, and adding to its game."""
+"""Starting a person's game, and adding decisions to it."""
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.bots.models import Bot
-from arena.play.access import Person, tables_of
-from arena.play.models import DealerJob, Table, as_line
+from arena.play.access import Person, games_of_person
+from arena.play.models import DealerJob, HumanGame, as_line
 from arena.play.places import IDLE, call_dealer, has_room
 from arena.web.refusal import TooMany
 from tablic.errors import OutOfTurn
@@ -25,20 +25,20 @@ KEPT_FOR_VISITORS = timedelta(days=7)
 
 
 @transaction.atomic
-def open_table(person: Person, bots: Sequence[Bot], *, teams: bool, seat: int, target: int) -> Table:
-    """The bots are of one league, and in the order of play after the person. Raises TooMany."""
-    if not settings.MOST_TABLES:
+def start_game(person: Person, bots: Sequence[Bot], *, teams: bool, seat: int, target: int) -> HumanGame:
+    """Starts a game with bots of one league, given in the order of play after the person. Raises TooMany."""
+    if not settings.MOST_HUMAN_GAMES:
         raise TooMany(_("This site has no tables for people to play at."))
     is_full = not has_room(for_visitor=person.user is None)
-    if tables_of(person).exclude(awaits=Table.Awaits.NOBODY).count() >= MOST_OPEN:
+    if games_of_person(person).exclude(awaits=HumanGame.Awaits.NOBODY).count() >= MOST_OPEN:
         message = _("You can have %(most)s open tables. Finish or leave one of yours first.")
         raise TooMany(message % {"most": MOST_OPEN})
     if is_full:
         raise TooMany(_("All of the site's tables are taken. Try again in a few minutes."))
-    finished = tables_of(person).filter(awaits=Table.Awaits.NOBODY).values_list("pk", flat=True)
-    Table.objects.filter(pk__in=list(finished[MOST_FINISHED:])).delete()
+    finished = games_of_person(person).filter(awaits=HumanGame.Awaits.NOBODY).values_list("pk", flat=True)
+    HumanGame.objects.filter(pk__in=list(finished[MOST_FINISHED:])).delete()
     league, versions = bots[0].league, [bot.active_version for bot in bots]
-    table = Table.objects.create(
+    human_game = HumanGame.objects.create(
         league=league,
         user=person.user,
         visitor_secret="" if person.user else person.secret,
@@ -47,51 +47,52 @@ def open_table(person: Person, bots: Sequence[Bot], *, teams: bool, seat: int, t
         seat=seat,
         rules_json=league.rules_json,
         target=target,
-        awaits=Table.Awaits.BOT if seat else Table.Awaits.PERSON,
+        awaits=HumanGame.Awaits.BOT if seat else HumanGame.Awaits.PERSON,
         awake_until=timezone.now() + IDLE,
     )
-    call_dealer(table)
-    return table
+    call_dealer(human_game)
+    return human_game
 
 
-def decide(table: Table, step: int, decision: Decision) -> None:
-    """The person's decision in the position after `step` others. Raises IllegalMove."""
-    if (table.step, table.awaits) != (step, Table.Awaits.PERSON):
+def decide(human_game: HumanGame, step: int, decision: Decision) -> None:
+    """Makes the person's decision in the position after `step` others. Raises IllegalMove."""
+    if (human_game.step, human_game.awaits) != (step, HumanGame.Awaits.PERSON):
         raise OutOfTurn
-    game = table.game()
+    game = human_game.game()
     make(game, decision)
-    awaits = table.who_decides(game)
-    if not add_decision(Table.objects.filter(pk=table.pk), step, decision, awaits):
+    awaits = human_game.who_decides(game)
+    if not add_decision(HumanGame.objects.filter(pk=human_game.pk), step, decision, awaits):
         raise OutOfTurn
-    table.decisions, table.step, table.awaits = table.decisions + as_line(decision), step + 1, awaits
+    human_game.decisions += as_line(decision)
+    human_game.step, human_game.awaits = step + 1, awaits
 
 
-def add_decision(row: QuerySet[Table], step: int, decision: Decision, awaits: Table.Awaits) -> bool:
-    """False if the game has gone on meanwhile, so a decision that arrives twice counts once."""
-    added = Concat(F("decisions"), Value(as_line(decision)), output_field=Table.decisions.field)
+def add_decision(row: QuerySet[HumanGame], step: int, decision: Decision, awaits: HumanGame.Awaits) -> bool:
+    """Stores a decision. False if the game has gone on meanwhile, so one that arrives twice counts once."""
+    added = Concat(F("decisions"), Value(as_line(decision)), output_field=HumanGame.decisions.field)
     return _change(row.filter(step=step), awaits, decisions=added, step=step + 1)
 
 
-def end_by_fault(row: QuerySet[Table], fault: Mapping[str, object]) -> None:
-    _change(row, Table.Awaits.NOBODY, fault=fault)
+def end_by_fault(row: QuerySet[HumanGame], fault: Mapping[str, object]) -> None:
+    _change(row, HumanGame.Awaits.NOBODY, fault=fault)
 
 
-def _change(row: QuerySet[Table], awaits: Table.Awaits, **changes: object) -> bool:
+def _change(row: QuerySet[HumanGame], awaits: HumanGame.Awaits, **changes: object) -> bool:
     now = timezone.now()
-    if awaits == Table.Awaits.NOBODY:
+    if awaits == HumanGame.Awaits.NOBODY:
         changes["awake_until"] = now
-    return bool(row.exclude(awaits=Table.Awaits.NOBODY).update(awaits=awaits, moved_at=now, **changes))
+    return bool(row.exclude(awaits=HumanGame.Awaits.NOBODY).update(awaits=awaits, moved_at=now, **changes))
 
 
-def clear_old_tables() -> None:
+def clear_old_games() -> None:
     now = timezone.now()
-    Table.objects.filter(
+    HumanGame.objects.filter(
         Q(user=None) | Q(moved_at__lt=now - KEPT), moved_at__lt=now - KEPT_FOR_VISITORS, awake_until__lt=now
     ).delete()
     DealerJob.objects.exclude(status=DealerJob.Status.RUNNING).filter(created_at__lt=now - IDLE).delete()
 
 
-def close_tables_with(bots: QuerySet[Bot]) -> None:
-    """For bots whose programs are erased."""
+def close_games_with(bots: QuerySet[Bot]) -> None:
+    """Deletes the games of bots whose programs are being erased."""
     seated = Q(first_bot__bot__in=bots) | Q(second_bot__bot__in=bots) | Q(third_bot__bot__in=bots)
-    Table.objects.filter(seated).delete()
+    HumanGame.objects.filter(seated).delete()

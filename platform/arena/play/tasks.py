@@ -4,11 +4,11 @@ from arena.jobs.kinds import JobKind
 from arena.jobs.models import Host
 from arena.jobs.tasks import declare
 from arena.play.dealer import deal, playable_on
-from arena.play.models import DealerJob, Table
+from arena.play.models import DealerJob, HumanGame
 
 
 def _suited_to(host: Host, jobs: QuerySet[DealerJob]) -> QuerySet[DealerJob]:
-    for_others = Table.objects.filter(dealer__in=jobs).exclude(pk__in=playable_on(host))
+    for_others = HumanGame.objects.filter(dealer__in=jobs).exclude(pk__in=playable_on(host))
     return jobs.exclude(pk__in=for_others.values("dealer")).order_by("pk")
 
 

@@ -12,10 +12,10 @@ from django.views.decorators.http import require_GET, require_POST
 from arena.accounts.authentication import viewer
 from arena.play import services
 from arena.play.judging import judge, why_not
-from arena.play.models import Table
+from arena.play.models import HumanGame
 from arena.play.places import keep_awake
 from arena.play.seat_view import seat_view
-from arena.play.views import own_table
+from arena.play.views import own_game
 from arena.web.errors import unavailable_as_json
 from tablic.deck import BadCard, card, cards
 from tablic.errors import IllegalMove, OutOfTurn
@@ -33,21 +33,25 @@ _waiting_room = threading.BoundedSemaphore(3)
 @unavailable_as_json
 def state(request: HttpRequest, key: str) -> JsonResponse:
     """If a bot has yet to answer what came `after`, this waits a little for it."""
-    table, after = own_table(request, key), _number(request.GET.get("after", ""))
-    has_place = table.is_over or keep_awake(table)
-    if has_place and (table.step, table.awaits) == (after, Table.Awaits.BOT) and _bot_answers(table):
-        table = own_table(request, key)
-    return _told(request, table, after, has_place)
+    human_game, after = own_game(request, key), _number(request.GET.get("after", ""))
+    has_place = human_game.is_over or keep_awake(human_game)
+    if (
+        has_place
+        and (human_game.step, human_game.awaits) == (after, HumanGame.Awaits.BOT)
+        and _bot_answers(human_game)
+    ):
+        human_game = own_game(request, key)
+    return _state_for_browser(request, human_game, after, has_place)
 
 
 @require_GET
 @never_cache
 @unavailable_as_json
 def check(request: HttpRequest, key: str) -> JsonResponse:
-    table = own_table(request, key)
-    position = table.game().round
-    is_stale = _number(request.GET.get("step", "")) not in (None, table.step)
-    if is_stale or table.awaits != Table.Awaits.PERSON or position.pending:
+    human_game = own_game(request, key)
+    position = human_game.game().round
+    is_stale = _number(request.GET.get("step", "")) not in (None, human_game.step)
+    if is_stale or human_game.awaits != HumanGame.Awaits.PERSON or position.pending:
         return _out_of_turn()
     try:
         return JsonResponse(judge(position, _move(request.GET)))
@@ -58,28 +62,30 @@ def check(request: HttpRequest, key: str) -> JsonResponse:
 @require_POST
 @unavailable_as_json
 def decide(request: HttpRequest, key: str) -> JsonResponse:
-    table, step = own_table(request, key), _number(request.POST.get("step", ""))
+    human_game, step = own_game(request, key), _number(request.POST.get("step", ""))
     answer = {"yes": True, "no": False}.get(request.POST.get("challenge", ""))
     try:
         decision: Decision = _move(request.POST) if answer is None else answer
         if step is None:
             return _unreadable()
-        services.decide(table, step, decision)
+        services.decide(human_game, step, decision)
     except BadCard:
         return _unreadable()
     except OutOfTurn:
         return _out_of_turn()
     except IllegalMove as error:
         assert isinstance(decision, Move)
-        return JsonResponse({"detail": why_not(table.terms.rules, decision, error)}, status=400)
-    return _told(request, table, step, table.is_over or keep_awake(table))
+        return JsonResponse({"detail": why_not(human_game.terms.rules, decision, error)}, status=400)
+    return _state_for_browser(request, human_game, step, human_game.is_over or keep_awake(human_game))
 
 
-def _bot_answers(table: Table) -> bool:
+def _bot_answers(human_game: HumanGame) -> bool:
     if not _waiting_room.acquire(blocking=False):
         return False
     try:
-        unanswered = Table.objects.filter(pk=table.pk, step=table.step, awaits=Table.Awaits.BOT)
+        unanswered = HumanGame.objects.filter(
+            pk=human_game.pk, step=human_game.step, awaits=HumanGame.Awaits.BOT
+        )
         until = time.monotonic() + _WAIT_SECONDS
         while time.monotonic() < until:
             time.sleep(_LOOK_SECONDS)
@@ -90,9 +96,11 @@ def _bot_answers(table: Table) -> bool:
         _waiting_room.release()
 
 
-def _told(request: HttpRequest, table: Table, after: int | None, has_place: bool) -> JsonResponse:
+def _state_for_browser(
+    request: HttpRequest, human_game: HumanGame, after: int | None, has_place: bool
+) -> JsonResponse:
     aids = {name: name in request.GET for name in ("counter", "hints")}
-    seen = seat_view(table, viewer(request), after, **aids) | {"full": not has_place}
+    seen = seat_view(human_game, viewer(request), after, **aids) | {"full": not has_place}
     return JsonResponse(seen, headers={"X-CSRFToken": get_token(request)})
 
 

@@ -4,7 +4,7 @@ from arena.play import turns, views
 
 urlpatterns = [
     path("play/", views.lobby, name="play"),
-    path("play/<slug:key>/", views.table_page, name="table"),
+    path("play/<slug:key>/", views.game_page, name="table"),
     path("play/<slug:key>/state/", turns.state),
     path("play/<slug:key>/check/", turns.check),
     path("play/<slug:key>/decide/", turns.decide),

@@ -20,7 +20,7 @@ from arena.jobs.models import Job
 from arena.leagues.models import League, new_invitation
 from arena.leagues.services import note_change
 from arena.matches.models import Participant
-from arena.play.services import close_tables_with
+from arena.play.services import close_games_with
 from arena.privacy.models import Export
 from arena.privacy.services import forget_exports
 from arena.storage.discarding import discard_files
@@ -100,7 +100,7 @@ def _is_needed(version: Version) -> bool:
 
 @transaction.atomic
 def _erase(version: Version) -> None:
-    close_tables_with(Bot.objects.filter(pk=version.bot_id))
+    close_games_with(Bot.objects.filter(pk=version.bot_id))
     note = f"The author of version {version.number} has deleted their account.\n"
     stub = store_program(Program({_ERASED: note.encode()}, version.source.language, _ERASED))
     Version.objects.filter(pk=version.pk).update(

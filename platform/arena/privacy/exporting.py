@@ -21,7 +21,7 @@ from arena.leagues.access import visible_leagues
 from arena.matches.files import log_of
 from arena.matches.models import Match, Participant
 from arena.matches.selectors import of_bot, visible_matches
-from arena.play.models import Table
+from arena.play.models import HumanGame
 from arena.replays.models import Review
 from arena.storage.reading import DamagedFile
 from arena.tournaments.models import Entry, Event, Notice
@@ -51,7 +51,7 @@ FIELDS = {
     "tournaments.notice": "tournament_id text created_at read",
     "workbench.versiontest": f"league_id new_id old_id elo0 elo1 max_games outcome seconds {_JOB}",
     "replays.review": f"match_id game {_JOB}",
-    "play.table": "league_id teams seat target decisions created_at moved_at",
+    "play.humangame": "league_id teams seat target decisions created_at moved_at",
 }
 
 
@@ -76,7 +76,7 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
             requested_by=user, new__bot__in=bots
         ),
         "replays.review.requested_by": Review.objects.filter(requested_by=user, match__in=matches),
-        "play.table.user": Table.objects.filter(user=user, league__in=leagues),
+        "play.humangame.user": HumanGame.objects.filter(user=user, league__in=leagues),
     }
 
 

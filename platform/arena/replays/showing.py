@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import npgettext, pgettext
 
 from arena.accounts.models import User
+from arena.bots.access import can_see_private_details
 from arena.matches.files import log_entries_of_game, record_of_game
 from arena.matches.logs import LogEntry
 from arena.matches.models import Match
@@ -23,15 +24,17 @@ def site_words() -> Words:
 
 
 class ShownGame:
-    """Times, logs and requests are told only of the bots that confide in the person."""
+    """What a replay shows one person. Times, logs and requests are among a bot's private details."""
 
     def __init__(self, match: Match, number: int, user: User | None) -> None:
         self._index = number - 1
         record = record_of_game(match, self._index, user)
         self._game, self._replay = record["games"][0], Replay(checked_record(record))
         self.log_problem = ""
-        self._confiding = [each for each in match.participants.all() if each.version.bot.confides_in(user)]
-        positions = {each.position for each in self._confiding}
+        self._with_details = [
+            each for each in match.participants.all() if can_see_private_details(user, each.version.bot)
+        ]
+        positions = {each.position for each in self._with_details}
         self.seats = [seat for seat, bot in enumerate(self._game["seats"]) if bot in positions]
 
     def frames(self) -> list[Frame]:
@@ -57,7 +60,7 @@ class ShownGame:
 
     def _logs(self) -> dict[int, LogEntry]:
         entries = []
-        for participant in self._confiding:
+        for participant in self._with_details:
             try:
                 entries += log_entries_of_game(participant, self._index)
             except DamagedFile as damage:

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from arena.accounts.authentication import viewer
+from arena.bots.access import can_see_private_details
 from arena.matches.files import games_without_rounds, record_head, record_of_game
 from arena.matches.models import Match
 from arena.matches.selectors import visible_matches
@@ -30,12 +31,14 @@ def _finished_match(request: HttpRequest, match_id: int) -> Match:
 def replay(request: HttpRequest, match_id: int) -> HttpResponse:
     match, user = _finished_match(request, match_id), viewer(request)
     data = match_index(Replay(record_head(match) | {"games": games_without_rounds(match)}))
-    is_confided = any(each.version.bot.confides_in(user) for each in match.participants.all())
+    shows_private_details = any(
+        can_see_private_details(user, each.version.bot) for each in match.participants.all()
+    )
     for game in data["games"]:
         game["url"], game["review"], requests = (
             reverse(name, args=[match.pk, game["number"]]) for name in ("frames", "review", "requests")
         )
-        game["requests"] = requests if is_confided else None
+        game["requests"] = requests if shows_private_details else None
     queued = timezone.localtime(match.created_at)
     data |= {
         "words": site_words(),

@@ -1,34 +1,30 @@
-import ipaddress
 from collections.abc import Callable
 
+from csp.constants import NONE
+from csp.middleware import CSPMiddleware, PolicyParts
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from python_ipware import IpWare
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 MOST_REQUEST_MIB = 128
 TOO_LARGE = f"The request is larger than {MOST_REQUEST_MIB} MiB, far past the limit for an upload."
-_POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'"
-)
-_DOWNLOAD_POLICY = "default-src 'none'; sandbox"
 
 
-def content_security_policy(handle: Handler) -> Handler:
-    """Should users' text ever slip into a page as markup, it still can't run or call out."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = handle(request)
-        is_download = response.get("Content-Disposition", "").startswith("attachment")
-        response.headers.setdefault("Content-Security-Policy", _DOWNLOAD_POLICY if is_download else _POLICY)
-        return response
-
-    return middleware
+class ContentSecurityPolicy(CSPMiddleware):
+    def get_policy_parts(
+        self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False
+    ) -> PolicyParts:
+        """Gives a download, which may be users' own markup, a policy that allows nothing."""
+        if response.get("Content-Disposition", "").startswith("attachment") and not report_only:
+            return PolicyParts({"default-src": [NONE], "sandbox": True})
+        return super().get_policy_parts(request, response, report_only)
 
 
 def refuse_huge_requests(handle: Handler) -> Handler:
-    """Without reading them. A smaller excess is read and dropped, so that its sender gets a proper answer."""
+    """Refuses them unread. A smaller excess is read and dropped, so that its sender gets an answer."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
@@ -40,22 +36,14 @@ def refuse_huge_requests(handle: Handler) -> Handler:
 
 
 def see_through_proxies(handle: Handler) -> Handler:
-    """Each of our proxies appends its client's address. Whatever stands before those may be made up."""
+    """Takes the client's address from our outermost proxy. Whatever stands before that may be made up."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        hops = request.headers.get("X-Forwarded-For", "").split(",")
-        if 0 < settings.PROXIES <= len(hops) and (address := _address(hops[-settings.PROXIES].strip())):
-            request.META["REMOTE_ADDR"] = address
+        if settings.PROXIES:
+            reader = IpWare(precedence=("HTTP_X_FORWARDED_FOR",), proxy_count=settings.PROXIES - 1)
+            request.META["REMOTE_ADDR"] = str(
+                reader.get_client_ip(request.META)[0] or request.META["REMOTE_ADDR"]
+            )
         return handle(request)
 
     return middleware
-
-
-def _address(hop: str) -> str | None:
-    """Some proxies add the port, as in 192.0.2.1:5000 or [2001:db8::1]:5000."""
-    for candidate in (hop, hop.strip("[]"), hop.rpartition(":")[0].strip("[]")):
-        try:
-            return str(ipaddress.ip_address(candidate))
-        except ValueError:
-            continue
-    return None

@@ -1,13 +1,13 @@
 """Who may make each request. Every module here has a TABLE, which test_access.py tries.
 
 A row is a request, what it shows or changes, and who may make it in a league that hides nothing. A module's
-`furnish(stage)`, if it has one, makes what its rows need, and adds to `stage.names` and `stage.secrets`.
+`add_to_scene(stage)`, if it has one, makes what its rows need, and adds to `stage.names` and `stage.secrets`.
 """
 
 ROLES = ("visitor", "member", "owner", "organiser", "other organiser")
 ANYONE, SIGNED_IN = set(ROLES), set(ROLES[1:])
 OWNER, ORGANISER = {"owner"}, {"organiser"}
-CONFIDED, ANY_ORGANISER = OWNER | ORGANISER, {"organiser", "other organiser"}
+OWNER_OR_ORGANISER, ANY_ORGANISER = OWNER | ORGANISER, {"organiser", "other organiser"}
 SITE, LEAGUE, MATCH, RATINGS = "site", "league", "match", "ratings"
 
 
@@ -16,4 +16,6 @@ def audience(kind, setting):
         return ANYONE
     if setting == "private":
         return {"member", "owner", "organiser"}
-    return {MATCH: CONFIDED, RATINGS: ORGANISER}.get(kind, ANYONE) if setting == "hidden" else ANYONE
+    return (
+        {MATCH: OWNER_OR_ORGANISER, RATINGS: ORGANISER}.get(kind, ANYONE) if setting == "hidden" else ANYONE
+    )

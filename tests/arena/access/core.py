@@ -1,11 +1,11 @@
 from tests.arena.access import (
     ANY_ORGANISER,
     ANYONE,
-    CONFIDED,
     LEAGUE,
     MATCH,
     ORGANISER,
     OWNER,
+    OWNER_OR_ORGANISER,
     RATINGS,
     SIGNED_IN,
     SITE,
@@ -98,7 +98,7 @@ TABLE = [
         )
     ),
     *(
-        (f"GET {path}", LEAGUE, CONFIDED)
+        (f"GET {path}", LEAGUE, OWNER_OR_ORGANISER)
         for path in (
             "/bots/{bot}/versions/1/source/",
             "/api/v1/bots/{bot}/versions/1/source/",

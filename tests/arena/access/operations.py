@@ -27,6 +27,6 @@ TABLE = [
 ]
 
 
-def furnish(stage):
+def add_to_scene(stage):
     stage.monkeypatch.setattr("arena.jobs.models.LONGEST_QUIET", timedelta(hours=1))  # the crawl is long
     Host.objects.update(ticked_at=timezone.now())

@@ -1,5 +1,5 @@
 from arena.matches.models import Match
-from tests.arena.access import ANYONE, CONFIDED, LEAGUE, ORGANISER, OWNER, SIGNED_IN, SITE
+from tests.arena.access import ANYONE, LEAGUE, ORGANISER, OWNER, OWNER_OR_ORGANISER, SIGNED_IN, SITE
 from tests.arena.tournaments.cups import Cup, later
 
 API, ACT = "/api/v1/tournaments", "POST /tournaments/{%s}/act/ act="
@@ -58,12 +58,12 @@ TABLE = [
     ),
     (f"PATCH {API}/{{coming}}/entries/{{bot}}/ pinned_version=1", LEAGUE, OWNER),
     (ACT % "coming" + "pin bot={bot} version=1", LEAGUE, OWNER),
-    (f"POST {API}/{{coming}}/entries/{{bot}}/withdraw/", LEAGUE, CONFIDED),
-    (ACT % "empty" + "enter bot={bot}", LEAGUE, CONFIDED),
+    (f"POST {API}/{{coming}}/entries/{{bot}}/withdraw/", LEAGUE, OWNER_OR_ORGANISER),
+    (ACT % "empty" + "enter bot={bot}", LEAGUE, OWNER_OR_ORGANISER),
 ]
 
 
-def furnish(stage):
+def add_to_scene(stage):
     organiser, slug = stage.people["organiser"], stage.league.slug
     rivals = [stage.greedy, stage.league.bots.get(name="random")]
     past = Cup(
@@ -94,5 +94,5 @@ def furnish(stage):
     }
     stage.secrets |= {
         Match.objects.get(pk=played.pk).seed: ORGANISER,
-        stage.bot.active_version.uploads.get().sha256: CONFIDED,
+        stage.bot.active_version.uploads.get().sha256: OWNER_OR_ORGANISER,
     }

@@ -1,10 +1,10 @@
-from arena.play.models import Table
-from tests.arena.access import ANYONE, CONFIDED, LEAGUE, MATCH, OWNER, SIGNED_IN, SITE
+from arena.play.models import HumanGame
+from tests.arena.access import ANYONE, LEAGUE, MATCH, OWNER, OWNER_OR_ORGANISER, SIGNED_IN, SITE
 
 TABLE = [
     ("GET /matches/{match}/replay/", MATCH, ANYONE),
     ("GET /matches/{match}/replay/1/", MATCH, ANYONE),
-    ("GET /matches/{match}/replay/1/requests/", MATCH, CONFIDED),
+    ("GET /matches/{match}/replay/1/requests/", MATCH, OWNER_OR_ORGANISER),
     ("GET /matches/{match}/replay/1/review/", MATCH, ANYONE),
     ("POST /matches/{match}/replay/1/review/", MATCH, SIGNED_IN),
     ("GET /matches/{failed}/replay/", MATCH, set()),
@@ -15,21 +15,21 @@ TABLE = [
     *(
         (request, LEAGUE, OWNER)
         for request in (
-            "GET /play/{open_table}/",
-            "GET /play/{open_table}/state/?counter&hints",
-            "GET /play/{open_table}/check/?card={held_card}",
-            "POST /play/{open_table}/decide/ step=0 card={held_card}",
-            "POST /play/{open_table}/leave/",
+            "GET /play/{start_game}/",
+            "GET /play/{start_game}/state/?counter&hints",
+            "GET /play/{start_game}/check/?card={held_card}",
+            "POST /play/{start_game}/decide/ step=0 card={held_card}",
+            "POST /play/{start_game}/leave/",
             "GET /play/{ended_table}/replay/",
             "GET /play/{ended_table}/replay/frames/",
         )
     ),
-    ("GET /play/{open_table}/replay/", LEAGUE, set()),
-    ("GET /play/{open_table}/replay/frames/", LEAGUE, set()),
+    ("GET /play/{start_game}/replay/", LEAGUE, set()),
+    ("GET /play/{start_game}/replay/frames/", LEAGUE, set()),
 ]
 
 
-def furnish(stage):
+def add_to_scene(stage):
     terms = {
         "league": stage.league,
         "user": stage.people["owner"].user,
@@ -39,9 +39,9 @@ def furnish(stage):
         "target": 1,
     }
     fault = {"seat": 1, "kind": "crash", "message": "secret crash", "explained": "secret crash"}
-    table = Table.objects.create(**terms, awaits="person")
-    ended = Table.objects.create(**terms, awaits="nobody", fault=fault)
+    table = HumanGame.objects.create(**terms, awaits="person")
+    ended = HumanGame.objects.create(**terms, awaits="nobody", fault=fault)
 
     card = "".join(f"%{byte:02X}" for byte in table.game().round.hands[0][0].encode())  # in no page by chance
-    stage.names |= {"open_table": table.key, "ended_table": ended.key, "held_card": card}
+    stage.names |= {"start_game": table.key, "ended_table": ended.key, "held_card": card}
     stage.secrets |= {table.seed: set(), "secret crash": set()}

@@ -1,26 +1,26 @@
 from arena.bots.models import Version
 from arena.workbench.models import VersionTest
-from tests.arena.access import ANYONE, CONFIDED, LEAGUE, ORGANISER, OWNER, RATINGS, SIGNED_IN, SITE
+from tests.arena.access import ANYONE, LEAGUE, ORGANISER, OWNER, OWNER_OR_ORGANISER, RATINGS, SIGNED_IN, SITE
 
 TABLE = [
     ("GET /leagues/{slug}/workbench/", LEAGUE, ANYONE),
     ("POST /leagues/{slug}/workbench/quota/ minutes_a_day=5", LEAGUE, ORGANISER),
-    ("GET /tests/{test}/", LEAGUE, CONFIDED),
-    ("POST /tests/{test}/", LEAGUE, CONFIDED),
+    ("GET /tests/{test}/", LEAGUE, OWNER_OR_ORGANISER),
+    ("POST /tests/{test}/", LEAGUE, OWNER_OR_ORGANISER),
     ("GET /api/v1/me/", SITE, SIGNED_IN),
     ("GET /api/v1/me/bots/", SITE, SIGNED_IN),
     ("GET /api/v1/me/bots/{bot}/", LEAGUE, OWNER),
     ("GET /api/v1/tests/", SITE, SIGNED_IN),
     ("POST /api/v1/tests/ new.bot={bot} new.version=1 old.bot={bot} old.version=3", LEAGUE, OWNER),
-    ("GET /api/v1/tests/{test}/", LEAGUE, CONFIDED),
-    ("POST /api/v1/tests/{test}/stop/", LEAGUE, CONFIDED),
+    ("GET /api/v1/tests/{test}/", LEAGUE, OWNER_OR_ORGANISER),
+    ("POST /api/v1/tests/{test}/stop/", LEAGUE, OWNER_OR_ORGANISER),
     ("GET /api/v1/leagues/{slug}/test-quota/", LEAGUE, SIGNED_IN),
     ("PUT /api/v1/leagues/{slug}/test-quota/ minutes_a_day=5", LEAGUE, ORGANISER),
     ("GET /api/v1/leagues/{slug}/games/", RATINGS, ANYONE),
 ]
 
 
-def furnish(stage):
+def add_to_scene(stage):
     other = stage.greedy.active_version.source
     old = Version.objects.create(
         bot=stage.bot, number=3, source=other, built=other, status="ready", chosen_at=stage.bot.created_at
@@ -39,4 +39,4 @@ def furnish(stage):
         first_fault="secret test fault",
     )
     stage.names["test"] = test.pk
-    stage.secrets["secret test fault"] = CONFIDED
+    stage.secrets["secret test fault"] = OWNER_OR_ORGANISER

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import F, QuerySet
 
 from arena.accounts.models import User
+from arena.bots.access import can_see_private_details
 from arena.bots.models import Upload, Version
 from arena.tournaments.models import Entry, Tournament
 from arena.translation.phrases import Phrase, phrase
@@ -75,7 +76,7 @@ class Entrant(NamedTuple):
 
 
 def entrants(user: User | None, entries: Sequence[Entry]) -> list[Entrant]:
-    disclosed = {entry.bot_id: entry for entry in entries if entry.bot.confides_in(user)}
+    disclosed = {entry.bot_id: entry for entry in entries if can_see_private_details(user, entry.bot)}
     found = receipts([entry for entry in disclosed.values() if entry.state != Entry.State.LEFT_OUT])
     return [
         Entrant(entry, found.get(entry.bot_id), entry.bot_id in disclosed, entry.bot.is_owned_by(user))

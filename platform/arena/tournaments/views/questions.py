@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
+from arena.bots.access import can_see_private_details
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.entries import entry_of
 
@@ -18,7 +19,7 @@ class Question(NamedTuple):
 def question_before(action: str, user: User, tournament: Tournament, bot_id: int | None) -> Question | None:
     """Gives the question to ask, or None if the action needs none or will be refused anyway."""
     entry = entry_of(tournament, bot_id) if bot_id and action in ("withdraw", "disqualify", "award") else None
-    if entry and action == "withdraw" and entry.bot.confides_in(user):
+    if entry and action == "withdraw" and can_see_private_details(user, entry.bot):
         return _withdrawing(tournament, entry)
     if not tournament.league.is_organised_by(user):
         return None

@@ -1,11 +1,11 @@
-"""One table's bots, on a thread of their own, so that a slow one holds up no other table."""
+"""One game's bots, on a thread of their own, so that a slow one holds up no other game."""
 
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from arena.bots.store import load_program
-from arena.play.models import Table
+from arena.play.models import HumanGame
 from arena.translation.coded_messages import to_json
 from tablic.referee import Fault, Report, explain_fault
 from tablic.referee.decisions import Decision
@@ -16,19 +16,19 @@ class Outcome(NamedTuple):
     step: int
     """The decisions before this one."""
     decision: Decision | None = None
-    awaits: Table.Awaits = Table.Awaits.PERSON
+    awaits: HumanGame.Awaits = HumanGame.Awaits.PERSON
     fault: dict[str, object] | None = None
 
 
-class Sitting:
-    """Its thread never touches the database, so tables need no connections of their own."""
+class RunningBots:
+    """Runs one game's bots. Its thread never touches the database, and so needs no connection."""
 
-    def __init__(self, table: Table, *, sandboxed: bool) -> None:
-        self._table, self._terms, self._sandboxed = table, table.terms, sandboxed
-        self._programs = {seat: version.built for seat, version in table.bots.items()}
-        self._house = {seat for seat, version in table.bots.items() if version.bot.owner_id is None}
+    def __init__(self, human_game: HumanGame, *, sandboxed: bool) -> None:
+        self._human_game, self._terms, self._sandboxed = human_game, human_game.terms, sandboxed
+        self._programs = {seat: version.built for seat, version in human_game.bots.items()}
+        self._house = {seat for seat, version in human_game.bots.items() if version.bot.owner_id is None}
         self._guests: dict[int, Guest] = {}
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix=str(table))
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix=str(human_game))
 
     def advance(self, decisions: Sequence[Decision]) -> Future[Outcome]:
         """Brings the bots up to date, and has one decide if it is its turn."""
@@ -45,10 +45,10 @@ class Sitting:
                 self._seat_the_bots(decisions)
             for guest in self._guests.values():
                 guest.follow(decisions)
-            if self._table.who_decides(guest.game) != Table.Awaits.BOT:
+            if self._human_game.who_decides(guest.game) != HumanGame.Awaits.BOT:
                 return Outcome(len(decisions))
             mover = self._guests[guest.game.round.seat]
-            return Outcome(len(decisions), mover.decide(), self._table.who_decides(mover.game))
+            return Outcome(len(decisions), mover.decide(), self._human_game.who_decides(mover.game))
         except Fault as fault:
             logs = [self._guests[fault.seat].log()] * self._terms.seating.players
             explained = explain_fault(Report({}, logs, fault, []))
@@ -59,7 +59,7 @@ class Sitting:
         for seat, stored in self._programs.items():
             assert stored is not None
             guest = Guest(
-                load_program(stored), seat, self._terms, self._table.seed, sandboxed=self._sandboxed
+                load_program(stored), seat, self._terms, self._human_game.seed, sandboxed=self._sandboxed
             )
             self._guests[seat] = guest
             guest.join(decisions, remembers=seat not in self._house)  # `recent` tells a house bot all
