@@ -26,7 +26,7 @@ test-servers: install
 NEWEST := .venv/newest
 test-newest: TESTS = test_uploads test_finding_the_bot test_projects test_mistakes test_languages newest_go
 test-newest: $(NEWEST)/stamp
-	PATH="$(CURDIR)/$(NEWEST)/runtimes/bin:$$PATH" PYTHONPATH=engine $(NEWEST)/python/bin/python -m pytest \
+	PATH="$(CURDIR)/$(NEWEST)/runtimes/bin:$$PATH" PYTHONPATH=engine:platform $(NEWEST)/python/bin/python -m pytest \
 		--numprocesses auto --maxprocesses 4 --dist worksteal -W 'ignore:Unknown config option' \
 		$(TESTS:%=tests/bots_sandbox/%.py) $(ARGS)
 
@@ -37,7 +37,7 @@ $(NEWEST)/stamp: requirements/dev.txt
 	$(NEWEST)/runtimes/bin/python -m venv $(NEWEST)/python
 	sed -e '/--hash/d' -e 's/ \\$$//' requirements/dev.txt > $(NEWEST)/versions.txt
 	$(NEWEST)/python/bin/pip install --quiet --disable-pip-version-check --constraint $(NEWEST)/versions.txt \
-		chardet hypothesis landlockpy numpy psutil pytest pytest-xdist seccompy tzdata
+		babel chardet cyrtranslit django hypothesis landlockpy numpy psutil pytest pytest-xdist seccompy tzdata
 	touch $@
 
 lint: export ARENA_DATA = .venv/lint-data

@@ -37,6 +37,8 @@ class Language(ABC):
     """What shows that a file reads standard input."""
     look: re.Pattern[bytes] | None = None
     """What shows that source is in this language, whatever its file is called."""
+    newer_syntax = ""
+    """A pattern for what its tools say of source that was written for a later release."""
     must_flush = True
     """Whether an answer can be left lying in the program's own buffer."""
     how_to_install: str

@@ -30,6 +30,7 @@ class C(CompiledLanguage, Executable):
     header_suffixes = HEADER_SUFFIXES
     input_mark = re.compile(rb"stdin|STDIN|\bcin\b|\b(?:scanf|getchar\w*)[ \t]*\(|\bread\(0\b")
     look = re.compile(rb"^#include[ \t]*<\w+\.h>", re.MULTILINE)
+    newer_syntax = r"'(?:nullptr|constexpr|true|false)' undeclared|unknown type name '(?:bool|constexpr)'"
     product = "bot.bin"
     how_to_install = "Install GCC with a static C library (Debian and Ubuntu: apt install gcc libc6-dev)."
     commands = ("gcc", "cc")
@@ -87,6 +88,10 @@ class Cpp(C):
     how_to_install = "Install G++ 10 or later (Debian and Ubuntu: apt install g++)."
     other_names = ("c++",)
     look = re.compile(rb"^#include[ \t]*<(?:\w+|bits/stdc\+\+\.h)>", re.MULTILINE)
+    newer_syntax = (
+        r"fatal error: (?:print|format|expected|generator|mdspan|flat_map|flat_set): No such"
+        r"|only available with '-std=|only available from C\+\+2[36]"
+    )
     commands = ("g++", "c++")
     standard = "gnu++20"
 

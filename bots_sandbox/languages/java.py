@@ -24,6 +24,10 @@ class Java(CompiledLanguage):
     entry_mark = re.compile(rb"\bvoid\s+main\s*\(")
     input_mark = re.compile(rb"System\.in\b|IO\.readln|FileDescriptor\.in\b")
     look = re.compile(rb"\bSystem\.(?:out|in)\b|^import java\.", re.MULTILINE)
+    newer_syntax = (
+        r"preview feature|not supported in -source|class, interface, enum, or record expected"
+        r"|bad class file|symbol: +(?:variable IO|method (?:getFirst|getLast|reversed|clamp)\()"
+    )
     product = "bot.jar"
     how_to_install = "Install a JDK, 17 or later (Debian and Ubuntu: apt install default-jdk-headless)."
 

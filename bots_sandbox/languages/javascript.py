@@ -26,6 +26,7 @@ class JavaScript(Language):
     other_names = ("js", "node")
     input_mark = re.compile(rb"stdin|\bread(?:File)?Sync\(0\b|\bfd: ?0\b")
     look = re.compile(rb"\bconsole\.log\(|\brequire\([\"']|\bprocess\.std")
+    newer_syntax = "SyntaxError"
     how_to_install = "Install Node.js 18 or later (Debian and Ubuntu: apt install nodejs)."
 
     def launch(self, entry: str, place: Place) -> Launch:

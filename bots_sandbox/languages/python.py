@@ -44,6 +44,7 @@ class Python(Language):
     other_names = ("py", "python3")
     input_mark = re.compile(rb"stdin|\binput[ \t]*\(|fileinput|\b(?:os\.read|open)\(0\b")
     look = re.compile(rb"^(?:def \w+\(.*:|from [\w.]+ import .*|import [\w, ]+|for .* in .*:)$", re.MULTILINE)
+    newer_syntax = r"SyntaxError|ImportError: cannot import name .* from '(?:typing|itertools|enum)'"
     must_flush = False
     how_to_install = "Programs run on the Python that this package is installed in, with its NumPy."
 

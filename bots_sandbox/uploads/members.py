@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -65,8 +66,15 @@ def collect_project(members: Iterable[Member], limits: UploadLimits) -> Project:
         tests = []
     for path in tests:
         del files[path]
-    left_out = {*tests, *(extra.path for extra in parts), *(path.removeprefix(prefix) for path in clutter)}
-    return Project(files, sorted(left_out), outer)
+    clutter = _abridged([path.removeprefix(prefix) for path in clutter])
+    return Project(files, sorted({*tests, *(extra.path for extra in parts), *clutter}), outer)
+
+
+def _abridged(paths: list[str]) -> set[str]:
+    """Gives a name that is in many folders, such as __pycache__, only once."""
+    names = {path: path[path.rstrip("/").rfind("/") + 1 :] for path in paths}
+    counts = Counter(names.values())
+    return {f"*/{name}" if counts[name] > 2 else path for path, name in names.items()}
 
 
 def _without_clutter(members: Iterable[Member], limits: UploadLimits) -> tuple[dict[str, Member], set[str]]:

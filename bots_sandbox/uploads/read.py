@@ -74,7 +74,7 @@ def _printable(name: str) -> str:
 
 def _inside_own_package(files: dict[str, bytes], outer_folders: list[str]) -> dict[str, bytes]:
     """Puts back the outer folders that Python imports by name, as in `from src.strategy import pick`."""
-    sources = b"\n".join(content for path, content in files.items() if path.endswith(".py"))
+    sources = b"\n".join(files[path] for path in own_code(files) if path.endswith(".py"))
     imported = set(_ABSOLUTE_IMPORT.findall(sources))
     own = {path.partition("/")[0].removesuffix(".py") for path in files}
     for depth, name in enumerate(outer_folders):

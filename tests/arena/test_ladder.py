@@ -142,6 +142,22 @@ def test_a_bot_that_keeps_faulting_is_benched_and_its_owner_is_told(ana, league,
     assert any(version in table for table in waiting())
 
 
+def test_when_a_version_is_benched_the_last_good_one_plays_again(ana, boris, league, house, worker):
+    _, good, bad = (made_up_version(league, ana.user, "mine") for _ in range(3))
+    for _ in range(3):
+        finish(rated_match(bad, house["greedy"].active_version), 0, faulting=0)
+    seen = ana.api.get(f"/api/v1/bots/{bad.bot_id}/").json()
+    assert (seen["active_version"], seen["versions"][2]["benched"]) == (2, True)
+    Host.objects.update(slots=30)
+    top_up()
+    assert [any(each in table for table in waiting()) for each in (good, bad)] == [True, False]
+    assert "so it has been benched. Version 2 plays again." in ana.browser.get("/").text
+    assert 'id="fault-3"' in ana.browser.get(bad.bot.get_absolute_url()).text
+    assert "has been benched" not in boris.browser.get("/").text
+    ana.browser.post(f"/bots/{bad.bot_id}/versions/2/activate/")
+    assert "has been benched" not in ana.browser.get("/").text
+
+
 def test_an_owner_of_many_bots_gets_no_more_matches_than_an_owner_of_one(ana, boris, league, worker):
     League.objects.get(slug="classic").bots.update(retired=True)
     Host.objects.update(slots=1)

@@ -12,6 +12,7 @@ import pytest
 from bots_sandbox import BadUpload, elf
 from bots_sandbox.errors import UnclearEntry
 from bots_sandbox.limits import MIB
+from bots_sandbox.program import zip_files
 from bots_sandbox.uploads import UploadLimits, read_path, read_upload
 from tablic.client.packing import pack
 from tests.bots_sandbox.bots import KIT, NODE, PICK, c, java, packed, project
@@ -145,6 +146,15 @@ def test_what_is_not_the_program_is_left_out_named_and_not_counted(name):
 )
 def test_what_the_bot_uses_stays_whatever_its_name(use, path):
     assert path in project({"player.py": f"{use}\n{KIT}", path: "A = 1"}).files
+
+
+def test_a_folder_is_no_package_just_because_a_packed_library_imports_its_name():
+    files = {
+        "onnx/bot.py": b"import runtime\nprint(input())",
+        "onnx/runtime/tools.py": b"import onnx",
+        "onnx/runtime-1.dist-info/RECORD": b"runtime/tools.py,,",
+    }
+    assert read_upload("onnx.zip", zip_files(files)).entry == "bot.py"
 
 
 def test_a_test_is_known_by_its_framework_too():

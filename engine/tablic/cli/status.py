@@ -66,6 +66,9 @@ def _notes(bot: Mapping[str, Any]) -> str:
     notes = {
         "disqualified": bot["disqualified"],
         "benched for its faults": bot["active_version"] and versions[bot["active_version"]]["benched"],
+        f"v{chosen['number']} was benched for its faults, so v{bot['active_version']} plays again": (
+            chosen["benched"] and chosen["number"] != bot["active_version"]
+        ),
         "provisional": bot["rating"] and bot["rating"]["provisional"],
         f"v{chosen['number']} is being checked": chosen["status"] == "checking",
         f"v{chosen['number']} was rejected": chosen["status"] == "rejected",

@@ -65,6 +65,8 @@ def _follow(arena: Site, bot: OwnBot, title: str, deadline: float) -> None:
     if version(bot)["status"] == "checking":
         click.echo("It is still waiting for its check. See how it went with: tablic status")
         sys.exit(_STILL_CHECKING)
+    if description := version(bot).get("description"):
+        click.echo(readable(description.encode(errors="backslashreplace")))
     if version(bot)["status"] == "rejected":
         stays = f" v{bot['active_version']} plays on." if bot["active_version"] else ""
         error = readable(version(bot)["error"].encode(errors="backslashreplace"))

@@ -76,15 +76,6 @@ _READING_ALL = (
     rb"stdin(?:\.buffer)?\.(?:read|readlines)\(\)|list\(sys\.stdin|json\.load\(sys\.stdin"
     rb"""|readFileSync\((?:0|["']/dev/stdin|process\.stdin)|stdin\.on\(["']end|System\.in\.readAllBytes"""
 )
-_NEWER_SYNTAX = {
-    "python": r"SyntaxError|ImportError: cannot import name .* from '(?:typing|itertools|enum)'",
-    "javascript": r"SyntaxError",
-    "java": r"preview feature|not supported in -source|class, interface, enum, or record expected"
-    r"|bad class file|symbol: +(?:variable IO|method (?:getFirst|getLast|reversed|clamp)\()",
-    "c": r"'(?:nullptr|constexpr|true|false)' undeclared|unknown type name '(?:bool|constexpr)'",
-    "cpp": r"fatal error: (?:print|format|expected|generator|mdspan|flat_map|flat_set): No such"
-    r"|only available with '-std=|only available from C\+\+2[36]",
-}
 
 
 def _when(test: Callable[[Failure], object]) -> Sign:
@@ -113,7 +104,7 @@ def _other_language(failure: Failure) -> dict[str, object] | None:
 
 
 def _newer_syntax(failure: Failure) -> dict[str, object] | None:
-    pattern = _NEWER_SYNTAX.get(failure.language.name)
+    pattern = failure.language.newer_syntax
     if pattern and failure.said(pattern) and not failure.said("JSON"):
         return {"language": f"{failure.language.title} {failure.language.version()}".strip()}
     return None

@@ -63,7 +63,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
             league = visible_league(user, sent["league"] or DEFAULT_SLUG)
         except Http404 as error:
             raise Refusal(str(error), "league") from None
-        version, _ = upload(user, league, sent["name"], *sent["program"])
+        version, _ = upload(user, league, sent["name"], *sent["program"], entry=sent.get("entry"))
         return self._shown(version.bot_id, 201)
 
     @extend_schema(request=BotChangeSerializer)
@@ -94,8 +94,9 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     def versions(self, request: Request, pk: str) -> Response:
         """Adds a version to a bot of yours or your team's."""
         bot = access.own_bot(viewer(request), pk)
-        file_name, content = valid(ProgramSerializer(data=request.data))["program"]
-        upload(signed_in(request), bot.league, bot.name, file_name, content, bot)
+        sent = valid(ProgramSerializer(data=request.data))
+        file_name, content = sent["program"]
+        upload(signed_in(request), bot.league, bot.name, file_name, content, bot, entry=sent.get("entry"))
         return self._shown(bot.pk, 201)
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})

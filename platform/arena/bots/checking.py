@@ -1,5 +1,7 @@
 """A worker's check of a new version."""
 
+from dataclasses import replace
+
 from arena.bots.fingerprints import store_fingerprint
 from arena.bots.models import Check, Version
 from arena.bots.store import load_program, store_program
@@ -7,16 +9,17 @@ from arena.bots.versions import lock_bot, update_active_version
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
 from arena.translation.coded_messages import to_json
-from bots_sandbox import LANGUAGES, language_problem
+from bots_sandbox import LANGUAGES, Program, language_problem
 from bots_sandbox.messages import message
-from tablic.referee import Rejected, check
+from tablic.referee import Rejected, check, describe
 
 
 def run_check(job: Check, host: Host) -> None:
     version = job.version
     try:
         _require_language(version, host)
-        program = load_program(version.source)
+        program = load_as_sent(version)
+        version.description = to_json(describe(program))
         built = check(program, version.bot.league.terms(), sandboxed=host.sandboxed)
         version.status, version.built = Version.Status.READY, store_program(built)
         store_fingerprint(version.source, program)
@@ -25,8 +28,14 @@ def run_check(job: Check, host: Host) -> None:
         version.error_message = to_json(rejection)
     with finishing(job):
         bot = lock_bot(version.bot_id)
-        version.save(update_fields=["status", "built", "error", "error_message"])
+        version.save(update_fields=["status", "built", "error", "error_message", "description"])
         update_active_version(bot)
+
+
+def load_as_sent(version: Version) -> Program:
+    """Loads a version's source, with the name that its author gave a lone file, and what was left out."""
+    program, sent = load_program(version.source), version.as_sent
+    return replace(program, sent_as=sent["name"], left_out=tuple(sent["left_out"])) if sent else program
 
 
 def _require_language(version: Version, host: Host) -> None:

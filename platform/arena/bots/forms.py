@@ -11,7 +11,7 @@ from arena.leagues.access import visible_leagues
 from arena.web.refusal import Refusal
 from bots_sandbox import LANGUAGES
 
-PASTED_SUFFIXES = {name: language.suffixes[0] for name, language in LANGUAGES.items() if name != "executable"}
+PASTED_SUFFIXES = {name: language.suffixes[0] for name, language in LANGUAGES.items() if language.suffixes}
 
 
 class VersionForm(forms.Form):
@@ -32,6 +32,8 @@ class VersionForm(forms.Form):
         choices=[(name, LANGUAGES[name].title) for name in PASTED_SUFFIXES],
         required=False,
     )
+    held = forms.CharField(required=False, widget=forms.HiddenInput)
+    entry = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
 
 
 class UploadForm(VersionForm):

@@ -127,6 +127,14 @@ class Bot(models.Model):
         return user is not None and (user.pk == self.owner_id or self.pk in user.team_bot_ids)
 
 
+class VersionQuerySet(models.QuerySet["Version"]):
+    def newly_benched(self) -> "VersionQuerySet":
+        """Selects the benched versions after which their owners have chosen no other that plays."""
+        return self.filter(
+            faulty_streak__gte=BENCHING_STREAK, chosen_at__gte=models.F("bot__active_version__chosen_at")
+        )
+
+
 class Version(models.Model):
     class Status(models.TextChoices):
         CHECKING = "checking"
@@ -145,10 +153,18 @@ class Version(models.Model):
     )
     error = models.TextField(blank=True, help_text="Why it was rejected. Private.")
     error_message = models.JSONField(null=True, blank=True, help_text="The code and parameters of `error`.")
+    as_sent = models.JSONField(
+        null=True, blank=True, help_text="A lone file's `name`, and the paths that were `left_out`. Private."
+    )
+    description = models.JSONField(
+        null=True, blank=True, help_text="What the check took it for, as a coded message. Private."
+    )
     created_at = models.DateTimeField(default=timezone.now)
     chosen_at = models.DateTimeField(
         default=timezone.now, help_text="The ready version chosen last is active."
     )
+
+    objects = VersionQuerySet.as_manager()
 
     class Meta:
         ordering = ["number"]
@@ -175,6 +191,11 @@ class Version(models.Model):
     def shown_error(self) -> str:
         """Why it was rejected, in the active language."""
         return translated(self.error_message, self.error)
+
+    @property
+    def shown_description(self) -> str:
+        """Names its entry, the language's version and what was left out. Empty until it is checked."""
+        return translated(self.description) if self.description else ""
 
     @property
     def benched(self) -> bool:

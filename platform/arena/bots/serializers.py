@@ -11,10 +11,13 @@ from arena.bots.models import Bot, Version
 class VersionSerializer(serializers.ModelSerializer[Version]):
     language = serializers.CharField(source="source.language")
     benched = serializers.BooleanField(help_text="It kept faulting, so the ladder no longer plays it.")
+    description = serializers.CharField(
+        source="shown_description", help_text="Its entry, the language's version, and what was left out."
+    )
 
     class Meta:
         model = Version
-        fields = ["number", "status", "language", "created_at", "benched", "error"]
+        fields = ["number", "status", "language", "created_at", "benched", "error", "description"]
 
 
 class BotSerializer(serializers.ModelSerializer[Bot]):
@@ -52,7 +55,7 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
         data = super().to_representation(instance)
         if not can_see_private_details(viewer(self.context["request"]), instance):
             for version in data["versions"]:
-                del version["error"]
+                del version["error"], version["description"]
         return data
 
 
@@ -62,6 +65,9 @@ class ProgramSerializer(serializers.Serializer[None]):
     file = serializers.FileField(allow_empty_file=True, required=False)
     text = serializers.CharField(required=False, trim_whitespace=False, allow_blank=True)
     language = serializers.ChoiceField(list(PASTED_SUFFIXES), default="python", help_text="Of `text`.")
+    entry = serializers.CharField(
+        required=False, allow_blank=True, help_text="The file in an archive that starts the bot."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         return attrs | {"program": file_or_pasted(attrs)}

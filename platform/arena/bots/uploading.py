@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -27,19 +28,36 @@ from arena.translation.coded_messages import language_title, translated
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from bots_sandbox import BadUpload, Program
+from bots_sandbox.errors import UnclearEntry
 from bots_sandbox.limits import MIB
 from bots_sandbox.messages import message
-from bots_sandbox.uploads import read_upload
+from bots_sandbox.uploads import UploadLimits, read_upload
 
 logger = logging.getLogger(__name__)
 
 _SMALL_PROGRAM = 2 * MIB
+_MOST_CANDIDATES = 50
+
+
+class EntryNeeded(Refusal):
+    """Several files could start the bot. Send the upload again with one of `candidates` as its entry."""
+
+    def __init__(self, text: str, candidates: Sequence[str]) -> None:
+        super().__init__(text, "file")
+        self.candidates = list(candidates[:_MOST_CANDIDATES])
 
 
 def upload(
-    user: User, league: League, name: str, file_name: str, content: bytes, bot: Bot | None = None
+    user: User,
+    league: League,
+    name: str,
+    file_name: str,
+    content: bytes,
+    bot: Bot | None = None,
+    *,
+    entry: str | None = None,
 ) -> tuple[Version, bool]:
-    """The version that holds this program, and whether it is new. Raises Refusal.
+    """Returns the version that holds this program, and whether it is new. Raises Refusal.
 
     It goes to `bot`, or else to the user's bot of that name, their own before their team's.
     """
@@ -50,24 +68,37 @@ def upload(
     bot = bot or named.filter(owner=user).first() or named.filter(teammates=user).first()
     require_changeable(league, bot)
     _check_quotas(user, league, bot)
-    source = _unpack_and_store(league, file_name, content)
+    source, as_sent = _unpack_and_store(league, file_name, content, entry)
     earlier = bot.versions.filter(source=source).first() if bot else None
     rebuild = bool(earlier and earlier.built and earlier.built != source and is_damaged(earlier.built))
-    return _add(user, league, bot, name, source, hashlib.sha256(content).hexdigest(), rebuild=rebuild)
+    sha256 = hashlib.sha256(content).hexdigest()
+    return _add(user, league, bot, name, source, sha256, as_sent, rebuild=rebuild)
 
 
-def _unpack_and_store(league: League, file_name: str, content: bytes) -> StoredProgram:
-    """A small archive can unpack to a hundred MiB, so large programs take turns among all web processes."""
+def _unpack_and_store(
+    league: League, file_name: str, content: bytes, entry: str | None
+) -> tuple[StoredProgram, dict[str, object]]:
+    """Stores the program, and returns it with what `Version.as_sent` holds.
+
+    A small archive can unpack to a hundred MiB, so large programs take turns among all web processes.
+    """
+
+    def unpack(limits: UploadLimits) -> tuple[StoredProgram, dict[str, object]]:
+        program = read_upload(file_name, content, limits, entry=entry)
+        return _store(league, program), {"name": program.sent_as, "left_out": program.left_out}
+
     limits = league.upload_limits
     with contextlib.suppress(BadUpload):
-        small = replace(limits, unpacked=min(limits.unpacked, _SMALL_PROGRAM))
-        return _store(league, read_upload(file_name, content, small))
+        return unpack(replace(limits, unpacked=min(limits.unpacked, _SMALL_PROGRAM)))
     with locked(settings.DATA_FOLDER / "unpacking.lock"):
+        # The error is not raised from here, since it would keep the unpacked files in memory.
         try:
-            return _store(league, read_upload(file_name, content, limits))
+            return unpack(limits)
+        except UnclearEntry as error:
+            refusal: Refusal = EntryNeeded(translated(error), error.candidates)
         except BadUpload as error:
-            problem = translated(error)  # the error itself would keep the unpacked files in memory
-    raise Refusal(problem, "file")
+            refusal = Refusal(translated(error), "file")
+    raise refusal
 
 
 def _store(league: League, program: Program) -> StoredProgram:
@@ -98,6 +129,7 @@ def _add(
     name: str,
     source: StoredProgram,
     sha256: str,
+    as_sent: dict[str, object],
     *,
     rebuild: bool,
 ) -> tuple[Version, bool]:
@@ -115,7 +147,8 @@ def _add(
     # The limits or the site may have changed since a rejection, so the same file gets another check.
     if is_new or version.status == Version.Status.REJECTED:
         version.status, version.error, version.error_message = Version.Status.CHECKING, "", None
-        version.save(update_fields=["status", "error", "error_message"])
+        version.as_sent, version.description = as_sent, None
+        version.save(update_fields=["status", "error", "error_message", "as_sent", "description"])
         Check.objects.create(version=version, requested_by=user)
     elif rebuild:
         Check.objects.create(version=version, requested_by=user)

@@ -37,10 +37,11 @@ def choose_version(version: Version) -> None:
 def update_active_version(bot: Bot) -> None:
     """Activates the ready version that was chosen last, since checks may end in any order.
 
-    The caller holds the bot's lock.
+    A benched one gives way to any that is not. The caller holds the bot's lock.
     """
     before, by_choice = (bot.active_version_id, bot.retired), bot.versions.order_by("chosen_at")
-    bot.active_version = by_choice.filter(status=Version.Status.READY).last()
+    ready = by_choice.filter(status=Version.Status.READY)
+    bot.active_version = ready.filter(faulty_streak__lt=BENCHING_STREAK).last() or ready.last()
     if bot.returning and (latest := by_choice.last()) and latest.status != Version.Status.CHECKING:
         bot.returning = False
         if latest.status == Version.Status.READY and _may_return(bot):

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -12,6 +14,7 @@ from arena.accounts.models import User
 from arena.bots import access, standing, teams, uploading
 from arena.bots.access import can_see_private_details
 from arena.bots.forms import UploadForm, VersionForm, file_or_pasted
+from arena.bots.held_files import held_file, hold_file
 from arena.bots.models import Bot
 from arena.bots.sources import source_files
 from arena.bots.trust import why_no_uploads
@@ -48,12 +51,15 @@ def upload_version(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 
 def _upload_page(request: HttpRequest, form: VersionForm, bot: Bot | None) -> HttpResponse:
-    user = signed_in(request)
+    user, question = signed_in(request), {}
     if form.is_valid():
         sent = form.cleaned_data
         league, name = (bot.league, bot.name) if bot else (sent["league"], sent["name"])
         try:
-            version, is_new = uploading.upload(user, league, name, *file_or_pasted(sent), bot)
+            file_name, content, entry = _sent_program(user, sent)
+            version, is_new = uploading.upload(user, league, name, file_name, content, bot, entry=entry)
+        except uploading.EntryNeeded as unclear:
+            question = {"candidates": unclear.candidates, "held": hold_file(user, content)}
         except Refusal as refusal:
             form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
         else:
@@ -64,6 +70,8 @@ def _upload_page(request: HttpRequest, form: VersionForm, bot: Bot | None) -> Ht
                     % {"number": version.number},
                 )
             return redirect(version.bot)
+    if question:
+        return render(request, "bots/choose_entry.html", {"form": form, "bot": bot, **question}, status=400)
     starters = [(name, LANGUAGES[name].title) for name in offered_languages() if name in STARTERS]
     context = {
         "form": form,
@@ -75,6 +83,13 @@ def _upload_page(request: HttpRequest, form: VersionForm, bot: Bot | None) -> Ht
         "text_too_long": text_too_long(),
     }
     return render(request, "bots/upload.html", context, status=400 if form.errors else 200)
+
+
+def _sent_program(user: User, sent: dict[str, Any]) -> tuple[str, bytes, str | None]:
+    """Returns a file's name and content, and the entry if its author has just chosen one."""
+    if sent["held"]:
+        return "bot.zip", held_file(user, sent["held"]), sent["entry"]
+    return *file_or_pasted(sent), None
 
 
 def _why_closed(user: User, bot: Bot | None) -> str | None:

@@ -7,7 +7,8 @@ from itertools import combinations
 from django.db import transaction
 from django.db.models import F
 
-from arena.bots.models import Version
+from arena.bots.models import BENCHING_STREAK, Version
+from arena.bots.versions import lock_bot, update_active_version
 from arena.leagues.services import note_change
 from arena.matches.models import HeadToHead, Match, Participant, Statistics, WithheldResult
 from tablic.referee import Report
@@ -25,10 +26,16 @@ def add_to_totals(
         rows = [[*pair, *count] for pair, deals in tally.pair_deals.items() for count in deals.items()]
         WithheldResult.objects.create(match=match, pair_deals=rows)
     elif match.rated or match.batch_id:
+        on_ladder = _distinct(participants) if match.kind == Match.Kind.LADDER else []
+        # These may be benched, and a bot is locked before its versions.
+        faulty = [lock_bot(bot_id) for bot_id in sorted({each.bot_id for each in on_ladder if each.faults})]
         _add_to_pairs(match, participants, tally.pair_deals)
-        for participant in _distinct(participants) if match.kind == Match.Kind.LADDER else ():
+        for participant in on_ladder:
             _add_to_statistics(participant, tally, reports)
             _follow_faults(participant, tally)
+        for bot in faulty:
+            if bot.active_version and bot.active_version.benched:
+                update_active_version(bot)
         if match.rated:
             note_change(match.league_id)
 
@@ -89,4 +96,5 @@ def _follow_faults(participant: Participant, tally: Tally) -> None:
     decisive = tally.games - sum(faults.total() for faults in tally.faults) + participant.faults
     if decisive and participant.version.bot.owner_id:
         streak = F("faulty_streak") + 1 if 2 * participant.faults > decisive else 0
-        Version.objects.filter(pk=participant.version_id).update(faulty_streak=streak)
+        playing = Version.objects.filter(pk=participant.version_id, faulty_streak__lt=BENCHING_STREAK)
+        playing.update(faulty_streak=streak)

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from arena.accounts.authentication import viewer
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
-from arena.bots.models import BENCHING_STREAK
+from arena.bots.models import Version
 from arena.jobs.hosts import live_hosts
 from arena.leagues.access import visible_leagues
 from arena.leagues.models import League
@@ -17,10 +17,11 @@ def site(request: HttpRequest) -> dict[str, object]:
     hosts = live_hosts()
     user = viewer(request) if hasattr(request, "user") else None  # an early error has not signed anyone in
     own = visible_bots(user).owned_by(user).competing() if user else None
+    benched = Version.objects.newly_benched().select_related("bot__active_version")
     return {
         "leagues": usual_leagues(user)[:3],
         "is_any_organiser": bool(user and (user.is_organiser or user.organiser_of)),
-        "benched": own.filter(active_version__faulty_streak__gte=BENCHING_STREAK) if own is not None else [],
+        "benched": benched.filter(bot__in=own) if own is not None else [],
         "sends_email": settings.SENDS_EMAIL,
         "sso_name": settings.SSO_NAME,
         "sign_up": settings.SIGN_UP,

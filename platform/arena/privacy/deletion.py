@@ -104,7 +104,12 @@ def _erase(version: Version) -> None:
     note = f"The author of version {version.number} has deleted their account.\n"
     stub = store_program(Program({_ERASED: note.encode()}, version.source.language, _ERASED))
     Version.objects.filter(pk=version.pk).update(
-        source=stub, built=version.built_id and stub, error="", error_message=None
+        source=stub,
+        built=version.built_id and stub,
+        error="",
+        error_message=None,
+        as_sent=None,
+        description=None,
     )
     seats = Participant.objects.filter(version=version)
     discard_files(seats.values_list("log_path", flat=True))

@@ -40,7 +40,7 @@ FIELDS = {
     "leagues.membership": "league_id is_organiser",
     "bots.bot": "league_id name active_version_id source_is_public retired disqualified created_at",
     "bots.bot_teammates": "bot_id",
-    "bots.version": "bot_id number status faulty_streak error created_at",
+    "bots.version": "bot_id number status faulty_streak error as_sent created_at",
     "bots.upload": "version_id received_at sha256",
     "bots.check": f"version_id {_JOB}",
     "matches.match": f"league_id kind deals target draws {_JOB}",
