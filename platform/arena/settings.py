@@ -70,6 +70,7 @@ FORMAT_MODULE_PATH = "arena.translation.formats"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
+    "arena.pages",  # first, so that its templates extend those of the same name in other apps
     "arena.web",
     "arena.translation",
     "arena.storage",
@@ -130,7 +131,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "arena.operations.context.site",
+                "arena.pages.context.site",
             ]
         },
     }

@@ -8,6 +8,7 @@ handler404 = "arena.web.errors.not_found"
 urlpatterns = [
     path("api/v1/", include("arena.api_urls")),
     re_path(r"^api/.*/$", no_such_route),
+    path("", include("arena.pages.urls")),
     path("", include("arena.operations.urls")),
     path("", include("arena.privacy.urls")),
     path("", include("arena.accounts.urls")),

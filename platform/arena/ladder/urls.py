@@ -5,7 +5,5 @@ from arena.ladder import views
 urlpatterns = [
     path("leagues/<slug:slug>/", views.leaderboard_page, name="leaderboard"),
     path("leagues/<slug:slug>/crosstable/", views.crosstable_page, name="crosstable"),
-    path("bots/", views.my_bots, name="my-bots"),
-    path("bots/<id:bot_id>/", views.bot_page, name="bot"),
     path("bots/<id:bot_id>/opponents/", views.opponents_page, name="opponents"),
 ]

@@ -1,1 +1,1 @@
-"""Runs the site: its processes, the workers' loop, and the pages that span every app."""
+"""Runs the site: its processes, commands, health, metrics and backups."""

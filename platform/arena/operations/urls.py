@@ -3,7 +3,6 @@ from django.urls import path
 from arena.operations import health, metrics, views
 
 urlpatterns = [
-    path("", views.home, name="home"),
     path("operations/", views.operations, name="operations"),
     path("matches/<id:match_id>/retry/", views.retry_match, name="retry"),
     path("healthz", health.health),

@@ -1,0 +1,1 @@
+"""The pages that span apps: the frame and its menu, home, and a bot's page."""

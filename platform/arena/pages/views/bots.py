@@ -1,0 +1,86 @@
+"""A bot's page, and the list of one's own bots."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.db.models import Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from arena.accounts.authentication import signed_in, viewer
+from arena.bots.access import can_see_private_details, can_see_source, visible_bot, visible_bots
+from arena.bots.models import Bot, Version
+from arena.bots.teams import removable_people
+from arena.ladder import selectors
+from arena.ladder.charts import history_chart
+from arena.ladder.models import PastRating, Rating
+from arena.ladder.views import results_by_opponent
+from arena.matches.forms import OpponentsForm
+from arena.matches.models import Statistics
+from arena.matches.selectors import bot_matches_for
+from arena.web.pages import page_of
+
+_CHART_POINTS = 300
+_OPPONENTS_SHOWN = 20
+
+
+def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
+    user = viewer(request)
+    bot = visible_bot(user, bot_id)
+    versions = bot.versions.select_related("source", "rating")
+    statistics = Statistics.objects.filter(version=bot.active_version).first()
+    teammates = list(bot.teammates.all())
+    context = {
+        "bot": bot,
+        "removable": removable_people(bot, user),
+        "owners": [bot.shown_owner, *(each.username for each in teammates)],
+        "owned": bot.is_owned_by(user),
+        "organising": bot.league.is_organised_by(user),
+        "shows_private_details": can_see_private_details(user, bot),
+        "shows_source": can_see_source(user, bot),
+        "page": page_of(request, versions.order_by("-number"), 10),
+        "latest": versions.order_by("chosen_at").last(),
+        "last_faulted": statistics.last_faulted_id
+        if statistics and can_see_private_details(user, bot)
+        else None,
+        "matches": bot_matches_for(user, bot.pk)[:10],
+        "opponents": OpponentsForm(bot, user) if user else None,
+    }
+    if bot.league.shows_ratings_to(user):
+        context |= {"shows_ratings": True, "statistics": statistics, **_ratings_of(bot)}
+    return render(request, "pages/bot.html", context)
+
+
+def _ratings_of(bot: Bot) -> dict[str, Any]:
+    if bot.disqualified:
+        return {}
+    pairs = selectors.pairs_of(bot.active_version)
+    opponents = pairs.count()
+    return {
+        "rating": Rating.objects.filter(version=bot.active_version).first(),
+        "chart": history_chart(_spread(list(selectors.history(bot)), _CHART_POINTS)),
+        "all_opponents": opponents if opponents > _OPPONENTS_SHOWN else None,
+        **results_by_opponent(bot, pairs[:_OPPONENTS_SHOWN]),
+    }
+
+
+def _spread(points: list[PastRating], most: int) -> list[PastRating]:
+    """Thins a long history out evenly, and keeps both its ends."""
+    if len(points) <= most:
+        return points
+    return [points[index * (len(points) - 1) // (most - 1)] for index in range(most)]
+
+
+@login_required
+def my_bots(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    page = page_of(request, visible_bots(user).owned_by(user).select_related("active_version__rating"), 100)
+    versions = (
+        Version.objects.filter(bot__in=list(page))
+        .alias(last_upload=Max("uploads__pk", default=0))
+        .order_by("last_upload", "number")
+        .only("bot", "number", "status")
+    )
+    latest = {version.bot_id: version for version in versions}
+    rows = [(bot, latest[bot.pk], bot.league.shows_ratings_to(user)) for bot in page]
+    return render(request, "pages/my_bots.html", {"rows": rows, "page": page})
