@@ -40,6 +40,7 @@ TEXTS = {
     "log_end": "The end of its log:",
     "its_answer": "Its answer:",
     "the_request": "The request:",
+    "copied_bot": "This copies the bot %(bot)s, and the league takes only your own work.",
     "in_game": "Game %(number)s. %(fault)s",
     "lines": "%(first)s\n%(second)s",
     "paragraphs": "%(first)s\n\n%(second)s",

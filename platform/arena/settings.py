@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
@@ -61,6 +62,12 @@ _IDENTITY_PROVIDERS = env.identity_providers()
 SSO_NAME = _IDENTITY_PROVIDERS[0]["name"] if _IDENTITY_PROVIDERS else ""
 if SIGN_UP == "sso":
     env.required("ARENA_OIDC_URL", "ARENA_SIGN_UP=sso")
+
+_PACKAGE = Path(__file__).parent
+MANUAL_FOLDER = (
+    _PACKAGE / "learn/docs" if (_PACKAGE / "learn/docs").is_dir() else _PACKAGE.parents[1] / "docs"
+)
+"""In a wheel, or in a checkout."""
 
 ROOT_URLCONF = "arena.urls"
 TIME_ZONE = "UTC"

@@ -57,7 +57,17 @@ class User(AbstractUser):
     # A user is loaded afresh for each request, so these are asked once a page however many rows it has.
     @cached_property
     def organiser_of(self) -> frozenset[int]:
-        return frozenset(self.memberships.filter(is_organiser=True).values_list("league", flat=True))
+        return frozenset(league for league, is_organiser in self._staff_roles.items() if is_organiser)
+
+    @cached_property
+    def staff_of(self) -> frozenset[int]:
+        """The leagues in which they are an organiser or an assistant."""
+        return frozenset(self._staff_roles)
+
+    @cached_property
+    def _staff_roles(self) -> dict[int, bool]:
+        roles = self.memberships.filter(models.Q(is_organiser=True) | models.Q(is_assistant=True))
+        return dict(roles.values_list("league", "is_organiser"))
 
     @cached_property
     def team_bot_ids(self) -> frozenset[int]:

@@ -32,7 +32,7 @@ def require_owner(user: User | None, bot: Bot) -> None:
 
 def can_see_private_details(user: User | None, bot: Bot) -> bool:
     """Says whether the user may read the bot's errors, logs and faults."""
-    return bot.is_owned_by(user) or bot.league.is_organised_by(user)
+    return bot.is_owned_by(user) or bot.league.is_staffed_by(user)
 
 
 def can_see_source(user: User | None, bot: Bot) -> bool:

@@ -19,7 +19,7 @@ from arena.bots.models import HOUSE, Bot, BotQuerySet
 from arena.bots.serializers import BotChangeSerializer, BotSerializer, ProgramSerializer, UploadSerializer
 from arena.bots.sources import source_zip
 from arena.bots.uploading import upload
-from arena.leagues.access import require_organiser, visible_league
+from arena.leagues.access import require_organiser, require_staff, visible_league
 from arena.leagues.models import DEFAULT_SLUG
 from arena.leagues.serializers import InvitationSerializer
 from arena.web.api import valid
@@ -73,15 +73,18 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         changes = valid(BotChangeSerializer(data=request.data, partial=True))
         if changes.get("name") == bot.name:
             del changes["name"]  # a client may send back what it has read
-        if changes.keys() != {"disqualified"}:
+        if not changes or changes.keys() - {"disqualified", "is_reference"}:
             access.require_owner(user, bot)
         if "disqualified" in changes:
             require_organiser(user, bot.league)
+        if "is_reference" in changes:
+            require_staff(user, bot.league)
         setters: dict[str, Callable[[Bot, Any], None]] = {
             "name": standing.rename,
             "active_version": standing.activate,
             "retired": standing.set_retired,
             "source_is_public": standing.set_source_public,
+            "is_reference": lambda bot, value: standing.set_reference(signed_in(request), bot, value),
             "disqualified": lambda bot, value: standing.set_disqualified(bot, value, user),
         }
         with transaction.atomic():

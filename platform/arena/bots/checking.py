@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from arena.bots.fingerprints import store_fingerprint
+from arena.bots.copies import copied_bot, originals
+from arena.bots.fingerprints import every_hash, store_fingerprint
 from arena.bots.models import Check, Version
 from arena.bots.store import load_program, store_program
 from arena.bots.versions import lock_bot, update_active_version
@@ -11,6 +12,7 @@ from arena.jobs.models import Host
 from arena.translation.coded_messages import to_json
 from bots_sandbox import LANGUAGES, Program, language_problem
 from bots_sandbox.messages import message
+from tablic.messages import message as tablic_message
 from tablic.referee import Rejected, check, describe
 
 
@@ -20,6 +22,7 @@ def run_check(job: Check, host: Host) -> None:
         _require_language(version, host)
         program = load_as_sent(version)
         version.description = to_json(describe(program))
+        _look_for_copying(version, program)
         built = check(program, version.bot.league.terms(), sandboxed=host.sandboxed)
         version.status, version.built = Version.Status.READY, store_program(built)
         store_fingerprint(version.source, program)
@@ -28,7 +31,7 @@ def run_check(job: Check, host: Host) -> None:
         version.error_message = to_json(rejection)
     with finishing(job):
         bot = lock_bot(version.bot_id)
-        version.save(update_fields=["status", "built", "error", "error_message", "description"])
+        version.save(update_fields=["status", "built", "error", "error_message", "description", "copy_of"])
         update_active_version(bot)
 
 
@@ -36,6 +39,15 @@ def load_as_sent(version: Version) -> Program:
     """Loads a version's source, with the name that its author gave a lone file, and what was left out."""
     program, sent = load_program(version.source), version.as_sent
     return replace(program, sent_as=sent["name"], left_out=tuple(sent["left_out"])) if sent else program
+
+
+def _look_for_copying(version: Version, program: Program) -> None:
+    league = version.bot.league
+    version.copy_of = "" if version.bot.is_reference else copied_bot(every_hash(program), originals(league))
+    # A version that is only being built again was accepted before.
+    is_new = version.status == Version.Status.CHECKING
+    if version.copy_of and is_new and league.refuses_copies and not league.is_staffed_by(version.bot.owner):
+        raise Rejected(tablic_message("copied_bot", bot=version.copy_of))
 
 
 def _require_language(version: Version, host: Host) -> None:

@@ -11,6 +11,7 @@ from pygments.lexers import get_lexer_for_filename
 from pygments.token import Comment, Keyword, Name, Number, String, Text, _TokenType
 
 from arena.bots.models import Fingerprint, StoredProgram
+from arena.bots.store import load_program
 from bots_sandbox import LANGUAGES, Program
 
 _RUN = 10
@@ -94,6 +95,12 @@ def store_fingerprint(stored: StoredProgram, program: Program) -> Fingerprint:
     row = Fingerprint(program=stored, hashes=pack(fingerprint(program)))
     Fingerprint.objects.bulk_create([row], ignore_conflicts=True)
     return row
+
+
+def hashes_of(stored: StoredProgram) -> set[int]:
+    """Reads a program's fingerprint, or makes it for one that no check has seen. Raises DamagedFile."""
+    row = getattr(stored, "fingerprint", None) or store_fingerprint(stored, load_program(stored))
+    return unpack(bytes(row.hashes))
 
 
 def pack(hashes: Iterable[int]) -> bytes:

@@ -1,16 +1,32 @@
 """Puts the house bots in a league, and keeps them current."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 
+from arena.accounts.models import User
 from arena.bots.models import Bot, StoredProgram, Version
 from arena.bots.store import store_program
 from arena.bots.versions import add_version, choose_version
 from arena.leagues.models import League
+from arena.leagues.services import change_league, note_change
 from tablic.house import HOUSE_BOTS, house_program
 
 
 def add_house_bots(league: League) -> None:
-    _add_bots(league, {name: store_program(house_program(name, thrifty=True)) for name in HOUSE_BOTS})
+    names = [name for name in HOUSE_BOTS if name not in league.house_bots_left_out]
+    _add_bots(league, {name: store_program(house_program(name, thrifty=True)) for name in names})
+
+
+def choose_house_bots(by: User, league: League, names: Collection[str]) -> None:
+    """Adds these house bots to a league and retires the others, whose results still count."""
+    change_league(by, league, {"house_bots": names})
+    add_house_bots(league)
+    with transaction.atomic():
+        house = league.bots.filter(owner=None)
+        house.filter(name__in=names).update(retired=False)
+        house.exclude(name__in=names).update(retired=True)
+        note_change(league.pk)
 
 
 @transaction.atomic

@@ -53,6 +53,20 @@ class Fingerprint(models.Model):
         return f"the fingerprint of {self.program_id}"
 
 
+class BaseFile(models.Model):
+    """Code that a league's staff handed out. Only its hashes are kept, to leave it out of comparisons."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="base_files")
+    name = models.CharField(max_length=100)
+    hashes = models.BinaryField(help_text="As in a fingerprint.")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class BotQuerySet(models.QuerySet["Bot"]):
     def competing(self) -> "BotQuerySet":
         return self.filter(active_version__isnull=False, retired=False, disqualified=False)
@@ -74,6 +88,9 @@ class Bot(models.Model):
     teammates = models.ManyToManyField(User, related_name="team_bots", help_text="They own it too.")
     team_invitation = models.CharField(max_length=40, unique=True, default=new_invitation)
     source_is_public = models.BooleanField(default=False)
+    is_reference = models.BooleanField(
+        default=False, help_text="The staff's own yardstick: it gets no grade and no trophy."
+    )
     retired = models.BooleanField(default=False, help_text="It no longer plays. Its results still count.")
     returning = models.BooleanField(
         default=False, help_text="It leaves retirement if the version being checked passes."
@@ -150,6 +167,9 @@ class Version(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.CHECKING)
     faulty_streak = models.PositiveSmallIntegerField(
         default=0, help_text="Ladder matches in a row, mostly lost by faults."
+    )
+    copy_of = models.CharField(
+        max_length=LONGEST_NAME, blank=True, help_text="The house or reference bot that it copies. For staff."
     )
     error = models.TextField(blank=True, help_text="Why it was rejected. Private.")
     error_message = models.JSONField(null=True, blank=True, help_text="The code and parameters of `error`.")

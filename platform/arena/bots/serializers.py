@@ -45,6 +45,7 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
             "retired",
             "disqualified",
             "source_is_public",
+            "is_reference",
             "team_invitation",
         ]
 
@@ -83,6 +84,7 @@ class BotChangeSerializer(serializers.Serializer[None]):
     active_version = serializers.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
     retired = serializers.BooleanField(required=False)
     source_is_public = serializers.BooleanField(required=False)
+    is_reference = serializers.BooleanField(required=False, help_text="For staff, and a bot of theirs.")
     disqualified = serializers.BooleanField(
         required=False, help_text="For organisers. The rest is for owners."
     )

@@ -7,16 +7,21 @@ from django.utils.translation import ngettext
 
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
+from arena.bots.copies import mark_copies
 from arena.bots.models import LONGEST_NAME, Bot, Version
 from arena.bots.versions import choose_version, has_room
 from arena.jobs.broker import tick_soon
+from arena.leagues.access import require_open
 from arena.leagues.models import League
 from arena.leagues.services import note_change
+from arena.leagues.staff_log import log_act
+from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 
 
 def require_changeable(league: League, bot: Bot | None) -> None:
+    require_open(league)
     if league.uploads_frozen:
         raise Refusal(_("The organisers have frozen this league, so its bots stay as they are."))
     if bot and bot.disqualified:
@@ -76,10 +81,36 @@ def set_disqualified(bot: Bot, disqualified: bool, by: User | None = None) -> No
     """Disqualifies or reinstates it. The ratings are then fitted again, and its tournaments put it out."""
     if bot.owner_id is None:
         raise Refusal(_("A house bot can't be disqualified."))
+    require_open(bot.league)
     _change(bot, disqualified=disqualified, disqualified_by=by if disqualified else None)
+    if disqualified:
+        log_act(bot.league, by, phrase("Disqualified the bot %(bot)s.", bot=bot.name), about=bot.owner)
+    else:
+        log_act(bot.league, by, phrase("Reinstated the bot %(bot)s.", bot=bot.name), about=bot.owner)
+
+
+def set_reference(by: User, bot: Bot, is_reference: bool) -> None:
+    """Makes a bot of the staff's a reference, with a private source, or an ordinary bot again."""
+    require_open(bot.league)
+    if bot.is_reference == is_reference:
+        return
+    if is_reference:
+        if not (bot.owner and all(map(bot.league.is_staffed_by, [bot.owner, *bot.teammates.all()]))):
+            raise Refusal(_("Only a bot that belongs to the league's staff can be a reference."))
+        _change(bot, is_reference=True, source_is_public=False)
+        log_act(bot.league, by, phrase("Made %(bot)s a reference bot.", bot=bot.name))
+    else:
+        _change(bot, is_reference=False)
+        log_act(bot.league, by, phrase("Made %(bot)s an ordinary bot.", bot=bot.name))
+    bot.is_reference = is_reference
+    mark_copies(bot.league)
 
 
 def set_source_public(bot: Bot, public: bool) -> None:
+    if public:
+        require_open(bot.league)  # an author can always take a source back
+        if bot.is_reference:
+            raise Refusal(_("A reference bot's source stays private."))
     Bot.objects.filter(pk=bot.pk).update(source_is_public=public)
 
 

@@ -38,6 +38,8 @@ def team_invited_to(user: User, secret: str) -> Bot:
 @transaction.atomic
 def join_team(bot: Bot, user: User) -> None:
     require_changeable(bot.league, bot)
+    if bot.is_reference and not bot.league.is_staffed_by(user):
+        raise Refusal(_("Only the league's staff can join the team of a reference bot."))
     if bot.teammates.count() >= MOST_TEAMMATES:
         raise TooMany(_("A team has at most %(most)s people.") % {"most": MOST_TEAMMATES + 1})
     if user.pk != bot.owner_id:

@@ -21,7 +21,7 @@ from arena.courses.removal import remove_member
 from arena.courses.sources import sources_zip
 from arena.leagues import members
 from arena.leagues.access import organised_league
-from arena.leagues.models import League, Membership
+from arena.leagues.models import League, Membership, Role
 from arena.web.api import paged, valid
 from arena.web.converters import ID_PATTERN, LARGEST_ID
 from arena.web.sheets import sheet
@@ -29,10 +29,11 @@ from arena.web.sheets import sheet
 
 class MemberSerializer(serializers.ModelSerializer[Membership]):
     name = serializers.CharField(source="user.username", read_only=True)
+    role = serializers.ChoiceField(Role.choices, required=False)
 
     class Meta:
         model = Membership
-        fields = ["id", "name", "is_organiser"]
+        fields = ["id", "name", "is_organiser", "role"]
 
 
 class LikenessSerializer(serializers.Serializer[None]):
@@ -107,7 +108,12 @@ class MemberViewSet(_OrganisersView, viewsets.ReadOnlyModelViewSet[Membership]):
     def partial_update(self, request: Request, slug: str, pk: str) -> Response:
         membership = self.get_object()
         changes = valid(MemberSerializer(data=request.data, partial=True))
-        members.set_organiser(membership, changes.get("is_organiser", membership.is_organiser))
+        if "role" in changes:
+            members.set_role(signed_in(request), membership, Role(changes["role"]))
+        elif changes.get("is_organiser", membership.is_organiser) != membership.is_organiser:
+            members.set_role(
+                signed_in(request), membership, Role.ORGANISER if changes["is_organiser"] else Role.PLAYER
+            )
         return Response(MemberSerializer(membership).data)
 
     def destroy(self, request: Request, slug: str, pk: str) -> Response:

@@ -18,7 +18,7 @@ from arena.tournaments.services.actions import open_entries, withdraw_removed_me
 def remove_member(organiser: User, membership: Membership) -> None:
     """Passes their teams' bots to teammates, and retires and withdraws the rest. No upload is deleted."""
     league, user = membership.league, membership.user
-    end_membership(membership)
+    end_membership(organiser, membership)
     alone = list(_own_bots(membership).filter(teammates=None))
     withdraw_removed_members_bots(organiser, alone)
     Bot.objects.filter(pk__in=[bot.pk for bot in alone]).update(retired=True)

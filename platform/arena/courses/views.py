@@ -16,6 +16,7 @@ from arena.courses.likeness import compare_bots
 from arena.courses.removal import effects_of_removing, remove_member
 from arena.leagues import members
 from arena.leagues.access import organised_league, require_organiser
+from arena.leagues.models import Role
 from arena.leagues.views import league_page
 from arena.tournaments.models import Tournament
 from arena.tournaments.running.advancing import advance_tournament
@@ -68,7 +69,7 @@ def change_member(request: HttpRequest, slug: str, membership_id: int) -> HttpRe
         if removing:
             remove_member(signed_in(request), membership)
         else:
-            members.set_organiser(membership, organiser)
+            members.set_role(signed_in(request), membership, Role.ORGANISER if organiser else Role.PLAYER)
         if is_oneself and not league.is_default:
             return redirect("leagues")
     return redirect(back)

@@ -58,6 +58,7 @@ def _unfinished() -> QuerySet[Match]:
 
 def _in_turn(ladders: QuerySet[Ladder]) -> QuerySet[Ladder]:
     last_match = Match.objects.filter(league=OuterRef("pk"), kind=Match.Kind.LADDER).values("pk")[:1]
+    ladders = ladders.filter(league__archived_at=None)
     return ladders.order_by(Subquery(last_match).asc(nulls_first=True), "pk")
 
 

@@ -7,10 +7,15 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.leagues.models import League
+from arena.web.refusal import Refusal
 
 
 def organised_leagues(user: User | None) -> QuerySet[League]:
     return League.objects.filter(_organised_by(user))
+
+
+def staffed_leagues(user: User | None) -> QuerySet[League]:
+    return League.objects.filter(_staffed_by(user))
 
 
 def visible_leagues(user: User | None) -> QuerySet[League]:
@@ -19,7 +24,11 @@ def visible_leagues(user: User | None) -> QuerySet[League]:
 
 
 def leagues_showing_ratings(user: User | None) -> QuerySet[League]:
-    return visible_leagues(user).filter(Q(leaderboard_hidden=False) | _organised_by(user))
+    return visible_leagues(user).filter(Q(leaderboard_hidden=False) | _staffed_by(user))
+
+
+def _staffed_by(user: User | None) -> Q:
+    return _organised_by(user) | Q(pk__in=user.staff_of if user else [])
 
 
 def _organised_by(user: User | None) -> Q:
@@ -41,6 +50,23 @@ def organised_league(user: User | None, slug: str) -> League:
     league = visible_league(user, slug)
     require_organiser(user, league)
     return league
+
+
+def staffed_league(user: User | None, slug: str) -> League:
+    league = visible_league(user, slug)
+    require_staff(user, league)
+    return league
+
+
+def require_staff(user: User | None, league: League) -> None:
+    if not league.is_staffed_by(user):
+        raise PermissionDenied(_("Only this league's organisers and assistants can do that."))
+
+
+def require_open(league: League) -> None:
+    """Comes before any change to a league, or to something in it."""
+    if league.archived_at:
+        raise Refusal(_("This league is archived, so nothing in it can change."))
 
 
 def require_organiser(user: User | None, league: League) -> None:

@@ -35,7 +35,9 @@ class LeagueViewSet(viewsets.ReadOnlyModelViewSet[League]):
     def partial_update(self, request: Request, slug: str) -> Response:
         """For its organisers: limits, quotas, freezing uploads and hiding the leaderboard."""
         league = access.organised_league(viewer(request), slug)
-        services.change_league(league, valid(self.get_serializer(league, data=request.data, partial=True)))
+        services.change_league(
+            signed_in(request), league, valid(self.get_serializer(league, data=request.data, partial=True))
+        )
         return Response(self.get_serializer(league).data)
 
     @extend_schema(request=None)
@@ -43,7 +45,7 @@ class LeagueViewSet(viewsets.ReadOnlyModelViewSet[League]):
     def invitation(self, request: Request, slug: str) -> Response:
         """Makes a new invitation, and ends the old one."""
         league = access.organised_league(viewer(request), slug)
-        invitations.renew_invitation(league)
+        invitations.renew_invitation(signed_in(request), league)
         return Response(self.get_serializer(league).data)
 
     @extend_schema(request=InvitationSerializer)

@@ -14,9 +14,10 @@ from bots_sandbox import LANGUAGES
 from tablic.deck import RANKS, BadCard, card
 from tablic.errors import BadRules
 from tablic.game import DEFAULT_TARGET, HIGHEST_TARGET
+from tablic.house import HOUSE_BOTS
 from tablic.rules import Rules
 
-SWITCHES = ["is_public", "uploads_frozen", "leaderboard_hidden"]
+SWITCHES = ["is_public", "uploads_frozen", "leaderboard_hidden", "refuses_copies"]
 LIMITS = [
     "move_ms",
     "bank_ms",
@@ -82,6 +83,18 @@ class SettingsForm(SavesOnlyChanges, _LeagueForm):
     pass
 
 
+class HouseBotsField(forms.MultipleChoiceField):
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("House bots"),
+            choices=[(name, name) for name in HOUSE_BOTS],
+            initial=list(HOUSE_BOTS),
+            widget=forms.CheckboxSelectMultiple,
+            required=False,
+            help_text=_("Without greedy, it is the league's mean rating that stands at 1500."),
+        )
+
+
 class NewLeagueForm(_LeagueForm):
     SECTIONS = {
         _("The league"): [
@@ -93,6 +106,8 @@ class NewLeagueForm(_LeagueForm):
             "target",
             "languages",
             "clock",
+            "house_bots",
+            "refuses_copies",
         ],
         _("Limits"): LIMITS,
         _("Quotas"): QUOTAS,
@@ -116,6 +131,7 @@ class NewLeagueForm(_LeagueForm):
     target = forms.IntegerField(
         label=_("Points that end a game"), min_value=1, max_value=HIGHEST_TARGET, initial=DEFAULT_TARGET
     )
+    house_bots = HouseBotsField()
 
     def league_fields(self) -> dict[str, Any]:
         fields = super().league_fields()

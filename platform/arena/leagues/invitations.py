@@ -6,7 +6,11 @@ from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
+from arena.leagues.access import require_open
 from arena.leagues.models import League, Membership, new_invitation
+from arena.leagues.staff_log import log_act
+from arena.translation.phrases import phrase
+from arena.web.refusal import Refusal
 
 SESSION_KEY = "invitation"
 
@@ -19,11 +23,17 @@ def invited_to(secret: str) -> League:
 
 
 def join(league: League, user: User) -> None:
+    if league.memberships.filter(user=user).exists():
+        return
+    require_open(league)
+    if league.roster_only and not league.is_organised_by(user):
+        raise Refusal(_("This league is only for those on its class list. Ask for your personal link."))
     Membership.objects.get_or_create(league=league, user=user)
 
 
-def renew_invitation(league: League) -> None:
-    """The old link stops working."""
+def renew_invitation(by: User, league: League) -> None:
+    """Makes a new link. The old one stops working."""
+    log_act(league, by, phrase("Made a new invitation link."))
     league.invitation = new_invitation()
     league.save(update_fields=["invitation"])
 

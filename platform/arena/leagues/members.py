@@ -1,34 +1,92 @@
-"""Who is in a league, and who organises it."""
+"""Who is in a league, and in which role."""
 
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from arena.leagues.models import League, Membership
+from arena.accounts.models import User
+from arena.leagues.access import require_open
+from arena.leagues.models import League, Membership, Role
+from arena.leagues.staff_log import log_act
+from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
+
+_LOG_LINES = {
+    Role.PLAYER: phrase("Made them a player."),
+    Role.ASSISTANT: phrase("Made them an assistant."),
+    Role.ORGANISER: phrase("Made them an organiser."),
+    Role.OWNER: phrase("Handed the league over to them."),
+}
 
 
 def members(league: League) -> QuerySet[Membership]:
     return league.memberships.select_related("user")
 
 
-@transaction.atomic
-def set_organiser(membership: Membership, organiser: bool) -> None:
-    if not organiser:
-        _require_another_organiser(membership)
-    membership.is_organiser = organiser
-    membership.save(update_fields=["is_organiser"])
+def players(league: League) -> QuerySet[Membership]:
+    """Gives the members who are not staff. In a course they are the students."""
+    found = members(league).filter(is_organiser=False, is_assistant=False)
+    return found.filter(user__is_organiser=False) if league.is_default else found
 
 
 @transaction.atomic
-def end_membership(membership: Membership) -> None:
+def set_role(by: User, membership: Membership, role: Role) -> None:
+    """Changes a member's role. Only the owner can name a new owner, and then stays an organiser."""
+    league = _lock_league(membership)
+    if role == membership.role:
+        return
+    _release_ownership(by, membership)
+    if role == Role.OWNER:
+        if not league.memberships.filter(user=by, is_owner=True).update(is_owner=False):
+            raise PermissionDenied(_("Only this league's owner can do that."))
+    elif role != Role.ORGANISER:
+        _require_another_organiser(league, membership)
+    membership.is_owner, membership.is_assistant = role == Role.OWNER, role == Role.ASSISTANT
+    membership.is_organiser = role in (Role.ORGANISER, Role.OWNER)
+    membership.save(update_fields=["is_owner", "is_organiser", "is_assistant"])
+    log_act(league, by, _LOG_LINES[role], about=membership.user)
+
+
+@transaction.atomic
+def end_membership(by: User, membership: Membership) -> None:
     """Deletes the membership alone. `courses.removal` also deals with the member's bots."""
-    _require_another_organiser(membership)
+    league = _lock_league(membership)
+    _release_ownership(by, membership)
+    _require_another_organiser(league, membership)
+    log_act(league, by, phrase("Removed them from the league."), about=membership.user)
     membership.delete()
 
 
-def _require_another_organiser(membership: Membership) -> None:
+def pass_on_leagues_of(user: User) -> None:
+    """Gives each league that a departing account owns to the organiser who has been in it longest."""
+    for owned in user.memberships.filter(is_owner=True):
+        _pass_on(owned)
+
+
+def _pass_on(owned: Membership) -> None:
+    Membership.objects.filter(pk=owned.pk).update(is_owner=False)
+    if heir := owned.league.memberships.filter(is_organiser=True).exclude(pk=owned.pk).first():
+        Membership.objects.filter(pk=heir.pk).update(is_owner=True)
+        log_act(owned.league, None, _LOG_LINES[Role.OWNER], about=heir.user)
+
+
+def _lock_league(membership: Membership) -> League:
     league = League.objects.select_for_update(no_key=True).get(pk=membership.league_id)
+    require_open(league)
+    membership.refresh_from_db()
+    return league
+
+
+def _release_ownership(by: User, membership: Membership) -> None:
+    """Passes the league on if its owner steps down. Nobody else can make them."""
+    if membership.is_owner:
+        if by != membership.user:
+            raise PermissionDenied(_("Nobody else can remove a league's owner, or change their role."))
+        _pass_on(membership)
+
+
+def _require_another_organiser(league: League, membership: Membership) -> None:
     others = league.memberships.filter(is_organiser=True).exclude(pk=membership.pk)
     if membership.is_organiser and not league.is_default and not others.exists():
         raise Refusal(_("A league needs an organiser. Make someone else one first."))

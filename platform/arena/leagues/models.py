@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.formats import get_format
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
@@ -73,6 +74,18 @@ class League(models.Model):
         help_text=_("Members see no ratings, and only their own bots' matches."),
     )
     languages = models.JSONField(default=list, blank=True, help_text="The languages allowed; empty for all.")
+    house_bots_left_out = models.JSONField(default=list, blank=True, help_text="Their names.")
+    refuses_copies = models.BooleanField(
+        _("Refuse copies of house and reference bots"),
+        default=False,
+        help_text=_("Recommended for a course. Otherwise such copies play, and are marked for the staff."),
+    )
+    is_course = models.BooleanField(default=False, help_text="It has had a class list or something graded.")
+    roster_only = models.BooleanField(default=False, help_text="Only those on its class list can join.")
+    archived_at = models.DateTimeField(null=True, blank=True, help_text="From then on it is read-only.")
+    deleted_at = models.DateTimeField(
+        null=True, blank=True, help_text="Nobody sees it, and upkeep clears it."
+    )
 
     rules_json = models.JSONField(help_text="The whole rule set, as in a record.")
     players = models.PositiveSmallIntegerField(default=2)
@@ -150,21 +163,46 @@ class League(models.Model):
     def is_organised_by(self, user: User | None) -> bool:
         return user is not None and ((self.is_default and user.is_organiser) or self.pk in user.organiser_of)
 
+    def is_staffed_by(self, user: User | None) -> bool:
+        """Says whether the user is one of its organisers or assistants."""
+        return user is not None and (self.is_organised_by(user) or self.pk in user.staff_of)
+
+    def is_owned_by(self, user: User | None) -> bool:
+        return self.is_organised_by(user) and self.memberships.filter(user=user, is_owner=True).exists()
+
     def shows_ratings_to(self, user: User | None) -> bool:
-        return not self.leaderboard_hidden or self.is_organised_by(user)
+        return not self.leaderboard_hidden or self.is_staffed_by(user)
+
+
+class Role(models.TextChoices):
+    PLAYER = "player", pgettext_lazy("role", "player")
+    ASSISTANT = "assistant", pgettext_lazy("role", "assistant")
+    ORGANISER = "organiser", pgettext_lazy("role", "organiser")
+    OWNER = "owner", pgettext_lazy("role", "owner")
 
 
 class Membership(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     is_organiser = models.BooleanField(default=False)
+    is_assistant = models.BooleanField(default=False, help_text="Reads sources, grades and extends.")
+    is_owner = models.BooleanField(default=False, help_text="The organiser whom no other can remove.")
 
     class Meta:
         ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["league", "user"], name="a_member_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["league", "user"], name="a_member_once"),
+            models.UniqueConstraint(fields=["league"], condition=models.Q(is_owner=True), name="one_owner"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.user} in {self.league}"
+
+    @property
+    def role(self) -> Role:
+        if self.is_organiser:
+            return Role.OWNER if self.is_owner else Role.ORGANISER
+        return Role.ASSISTANT if self.is_assistant else Role.PLAYER
 
 
 class Revision(models.Model):
@@ -175,3 +213,43 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"revision {self.number} of {self.league}"
+
+
+class StaffAct(models.Model):
+    """A line of the log that a league's staff read."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="staff_acts")
+    at = models.DateTimeField(default=timezone.now)
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", help_text="None for the site.")
+    about = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    text = models.JSONField(help_text="A phrase.")
+    reason = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"act {self.pk} in {self.league}"
+
+
+class Notice(models.Model):
+    """Something that one person is told, on the site and by e-mail."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    league = models.ForeignKey(League, models.CASCADE, related_name="notices")
+    title = models.CharField(max_length=200, help_text="The name of what it is about.")
+    path = models.CharField(max_length=200, db_index=True, help_text="The page of what it is about.")
+    text = models.JSONField(help_text="A phrase.")
+    zone = models.CharField(max_length=60, default="UTC", help_text="Of the times in its mail.")
+    created_at = models.DateTimeField(default=timezone.now)
+    read = models.BooleanField(default=False)
+    lasting = models.BooleanField(default=False, help_text="It stays unread when its tournament ends.")
+    mail_at = models.DateTimeField(
+        null=True, default=timezone.now, db_index=True, help_text="The next try. None once it is sent."
+    )
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"notice {self.pk} for {self.user}"

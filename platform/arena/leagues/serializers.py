@@ -10,6 +10,7 @@ from arena.translation.coded_messages import translated
 from bots_sandbox import LANGUAGES
 from tablic.errors import BadRules
 from tablic.game import HIGHEST_TARGET
+from tablic.house import HOUSE_BOTS
 from tablic.rules import BASIC, RULE_SETS
 from tablic.rules.file import rules_from_changes
 
@@ -39,11 +40,13 @@ class LeagueSerializer(serializers.ModelSerializer[League]):
             "languages",
             "clock",
             "invitation",
+            "archived_at",
+            "roster_only",
             *SWITCHES,
             *LIMITS,
             *QUOTAS,
         ]
-        read_only_fields = ["slug", "players", "teams", "target"]
+        read_only_fields = ["slug", "players", "teams", "target", "archived_at", "roster_only"]
 
     def get_invitation(self, league: League) -> str | None:
         return league.invitation if league.is_organised_by(viewer(self.context["request"])) else None
@@ -69,9 +72,13 @@ class NewLeagueSerializer(LeagueSerializer):
     is_public = serializers.BooleanField(default=True)
     players = serializers.IntegerField(min_value=2, max_value=4, required=False)
     target = serializers.IntegerField(min_value=1, max_value=HIGHEST_TARGET, required=False)
+    house_bots = serializers.ListField(
+        child=serializers.ChoiceField(HOUSE_BOTS), required=False, help_text="All four, if left out."
+    )
 
     class Meta(LeagueSerializer.Meta):
-        read_only_fields = []
+        fields = [*LeagueSerializer.Meta.fields, "house_bots"]
+        read_only_fields = ["archived_at", "roster_only"]
 
     def validate_rules(self, given: object) -> dict[str, Any]:
         if isinstance(given, str) and given in RULE_SETS:

@@ -10,11 +10,15 @@ from django.utils.translation import gettext_noop
 
 from arena.accounts.models import User
 from arena.jobs.broker import tick_soon
+from arena.leagues.access import require_open
 from arena.leagues.models import CLOCKS, League, Membership, Revision
+from arena.leagues.staff_log import log_act
 from arena.translation.coded_messages import translated
+from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from tablic.errors import BadRules
+from tablic.house import HOUSE_BOTS
 from tablic.rules import BASIC, CLASSIC
 from tablic.seating import Seating
 
@@ -51,15 +55,23 @@ def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
         league.save()
     except IntegrityError:
         raise Refusal(_("That address is taken. Choose another."), "slug") from None
-    Membership.objects.create(league=league, user=organiser, is_organiser=True)
+    Membership.objects.create(league=league, user=organiser, is_organiser=True, is_owner=True)
     Revision.objects.create(league=league)
     tick_soon()
     return league
 
 
-def change_league(league: League, fields: Mapping[str, Any]) -> None:
-    League.objects.filter(pk=league.pk).update(**_tidied(fields))
+@transaction.atomic
+def change_league(by: User, league: League, fields: Mapping[str, Any]) -> None:
+    require_open(league)
+    changes = {name: value for name, value in _tidied(fields).items() if value != getattr(league, name)}
+    if changes.get("is_public") and league.roster_only:
+        raise Refusal(_("The league is closed to all but its class list. Open it there first."), "is_public")
+    League.objects.filter(pk=league.pk).update(**changes)
     league.refresh_from_db()
+    if changes:
+        listed = ", ".join(f"{name} = {str(value)[:60]}" for name, value in changes.items())
+        log_act(league, by, phrase("Changed the league's settings: %(changes)s.", changes=listed))
 
 
 def note_change(league_id: int) -> None:
@@ -70,6 +82,9 @@ def note_change(league_id: int) -> None:
 def _tidied(fields: Mapping[str, Any]) -> dict[str, Any]:
     tidied = dict(fields)
     tidied = CLOCKS.get(tidied.pop("clock", ""), {}) | tidied
+    if "house_bots" in tidied:
+        chosen = tidied.pop("house_bots")
+        tidied["house_bots_left_out"] = [name for name in HOUSE_BOTS if name not in chosen]
     if "name" in tidied:
         tidied["name"] = tidy_name(tidied["name"], 60)
     return tidied

@@ -11,7 +11,7 @@ from arena.leagues import access, invitations, services
 from arena.leagues.forms import NewLeagueForm, RulesForm, SettingsForm
 from arena.leagues.models import League
 from arena.web.confirming import confirmation
-from arena.web.pages import page_of
+from arena.web.pages import page_of, refusal_as_message
 from arena.web.refusal import Refusal
 from tablic.rules import BASIC, RULE_SETS
 
@@ -19,7 +19,11 @@ from tablic.rules import BASIC, RULE_SETS
 def league_page(request: HttpRequest, template: str, league: League, **context: object) -> HttpResponse:
     """Renders one of a league's tabs."""
     user = viewer(request)
-    roles = {"organising": league.is_organised_by(user), "shows_ratings": league.shows_ratings_to(user)}
+    roles = {
+        "organising": league.is_organised_by(user),
+        "is_staff": league.is_staffed_by(user),
+        "shows_ratings": league.shows_ratings_to(user),
+    }
     return render(request, template, {"league": league, **roles, **context})
 
 
@@ -59,7 +63,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
     )
     if form.is_valid():
         try:
-            services.change_league(league, form.league_fields())
+            services.change_league(signed_in(request), league, form.league_fields())
         except Refusal as refusal:
             form.add_error(refusal.field, str(refusal))
         else:
@@ -80,11 +84,12 @@ def switch(request: HttpRequest, slug: str) -> HttpResponse:
         question, back = _("Make a new invitation link?"), reverse("manage", args=[slug])
         if page := confirmation(request, question, effects=effects, button=_("Make a new link"), back=back):
             return page
-        invitations.renew_invitation(league)
+        invitations.renew_invitation(signed_in(request), league)
         messages.success(request, _("The old invitation link no longer works."))
     for name in ("uploads_frozen", "leaderboard_hidden"):
         if name in request.POST:
-            services.change_league(league, {name: request.POST[name] == "yes"})
+            with refusal_as_message(request):
+                services.change_league(signed_in(request), league, {name: request.POST[name] == "yes"})
     return redirect("manage", slug)
 
 
@@ -93,7 +98,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if user is None:
         request.session[invitations.SESSION_KEY] = secret
     elif request.method == "POST":
-        invitations.join(league, user)
-        messages.success(request, _("You are in %(name)s.") % {"name": league.name})
-        return redirect(league)
+        with refusal_as_message(request):
+            invitations.join(league, user)
+            messages.success(request, _("You are in %(name)s.") % {"name": league.name})
+            return redirect(league)
     return render(request, "leagues/join.html", {"league": league})

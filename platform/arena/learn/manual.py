@@ -21,8 +21,7 @@ from markdown_it.token import Token
 TRANSLATED = ("rules", "first-bot", "protocol")
 CONTEXT = "manual"
 
-_IN_A_WHEEL = Path(__file__).with_name("docs")
-FOLDER = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[3] / "docs"
+FOLDER = settings.MANUAL_FOLDER
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 

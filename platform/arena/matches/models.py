@@ -37,6 +37,11 @@ class Match(Job):
         FRIENDLY = "friendly", pgettext_lazy("kind of match", "Friendly")
         CLOSING = "closing", pgettext_lazy("kind of match", "Closing")
         TOURNAMENT = "tournament", pgettext_lazy("kind of match", "Tournament")
+        MILESTONE = "milestone", pgettext_lazy("kind of match", "Milestone")
+        PRACTICE = "practice", pgettext_lazy("kind of match", "Practice")
+
+    GRADED = (Kind.MILESTONE, Kind.PRACTICE)
+    """These tell a student's grade, so they are for the bot's owners and the staff alone."""
 
     class Priority(models.IntegerChoices):
         SOMEONE_WAITS = 0

@@ -13,6 +13,7 @@ from arena.bots.models import Bot, Version
 from arena.bots.trust import barred_bots
 from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import live_hosts
+from arena.leagues.access import require_open
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
 from arena.web.refusal import Refusal, TooMany
@@ -52,6 +53,7 @@ def queue_matches(
 def queue_friendly(user: User, bots: Sequence[Bot]) -> Match:
     """An unrated match between the bots' active versions. Raises Refusal."""
     league = bots[0].league
+    require_open(league)
     if any(bot.league != league for bot in bots):
         raise Refusal(gettext("The bots of a match must be in one league."), "bots")
     if len(bots) != league.seating.sides:

@@ -7,11 +7,12 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
-from arena.leagues.access import leagues_showing_ratings, organised_leagues, visible_leagues
+from arena.leagues.access import leagues_showing_ratings, organised_leagues, staffed_leagues, visible_leagues
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
 
 _IN_A_TOURNAMENT = Q(kind=Match.Kind.TOURNAMENT)
+_GRADED = Q(kind__in=Match.GRADED)
 
 
 def with_bots(matches: QuerySet[Match]) -> QuerySet[Match]:
@@ -23,13 +24,18 @@ def visible_matches(user: User | None) -> QuerySet[Match]:
     # Put as what to leave out, the condition lets the database walk back from the newest match, and stop.
     is_open = ~Q(league__in=League.objects.exclude(pk__in=leagues_showing_ratings(user)))
     in_sight = ~Q(league__in=League.objects.exclude(pk__in=visible_leagues(user)))
-    matches = Match.objects.filter(is_open | _of_own_bots(user) | (_IN_A_TOURNAMENT & in_sight))
-    return with_bots(matches.exclude(Q(hidden=True) & ~Q(league__in=organised_leagues(user))))
+    graded_as_staff = _GRADED & Q(league__in=staffed_leagues(user))
+    matches = Match.objects.filter(
+        (is_open & ~_GRADED) | graded_as_staff | _of_own_bots(user) | (_IN_A_TOURNAMENT & in_sight)
+    )
+    return with_bots(
+        matches.filter(Q(hidden=False) | Q(league__in=organised_leagues(user)) | graded_as_staff)
+    )
 
 
 def league_matches_for(user: User | None, league: League) -> QuerySet[Match]:
     """Lists the matches of a league that the user can see. A hidden one would spoil it for organisers too."""
-    matches = Match.objects.filter(league=league)
+    matches = Match.objects.filter(league=league).exclude(_GRADED)
     if not league.shows_ratings_to(user):
         matches = matches.filter(_of_own_bots(user) | _IN_A_TOURNAMENT)
     return with_bots(matches.filter(hidden=False))

@@ -25,12 +25,12 @@ def set_up_site(*, back_up: bool = True) -> None:
 
 def fill_site() -> None:
     add_default_leagues()
-    for league in League.objects.all():
+    for league in League.objects.filter(archived_at=None):
         _start_ladder(league)
 
 
 def add_house_bots_to_new_leagues() -> None:
-    for league in League.objects.filter(ladder=None):
+    for league in League.objects.filter(ladder=None, archived_at=None):
         _start_ladder(league)
 
 

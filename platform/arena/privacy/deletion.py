@@ -17,7 +17,8 @@ from arena.bots.versions import lock_bot
 from arena.courses.models import Grade
 from arena.jobs.broker import tick_soon
 from arena.jobs.models import Job
-from arena.leagues.models import League, new_invitation
+from arena.leagues.members import pass_on_leagues_of
+from arena.leagues.models import League, StaffAct, new_invitation
 from arena.leagues.services import note_change
 from arena.matches.models import Participant
 from arena.play.services import close_games_with
@@ -44,6 +45,8 @@ def delete_account(user: User) -> None:
     """A row that links to it goes the way its `on_delete` says, except that a protected one stays."""
     lock_user(user)
     _require_successors(user)
+    pass_on_leagues_of(user)
+    StaffAct.objects.filter(about=user).update(reason="")
     shell = User(pk=user.pk, username=f"{DELETED_PREFIX}{user.pk}", is_active=False)
     shell.set_unusable_password()
     shell.save()

@@ -18,13 +18,14 @@ from arena.bots.sources import safe_name
 from arena.bots.store import load_program
 from arena.ladder.models import PastRating
 from arena.leagues.access import visible_leagues
+from arena.leagues.models import Notice, StaffAct
 from arena.matches.files import log_of
 from arena.matches.models import Match, Participant
 from arena.matches.selectors import of_bot, visible_matches
 from arena.play.models import HumanGame
 from arena.replays.models import Review
 from arena.storage.reading import DamagedFile
-from arena.tournaments.models import Entry, Event, Notice
+from arena.tournaments.models import Entry, Event
 from arena.translation.models import ReadersLanguage
 from arena.workbench.models import VersionTest
 
@@ -37,7 +38,9 @@ FIELDS = {
     "account.emailaddress": "email verified primary",
     "socialaccount.socialaccount": "provider uid last_login date_joined extra_data",
     "languages.readerslanguage": "language",
-    "leagues.membership": "league_id is_organiser",
+    "leagues.membership": "league_id is_organiser is_assistant is_owner",
+    "leagues.notice": "league_id title text created_at read",
+    "leagues.staffact": "league_id at",
     "bots.bot": "league_id name active_version_id source_is_public retired disqualified created_at",
     "bots.bot_teammates": "bot_id",
     "bots.version": "bot_id number status faulty_streak error as_sent created_at",
@@ -48,7 +51,6 @@ FIELDS = {
     "ladder.pastrating": "bot_id version_id at elo low high games",
     "tournaments.entry": "tournament_id bot_id state pinned_id extended_to version_id rank",
     "tournaments.event": "tournament_id at",
-    "tournaments.notice": "tournament_id text created_at read",
     "workbench.versiontest": f"league_id new_id old_id elo0 elo1 max_games outcome seconds {_JOB}",
     "replays.review": f"match_id game {_JOB}",
     "play.humangame": "league_id teams seat target decisions created_at moved_at",
@@ -71,7 +73,9 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
         "bots.check.requested_by": Check.objects.filter(requested_by=user, version__bot__in=bots),
         "matches.match.requested_by": matches.filter(requested_by=user),
         "tournaments.event.by": Event.objects.filter(by=user, tournament__league__in=leagues),
-        "tournaments.notice.user": Notice.objects.filter(user=user, tournament__league__in=leagues),
+        "leagues.notice.user": Notice.objects.filter(user=user, league__in=leagues),
+        "leagues.staffact.by": StaffAct.objects.filter(by=user, league__in=leagues),
+        "leagues.staffact.about": StaffAct.objects.filter(about=user, league__in=leagues),
         "workbench.versiontest.requested_by": VersionTest.objects.filter(
             requested_by=user, new__bot__in=bots
         ),

@@ -11,7 +11,7 @@ from django.utils.translation import pgettext, pgettext_lazy
 
 from arena.accounts.models import User
 from arena.bots.models import HOUSE, Bot, Version
-from arena.leagues.models import League
+from arena.leagues.models import League, Notice
 from arena.matches.models import Match
 from tablic.game import HIGHEST_TARGET
 from tablic.tournament import fixture as pure
@@ -194,6 +194,10 @@ class Tournament(models.Model):
         """How often pairings have been made: once for each round of a group, and once for a knockout."""
         return self.rounds_paired if self.knockout_order is None else self.rounds_paired + 1
 
+    @property
+    def notices(self) -> models.QuerySet[Notice]:
+        return Notice.objects.filter(path=self.get_absolute_url())
+
     def hides(self, round_number: int) -> bool:
         return self.hidden and round_number > self.revealed_rounds
 
@@ -327,23 +331,3 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"event {self.pk} of {self.tournament}"
-
-
-class Notice(models.Model):
-    """Something that one person is told, on the site and by e-mail."""
-
-    user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="notices")
-    text = models.JSONField(help_text="A phrase.")
-    created_at = models.DateTimeField(default=timezone.now)
-    read = models.BooleanField(default=False)
-    lasting = models.BooleanField(default=False, help_text="It stays unread when the tournament ends.")
-    mail_at = models.DateTimeField(
-        null=True, default=timezone.now, db_index=True, help_text="The next try. None once it is sent."
-    )
-
-    class Meta:
-        ordering = ["-id"]
-
-    def __str__(self) -> str:
-        return f"notice {self.pk} for {self.user}"

@@ -13,7 +13,6 @@ from arena.ladder.tasks import refit_after
 from arena.matches.models import Match
 from arena.matches.playable import suited_to
 from arena.matches.playing import play_match
-from arena.tournaments.mail import send_notices
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.running.advancing import advance_tournament
 from arena.tournaments.running.blockages import report_blockages
@@ -21,7 +20,6 @@ from arena.tournaments.running.blockages import report_blockages
 _SOON = timedelta(minutes=10)
 
 app.task(report_blockages, name="arena.report_blockages")
-app.task(send_notices, name="arena.send_mail")
 
 
 def _advance_its_tournament(match: Match) -> None:

@@ -9,6 +9,7 @@ from arena.bots.models import Version
 from arena.bots.trust import barred_bots
 from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import live_hosts
+from arena.leagues.access import require_open
 from arena.web.refusal import Refusal, TooMany
 from arena.workbench.models import VersionTest
 from arena.workbench.quotas import minutes_a_day, seconds_left
@@ -31,6 +32,7 @@ def start_test(
 ) -> VersionTest:
     """For two of `testable_versions`. Raises Refusal."""
     league = new.bot.league
+    require_open(league)
     if new == old:
         raise Refusal(gettext("Choose two different versions."), "old")
     if old.bot.league != league:

@@ -2,14 +2,15 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.test import Client
 
+from arena.accounts import outbox
 from arena.bots.models import StoredProgram
 from arena.bots.standing import set_disqualified
 from arena.jobs import life_cycle
 from arena.jobs.models import Host
 from arena.ladder.scheduling import top_up
+from arena.leagues import mail
+from arena.leagues.models import Notice
 from arena.matches.models import HeadToHead, Match
-from arena.tournaments import mail
-from arena.tournaments.models import Notice
 from arena.tournaments.running import advancing
 from arena.tournaments.running.advancing import advance_tournaments
 from arena.tournaments.running.blockages import report_blockages
@@ -259,7 +260,7 @@ def test_mail_that_could_not_be_sent_is_tried_again(
 
     Cup(teacher, [*bots(1), house["random"]])
     with monkeypatch.context() as patch:
-        patch.setattr(mail, "send_mail", refuse)
+        patch.setattr(outbox, "send_mail", refuse)
         watch_and_mail()
     watch_and_mail()
     assert mailoutbox == []

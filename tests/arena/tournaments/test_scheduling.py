@@ -9,8 +9,9 @@ from django.db import connection
 
 from arena.bots.standing import set_retired
 from arena.ladder.models import Rating
+from arena.leagues.models import Notice
 from arena.matches.models import Match
-from arena.tournaments.models import Notice, Tournament
+from arena.tournaments.models import Tournament
 from arena.tournaments.running.advancing import advance_tournaments
 from tests.arena.conftest import Person
 from tests.arena.tournaments.cups import Cup, ask, later

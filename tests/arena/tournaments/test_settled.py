@@ -12,8 +12,9 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError
 
 from arena.bots.models import Bot, Upload
+from arena.leagues.models import Notice
 from arena.matches.models import Match
-from arena.tournaments.models import Notice, Tournament
+from arena.tournaments.models import Tournament
 from arena.tournaments.running import advancing, ending, starting
 from arena.tournaments.running.advancing import advance_tournaments
 from arena.tournaments.selectors import results

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from django.db import transaction
 from django.utils import timezone
 
+from arena.bots.deadlines import Receipt, wait_for_uploads
 from arena.bots.models import Bot
 from arena.ladder.models import Rating
 from arena.tournaments.models import Entry, Event, Tournament
 from arena.tournaments.running.ending import call_off
-from arena.tournaments.selectors.receipts import Receipt, receipts
+from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.entries import close_entries, save_entries
 from arena.tournaments.services.locking import Snapshot
 from arena.tournaments.services.notices import log, notify_organisers, notify_owners
@@ -27,7 +27,7 @@ def start_if_due(snapshot: Snapshot) -> None:
             snapshot = Snapshot(tournament)
     if tournament.expected_start > now:
         return
-    _wait_for_uploads(tournament)
+    wait_for_uploads(tournament.entries.values_list("bot", flat=True))
     entries = list(tournament.entries.select_related("bot").order_by("id"))
     found = receipts([each for each in entries if not (each.bot.retired or each.bot.disqualified)])
     if any(receipt.is_being_checked for receipt in found.values()):
@@ -49,13 +49,6 @@ def start_if_due(snapshot: Snapshot) -> None:
         )
         call_off(tournament, why)
         notify_organisers(tournament, phrase("Cancelled. %(why)s", why=why))
-
-
-@transaction.atomic
-def _wait_for_uploads(tournament: Tournament) -> None:
-    """Takes each entered bot's lock once. An upload is stamped under it, so none in time is missed."""
-    bots = Bot.objects.filter(pk__in=tournament.entries.values("bot"))
-    list(bots.select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def _leave_out(tournament: Tournament, entries: Sequence[Entry]) -> None:

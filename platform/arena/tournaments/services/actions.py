@@ -13,7 +13,7 @@ from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.jobs import life_cycle
 from arena.jobs.broker import tick_soon
-from arena.leagues.access import require_organiser
+from arena.leagues.access import require_open, require_organiser
 from arena.matches.models import Match
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.running.advancing import advance_tournament, collect_results
@@ -38,6 +38,7 @@ def _require(tournament: Tournament, *statuses: Tournament.Status) -> None:
 def _changing(tournament: Tournament) -> Iterator[Tournament]:
     """Locks the tournament for one transaction, and moves it on after that has ended."""
     with transaction.atomic():
+        require_open(tournament.league)
         yield lock(tournament.pk)
     advance_tournament(tournament.pk)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.db import transaction
 
 from arena.accounts.models import User
-from arena.leagues.access import require_organiser
+from arena.leagues.access import require_open, require_organiser
 from arena.tournaments.models import Tournament
 
 
@@ -18,6 +18,7 @@ def lock(tournament_id: int) -> Tournament:
 
 def lock_as_organiser(user: User, tournament: Tournament) -> Tournament:
     require_organiser(user, tournament.league)
+    require_open(tournament.league)
     return lock(tournament.pk)
 
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Q
-
 from arena.accounts.models import User
 from arena.bots.models import Bot
-from arena.tournaments.models import Entry, Event, Notice, Tournament
+from arena.leagues.models import Notice
+from arena.leagues.notices import notify, organiser_ids
+from arena.tournaments.models import Entry, Event, Tournament
 from arena.translation.phrases import Phrase
 
 
@@ -29,8 +29,9 @@ def notify_owners(
     teams = Bot.teammates.through.objects.filter(bot__entries__tournament=tournament)
     for bot, user in teams.values_list("bot", "user"):
         teammates[bot].add(user)
+    about = _subject(tournament)
     Notice.objects.bulk_create(
-        Notice(tournament=tournament, user_id=user, text=text, lasting=lasting)
+        Notice(league_id=tournament.league_id, user_id=user, text=text, lasting=lasting, **about)
         for entry, text in texts
         if entry.bot.owner_id
         for user in {entry.bot.owner_id} | teammates[entry.bot_id]
@@ -38,9 +39,8 @@ def notify_owners(
 
 
 def notify_organisers(tournament: Tournament, text: Phrase) -> None:
-    league = tournament.league
-    organise = Q(pk__in=league.memberships.filter(is_organiser=True).values("user"))
-    organisers = User.objects.filter(organise | Q(is_organiser=True) if league.is_default else organise)
-    Notice.objects.bulk_create(
-        Notice(tournament=tournament, user=user, text=text) for user in organisers.filter(is_active=True)
-    )
+    notify(tournament.league, organiser_ids(tournament.league), text, **_subject(tournament))
+
+
+def _subject(tournament: Tournament) -> dict[str, str]:
+    return {"title": tournament.name, "path": tournament.get_absolute_url(), "zone": tournament.zone}

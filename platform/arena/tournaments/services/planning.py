@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.jobs.broker import tick_soon
-from arena.leagues.access import require_organiser
+from arena.leagues.access import require_open, require_organiser
 from arena.leagues.models import League
 from arena.tournaments.models import LONGEST_NAME, Tournament
 from arena.tournaments.services.entries import add_entries, require_scheduled
@@ -47,6 +47,7 @@ def blank_tournament(league: League) -> Tournament:
 def create_tournament(user: User, league: League, given: Mapping[str, Any], leeway: timedelta) -> Tournament:
     """Schedules a tournament from the model's fields and `bots`. A start up to `leeway` ago means now."""
     require_organiser(user, league)
+    require_open(league)
     if league.tournaments.filter(status__in=Tournament.UNFINISHED).count() >= MOST_UNFINISHED:
         message = gettext("This league has %(most)s tournaments that have yet to end, the limit.")
         raise TooMany(message % {"most": MOST_UNFINISHED})
@@ -67,6 +68,7 @@ def edit_tournament(user: User, tournament: Tournament, given: Mapping[str, Any]
     start, deadline = tournament.starts_at, tournament.deadline
     tournament.edits += 1
     _store(tournament, given, leeway)
+    tournament.notices.update(title=tournament.name)
     if (start, deadline) == (tournament.starts_at, tournament.deadline):
         log(tournament, phrase("Changed the settings."), user)
         return

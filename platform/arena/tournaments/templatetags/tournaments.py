@@ -10,8 +10,9 @@ from django.utils.translation import gettext
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
+from arena.leagues.notices import unread_notices
 from arena.tournaments.access import visible_tournaments
-from arena.tournaments.models import Notice, Tournament
+from arena.tournaments.models import Tournament
 
 register = template.Library()
 
@@ -28,15 +29,15 @@ def _reader(context: template.Context) -> User | None:
 def tournament_notices(context: template.Context) -> dict[str, Any]:
     if not (user := _reader(context)):
         return {}
-    unread = Notice.objects.filter(user=user, read=False, tournament__in=visible_tournaments(user))
-    shown = list(unread.select_related("tournament")[:_NOTICES])
+    unread = unread_notices(user)
+    shown = list(unread[:_NOTICES])
     more = unread[_NOTICES:].count() if len(shown) == _NOTICES else 0
     return {"notices": shown, "more": more, "request": context["request"]}
 
 
 @register.inclusion_tag("tournaments/trophies.html")
 def trophies(bot: Bot) -> dict[str, Any]:
-    won = bot.entries.filter(rank__lte=3).select_related("tournament")
+    won = bot.entries.filter(rank__lte=3, bot__is_reference=False).select_related("tournament")
     best_first = list(won.order_by("rank", "-tournament"))
     return {"trophies": best_first[:_TROPHIES], "more": best_first[_TROPHIES:]}
 

@@ -15,9 +15,10 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in
 from arena.accounts.models import User
+from arena.leagues.models import Notice
 from arena.tournaments.access import visible_tournament
 from arena.tournaments.fields import read_local_time
-from arena.tournaments.models import Notice, Tournament
+from arena.tournaments.models import Tournament
 from arena.tournaments.services import actions, entries
 from arena.tournaments.views.questions import question_before
 from arena.web.confirming import confirmation

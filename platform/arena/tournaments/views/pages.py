@@ -11,10 +11,11 @@ from django.utils.translation import gettext
 from arena.accounts.authentication import viewer
 from arena.accounts.models import User
 from arena.bots.models import Version
+from arena.leagues.notices import mark_as_read
 from arena.matches.selectors import with_bots
 from arena.tournaments.access import visible_tournament
 from arena.tournaments.forms import bot_label, offered_bots
-from arena.tournaments.models import Notice, Tournament
+from arena.tournaments.models import Tournament
 from arena.tournaments.running.blockages import blockages, checks_awaited, stuck_matches
 from arena.tournaments.running.queueing import opens_at
 from arena.tournaments.selectors import diagrams
@@ -73,9 +74,7 @@ def overview(request: HttpRequest, tournament_id: int) -> HttpResponse:
         if tournament.league.is_organised_by(user) and tournament.is_live:
             stuck = with_bots(stuck_matches(tournament).select_related("fixture"))
             context |= {"stuck": stuck[:_SHOWN_STUCK], "more_stuck": stuck[_SHOWN_STUCK:].count()}
-        unread = Notice.objects.filter(user=user, tournament=tournament, read=False)
-        if unread.exists():  # this page says all that they say
-            unread.update(read=True)
+        mark_as_read(user, tournament.get_absolute_url())  # this page says all that they say
     return _page(request, "overview", results, **context)
 
 

@@ -1,0 +1,58 @@
+"""Which version of a bot was in at a deadline, and the proof of when it arrived."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import transaction
+
+from arena.bots.models import Bot, Upload, Version
+from arena.translation.phrases import Phrase, phrase
+
+
+class Receipt(NamedTuple):
+    version: Version
+    received_at: datetime
+    sha256: str
+    """Of the file as it was sent. Empty for a house bot."""
+
+    @property
+    def is_being_checked(self) -> bool:
+        return self.version.status == Version.Status.CHECKING
+
+    @property
+    def words(self) -> Phrase:
+        return phrase(
+            "%(bot)s plays with version %(number)s, received %(time)s, SHA-256 %(hash)s.",
+            bot=self.version.bot.name,
+            number=self.version.number,
+            time=self.received_at,
+            hash=self.sha256,
+        )
+
+
+def versions_in_time(deadlines: Mapping[int, datetime], pins: Mapping[int, int | None]) -> dict[int, Receipt]:
+    """Finds each bot's version: the pinned one, or else the latest in time that is not rejected.
+
+    All three mappings go by the bot's id. A file that is sent again makes its version the latest.
+    """
+    versions = Version.objects.filter(bot__in=deadlines).exclude(status=Version.Status.REJECTED)
+    known = {version.pk: version for version in versions.select_related("bot").defer("error").order_by("pk")}
+    arrivals = [(pk, version.created_at, "") for pk, version in known.items()]
+    uploads = Upload.objects.filter(version__in=versions).order_by("pk")  # the clock may have been set back
+    arrivals += uploads.values_list("version", "received_at", "sha256")
+    in_time: defaultdict[int, dict[int | None, Receipt]] = defaultdict(dict)
+    latest = {}
+    for pk, received_at, sha256 in arrivals:
+        version = known.get(pk)
+        # A house bot changes with the site's releases, and has no deadline to keep.
+        if version and (received_at <= deadlines[version.bot_id] or version.bot.owner_id is None):
+            latest[version.bot_id] = in_time[version.bot_id][pk] = Receipt(version, received_at, sha256)
+    return {bot: in_time[bot].get(pins.get(bot), receipt) for bot, receipt in latest.items()}
+
+
+@transaction.atomic
+def wait_for_uploads(bot_ids: Iterable[int]) -> None:
+    """Takes each bot's lock once. An upload is stamped under it, so none that was in time is missed."""
+    list(Bot.objects.filter(pk__in=bot_ids).select_for_update(no_key=True).order_by("pk").values_list("pk"))

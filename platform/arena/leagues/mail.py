@@ -1,0 +1,27 @@
+"""Sends the notices that wait in the outbox."""
+
+from django.conf import settings
+from django.utils import timezone
+
+from arena.accounts.mail import confirmed_addresses
+from arena.accounts.outbox import Letter, send_due
+from arena.leagues.models import Notice
+from arena.translation.phrases import say
+from arena.translation.readers import speaking_to
+
+_STALE_DAYS = 1
+
+
+def send_notices() -> None:
+    send_due(Notice.objects.select_related("user"), _letter)
+
+
+def _letter(notice: Notice) -> Letter | None:
+    address = confirmed_addresses([notice.user_id]).get(notice.user_id)
+    if not address or (timezone.now() - notice.created_at).days >= _STALE_DAYS:
+        return None
+    link = settings.SITE_URL and settings.SITE_URL + notice.path
+    with speaking_to(notice.user), timezone.override(notice.zone):
+        return Letter(
+            address, notice.title, "\n\n".join(filter(None, [notice.title, say(notice.text), link]))
+        )

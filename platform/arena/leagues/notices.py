@@ -1,0 +1,37 @@
+"""Tells people things, at the top of the site's pages and by e-mail."""
+
+from collections.abc import Iterable
+
+from django.db.models import Q, QuerySet
+
+from arena.accounts.models import User
+from arena.leagues.access import visible_leagues
+from arena.leagues.models import League, Notice
+from arena.translation.phrases import Phrase
+
+
+def notify(
+    league: League, user_ids: Iterable[int], text: Phrase, *, title: str, path: str, zone: str = "UTC"
+) -> None:
+    """Gives each person the text, under a title that links to `path`. A mail's times are in `zone`."""
+    Notice.objects.bulk_create(
+        Notice(league=league, user_id=user_id, text=text, title=title, path=path, zone=zone)
+        for user_id in user_ids
+    )
+
+
+def organiser_ids(league: League) -> list[int]:
+    organise = Q(pk__in=league.memberships.filter(is_organiser=True).values("user"))
+    organisers = User.objects.filter(organise | Q(is_organiser=True) if league.is_default else organise)
+    return list(organisers.filter(is_active=True).values_list("pk", flat=True))
+
+
+def unread_notices(user: User) -> QuerySet[Notice]:
+    return Notice.objects.filter(user=user, read=False, league__in=visible_leagues(user))
+
+
+def mark_as_read(user: User, path: str) -> None:
+    """Dismisses the notices about a page, for someone who has opened it."""
+    unread = Notice.objects.filter(user=user, path=path, read=False)
+    if unread.exists():  # a write would take SQLite's lock
+        unread.update(read=True)
