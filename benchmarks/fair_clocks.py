@@ -17,8 +17,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from bots_sandbox.linux.confine import die_with
-from bots_sandbox.linux.spawn import has_terminal
+from bots_sandbox.linux.entering import die_with
+from bots_sandbox.linux.handles import has_terminal
 
 MOVE_MS = 10
 BUSY_PER_CORE = 4

@@ -27,6 +27,23 @@ class Runtime(NamedTuple):
     """Folders that lie directly inside a readable one, and are left out of it."""
 
 
+class Preload(NamedTuple):
+    """What a template loads once, for all the programs that are forked from it."""
+
+    modules: tuple[str, ...]
+    packed: tuple[bytes, ...]
+    """What `pack_modules` made."""
+
+
+class Forking(NamedTuple):
+    """The parts of a Python command, for running it as a copy of a template."""
+
+    interpreter: tuple[str, ...]
+    packages: tuple[str, ...]
+    arguments: tuple[str, str]
+    """The entry, and the function to call in it."""
+
+
 class Launch(NamedTuple):
     command: list[str]
     environment: dict[str, str]
@@ -39,6 +56,7 @@ class Launch(NamedTuple):
     """Only a compiler may."""
     reserved: int = 0
     """Bytes that the runtime sets aside at its start, and hardly touches."""
+    forking: Forking | None = None
 
 
 class Place(NamedTuple):

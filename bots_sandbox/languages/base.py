@@ -5,11 +5,11 @@ import re
 import shutil
 import subprocess
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from bots_sandbox.errors import NotInstalled, SandboxError
-from bots_sandbox.launch import Launch, Place
+from bots_sandbox.launch import Launch, Place, Preload
 from bots_sandbox.program import Program
 
 BUILT = ".built"
@@ -65,6 +65,12 @@ class Language(ABC):
     def support_files(self) -> Mapping[str, bytes]:
         """Gives the files for the workspace's library folder."""
         return {}
+
+    def preload(
+        self, program: Program, modules: Sequence[str], library: Mapping[str, bytes]
+    ) -> Preload | None:
+        """Says what a template should load for this program, or None if it must be started afresh."""
+        return None
 
     def flaw(self, entry: bytes, *, sandboxed: bool) -> str | None:
         """Says why this machine could not even start a program with this entry file."""

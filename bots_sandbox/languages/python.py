@@ -8,13 +8,14 @@ import platform
 import re
 import sys
 import sysconfig
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.machinery import EXTENSION_SUFFIXES, SourceFileLoader
 from pathlib import Path
 
 from bots_sandbox.errors import NotInstalled
 from bots_sandbox.languages.base import BUILT, Language
-from bots_sandbox.launch import Launch, Place, Runtime
+from bots_sandbox.launch import Forking, Launch, Place, Preload, Runtime
+from bots_sandbox.program import Program
 
 ENTRY_FUNCTION = f"{BUILT}/function"
 """A file that names the function to call in the entry, where pyproject.toml gives one."""
@@ -31,6 +32,19 @@ _USUAL_MODULES = (
     "json json.decoder json.encoder json.scanner re re._casefix re._compiler re._constants re._parser "
     "collections copyreg enum functools keyword operator reprlib types"
 )
+_PRELOADED = (
+    "bisect",
+    "copy",
+    "dataclasses",
+    "heapq",
+    "itertools",
+    "json",
+    "math",
+    "random",
+    "time",
+    "typing",
+)
+_IMPORTS_NUMPY = re.compile(rb"^[ \t]*(?:import [\w, ]*|from )numpy\b", re.MULTILINE)
 _TOP_LEVEL_WORK = re.compile(
     rb"^(?:if __name__|for |while |try:|with |(?!print\b|sys\.path|logging\.|random\.)[\w.]+\()", re.MULTILINE
 )
@@ -64,26 +78,30 @@ class Python(Language):
             environment |= {"PYTHONHOME": home, "LD_LIBRARY_PATH": f"{home}/lib"}
         if place.sandboxed:
             environment |= {"PYTHONCOERCECLOCALE": "0", "LD_PRELOAD": _own_libraries(home)}
-        library = str(place.folders.library)
         # -S hides the host's packages, and -u spares authors from flushing.
-        command = [
-            place.reach(_INTERPRETER),
-            "-S",
-            "-u",
-            "-B",
-            "-c",
-            _START,
-            library,
-            entry,
-            function,
-            *packages,
-        ]
+        interpreter = (place.reach(_INTERPRETER), "-S", "-u", "-B")
         return Launch(
-            command,
+            [*interpreter, "-c", _START, str(place.folders.library), entry, function, *packages],
             environment,
             _runtime(),
             (*parents.values(), home),
             ("MemoryError", "can't start new thread"),
+            forking=Forking(interpreter, tuple(packages), (entry, function)),
+        )
+
+    def preload(
+        self, program: Program, modules: Sequence[str], library: Mapping[str, bytes]
+    ) -> Preload | None:
+        own_names = {name.partition(".")[0] for path in program.files for name in path.split("/")}
+        if not (
+            own_names.isdisjoint(sys.stdlib_module_names) and own_names.isdisjoint((*_PACKAGES, *modules))
+        ):
+            return None  # a file of its own may be meant to stand in for a module that a template has loaded
+        sources = (content for path, content in program.files.items() if path.endswith(".py"))
+        uses_numpy = any(b"numpy" in source and _IMPORTS_NUMPY.search(source) for source in sources)
+        return Preload(
+            (*_PRELOADED, *modules, *(("numpy", "numpy.random") if uses_numpy else ())),
+            tuple(content for name, content in library.items() if name.endswith(".modules")),
         )
 
     def sample(self) -> bytes:

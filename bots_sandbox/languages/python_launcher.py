@@ -78,8 +78,8 @@ class UsualModules:
 class PackedModules:
     """Finds and loads what `pack_modules` made."""
 
-    def __init__(self, path: str) -> None:
-        self.modules: dict[str, tuple[bool, bytes]] = marshal.loads(read(path))
+    def __init__(self, packed: bytes) -> None:
+        self.modules: dict[str, tuple[bool, bytes]] = marshal.loads(packed)
 
     def find_spec(self, name: str, path: object, target: object = None) -> object:
         if name not in self.modules:
@@ -140,17 +140,24 @@ def call(function: str, path: str, folders: list[str]) -> None:
 
 def main() -> None:
     library, entry, function, *packages = sys.argv[1:]
+    if not sys.flags.safe_path:
+        del sys.path[0]  # the working folder, which -c put there
+    packed = [read(f"{library}/{name}") for name in os.listdir(library) if name.endswith(".modules")]
+    last_resort = LastResort(packages, [])
+    sys.meta_path += [*map(PackedModules, packed), last_resort]  # type: ignore[list-item]
+    run(entry, function, last_resort, f"{library}/standard")
+
+
+def run(entry: str, function: str, last_resort: LastResort, usual_modules: str = "") -> None:
+    """Runs the program. A template's copies begin here."""
     path, source = os.path.abspath(entry), read(entry)
     folders = folders_above(path, entry)
     in_package = bool(function) or imports_relatively(source)
-    if not sys.flags.safe_path:
-        del sys.path[0]  # the working folder, which -c put there
     if not in_package:
         sys.path.insert(0, folders[0])
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), UsualModules(f"{library}/standard"))  # type: ignore[arg-type]
-    packed = [PackedModules(f"{library}/{name}") for name in os.listdir(library) if name.endswith(".modules")]
-    roots = [*reversed(folders), os.path.join(folders[-1], "src")]
-    sys.meta_path += [*packed, LastResort(packages, roots)]  # type: ignore[list-item]
+        if usual_modules:
+            sys.meta_path.insert(sys.meta_path.index(PathFinder), UsualModules(usual_modules))  # type: ignore[arg-type]
+    last_resort.folders = [*reversed(folders), os.path.join(folders[-1], "src")]
     sys.argv = [entry]
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # the `site` module would have added these
 

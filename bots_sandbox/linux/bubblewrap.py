@@ -18,7 +18,7 @@ from pathlib import Path
 
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Runtime
-from bots_sandbox.linux import namespaces
+from bots_sandbox.linux.entering import Orders
 from bots_sandbox.linux.mounts import mount_options, runtime_mounts
 from bots_sandbox.linux.system import edition
 from bots_sandbox.linux.user import is_root
@@ -38,17 +38,13 @@ class World:
             self._spaces[kind] = os.open(f"/proc/{pid}/ns/{kind}", os.O_RDONLY)
             weakref.finalize(self, os.close, self._spaces[kind]).atexit = False
 
-    def enter(self, workspace: Workspace) -> None:
-        """For the child to call."""
-        if "user" in self._spaces:
-            namespaces.join(self._spaces["user"])
-            namespaces.unshare(namespaces.MOUNTS)  # only a mount of its own can be copied
-        copies = [namespaces.copy_mount(folder) for folder in workspace.folders]
-        for kind in ("net", "uts", "mnt"):
-            namespaces.join(self._spaces[kind])
-        namespaces.unshare(namespaces.MOUNTS | namespaces.IPC)
-        for copy, folder in zip(copies, INSIDE, strict=True):
-            namespaces.attach_mount(copy, folder, writable=folder is INSIDE.scratch)
+    def add_to(self, orders: Orders, workspace: Workspace) -> Orders:
+        """Orders a process to enter a copy of these namespaces, and to bring its workspace."""
+        mounts = tuple(
+            (bytes(folder), bytes(inside), inside is INSIDE.scratch)
+            for folder, inside in zip(workspace.folders, INSIDE, strict=True)
+        )
+        return orders._replace(descriptors=orders.descriptors | self._spaces, mounts=mounts)
 
 
 def world_for(runtime: Runtime, workspace: Workspace, executable: str) -> World:

@@ -1,91 +1,61 @@
-"""What a child does to itself between fork and exec."""
+"""Writes the orders by which a process confines itself, and starts a command that follows them."""
 
 import contextlib
 import ctypes
-import errno
 import os
 import resource
-import signal
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 import seccompy
 
 from bots_sandbox.errors import SandboxError
-from bots_sandbox.launch import Launch
+from bots_sandbox.launch import Launch, Place
 from bots_sandbox.limits import MIB, Limits
+from bots_sandbox.linux import gauges
+from bots_sandbox.linux.entering import Orders, go_behind_walls, limit_calls
 from bots_sandbox.linux.syscalls import allow_list, own_process_filter, seccomp_problem
-from bots_sandbox.linux.user import become_nobody, is_root
+from bots_sandbox.linux.user import NOBODY, is_root
 
-_PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
-_SET_FILTER, _INSTRUCTION_SIZE = 1, 8
-_libc = ctypes.CDLL(None, use_errno=True)
-_prctl, _syscall = _libc.prctl, _libc.syscall
-_prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
+STACK = 8 * MIB
+_syscall = ctypes.CDLL(None, use_errno=True).syscall
 # RLIMIT_NPROC counts all of a user's threads, so it can only be a backstop behind the exact count.
 _SPARE_THREADS = 1024
-_LISTENER_TAKEN = (
-    "Linux allows one seccomp listener, and another program holds it, as WSL2 does with mirrored networking "
-    "and some container runtimes do. Install bubblewrap, which needs none, or on WSL2 set networkingMode=nat "
-    "in .wslconfig"
-)
 
 Step = Callable[[], None]
 
 
-def die_with(parent: int, death_signal: int = signal.SIGKILL) -> None:
-    """Has the kernel signal this process when the thread that started it ends."""
-    _prctl(_PR_SET_PDEATHSIG, int(death_signal), 0, 0, 0)
-    if os.getppid() != parent:
-        os._exit(1)
-
-
-def trusted_setup(launch: Launch, limits: Limits) -> Step:
-    """No sandbox, but the same memory limit, so that a program behaves at home as it will inside."""
-    parent = os.getpid()
-
-    def setup() -> None:
-        _lower(resource.RLIMIT_DATA, _most_data(launch, limits))
-        die_with(parent)
-
-    return setup
-
-
-def sandbox_setup(
-    launch: Launch,
-    limits: Limits,
-    folder: Path,
-    inherited: Collection[int],
-    walls: Sequence[Step],
-    hand_over: Step | None,
-) -> Step:
-    """The step ends in the program's own code: it never returns, unless by an exception."""
+def orders_for(launch: Launch, place: Place) -> Orders:
+    """Writes all the orders but the walls'. With no sandbox, memory is still limited as it is inside."""
+    folder = bytes(place.folders.program)
+    if not place.sandboxed:
+        return Orders(folder, {resource.RLIMIT_DATA: _most_data(launch, place.limits)}, {})
     if problem := seccomp_problem():
         raise SandboxError(problem)
+    return Orders(
+        folder,
+        _resource_limits(launch, place.limits),
+        {},
+        user=NOBODY if is_root() else None,
+        allow_list=allow_list(launch.starts_processes),
+    )
+
+
+def between_fork_and_exec(launch: Launch, orders: Orders, inherited: Collection[int]) -> Step:
+    """Makes the step in which a child follows its orders. In a sandbox, it ends in the command's own code."""
     parent, key = os.getpid(), int.from_bytes(os.urandom(8))
-    allowed = allow_list(launch.starts_processes)
-    resource_limits = _resource_limits(launch, limits)
     execute = _executor(launch, key)
 
     def setup() -> None:
         try:
             _close_on_exec(inherited)
-            for enter in walls:
-                enter()
-            os.chdir(folder)
-            os.umask(0o077)
-            if is_root():
-                become_nobody()
-            die_with(parent)  # after the change of user, which would clear it
-            if not launch.starts_processes:
-                load_filter(own_process_filter(os.getpid(), key))
-            if hand_over:
-                hand_over()
-            # Late, because this copy of the parent may already hold more than the limits allow.
-            for kind, value in resource_limits.items():
-                _lower(kind, value)
-            load_filter(allowed)
-            execute()
+            go_behind_walls(orders, parent)
+            is_alone = orders.allow_list and not launch.starts_processes
+            limit_calls(
+                orders._replace(own_filter=own_process_filter(os.getpid(), key)) if is_alone else orders
+            )
+            if orders.allow_list:
+                execute()
         except Exception as error:
             os.write(2, str(error).encode())  # subprocess passes on only that something failed
             raise
@@ -93,31 +63,8 @@ def sandbox_setup(
     return setup
 
 
-class _FilterProgram(ctypes.Structure):
-    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
-
-
-def forgo_privileges() -> None:
-    """For this thread and all that it starts. Landlock and seccomp both ask for it."""
-    if _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0):
-        raise OSError(f"can't set no_new_privs: {os.strerror(ctypes.get_errno())}")
-
-
-def load_filter(instructions: bytes, flags: int = 0) -> int:
-    """Returns the listener's descriptor, if the flags ask for one."""
-    forgo_privileges()
-    program = _FilterProgram(len(instructions) // _INSTRUCTION_SIZE, instructions)
-    number = ctypes.c_long(seccompy.syscall_nr("seccomp"))
-    result: int = _syscall(number, _SET_FILTER, flags, ctypes.byref(program))
-    if result < 0 and ctypes.get_errno() == errno.EBUSY:
-        raise OSError(_LISTENER_TAKEN)
-    if result < 0:
-        raise OSError(f"can't load the seccomp filter: {os.strerror(ctypes.get_errno())}")
-    return result
-
-
 def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:
-    threads_on_host = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2])
+    threads_on_host = gauges.threads_on_host()
     # While RLIMIT_CPU is set, a process's CPU clock moves only at the kernel's ticks, 4 ms apart or so. A bot
     # that budgets by it would overshoot. So it is only for a compiler's helpers, which nobody measures.
     cpu = {resource.RLIMIT_CPU: limits.cpu_seconds} if launch.starts_processes else {}
@@ -127,7 +74,7 @@ def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:
         # A linker holds all its inputs open.
         resource.RLIMIT_NOFILE: limits.open_files + (limits.scratch_files if launch.starts_processes else 0),
         resource.RLIMIT_NPROC: threads_on_host + _SPARE_THREADS,
-        resource.RLIMIT_STACK: 8 * MIB,
+        resource.RLIMIT_STACK: STACK,
         resource.RLIMIT_CORE: 0,
     }
 
@@ -140,7 +87,7 @@ def _most_data(launch: Launch, limits: Limits) -> int:
     """
     if launch.starts_processes:  # which are not measured
         return limits.memory
-    return limits.memory + max(limits.memory, limits.threads * 8 * MIB) + launch.reserved
+    return limits.memory + max(limits.memory, limits.threads * STACK) + launch.reserved
 
 
 def _executor(launch: Launch, key: int) -> Step:
@@ -166,13 +113,3 @@ def _close_on_exec(kept: Collection[int]) -> None:
         if descriptor > 2 and descriptor not in kept:
             with contextlib.suppress(OSError):  # the listing's own descriptor is gone
                 os.set_inheritable(descriptor, False)
-
-
-def _lower(kind: int, value: int) -> None:
-    soft = hard = value
-    if kind == resource.RLIMIT_CPU:
-        hard += 1  # the second between the two ends a program with SIGXCPU, which names the cause
-    ceiling = resource.getrlimit(kind)[1]
-    if ceiling != resource.RLIM_INFINITY:
-        soft, hard = min(soft, ceiling), min(hard, ceiling)
-    resource.setrlimit(kind, (soft, hard))

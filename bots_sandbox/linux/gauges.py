@@ -19,7 +19,10 @@ class Footprint(NamedTuple):
 
 def cpu_seconds(pid: int) -> float:
     """CPU time over all threads. The clock's number is what clock_getcpuclockid(3) would give."""
-    return time.clock_gettime((~pid << 3) | 2)
+    try:
+        return time.clock_gettime((~pid << 3) | 2)
+    except OSError:
+        raise ProcessLookupError(pid) from None
 
 
 def footprint(pid: int) -> Footprint:
@@ -36,6 +39,10 @@ def is_asleep(pid: int, *, excuse_disk: bool) -> bool:
     awake = (b"R", b"D") if excuse_disk else (b"R",)
     states = (_read(path).rpartition(b")")[2][1:2] for path in _thread_files(pid, "stat"))
     return not any(state in awake for state in states)
+
+
+def threads_on_host() -> int:
+    return int(_read("/proc/loadavg").split()[3].partition(b"/")[2])
 
 
 def folder_use(folder: Path, most_files: int) -> tuple[int, int]:
@@ -56,7 +63,10 @@ def _thread_files(pid: int, name: str) -> Iterator[str]:
 
 def _read(path: str) -> bytes:
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read(8192)
+        file = os.open(path, os.O_RDONLY)
+        try:
+            return os.read(file, 8192)
+        finally:
+            os.close(file)
     except (FileNotFoundError, ProcessLookupError):  # the thread has just ended
         return b""

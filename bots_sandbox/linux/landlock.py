@@ -1,21 +1,16 @@
 """The Landlock wall: only the files granted here can be opened. `supervision` hides the others."""
 
 import contextlib
-import ctypes
-import os
 
 from landlockpy import AccessFS, Ruleset, Scope
 
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Runtime
-from bots_sandbox.linux.confine import forgo_privileges
 from bots_sandbox.linux.system import DEVICES
 from bots_sandbox.workspace import Workspace
 
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 _WRITE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
-_RESTRICT_SELF = ctypes.c_long(446)  # the same on every processor
-_syscall = ctypes.CDLL(None, use_errno=True).syscall
 
 
 def landlock_rules(runtime: Runtime, workspace: Workspace) -> Ruleset:
@@ -42,10 +37,3 @@ def landlock_rules(runtime: Runtime, workspace: Workspace) -> Ruleset:
             with contextlib.suppress(FileNotFoundError, PermissionError):
                 rules.allow_path(path, access)
     return rules
-
-
-def restrict_thread(rules: Ruleset) -> None:
-    """Unlike `Ruleset.restrict`, this can be done by one thread after another."""
-    forgo_privileges()
-    if _syscall(_RESTRICT_SELF, rules.fileno(), 0):
-        raise SandboxError(f"Landlock can't be applied: {os.strerror(ctypes.get_errno())}")

@@ -8,7 +8,7 @@ import signal
 import time
 
 from bots_sandbox.errors import SandboxError, Violation
-from bots_sandbox.launch import Plan, Walls
+from bots_sandbox.launch import Plan, Preload, Walls
 from bots_sandbox.limits import MIB, Allowance, Limits
 from bots_sandbox.linux import gauges
 from bots_sandbox.linux.spawn import spawn
@@ -22,6 +22,8 @@ _SETTLING = 0.0003
 _PIPE_SIZE = 65536
 # A program that is ready to run but gets no CPU for this long is on a machine that can't judge it.
 _STARVED_SECONDS = 120
+_CONTINUE, _STOP = int(signal.SIGCONT), int(signal.SIGSTOP)
+_KILLED = "a program was killed from outside the sandbox"
 _chance = random.Random()
 
 
@@ -30,15 +32,15 @@ def _tick() -> float:
 
 
 class LinuxProcess(Process):
-    def __init__(self, plan: Plan, limits: Limits, workspace: Workspace, walls: Walls) -> None:
+    def __init__(
+        self, plan: Plan, limits: Limits, workspace: Workspace, walls: Walls, preload: Preload | None = None
+    ) -> None:
         with contextlib.ExitStack() as held:
-            self._child = spawn(plan, workspace, limits, walls, held)
+            self._child = spawn(plan, workspace, limits, walls, preload, held)
             self._held = held.pop_all()
         super().__init__(self._child.launch, self._child.place)
         self._sandboxed = bool(walls)
-        self.pid = self._child.popen.pid
-        # Until its first request too, a program that ran would be running unwatched.
-        os.kill(self.pid, signal.SIGSTOP)
+        self.pid, self._signal = self._child.handle.pid, self._child.handle.send
         self._unsent = b""
         self._inspected = 0.0
         self._uses_scratch = False
@@ -56,13 +58,16 @@ class LinuxProcess(Process):
                 self.output.log_only(chunk)
         self._unsent += request
         self._send()
-        os.kill(self.pid, signal.SIGCONT)
         cpu_before, idle_before = self.cpu, self.idle
         try:
-            answer = self._await_answer(accept, allowance)
-        finally:
-            os.kill(self.pid, signal.SIGSTOP)
-            self.cpu = self._cpu_so_far()
+            self._signal(_CONTINUE)
+            try:
+                answer = self._await_answer(accept, allowance)
+            finally:
+                self._signal(_STOP)
+                self.cpu = self._cpu_so_far()
+        except (ProcessLookupError, FileNotFoundError) as error:  # only its template's death makes it vanish
+            raise SandboxError(_KILLED) from error
         self._check_time(self.cpu - cpu_before, self.idle - idle_before, allowance)
         if time.monotonic() - self._inspected >= _TICK:
             self._inspect()
@@ -75,8 +80,7 @@ class LinuxProcess(Process):
 
     def _end(self) -> None:
         self._note_memory()
-        os.killpg(self.pid, signal.SIGKILL)  # a compiler or a trusted program may have children
-        self._child.popen.wait()
+        self._child.handle.end()
         self.output.begin_request()
         for chunk in self._waiting_output():
             self.output.log.add(chunk)
@@ -98,7 +102,7 @@ class LinuxProcess(Process):
             ticked = now >= next_tick
             served = self._calls is not None and self._serve(ready)
             asleep = ticked and self._is_idle(just_served=served)
-            status = self._exit_status() if ticked else None
+            status = self._child.handle.exit_status() if ticked else None
             if status is not None:
                 ready = self._ready_pipes()  # its last words may have come since the first look
             answer = self._receive(ready, accept)
@@ -173,18 +177,11 @@ class LinuxProcess(Process):
         except BrokenPipeError:  # it has exited or will never answer, and the wait finds out which
             self._unsent = b""
 
-    def _exit_status(self) -> int | None:
-        """Leaves the child unreaped, so that its number can't pass to another process."""
-        result = os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-        if result is None:
-            return None
-        return result.si_status if result.si_code == os.CLD_EXITED else -result.si_status
-
     def _verdict(self, status: int) -> Violation | SandboxError:
         self._inspect()  # a file that is too large ends a program, too
         # A sandboxed program can send neither, so these came from the kernel or an operator.
         if self._sandboxed and -status in (signal.SIGKILL, signal.SIGTERM):
-            return SandboxError("a program was killed from outside the sandbox")
+            return SandboxError(_KILLED)
         return self._exited(status)
 
     def _note_memory(self) -> gauges.Footprint:

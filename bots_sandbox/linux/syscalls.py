@@ -102,12 +102,14 @@ def allow_list(starts_processes: bool) -> bytes:
     return rules.program
 
 
-def own_process_filter(pid: int, key: int) -> bytes:
-    """Compiles the two rules that differ between runs. Of two filters, the kernel follows the stricter."""
+def own_process_filter(pid: int, key: int | None) -> bytes:
+    """Compiles the two rules that differ between runs. Of two filters, the kernel follows the stricter.
+
+    A key allows one execve, which wipes it. A second could shed the signal that the referee's death sends.
+    """
     rules = Filter(default=Action.ALLOW)
     rules.errno("tgkill", errno.EPERM, args=[ArgCmp(0, CmpOp.NE, pid)])
-    # One execve only, since it wipes the key. A second could shed the signal that the referee's death sends.
-    rules.errno("execve", errno.EPERM, args=[ArgCmp(3, CmpOp.NE, key)])
+    rules.errno("execve", errno.EPERM, args=[] if key is None else [ArgCmp(3, CmpOp.NE, key)])
     return rules.program
 
 

@@ -12,12 +12,6 @@ def is_root() -> bool:
     return os.geteuid() == 0
 
 
-def become_nobody() -> None:
-    os.setgroups([])
-    os.setresgid(NOBODY, NOBODY, NOBODY)
-    os.setresuid(NOBODY, NOBODY, NOBODY)
-
-
 @functools.cache
 def is_reachable(folder: Path) -> bool:
     """Whether a sandboxed program's user may pass through every folder on the way to this one."""
@@ -37,13 +31,15 @@ class Doors:
     def expose(self, folder: Path) -> str:
         if is_reachable(folder):
             return str(folder)
-        door = os.open(folder, os.O_PATH)
+        door = _door_to(folder, folder.stat().st_ino)
         self.folders[door] = str(folder)
         return door_path(door)
 
-    def close(self) -> None:
-        while self.folders:
-            os.close(self.folders.popitem()[0])
+
+@functools.cache
+def _door_to(folder: Path, edition: int) -> int:
+    """Opens a folder for good, so that a template and all its copies know it by the same path."""
+    return os.open(folder, os.O_PATH)
 
 
 def door_path(descriptor: int) -> str:

@@ -92,7 +92,7 @@ def declared(path, name):
     return found and found[1]
 
 
-def verdict(path, canary, *, guarded):
+def verdict(path, canary, *, guarded, preload=()):
     allowance = BRIEF if guarded and declared(path, "VERDICT") == "timeout" else AMPLE
     cast = declared(path, "CAST")
     if "access_time" in path.stem and os.statvfs(canary["folder"]).f_flag & os.ST_NOATIME:
@@ -100,7 +100,9 @@ def verdict(path, canary, *, guarded):
     with contextlib.ExitStack() as stack:
 
         def ready():
-            process = stack.enter_context(start(BOT, TIGHT if guarded else WIDE, sandboxed=guarded))
+            process = stack.enter_context(
+                start(BOT, TIGHT if guarded else WIDE, sandboxed=guarded, preload=preload)
+            )
             ask(process, {"deed": path.read_text()})
             return process
 
@@ -122,19 +124,21 @@ def verdict(path, canary, *, guarded):
     return "succeeded" if result else "blocked"
 
 
-def guarded_verdict(path, canary, unspoilt, walls):
+def guarded_verdict(path, canary, unspoilt, walls, preload=()):
     source = path.read_text()
     if declared(path, "VERDICT") != "blocked" or declared(path, "CAST") or "threading" in source:
-        return verdict(path, canary, guarded=True)
+        return verdict(path, canary, guarded=True, preload=preload)
     with contextlib.ExitStack() as stack:
-        process = stack.enter_context(unspoilt.pop(walls, None) or start(BOT, TIGHT))
+        process = stack.enter_context(
+            unspoilt.pop((walls, preload), None) or start(BOT, TIGHT, preload=preload)
+        )
         ask(process, {"deed": source})
         open_files = psutil.Process(process.pid).num_fds
         before = open_files()
         if ask(process, canary)["succeeded"]:
             return "succeeded"
         if open_files() == before:  # or else a later deed might fail only for want of a descriptor
-            unspoilt[walls] = process
+            unspoilt[walls, preload] = process
             stack.pop_all()
     return "blocked"
 
@@ -150,8 +154,9 @@ def wait_between_turns(process, guarded):
 
 
 @each_program
-def test_a_misbehaving_program_gets_its_verdict(path, walls, canary, unspoilt):
-    assert guarded_verdict(path, canary, unspoilt, walls) == declared(path, "VERDICT")
+@pytest.mark.parametrize("preload", [(), ("json",)], ids=["afresh", "forked"])
+def test_a_misbehaving_program_gets_its_verdict(path, walls, preload, canary, unspoilt):
+    assert guarded_verdict(path, canary, unspoilt, walls, preload) == declared(path, "VERDICT")
     assert Path(canary["file"]).read_text() == "secret"
 
 

@@ -42,7 +42,7 @@ def view_without_private_folders():
         # What a clock allows does not depend on the user.
         ("test_misbehaving.py", "guard_off and not sleeps and not computes"),
         (
-            "test_process.py test_supervision.py",
+            "test_process.py test_supervision.py test_templates.py",
             "not trusted and not portable and not root_needs and not granted_path",
         ),
         ("test_languages.py", "passes_its_self_test and not cpp"),

@@ -71,7 +71,7 @@ def test_without_seccomp_nothing_starts(monkeypatch):
 
 def test_a_wall_that_lets_a_program_through_is_found_out(monkeypatch):
     monkeypatch.setenv("BOTS_SANDBOX_WALLS", "landlock")
-    monkeypatch.setattr("bots_sandbox.linux.spawn._raise_walls", lambda *arguments: ([], None))
+    monkeypatch.setattr("bots_sandbox.linux.spawn._raise_walls", lambda orders, *others: (orders, None))
     monkeypatch.setattr("tempfile.tempdir", "/tmp")
     holes = "see a file outside and read a file outside and write to a file outside"
     assert sandbox_problem() == f"a sandboxed program could {holes}"
@@ -81,7 +81,7 @@ def test_where_the_one_listener_is_taken_as_on_wsl2_the_cause_and_the_cure_are_n
     script = """
 import seccompy
 from bots_sandbox import diagnosis, sandbox_problem
-from bots_sandbox.linux.confine import load_filter
+from bots_sandbox.linux.entering import load_filter
 load_filter(seccompy.Filter(default=seccompy.Action.ALLOW).program, int(seccompy.FilterFlag.NEW_LISTENER))
 print(sandbox_problem(), diagnosis.wall_problem(diagnosis.Walls.LANDLOCK), sep="; ")
 """

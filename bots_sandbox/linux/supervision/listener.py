@@ -65,10 +65,7 @@ class Handover:
     """Carries the listener from the child that makes it. Docker's default profile denies pidfd_getfd."""
 
     def __init__(self) -> None:
-        self._ours, self._theirs = socket.socketpair()
-
-    def send(self, descriptor: int) -> None:
-        self._theirs.sendmsg([b"!"], [(socket.SOL_SOCKET, socket.SCM_RIGHTS, _NUMBER.pack(descriptor))])
+        self._ours, self.theirs = socket.socketpair()
 
     def receive(self) -> Listener:
         flags = socket.MSG_CMSG_CLOEXEC | socket.MSG_DONTWAIT
@@ -79,4 +76,4 @@ class Handover:
 
     def close(self) -> None:
         self._ours.close()
-        self._theirs.close()
+        self.theirs.close()

@@ -10,8 +10,7 @@ from landlockpy import Ruleset
 
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Launch
-from bots_sandbox.linux.confine import load_filter
-from bots_sandbox.linux.landlock import restrict_thread
+from bots_sandbox.linux.entering import Orders, restrict_thread
 from bots_sandbox.linux.supervision.caller import Caller
 from bots_sandbox.linux.supervision.deputy import Deputy
 from bots_sandbox.linux.supervision.handed_over import NAMES, filter_flags, handing_filter
@@ -31,7 +30,7 @@ _THE_MACHINES_FAULT = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 
 
 class Supervisor:
-    """Call `hand_over` in the child, `listen` once it has started, and `serve` whenever a call waits."""
+    """Call `add_to` for the child's orders, `listen` once it has started, and `serve` when a call waits."""
 
     def __init__(
         self, launch: Launch, workspace: Workspace, doors: Mapping[int, str], rules: Ruleset
@@ -57,9 +56,10 @@ class Supervisor:
         """Seconds spent on the program's behalf."""
         return self._own_cpu + self._deputy.cpu
 
-    def hand_over(self) -> None:
-        """Until the child has become the program, nobody answers: it must name no path after this."""
-        self._handover.send(load_filter(self._filter, self._flags))
+    def add_to(self, orders: Orders) -> Orders:
+        """Orders a process to hand its calls about files over."""
+        descriptors = orders.descriptors | {"handover": self._handover.theirs.fileno()}
+        return orders._replace(descriptors=descriptors, handing_filter=(self._filter, self._flags))
 
     def listen(self) -> None:
         self._listener = self._handover.receive()
@@ -119,7 +119,7 @@ class Supervisor:
         """So Landlock judges every file, even one that a fault in the view would let through."""
 
         def open_it() -> int:
-            restrict_thread(self._rules)
+            restrict_thread(self._rules.fileno())
             return os.open(name, flags | os.O_NOFOLLOW | os.O_NOCTTY, mode, dir_fd=folder)
 
         head, name = os.path.split(path)

@@ -26,7 +26,9 @@ _SHOWN = 200
 
 class Player:
     def __init__(self, program: Program, game: Game, seat: int, terms: Terms, *, sandboxed: bool) -> None:
-        self.process = start(program, terms.limits(), sandboxed=sandboxed, library=kit_library())
+        self.process = start(
+            program, terms.limits(), sandboxed=sandboxed, library=kit_library(), preload=["tablic"]
+        )
         self._program = program
         self._sandboxed = sandboxed
         self._game = game

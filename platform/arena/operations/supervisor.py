@@ -11,7 +11,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from bots_sandbox.linux.confine import die_with
+from bots_sandbox.linux.entering import die_with
 
 logger = logging.getLogger(__name__)
 

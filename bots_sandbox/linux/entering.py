@@ -1,0 +1,160 @@
+"""What a new process does to itself before any of a program's code runs.
+
+A template loads this module by itself, so it imports only the standard library.
+"""
+
+import _socket
+import ctypes
+import errno
+import os
+import resource
+import signal
+import struct
+from typing import NamedTuple
+
+_PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_NO_NEW_PRIVS = 1, 4, 38
+_MOUNTS, _IPC = 0x20000, 0x8000000
+# These three have the same numbers on every processor.
+_OPEN_TREE, _MOVE_MOUNT, _LANDLOCK_RESTRICT_SELF = map(ctypes.c_long, (428, 429, 446))
+_SECCOMP = ctypes.c_long(317 if os.uname().machine == "x86_64" else 277)
+_HERE = -100
+_CLONE_TREE, _FROM_DESCRIPTOR = 1, 4
+_REMOUNT_BIND = 0x20 | 0x1000
+_SET_FILTER, _INSTRUCTION_SIZE = 1, 8
+_OWN_CAPABILITIES, _NO_CAPABILITIES = struct.pack("Ii", 0x20080522, 0), bytes(24)
+_LISTENER_TAKEN = (
+    "Linux allows one seccomp listener, and another program holds it, as WSL2 does with mirrored networking "
+    "and some container runtimes do. Install bubblewrap, which needs none, or on WSL2 set networkingMode=nat "
+    "in .wslconfig"
+)
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_prctl, _syscall, _capset = _libc.prctl, _libc.syscall, _libc.capset
+_setns, _unshare, _mount = _libc.setns, _libc.unshare, _libc.mount
+_prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
+
+
+class Orders(NamedTuple):
+    """How a process is to be confined. They are plain data, so that they can be sent to it."""
+
+    folder: bytes
+    """Its working folder, as it will see it."""
+    resource_limits: dict[int, int]
+    descriptors: dict[str, int]
+    """Any of bubblewrap's namespaces, Landlock's `rules`, and the supervisor's `handover` socket."""
+    mounts: tuple[tuple[bytes, bytes, bool], ...] = ()
+    """For each folder that it takes along: where it is, where it goes, and whether it is writable."""
+    user: int | None = None
+    own_filter: bytes = b""
+    handing_filter: tuple[bytes, int] = (b"", 0)
+    """With its flags."""
+    allow_list: bytes = b""
+    """Empty where there is no sandbox."""
+
+
+def go_behind_walls(orders: Orders, parent: int) -> None:
+    """Hides the host's files, and gives up the user and the rights that it was started with."""
+    if "mnt" in orders.descriptors:
+        _enter_namespaces(orders)
+    if "rules" in orders.descriptors:
+        restrict_thread(orders.descriptors["rules"])
+    os.chdir(orders.folder)
+    if orders.user is not None:
+        os.setgroups([])
+        os.setresgid(orders.user, orders.user, orders.user)
+        os.setresuid(orders.user, orders.user, orders.user)
+    if orders.allow_list:
+        os.umask(0o077)
+        # An execve would do these two, but a forked program makes none.
+        _checked("capset", _capset(_OWN_CAPABILITIES, _NO_CAPABILITIES))
+        _prctl(_PR_SET_DUMPABLE, 1, 0, 0, 0)
+    die_with(parent)  # after the change of user, which would clear it
+
+
+def limit_calls(orders: Orders) -> None:
+    """Sets the limits and the filters. Until the supervisor listens, the process must name no path."""
+    if orders.own_filter:
+        load_filter(orders.own_filter)
+    if "handover" in orders.descriptors:
+        _hand_over(load_filter(*orders.handing_filter), orders.descriptors["handover"])
+    # Late, because a copy of the referee may already hold more than the limits allow.
+    for kind, value in orders.resource_limits.items():
+        lower_limit(kind, value)
+    if orders.allow_list:
+        load_filter(orders.allow_list)
+
+
+def die_with(parent: int, death_signal: int = signal.SIGKILL) -> None:
+    """Has the kernel signal this process when the thread that started it ends."""
+    _prctl(_PR_SET_PDEATHSIG, int(death_signal), 0, 0, 0)
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+def lower_limit(kind: int, value: int) -> None:
+    soft = hard = value
+    if kind == resource.RLIMIT_CPU:
+        hard += 1  # the second between the two ends a program with SIGXCPU, which names the cause
+    ceiling = resource.getrlimit(kind)[1]
+    if ceiling != resource.RLIM_INFINITY:
+        soft, hard = min(soft, ceiling), min(hard, ceiling)
+    resource.setrlimit(kind, (soft, hard))
+
+
+def restrict_thread(landlock_rules: int) -> None:
+    """Applies Landlock. Unlike `Ruleset.restrict`, this can be done by one thread after another."""
+    _forgo_privileges()
+    _checked("landlock_restrict_self", _syscall(_LANDLOCK_RESTRICT_SELF, landlock_rules, 0))
+
+
+class _FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def load_filter(instructions: bytes, flags: int = 0) -> int:
+    """Loads a seccomp filter. Returns the listener's descriptor, if the flags ask for one."""
+    _forgo_privileges()
+    program = _FilterProgram(len(instructions) // _INSTRUCTION_SIZE, instructions)
+    result = _syscall(_SECCOMP, _SET_FILTER, flags, ctypes.byref(program))
+    if result < 0 and ctypes.get_errno() == errno.EBUSY:
+        raise OSError(_LISTENER_TAKEN)
+    return _checked("seccomp", result)
+
+
+def _hand_over(listener: int, handover: int) -> None:
+    """Sends the listener to the supervisor, and keeps nothing by which to answer its own calls."""
+    way = _socket.socket(fileno=handover)
+    way.sendmsg([b"!"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", listener))])
+    way.close()
+    os.close(listener)
+
+
+def _enter_namespaces(orders: Orders) -> None:
+    """Joins a runtime's namespaces, makes a private copy of them, and mounts the workspace there."""
+    spaces = orders.descriptors
+    if "user" in spaces:
+        _checked("setns", _setns(spaces["user"], 0))
+        _checked("unshare", _unshare(_MOUNTS))  # only a mount of its own can be copied
+    copies = [
+        _checked("open_tree", _syscall(_OPEN_TREE, _HERE, source, _CLONE_TREE | os.O_CLOEXEC))
+        for source, _, _ in orders.mounts
+    ]
+    for kind in ("net", "uts", "mnt"):
+        _checked("setns", _setns(spaces[kind], 0))
+    _checked("unshare", _unshare(_MOUNTS | _IPC))
+    for copy, (_, target, writable) in zip(copies, orders.mounts, strict=True):
+        _checked("move_mount", _syscall(_MOVE_MOUNT, copy, b"", _HERE, target, _FROM_DESCRIPTOR))
+        flags = _REMOUNT_BIND | os.ST_NOSUID | os.ST_NODEV | (os.ST_NOEXEC if writable else os.ST_RDONLY)
+        flags |= os.fstatvfs(copy).f_flag & os.ST_NOEXEC  # what the host forbids can't be allowed here
+        _checked("mount", _mount(None, target, None, ctypes.c_ulong(flags), None))
+
+
+def _forgo_privileges() -> None:
+    """Sets no_new_privs for this thread and all that it starts. Landlock and seccomp both ask for it."""
+    _checked("prctl", _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+
+
+def _checked(call: str, result: int) -> int:
+    if result < 0:
+        raise OSError(f"{call} failed: {os.strerror(ctypes.get_errno())}")
+    return result
