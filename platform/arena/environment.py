@@ -47,6 +47,15 @@ def number(name: str, default: int, least: int, most: int) -> int:
     return int(value)
 
 
+def picture_file(name: str) -> Path | None:
+    if not text(name):
+        return None
+    path = Path(text(name)).absolute()
+    if path.suffix.lower() not in (".svg", ".png", ".jpg", ".jpeg", ".webp") or not path.is_file():
+        raise ImproperlyConfigured(f"{name} must name an SVG, PNG, JPEG or WebP file, not {text(name)!r}.")
+    return path
+
+
 def url(name: str, *schemes: str) -> SplitResult | None:
     """Reads a URL. Errors never quote it, since it may hold a password."""
     if not text(name):

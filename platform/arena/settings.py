@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import font_source_sans_pro
+import font_source_serif_pro
 from csp.constants import NONE, SELF
 
 from arena import environment as env
@@ -29,6 +31,8 @@ WORKER_NICENESS = env.number("ARENA_WORKER_NICENESS", 5, 0, 19)
 # A store in the data folder is as near as a cache would be.
 PROGRAM_CACHE_MIB = env.number("ARENA_CACHE_MIB", 1024 if env.text("ARENA_FILES") else 0, 0, 10**6)
 
+SITE_NAME = " ".join(env.text("ARENA_SITE_NAME", "Tablić Arena").split())
+SITE_LOGO = env.picture_file("ARENA_SITE_LOGO")
 SITE_URL = env.site_url()
 """Like https://arena.example.edu, with no slash at the end; empty if the operator gave none."""
 _HTTPS = SITE_URL.startswith("https:")
@@ -120,6 +124,7 @@ MIDDLEWARE = [
     "arena.web.repeated_forms.ActOnce",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "arena.translation.readers.use_the_readers_language",
+    "arena.web.live.vary_on_polls",
     "arena.web.zones.use_the_readers_zone",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -163,7 +168,8 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [viewer.STATIC]
+FONT_FOLDERS = {"sans": font_source_sans_pro.font_directory, "serif": font_source_serif_pro.font_directory}
+STATICFILES_DIRS = [viewer.STATIC, *FONT_FOLDERS.items()]
 WHITENOISE_USE_FINDERS = True  # serves from the installed packages, so there is nothing to collect
 FILE_UPLOAD_HANDLERS = ["arena.bots.upload_handler.BoundedUploadHandler"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 1
@@ -227,7 +233,7 @@ ACCOUNT_USERNAME_BLACKLIST = ["house"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_EMAIL else "none"
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "Tablić Arena: "
+ACCOUNT_EMAIL_SUBJECT_PREFIX = f"{SITE_NAME}: "
 ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "account"
 # The limits for an address are in accounts/limits.py.
 ACCOUNT_RATE_LIMITS = {
@@ -260,7 +266,7 @@ REST_FRAMEWORK = {
     "NUM_PROXIES": 0,
 }
 SPECTACULAR_SETTINGS = {
-    "TITLE": "Tablić Arena",
+    "TITLE": SITE_NAME,
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,

@@ -11,15 +11,20 @@ from arena.bots.models import Version
 from arena.jobs.hosts import live_hosts
 from arena.leagues.access import visible_leagues
 from arena.leagues.models import League
+from arena.web.live import is_poll
+
+_MENU_LEAGUES = 60
 
 
 def site(request: HttpRequest) -> dict[str, object]:
+    if is_poll(request):
+        return {}
     hosts = live_hosts()
     user = viewer(request) if hasattr(request, "user") else None  # an early error has not signed anyone in
     own = visible_bots(user).owned_by(user).competing() if user else None
     benched = Version.objects.newly_benched().select_related("bot__active_version")
     return {
-        "leagues": usual_leagues(user)[:3],
+        "menu_leagues": usual_leagues(user).only("slug", "name")[:_MENU_LEAGUES],
         "is_any_organiser": bool(user and (user.is_organiser or user.organiser_of)),
         "benched": benched.filter(bot__in=own) if own is not None else [],
         "sends_email": settings.SENDS_EMAIL,

@@ -1,5 +1,8 @@
-from django.http import HttpRequest, HttpResponse
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import cache_control
 
 from arena.accounts.authentication import viewer
 from arena.ladder.selectors import ranked
@@ -27,3 +30,8 @@ def home(request: HttpRequest) -> HttpResponse:
         "finished": matches.filter(status=Match.Status.FINISHED)[:6],
     }
     return render(request, "pages/home.html", context)
+
+
+@cache_control(max_age=3600)
+def site_logo(request: HttpRequest) -> FileResponse:
+    return FileResponse(open(settings.SITE_LOGO or str(finders.find("web/icon.svg")), "rb"))

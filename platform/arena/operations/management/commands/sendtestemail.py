@@ -26,7 +26,9 @@ class Command(ArenaCommand):
                 raise CommandError(f"{each!r} is not an e-mail address.") from None
         server = f"{settings.EMAIL_HOST} port {settings.EMAIL_PORT}"
         try:
-            send_mail("Tablić Arena: A test", f"Mail from {settings.SITE_URL} works.\n", None, address)
+            send_mail(
+                f"{settings.SITE_NAME}: A test", f"Mail from {settings.SITE_URL} works.\n", None, address
+            )
         except (OSError, ValueError) as error:
             raise CommandError(f"Can't send mail through {server}: {error}") from None
         self.say(f"The letter was accepted by {server}.")

@@ -24,3 +24,8 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 document.addEventListener("htmx:afterSwap", () => {
   document.querySelector(".scrolls")?.scrollTo({ left: scrolled });
 });
+
+// The stamp lets the server answer "nothing has changed" without drawing the page.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.elt.dataset.stamp) detail.headers["Live-Stamp"] = detail.elt.dataset.stamp;
+});

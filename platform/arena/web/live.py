@@ -1,0 +1,38 @@
+"""Live pages: htmx asks for their `#live` part every few seconds, and is told when nothing has changed."""
+
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone, translation
+from django.utils.cache import patch_vary_headers
+from django.utils.crypto import salted_hmac
+
+from arena.web.middleware import Handler
+
+
+def is_poll(request: HttpRequest) -> bool:
+    """Says whether only the live part of the answer will be used, so that the frame can be left out."""
+    return request.headers.get("HX-Target") == "live"
+
+
+def vary_on_polls(handle: Handler) -> Handler:
+    """Keeps a browser from showing a poll's answer, which has no frame, when its user goes back."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = handle(request)
+        patch_vary_headers(response, ["HX-Target"])
+        return response
+
+    return middleware
+
+
+def unchanged(request: HttpRequest, *state: object) -> HttpResponse | None:
+    """Returns an empty answer if the asking page was drawn in this same state, and else None.
+
+    `state` is whatever the live part follows, such as a revision. Call this after the check of access, and
+    before reading what the page shows. The page gets only a keyed hash of it.
+    """
+    reader = (request.user.pk, translation.get_language(), timezone.get_current_timezone_name())
+    stamp = salted_hmac("live", repr((request.get_full_path(), reader, state))).hexdigest()[:20]
+    request.live_stamp = stamp  # type: ignore[attr-defined]
+    if request.headers.get("Live-Stamp") == stamp:
+        return HttpResponse(status=204, headers={"Cache-Control": "no-store"})
+    return None

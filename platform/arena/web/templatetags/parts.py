@@ -1,0 +1,44 @@
+"""The shared parts that need Python. docs/contributors/pages.md lists them."""
+
+from django import template
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from arena.web import live
+from arena.web.emblems import emblem_svg
+from arena.web.markup import markdown_html
+
+register = template.Library()
+register.filter("markdown", markdown_html)
+
+_MEDALS = {1: "first", 2: "second", 3: "third"}
+
+
+@register.simple_tag
+def site_name() -> str:
+    return settings.SITE_NAME
+
+
+@register.simple_tag
+def site_logo() -> str:
+    return reverse("site-logo")
+
+
+@register.simple_tag
+def emblem(number: int) -> SafeString:
+    return emblem_svg(number)
+
+
+@register.simple_tag
+def place(rank: int) -> SafeString:
+    """Writes a rank, as a medal for the first three."""
+    return format_html('<span class="medal {}">{}</span>', _MEDALS.get(rank, ""), rank)
+
+
+@register.filter
+def is_poll(request: HttpRequest | str) -> bool:
+    """The page of a server error is drawn without a request."""
+    return isinstance(request, HttpRequest) and live.is_poll(request)
