@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: run install test test-servers test-newest lint lock
+.PHONY: run install test test-all test-servers test-newest lint lock
 
 # Options for `arena up` go in ARGS: make run ARGS="--port 9000"
 run: .venv/site.stamp
@@ -11,16 +11,21 @@ run: .venv/site.stamp
 
 install: .venv/dev.stamp
 
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: test
+	$(PYTEST) -m slow $(ARGS)
 
 # The site's tests again, on a PostgreSQL and a Redis that are started for them. Those of wording and looks are left out,
 # and so are two of the three crawls of who may see what, which send the same queries.
 test-servers: WORDING = catalogs every_page coded_messages translation learn pages
 test-servers: ONE_CRAWL = not (nothing_leaks and (public or private))
 test-servers: install
-	$(BIN)/python -m tests.end_to_end.servers $(MAKE) --no-print-directory test \
-		ARGS="tests/arena $(WORDING:%=--ignore=tests/arena/test_%.py) -k '$(ONE_CRAWL)' $(ARGS)"
+	$(BIN)/python -m tests.end_to_end.servers $(PYTEST) \
+		tests/arena $(WORDING:%=--ignore=tests/arena/test_%.py) -k '$(ONE_CRAWL)' $(ARGS)
 
 # The upload and language tests again, on the newest Python, Node.js, JDK and Go of conda-forge. Needs micromamba.
 NEWEST := .venv/newest

@@ -26,6 +26,14 @@ def pytest_sessionstart():
     compile_catalogs()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Every test that starts a whole site is slow. `make test` still runs the one of the main job."""
+    for item in items:
+        if "end_to_end" in item.path.parts and not item.get_closest_marker("main_job"):
+            item.add_marker(pytest.mark.slow)
+
+
 def pytest_collection_finish():
     """Otherwise a tenth of the time goes to searching the loaded modules for garbage."""
     gc.freeze()

@@ -53,10 +53,11 @@ def collect_project(members: Iterable[Member], limits: UploadLimits) -> Project:
     prefix = "".join(f"{name}/" for name in outer)
     listed = {path.removeprefix(prefix): member for path, member in listed.items()}
     extras = Extras(listed, lambda path: _look_at(listed[path]))
-    parts: dict[Extra | None, dict[str, Member]] = {None: {}}
+    kept: dict[str, Member] = {}
+    parts: dict[Extra, dict[str, Member]] = {}
     for path, member in listed.items():
-        parts.setdefault(extras.holding(path), {})[path] = member
-    kept = parts.pop(None)
+        holder = extras.holding(path)
+        (kept if holder is None else parts.setdefault(holder, {}))[path] = member
     files = _read(kept, {}, limits)
     for extra in _needed(files, parts):
         kept |= parts.pop(extra)

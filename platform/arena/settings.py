@@ -177,6 +177,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a tournament's form sends each ticked bo
 FORM_RENDERER = "arena.web.forms.Renderer"
 
 BROKER_FOLDER, MAIL_QUEUE = DATA_FOLDER / "broker", "arena-mail"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}

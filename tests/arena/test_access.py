@@ -178,7 +178,8 @@ def test_to_an_outsider_a_private_thing_looks_like_one_that_does_not_exist(scene
         return re.sub(r'\d+|value="\w{64}"', "", text)
 
     for template, kind, _ in TABLE:
-        if kind != SITE:
+        # A team's link is a secret itself, so whoever holds it is told to join the league first.
+        if kind != SITE and "{team}" not in template:
             assert answer(template, scene.names) == answer(template, missing), template
 
 

@@ -14,6 +14,7 @@ from tests.end_to_end.main_job import upload_and_see_it_ranked
 from tests.end_to_end.running import EVERY_LANGUAGE, Site, is_gone, wait_for
 
 
+@pytest.mark.main_job
 def test_the_main_job_then_a_clean_stop_and_a_restart_that_has_lost_nothing(open_folder, new_site):
     open_folder.chmod(0o755)
     site = new_site(environment={"TMPDIR": str(open_folder)} | EVERY_LANGUAGE)

@@ -88,7 +88,8 @@ def struck_out(fixtures: Sequence[Fixture], disqualified: Collection[int]) -> li
 
 def left_without_playing(fixtures: Sequence[Fixture]) -> set[int]:
     """The entrants that forfeited, and have nothing but byes and forfeits to show. They win no trophy."""
-    forfeited, played = set(), set()
+    forfeited: set[int] = set()
+    played: set[int] = set()
     for fixture in fixtures:
         if fixture.outcome and fixture.outcome.reason not in (Reason.BYE, Reason.FORFEIT):
             played.update(fixture.entrants)

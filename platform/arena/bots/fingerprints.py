@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_for_filename
-from pygments.token import Comment, Keyword, Name, Number, String, Text, _TokenType
+from pygments.token import Comment, Keyword, Name, Number, String, Text, _TokenType, is_token_subtype
 
 from arena.bots.models import Fingerprint, StoredProgram
 from arena.bots.store import load_program
@@ -70,7 +70,7 @@ def _lexed(lexer: Lexer, source: str) -> Iterator[_Token]:
     while start < len(source):
         window = source[start : start + _WINDOW]
         tokens = list(lexer.get_tokens_unprocessed(window))
-        spaces = [at for at, kind, _ in tokens if kind in Text and 0 < at <= _TRUSTED]
+        spaces = [at for at, kind, _ in tokens if is_token_subtype(kind, Text) and 0 < at <= _TRUSTED]
         breaks = [at for at in spaces if window[at] == "\n"] or spaces
         end = breaks[-1] if breaks and start + _WINDOW < len(source) else _WINDOW
         yield from ((start + at, kind, text) for at, kind, text in tokens if at < end)
@@ -79,13 +79,19 @@ def _lexed(lexer: Lexer, source: str) -> Iterator[_Token]:
 
 def _disguised(tokens: Iterator[_Token]) -> Iterator[tuple[int, str]]:
     """Keeps keywords and signs, drops comments, and gives every name, number and string the same word."""
-    code = (token for token in tokens if not (token[1] in Comment or token[1] in String.Doc))
-    for is_string, pieces in groupby(code, lambda token: token[1] in String):
+    code = (
+        token
+        for token in tokens
+        if not (is_token_subtype(token[1], Comment) or is_token_subtype(token[1], String.Doc))
+    )
+    for is_string, pieces in groupby(code, lambda token: is_token_subtype(token[1], String)):
         if is_string:
             yield next(pieces)[0], "text"
             continue
         for at, kind, text in pieces:
-            is_word = any(kind in each for each in (Name, Number, Keyword.Type, Keyword.Declaration))
+            is_word = any(
+                is_token_subtype(kind, each) for each in (Name, Number, Keyword.Type, Keyword.Declaration)
+            )
             for word in ["word"] if is_word and kind is not Name.Builtin else text.split():
                 yield at, word
 

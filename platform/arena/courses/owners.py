@@ -20,7 +20,7 @@ def owners_and_bots(league: League) -> list[Grade]:
             bot=bot,
             bot_name=bot.name,
             version=bot.active_version,
-            note=_why_not_playing(bot, is_being_checked=bot.is_being_checked),
+            note=_why_not_playing(bot, is_being_checked=bot.is_being_checked),  # type: ignore[attr-defined]
         )
         for bot in bots.select_related("owner", "active_version").prefetch_related("teammates")
         for person in (bot.owner, *bot.teammates.all())

@@ -14,7 +14,7 @@ from arena.storage.outages import is_outage
 logger = logging.getLogger(__name__)
 
 
-class OutlivesOutages(Task):  # type: ignore[misc]
+class OutlivesOutages(Task):  # type: ignore[type-arg]
     """Logs an outage in one line. A later tick does what was left undone."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
@@ -30,12 +30,13 @@ class OutlivesOutages(Task):  # type: ignore[misc]
             connection.close()
 
 
-class Scheduler(beat.Scheduler):  # type: ignore[misc]
+class Scheduler(beat.Scheduler):
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         """Also notices a clock that was set back, for which beat would sleep as long."""
-        if ahead := [each for each in self.schedule.values() if each.last_run_at > self.app.now()]:
+        now = self.app.now()
+        if ahead := [each for each in self.schedule.values() if each.last_run_at and each.last_run_at > now]:
             for entry in ahead:
-                entry.last_run_at = self.app.now()
+                entry.last_run_at = now
             self.populate_heap()
         return super().tick(*args, **kwargs)
 
@@ -51,7 +52,7 @@ class Scheduler(beat.Scheduler):  # type: ignore[misc]
         return super().apply_async(entry, *args, **kwargs)
 
 
-class Autoscaler(autoscale.Autoscaler):  # type: ignore[misc]
+class Autoscaler(autoscale.Autoscaler):
     def on_task_received(self, request: Any) -> None:
         """Grows at once. Celery's own waits up to a second, and never shrinks while ticks arrive."""
         if self.qty > self.processes:

@@ -17,7 +17,7 @@ class Channel(filesystem.Channel):
     def _put(self, queue: str, payload: object, **kwargs: Any) -> None:  # type: ignore[override]
         path = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4().hex}.{queue}.msg")
         draft = path.with_suffix(".part")
-        draft.write_text(dumps(payload), encoding="utf-8")  # type: ignore[no-untyped-call]
+        draft.write_text(dumps(payload), encoding="utf-8")
         os.replace(draft, path)
 
 

@@ -19,7 +19,7 @@ def declare(kind: JobKind[AnyJob]) -> JobKind[AnyJob]:
             kind.afterwards(job)
         dispatch()
 
-    app.task(do_job, name=kind.task)
+    app.task(name=kind.task)(do_job)
     KINDS.append(kind)
     return kind
 

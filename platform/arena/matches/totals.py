@@ -62,7 +62,7 @@ def _add_to_pairs(match: Match, participants: Sequence[Participant], pair_deals:
     for first, second in combinations(_distinct(participants), 2):
         pair, _ = HeadToHead.objects.select_for_update().get_or_create(
             league=match.league,
-            batch_id=match.batch_id,
+            batch=match.batch,
             first_id=first.version_id,
             second_id=second.version_id,
         )

@@ -18,7 +18,7 @@ from arena.operations.setup import add_house_bots_to_new_leagues
 from arena.tournaments.running.advancing import advance_tournaments
 from bots_sandbox.linux.workspace import remove_abandoned_workspaces
 
-app.task(upkeep.clear_away, name="arena.upkeep")
+app.task(name="arena.upkeep")(upkeep.clear_away)
 
 
 @app.task(name="arena.tick")

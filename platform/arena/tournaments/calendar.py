@@ -5,13 +5,12 @@ from datetime import timedelta
 
 import icalendar
 from django.core import signing
-from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from arena.accounts.models import User
 from arena.leagues.models import League
-from arena.tournaments.models import Tournament
+from arena.tournaments.models import LAST_EXTENSION, Tournament
 from arena.translation.phrases import moment
 
 _PAST = timedelta(days=366)
@@ -27,7 +26,7 @@ def feed(league: League, absolute: Callable[[str], str]) -> bytes:
     # RFC 5545, section 3.6, asks for at least one component, also while there is no tournament.
     calendar.add_component(icalendar.Timezone.from_tzid("UTC"))
     recent = league.tournaments.filter(starts_at__gt=now - _PAST)
-    for tournament in recent.annotate(last_extension=Max("entries__extended_to")):
+    for tournament in recent.annotate(**LAST_EXTENSION):
         link, start = absolute(tournament.get_absolute_url()), tournament.expected_start
         with timezone.override(tournament.zone):
             closing = gettext("Entries close %(time)s.") % {"time": moment(tournament.deadline)}

@@ -33,6 +33,10 @@ def format_choices() -> list[tuple[str, "StrOrPromise"]]:
     return [(each.value, _(each.system.title)) for each in Format]
 
 
+LAST_EXTENSION: dict[str, models.Aggregate] = {"last_extension": models.Max("entries__extended_to")}
+"""Annotate a list of tournaments with this, to spare a query for each row."""
+
+
 class Tournament(models.Model):
     """A scheduled competition in a league. Its row is the lock for everything in it."""
 
@@ -156,7 +160,7 @@ class Tournament(models.Model):
 
     @cached_property
     def last_extension(self) -> datetime | None:
-        """The end of the latest extended deadline. A list annotates it, to spare a query for each row."""
+        """The end of the latest extended deadline."""
         last: datetime | None = self.entries.aggregate(last=models.Max("extended_to"))["last"]
         return last
 

@@ -19,7 +19,7 @@ from arena.tournaments.running.blockages import report_blockages
 
 _SOON = timedelta(minutes=10)
 
-app.task(report_blockages, name="arena.report_blockages")
+app.task(name="arena.report_blockages")(report_blockages)
 
 
 def _advance_its_tournament(match: Match) -> None:

@@ -32,7 +32,7 @@ def _unread(sent: Mapping[str, Any], serializer: Any) -> Iterator[str]:
 
 class Renderer(JSONRenderer):
     def render(self, data: Any, media_type: Any = None, renderer_context: Any = None) -> bytes:
-        request = (renderer_context or {}).get("request")
+        request: Any = (renderer_context or {}).get("request")
         is_done = request and request.method != "GET" and renderer_context["response"].status_code < 300
         if is_done and isinstance(data, dict):
             with contextlib.suppress(APIException, SuspiciousOperation):  # a body that the route never read

@@ -12,6 +12,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.messages.storage.base import Message
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.shortcuts import resolve_url
@@ -70,7 +71,7 @@ def forget_old_forms() -> None:
     SentForm.objects.filter(at__lt=timezone.now() - REMEMBERED).delete()
 
 
-def _has_acted(response: HttpResponse, new_messages: list[messages.Message]) -> bool:
+def _has_acted(response: HttpResponse, new_messages: list[Message]) -> bool:
     """Tells a done act from a refusal, which may be tried again."""
     if response.status_code not in (302, 303):
         return False
@@ -92,9 +93,10 @@ def _answer_again(
 
 def _key(request: HttpRequest) -> str:
     files = []
-    for name, file in request.FILES.items():
-        files.append((name, file.name, hashlib.sha256(file.read()).hexdigest()))
-        file.seek(0)
+    for name, sent in request.FILES.lists():
+        for file in sent:
+            files.append((name, file.name, hashlib.sha256(file.read()).hexdigest()))
+            file.seek(0)
     return _hash(ascii((request.get_full_path(), sorted(request.POST.lists()), files)))
 
 

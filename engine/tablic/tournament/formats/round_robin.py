@@ -34,6 +34,7 @@ class RoundRobin(System):
         self, plan: Plan, number: int, earlier: Sequence[Fixture], absent: Collection[int]
     ) -> list[Lineup]:
         cycle, index = divmod(number - 1, self.group_rounds(plan) // plan.cycles)
+        lineups: list[tuple[int, ...]]
         if plan.sides == 2:
             # Everyone sits out equally often, so that is no bye, and scores nothing.
             lineups = [pair for pair in berger_round(plan.size, index + 1) if len(pair) == 2]

@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import migrations, models
 
 import arena.accounts.models
 
 
-def fold_names(apps, schema_editor):
+def fold_names(apps: Any, schema_editor: Any) -> None:
     """Of accounts that differ only in case, the oldest gets the name. The others keep their own spelling."""
     users, taken = apps.get_model("accounts", "User").objects, set()
     for pk, name in users.order_by("pk").values_list("pk", "username"):

@@ -4,10 +4,12 @@ Earlier runs kept no teams or members, so today's are the best that is known. Th
 site next looks at the run.
 """
 
+from typing import Any
+
 from django.db import migrations
 
 
-def fill_runs(apps, schema_editor):
+def fill_runs(apps: Any, schema_editor: Any) -> None:
     run_model, grade_model = apps.get_model("courses", "ClosingRun"), apps.get_model("courses", "Grade")
     seats = apps.get_model("matches", "Participant").objects.order_by()
     for batch in apps.get_model("matches", "Batch").objects.all():
@@ -35,9 +37,9 @@ def fill_runs(apps, schema_editor):
         grade_model.objects.bulk_create(rows)
 
 
-def _why_not_in_it(batch, user):
+def _why_not_in_it(batch: Any, user: Any) -> Any:
     bots = [*user.bots.filter(league=batch.league_id), *user.team_bots.filter(league=batch.league_id)]
-    causes = {
+    causes: dict[str, Any] = {
         "disqualified": lambda bot: bot.disqualified,
         "rejected": lambda bot: (
             not bot.versions.filter(status="ready", created_at__lt=batch.created_at).exists()

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def name_owners(apps, schema_editor):
+def name_owners(apps: Any, schema_editor: Any) -> None:
     """Gives each league to the organiser who has been in it longest, who is nearly always its maker."""
     memberships = apps.get_model("leagues", "Membership").objects
     organisers = memberships.filter(is_organiser=True, league__is_default=False).order_by("-pk")

@@ -5,11 +5,11 @@ from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext
 from rest_framework import serializers
 
+from arena.bots.deadlines import Receipt
 from arena.leagues.models import DEFAULT_SLUG
 from arena.tournaments.models import Entry, Event, Tournament
 from arena.tournaments.running.blockages import blockages
 from arena.tournaments.selectors.pairings import Pairing, Round, Side
-from arena.tournaments.selectors.receipts import Receipt
 from arena.tournaments.selectors.results import Row
 from arena.translation.phrases import say
 from arena.web.converters import LARGEST_ID

@@ -3,7 +3,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext
@@ -22,7 +22,7 @@ from arena.matches.api import bots_with_ids
 from arena.tournaments import exports
 from arena.tournaments.access import organised_tournament, visible_tournament, visible_tournaments
 from arena.tournaments.api import serializers
-from arena.tournaments.models import Entry, Tournament
+from arena.tournaments.models import LAST_EXTENSION, Entry, Tournament
 from arena.tournaments.selectors.pairings import paired_rounds, round_of
 from arena.tournaments.selectors.receipts import entrants, listed_entries
 from arena.tournaments.selectors.results import Results
@@ -56,11 +56,7 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     lookup_value_regex = ID_PATTERN
 
     def get_queryset(self) -> QuerySet[Tournament]:
-        return (
-            visible_tournaments(viewer(self.request))
-            .annotate(last_extension=Max("entries__extended_to"))
-            .order_by("-id")
-        )
+        return visible_tournaments(viewer(self.request)).annotate(**LAST_EXTENSION).order_by("-id")
 
     @extend_schema(request=serializers.NewTournamentSerializer, responses={201: serializer_class})
     def create(self, request: Request) -> Response:

@@ -1,12 +1,14 @@
 """Fills in what earlier tournaments did not store."""
 
+from typing import Any
+
 from django.db import migrations
 from django.db.models import OuterRef, Subquery
 
 _LASTING = ("has been withdrawn", "has been disqualified", "is left out")
 
 
-def fill(apps, schema_editor):
+def fill(apps: Any, schema_editor: Any) -> None:
     bot = apps.get_model("bots", "Bot").objects.filter(pk=OuterRef("bot"))
     apps.get_model("tournaments", "Entry").objects.exclude(seed=None).update(
         name_at_start=Subquery(bot.values("name")), owner_at_start=Subquery(bot.values("owner"))

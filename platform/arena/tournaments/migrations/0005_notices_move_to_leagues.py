@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def move_notices(apps, schema_editor):
+def move_notices(apps: Any, schema_editor: Any) -> None:
     notice = apps.get_model("leagues", "Notice")
     notice.objects.bulk_create(
         notice(

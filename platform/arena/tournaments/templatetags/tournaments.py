@@ -4,7 +4,6 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
-from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -12,7 +11,7 @@ from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.leagues.notices import unread_notices
 from arena.tournaments.access import visible_tournaments
-from arena.tournaments.models import Tournament
+from arena.tournaments.models import LAST_EXTENSION, Tournament
 
 register = template.Library()
 
@@ -45,7 +44,7 @@ def trophies(bot: Bot) -> dict[str, Any]:
 @register.inclusion_tag("tournaments/coming.html", takes_context=True)
 def coming_tournaments(context: template.Context) -> dict[str, Any]:
     unfinished = visible_tournaments(_reader(context)).filter(status__in=Tournament.UNFINISHED)
-    listed = unfinished.annotate(last_extension=Max("entries__extended_to")).order_by("starts_at")
+    listed = unfinished.annotate(**LAST_EXTENSION).order_by("starts_at")
     shown = list(listed[:_COMING])
     return {"tournaments": shown, "more": unfinished[_COMING:].count() if len(shown) == _COMING else 0}
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, Max, Prefetch, QuerySet
+from django.db.models import Count, Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -12,7 +12,7 @@ from arena.leagues.access import organised_leagues, visible_league
 from arena.leagues.views import league_page
 from arena.tournaments import calendar
 from arena.tournaments.access import visible_tournaments
-from arena.tournaments.models import Entry, Tournament
+from arena.tournaments.models import LAST_EXTENSION, Entry, Tournament
 from arena.web.pages import page_of
 
 
@@ -36,7 +36,7 @@ def one_league(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _lists(request: HttpRequest, tournaments: QuerySet[Tournament]) -> dict[str, Any]:
-    tournaments = tournaments.annotate(last_extension=Max("entries__extended_to"))
+    tournaments = tournaments.annotate(**LAST_EXTENSION)
     unfinished = tournaments.annotate(entered=Count("entries")).order_by("starts_at", "pk")
     winners = Prefetch(
         "entries", Entry.objects.filter(rank=1).select_related("bot", "owner_at_start"), "winners"

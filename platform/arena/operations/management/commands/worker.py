@@ -1,5 +1,6 @@
 import contextlib
 import os
+import sys
 import warnings
 from argparse import ArgumentParser
 from pathlib import Path
@@ -22,14 +23,16 @@ class Command(ArenaCommand):
         settings.SLOTS = workers
         _give_way_to_pages()
         warnings.simplefilter("ignore", SecurityWarning)  # about root: tasks carry only ids, and bots drop it
-        app.Worker(
+        worker = app.Worker(
             autoscale=(workers + settings.PROCESSES_BESIDE_SLOTS, 1),
             quiet=True,
             redirect_stdouts=False,
             without_gossip=True,
             without_mingle=True,
             without_heartbeat=True,
-        ).start()
+        )
+        worker.start()
+        sys.exit(worker.exitcode)
 
 
 def _give_way_to_pages() -> None:
