@@ -32,6 +32,7 @@ def test_the_bots_in_the_docs_pass_the_check(source):
     assert check(program(source), Terms(), sandboxed=True) == program(source)
 
 
+@pytest.mark.slow
 def test_the_tutorials_last_bot_beats_greedy():
     bots = [
         Bot("tutorial", program(blocks("docs/authors/first-bot.md", "python")[-1])),

@@ -139,11 +139,13 @@ def shows(text, secret):
     return not secret.isdigit() or re.search(rf"(?<![\w.]){secret}(?!\w)", text) is not None
 
 
+@pytest.mark.slow
 def test_a_secret_number_is_found_only_where_it_stands_whole():
     assert all(shows(text, "737") for text in ("<td>737</td>", '{"elo":737.0}', "bot,737,3"))
     assert not any(shows(text, "737") for text in ("sum 0.0173712", "sum 0.737", "seed e737a"))
 
 
+@pytest.mark.slow
 def test_each_request_is_allowed_to_exactly_those_it_is_for_and_nothing_leaks(scene):
     wrong, seen = [], set()
     for template, kind, allowed in TABLE:
@@ -166,6 +168,7 @@ def test_each_request_is_allowed_to_exactly_those_it_is_for_and_nothing_leaks(sc
 
 
 @pytest.mark.parametrize("scene", ["private"], indirect=True)
+@pytest.mark.slow
 def test_to_an_outsider_a_private_thing_looks_like_one_that_does_not_exist(scene):
     missing = {
         name: 987654 if isinstance(value, int) else "x" * len(value) for name, value in scene.names.items()

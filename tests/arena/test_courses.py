@@ -93,6 +93,7 @@ def test_the_sheet_says_who_has_beaten_which_house_bot_beyond_doubt(teacher, ana
     assert not Rating.objects.exists()
 
 
+@pytest.mark.slow
 def test_a_closing_run_at_tables_of_three_is_really_played(teacher, ana, worker):
     league = teacher.new_league(players=3)
     league.bots.filter(name="expert").update(retired=True)  # it would take most of the time
@@ -127,6 +128,7 @@ def test_all_sources_come_in_safe_folders(teacher, ana, worker):
     assert len(files("?versions=all")) == 3
 
 
+@pytest.mark.slow
 def test_copies_are_found_through_disguise_but_a_shared_starter_is_no_likeness(teacher, worker):
     careful, starter = house_program("careful").files["bot.py"].decode(), STARTERS["python"].read_text()
     disguised = (

@@ -39,6 +39,7 @@ def played(person, worker, *bots):
     return Match.objects.get(pk=match_id)
 
 
+@pytest.mark.slow
 def test_a_damaged_record_is_named_and_the_rest_is_served(ana, worker, house, damage):
     broken, whole = (played(ana, worker, house["greedy"], house["random"]) for _ in range(2))
     damage(broken.record_path)
@@ -58,6 +59,7 @@ def test_a_damaged_record_is_named_and_the_rest_is_served(ana, worker, house, da
     assert list(damaged_files()) == [f"{broken.record_path}: the record of match {broken.pk}"]
 
 
+@pytest.mark.slow
 def test_a_damaged_log_is_named_and_the_replay_plays_without_it(ana, worker, house, damage):
     match = played(ana, worker, worker.ready(ana, TALKER), house["random"])
     damage(path := match.participants.first().log_path)
@@ -68,6 +70,7 @@ def test_a_damaged_log_is_named_and_the_replay_plays_without_it(ana, worker, hou
     assert list(damaged_files()) == [f"{path}: a log of match {match.pk}"]
 
 
+@pytest.mark.slow
 def test_a_damaged_program_loses_no_game_and_its_file_mends_it(ana, worker, house, damage):
     bot = worker.ready(ana, TALKER)
     damage(path := bot.active_version.source.path)

@@ -114,6 +114,7 @@ def test_the_sheet_opens_as_utf_8_and_a_name_is_never_a_formula(ana, league, pla
     assert int(row["trend"]) < 0
 
 
+@pytest.mark.slow
 def test_no_page_makes_more_queries_as_the_league_grows(ana, teacher, league, house, play, worker):
     mine = play(made_up_version(league, ana.user, "mine"), 4, 5).bot
     greedy = house["greedy"].pk

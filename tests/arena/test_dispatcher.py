@@ -81,6 +81,7 @@ def test_no_more_is_sent_than_the_pool_can_start_with_room_left_for_upkeep(
 
 
 @pytest.mark.parametrize("slots", [1, 8])
+@pytest.mark.slow
 def test_beside_199_settled_leagues_the_one_with_a_new_bot_gets_the_matches(league, ana, slots):
     announce_host(slots, unsafe=False)
     for number in range(198):
@@ -102,6 +103,7 @@ def test_beside_199_settled_leagues_the_one_with_a_new_bot_gets_the_matches(leag
     assert Match.objects.filter(participants__version=new).count() == Match.objects.count() == 20
 
 
+@pytest.mark.slow
 def test_a_finished_match_costs_as_many_queries_beside_twenty_live_tournaments_as_beside_one(
     league, ana, teacher, worker
 ):

@@ -81,6 +81,7 @@ def untranslated(pages):
 
 
 @pytest.mark.parametrize("scene", ["public"], indirect=True)
+@pytest.mark.slow
 def test_every_page_is_translated_accessible_and_self_contained(live_server, pages, untranslated, page):  # noqa: F811
     """Chromium reads Cyrillic, whose words are the widest and whose decimal comma could break a drawing."""
     faults, here = list(untranslated), None

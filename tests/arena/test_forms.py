@@ -62,6 +62,7 @@ def every_button(scene):  # noqa: F811
 
 
 @pytest.mark.parametrize("scene", ["public"], indirect=True)
+@pytest.mark.slow
 def test_every_form_acts_once_and_asks_first_unless_it_can_be_undone(scene):  # noqa: F811
     acted, asked, repeated = set(), set(), {}
     for name, browser, action, fields in list(every_button(scene)):

@@ -69,6 +69,7 @@ def test_the_record_survives_a_result_delivered_twice(match, client):
     assert sum(game["winner"] == 0 for game in games) == 5
 
 
+@pytest.mark.slow
 def test_the_files_of_an_attempt_that_was_cut_off_are_removed_and_the_results_stay(ana, house, worker):
     ana.match(worker.ready(ana, f"print('hello')\n{FIRST_OPTION}"), house["random"])
     with (

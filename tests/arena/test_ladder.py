@@ -187,6 +187,7 @@ def test_the_tick_refits_after_a_worker_died_between_result_and_fit(house, worke
 
 
 @pytest.mark.parametrize(("players", "teams", "games"), [(3, False, 12), (4, False, 12), (4, True, 8)])
+@pytest.mark.slow
 def test_the_ladder_works_for_every_seating(teacher, ana, worker, players, teams, games):
     league = teacher.new_league(players=players, teams=teams)
     Bot.objects.exclude(league=league).update(retired=True)

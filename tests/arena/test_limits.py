@@ -93,6 +93,7 @@ def allowed(action):
 
 @pytest.mark.django_db(transaction=True)
 class TestAtTheSameMoment:
+    @pytest.mark.slow
     def test_a_class_of_100_behind_one_address_signs_up(self):
         def ten_pupils(row):
             return [sign_up(Client(), f"pupil{row}-{seat}").status_code for seat in range(10)]

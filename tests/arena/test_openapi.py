@@ -30,6 +30,7 @@ def application(monkeypatch):
     return WSGIHandler()
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(application, teacher, league, house, worker):
     bot = worker.ready(teacher)
     match = rated_match(bot.active_version, house["greedy"].active_version)

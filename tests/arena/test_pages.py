@@ -22,12 +22,14 @@ def crawl(browser):
     return pages
 
 
+@pytest.mark.slow
 def test_every_link_of_a_new_site_works(client):
     pages = crawl(client)
     assert {path for path, page in pages.items() if page.status_code != 200} == set()
     assert "/leagues/classic/rules/" in pages
 
 
+@pytest.mark.slow
 def test_every_link_works_and_users_text_stays_text(ana, teacher, client, league, worker):
     League.objects.update(description=MARKUP)
     worker.ready(ana, scripted(f"print({MARKUP!r})"), MARKUP)

@@ -61,6 +61,7 @@ def rivals(worker, ana, boris):
     return worker.ready(ana, talker("ana")), worker.ready(boris, talker("boris"), "his")
 
 
+@pytest.mark.slow
 def test_retention_prunes_old_ladder_records_and_logs_and_nothing_else(settings, worker, rivals, ana, client):
     kinds = [kind for kind in Match.Kind.values if kind not in ("ladder", "friendly")]
     old, friendly = played(worker, *rivals), played(worker, *rivals, kind="friendly")
@@ -99,6 +100,7 @@ def test_retention_prunes_old_ladder_records_and_logs_and_nothing_else(settings,
     assert [Match.objects.get(pk=each.pk).record_path for each in others] == kinds
 
 
+@pytest.mark.slow
 def test_an_export_holds_a_persons_own_things_and_no_secret(worker, rivals, ana):
     match = played(worker, *rivals)
     waiting = Match.objects.get(pk=ana.match(*rivals).json()["id"])
@@ -190,6 +192,7 @@ def test_every_link_to_an_account_is_exported_by_fields_that_exist(ana):
         assert set(names.split()) <= {field.attname for field in apps.get_model(label)._meta.concrete_fields}
 
 
+@pytest.mark.slow
 def test_an_export_says_which_file_is_damaged_and_holds_the_rest(worker, rivals, ana):
     match = played(worker, *rivals)
     worker.ready(ana, talker("the second"))
@@ -212,6 +215,7 @@ def test_an_erased_source_leaves_the_workers_cache_and_the_others_stay(settings,
     assert file_cache.read(his.active_version.source_id)
 
 
+@pytest.mark.slow
 def test_a_deleted_account_is_gone_and_others_results_stay(
     worker, rivals, ana, boris, teacher, house, client
 ):
@@ -254,6 +258,7 @@ def test_a_deleted_account_is_gone_and_others_results_stay(
         add_user("Deleted-999")
 
 
+@pytest.mark.slow
 def test_a_queued_match_is_still_played_and_the_source_goes_afterwards(worker, rivals, ana, boris):
     match, source = boris.match(*rivals).json()["id"], rivals[0].active_version.source.path
     delete(ana)
@@ -269,6 +274,7 @@ def test_a_queued_match_is_still_played_and_the_source_goes_afterwards(worker, r
 
 
 @pytest.mark.parametrize("uploaded", ["before", "after"])
+@pytest.mark.slow
 def test_the_same_program_of_someone_else_is_kept(worker, ana, boris, uploaded):
     mine = worker.ready(ana, talker("both"))
     if uploaded == "after":

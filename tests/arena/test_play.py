@@ -88,6 +88,7 @@ def bots_running():
 
 
 @pytest.mark.parametrize(("seating", "seat"), [("2", 0), ("3", 2), ("4", 1), ("pairs", 3)])
+@pytest.mark.slow
 def test_a_visitor_plays_a_whole_game_and_is_never_sent_a_hidden_card(house, dealer, seating, seat):
     bots = [house[name] for name in ("random", "greedy", "random")][
         : 3 if seating == "pairs" else int(seating) - 1
@@ -184,6 +185,7 @@ def test_a_move_that_is_sent_twice_or_garbled_changes_nothing(house):
     assert person.row.get().decisions.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_an_abandoned_table_frees_its_bot_which_later_goes_on_with_its_state(ana, worker, dealer):
     counting = "asked += not request['challenged']\nassert (asked - 1) % 6 == 6 - len(request['hand'])"
     person = Seat(ana.browser, worker.ready(ana, scripted(counting, before="asked = 0")))

@@ -72,6 +72,7 @@ def test_the_same_program_however_it_is_saved_adds_no_version(ana):
     ],
     ids=["syntax", "crash", "loop", "memory", "illegal", "nul"],
 )
+@pytest.mark.slow
 def test_a_bad_version_is_rejected_its_owner_reads_why_and_the_old_one_plays_on(ana, worker, source, words):
     League.objects.update(bank_ms=300)
     worker.ready(ana)
@@ -118,6 +119,7 @@ def test_an_earlier_version_comes_back_by_its_file_or_its_button(ana, boris, wor
     assert statuses(ana, bot) == (2, ["ready", "ready"])
 
 
+@pytest.mark.slow
 def test_a_rejected_file_is_checked_again_under_new_limits(ana, teacher, league, worker):
     hungry = scripted("pass", before="hoard = bytearray(200 * 2**20)")
     settings = teacher.browser.get("/leagues/basic/settings/").context["form"].initial | {

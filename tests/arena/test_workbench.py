@@ -46,6 +46,7 @@ def shown(person, started):
     return person.api.get(f"/api/v1/tests/{started.json()['id']}/").json()
 
 
+@pytest.mark.slow
 def test_tests_take_turns_and_end_as_they_would_at_home(ana, bot, worker, monkeypatch, tmp_path, capsys):
     monkeypatch.setattr(tasks, "TURN_SECONDS", 1e-6)
     better, worse = start(ana, bot), start(ana, bot, new=1, old=2)
@@ -165,6 +166,7 @@ def test_the_export_gives_each_public_game_once_ready_for_training(ana, house, w
     assert ana.api.get("/api/v1/leagues/basic/games/").status_code == 403
 
 
+@pytest.mark.slow
 def test_the_form_opens_with_the_versions_of_the_bot_whose_page_led_there(ana, bot, worker):
     worker.ready(ana, LAYS_DOWN, "later")
     link = f"/leagues/basic/workbench/?bot={bot.pk}"

@@ -32,6 +32,7 @@ def against_greedy(bot, deals=1):
     return Match([Bot("mine", bot), Bot("greedy", house_program("greedy"))], Terms(), "seed", deals, True)
 
 
+@pytest.mark.slow
 def test_a_jdk_that_loses_a_library_costs_no_bot_a_game_or_its_check(copied_jdk):
     source = program(java(), "java")
     match = against_greedy(build(source))

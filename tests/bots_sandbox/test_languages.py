@@ -59,12 +59,14 @@ def failure_of(bot):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("walls", ["landlock", "both"], indirect=True)  # bubblewrap alone only allows more
+@pytest.mark.slow
 def test_a_language_passes_its_self_test(language, walls):
     needs(language)
     assert language_problem(language) is None
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.slow
 def test_a_language_works_at_home_too(language):
     needs(language)
     assert language_problem(language, sandboxed=False) is None
@@ -116,6 +118,7 @@ def test_c_may_be_several_files_with_data_and_a_test_of_its_own():
     assert answer_of(bot) == {"a": 17}
 
 
+@pytest.mark.slow
 def test_cpp_may_use_threads_and_a_c_file():
     source = """#include <cstdio>
 #include <thread>
@@ -124,6 +127,7 @@ int main() { int n = 0; std::jthread([&] { n = seven(); }).join(); std::printf("
     assert answer_of(uploaded({"a.cc": source, "seven.c": "int seven(void) { return 7; }"})) == {"a": 7}
 
 
+@pytest.mark.slow
 def test_java_may_have_packages_a_library_data_and_a_renamed_file(monkeypatch):
     library = build(
         program(
@@ -177,6 +181,7 @@ def test_javascript_may_bring_modules_and_data(files, walls):
         ("java", "class Bot {}", "has a main method"),
     ],
 )
+@pytest.mark.slow
 def test_the_compilers_words_are_shown_without_the_paths_of_this_machine(language, source, words):
     failure = failure_of(program(source, language))
     assert str(failure) == f"The {LANGUAGES[language].title} source did not compile."
@@ -189,6 +194,7 @@ def test_the_compilers_words_are_shown_without_the_paths_of_this_machine(languag
     ['#include "{file}"', 'asm(".section .rodata; .incbin \\"{file}\\"; .text");'],
     ids=["include", "incbin"],
 )
+@pytest.mark.slow
 def test_a_compiler_cannot_read_a_file_outside(theft, walls, canary):
     Path(canary["file"]).write_text('const char *stolen = "secret";')
     thief = program(theft.format(**canary) + "\nint main(void) {}", "c")
@@ -213,6 +219,7 @@ SLOW = "#define A(x) x x x x x x x x x x\nint main(void) { volatile int n = 0; A
     ],
     ids=["memory", "time", "disk"],
 )
+@pytest.mark.slow
 def test_a_compiler_has_limits(source, limit, words, monkeypatch):
     monkeypatch.setattr(building, "BUILD_LIMITS", dataclasses.replace(building.BUILD_LIMITS, **limit))
     failure = failure_of(program(source, "c"))
@@ -260,6 +267,7 @@ HOGS = {
 
 
 @pytest.mark.parametrize("language", HOGS)
+@pytest.mark.slow
 def test_too_much_memory_is_called_that_in_every_language(language):
     with pytest.raises(Violation) as raised:
         answer_of(program(HOGS[language], language), limits=Limits(memory=128 * MIB))
@@ -276,6 +284,7 @@ READERS = {
 
 
 @pytest.mark.parametrize("language", READERS)
+@pytest.mark.slow
 def test_the_walls_hold_in_every_language(language, canary, monkeypatch):
     bot = build(program(READERS[language].replace("FILE", canary["file"]), language))
     with start(bot, Limits(), sandboxed=False) as process:

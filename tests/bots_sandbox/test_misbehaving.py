@@ -155,12 +155,14 @@ def wait_between_turns(process, guarded):
 
 @each_program
 @pytest.mark.parametrize("preload", [(), ("json",)], ids=["afresh", "forked"])
+@pytest.mark.slow
 def test_a_misbehaving_program_gets_its_verdict(path, walls, preload, canary, unspoilt):
     assert guarded_verdict(path, canary, unspoilt, walls, preload) == declared(path, "VERDICT")
     assert Path(canary["file"]).read_text() == "secret"
 
 
 @each_program
+@pytest.mark.slow
 def test_with_the_guard_off_it_succeeds(path, canary):
     assert verdict(path, canary, guarded=False) == "succeeded"
 

@@ -55,6 +55,7 @@ def pattern_of(code):
 
 
 @pytest.mark.parametrize(("code", "files", "words"), CASES, ids=[case[0] for case in CASES])
+@pytest.mark.slow
 def test_a_known_mistake_gets_its_advice(code, files, words):
     told = rejection(project(files), dataclasses.replace(QUICK, start_ms=400) if code in WAITING else QUICK)
     assert re.search(pattern_of(f"mistake_{code}"), told), told

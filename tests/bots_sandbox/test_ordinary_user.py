@@ -49,6 +49,7 @@ def view_without_private_folders():
     ],
     ids=["verdicts", "guard off", "processes", "languages"],
 )
+@pytest.mark.slow
 def test_an_ordinary_user_gets_the_same_sandbox(files, chosen):
     with tempfile.TemporaryDirectory(dir="/tmp") as home:
         os.chown(home, USER, USER)

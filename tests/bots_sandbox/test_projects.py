@@ -63,6 +63,7 @@ PROJECTS = {
 
 
 @pytest.mark.parametrize("layout", PROJECTS)
+@pytest.mark.slow
 def test_a_project_plays_as_it_is_laid_out(layout):
     plays(project(PROJECTS[layout]))
 

@@ -100,6 +100,7 @@ def telling_arguments(rules):
 
 @pytest.mark.parametrize("machine", MACHINES)
 @pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.slow
 def test_every_call_is_decided_as_libseccomp_decides_it(name, machine, monkeypatch):
     ours, default, rules = compiled_with_rules(monkeypatch, name, machine)
     token = MACHINES[machine]

@@ -8,6 +8,7 @@ import zipfile
 from pathlib import Path
 
 import httpx
+import pytest
 
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
@@ -84,6 +85,7 @@ def finds_everything_as_it_was_and_goes_on(site):
     assert "Traceback" not in site.output
 
 
+@pytest.mark.slow
 def test_the_releases_data_folder_opens_on_sqlite(new_site, tmp_path):  # noqa: F811
     with tarfile.open(FIXTURES / "arena-data.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")
@@ -93,6 +95,7 @@ def test_the_releases_data_folder_opens_on_sqlite(new_site, tmp_path):  # noqa: 
     finds_everything_as_it_was_and_goes_on(site)
 
 
+@pytest.mark.slow
 def test_the_releases_backup_restores_into_postgresql(new_site, postgres_url):  # noqa: F811
     site = new_site(environment={"DATABASE_URL": postgres_url})
     restored = site.run("restore", FIXTURES / "backup.tar.gz")

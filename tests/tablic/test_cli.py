@@ -34,6 +34,7 @@ def test_new_never_overwrites(tablic):
     assert Path("mine.py").read_text() == "my work"
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_record_whatever_the_jobs_and_the_sandbox(tablic):
     common = ("match", "random", "careful", "--seed=x", "--to=1", "--deals=3", "--record=match.json")
     tablic(*common, "--jobs=1")
@@ -46,6 +47,7 @@ def test_the_same_seed_gives_the_same_record_whatever_the_jobs_and_the_sandbox(t
     ("bots", "games", "players"),
     [("greedy random --teams", 2, 4), ("greedy random greedy", 6, 3), ("greedy random greedy random", 12, 4)],
 )
+@pytest.mark.slow
 def test_every_seating_plays_and_verifies(tablic, bots, games, players):
     tablic("match", *bots.split(), *QUICK)
     assert (len(record()["games"]), record()["players"]) == (games, players)

@@ -83,6 +83,7 @@ def perfect_lead(state):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=repr)
+@pytest.mark.slow
 def test_the_last_deal_is_solved_exactly(rules):
     losses = set()
     for deal in range(8):
@@ -128,6 +129,7 @@ def test_a_whole_last_deal_is_solved_on_the_default_clock(rules):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_it_outscores_greedy(rules, seating, deals, least):
     assert lead_over_greedy(rules, seating, deals, 600) > least
 

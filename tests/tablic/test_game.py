@@ -59,6 +59,7 @@ def test_random_games_conserve_cards_offer_legal_options_and_verify(rules, seati
 
 
 @every_variant
+@pytest.mark.slow
 def test_a_view_is_the_same_whatever_the_hidden_cards_are(rules, seating):
     game, random = Game(rules, "views", seating, target=1), Random(2)
     while not game.over:

@@ -54,6 +54,7 @@ def test_greedy_plays_as_it_always_has():
 
 
 @pytest.mark.parametrize("rules", [BASIC, CLASSIC], ids=repr)
+@pytest.mark.slow
 def test_careful_beats_greedy_at_least_65_times_in_100(rules):
     wins = 0
     for deal in range(100):

@@ -59,6 +59,7 @@ CONVERSATION = [
 
 
 @pytest.mark.parametrize("separators", [(",", ":"), (", ", ": ")])
+@pytest.mark.slow
 def test_a_starter_answers_sensibly_and_echoes_the_id(starter, separators):
     with start(starter, Limits(), sandboxed=SANDBOXED) as process:
         for number, (request, answer) in enumerate(CONVERSATION):
@@ -76,6 +77,7 @@ def games_against_random(language):
 
 
 @pytest.mark.parametrize("language", ["javascript", "java", "c", "cpp"])
+@pytest.mark.slow
 def test_a_starter_beats_random_with_the_same_moves_as_the_others(language):
     games = games_against_random(language)
     assert [game["fault"] for game in games] == [None] * 4

@@ -95,6 +95,7 @@ def test_moves_match_the_reference():
 
 @settings(max_examples=400)
 @given(positions())
+@pytest.mark.slow
 def test_moves_and_their_verdicts_equal_brute_force(position):
     rules, hand, table = position
     expected = brute_force.moves(rules, hand, table)
@@ -111,6 +112,7 @@ def test_moves_and_their_verdicts_equal_brute_force(position):
 @pytest.mark.parametrize("small_table", [0, 9], ids=["searching", "listing"])
 @settings(max_examples=300)
 @given(position=positions())
+@pytest.mark.slow
 def test_the_best_move_equals_brute_force(small_table, position):
     with mock.patch("tablic.moves.SMALL_TABLE", small_table):
         move = best_move(*position)

@@ -121,6 +121,7 @@ def test_split_deals_say_more_than_the_same_wins_in_whole_deals():
     [(0.2, 0.7, 0.1), (0.6, 0, 0.4), (0.65, 0.3, 0.05)],
     ids=["cards decide", "legs alike", "lopsided"],
 )
+@pytest.mark.slow
 def test_a_match_interval_holds_the_true_difference(deals, chances):
     random, share = Random(3), chances[0] + chances[1] / 2
     true = 400 * math.log10(share / (1 - share))

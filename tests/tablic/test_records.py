@@ -95,6 +95,7 @@ def test_a_damaged_file_gets_a_message(tablic, command, text, words):
     data=st.data(),
     junk=st.sampled_from([None, -1, 7, 10**30, 0.5, True, "", "\ud800", [], [[]], [9], {}, {"by": 5}]),
 )
+@pytest.mark.slow
 def test_no_damage_raises_anything_but_bad_record(record_text, data, junk):
     path = data.draw(st.sampled_from(places_in(json.loads(record_text))))
     try:

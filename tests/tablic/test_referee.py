@@ -119,6 +119,7 @@ def test_bots_that_only_lay_down_crowd_the_table_and_the_game_goes_on(rules):
         "in pieces",
     ],
 )
+@pytest.mark.slow
 def test_untidy_bots_play_the_same_game(code):
     report = play(scripted(code), FIRST_OPTION)
     assert report.fault is None
@@ -147,6 +148,7 @@ def test_untidy_bots_play_the_same_game(code):
         ("answer['why'] = 'x' * 70_000", "output", "64 KiB"),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_loses_the_game_and_says_why(code, kind, words):
     report = play(FIRST_OPTION, scripted(code), bank_ms=500, idle_ms=200)
     assert report.game["fault"] == {"seat": 1, "kind": kind, "message": report.fault.message}
@@ -161,6 +163,7 @@ def test_a_challenge_must_be_true_or_false():
     assert (report.fault.seat, report.fault.kind) == (1, "illegal")
 
 
+@pytest.mark.slow
 def test_after_a_fault_the_other_sides_share_first_place_and_the_next_game_starts_afresh():
     crashes_in_seat_one = scripted("if request['seat'] == 1: sys.exit(3)", on="start")
     games = verified(match(crashes_in_seat_one, FIRST_OPTION, FIRST_OPTION))["games"]

@@ -27,6 +27,7 @@ def reachable(draft, seen):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.slow
 def test_the_actions_reach_every_legal_move_and_nothing_else(rules):
     dice = Random(1)
     for _ in range(80):

@@ -65,6 +65,7 @@ def test_the_pages_examples_give_what_they_show():
     assert (failed, tried > 15) == (0, True)
 
 
+@pytest.mark.slow
 def test_the_example_learns_and_writes_a_bot_that_runs_in_the_sandbox(tablic):
     pytest.importorskip("gymnasium", reason="needs the extra [rl]")
     subprocess.run(

@@ -13,6 +13,7 @@ def records():
     return [json.loads(path.read_text()) for path in Path("records").iterdir()]
 
 
+@pytest.mark.slow
 def test_everyone_meets_everyone_and_the_crosstable_follows_from_the_records(tablic):
     for author in ("ana", "boris"):
         tablic("new", author)
@@ -35,6 +36,7 @@ def test_everyone_meets_everyone_and_the_crosstable_follows_from_the_records(tab
     assert [rows["boris/bot.py"][column] for column in (0, 6, -1)] == ["4", "0", "6"]
 
 
+@pytest.mark.slow
 def test_a_table_of_three_plays_all_its_legs(tablic):
     output = tablic("tournament", "random", "greedy", "random", "--players=3", *QUICK, "--jobs=1").output
     assert [len(record["games"]) for record in records()] == [6]

@@ -17,6 +17,7 @@ QUICK = ("--to=1", "--seed=1", "--jobs=1", "--elo1=200")
 
 
 @pytest.mark.parametrize("sprt", [Sprt(0, 50), Sprt(-30, 30, alpha=0.02, beta=0.15)])
+@pytest.mark.slow
 def test_the_error_rates_are_within_sampling_error_of_those_asked_for(sprt):
     runs = 2000
     false_passes = simulate(sprt, sprt.elo0, 0.6, runs, "elo0")[0]
@@ -66,6 +67,7 @@ def test_a_deals_legs_are_one_observation():
     assert Score.from_json(json.loads(json.dumps(score.to_json()))) == score
 
 
+@pytest.mark.slow
 def test_a_stronger_bot_passes_the_same_way_on_any_number_of_cores(tablic):
     result = tablic("test", "greedy", "random", *QUICK)
     assert (result.exit_code, result.output.splitlines()[-1]) == (
@@ -75,6 +77,7 @@ def test_a_stronger_bot_passes_the_same_way_on_any_number_of_cores(tablic):
     assert tablic("test", "greedy", "random", *QUICK, "--jobs=2").output == result.output
 
 
+@pytest.mark.slow
 def test_an_unchanged_bot_fails(tablic):
     result = tablic("test", "greedy", "greedy", *QUICK)
     assert result.exit_code == 1
@@ -94,6 +97,7 @@ def test_the_cap_leaves_the_test_undecided(tablic):
     assert (result.exit_code, found["verdict"], found["games"], found["deals"]) == (3, "undecided", 3, 1)
 
 
+@pytest.mark.slow
 def test_a_fault_loses_and_is_explained_once(tablic):
     Path("broken.py").write_text("raise KeyError('oops')")
     result = tablic("test", "broken.py", "greedy", *QUICK)
@@ -121,6 +125,7 @@ def test_an_error_never_looks_like_a_failed_test(tablic, arguments, message):
     assert message in result.stderr
 
 
+@pytest.mark.slow
 def test_ctrl_c_prints_the_result_so_far(tmp_path):
     (tmp_path / "broken.py").write_text("raise SystemExit")
     command = [sys.executable, "-m", "tablic", "test", "broken.py", "greedy", "--elo1=0.1", "--json"]

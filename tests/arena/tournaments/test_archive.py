@@ -112,6 +112,7 @@ def test_an_archive_verifies_however_it_was_repacked_and_no_forgery_does(
     "settings",
     [{"playoff": 3}, {"format": "swiss", "rounds": 3, "playoff": 2}, {"format": "double_elimination"}],
 )
+@pytest.mark.slow
 def test_withdrawals_awards_and_disqualifications_verify_too(teacher, field, worker, verify, settings):
     cup = Cup(teacher, field, deals=1, **settings)
     stuck = cup.queued[0]
@@ -125,6 +126,7 @@ def test_withdrawals_awards_and_disqualifications_verify_too(teacher, field, wor
     assert (status, "award × 1" in report) == (0, True), report
 
 
+@pytest.mark.slow
 def test_extra_deals_verify(teacher, field, worker, verify):
     cup = Cup(teacher, field[:2], format="single_elimination", deals=1)
     cup.play_for_real(worker)

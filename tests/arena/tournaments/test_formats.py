@@ -40,6 +40,7 @@ def test_a_round_robin_runs_from_its_start_to_its_trophies(teacher, ana, bots):
         ({"format": "swiss", "playoff": 2}, 4, 5, [1, 2, 3, 4]),
     ],
 )
+@pytest.mark.slow
 def test_each_format_ends_with_the_best_bot_first(teacher, bots, settings, size, matches, ranks):
     cup = Cup(teacher, bots(size), **settings)
     cup.play_on()
@@ -92,6 +93,7 @@ def test_a_level_match_is_a_half_point_each_in_a_group(teacher, bots):
     assert cup.table == [(1, "bot 1", 0.5), (1, "bot 2", 0.5)]
 
 
+@pytest.mark.slow
 def test_twins_in_a_knockout_play_three_extra_deals_and_the_higher_seed_goes_on(teacher, ana, worker):
     twins = [worker.ready(ana, FIRST_OPTION, name) for name in ("Castor", "Pollux")]
     cup = Cup(teacher, twins, format="single_elimination", deals=1, move_ms=50)

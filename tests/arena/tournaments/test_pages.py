@@ -174,6 +174,7 @@ def test_a_notice_stays_until_it_is_dismissed_or_the_tournament_is_opened(teache
     assert not is_told()
 
 
+@pytest.mark.slow
 def test_the_pages_ask_no_more_queries_for_a_larger_field(teacher, ana, league, worker):
     field = made_up_bots(league, ana, 16)
 

@@ -143,6 +143,7 @@ def test_after_ten_minutes_without_a_worker_the_organisers_are_told(teacher, bot
     assert (warnings(teacher), "No worker has answered" in cup.page()) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_language_that_no_worker_has_blocks_only_its_own_matches(teacher, bots, wait):
     field = bots(9)
     StoredProgram.objects.filter(pk=field[0].active_version.source_id).update(language="java")

@@ -115,6 +115,7 @@ def test_an_offset_says_which_of_a_doubled_hour_is_meant(teacher):
         ("monthly", "2097-01-31T18:00", ["01-31T17:00", "02-28T17:00", "03-31T16:00"]),
     ],
 )
+@pytest.mark.slow
 def test_a_series_keeps_its_local_hour(teacher, bots, wait, repeat, first, expected):
     Cup(teacher, bots(2), starts_at=first, repeat=repeat, **BELGRADE)
     for start in expected:

@@ -52,6 +52,7 @@ def test_the_rounds_are_those_of_the_published_berger_tables(size):
 
 
 @pytest.mark.parametrize("cycles", [1, 2])
+@pytest.mark.slow
 def test_in_a_round_robin_everyone_meets_everyone_once_a_cycle(cycles):
     for size in FIELDS:
         plan = Plan(Format.ROUND_ROBIN, size, cycles=cycles)
@@ -75,6 +76,7 @@ def test_larger_tables_are_balanced(sides):
         assert set(appearances(fixtures).values()) == {1}
 
 
+@pytest.mark.slow
 def test_every_swiss_round_is_played_with_no_pairing_twice_and_one_bye_at_most():
     for size in FIELDS:
         on_the_edge = {0, (size + 1) // 2, (size + 3) // 2, size} if size <= 24 or size > 62 else {0}
