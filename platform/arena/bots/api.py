@@ -81,6 +81,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
             require_staff(user, bot.league)
         setters: dict[str, Callable[[Bot, Any], None]] = {
             "name": standing.rename,
+            "description": standing.describe,
             "active_version": standing.activate,
             "retired": standing.set_retired,
             "source_is_public": standing.set_source_public,

@@ -14,6 +14,8 @@ from arena.web.text import search_text
 HOUSE = "house"
 ANCHOR = "greedy"
 LONGEST_NAME = 40
+LONGEST_DESCRIPTION = 1000
+LONGEST_NOTE = 200
 BENCHING_STREAK = 3
 _HOUSE_GLOSSES = {
     "random": pgettext_lazy("house bot", "plays any legal move"),
@@ -85,6 +87,7 @@ class Bot(models.Model):
         "Version", models.PROTECT, null=True, related_name="active_in", help_text="The one that plays."
     )
     search_text = models.TextField(help_text="Its name and its owner's, as a search compares them.")
+    description = models.CharField(max_length=LONGEST_DESCRIPTION, blank=True, help_text="By its authors.")
     teammates = models.ManyToManyField(User, related_name="team_bots", help_text="They own it too.")
     team_invitation = models.CharField(max_length=40, unique=True, default=new_invitation)
     source_is_public = models.BooleanField(default=False)
@@ -178,6 +181,9 @@ class Version(models.Model):
     )
     description = models.JSONField(
         null=True, blank=True, help_text="What the check took it for, as a coded message. Private."
+    )
+    note = models.CharField(
+        max_length=LONGEST_NOTE, blank=True, help_text="What its authors changed. As private as its source."
     )
     created_at = models.DateTimeField(default=timezone.now)
     chosen_at = models.DateTimeField(

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from arena.accounts.authentication import viewer
-from arena.bots.access import can_see_private_details
+from arena.bots.access import can_see_private_details, can_see_source
 from arena.bots.forms import PASTED_SUFFIXES, file_or_pasted
 from arena.bots.models import Bot, Version
 
@@ -17,7 +17,7 @@ class VersionSerializer(serializers.ModelSerializer[Version]):
 
     class Meta:
         model = Version
-        fields = ["number", "status", "language", "created_at", "benched", "error", "description"]
+        fields = ["number", "status", "language", "created_at", "benched", "error", "description", "note"]
 
 
 class BotSerializer(serializers.ModelSerializer[Bot]):
@@ -39,6 +39,7 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
             "name",
             "owner",
             "teammates",
+            "description",
             "league",
             "active_version",
             "versions",
@@ -57,6 +58,9 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
         if not can_see_private_details(viewer(self.context["request"]), instance):
             for version in data["versions"]:
                 del version["error"], version["description"]
+        if not can_see_source(viewer(self.context["request"]), instance):
+            for version in data["versions"]:
+                del version["note"]
         return data
 
 
@@ -81,6 +85,7 @@ class UploadSerializer(ProgramSerializer):
 
 class BotChangeSerializer(serializers.Serializer[None]):
     name = serializers.CharField(required=False)
+    description = serializers.CharField(required=False, allow_blank=True)
     active_version = serializers.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
     retired = serializers.BooleanField(required=False)
     source_is_public = serializers.BooleanField(required=False)

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.copies import mark_copies
-from arena.bots.models import LONGEST_NAME, Bot, Version
+from arena.bots.models import LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_NOTE, Bot, Version
 from arena.bots.versions import choose_version, has_room
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open
@@ -17,7 +17,7 @@ from arena.leagues.services import note_change
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
-from arena.web.text import tidy_name
+from arena.web.text import tidy_name, tidy_text
 
 
 def require_changeable(league: League, bot: Bot | None) -> None:
@@ -104,6 +104,19 @@ def set_reference(by: User, bot: Bot, is_reference: bool) -> None:
         log_act(bot.league, by, phrase("Made %(bot)s an ordinary bot.", bot=bot.name))
     bot.is_reference = is_reference
     mark_copies(bot.league)
+
+
+def describe(bot: Bot, description: str) -> None:
+    if description.strip():
+        require_open(bot.league)  # an author can always take their words back
+    Bot.objects.filter(pk=bot.pk).update(
+        description=tidy_text(description, LONGEST_DESCRIPTION, "description")
+    )
+
+
+def set_note(version: Version, note: str) -> None:
+    require_open(version.bot.league)
+    Version.objects.filter(pk=version.pk).update(note=tidy_text(" ".join(note.split()), LONGEST_NOTE, "note"))
 
 
 def set_source_public(bot: Bot, public: bool) -> None:

@@ -147,6 +147,8 @@ def change(request: HttpRequest, bot_id: int) -> HttpResponse:
     with refusal_as_message(request):
         if "name" in request.POST:
             standing.rename(bot, request.POST["name"])
+        if "description" in request.POST:
+            standing.describe(bot, request.POST["description"])
         if "public" in request.POST:
             standing.set_source_public(bot, request.POST["public"] == "yes")
         if "retired" in request.POST:

@@ -61,6 +61,8 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
             "round",
             "deals",
             "extra_deals_played",
+            "games",
+            "games_done",
             "target",
             "seed_hash",
             "seed",

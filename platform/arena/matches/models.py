@@ -67,6 +67,7 @@ class Match(Job):
     )
     bank_ms = models.PositiveIntegerField(default=Terms.bank_ms)
     started_at = models.DateTimeField(null=True, help_text="Of the attempt that finished it.")
+    games_played = models.PositiveIntegerField(default=0, help_text="By the attempt that is running.")
     draws = models.PositiveIntegerField(default=0, help_text="Games in which first place was shared.")
     record_path = models.CharField(max_length=200, blank=True, help_text="In the file store, once finished.")
 
@@ -88,6 +89,17 @@ class Match(Job):
     @property
     def is_finished(self) -> bool:
         return self.status == self.Status.FINISHED
+
+    @property
+    def games(self) -> int:
+        """Counts its games. Extra deals count only once it has finished."""
+        return (self.deals + self.extra_deals_played) * len(self.league.seating.legs())
+
+    @property
+    def games_done(self) -> int:
+        if self.is_finished:
+            return self.games
+        return self.games_played if self.status == self.Status.RUNNING else 0
 
     @property
     def terms(self) -> Terms:

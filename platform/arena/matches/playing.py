@@ -1,9 +1,12 @@
 """A worker plays a match, and stores its result in one transaction."""
 
-from collections.abc import Sequence
+import contextlib
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from django.db import Error
 from django.utils import timezone
 
 from arena.bots.store import load_program
@@ -19,6 +22,8 @@ from tablic.messages import message
 from tablic.testing.tally import Tally
 from tablic.tournament.fixture import is_level, scores_of
 
+PROGRESS_SECONDS = 1
+
 
 def play_match(match: Match, host: Host) -> None:
     match.started_at = timezone.now()
@@ -28,11 +33,24 @@ def play_match(match: Match, host: Host) -> None:
         assert participant.version.built is not None
         bots.append(referee.Bot(participant.version.bot.name, load_program(participant.version.built)))
     plan = referee.Match(bots, match.terms, match.seed, match.deals, host.sandboxed)
-    reports = list(plan.play())
+    reports = list(_noting_progress(match, plan.play()))
     while plan.deals < match.deals + match.extra_deals and is_level(scores_of(_tally(plan, reports))):
         plan = replace(plan, deals=plan.deals + 1)
         reports += [plan.play_leg(leg) for leg in islice(plan.legs(), len(reports), None)]
     store_result(match, participants, plan, reports)
+
+
+def _noting_progress(match: Match, reports: Iterator[referee.Report]) -> Iterator[referee.Report]:
+    """Stores the count of games now and then. A quick match never takes the write lock for it."""
+    held, noted_at = Match.objects.filter(pk=match.pk, lease=match.lease), time.monotonic()
+    if match.games_played:
+        held.update(games_played=0)
+    for count, report in enumerate(reports, 1):
+        if time.monotonic() - noted_at >= PROGRESS_SECONDS:
+            with contextlib.suppress(Error):  # no reason to give up the match
+                held.update(games_played=count)
+            noted_at = time.monotonic()
+        yield report
 
 
 def _tally(plan: referee.Match, reports: Sequence[referee.Report]) -> Tally:

@@ -75,7 +75,7 @@ def _require_successors(user: User) -> None:
 
 def _hand_on_or_retire(bot: Bot) -> None:
     if not pass_to_teammate(bot):
-        bot.retired, bot.source_is_public = True, False
+        bot.retired, bot.source_is_public, bot.description = True, False, ""
     bot.search_text, bot.team_invitation = searchable(f"{bot.name} {bot.owner_name}"), new_invitation()
     bot.save()
     note_change(bot.league_id)
@@ -113,6 +113,7 @@ def _erase(version: Version) -> None:
         error_message=None,
         as_sent=None,
         description=None,
+        note="",
     )
     seats = Participant.objects.filter(version=version)
     discard_files(seats.values_list("log_path", flat=True))

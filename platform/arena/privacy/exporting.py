@@ -41,9 +41,11 @@ FIELDS = {
     "leagues.membership": "league_id is_organiser is_assistant is_owner",
     "leagues.notice": "league_id title text created_at read",
     "leagues.staffact": "league_id at",
-    "bots.bot": "league_id name active_version_id source_is_public retired disqualified created_at",
+    "bots.bot": (
+        "league_id name description active_version_id source_is_public retired disqualified created_at"
+    ),
     "bots.bot_teammates": "bot_id",
-    "bots.version": "bot_id number status faulty_streak error as_sent created_at",
+    "bots.version": "bot_id number status faulty_streak error as_sent note created_at",
     "bots.upload": "version_id received_at sha256",
     "bots.check": f"version_id {_JOB}",
     "matches.match": f"league_id kind deals target draws {_JOB}",

@@ -19,6 +19,15 @@ def tidy_name(name: str, longest: int) -> str:
     return name
 
 
+def tidy_text(text: str, longest: int, field: str) -> str:
+    """Returns some lines of prose with plain line ends, and without control characters."""
+    text = re.sub("[\0-\x08\x0b-\x1f\x7f]", "", "\n".join(text.splitlines())).strip()
+    if len(text) > longest:
+        message = _("That is %(length)s characters long, and %(longest)s is the most.")
+        raise Refusal(message % {"length": len(text), "longest": longest}, field)
+    return text
+
+
 def searchable(text: str) -> str:
     """Drops case, accents and script, which SQLite can't ignore by itself: `cika` finds Čika and Чика."""
     latin = cyrtranslit.to_latin(text.casefold(), "sr").replace("đ", "dj")
