@@ -1,6 +1,6 @@
 """The error rates of `tablic test` in a seeded simulation, and the games that duplicate deals save.
 
-python benchmarks/sprt.py [errors] [saving] [--runs 4000] [--deals 1000]
+python benchmarks/sprt.py [errors] [saving] [points] [--runs 4000] [--deals 1000]
 """
 
 import argparse
@@ -10,7 +10,7 @@ import random
 
 from tablic import BASIC, CLASSIC, Game, Move, best_move
 from tablic.house import careful_bot, greedy_bot
-from tablic.testing.comparison import Score
+from tablic.testing.comparison import Margins, Score
 from tablic.testing.sprt import Sprt, Verdict, expected_share
 
 
@@ -69,7 +69,7 @@ def play(rules, policies, deal, seats):
             game.answer(False)
         else:
             game.play(policies[seats[game.round.seat]](game.view()))
-    return {"seats": seats, "places": game.places(), "fault": None}
+    return {"seats": seats, "places": game.places(), "scores": game.scores, "fault": None}
 
 
 def saving(deals):
@@ -90,9 +90,55 @@ def saving(deals):
             print(name, rules.name, score.games, shares, fresh, f"{1 - score.games / fresh:.0%}", sep=" | ")
 
 
+def sloppy(view):
+    """`greedy`, but it lays down its first card in one position of fifty."""
+    return Move(view.hand[0]) if random.random() < 0.02 else greedy_bot.play(view)
+
+
+def resampled_test(pool, keep, dice):
+    """Runs both kinds of test on one stream of real deals, whose bots swap names unless `keep` says so.
+
+    Both are weighed every ten deals. Returns each one's verdict and games.
+    """
+    sprt, score, margins, found = Sprt(), Score(), Margins(21), {}
+    while len(found) < 2:
+        for _ in range(10):
+            deal = dice.choice(pool)[0 if dice.random() < keep else 1]
+            score.add_deal(deal)
+            margins.add_deal(deal)
+        for by, evidence in (("wins", sprt.weigh(score.deal_shares)), ("points", margins.weigh(sprt))):
+            if evidence.verdict != Verdict.UNDECIDED:
+                found.setdefault(by, (evidence.verdict, score.games))
+    return found
+
+
+def points(deals, runs):
+    """Swapping names at random sets the true gain, in wins, to exactly 0 or 20 Elo."""
+    print("greedy against | rules | by | false passes | false failures | games")
+    random.seed(1)
+    for name, policy, rules in (
+        ("slips", sloppy, BASIC),
+        ("slips", sloppy, CLASSIC),
+        ("another lay-down", keeps_low_cards, CLASSIC),
+    ):
+        pool, score, dice = [], Score(), random.Random(name)
+        for deal in range(deals):
+            games = [play(rules, (greedy_bot.play, policy), deal, seats) for seats in ([0, 1], [1, 0])]
+            pool.append((games, [game | {"seats": game["seats"][::-1]} for game in games]))
+            score.add_deal(games)
+        keep = 0.5 + (expected_share(20) - 0.5) / (2 * score.share - 1)
+        assert keep <= 1, "these two are less than 20 Elo apart"
+        level, better = ([resampled_test(pool, each, dice) for _ in range(runs)] for each in (0.5, keep))
+        for by in ("wins", "points"):
+            passes = sum(1 for found in level if found[by][0] == Verdict.PASSED) / runs
+            failures = sum(1 for found in better if found[by][0] == Verdict.FAILED) / runs
+            games = sum(found[by][1] for found in level + better) / (2 * runs)
+            print(name, rules.name, by, f"{passes:.1%}", f"{failures:.1%}", f"{games:.0f}", sep=" | ")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["errors", "saving"])
+    parser.add_argument("parts", nargs="*", default=["errors", "saving", "points"])
     parser.add_argument("--runs", type=int, default=4000)
     parser.add_argument("--deals", type=int, default=1000)
     options = parser.parse_args()
@@ -100,3 +146,5 @@ if __name__ == "__main__":
         errors(options.runs)
     if "saving" in options.parts:
         saving(options.deals)
+    if "points" in options.parts:
+        points(3 * options.deals, options.runs // 10)

@@ -62,6 +62,10 @@ TEXTS = {
     "manifest_too_large": "bot.toml is larger than %(most)s KiB. %(example)s",
     "manifest_unreadable": "bot.toml can't be read: %(cause)s. %(example)s",
     "manifest_unknown_setting": "bot.toml has an unknown setting, %(key)s. %(example)s",
+    "manifest_not_a_number": (
+        "In bot.toml, %(name)s is not a number. Under a line [parameters], write only lines such as "
+        "risk = 0.5. The lines for language and entry go above it."
+    ),
     "manifest_not_text": "In bot.toml, %(key)s must be text in quotes. %(example)s",
     "manifest_unknown_language": "bot.toml names the language %(given)s. Choose from %(languages)s.",
     "manifest_no_such_entry": "bot.toml names the entry %(path)s, but there is no such file.",

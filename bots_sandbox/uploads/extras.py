@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from bots_sandbox.languages.base import BUILT
 
+SUBMITTED = ".tablic.json"
+"""Where the command notes what a folder was submitted as."""
 CLUTTER = frozenset(
     {"__macosx", "__pycache__", ".git", ".hg", ".svn", ".idea", ".vscode", ".venv", "venv", ".mypy_cache"}
     | {".ruff_cache", ".pytest_cache", ".ipynb_checkpoints", ".ds_store", "thumbs.db", "desktop.ini"}
-    | {".bin", ".gradle", ".vs", ".history", BUILT}
+    | {".bin", ".gradle", ".vs", ".history", BUILT, SUBMITTED}
 )
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 NODE_LOCK = "node_modules/.package-lock.json"

@@ -1,11 +1,12 @@
-"""Reads bot.toml, which may name a program's language and the file that starts it."""
+"""Reads bot.toml, which may name a program's language, the file that starts it, and its parameters."""
 
+import functools
 import posixpath
 import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.languages import LANGUAGES, Language
@@ -15,6 +16,7 @@ from bots_sandbox.text import decode_text
 
 NAMES = ("bot.toml", "bot.toml.txt")  # Notepad adds the second suffix
 _LARGEST = 16 * KIB
+_LARGEST_NUMBER = 2**53  # every language holds whole numbers up to this exactly
 _OTHER_NAMES = {other: name for name, language in LANGUAGES.items() for other in language.other_names}
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 _EXAMPLE = message("manifest_example")
@@ -28,10 +30,9 @@ class Manifest(NamedTuple):
 
 def read_manifest(files: Mapping[str, bytes]) -> Manifest:
     """Reads the bot.toml that is nearest the top, if there is one."""
-    paths = [path for path in sorted(files) if posixpath.basename(path).lower() in NAMES]
-    if not paths:
+    path = _nearest_manifest(files)
+    if path is None:
         return Manifest()
-    path = min(paths, key=lambda path: path.count("/"))
     settings = _settings(files[path])
     language, entry = settings.get("language"), settings.get("entry")
     return Manifest(
@@ -41,7 +42,23 @@ def read_manifest(files: Mapping[str, bytes]) -> Manifest:
     )
 
 
-def _settings(content: bytes) -> dict[str, str]:
+def parameters_in(files: Mapping[str, bytes]) -> dict[str, float]:
+    """Returns the numbers under `[parameters]` in a program's bot.toml."""
+    path = _nearest_manifest(files)
+    return dict(_settings(files[path]).get("parameters", {})) if path else {}
+
+
+def is_parameter_value(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= _LARGEST_NUMBER
+
+
+def _nearest_manifest(files: Mapping[str, bytes]) -> str | None:
+    paths = [path for path in files if path.rpartition("/")[2].lower() in NAMES]
+    return min(paths, key=lambda path: (path.count("/"), path), default=None)
+
+
+@functools.lru_cache(maxsize=64)  # it is read again for every game
+def _settings(content: bytes) -> dict[str, Any]:
     if len(content) > _LARGEST:
         raise BadUpload(message("manifest_too_large", most=_LARGEST // KIB, example=_EXAMPLE))
     try:
@@ -50,12 +67,24 @@ def _settings(content: bytes) -> dict[str, str]:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadUpload(message("manifest_unreadable", cause=str(error), example=_EXAMPLE)) from None
-    for key, value in table.items():
-        if key.lower() not in ("language", "entry"):
-            raise BadUpload(message("manifest_unknown_setting", key=repr(key[:50]), example=_EXAMPLE))
-        if not isinstance(value, str):
-            raise BadUpload(message("manifest_not_text", key=key, example=_EXAMPLE))
-    return {key.lower(): value.strip() for key, value in table.items()}
+    return {key.lower(): _setting(key, value) for key, value in table.items()}
+
+
+def _setting(key: str, value: object) -> object:
+    if key.lower() == "parameters":
+        return _parameters(value)
+    if key.lower() not in ("language", "entry"):
+        raise BadUpload(message("manifest_unknown_setting", key=repr(key[:50]), example=_EXAMPLE))
+    if not isinstance(value, str):
+        raise BadUpload(message("manifest_not_text", key=key, example=_EXAMPLE))
+    return value.strip()
+
+
+def _parameters(table: object) -> object:
+    for name, value in table.items() if isinstance(table, dict) else [("parameters", None)]:
+        if not is_parameter_value(value):
+            raise BadUpload(message("manifest_not_a_number", name=repr(name[:50])))
+    return table
 
 
 def _language(written: str) -> Language:

@@ -57,6 +57,7 @@ class Bot:
         self._seating = Seating(request["players"], request["teams"])
         self._seat, self._target = request["seat"], request["target"]
         self._move_ms = request["limits"]["move_ms"]
+        self._parameters = request.get("parameters")
         self._turns: dict[int, list[Turn]] = {}
         if "random" in sys.modules:
             sys.modules["random"].seed(request["seed"])
@@ -87,6 +88,7 @@ class Bot:
             replay=card(request["options"][0]["card"]) if request["challenged"] else None,
             move_ms=self._move_ms,
             bank_ms=request["bank_ms"],
+            parameters=self._parameters,
         )
 
 

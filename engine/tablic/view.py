@@ -1,6 +1,6 @@
 """What one seat can see, and what follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from tablic.deck import DECK, Card, card_number
@@ -42,6 +42,7 @@ class View:
         replay: Card | None = None,
         move_ms: int | None = None,
         bank_ms: int | None = None,
+        parameters: Mapping[str, float] | None = None,
     ) -> None:
         self.rules = rules
         self.seating = seating
@@ -72,6 +73,8 @@ class View:
         """Computing time for each decision, under a referee."""
         self.bank_ms = bank_ms
         """Spare computing time, under a referee."""
+        self.parameters = parameters or {}
+        """Numbers by name, from bot.toml or `--param`."""
 
     @classmethod
     def of(

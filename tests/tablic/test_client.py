@@ -13,7 +13,9 @@ from bots_sandbox.uploads import read_path, read_upload
 from tablic.client.addresses import is_exposed, site_address
 from tablic.client.logins import logins_path
 from tablic.client.packing import bot_name, pack
-from tests.bots import FIRST_OPTION
+from tablic.client.remembering import remembered
+from tablic.rules import CLASSIC
+from tests.bots import FIRST_OPTION, scripted
 
 LEAGUE = {"packed_mib": 1, "unpacked_mib": 1, "most_files": 5}
 NOTHING = {"next": None, "results": []}
@@ -189,3 +191,53 @@ def test_a_folder_is_packed_as_the_same_program_without_its_clutter(tmp_path):
     assert program == read_path(folder)
     assert sorted(program.files) == ["bot.py", "lib/šećer.py"]
     assert (bot_name(folder), bot_name(Path("v1.2.tar.gz"))) == ("moj bot", "v1.2")
+
+
+COURSE = LEAGUE | {
+    "rules": CLASSIC.changed(name="course").to_json(),
+    "players": 4,
+    "teams": True,
+    "target": 2,
+    "move_ms": 70,
+    "bank_ms": 900,
+    "start_ms": 9000,
+    "idle_ms": 4000,
+    "memory_mib": 256,
+}
+
+
+def test_a_league_gives_its_rules_seating_and_clock_but_a_flag_still_holds(tablic, site):
+    site.answers["leagues/course/"] = COURSE
+    tablic("match", "greedy", "bot.py", "--league=course", "--deals=1", "--bank-ms=50", "--record=r.json")
+    record = json.loads(Path("r.json").read_text())
+    usage = record["games"][0]["usage"][0]
+    assert (record["rules"], record["teams"], record["target"]) == (COURSE["rules"], True, 2)
+    assert (usage["move_ms"], usage["bank_ms"][0]) == (70, [0, 50])
+    assert (
+        "course rules, to 2" in tablic("test", "greedy", "bot.py", "--league=course", "--max-games=2").output
+    )
+
+    tablic("logout")
+    Path("bot.py").write_text(scripted("assert request['rules']['name'] == 'course'", on="start"))
+    assert tablic("check", "bot.py", "--league=course", "--site", site.url).exit_code == 0
+    assert site.seen[-1] == ("/api/v1/leagues/course/", None)
+
+
+def test_a_first_upload_goes_to_the_persons_course_and_the_folder_remembers(tablic, site):
+    version = {"number": 1, "status": "checking"}
+    site.answers |= {
+        "me/": {"username": "ana", "leagues": ["course"]},
+        "me/bots/": NOTHING,
+        "me/bots/1/": {"id": 1, "name": "bot", "chosen_version": 1, "versions": [version]},
+        "*": LEAGUE | {"id": 1},
+    }
+    assert "v1 in course:" in tablic("submit", "bot.py", "--wait=0").output
+    site.answers["me/"]["leagues"].append("club")
+    assert "v1 in course:" in tablic("submit", "bot.py", "--wait=0").output
+    Path("other").mkdir()
+    Path("other/bot.py").write_text(FIRST_OPTION)
+    assert "--league course or --league club or --league basic" in tablic("submit", "other").output
+    tablic("submit", "other", "--league=club", "--name=Munja", "--wait=0")
+    assert "v1 in club:" in tablic("submit", "other", "--wait=0").output
+    assert remembered(Path("other"), site.url) == {"league": "club", "name": "Munja"}
+    assert list(read_path(Path("other")).files) == ["bot.py"]

@@ -8,7 +8,7 @@ import sys
 import click
 
 _COMMANDS = (
-    *("new", "check", "match", "test", "tournament", "play"),
+    *("new", "check", "match", "test", "tune", "tournament", "play"),
     *("login", "submit", "status", "fetch", "logout"),
     *("show", "review", "verify", "moves"),
 )

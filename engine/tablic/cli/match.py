@@ -1,6 +1,7 @@
 """`tablic match`"""
 
 import contextlib
+import dataclasses
 import secrets
 import sys
 from collections import Counter
@@ -11,6 +12,8 @@ from rich.console import Console
 from rich.progress import track
 
 from tablic.cli import shared
+from tablic.cli.league import league_options, league_terms
+from tablic.cli.parameters import values_option
 from tablic.cli.summary import print_summary
 from tablic.records.file import RecordFile
 from tablic.referee import Bot, Match, Report, Terms, explain_fault
@@ -33,6 +36,8 @@ _GAMES_WORTH_A_JOB = 8
 )
 @shared.seed_option
 @click.option("--teams", is_flag=True, help="Two bots play as pairs, each in two seats.")
+@values_option
+@league_options
 @shared.move_ms_option
 @shared.bank_ms_option
 @shared.jobs_option
@@ -49,6 +54,9 @@ def match(
     deals: int | None,
     seed: str | None,
     teams: bool,
+    parameters: dict[str, float],
+    league: str | None,
+    site: str | None,
     move_ms: int,
     bank_ms: int,
     jobs: int | None,
@@ -65,12 +73,15 @@ def match(
             f"Name {'two bots with --teams' if teams else 'two to four bots'}, not {len(bots)}."
         )
     seating = Seating(4 if teams else len(bots), teams)
+    terms = league_terms(Terms(rules, seating, target, move_ms, bank_ms), league, site)
+    if terms.seating.sides == len(bots):
+        seating = terms.seating  # two bots play as pairs in a league of pairs
+    terms = dataclasses.replace(terms, seating=seating)
     with shared.machine_failures():
         built = {argument: shared.built_bot(argument, sandboxed=sandbox) for argument in dict.fromkeys(bots)}
         entrants = [built[argument] for argument in bots]
-        terms = Terms(rules, seating, target, move_ms, bank_ms)
         seed = secrets.token_hex(8) if seed is None else seed
-        plan = Match(entrants, terms, seed, deals or seating.default_deals, sandbox)
+        plan = Match(entrants, terms, seed, deals or seating.default_deals, sandbox, [parameters])
         jobs = jobs or max(1, min(shared.cores(), plan.games // _GAMES_WORTH_A_JOB))
         try:
             _play(plan, jobs, record, show_logs=logs)

@@ -1,24 +1,18 @@
 """What the commands that talk to a site share."""
 
 import contextlib
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import click
 
+from tablic.cli.league import read_slug, site_option
 from tablic.cli.shared import printable
 from tablic.client.errors import SiteError
 from tablic.client.logins import find_login
 from tablic.client.site import Site
 
-site_option = click.option("--site", metavar="URL", help="[default: the last one that you logged in to]")
-
-
-def read_slug(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
-    if value is not None and not re.fullmatch(r"[-\w]+", value, re.ASCII):
-        raise click.BadParameter("name the league as its page's address does, such as basic")
-    return value
+__all__ = ["connected", "read_slug", "site_errors", "site_option", "told_rating"]
 
 
 @contextlib.contextmanager

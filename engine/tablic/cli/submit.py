@@ -13,6 +13,7 @@ from bots_sandbox.output import readable
 from tablic.cli import online
 from tablic.cli.shared import printable
 from tablic.client.packing import bot_name, pack
+from tablic.client.remembering import remember, remembered
 from tablic.client.site import Site
 
 _STILL_CHECKING = 3
@@ -22,8 +23,10 @@ OwnBot = dict[str, Any]
 
 @click.command()
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
-@click.option("--name", help="The same name again adds a version.  [default: the file's or folder's]")
-@click.option("--league", default="basic", show_default=True, callback=online.read_slug, metavar="SLUG")
+@click.option("--name", help="The same name again adds a version.  [default: as last time, or PATH's]")
+@click.option(
+    "--league", callback=online.read_slug, metavar="SLUG", help="[default: as last time, or yours, or basic]"
+)
 @click.option(
     "--wait",
     type=click.IntRange(0),
@@ -33,13 +36,16 @@ OwnBot = dict[str, Any]
     help="How long to wait for the check and the first rating.",
 )
 @online.site_option
-def submit(path: Path, name: str | None, league: str, wait: int, site: str | None) -> None:
+def submit(path: Path, name: str | None, league: str | None, wait: int, site: str | None) -> None:
     """Upload a bot, and follow it to its first rating.
 
     PATH is a file, an archive or a folder. The exit status is 0 if the bot passed the site's check, and 3 if
     the check had not ended in time.
     """
     with online.connected(site) as arena:
+        last = remembered(path, arena.address)
+        league = league or online.read_slug(None, None, last.get("league")) or _own_league(arena)
+        name = last.get("name") if name is None else name
         try:
             file = pack(path, arena.get(f"leagues/{league}/"))
         except BadUpload as error:
@@ -48,11 +54,23 @@ def submit(path: Path, name: str | None, league: str, wait: int, site: str | Non
         fields = {"name": printable(bot_name(path) if name is None else name), "league": league}
         bot_id = int(arena.post("bots/", data=fields, files={"file": file})["id"])
         bot = arena.get(f"me/bots/{bot_id}/")
+        remember(path, arena.address, league, fields["name"])
         number = bot["chosen_version"]
         title = printable(f"{bot['name']} v{number}")
         done = f"Uploaded {title}" if number > earlier.get(bot_id, 0) else f"This program is already {title}"
         click.echo(f"{done} in {league}: {arena.address}/bots/{bot_id}/")
         _follow(arena, bot, title, time.monotonic() + wait)
+
+
+def _own_league(arena: Site) -> str:
+    """Chooses a league for a first upload: the one that the person has joined, or else basic."""
+    joined: list[str] = arena.get("me/").get("leagues", [])
+    if len(joined) > 1:
+        choices = " or ".join(f"--league {slug}" for slug in (*joined, "basic"))
+        raise click.ClickException(
+            printable(f"You are in several leagues. Add {choices}. It is then remembered.")
+        )
+    return joined[0] if joined else "basic"
 
 
 def _follow(arena: Site, bot: OwnBot, title: str, deadline: float) -> None:
@@ -79,7 +97,7 @@ def _follow(arena: Site, bot: OwnBot, title: str, deadline: float) -> None:
     if bot["active_version"] != number:
         click.echo(f"Meanwhile v{bot['active_version']} has taken its place.")
     elif rating := bot["rating"]:
-        provisional = ", provisional" * rating["provisional"]
+        provisional = ", provisional" if rating["provisional"] else ""
         click.secho(
             f"Rating {online.told_rating(rating)} after {rating['games']:,} games: "
             f"rank {rating['rank']}{provisional}.",

@@ -5,26 +5,24 @@ import dataclasses
 import json
 import secrets
 import sys
-import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import click
-from rich.console import Console
-from rich.live import Live
-from rich.text import Text
 
 from tablic.cli import shared
+from tablic.cli.league import league_options, league_terms
+from tablic.cli.parameters import values_option
+from tablic.cli.progress import progress
 from tablic.cli.summary import counted_deals, one_sided, signed
 from tablic.referee import Terms, explain_fault
 from tablic.referee.parallel import play_in_parallel
 from tablic.rules import Rules
-from tablic.testing.comparison import NEW, OLD, Comparison, Score
+from tablic.testing.comparison import NEW, OLD, Comparison, Margins, Score
 from tablic.testing.sprt import DEFAULT_MOST_GAMES, BadTest, Evidence, Sprt, Verdict
 
 _EXIT_STATUS = {Verdict.PASSED: 0, Verdict.FAILED: 1, Verdict.UNDECIDED: 3}
 _ERROR, _INTERRUPTED = 2, 130
-_SECONDS_BETWEEN_LINES = 10
 
 
 @click.command()
@@ -41,6 +39,15 @@ _SECONDS_BETWEEN_LINES = 10
     show_default=True,
     help="Give up after these.",
 )
+@click.option(
+    "--by",
+    type=click.Choice(["wins", "points"]),
+    default="wins",
+    show_default=True,
+    help="What a deal is judged by. Points decide in fewer games.",
+)
+@values_option
+@league_options
 @shared.rules_option
 @shared.target_option
 @click.option("--players", type=click.IntRange(2, 4), help="OLD takes all other seats.  [default: 2]")
@@ -60,6 +67,10 @@ def test(
     alpha: float,
     beta: float,
     max_games: int,
+    by: str,
+    parameters: dict[str, float],
+    league: str | None,
+    site: str | None,
     rules: Rules,
     target: int,
     players: int | None,
@@ -80,26 +91,42 @@ def test(
         sprt = Sprt(elo0, elo1, alpha, beta)
     except BadTest as error:
         raise click.UsageError(f"--{error}.") from None
-    seating = shared.seating(players, teams)
+    with _errors_differ_from_failing():
+        terms = Terms(rules, shared.seating(players, teams), target, move_ms, bank_ms)
+        terms = league_terms(terms, league, site)
+    seating = terms.seating
     if max_games < seating.sides:
         raise click.UsageError(f"--max-games must allow one deal, which is {seating.sides} games.")
-    terms, score = Terms(rules, seating, target, move_ms, bank_ms), Score()
+    score, margins = Score(), Margins(terms.target)
+
+    def weigh() -> Evidence:
+        return margins.weigh(sprt) if by == "points" else sprt.weigh(score.deal_shares)
+
     seed = secrets.token_hex(8) if seed is None else seed
     interrupted = False
     with _errors_differ_from_failing(), shared.machine_failures():
         bots = [shared.built_bot(argument, sandboxed=sandbox) for argument in (new, old)]
         plan = Comparison.of(bots[NEW], bots[OLD], terms, seed, max_games // seating.sides, sandboxed=sandbox)
         try:
-            _play(plan, sprt, score, jobs or shared.cores())
+            _play(
+                dataclasses.replace(plan, parameters=[parameters]),
+                weigh,
+                score,
+                margins,
+                jobs or shared.cores(),
+            )
         except KeyboardInterrupt:
             interrupted = True
-    evidence = sprt.weigh(score.deal_shares)
+    evidence = weigh()
     if as_json:
-        asked = dataclasses.asdict(sprt) | {"seed": seed}
-        click.echo(json.dumps({"verdict": evidence.verdict, **score.summary(sprt), **asked}))
+        found = score.summary(sprt) | evidence._asdict() | {"margin": margins.mean if score.deals else None}
+        asked = dataclasses.asdict(sprt) | {"seed": seed, "by": by}
+        click.echo(json.dumps({"verdict": evidence.verdict, **found, **asked}))
     elif score.deals:
         labels = [shared.printable(argument) for argument in (new, old)]
         click.echo("\n".join(_summary(plan, score, evidence, labels)))
+        if by == "points":
+            click.echo(f"Judged by points: {labels[NEW]} led by {margins.mean:+.2f} a game.")
         click.secho(_conclusion(sprt, score, evidence.verdict, labels, interrupted=interrupted), bold=True)
     sys.exit(_INTERRUPTED if interrupted else _EXIT_STATUS[evidence.verdict])
 
@@ -115,14 +142,14 @@ def _errors_differ_from_failing() -> Iterator[None]:
         sys.exit(_INTERRUPTED)
 
 
-def _play(plan: Comparison, sprt: Sprt, score: Score, jobs: int) -> None:
+def _play(plan: Comparison, weigh: Callable[[], Evidence], score: Score, margins: Margins, jobs: int) -> None:
     """Plays deals until the test decides.
 
     Deals count in the order dealt: taking them as they end would favour whatever ends quickly.
     """
     legs: list[Mapping[str, Any]] = []
     explained = set()
-    with _progress() as show, contextlib.closing(play_in_parallel(plan, jobs)) as reports:  # type: ignore[type-var]
+    with progress() as show, contextlib.closing(play_in_parallel(plan, jobs)) as reports:  # type: ignore[type-var]
         for report in reports:
             legs.append(report.game)
             if report.fault and (bot := min(OLD, report.game["seats"][report.fault.seat])) not in explained:
@@ -133,30 +160,13 @@ def _play(plan: Comparison, sprt: Sprt, score: Score, jobs: int) -> None:
                 )
             if len(legs) == plan.terms.seating.sides:
                 score.add_deal(legs)
+                margins.add_deal(legs)
                 legs.clear()
-                evidence = sprt.weigh(score.deal_shares)
+                evidence = weigh()
                 if evidence.verdict != Verdict.UNDECIDED:
                     return
                 llr = "{:+.2f} ({:+.2f} to {:+.2f})".format(*evidence)
                 show(f"{score.games:,} games, {score.share:.1%}, Elo {_elo(score)}, LLR {llr}")
-
-
-@contextlib.contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    """Shows progress: one line that changes on a terminal, and a line now and then in a log."""
-    due = time.monotonic() + _SECONDS_BETWEEN_LINES
-
-    def log(line: str) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + _SECONDS_BETWEEN_LINES
-            click.echo(line, err=True)
-
-    if sys.stderr.isatty():
-        with Live(Text("Playing"), console=Console(stderr=True), transient=True) as live:
-            yield lambda line: live.update(Text(line))
-    else:
-        yield log
 
 
 def _summary(plan: Comparison, score: Score, evidence: Evidence, labels: list[str]) -> Iterator[str]:

@@ -24,10 +24,10 @@ def logins_path() -> Path:
     return platformdirs.user_config_path("tablic", appauthor=False) / "logins.json"
 
 
-def find_login(typed: str | None) -> Login:
+def find_login(typed: str | None, *, or_visitor: bool = False) -> Login:
     """Finds the login for the site named, or else the last one logged in to.
 
-    A token goes only to the site that it is for.
+    A token goes only to the site that it is for. With `or_visitor`, a site that has none gets none.
     """
     default, token = os.environ.get("TABLIC_SITE"), os.environ.get("TABLIC_TOKEN")
     address = site_address(named) if (named := typed or default) else None
@@ -37,6 +37,8 @@ def find_login(typed: str | None) -> Login:
         return Login(site_address(default), tidy_token(token))
     tokens = _read()
     address = address or next(reversed(tokens), None)
+    if address and address not in tokens and or_visitor:
+        return Login(address, "")
     if address is None or address not in tokens:
         raise SiteError(f"You are not logged in. Run: tablic login {address or 'URL'}")
     return Login(address, tidy_token(tokens[address]))

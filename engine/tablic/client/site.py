@@ -20,7 +20,9 @@ class Site:
 
     def __init__(self, login: Login) -> None:
         self.address = login.address
-        headers = {"Authorization": f"Token {login.token}", "Accept-Language": "en"}
+        headers = {"Accept-Language": "en"}
+        if login.token:
+            headers["Authorization"] = f"Token {login.token}"
         try:
             self._http = httpx.Client(base_url=f"{login.address}/api/v1/", headers=headers, timeout=_TIMEOUT)
         except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:

@@ -1,7 +1,7 @@
 """Plays a match: every deal, once for each leg."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -46,6 +46,8 @@ class Match:
     seed: str
     deals: int
     sandboxed: bool
+    parameters: Sequence[Mapping[str, float]] = ()
+    """For the first few bots, values that override those of their bot.toml."""
 
     def __post_init__(self) -> None:
         if len(self.bots) != self.terms.seating.sides:
@@ -82,7 +84,8 @@ class Match:
                 )
                 for seat, index in enumerate(leg.seats)
             ]
-            places, fault = _play_game(game, players)
+            by_bot = dict(enumerate(self.parameters))
+            places, fault = _play_game(game, players, [by_bot.get(index) for index in leg.seats])
         played = game_json(game, leg.seats, places, fault.to_json() if fault else None)
         played["usage"] = [player.usage() for player in players]
         finished = [state for state in game.rounds if state.over]
@@ -91,11 +94,13 @@ class Match:
         return Report(played, logs, fault, sweeps, [player.log_parts() for player in players])
 
 
-def _play_game(game: Game, players: Sequence[Player]) -> tuple[list[int], Fault | None]:
+def _play_game(
+    game: Game, players: Sequence[Player], parameters: Sequence[Mapping[str, float] | None]
+) -> tuple[list[int], Fault | None]:
     started: list[Player] = []
     try:
-        for player in players:
-            player.start()
+        for player, own in zip(players, parameters, strict=True):
+            player.start(own)
             started.append(player)
         while not game.over:
             players[game.round.seat].decide()

@@ -1,6 +1,7 @@
 """One seat's process: its requests, its clock and its faults."""
 
 import json
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Self
 
@@ -9,6 +10,7 @@ from bots_sandbox.diagnosis import require_working_runtime
 from bots_sandbox.host import IS_LINUX
 from bots_sandbox.limits import MIB
 from bots_sandbox.output import readable
+from bots_sandbox.uploads.manifest import parameters_in
 from tablic.errors import IllegalMove
 from tablic.game import Game
 from tablic.messages import message, paragraphs
@@ -50,9 +52,13 @@ class Player:
     def __exit__(self, *exception: object) -> None:
         self.process.close()
 
-    def start(self) -> None:
+    def start(self, parameters: Mapping[str, float] | None = None) -> None:
+        """Starts the game. `parameters` override those of the program's bot.toml."""
+        request = self._requests.start(
+            self._terms, {**parameters_in(self._program.files), **(parameters or {})}
+        )
         seconds = self._terms.start_ms / 1000
-        self._ask(self._requests.start(self._terms), Allowance(seconds, seconds, seconds))
+        self._ask(request, Allowance(seconds, seconds, seconds))
         self._start_cpu, self._start_idle = self.process.cpu, self.process.idle
 
     def decide(self) -> Decision:

@@ -1,5 +1,6 @@
 """The requests of bot protocol 1. Each shows one seat only what it may see."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from tablic.game import Game
@@ -18,7 +19,7 @@ class Requests:
         self._seat = seat
         self._told_round = self._told_turns = 0
 
-    def start(self, terms: Terms) -> Request:
+    def start(self, terms: Terms, parameters: Mapping[str, float] | None = None) -> Request:
         game = self._game
         return {
             "type": "start",
@@ -30,6 +31,7 @@ class Requests:
             "target": game.target,
             "limits": {"move_ms": terms.move_ms, "bank_ms": terms.bank_ms},
             "seed": bot_seed(game.seed, game.deal, self._seat),
+            "parameters": dict(parameters or {}),
             "options": [{"ready": True}],
         }
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from tablic.referee import Bot, Leg, Match, Terms
-from tablic.testing.sprt import Sprt
+from tablic.testing.sprt import Evidence, Sprt
 from tablic.testing.tally import EloDifference, elo_difference, win_share
 
 NEW, OLD = 0, 1
@@ -106,6 +106,36 @@ class Score:
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         deals, games = (Counter(dict(data.get(key, ()))) for key in ("deals", "games"))
         return cls(deals, games, list(data.get("faults", (0, 0))))
+
+
+@dataclass
+class Margins:
+    """The new bot's leads in points, which tell more than who won."""
+
+    target: int
+    of_deals: Counter[float] = field(default_factory=Counter)
+    of_games: Counter[float] = field(default_factory=Counter)
+
+    def add_deal(self, games: list[Mapping[str, Any]]) -> None:
+        leads = [margin(game, self.target) for game in games]
+        self.of_games.update(leads)
+        self.of_deals[round(sum(leads) / len(leads), 9)] += 1
+
+    @property
+    def mean(self) -> float:
+        return _mean(self.of_games)
+
+    def weigh(self, sprt: Sprt) -> Evidence:
+        spread = math.sqrt(_variance(self.of_games)) if self.of_games else 0
+        return sprt.weigh_margins(self.of_deals, max(spread, 1))
+
+
+def margin(game: Mapping[str, Any], target: int) -> float:
+    """Returns the new bot's lead over the other sides' mean. A fault loses to each by the whole target."""
+    scores, own = list(game["scores"]), game["seats"].index(NEW)
+    if game["fault"]:
+        scores = [0 if side == game["fault"]["seat"] % len(scores) else target for side in range(len(scores))]
+    return float(scores.pop(own) - sum(scores) / len(scores))
 
 
 def _share(game: Mapping[str, Any]) -> float:

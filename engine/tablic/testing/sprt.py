@@ -6,13 +6,17 @@ deals best among those with its mean: a generalised test, like those that chess 
 
 import enum
 import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import NamedTuple
 
 DEFAULT_MOST_GAMES = 20_000
 LARGEST_ELO = 1000
 LOWEST_ERROR_RATE, HIGHEST_ERROR_RATE = 0.0001, 0.4
+_WIDEST_LEAD = 2
+"""In spreads of one game. A deal won by more counts as won by this much."""
 
 
 class BadTest(ValueError):
@@ -64,11 +68,29 @@ class Sprt:
 
     def weigh(self, deals: Mapping[float, int]) -> Evidence:
         """Weighs the deals so far, counted by the share of their legs that the new bot won."""
+        return self._weigh(deals, expected_share(self.elo0), expected_share(self.elo1))
+
+    def weigh_margins(self, deals: Mapping[float, int], spread: float) -> Evidence:
+        """Weighs the deals so far, counted by the new bot's mean lead in points.
+
+        `spread` is the standard deviation of one game's lead. A gain in Elo stands for the mean lead at which
+        normally distributed leads would be positive that often.
+        """
+
+        def scaled(spreads: float, most: float) -> float:
+            return 0.5 + min(max(spreads / _WIDEST_LEAD, -most), most) / 2
+
+        shares: Counter[float] = Counter()
+        for lead, count in deals.items():
+            shares[scaled(lead / spread, 1)] += count
+        mean0, mean1 = (NormalDist().inv_cdf(expected_share(elo)) for elo in (self.elo0, self.elo1))
+        return self._weigh(shares, scaled(mean0, 0.99), scaled(mean1, 0.99))
+
+    def _weigh(self, deals: Mapping[float, int], mean0: float, mean1: float) -> Evidence:
         lower, upper = math.log(self.beta / (1 - self.alpha)), math.log((1 - self.beta) / self.alpha)
         seen = [(share, count) for share, count in deals.items() if count]
         if not seen:
             return Evidence(0, lower, upper)
-        mean0, mean1 = expected_share(self.elo0), expected_share(self.elo1)
         tilt0, tilt1 = _tilt(seen, mean0), _tilt(seen, mean1)
         llr = sum(
             count * math.log((1 + tilt0 * (share - mean0)) / (1 + tilt1 * (share - mean1)))

@@ -2,12 +2,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from arena.accounts.models import User
 from arena.bots.models import LONGEST_NAME
 from arena.leagues.access import visible_leagues
+from arena.leagues.models import League
 from arena.web.refusal import Refusal
 from bots_sandbox import LANGUAGES
 
@@ -48,6 +50,13 @@ class UploadForm(VersionForm):
         self.fields["league"] = forms.ModelChoiceField(
             visible_leagues(user), to_field_name="slug", empty_label=None, label=_("League")
         )
+        self.fields["league"].initial = joined_leagues(user).last()
+
+
+def joined_leagues(user: User) -> QuerySet[League]:
+    """Lists the leagues that a person takes part in, but for the default ones. Their bots belong there."""
+    taking_part = user.memberships.filter(is_organiser=False).values("league")
+    return visible_leagues(user).filter(pk__in=taking_part, is_default=False).order_by("pk")
 
 
 def file_or_pasted(sent: Mapping[str, Any]) -> tuple[str, bytes]:

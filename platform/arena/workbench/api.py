@@ -2,8 +2,8 @@ from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django_filters import rest_framework as filters
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema, inline_serializer
-from rest_framework import serializers, viewsets
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import viewsets
 from rest_framework.decorators import action
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 
 from arena.accounts.authentication import signed_in, viewer
 from arena.bots.access import visible_bots
+from arena.bots.forms import joined_leagues
 from arena.bots.models import Bot
 from arena.leagues.access import organised_league, require_ratings, visible_league
 from arena.leagues.models import League
@@ -22,6 +23,7 @@ from arena.workbench import export, quotas
 from arena.workbench.models import VersionTest
 from arena.workbench.selectors import visible_tests
 from arena.workbench.serializers import (
+    MeSerializer,
     NewVersionTestSerializer,
     OwnBotSerializer,
     QuotaSerializer,
@@ -40,10 +42,12 @@ class LeagueFilter(filters.FilterSet):  # type: ignore[misc]
 class MeView(APIView):
     permission_classes = [IsAuthenticated]
 
-    @extend_schema(responses=inline_serializer("Me", {"username": serializers.CharField()}))
+    @extend_schema(responses=MeSerializer)
     def get(self, request: Request) -> Response:
         """Whose token this is."""
-        return Response({"username": signed_in(request).username})
+        user = signed_in(request)
+        leagues = list(joined_leagues(user).values_list("slug", flat=True))
+        return Response({"username": user.username, "leagues": leagues})
 
 
 class OwnBotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):

@@ -16,6 +16,13 @@ from arena.workbench.services import MOST_GAMES
 from tablic.testing.sprt import DEFAULT_MOST_GAMES, HIGHEST_ERROR_RATE, LARGEST_ELO, LOWEST_ERROR_RATE, Sprt
 
 
+class MeSerializer(serializers.Serializer[None]):
+    username = serializers.CharField()
+    leagues = serializers.ListField(
+        child=serializers.CharField(), help_text="The slugs of the courses and clubs that you take part in."
+    )
+
+
 class OwnRatingSerializer(serializers.ModelSerializer[Rating]):
     provisional = serializers.BooleanField()
 
