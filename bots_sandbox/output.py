@@ -81,6 +81,12 @@ class Output:
     def find_answer(self, chunk: bytes, accept: Accept[Answer]) -> Answer | None:
         """The first answer that this piece of standard output completes. The rest is logged."""
         self._count(chunk)
+        is_one_line = chunk.find(b"\n") == len(chunk) - 1 and not (self._unfinished or self._inside_long_line)
+        if is_one_line and chunk.startswith(b"{") and len(chunk) <= self._limits.line:  # as nearly always
+            if (answer := accept(chunk)) is None:
+                self.log.add(chunk)
+                self._ignored = chunk
+            return answer
         if self._inside_long_line:
             rest_of_line, newline, chunk = chunk.partition(b"\n")
             self.log.add(rest_of_line + newline)

@@ -1,5 +1,7 @@
 """The folders of one run: fresh copies of the program's files, and an empty scratch folder."""
 
+import contextlib
+import functools
 import os
 import shutil
 import tempfile
@@ -16,29 +18,38 @@ class Folders(NamedTuple):
     scratch: Path
 
 
+_real = functools.cache(os.path.realpath)
+
+
 class Workspace:
     def __init__(self, parent: Path | None = None) -> None:
-        self.root = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent)).resolve()
+        self.root = Path(tempfile.mkdtemp(prefix=PREFIX, dir=_real(parent or tempfile.gettempdir())))
         # The program's user may pass through the root but not list it, so the name can't be learnt.
         inner = self.root / os.urandom(8).hex()
         self.folders = Folders(inner / "bot", inner / "lib", inner / "scratch")
         self.program, self.library, self.scratch = self.folders
-        for folder in (inner, *self.folders):
-            _make_folder(folder)
+        self._made = {str(self.root)}
+        for folder in self.folders:
+            self._make_folder(str(folder))
 
     def fill(self, folder: Path, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():
-            path = folder / name
-            _make_folder(path.parent)
-            path.write_bytes(content)
-            path.chmod(0o644)
+            path = os.path.join(folder, name)
+            self._make_folder(os.path.dirname(path))
+            with open(path, "wb") as file:
+                file.write(content)
+            os.chmod(path, 0o644)
+
+    def holds(self, path: Path) -> bool:
+        return str(path).startswith(f"{self.root}{os.sep}")
 
     def remove(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)
 
-
-def _make_folder(folder: Path) -> None:
-    if not folder.is_dir():
-        _make_folder(folder.parent)
-        folder.mkdir()
-        folder.chmod(0o755)  # whatever the umask, since the program may run as another user
+    def _make_folder(self, folder: str) -> None:
+        if folder not in self._made:
+            self._make_folder(os.path.dirname(folder))
+            with contextlib.suppress(FileExistsError):  # where a file system ignores case
+                os.mkdir(folder)
+            os.chmod(folder, 0o755)  # whatever the umask, since the program may run as another user
+            self._made.add(folder)

@@ -35,7 +35,6 @@ _USUAL_MODULES = (
 _PRELOADED = (
     "bisect",
     "copy",
-    "dataclasses",
     "heapq",
     "itertools",
     "json",

@@ -48,15 +48,21 @@ class World:
 
 
 def world_for(runtime: Runtime, workspace: Workspace, executable: str) -> World:
-    bubblewrap, holder = shutil.which("bwrap"), shutil.which("cat", path=os.defpath)
+    bubblewrap, holder = _tools(os.environ.get("PATH"))
     if bubblewrap is None or holder is None:
+        _tools.cache_clear()
         raise SandboxError("bubblewrap is not installed (Debian and Ubuntu: apt install bubblewrap)")
     # A program's own executable comes with its other files.
-    host_files = [path for path in runtime.executable if not path.is_relative_to(workspace.root)]
+    host_files = [path for path in runtime.executable if not workspace.holds(path)]
     runtime = runtime._replace(executable=(*host_files, Path(holder)))
     # A mount would go on showing a file that an upgrade has replaced.
     version = (os.getpid(), edition(runtime))
     return _build(bubblewrap, holder, runtime, executable, version)
+
+
+@functools.lru_cache(maxsize=4)
+def _tools(search_path: str | None) -> tuple[str | None, str | None]:
+    return shutil.which("bwrap", path=search_path), shutil.which("cat", path=os.defpath)
 
 
 @functools.lru_cache(maxsize=16)

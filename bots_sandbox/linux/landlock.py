@@ -1,16 +1,25 @@
 """The Landlock wall: only the files granted here can be opened. `supervision` hides the others."""
 
 import contextlib
+import ctypes
+import functools
+import os
+import struct
+import weakref
 
 from landlockpy import AccessFS, Ruleset, Scope
 
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Runtime
-from bots_sandbox.linux.system import DEVICES
+from bots_sandbox.linux.system import DEVICES, edition
 from bots_sandbox.workspace import Workspace
 
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 _WRITE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
+_RUN = AccessFS.READ_FILE | AccessFS.EXECUTE
+_READ_AND_WRITE = _READ | _WRITE | AccessFS.MAKE_REG
+_ADD_RULE, _PATH_BENEATH = ctypes.c_long(445), 1  # the same on every processor
+_syscall = ctypes.CDLL(None, use_errno=True).syscall
 
 
 def landlock_rules(runtime: Runtime, workspace: Workspace) -> Ruleset:
@@ -22,18 +31,34 @@ def landlock_rules(runtime: Runtime, workspace: Workspace) -> Ruleset:
             f"the kernel offers no Landlock ({error.strerror}), which needs Linux 5.13 or later "
             "with landlock among its security modules"
         ) from error
-    folders = {path for path in (*runtime.readable, *runtime.executable) if path.is_dir()}
-    grants = [
-        (AccessFS.READ_FILE | AccessFS.EXECUTE, runtime.executable),
-        (_READ, [path for path in runtime.readable if path in folders]),
-        (AccessFS.READ_FILE, [path for path in runtime.readable if path not in folders]),
-        (AccessFS.READ_DIR, [path for path in runtime.executable if path in folders]),
-        (AccessFS.READ_FILE | _WRITE, DEVICES),
-        (_READ, [workspace.program, workspace.library]),
-        (_READ | _WRITE | AccessFS.MAKE_REG, [workspace.scratch]),
-    ]
-    for access, paths in grants:
-        for path in paths:
-            with contextlib.suppress(FileNotFoundError, PermissionError):
-                rules.allow_path(path, access)
+    own = [(workspace.program, _READ), (workspace.library, _READ), (workspace.scratch, _READ_AND_WRITE)]
+    own += [(path, _RUN) for path in runtime.executable if workspace.holds(path)]
+    for path, access in own:
+        with contextlib.suppress(FileNotFoundError):
+            rules.allow_path(path, access)
+    shared = runtime._replace(
+        executable=tuple(path for path in runtime.executable if not workspace.holds(path))
+    )
+    granted = _runtime_rules(shared, edition(shared), rules.handled_fs)
+    for rule in granted.packed:
+        if _syscall(_ADD_RULE, rules.fileno(), _PATH_BENEATH, rule, 0):
+            raise SandboxError(f"Landlock refuses a rule: {os.strerror(ctypes.get_errno())}")
     return rules
+
+
+class _RuntimeRules:
+    """The rules for a runtime's files, packed as the kernel takes them. Every run needs the same ones."""
+
+    def __init__(self, runtime: Runtime, edition: object, handled: AccessFS) -> None:
+        grants = [(path, _RUN | _READ if path.is_dir() else _RUN) for path in runtime.executable]
+        grants += [(path, _READ if path.is_dir() else AccessFS.READ_FILE) for path in runtime.readable]
+        grants += [(path, AccessFS.READ_FILE | _WRITE) for path in DEVICES]
+        self.packed = []
+        for path, access in grants:
+            with contextlib.suppress(FileNotFoundError, PermissionError):
+                file = os.open(path, os.O_PATH)
+                weakref.finalize(self, os.close, file).atexit = False
+                self.packed.append(struct.pack("=Qi", access & handled, file))
+
+
+_runtime_rules = functools.lru_cache(maxsize=8)(_RuntimeRules)

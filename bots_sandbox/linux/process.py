@@ -47,13 +47,14 @@ class LinuxProcess(Process):
         self._pipes = select.poll()
         self._pipes.register(self._child.stdout, select.POLLIN)
         self._pipes.register(self._child.stderr, select.POLLIN)
+        self._only_an_answer = [(self._child.stdout, select.POLLIN)]
         self._supervisor = self._child.supervisor
         self._calls = self._supervisor.descriptor if self._supervisor else None
         if self._calls is not None:
             self._pipes.register(self._calls, select.POLLIN)
 
     def ask(self, request: bytes, accept: Accept[Answer], allowance: Allowance) -> Answer:
-        if self._begin_request():
+        if self._begin_request() and self._pipes.poll(0):
             for chunk in self._waiting_output():
                 self.output.log_only(chunk)
         self._unsent += request
@@ -62,7 +63,9 @@ class LinuxProcess(Process):
         try:
             self._signal(_CONTINUE)
             try:
-                answer = self._await_answer(accept, allowance)
+                answer = self._quick_answer(accept)
+                if answer is None:
+                    answer = self._await_answer(accept, allowance)
             finally:
                 self._signal(_STOP)
                 self.cpu = self._cpu_so_far()
@@ -87,6 +90,12 @@ class LinuxProcess(Process):
         for pipe in (self._child.stdin, self._child.stdout, self._child.stderr):
             os.close(pipe)
         self._held.close()
+
+    def _quick_answer(self, accept: Accept[Answer]) -> Answer | None:
+        """Takes an answer that is there already, as it is when the program ran at once on this core."""
+        if self._pipes.poll(0) == self._only_an_answer:
+            return self.output.find_answer(self._read(self._child.stdout), accept)
+        return None
 
     def _await_answer(self, accept: Accept[Answer], allowance: Allowance) -> Answer:
         """Idle time is sampled: a tick counts only if the program is found asleep at its end.

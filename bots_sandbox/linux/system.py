@@ -35,7 +35,7 @@ def links_to(path: Path, depth: int = 0) -> Iterator[Path]:
 
 def _inode(path: Path) -> int | None:
     try:
-        return path.stat().st_ino
+        return os.stat(path).st_ino
     except OSError:
         return None
 

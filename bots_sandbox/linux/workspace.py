@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import functools
 import os
 import shutil
 import tempfile
@@ -21,7 +22,7 @@ class LinuxWorkspace(Workspace):
         super().__init__(_parent())
         self._lock = os.open(self.root, os.O_RDONLY)
         fcntl.flock(self._lock, fcntl.LOCK_EX)
-        (self.root / _MARK).touch(0o600)
+        os.close(os.open(_MARK, os.O_CREAT, 0o600, dir_fd=self._lock))
         if is_root():
             os.chown(self.root, -1, NOBODY)
             self.root.chmod(0o710)
@@ -44,5 +45,10 @@ def remove_abandoned_workspaces() -> None:
 
 
 def _parent() -> Path:
-    usual = Path(tempfile.gettempdir()).resolve()
+    return _reachable(tempfile.gettempdir())
+
+
+@functools.cache
+def _reachable(folder: str) -> Path:
+    usual = Path(folder).resolve()
     return usual if is_reachable(usual) else Path("/tmp")

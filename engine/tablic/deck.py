@@ -60,6 +60,11 @@ def card(text: object) -> Card:
 
 def cards(text: str | Iterable[object]) -> tuple[Card, ...]:
     """Reads `"5C 3S"`, `"5c, 3s"` or `["5C", "3S"]`, and keeps the order."""
+    if type(text) is list:  # as in every request and answer
+        try:
+            return tuple(map(BY_TEXT.__getitem__, text))
+        except (KeyError, TypeError):
+            pass
     return tuple(map(card, text.replace(",", " ").split() if isinstance(text, str) else text))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tablic.capture import every_pick, ways_to_pick
+from tablic.capture.counts import TWO_OR_MORE
 from tablic.deck import Card, card_number, in_order
 from tablic.light_typing import NamedTuple
 from tablic.moves import LAY_DOWNS, Move
@@ -11,6 +12,7 @@ from tablic.rules import Rules
 MOST_OPTIONS = 200
 _REMEMBERED_TABLE = 6
 """Tables of up to this many cards come up again and again, so their takes are cached."""
+_new_tuple = tuple.__new__  # twice as fast as calling a NamedTuple
 
 
 class Options(NamedTuple):
@@ -23,22 +25,25 @@ def options(rules: Rules, hand: Sequence[Card], table: Sequence[Card]) -> Option
     """Returns the moves to offer, sorted by card, then with larger takes first, then by the take's cards."""
     capture = rules.capture
     hand, counts = in_order(hand), capture.counts(table)
-    is_small, room, found = len(table) <= _REMEMBERED_TABLE, MOST_OPTIONS - len(hand), []
+    is_small, room, found = len(table) <= _REMEMBERED_TABLE, MOST_OPTIONS - len(hand), {}
+    has_two_of_a_kind = counts & TWO_OR_MORE
     for card in hand:
-        taker, takes = capture.taker[card], []
+        taker = capture.taker[card]
         for take in taker.few_takes(counts & taker.usable) if is_small else taker.takes(counts):
-            ways = ways_to_pick(take, counts)
+            ways = ways_to_pick(take, counts) if has_two_of_a_kind else 1
             room -= ways
             if room < 0:
                 return Options(_one_take_a_card(rules, hand, table), True)
-            takes.append((take, ways))
-        found.append(takes)
+            if card not in found:
+                found[card] = [(take, ways)]
+            else:
+                found[card].append((take, ways))
     moves = []
-    for card, takes in zip(hand, found, strict=True):
-        if takes:
-            moves += _moves(rules, card, takes, table)
+    for card in hand:
+        if card in found:
+            moves += _moves(rules, card, found[card], table)
         moves.append(LAY_DOWNS[card])
-    return Options(moves, False)
+    return _new_tuple(Options, (moves, False))
 
 
 def replay_options(rules: Rules, card: Card, table: Sequence[Card]) -> Options:
@@ -63,9 +68,10 @@ def _moves(rules: Rules, card: Card, takes: Sequence[tuple[int, int]], table: Se
         else:
             piles = piles or capture.piles(table)
             picks += every_pick(take, piles)
-    if len(picks) > 1:
-        picks.sort(key=lambda picked: (-len(picked), *map(card_number, picked)))
-    return [Move(card, picked) for picked in picks]
+    if len(picks) == 1:
+        return [_new_tuple(Move, (card, picks[0]))]
+    picks.sort(key=lambda picked: (-len(picked), *map(card_number, picked)))
+    return [_new_tuple(Move, (card, picked)) for picked in picks]
 
 
 def _one_take_a_card(rules: Rules, hand: Sequence[Card], table: Sequence[Card]) -> list[Move]:

@@ -32,6 +32,7 @@ def main(
         __import__(name)
     for name in [name for name in sys.modules if name.startswith("bots_sandbox")]:
         del sys.modules[name]
+    compile("", "", "exec")  # the first call sets the compiler up
     gc.collect()
     gc.freeze()  # or a copy's collector would touch, and so copy, every page
     template = os.getpid()

@@ -52,7 +52,7 @@ class View:
     """
 
     def __init__(self, runtime: Runtime, workspace: Workspace, links: Mapping[str, str]) -> None:
-        executable = tuple(path for path in runtime.executable if not path.is_relative_to(workspace.root))
+        executable = tuple(path for path in runtime.executable if not workspace.holds(path))
         runtime = runtime._replace(executable=executable)
         zones, host_links, passages = _survey(runtime, edition(runtime))
         own_folders = [bytes(folder) for folder in workspace.folders]

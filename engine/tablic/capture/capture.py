@@ -76,7 +76,7 @@ class Capture:
             if take & self.mask[card]:
                 take -= self.unit[card]
                 picked.append(card)
-        return in_order(picked)
+        return in_order(picked) if len(picked) > 1 else tuple(picked)
 
     def piles(self, table: Iterable[Card]) -> list[list[Card]]:
         piles: list[list[Card]] = [[] for _ in range(KINDS)]

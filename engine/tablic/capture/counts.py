@@ -7,6 +7,8 @@ subtracting multisets is then plain arithmetic: `part` fits in `whole` if `(whol
 Counts = int
 
 KINDS = 13
+TWO_OR_MORE = int.from_bytes(b"\xfe" * KINDS)
+"""Shares a bit with every multiset that holds a kind more than once."""
 BORROWS = int.from_bytes(b"\x80" * KINDS)
 
 

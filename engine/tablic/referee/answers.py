@@ -12,14 +12,18 @@ Answer = dict[str, Any]
 
 KEYS = {"start": "ready", "play": "card", "challenge": "challenge", "end": "ready"}
 _MOST_CARDS = 52
+_decode = json.JSONDecoder().raw_decode
 
 
 def answer_in(line: bytes, key: str, request_id: int) -> Answer | None:
     if key.encode() not in line:  # spares parsing a flood of other lines
         return None
     try:
-        found = json.loads(line.decode())
+        text = line.decode().lstrip(" \t\r\n")
+        found, end = _decode(text)
     except (ValueError, RecursionError):
+        return None
+    if text[end:].strip(" \t\r\n"):
         return None
     return (
         found

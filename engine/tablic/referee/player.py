@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Self
 
+import orjson
+
 from bots_sandbox import LANGUAGES, Allowance, Program, Violation, start
 from bots_sandbox.diagnosis import require_working_runtime
 from bots_sandbox.host import IS_LINUX
@@ -41,10 +43,11 @@ class Player:
         self._bank = terms.bank_ms / 1000
         self._start_cpu = self._start_idle = self._slowest = 0.0
         self._id = 0
-        self._decision_ms: list[float] = []
+        self._decision_seconds: list[float] = []
         self._banks = [[0, terms.bank_ms]]
         self._log_marks: list[int] = []
-        self._request, self._line = "", b""
+        self._request = self._line = b""
+        self._key = ""
 
     def __enter__(self) -> Self:
         return self
@@ -87,9 +90,9 @@ class Player:
             "start_ms": round(self._start_cpu * 1000, 1),
             "cpu_ms": round((self.process.cpu - self._start_cpu) * 1000, 1),
             "slowest_ms": round(self._slowest * 1000, 1),
-            "decisions": len(self._decision_ms),
+            "decisions": len(self._decision_seconds),
             "peak_memory_mib": round(memory / MIB, 1) if memory else None,
-            "decision_ms": self._decision_ms,
+            "decision_ms": [round(seconds * 1000, 1) for seconds in self._decision_seconds],
             "move_ms": self._terms.move_ms,
             "bank_ms": self._banks,
         }
@@ -102,7 +105,7 @@ class Player:
     def _choose(self, only_option: Decision | None = None) -> Decision:
         bank_ms, before = round(self._bank * 1000), self.process.cpu
         if bank_ms != self._banks[-1][1]:
-            self._banks.append([len(self._decision_ms), bank_ms])
+            self._banks.append([len(self._decision_seconds), bank_ms])
         is_challenge = self._game.round.pending is not None
         request = self._requests.challenge(bank_ms) if is_challenge else self._requests.play(bank_ms)
         if only_option is not None:
@@ -110,7 +113,7 @@ class Player:
         try:
             answer = self._ask_on_the_clock(request)
         finally:
-            self._decision_ms.append(round((self.process.cpu - before) * 1000, 1))
+            self._decision_seconds.append(self.process.cpu - before)
         return read_challenge(answer) if is_challenge else read_move(answer)
 
     def _ask_on_the_clock(self, request: Request) -> Answer:
@@ -128,20 +131,20 @@ class Player:
 
     def _ask(self, request: Request, allowance: Allowance) -> Answer:
         request["id"] = self._id = self._id + 1
-        key = KEYS[request["type"]]
-        self._request, self._line = _encode(request), b""
-
-        def accept(line: bytes) -> Answer | None:
-            answer = answer_in(line, key, self._id)
-            if answer is not None:
-                self._line = line
-            return answer
-
+        self._key, self._line = KEYS[request["type"]], b""
+        # Only the rules in `start` can hold letters outside ASCII, which bots get escaped.
+        self._request = _encode(request).encode() if self._id == 1 else orjson.dumps(request)
         cpu_before = self.process.cpu
         try:
-            return self.process.ask(self._request.encode() + b"\n", accept, allowance)
+            return self.process.ask(self._request + b"\n", self._accept, allowance)
         except Violation as violation:
             raise self._fault_for(violation, request, self.process.cpu - cpu_before) from None
+
+    def _accept(self, line: bytes) -> Answer | None:
+        answer = answer_in(line, self._key, self._id)
+        if answer is not None:
+            self._line = line
+        return answer
 
     def _fault_for(self, violation: Violation, request: Request, cpu: float) -> Fault:
         """Explains a violation. Raises SandboxError instead if the language itself has stopped working."""
@@ -190,4 +193,4 @@ class Player:
 
     def _fault(self, kind: FaultKind, what: str) -> Fault:
         answer = readable(self._line.strip()) or self.process.output.last_ignored
-        return Fault(self._seat, kind, what, self._request, answer[:2000])
+        return Fault(self._seat, kind, what, self._request.decode(), answer[:2000])

@@ -82,8 +82,9 @@ class Requests:
         rounds, recent = self._game.rounds, []
         for number in range(self._told_round, len(rounds)):
             for turn in rounds[number].turns[self._told_turns :]:
-                recent.append(turn.to_json())
-                recent[-1]["round"] = number
+                told = turn.to_json()
+                told["round"] = number
+                recent.append(told)
             self._told_turns = 0
         self._told_round, self._told_turns = len(rounds) - 1, len(rounds[-1].turns)
         return recent
