@@ -49,9 +49,9 @@ def has_room(*, for_visitor: bool) -> bool:
     """In a transaction. Others who ask wait for its end, so two can't take the last place."""
     League.objects.select_for_update(no_key=True).first()
     awake = HumanGame.objects.filter(awake_until__gt=timezone.now())
-    if for_visitor and awake.filter(user=None).count() >= settings.MOST_HUMAN_GAMES * VISITORS_SHARE:
+    if for_visitor and awake.filter(user=None).count() >= settings.MOST_TABLES * VISITORS_SHARE:
         return False
-    return bool(awake.count() < settings.MOST_HUMAN_GAMES)
+    return bool(awake.count() < settings.MOST_TABLES)
 
 
 def _extend(human_game: HumanGame) -> None:

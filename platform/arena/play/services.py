@@ -27,7 +27,7 @@ KEPT_FOR_VISITORS = timedelta(days=7)
 @transaction.atomic
 def start_game(person: Person, bots: Sequence[Bot], *, teams: bool, seat: int, target: int) -> HumanGame:
     """Starts a game with bots of one league, given in the order of play after the person. Raises TooMany."""
-    if not settings.MOST_HUMAN_GAMES:
+    if not settings.MOST_TABLES:
         raise TooMany(_("This site has no tables for people to play at."))
     is_full = not has_room(for_visitor=person.user is None)
     if games_of_person(person).exclude(awaits=HumanGame.Awaits.NOBODY).count() >= MOST_OPEN:
