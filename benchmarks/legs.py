@@ -1,6 +1,6 @@
 """What a game costs, beside the first release and the floor: python benchmarks/legs.py
 
-Each side is a process of its own, and they take turns at short pieces of work, since a machine's speed drifts.
+Each side is a process of its own, and they take turns at short tasks, since a machine's speed drifts.
 The release is unpacked from git. Times are CPU seconds of the referee, the bots and their template together,
 which is what a core that is kept busy has to spend. Exits with 1 if a target is missed.
 """
@@ -145,7 +145,7 @@ class Row(NamedTuple):
     title: str
     work: str
     baseline: str | None
-    """Today's work that it is compared with. Without one, it is compared with the same work of the release."""
+    """Today's work that it is compared with. Without one, that is the same work of the release."""
     most: float
 
 
@@ -177,8 +177,9 @@ def main(turns: int = 8) -> int:
     for row in ROWS:
         ratio = today.each(row.work) / (today.each(row.baseline) if row.baseline else release.each(row.work))
         missed |= ratio > row.most
+        then, now = (side.each(row.work) * 1000 for side in (release, today))
         print(
-            f"{row.title:34} {release.each(row.work) * 1000:8.3f} ms then, {today.each(row.work) * 1000:8.3f} now:"
+            f"{row.title:34} {then:8.3f} ms then, {now:8.3f} now:"
             f" {ratio:.2f} of {row.baseline or 'the release'} (target {row.most:.2f})"
         )
     print(f"{'the floor':34} {today.each('floor') * 1000:8.3f} ms")

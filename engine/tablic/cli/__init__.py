@@ -7,12 +7,25 @@ import sys
 
 import click
 
-_COMMANDS = (
-    *("new", "check", "match", "test", "tune", "tournament", "play"),
-    *("login", "submit", "status", "fetch", "logout"),
-    *("show", "review", "verify", "moves"),
-)
-"""Each is the function of that name in the module of that name."""
+_COMMANDS = {
+    "new": "Write a commented starter bot.",
+    "check": "Run the check that a site runs on an upload.",
+    "match": "Play a match on duplicate deals.",
+    "test": "Find out whether one version is stronger than another.",
+    "tune": "Search for the best values of a bot's parameters.",
+    "tournament": "Play a round robin, and print a crosstable with ratings.",
+    "play": "Play against bots in the terminal.",
+    "login": "Keep your token for a site.",
+    "submit": "Upload a bot, and follow it to its first rating.",
+    "status": "Show your bots on the site, and the standings.",
+    "fetch": "Download match records, and your own bots' logs.",
+    "logout": "Forget your token for a site.",
+    "show": "Tell a record move by move, or write a page that plays it.",
+    "review": "List the moves where expert thinks that points were lost.",
+    "verify": "Replay a record or a tournament's archive, and check it.",
+    "moves": "List every legal move for positions on standard input.",
+}
+"""Each is the function of that name in the module of that name. Its summary is here, so --help loads none."""
 
 
 class _LazyGroup(click.Group):
@@ -20,6 +33,10 @@ class _LazyGroup(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
