@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from arena.bots.models import Bot
 from arena.jobs.models import Host
-from arena.ladder import pairing, rating, scheduling
+from arena.ladder import contenders, pairing, rating, scheduling
 from arena.ladder.models import Ladder, Rating
 from arena.ladder.pairing import Contender, choose_opponents
 from arena.ladder.scheduling import top_up
@@ -258,3 +258,27 @@ def test_a_large_fit_is_stored_in_batches_and_gives_way_to_a_later_one(ana, leag
     rating.refit(league)
     assert sizes == [2, 2, 2, 2]
     assert Rating.objects.filter(version=latest, rank=1, games=16).exists()
+
+
+def test_a_large_league_plays_its_newest_and_neediest_without_reading_every_bot(
+    ana, league, house, worker, monkeypatch
+):
+    for name, most in {"LARGE_LEAGUE": 10, "_NEEDIEST": 2, "_NEWEST": 1, "_AT_RANDOM": 3}.items():
+        monkeypatch.setattr(contenders, name, most)
+    Bot.objects.exclude(league=league).update(retired=True)
+    forgotten = made_up_version(league, ana.user, "forgotten")
+    for number in range(30):
+        finish(
+            rated_match(made_up_version(league, ana.user, f"bot {number}"), house["greedy"].active_version), 4
+        )
+    refit_stale_ladders()
+    newest = made_up_version(league, ana.user, "newest")
+
+    listed = contenders.shortlist(Ladder.objects.get(league=league), Random(0))
+    assert len(house) + 3 <= listed.count() <= len(house) + 2 + 1 + 3
+    top_up()
+    assert {lineup[0] for lineup in waiting()[:2]} == {forgotten, newest}
+
+    Bot.objects.filter(name__startswith="bot ").update(retired=True)
+    rating.refit(league)
+    assert Ladder.objects.get(league=league).neediest is None

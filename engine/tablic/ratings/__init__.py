@@ -1,7 +1,7 @@
 """Ratings as a function of all results: a Bradley–Terry fit on the Elo scale."""
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -66,26 +66,35 @@ def fit(results: Iterable[tuple[Name, Name, float, float]], anchor: Name | None 
 
 
 def fit_deals(
-    totals: Sequence[tuple[int, int, int, float, int, float]], anchor: int | None = None, sides: int = 2
+    totals: Sequence[tuple[int, int, int, float, int, float]] | Vector,
+    anchor: int | None = None,
+    sides: int = 2,
+    earlier: Mapping[int, float] | None = None,
 ) -> dict[int, Rating]:
     """Fits rows like `DealTotals` as `fit` does, with intervals that allow for dependent legs.
 
-    An anchor that has not played is passed over.
+    An anchor that has not played is passed over. The Elo of an `earlier` fit makes this one quicker.
     """
-    if not totals:
+    if not len(totals):
         return {}
     rows = np.array(totals, dtype=float)
     bots, places = np.unique(rows[:, :2].astype(int), return_inverse=True)
     rows[:, :2] = places.reshape(-1, 2)
     index = {bot: place for place, bot in enumerate(bots.tolist())}
     model = BradleyTerry(rows, len(bots), _PRECISION)
-    strengths = model.most_likely()
+    strengths = model.most_likely(_as_strengths(earlier, index) if earlier else None)
     # A bot's results against the others at one table rise and fall together, as the ranks of a sample do.
     scatter = model.scatter_of_deals(strengths) * (sides + 1) / 3
     ratings = _on_the_elo_scale(
         strengths, model.deviations(strengths, scatter), None if anchor is None else index.get(anchor)
     )
     return dict(zip(index, ratings, strict=True))
+
+
+def _as_strengths(elos: Mapping[int, float], bots: Iterable[int]) -> Vector:
+    """The prior puts the mean strength at 0, and that is where a bot with no rating starts."""
+    mean = sum(elos.values()) / len(elos)
+    return (np.array([elos.get(bot, mean) for bot in bots]) - mean) / ELO_PER_LOGIT
 
 
 def _on_the_elo_scale(strengths: Vector, deviations: Vector, anchor: int | None) -> Iterable[Rating]:

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
 
+MOST_INVERTED = 1000
+"""Up to this many bots, deviations are exact. Beyond it, they are estimated to about a hundredth."""
 _MOST_STEPS = 100
 _CLOSE_ENOUGH = 1e-4  # Newton's last step of this size leaves an error of about its square
 _STEP_ACCURACY = 1e-4
@@ -25,9 +27,9 @@ class BradleyTerry:
         self._size = size
         self._prior = prior_precision
 
-    def most_likely(self) -> Vector:
-        """Finds the likeliest strengths, by Newton's method."""
-        strengths: Vector = np.zeros(self._size)
+    def most_likely(self, start: Vector | None = None) -> Vector:
+        """Finds the likeliest strengths, by Newton's method. A good `start` only saves steps."""
+        strengths: Vector = np.zeros(self._size) if start is None else start
         for _ in range(_MOST_STEPS):
             step = self._newton_step(strengths)
             before = self._log_posterior(strengths)
@@ -56,7 +58,13 @@ class BradleyTerry:
         In that mean a bot counts less if less than usual is known of it. Otherwise one newcomer, or one bot
         that never wins, would widen everyone's interval.
         """
-        curvature = self._matrix(self._information(strengths))
+        information = self._information(strengths)
+        if self._size > MOST_INVERTED:
+            from tablic.ratings.large_fields import estimated_deviations  # SciPy is slow to load
+
+            measured = information if scatter is None else scatter
+            return estimated_deviations(self._a, self._b, information, measured, self._prior, self._size)
+        curvature = self._matrix(information)
         known = np.diag(curvature)
         weights = np.minimum(known, np.median(known))
         response = np.linalg.inv(curvature)

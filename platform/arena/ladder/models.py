@@ -19,6 +19,9 @@ class Ladder(models.Model):
     next_fit = models.DateTimeField(default=timezone.now, help_text="A slow fit is not repeated sooner.")
     rests_until = models.DateTimeField(default=timezone.now, help_text="Unless the league changes first.")
     rests_at_revision = models.PositiveBigIntegerField(default=0)
+    neediest = models.JSONField(
+        null=True, help_text="In a large league, the versions that most needed games at the last fit."
+    )
 
     def __str__(self) -> str:
         return f"the ladder of {self.league}"

@@ -1,14 +1,17 @@
 """Fits a league's ratings to all its results, and stores the leaderboard."""
 
 import time
-from collections import Counter
+from collections.abc import Mapping
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
+import numpy as np
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from arena.bots.models import ANCHOR, Version
+from arena.ladder.contenders import neediest_of
 from arena.ladder.models import Ladder, PastRating, Rating
 from arena.leagues.models import League, Revision
 from arena.matches.models import HeadToHead
@@ -19,7 +22,14 @@ _PAUSE_FOR_EACH_SECOND = timedelta(seconds=10)
 _LONGEST_PAUSE = timedelta(minutes=30)
 _NO_PAUSE = timedelta(days=-365)  # even if the clock is set back
 _BATCH = 500
+_UNNOTICED_ELO = 0.25
 _STORED = ["rank", "elo", "low", "high", "games", "noted_games", "noted_elo", "earlier_elo"]
+
+
+class _Stored(NamedTuple):
+    elo: float
+    low: float
+    games: int
 
 
 def stale_ladders() -> QuerySet[Ladder]:
@@ -30,9 +40,12 @@ def stale_ladders() -> QuerySet[Ladder]:
 
 
 def refit(league: League) -> None:
-    """Safe at any time and from any worker: only a fit of a later revision replaces the last."""
+    """Fits and stores a league's ratings. Any worker may at any time, and the latest fit is kept."""
     began, revision = time.process_time(), Revision.objects.get(league=league).number
-    ratings = fitted_ratings(league, HeadToHead.objects.filter(league=league, batch=None))
+    rows = Rating.objects.filter(league=league).values_list("version", "elo", "low", "games")
+    earlier = {version: _Stored(*figures) for version, *figures in rows}
+    totals = HeadToHead.objects.filter(league=league, batch=None)
+    ratings = fitted_ratings(league, totals, {version: each.elo for version, each in earlier.items()})
     competing = set(league.bots.competing().values_list("active_version", flat=True))
     listed = [rating for rating in ratings if rating.version_id in competing]
     for rank, rating in enumerate(sorted(listed, key=lambda each: (each.provisional, -each.low)), 1):
@@ -41,31 +54,38 @@ def refit(league: League) -> None:
     pause = (
         min(_PAUSE_FOR_EACH_SECOND * seconds, _LONGEST_PAUSE) if seconds > _QUICK_FIT_SECONDS else _NO_PAUSE
     )
-    _store(league, ratings, revision, timezone.now() + pause)
+    _store(league, ratings, earlier, revision, timezone.now() + pause)
+    ladder = Ladder.objects.filter(league=league)
+    if (neediest := neediest_of(league)) is not None:
+        ladder.update(neediest=neediest, rests_at_revision=0)  # its last shortlist may have run out
+    elif ladder.filter(neediest__isnull=False).exists():
+        ladder.update(neediest=None)
 
 
-def fitted_ratings(league: League, totals: QuerySet[HeadToHead]) -> list[Rating]:
-    """Not yet stored, and without disqualified bots."""
-    struck = set(
-        Version.objects.filter(bot__league=league, bot__disqualified=True).values_list("pk", flat=True)
-    )
-    rows = totals.order_by().values_list("first", "second", "games", "first_wins", "deals", "squares")
-    counted = [row for row in rows if row[0] not in struck and row[1] not in struck]
-    pair_results: Counter[int] = Counter()
-    for row in counted:
-        pair_results[row[0]] += row[2]
-        pair_results[row[1]] += row[2]
-    anchor = league.bots.filter(owner=None, name=ANCHOR).values_list("active_version", flat=True).first()
+def fitted_ratings(
+    league: League, totals: QuerySet[HeadToHead], earlier: Mapping[int, float] | None = None
+) -> list[Rating]:
+    """Fits ratings to these totals, leaving out disqualified bots. It stores nothing."""
+    struck = Version.objects.filter(bot__league=league, bot__disqualified=True).values_list("pk", flat=True)
+    read = totals.order_by().values_list("first", "second", "games", "first_wins", "deals", "squares")
+    rows = np.fromiter(read.iterator(10_000), np.dtype((float, 6)))  # as tuples, millions would take GiBs
+    rows = rows[~np.isin(rows[:, :2], list(struck)).any(axis=1)]
+    versions, places = np.unique(rows[:, :2].astype(int).ravel(), return_inverse=True)
     sides = league.seating.sides
+    games = dict(
+        zip(versions.tolist(), np.bincount(places, rows[:, 2].repeat(2)) // (sides - 1), strict=True)
+    )
+    del places
+    anchor = league.bots.filter(owner=None, name=ANCHOR).values_list("active_version", flat=True).first()
     return [
-        Rating(
-            version_id=version, league=league, games=pair_results[version] // (sides - 1), **rating._asdict()
-        )
-        for version, rating in fit_deals(counted, anchor, sides).items()
+        Rating(version_id=version, league_id=league.pk, games=int(games[version]), **rating._asdict())
+        for version, rating in fit_deals(rows, anchor, sides, earlier).items()
     ]
 
 
-def _store(league: League, ratings: list[Rating], revision: int, next_fit: datetime) -> None:
+def _store(
+    league: League, ratings: list[Rating], earlier: Mapping[int, _Stored], revision: int, next_fit: datetime
+) -> None:
     """Stores a fit in short transactions, and gives way once a later fit has begun to store.
 
     The leaderboard's rows come last, and together, so that readers never see two fits' ranks.
@@ -74,6 +94,8 @@ def _store(league: League, ratings: list[Rating], revision: int, next_fit: datet
     ranks = dict(stored.values_list("version", "rank"))
     on_board = [each for each in ratings if each.rank or ranks.get(each.version_id)]
     others = [each for each in ratings if not each.rank and not ranks.get(each.version_id)]
+    if len(others) > _BATCH:
+        others = [each for each in others if _has_moved(each, earlier.get(each.version_id))]
     ladder = Ladder.objects.filter(
         league=league, fitted_revision__lt=revision, storing_revision__lte=revision
     )
@@ -86,7 +108,15 @@ def _store(league: League, ratings: list[Rating], revision: int, next_fit: datet
         if ladder.update(storing_revision=revision, fitted_revision=revision, next_fit=next_fit):
             stored.filter(rank__isnull=False).update(rank=None)
             stored.filter(version__in=ranks.keys() - {each.version_id for each in ratings}).delete()
-            _store_batch(on_board)
+            for start in range(0, len(on_board), _BATCH):
+                _store_batch(on_board[start : start + _BATCH])
+
+
+def _has_moved(rating: Rating, earlier: _Stored | None) -> bool:
+    """Tells whether a past version's rating is worth writing again. Most in a large league are not."""
+    if earlier is None or earlier.games != rating.games:
+        return True
+    return max(abs(earlier.elo - rating.elo), abs(earlier.low - rating.low)) > _UNNOTICED_ELO
 
 
 def _store_batch(ratings: list[Rating]) -> None:

@@ -1,25 +1,25 @@
 """Keeps the workers supplied with ladder matches, for as long as there is something to learn."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from datetime import timedelta
 from random import Random
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone
 
-from arena.bots.models import ANCHOR, BENCHING_STREAK, Bot, Version
+from arena.bots.models import Bot, Version
 from arena.bots.trust import barred_bots
 from arena.jobs.hosts import live_hosts, missing_languages
 from arena.jobs.models import Host
+from arena.ladder.contenders import contenders_among, fit_to_play, shortlist
 from arena.ladder.models import Ladder
-from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, choose_opponents, in_order_of_need
+from arena.ladder.pairing import RECENT_MATCHES, Contender, choose_opponents, in_order_of_need
 from arena.leagues.models import League
 from arena.matches.models import HeadToHead, Match, Participant
 from arena.matches.playable import playable_on
 from arena.matches.queueing import queue_matches
-from tablic.ratings import CENTRE
 
 RESTING_PACE = timedelta(minutes=5)
 """Once every version has settled, a league plays at most one match in this time."""
@@ -65,7 +65,11 @@ def _in_turn(ladders: QuerySet[Ladder]) -> QuerySet[Ladder]:
 def _fill_slots(awake: QuerySet[Ladder], *, settled_too: bool = False) -> None:
     """Queues matches league by league. First matches go round first, and may use one slot more."""
     unrated = Bot.objects.competing().filter(owner__isnull=False, active_version__statistics=None)
-    awake = awake.annotate(has_unrated=Exists(unrated.filter(league=OuterRef("pk"))))
+    # Asking would read every bot of a large league, so it is simply given a look.
+    has_unrated = Case(
+        When(neediest__isnull=True, then=Exists(unrated.filter(league=OuterRef("pk")))), default=True
+    )
+    awake = awake.annotate(has_unrated=has_unrated)
     ladders: list[Any] = list(_in_turn(awake).select_related("league__revision"))
     if not (ladders and (hosts := live_hosts())):
         return
@@ -101,7 +105,7 @@ def _next_pairing(
     """Chooses a league's next match, or puts the league to rest if it has nothing to play."""
     league = ladder.league
     playing = Counter(_seats(league, *Match.UNFINISHED).values_list("version", flat=True))
-    contenders = _contenders(league, hosts, playing)
+    contenders = _contenders(ladder, hosts, playing)
     for first in in_order_of_need(contenders, _recent_matches(league))[:_CANDIDATES_TRIED]:
         awaited = first.games == 0 and first.owner is not None
         if (only_first and not awaited) or (first.is_settled and not settled_too):
@@ -118,42 +122,24 @@ def _next_pairing(
     return None
 
 
-def _contenders(league: League, hosts: list[Host], playing: Counter[int]) -> list[Contender]:
-    """An uploaded version is in one ladder match at a time, so a slow bot holds one slot at most."""
+def _contenders(ladder: Ladder, hosts: list[Host], playing: Counter[int]) -> list[Contender]:
+    """Lists who can play now. An uploaded version is in one match at a time, so a slow bot holds one slot."""
+    league = ladder.league
     # Whoever a failed match was made for waits, so that a broken one can't stop its opponents.
     failed = _seats(league, Match.Status.FAILED).filter(
         position=0, match__ended_at__gt=timezone.now() - PAUSE_AFTER_FAILURE
     )
     paused = set(failed.values_list("version", flat=True))
-    teams: defaultdict[int, frozenset[int]] = defaultdict(frozenset)
-    for bot, user in Bot.teammates.through.objects.filter(bot__league=league).values_list("bot", "user"):
-        teams[bot] |= {user}
-    games_a_match = league.seating.default_games
     bots = (
-        league.bots.competing()
-        .filter(active_version__faulty_streak__lt=BENCHING_STREAK)
+        fit_to_play(shortlist(ladder, Random()))
         .exclude(pk__in=barred_bots(hosts))
         .exclude(active_version__source__language__in=missing_languages(hosts))
     )
-    rows = (
-        Version.objects.filter(active_in__in=bots)
-        .order_by("pk")
-        .values_list(
-            "pk", "bot", "bot__owner", "bot__name", "rating__elo", "rating__low", "statistics__games"
-        )
-    )
+    under_way = {version: matches * league.seating.default_games for version, matches in playing.items()}
     return [
-        Contender(
-            version,
-            owner,
-            CENTRE if elo is None else elo,
-            UNRATED_MARGIN if elo is None else elo - low,
-            (games or 0) + playing[version] * games_a_match,
-            owner is None and name == ANCHOR,
-            teams[bot],
-        )
-        for version, bot, owner, name, elo, low, games in rows
-        if version not in paused and (owner is None or version not in playing)
+        each
+        for each in contenders_among(bots, under_way)
+        if each.version not in paused and (each.owner is None or each.version not in playing)
     ]
 
 
