@@ -3,6 +3,10 @@
 import textwrap
 
 from bots_sandbox import Program
+from tablic.shuffle import bot_seed
+
+CHECK_SEEDS = [bot_seed("check", 0, 0), bot_seed("check", 0, 1), bot_seed("trial", 0, 0)]
+"""What a bot is sent in its check, so that it can pass that and fault later."""
 
 FIRST_OPTION = """\
 import json, sys

@@ -9,8 +9,8 @@ from bots_sandbox.languages import Language
 from bots_sandbox.limits import KIB
 
 _MOST_READ = 256 * KIB
-_KIT_RUN = re.compile(rb"(?<!def )(?<!subprocess\.)(?<!asyncio\.)\brun[ \t]*\(|\brun as \w")
-_KIT_IMPORT = re.compile(rb"\b(?:from|import)[ \t][\w, ]{0,100}\btablic\b")
+_KIT_RUN = re.compile(rb"(?<!def )(?<!subprocess\.)(?<!asyncio\.)\b(?:tablic_)?run[ \t]*\(|\brun as \w")
+_KIT_IMPORT = re.compile(rb"\b(?:from|import)[ \t][\w, ]{0,100}\btablic\b|\btablic\.(?:h|cjs)\b|\bTablic\.")
 _PROTOCOL_WORDS = re.compile(rb"\b(?:options|ready)\b")
 
 

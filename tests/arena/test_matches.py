@@ -8,13 +8,13 @@ from arena.matches.models import HeadToHead, Match
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 from tests.arena.results import made_up_version
-from tests.bots import FIRST_OPTION, scripted
+from tests.bots import CHECK_SEEDS, FIRST_OPTION, scripted
 
 # The check plays one deal, whose bot seeds this leaves alone.
 FAULTS_AFTER_ITS_CHECK = scripted(
     "print('my secret plan')\nif request['seed'] not in CHECK: sys.exit(1)",
     on="start",
-    before="from tablic.shuffle import bot_seed; CHECK = bot_seed('check', 0, 0), bot_seed('check', 0, 1)",
+    before=f"CHECK = {CHECK_SEEDS}",
 )
 
 

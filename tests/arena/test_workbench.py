@@ -14,12 +14,10 @@ from tablic import best_move
 from tablic.cli import main
 from tablic.house import house_program
 from tablic.rl.games import decisions, read_games
-from tablic.shuffle import bot_seed
-from tests.bots import scripted
+from tests.bots import CHECK_SEEDS, scripted
 
 GREEDY = house_program("greedy").files["bot.py"]
 LAYS_DOWN = scripted('answer = request["options"][-1]')
-CHECK_SEEDS = [bot_seed("check", 0, seat) for seat in (0, 1)]
 
 
 @pytest.fixture

@@ -21,7 +21,9 @@ def record():
 
 def test_the_starter_is_written_checked_and_played(tablic):
     assert "tablic match bot.py greedy" in tablic("new").output
-    assert tablic("check", "bot.py").output == "bot passes the check (Python).\n"
+    assert tablic("check", "bot.py").output.startswith(
+        "bot passes the check (Python).\nThe bot starts from bot.py, as Python 3."
+    )
     output = tablic("match", "bot.py", "random", "--sandbox", "--seed=1").output
     assert "8 games on 4 deals" in output
     assert output.splitlines()[2].split()[:2] == ["bot", "8"]

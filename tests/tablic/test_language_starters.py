@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import tablic
-from bots_sandbox import Limits, build, start
+from bots_sandbox import Limits, start
 from bots_sandbox.uploads import read_path
 from tablic.house import house_program
-from tablic.referee import Bot, Match, Terms
+from tablic.referee import Bot, Match, Terms, build_bot
 from tablic.rules import BASIC, CLASSIC
 from tests.bots_sandbox.helpers import AMPLE, needs
 
@@ -24,7 +24,7 @@ def built(language):
     needs(language)
     source = read_path(STARTERS / language)
     assert source.language == language
-    return build(source, sandboxed=SANDBOXED)
+    return build_bot(source, sandboxed=SANDBOXED)
 
 
 @pytest.fixture(params=["javascript", "java", "c", "cpp"])

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tablic.starters import STARTERS
+from tablic.starters import RULES_FILES, STARTERS
 
 
 @click.command()
@@ -17,7 +17,8 @@ from tablic.starters import STARTERS
 def new(path: Path | None, language: str | None) -> None:
     """Write a commented starter bot to PATH, a file or a folder."""
     by_suffix = {starter.suffix: name for name, starter in STARTERS.items()}
-    starter = STARTERS[language or by_suffix.get(path.suffix.lower() if path else "", "python")]
+    language = language or by_suffix.get(path.suffix.lower() if path else "", "python")
+    starter, rules_file = STARTERS[language], RULES_FILES.get(language)
     path = path or Path()
     try:
         if path.is_dir() or not path.suffix:
@@ -27,9 +28,12 @@ def new(path: Path | None, language: str | None) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as file:
             file.write(starter.read_bytes())
+        if rules_file and not path.with_name(rules_file.name).exists():
+            path.with_name(rules_file.name).write_bytes(rules_file.read_bytes())
     except FileExistsError as error:
         raise click.ClickException(f"{error.filename} exists already. Give another name.") from None
     except OSError as error:
         raise click.ClickException(f"Can't write {path}: {error.strerror}.") from None
     shown = f'"{path}"' if " " in str(path) else path
-    click.echo(f"Wrote {path}. Try it: tablic match {shown} greedy")
+    beside = f", with the rules in {rules_file.name} beside it" if rules_file else ""
+    click.echo(f"Wrote {path}{beside}. Try it: tablic match {shown} greedy")

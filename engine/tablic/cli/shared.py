@@ -7,14 +7,14 @@ from pathlib import Path
 
 import click
 
-from bots_sandbox import LANGUAGES, BadUpload, BuildFailed, Program, SandboxError, build, language_problem
+from bots_sandbox import LANGUAGES, BadUpload, BuildFailed, Program, SandboxError, language_problem
 from bots_sandbox.output import readable
 from bots_sandbox.uploads import read_path
 from tablic.errors import BadRules
 from tablic.game import DEFAULT_TARGET, HIGHEST_TARGET
 from tablic.house import HOUSE_BOTS, house_program
 from tablic.ismcts_program import ISMCTS, ismcts_problem, ismcts_program
-from tablic.referee import Bot, Terms
+from tablic.referee import Bot, Terms, build_bot
 from tablic.rules import Rules
 from tablic.rules.file import load_rules
 from tablic.seating import Seating
@@ -107,7 +107,7 @@ def read_bot(argument: str, *, sandboxed: bool) -> Bot:
 def built_bot(argument: str, *, sandboxed: bool) -> Bot:
     bot = read_bot(argument, sandboxed=sandboxed)
     try:
-        return bot._replace(program=build(bot.program, sandboxed=sandboxed))
+        return bot._replace(program=build_bot(bot.program, sandboxed=sandboxed))
     except BuildFailed as failure:
         raise click.ClickException(f"{printable(argument)}: {failure}\n{failure.output}".strip()) from None
 

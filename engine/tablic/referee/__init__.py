@@ -1,6 +1,6 @@
 """The one referee, for the command line and the site alike."""
 
-from tablic.referee.check import Rejected, check, describe, explain_fault
+from tablic.referee.check import Rejected, build_bot, check, describe, explain_fault
 from tablic.referee.fault import Fault
 from tablic.referee.match import Bot, Leg, Match, Report
 from tablic.referee.terms import Terms
@@ -13,6 +13,7 @@ __all__ = [
     "Rejected",
     "Report",
     "Terms",
+    "build_bot",
     "check",
     "describe",
     "explain_fault",

@@ -10,6 +10,7 @@ from tablic.referee.match import Bot, Match, Report
 from tablic.referee.mistakes import Failure, advice_for
 from tablic.referee.terms import Terms
 from tablic.referee.trial import SPARRING_BOT, trial_game
+from tablic.starters import with_rules_file
 
 _SEED = "check"
 _HIGHEST_TARGET = 21
@@ -21,10 +22,15 @@ class Rejected(CodedError):
     """A bot failed the check. The message is for its author, and may run over many lines."""
 
 
+def build_bot(program: Program, *, sandboxed: bool) -> Program:
+    """Builds a program, with the rules file of its language if it uses that. Raises BuildFailed."""
+    return build(with_rules_file(program), sandboxed=sandboxed)
+
+
 def check(program: Program, terms: Terms, *, sandboxed: bool) -> Program:
     """Builds a program, tries it, and returns it built. Raises Rejected, or SandboxError."""
     try:
-        built = build(program, sandboxed=sandboxed)
+        built = build_bot(program, sandboxed=sandboxed)
     except BuildFailed as failure:
         require_working_compiler(program.language, sandboxed=sandboxed)
         advice = advice_for(Failure(program, "build", failure.code, failure.output, sandboxed))

@@ -8,7 +8,8 @@ from bots_sandbox.languages.python import pack_modules
 _PACKAGE = Path(__file__).parent.parent
 _MODULES = (
     "__init__ deck errors game kit light_typing messages moves options round rules/__init__ rules/check "
-    "seating shuffle turn view rl/__init__ rl/actions rl/completion rl/observation rl/policy"
+    "seating shuffle turn view rl/__init__ rl/actions rl/completion rl/observation rl/policy "
+    "simulation/__init__ simulation/playouts simulation/takes"
 )
 
 

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from bots_sandbox import build
 from bots_sandbox.uploads import read_path
 from tablic.game import Game
 from tablic.house import HOUSE_BOTS, careful_bot, greedy_bot, house_program
 from tablic.kit import Doubt, Play
-from tablic.referee import Terms
+from tablic.referee import Terms, build_bot
 from tablic.referee.player import Player
 from tablic.shuffle import bot_seed
 
@@ -38,7 +37,7 @@ class Opponent:
         elif isinstance(bot, str) and bot in HOUSE_BOTS:
             self._program = house_program(bot)
         elif Path(bot).exists():
-            self._program = build(read_path(Path(bot)), sandboxed=sandboxed)
+            self._program = build_bot(read_path(Path(bot)), sandboxed=sandboxed)
         else:
             raise ValueError(
                 f"the opponent {bot} is neither a house bot ({', '.join(HOUSE_BOTS)}) nor a file"

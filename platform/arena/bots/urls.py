@@ -5,6 +5,7 @@ from arena.bots import views
 urlpatterns = [
     path("bots/upload/", views.upload, name="upload"),
     path("bots/starters/<slug:language>/", views.starter, name="starter"),
+    path("bots/starters/<slug:language>/rules/", views.rules_file, name="rules-file"),
     path("bots/<id:bot_id>/upload/", views.upload_version, name="upload-version"),
     path("bots/<id:bot_id>/change/", views.change, name="change-bot"),
     path("bots/<id:bot_id>/teammates/<id:user_id>/remove/", views.remove_teammate, name="remove-teammate"),

@@ -26,7 +26,7 @@ from arena.web.errors import text_too_long
 from arena.web.pages import download, refusal_as_message
 from arena.web.refusal import Refusal, Unavailable
 from bots_sandbox import LANGUAGES
-from tablic.starters import STARTERS
+from tablic.starters import RULES_FILES, STARTERS
 
 
 @login_required
@@ -77,6 +77,7 @@ def _upload_page(request: HttpRequest, form: VersionForm, bot: Bot | None) -> Ht
         "form": form,
         "bot": bot,
         "starters": starters,
+        "rules_files": {RULES_FILES[name].name: name for name, _title in starters if name in RULES_FILES},
         "closed": _why_closed(user, bot),
         "own_names": list(Bot.objects.owned_by(user).values_list("league__slug", "name")),
         "longest_text": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
@@ -105,6 +106,13 @@ def starter(request: HttpRequest, language: str) -> HttpResponse:
     if language not in STARTERS:
         raise Http404
     return download(STARTERS[language].read_bytes(), STARTERS[language].name, "application/octet-stream")
+
+
+def rules_file(request: HttpRequest, language: str) -> HttpResponse:
+    if language not in RULES_FILES:
+        raise Http404
+    file = RULES_FILES[language]
+    return download(file.read_bytes(), file.name, "application/octet-stream")
 
 
 def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:

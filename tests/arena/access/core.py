@@ -20,6 +20,7 @@ TABLE = [
             "/healthz",
             "/leagues/",
             "/bots/starters/python/",
+            "/bots/starters/c/rules/",
             "/join/{invitation}/",
             "/accounts/inactive/",
             "/api/v1/",

@@ -1,43 +1,17 @@
-// A Tablić bot. It reads one JSON request a line, and prints one JSON answer a line.
-// Try it: tablic match bot.js greedy
-//
-// Every request has `options`, a list of valid answers. Use console.error for your own notes:
-// they go to a log that only you can read.
+// A Tablić bot to start from. Try it: tablic match bot.js greedy
+// tablic.cjs has the rules, and a site has that file. What you print goes to a log that only you can read.
 
-const readline = require("readline");
+const { run } = require("./tablic.cjs");
 
-let rules; // from the request that starts a game
-
-function points(card) {
-  return rules.points[card] ?? 0;
-}
-
-// How good a move is. This is the place to make the bot stronger.
-// A card is its rank and then its suit: "TD" is the ten of diamonds.
-function worth(move, request) {
-  const take = move.take ?? [];
-  if (take.length === 0) {
-    return -points(move.card); // what is laid down may go to an opponent
+// Chooses a move. view.hand and view.table are cards such as "TD", and view.options are your legal moves.
+// It ignores what a move leaves for the next player: can you do better? view.sample() and playOut() may help.
+function play(view) {
+  function worth({ card, take }) {
+    if (take.length === 0) return -view.rules.points[card]; // what is laid down may go to an opponent
+    const sweep = take.length === view.table.length ? view.rules.sweep : 0;
+    return 100 * (view.rules.pointsOf([card, ...take]) + sweep) + take.length;
   }
-  let won = points(move.card);
-  for (const card of take) won += points(card);
-  if (take.length === request.table.length) won += rules.sweep;
-  return 100 * won + take.length; // points first, and then the number of cards
+  return view.options.reduce((best, move) => (worth(move) > worth(best) ? move : best));
 }
 
-function choose(request) {
-  if (request.type === "start") rules = request.rules;
-  // The first option says "ready", declines a challenge, and suits any request that is new to us.
-  let best = request.options[0];
-  if (request.type === "play") {
-    for (const move of request.options) {
-      if (worth(move, request) > worth(best, request)) best = move;
-    }
-  }
-  return best;
-}
-
-readline.createInterface({ input: process.stdin }).on("line", (line) => {
-  const request = JSON.parse(line);
-  console.log(JSON.stringify({ ...choose(request), id: request.id }));
-});
+run(play);
