@@ -33,14 +33,15 @@ def test_the_bots_in_the_docs_pass_the_check(source):
 
 
 @pytest.mark.slow
-def test_the_tutorials_last_bot_beats_greedy():
+@pytest.mark.parametrize(("step", "opponent", "target"), [(-2, "greedy", 301), (-1, "careful", 101)])
+def test_the_tutorials_bots_beat_the_house_bots(step, opponent, target):
     bots = [
-        Bot("tutorial", program(blocks("docs/authors/first-bot.md", "python")[-1])),
-        Bot("greedy", house_program("greedy")),
+        Bot("tutorial", program(blocks("docs/authors/first-bot.md", "python")[step])),
+        Bot(opponent, house_program(opponent)),
     ]
-    games = [report.game for report in Match(bots, Terms(target=301), "tutorial", 2, sandboxed=True).play()]
-    ours, greedys = (sum(game["scores"][game["seats"].index(bot)] for game in games) for bot in (0, 1))
-    assert ours > 1.05 * greedys
+    games = [report.game for report in Match(bots, Terms(target=target), "tutorial", 2, True).play()]
+    ours, theirs = (sum(game["scores"][game["seats"].index(bot)] for game in games) for bot in (0, 1))
+    assert ours > 1.05 * theirs
 
 
 def test_the_example_rule_set_reads():

@@ -11,7 +11,7 @@ ISMCTS = "ismcts"
 
 def ismcts_problem(*, sandboxed: bool) -> str | None:
     if importlib.util.find_spec("pyspiel") is None:
-        return 'it needs OpenSpiel: pip install "tablic-arena[rl]"'
+        return "it needs OpenSpiel: pip install open-spiel"
     return "OpenSpiel can't be imported inside the sandbox" if sandboxed else None
 
 

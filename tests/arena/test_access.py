@@ -129,7 +129,7 @@ def attempt(browser, request):
         archive = zipfile.ZipFile(io.BytesIO(content))
         content = b"".join(map(archive.read, archive.namelist()))
     assert response.status_code < 500
-    return response.status_code < 400 and not refused, content.decode()
+    return response.status_code < 400 and not refused, content.decode(errors="replace")
 
 
 def shows(text, secret):

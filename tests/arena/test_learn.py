@@ -10,6 +10,7 @@ from arena.learn.examples import examples_for
 from arena.translation.catalogs import site_translations
 from tablic import BASIC, CLASSIC, legal_moves
 from tablic.deck import RANKS
+from tablic.rules.file import rules_from_toml
 from tests.reference import ROOT
 
 COMMON = {"equal", "sum", "groups", "wrong", "sweep", "short"}
@@ -67,10 +68,24 @@ def test_the_rules_page_follows_its_league(teacher, client):
 @pytest.mark.parametrize("name", ["first-bot", "protocol"])
 def test_the_site_shows_the_docs_own_code_in_every_language(client, name, language):
     page = unescape(client.get(f"/learn/{name}/", headers={"Accept-Language": language}).text)
-    blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / f"docs/authors/{name}.md").read_text("utf-8"), re.DOTALL)
+    source = (ROOT / f"docs/authors/{name}.md").read_text("utf-8")
+    source = source.replace("KIT_URL", client.get("/api/v1/kit/").json()["url"])
+    blocks = re.findall(r"```\w+\n(.*?)```", source.replace("127.0.0.1:8000", "testserver"), re.DOTALL)
     assert blocks
     assert all(block in page for block in blocks)
     assert f'<article class="box" lang="{language}">' in page
+
+
+@pytest.mark.parametrize(
+    "rules",
+    ["classic", {"name": 'Наша "кућа" \\ 🃏', "faces": "rank", "points": {"TD": 0, "7H": 9}, "sweep": 0}],
+)
+def test_the_rules_page_offers_a_file_that_reads_back_as_the_same_rules(teacher, client, rules):
+    league = teacher.new_league(rules=rules, players=3)
+    [link] = re.findall(r'href="([^"]*/toml/)"', client.get(f"/leagues/{league.slug}/rules/").text)
+    text = client.get(link).text
+    assert rules_from_toml(text) == league.rules
+    assert f"tablic match bot.py greedy greedy --rules {league.slug}.toml --to 1 " in text
 
 
 def test_a_page_with_no_serbian_says_so(client):

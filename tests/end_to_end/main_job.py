@@ -1,6 +1,8 @@
 """The main job, as every set-up must do it."""
 
+import io
 import re
+import zipfile
 
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
@@ -21,6 +23,8 @@ def upload_and_see_it_ranked(site):
         site.http.get(path).raise_for_status()
     tutorial = site.http.get("/learn/first-bot/", headers={"Accept-Language": "sr-Latn"})
     assert "Vaš prvi bot" in tutorial.text  # the docs and the catalogs were installed too
+    kit = zipfile.ZipFile(io.BytesIO(site.http.get(site.api("kit/")["url"]).content))
+    assert {"tablic/house/expert/basic.weights", "bots_sandbox/program.py"} <= set(kit.namelist())
     canary = site.folder / "canary.txt"
     canary.write_text("tweet")
     token, starter = site.token("ana"), site.http.get("/bots/starters/python/").text

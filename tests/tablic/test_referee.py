@@ -50,6 +50,7 @@ def test_a_bot_is_told_the_terms_and_every_move_once():
         "target": 26,
         "limits": {"move_ms": 50, "bank_ms": 2000},
         "seed": bot_seed("seed", 0, 1),
+        "parameters": {},
         "options": [{"ready": True}],
     }
     rounds = report.game["rounds"]

@@ -46,8 +46,27 @@ class _LazyGroup(click.Group):
         return command
 
 
+def _show_version(context: click.Context, parameter: click.Parameter, is_asked: bool) -> None:
+    if is_asked:
+        from importlib import metadata  # slow to load
+
+        try:
+            version = metadata.version("tablic-kit")
+        except metadata.PackageNotFoundError:
+            version = metadata.version("tablic-arena")
+        click.echo(f"tablic, version {version.partition('+')[0]}")
+        context.exit()
+
+
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="tablic-arena")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and exit.",
+)
 def main() -> None:
     """Write, try and study Tablić bots. Start with: tablic new"""
     for stream in (sys.stdout, sys.stderr):

@@ -1,5 +1,7 @@
 """The numerical part of the rating fit. Strengths are in log-odds."""
 
+from importlib.util import find_spec
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -59,7 +61,7 @@ class BradleyTerry:
         that never wins, would widen everyone's interval.
         """
         information = self._information(strengths)
-        if self._size > MOST_INVERTED:
+        if self._size > MOST_INVERTED and find_spec("scipy"):  # the kit comes without it
             from tablic.ratings.large_fields import estimated_deviations  # SciPy is slow to load
 
             measured = information if scatter is None else scatter

@@ -1,7 +1,7 @@
 """Tablić for learning agents.
 
 What is exported here needs only NumPy, and can be imported inside a bot's sandbox. The modules `pettingzoo`,
-`gymnasium` and `openspiel` need the extra: pip install "tablic-arena[rl]".
+`gymnasium` and `openspiel` need those libraries: pip install pettingzoo gymnasium open-spiel.
 """
 
 from tablic.rl.actions import ACTIONS, ALLOW, CHALLENGE, FINISH, Draft, action_name, actions_of

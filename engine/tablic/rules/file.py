@@ -1,5 +1,6 @@
 """An organiser's own rule set, from TOML."""
 
+import json
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from tablic.errors import BadRules
 from tablic.files import BadFile, read_text
 from tablic.messages import message
-from tablic.rules import RULE_SETS, Rules
+from tablic.rules import BASIC, RULE_SETS, Rules
 from tablic.rules.check import checked_points, checked_values
 
 _MOST_BYTES = 64 * 1024
@@ -36,6 +37,19 @@ def rules_from_toml(text: str) -> Rules:
     except RecursionError:
         raise BadRules(message("nested_too_deeply")) from None
     return rules_from_changes(given)
+
+
+def rules_to_toml(rules: Rules) -> str:
+    """Writes a rule set out whole. Its text, numbers and lists are spelt in TOML as they are in JSON."""
+    data = rules.to_json()
+    values = data.pop("values")
+    # A card that is left out would get its points from the base.
+    points = dict.fromkeys(BASIC.to_json()["points"], 0) | data.pop("points")
+    return f"{_lines(data)}\n[values]\n{_lines(values)}\n[points]\n{_lines(points)}"
+
+
+def _lines(table: Mapping[str, object]) -> str:
+    return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in table.items())
 
 
 def rules_from_changes(changes: Mapping[str, Any]) -> Rules:

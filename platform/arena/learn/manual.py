@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.urls import reverse
 from django.utils import translation
+from django.utils.html import escape
 from django.utils.safestring import mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -78,6 +79,13 @@ def rendered(name: str, language: str) -> Page:
     html = html.replace("</table>", "</table></div>").replace("<pre>", '<pre tabindex="0">')
     sections = [(anchor, text) for tag, anchor, text in headings if tag == "h2"]
     return Page(headings[0][2], mark_safe(html), sections, language)
+
+
+def with_addresses(page: Page, site: str, kit: str) -> Page:
+    """Fills this site's addresses into a page's commands, so that they can be pasted as they are."""
+    html = page.html.replace("KIT_URL", escape(kit))
+    html = html.replace("tablic login http://127.0.0.1:8000", f"tablic login {escape(site)}")
+    return page._replace(html=mark_safe(html))
 
 
 def _for_the_site(inline: list[Token], english_note: str) -> Iterator[Token]:

@@ -8,7 +8,10 @@ from arena.leagues.views import league_page
 from arena.learn import manual
 from arena.learn.examples import examples_for
 from arena.translation.coded_messages import language_title
+from arena.web.pages import download
+from arena.workbench.kit import kit_url
 from tablic.deck import DECK, RANKS, Card, card
+from tablic.rules.file import rules_to_toml
 
 _MOST_LEAGUES = 12
 
@@ -19,6 +22,7 @@ def index(request: HttpRequest) -> HttpResponse:
     context = {
         "rule_sets": leagues[:_MOST_LEAGUES],
         "more_leagues": len(leagues) > _MOST_LEAGUES,
+        "kit": kit_url(request),
         "for_authors": _titles("authors"),
         "for_organisers": _titles("organisers"),
     }
@@ -33,7 +37,18 @@ def _titles(reader: str) -> list[tuple[str, str]]:
 def manual_page(request: HttpRequest, name: str) -> HttpResponse:
     if name not in manual.page_names():
         raise Http404
-    return render(request, "learn/manual.html", {"page": manual.rendered(name, get_language())})
+    site = request.build_absolute_uri("/").rstrip("/")
+    page = manual.with_addresses(manual.rendered(name, get_language()), site, kit_url(request))
+    return render(request, "learn/manual.html", {"page": page})
+
+
+def rules_as_toml(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(viewer(request), slug)
+    name = f"{league.slug}.toml"
+    bots = "bot.py" + " greedy" * (league.seating.sides - 1) + (" --teams" if league.teams else "")
+    terms = f"--to {league.target} --move-ms {league.move_ms} --bank-ms {league.bank_ms}"
+    usage = f"# To play as the league does:\n# tablic match {bots} --rules {name} {terms}\n\n"
+    return download(usage + rules_to_toml(league.rules), name, "application/toml")
 
 
 def rules(request: HttpRequest, slug: str) -> HttpResponse:

@@ -20,9 +20,11 @@ from arena.web.api import valid
 from arena.web.converters import ID_PATTERN
 from arena.web.pages import newest
 from arena.workbench import export, quotas
+from arena.workbench.kit import kit_url, packed_kit
 from arena.workbench.models import VersionTest
 from arena.workbench.selectors import visible_tests
 from arena.workbench.serializers import (
+    KitSerializer,
     MeSerializer,
     NewVersionTestSerializer,
     OwnBotSerializer,
@@ -37,6 +39,14 @@ class LeagueFilter(filters.FilterSet):  # type: ignore[misc]
 
     def in_league(self, rows: QuerySet[Bot], name: str, slug: str) -> QuerySet[Bot]:
         return rows.filter(league=visible_league(viewer(self.request), slug))
+
+
+class KitView(APIView):
+    @extend_schema(responses=KitSerializer)
+    def get(self, request: Request) -> Response:
+        """The wheel of the `tablic` command and library, in this site's version."""
+        kit = packed_kit()
+        return Response({"url": kit_url(request), "sha256": kit.sha256, "version": kit.version})
 
 
 class MeView(APIView):

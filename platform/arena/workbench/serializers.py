@@ -16,6 +16,12 @@ from arena.workbench.services import MOST_GAMES
 from tablic.testing.sprt import DEFAULT_MOST_GAMES, HIGHEST_ERROR_RATE, LARGEST_ELO, LOWEST_ERROR_RATE, Sprt
 
 
+class KitSerializer(serializers.Serializer[None]):
+    url = serializers.URLField(help_text="For `pip install`.")
+    sha256 = serializers.CharField()
+    version = serializers.CharField(help_text="The site's, with a mark that changes with the kit's contents.")
+
+
 class MeSerializer(serializers.Serializer[None]):
     username = serializers.CharField()
     leagues = serializers.ListField(

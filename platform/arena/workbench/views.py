@@ -12,12 +12,21 @@ from arena.accounts.authentication import signed_in, viewer
 from arena.leagues.access import organised_league, visible_league
 from arena.leagues.views import league_page
 from arena.web.confirming import confirmation
-from arena.web.pages import newest
+from arena.web.pages import download, newest
 from arena.web.refusal import Refusal
 from arena.workbench import quotas
 from arena.workbench.forms import QuotaForm, VersionTestForm
+from arena.workbench.kit import kit_url, packed_kit
 from arena.workbench.selectors import testable_versions, visible_tests
 from arena.workbench.services import start_test, stop_test
+
+
+def kit(request: HttpRequest, file_name: str) -> HttpResponse:
+    current = packed_kit()
+    if file_name != current.file_name:
+        advice = "The site has a newer kit. Take the line from its Learn page"  # pip shows only the reason
+        return HttpResponse(advice, "text/plain", status=404, reason=advice)
+    return download(current.content, current.file_name, "application/zip")
 
 
 def workbench(request: HttpRequest, slug: str) -> HttpResponse:
@@ -26,6 +35,7 @@ def workbench(request: HttpRequest, slug: str) -> HttpResponse:
     minutes = quotas.minutes_a_day(league)
     context: dict[str, object] = {
         "site": request.build_absolute_uri("/").rstrip("/"),
+        "kit": kit_url(request),
         "minutes": minutes,
     }
     if user:

@@ -1,8 +1,11 @@
 from arena.bots.models import Version
+from arena.workbench.kit import packed_kit
 from arena.workbench.models import VersionTest
 from tests.arena.access import ANYONE, LEAGUE, ORGANISER, OWNER, OWNER_OR_ORGANISER, RATINGS, SIGNED_IN, SITE
 
 TABLE = [
+    ("GET /kit/{kit}", SITE, ANYONE),
+    ("GET /api/v1/kit/", SITE, ANYONE),
     ("GET /leagues/{slug}/workbench/", LEAGUE, ANYONE),
     ("POST /leagues/{slug}/workbench/quota/ minutes_a_day=5", LEAGUE, ORGANISER),
     ("GET /tests/{test}/", LEAGUE, OWNER_OR_ORGANISER),
@@ -39,4 +42,5 @@ def add_to_scene(stage):
         first_fault="secret test fault",
     )
     stage.names["test"] = test.pk
+    stage.names["kit"] = packed_kit().file_name
     stage.secrets["secret test fault"] = OWNER_OR_ORGANISER
