@@ -162,6 +162,12 @@ CACHES = {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 5000},
     },
+    # The live parts of pages, which many readers ask for at once.
+    "parts": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "parts",
+        "OPTIONS": {"MAX_ENTRIES": 60},
+    },
 }
 STORAGES = {
     "default": env.file_store(DATA_FOLDER),

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import groupby
 from typing import Any
 
 from arena.ladder.models import PastRating, Rating
 
 _MOST_LABELS = 8
+_MOST_POINTS = 300
 
 
 def interval_bars(ratings: Sequence[Rating]) -> list[dict[str, str]]:
@@ -47,6 +49,47 @@ def history_chart(points: Sequence[PastRating]) -> dict[str, Any] | None:
                 "band": " ".join(f"{x},{y(elo)}" for x, elo in band),
             }
         )
-    step = next(step for step in (25, 50, 100, 200, 500, 1000, 10_000) if (top - bottom) / step <= 5)
-    ticks = [(elo, f"{y(elo)}%") for elo in range(math.ceil(bottom / step) * step, math.ceil(top), step)]
-    return {"runs": runs, "ticks": ticks, "first": points[0], "last": points[-1]}
+    return {"runs": runs, "ticks": _ticks(bottom, top, 5), "first": points[0], "last": points[-1]}
+
+
+def race_chart(histories: Sequence[Sequence[PastRating]]) -> dict[str, Any] | None:
+    """Draws several bots' histories as a line each. Fits are evenly spaced, since matches come in bursts."""
+    moments = sorted({_moment(point) for points in histories for point in points})
+    if len(moments) < 2:
+        return None
+    across = {moment: round(100 * index / (len(moments) - 1), 1) for index, moment in enumerate(moments)}
+    # A bot's first estimates swing so widely that they would flatten the rest, so they may run off the chart.
+    steady = [point.elo for points in histories for point in points[len(points) // 4 :]]
+    bottom, top = min(steady) - 30, max(steady) + 30
+
+    def y(elo: float) -> float:
+        return round(100 * (top - elo) / (top - bottom), 1)
+
+    def line(points: Sequence[PastRating]) -> str:
+        corners = [(across[_moment(point)], y(point.elo)) for point in points]
+        return " ".join(f"{x},{height}" for x, height in [*corners, (100, corners[-1][1])])
+
+    return {
+        "lines": [line(points) if points else "" for points in histories],
+        "ticks": _ticks(bottom, top, 7),
+        "times": [moments[0], moments[len(moments) // 2], moments[-1]],
+    }
+
+
+def _moment(point: PastRating) -> datetime:
+    """The points of one fit are stored a moment apart."""
+    return point.at.replace(microsecond=0)
+
+
+def _ticks(bottom: float, top: float, most: int) -> list[tuple[int, str]]:
+    """Returns round ratings, each with its distance from the top."""
+    step = next(step for step in (25, 50, 100, 200, 500, 1000, 10_000) if (top - bottom) / step <= most)
+    levels = range(math.ceil(bottom / step) * step, math.ceil(top), step)
+    return [(elo, f"{100 * (top - elo) / (top - bottom):.1f}%") for elo in levels]
+
+
+def thinned(points: list[PastRating]) -> list[PastRating]:
+    """Thins a long history out evenly, and keeps both its ends."""
+    if len(points) <= _MOST_POINTS:
+        return points
+    return [points[index * (len(points) - 1) // (_MOST_POINTS - 1)] for index in range(_MOST_POINTS)]

@@ -1,48 +1,55 @@
 """The leaderboard's rows. A class keeps this page open, and a template is several times slower at them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.contrib.humanize.templatetags.humanize import intcomma
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
-from arena.accounts.models import User
+from arena.bots.models import Bot
 from arena.ladder.charts import interval_bars
 from arena.ladder.models import Rating
+from arena.ladder.pairing import PROVISIONAL_GAMES
+from arena.web.emblems import emblem_svg
+from arena.web.templatetags.parts import place
 
-_ROW = """<tr{own}>
-<td class="tight number quiet">{rank}</td>
-<td><a id="bot-{id}" href="{url}">{name}</a>{benched}{gloss}
+_ROW = """{heading}<tr id="row-{id}">
+<td class="tight number">{rank}</td>
+<td>{emblem}<a id="bot-{id}" href="{url}">{name}</a>{benched}{gloss}
 <span class="phone quiet small">{owner}</span></td>
-<td class="wide quiet"><bdi class="clipped" title="{owner}">{owner}</bdi></td>
+<td class="wide quiet"><bdi class="clipped" title="{owner}">{linked_owner}</bdi></td>
 <td class="wide whole quiet">{language}</td>
-<td class="number"><strong>{elo}</strong>{provisional} \
-<span class="margin quiet small">±{margin}</span></td>
-<td class="wide"><svg class="interval" role="img"><title>{low}–{high}</title>\
+<td class="number floor">{low}</td>
+<td class="number">{elo}{provisional} <span class="margin quiet small">±{margin}</span></td>
+<td class="range"><svg class="interval" role="img"><title>{low}–{high}</title>\
 <line x1="{left}" x2="{right}" y1="6" y2="6"/><circle cx="{middle}" cy="6" r="3.5"/></svg></td>
-<td class="number small {mood}">{trend}</td>
-<td class="number">{games}</td>
+<td class="number wide small {mood}">{trend}</td>
+<td class="number wide">{games}</td>
 </tr>"""
 
 
-def leaderboard_rows(ratings: Sequence[Rating], user: User | None) -> list[SafeString]:
+def leaderboard_rows(ratings: Sequence[Rating]) -> list[SafeString]:
     benched = format_html(' <span class="bad small">{}</span>', gettext("benched"))
     provisional = format_html('<abbr title="{}">?</abbr>', gettext("Provisional"))
+    first_provisional = next((rating for rating in ratings if rating.provisional), None)
     rows = []
     for rating, bar in zip(ratings, interval_bars(ratings), strict=True):
         bot, trend = rating.version.bot, rating.trend
         rows.append(
             format_html(
                 _ROW,
-                own=SafeString(' class="own"' if bot.is_owned_by(user) else ""),
-                rank=rating.rank,
+                heading=_provisional_heading() if rating is first_provisional else "",
+                rank=place(rating.rank),
                 id=bot.pk,
+                emblem=emblem_svg(bot.pk),
                 url=bot.get_absolute_url(),
                 name=bot.name,
                 benched=benched if rating.version.benched else "",
                 gloss=format_html(' <span class="quiet small">{}</span>', bot.gloss) if bot.gloss else "",
                 owner=bot.shown_owner,
+                linked_owner=_linked_owner(bot),
                 language=rating.version.source.language_title,
                 provisional=provisional if rating.provisional else "",
                 left=bar["low"],
@@ -55,3 +62,22 @@ def leaderboard_rows(ratings: Sequence[Rating], user: User | None) -> list[SafeS
             )
         )
     return rows
+
+
+def _linked_owner(bot: Bot) -> str:
+    if not (bot.owner and bot.owner.is_active):
+        return bot.shown_owner
+    path = reverse("person", args=[bot.owner.username])
+    return format_html('<a id="owner-{}" class="quiet" href="{}">{}</a>', bot.pk, path, bot.owner.username)
+
+
+def _provisional_heading() -> SafeString:
+    text = gettext("Provisional: bots with fewer than %(games)s games come after the rest")
+    return format_html('<tr class="break"><th colspan="9">{}</th></tr>', text % {"games": PROVISIONAL_GAMES})
+
+
+def with_own_rows_marked(board: str, bot_ids: Iterable[int]) -> SafeString:
+    """Users' text is escaped, so none can imitate a row's tag."""
+    for bot_id in bot_ids:
+        board = board.replace(f'<tr id="row-{bot_id}">', f'<tr id="row-{bot_id}" class="own">', 1)
+    return SafeString(board)

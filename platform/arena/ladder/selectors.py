@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import F, Q, QuerySet, Sum
 
 from arena.bots.models import Bot, Version
 from arena.ladder.models import PastRating, Rating
@@ -87,3 +87,17 @@ def results_of(version: Version, pairs: Sequence[HeadToHead]) -> list[Result]:
 
 def history(bot: Bot) -> QuerySet[PastRating]:
     return PastRating.objects.filter(bot=bot).select_related("version")
+
+
+def histories(bot_ids: Sequence[int]) -> list[list[PastRating]]:
+    found: dict[int, list[PastRating]] = {bot_id: [] for bot_id in bot_ids}
+    for point in PastRating.objects.filter(bot__in=bot_ids).only("bot", "at", "elo").order_by("at"):
+        found[point.bot_id].append(point)
+    return list(found.values())
+
+
+def rivals(bot: Bot, search: str) -> QuerySet[Bot]:
+    """Lists the league's other bots, best first."""
+    others = bot.league.bots.exclude(pk=bot.pk).filter(search_text__contains=searchable(search.strip()))
+    by_rank = F("active_version__rating__rank").asc(nulls_last=True)
+    return others.select_related("owner", "active_version__rating").order_by(by_rank, "pk")

@@ -5,5 +5,8 @@ from arena.ladder import views
 urlpatterns = [
     path("leagues/<slug:slug>/", views.leaderboard_page, name="leaderboard"),
     path("leagues/<slug:slug>/crosstable/", views.crosstable_page, name="crosstable"),
+    path("leagues/<slug:slug>/over-time/", views.race_page, name="race"),
+    path("bots/<id:bot_id>/versus/", views.compare_page, name="compare"),
+    path("bots/<id:bot_id>/versus/<id:other_id>/", views.versus_page, name="versus"),
     path("bots/<id:bot_id>/opponents/", views.opponents_page, name="opponents"),
 ]

@@ -1,60 +1,133 @@
 """The pages that show ratings."""
 
+import time
 from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 from arena.accounts.authentication import viewer
 from arena.bots.access import visible_bot
 from arena.bots.models import Bot
-from arena.ladder import selectors
-from arena.ladder.pairing import PROVISIONAL_GAMES
-from arena.ladder.rows import leaderboard_rows
+from arena.ladder import selectors, versus
+from arena.ladder.charts import race_chart, thinned
+from arena.ladder.heat_map import heat_map, heat_of
+from arena.ladder.rows import leaderboard_rows, with_own_rows_marked
 from arena.leagues.access import require_ratings, visible_league
+from arena.leagues.models import League
 from arena.leagues.views import league_page
 from arena.matches.models import HeadToHead
+from arena.matches.selectors import bot_matches_for, of_bot
+from arena.web.live import drawn_once, is_poll, unchanged
 from arena.web.pages import page_of
+from arena.web.refusal import Unavailable
 
 _WAITING_SHOWN = 20
+_IN_THE_RACE = 8
+_STALE_SECONDS = 30
+
+
+def _state(league: League) -> tuple[object, ...]:
+    """Names what a live page of ratings follows. A new name or owner changes no revision, so time does."""
+    revisions = League.objects.filter(pk=league.pk).values_list("revision__number", "ladder__fitted_revision")
+    return (*revisions.get(), int(time.time() // _STALE_SECONDS))
 
 
 def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
-    league, search = visible_league(viewer(request), slug), request.GET.get("search", "")
-    if not league.shows_ratings_to(viewer(request)):
+    user = viewer(request)
+    league, search = visible_league(user, slug), request.GET.get("search", "")
+    if not league.shows_ratings_to(user):
         return league_page(request, "ladder/hidden.html", league)
-    page = page_of(request, selectors.leaderboard(league, search), 100)
-    ratings, waiting = list(page), selectors.waiting_bots(league, search)
-    listed = list(waiting if "waiting" in request.GET else waiting[:_WAITING_SHOWN])
-    return league_page(
-        request,
-        "ladder/leaderboard.html",
-        league,
-        page=page,
-        search=search,
-        rows=leaderboard_rows(ratings, viewer(request)),
-        unrated=listed,
-        more_unrated=waiting.count() - len(listed) if len(listed) == _WAITING_SHOWN else 0,
-        provisional_games=PROVISIONAL_GAMES,
+    state = _state(league)
+    if answer := unchanged(request, state):
+        return answer
+    board = with_own_rows_marked(
+        drawn_once(request, state, lambda: _board(request, league, search)),
+        league.bots.owned_by(user).values_list("pk", flat=True) if user else [],
     )
+    if is_poll(request):
+        return render(request, "ladder/live_board.html", {"board": board})
+    return league_page(request, "ladder/leaderboard.html", league, search=search, board=board)
+
+
+def _board(request: HttpRequest, league: League, search: str) -> str:
+    page = page_of(request, selectors.leaderboard(league, search), 100)
+    waiting = selectors.waiting_bots(league, search)
+    listed = list(waiting if "waiting" in request.GET else waiting[:_WAITING_SHOWN])
+    context = {
+        "page": page,
+        "search": search,
+        "rows": leaderboard_rows(list(page)),
+        "unrated": listed,
+        "more_unrated": waiting.count() - len(listed) if len(listed) == _WAITING_SHOWN else 0,
+    }
+    return render_to_string("ladder/board.html", context, request)
+
+
+def race_page(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(viewer(request), slug)
+    require_ratings(viewer(request), league)
+    if answer := unchanged(request, _state(league)):
+        return answer
+    leaders = list(selectors.leaderboard(league)[:_IN_THE_RACE])
+    histories = selectors.histories([each.version.bot_id for each in leaders])
+    chart = race_chart([thinned(points) for points in histories])
+    return league_page(request, "ladder/race.html", league, leaders=leaders, chart=chart)
 
 
 def crosstable_page(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(viewer(request), slug)
     require_ratings(viewer(request), league)
+    if answer := unchanged(request, _state(league)):
+        return answer
     page = page_of(request, selectors.leaderboard(league), selectors.CROSSTABLE_SIZE)
     columns = page.paginator.get_page(request.GET.get("against", page.number))
     ratings, against = list(page), list(columns)
+    cells = [
+        [(column, each, each and heat_of(each.percent)) for column, each in zip(against, row, strict=True)]
+        for row in selectors.crosstable(ratings, against)
+    ]
     return league_page(
         request,
         "ladder/crosstable.html",
         league,
         page=page,
         columns=columns,
+        map=heat_map(league, page.paginator.count) if page.has_other_pages() else None,
         ranges=[page.paginator.page(number) for number in page.paginator.page_range],
-        rows=list(zip(ratings, selectors.crosstable(ratings, against), strict=True)),
+        rows=list(zip(ratings, cells, strict=True)),
     )
+
+
+def compare_page(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot, search = visible_bot(viewer(request), bot_id), request.GET.get("search", "")
+    require_ratings(viewer(request), bot.league)
+    page = page_of(request, selectors.rivals(bot, search))
+    return render(request, "ladder/compare.html", {"bot": bot, "page": page, "search": search})
+
+
+def versus_page(request: HttpRequest, bot_id: int, other_id: int) -> HttpResponse:
+    user = viewer(request)
+    bot, other = visible_bot(user, bot_id), visible_bot(user, other_id)
+    require_ratings(user, bot.league)
+    if bot == other or bot.league_id != other.league_id:
+        raise Unavailable(_("Only two different bots of one league can be compared."))
+    records = versus.records(bot, other)
+    matches = list(of_bot(bot_matches_for(user, bot.pk), other.pk)[:30])
+    context = {
+        "bot": bot,
+        "other": other,
+        "records": records[:12],
+        "total": versus.Record(
+            (0, 0), sum(each.wins for each in records), sum(each.losses for each in records)
+        ),
+        "matches": matches[:12],
+        "closest": versus.closest_games(bot, other, matches, 5),
+    }
+    return render(request, "ladder/versus.html", context)
 
 
 def opponents_page(request: HttpRequest, bot_id: int) -> HttpResponse:

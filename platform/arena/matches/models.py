@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from django.db import models
 from django.urls import reverse
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import pgettext, pgettext_lazy
 
 from arena.accounts.models import User
 from arena.bots.models import Bot, Version
@@ -89,6 +89,11 @@ class Match(Job):
     @property
     def is_finished(self) -> bool:
         return self.status == self.Status.FINISHED
+
+    @property
+    def title(self) -> str:
+        against = pgettext("between bots' names", "vs")
+        return f" {against} ".join(each.version.bot.name for each in self.participants.all())
 
     @property
     def games(self) -> int:

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -10,9 +11,11 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
 from arena.bots.access import can_see_private_details, visible_bot
+from arena.bots.models import Bot
 from arena.leagues.access import visible_league
 from arena.leagues.views import league_page
 from arena.matches.files import games_without_rounds, shown_log
+from arena.matches.filtering import MatchFilter
 from arena.matches.forms import OpponentsForm
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
@@ -32,19 +35,20 @@ _FAULTS = {
 def league_matches(request: HttpRequest, slug: str) -> HttpResponse:
     user = viewer(request)
     league = visible_league(user, slug)
-    return league_page(
-        request, "matches/league_matches.html", league, page=newest(request, league_matches_for(user, league))
-    )
+    listed = _filtered(request, league_matches_for(user, league))
+    return league_page(request, "matches/league_matches.html", league, **listed)
 
 
 def bot_matches(request: HttpRequest, bot_id: int) -> HttpResponse:
     user = viewer(request)
     bot = visible_bot(user, bot_id)
-    return render(
-        request,
-        "matches/bot_matches.html",
-        {"bot": bot, "page": newest(request, bot_matches_for(user, bot_id))},
-    )
+    listed = _filtered(request, bot_matches_for(user, bot_id), bot)
+    return render(request, "matches/bot_matches.html", {"bot": bot, **listed})
+
+
+def _filtered(request: HttpRequest, matches: QuerySet[Match], bot: Bot | None = None) -> dict[str, Any]:
+    form = MatchFilter(request.GET, bot)
+    return {"filter": form, "page": newest(request, form.narrow(matches))}
 
 
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:

@@ -40,4 +40,8 @@ def site(request: HttpRequest) -> dict[str, object]:
 def usual_leagues(user: User | None) -> QuerySet[League]:
     """A person's own leagues, then the default ones."""
     joined = Q(pk__in=user.memberships.values("league")) if user else Q()
-    return visible_leagues(user).filter(Q(is_default=True) | joined).order_by("is_default", "id")
+    return (
+        visible_leagues(user)
+        .filter(Q(is_default=True) | joined, archived_at=None)
+        .order_by("is_default", "id")
+    )

@@ -22,6 +22,7 @@ from arena.leagues.models import Notice, StaffAct
 from arena.matches.files import log_of
 from arena.matches.models import Match, Participant
 from arena.matches.selectors import of_bot, visible_matches
+from arena.pages.models import Visit
 from arena.play.models import HumanGame
 from arena.replays.models import Review
 from arena.storage.reading import DamagedFile
@@ -55,6 +56,7 @@ FIELDS = {
     "tournaments.event": "tournament_id at",
     "workbench.versiontest": f"league_id new_id old_id elo0 elo1 max_games outcome seconds {_JOB}",
     "replays.review": f"match_id game {_JOB}",
+    "pages.visit": "seen_at earlier_at",
     "play.humangame": "league_id teams seat target decisions created_at moved_at",
 }
 
@@ -82,6 +84,7 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
             requested_by=user, new__bot__in=bots
         ),
         "replays.review.requested_by": Review.objects.filter(requested_by=user, match__in=matches),
+        "pages.visit.user": Visit.objects.filter(user=user),
         "play.humangame.user": HumanGame.objects.filter(user=user, league__in=leagues),
     }
 

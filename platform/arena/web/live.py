@@ -1,5 +1,9 @@
 """Live pages: htmx asks for their `#live` part every few seconds, and is told when nothing has changed."""
 
+import hashlib
+from collections.abc import Callable
+
+from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
@@ -36,3 +40,14 @@ def unchanged(request: HttpRequest, *state: object) -> HttpResponse | None:
     if request.headers.get("Live-Stamp") == stamp:
         return HttpResponse(status=204, headers={"Cache-Control": "no-store"})
     return None
+
+
+def drawn_once(request: HttpRequest, state: object, draw: Callable[[], str]) -> str:
+    """Shares among polls a part that is alike for all who may see it. A whole page is always drawn afresh."""
+    address = f"{translation.get_language()} {timezone.get_current_timezone_name()} {request.get_full_path()}"
+    key, cache = hashlib.sha256(address.encode()).hexdigest(), caches["parts"]
+    drawn_in, part = cache.get(key, (None, "")) if is_poll(request) else (None, "")
+    if drawn_in != state:
+        part = draw()
+        cache.set(key, (state, part))
+    return str(part)

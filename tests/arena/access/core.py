@@ -12,7 +12,6 @@ from tests.arena.access import (
 )
 
 TABLE = [
-    ("GET /logo/", SITE, ANYONE),
     *(
         (f"GET {path}", SITE, ANYONE)
         for path in (

@@ -6,21 +6,24 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from arena.accounts.authentication import signed_in, viewer
+from arena.accounts.models import User
 from arena.bots.access import can_see_private_details, can_see_source, visible_bot, visible_bots
 from arena.bots.models import Bot, Version
 from arena.bots.teams import removable_people
 from arena.ladder import selectors
-from arena.ladder.charts import history_chart
-from arena.ladder.models import PastRating, Rating
+from arena.ladder.charts import history_chart, thinned
+from arena.ladder.models import Rating
 from arena.ladder.views import results_by_opponent
 from arena.matches.forms import OpponentsForm
 from arena.matches.models import Statistics
 from arena.matches.selectors import bot_matches_for
 from arena.web.pages import page_of
 
-_CHART_POINTS = 300
 _OPPONENTS_SHOWN = 20
 
 
@@ -33,7 +36,7 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     context = {
         "bot": bot,
         "removable": removable_people(bot, user),
-        "owners": [bot.shown_owner, *(each.username for each in teammates)],
+        "owners": _owners([bot.owner, *teammates]) if bot.owner else bot.shown_owner,
         "owned": bot.is_owned_by(user),
         "organising": bot.league.is_organised_by(user),
         "shows_private_details": can_see_private_details(user, bot),
@@ -51,6 +54,17 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     return render(request, "pages/bot.html", context)
 
 
+def _owners(people: list[User]) -> SafeString:
+    """Links each name to its page, which a deleted account doesn't have."""
+    names = (
+        format_html('<a href="{}"><bdi>{}</bdi></a>', reverse("person", args=[each.username]), each.username)
+        if each.is_active
+        else each.username
+        for each in people
+    )
+    return format_html_join(", ", "{}", ([name] for name in names))
+
+
 def _ratings_of(bot: Bot) -> dict[str, Any]:
     if bot.disqualified:
         return {}
@@ -58,17 +72,10 @@ def _ratings_of(bot: Bot) -> dict[str, Any]:
     opponents = pairs.count()
     return {
         "rating": Rating.objects.filter(version=bot.active_version).first(),
-        "chart": history_chart(_spread(list(selectors.history(bot)), _CHART_POINTS)),
+        "chart": history_chart(thinned(list(selectors.history(bot)))),
         "all_opponents": opponents if opponents > _OPPONENTS_SHOWN else None,
         **results_by_opponent(bot, pairs[:_OPPONENTS_SHOWN]),
     }
-
-
-def _spread(points: list[PastRating], most: int) -> list[PastRating]:
-    """Thins a long history out evenly, and keeps both its ends."""
-    if len(points) <= most:
-        return points
-    return [points[index * (len(points) - 1) // (most - 1)] for index in range(most)]
 
 
 @login_required

@@ -1,37 +1,70 @@
-from django.conf import settings
-from django.contrib.staticfiles import finders
-from django.http import FileResponse, HttpRequest, HttpResponse
+"""The front page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import cache_control
 
 from arena.accounts.authentication import viewer
+from arena.accounts.models import User
 from arena.ladder.selectors import ranked
+from arena.leagues.models import League
 from arena.matches.models import Match
 from arena.matches.selectors import visible_matches
+from arena.pages import selectors
 from arena.pages.context import usual_leagues
+from arena.pages.news import news_for, note_visit
+from arena.pages.pictures import SHOWN_CARDS
+from arena.web.live import is_poll
+from tablic.viewer.cards import card_svg, sprite
+
+_LEAGUES, _LEADERS, _PLAYING, _FINISHED, _OWN_BOTS, _NEWS = 6, 5, 8, 6, 4, 6
+_MOST_BOTS_FOLLOWED = 200
 
 
 def home(request: HttpRequest) -> HttpResponse:
     user = viewer(request)
-    leagues = list(usual_leagues(user)[:6])
-    top = list(
-        ranked().filter(league__in=[each for each in leagues if each.shows_ratings_to(user)], rank__lte=5)
-    )
-    matches = visible_matches(user).filter(hidden=False)  # an organiser may have it on the projector
-    playing = list(matches.filter(status=Match.Status.RUNNING)[:9])
-    context = {
-        "tops": [
-            (league, league.shows_ratings_to(user), [each for each in top if each.league_id == league.pk])
-            for league in leagues
-        ],
-        "has_more_leagues": len(leagues) == 6 and usual_leagues(user).count() > 6,
-        "playing": playing[:8],
-        "more_playing": len(playing) > 8,
-        "finished": matches.filter(status=Match.Status.FINISHED)[:6],
-    }
+    leagues = list(usual_leagues(user)[: _LEAGUES + 1])
+    context = _live_part(user, leagues[:_LEAGUES]) | {"has_more_leagues": len(leagues) > _LEAGUES}
+    if not is_poll(request):
+        context |= _table(leagues) | (_own_part(user) if user else {})
     return render(request, "pages/home.html", context)
 
 
-@cache_control(max_age=3600)
-def site_logo(request: HttpRequest) -> FileResponse:
-    return FileResponse(open(settings.SITE_LOGO or str(finders.find("web/icon.svg")), "rb"))
+def _live_part(user: User | None, leagues: Sequence[League]) -> dict[str, Any]:
+    shown = [each for each in leagues if each.shows_ratings_to(user)]
+    top = list(ranked().filter(league__in=shown, rank__lte=_LEADERS))
+    matches = visible_matches(user).filter(hidden=False)  # an organiser may have it on the projector
+    playing = list(matches.filter(status=Match.Status.RUNNING)[: _PLAYING + 1])
+    return {
+        "tournament": selectors.next_tournament(user, leagues),
+        "tops": [
+            (league, league in shown, [each for each in top if each.league_id == league.pk])
+            for league in leagues
+        ],
+        "playing": playing[:_PLAYING],
+        "more_playing": len(playing) > _PLAYING,
+        "finished": matches.filter(status=Match.Status.FINISHED)[:_FINISHED],
+    }
+
+
+def _table(leagues: Sequence[League]) -> dict[str, Any]:
+    match = selectors.top_match([each for each in leagues if not each.leaderboard_hidden])
+    return {
+        "dealt": [card_svg(card) for card in SHOWN_CARDS],
+        "top_match": match,
+        "table": match and selectors.table_data(match),
+        "sprite": sprite(),
+    }
+
+
+def _own_part(user: User) -> dict[str, Any]:
+    bots = list(selectors.bots_of(user, user)[:_MOST_BOTS_FOLLOWED])
+    visit = note_visit(user, bots)
+    return {
+        "own": [(bot, bot.league.shows_ratings_to(user)) for bot in bots[:_OWN_BOTS]],
+        "since": visit.earlier_at,
+        "news": news_for(user, bots, visit)[:_NEWS],
+        "deadline": selectors.next_deadline(user, bots),
+    }

@@ -10,12 +10,10 @@ from django.utils.translation import gettext
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.leagues.notices import unread_notices
-from arena.tournaments.access import visible_tournaments
-from arena.tournaments.models import LAST_EXTENSION, Tournament
 
 register = template.Library()
 
-_NOTICES, _TROPHIES, _COMING = 2, 24, 5
+_NOTICES, _TROPHIES = 2, 24
 _QUARTERS = ("", "¼", "½", "¾")
 
 
@@ -39,14 +37,6 @@ def trophies(bot: Bot) -> dict[str, Any]:
     won = bot.entries.filter(rank__lte=3, bot__is_reference=False).select_related("tournament")
     best_first = list(won.order_by("rank", "-tournament"))
     return {"trophies": best_first[:_TROPHIES], "more": best_first[_TROPHIES:]}
-
-
-@register.inclusion_tag("tournaments/coming.html", takes_context=True)
-def coming_tournaments(context: template.Context) -> dict[str, Any]:
-    unfinished = visible_tournaments(_reader(context)).filter(status__in=Tournament.UNFINISHED)
-    listed = unfinished.annotate(**LAST_EXTENSION).order_by("starts_at")
-    shown = list(listed[:_COMING])
-    return {"tournaments": shown, "more": unfinished[_COMING:].count() if len(shown) == _COMING else 0}
 
 
 @register.filter

@@ -33,9 +33,25 @@ def emblem(number: int) -> SafeString:
 
 
 @register.simple_tag
-def place(rank: int) -> SafeString:
+def place(rank: int | None) -> SafeString:
     """Writes a rank, as a medal for the first three."""
-    return format_html('<span class="medal {}">{}</span>', _MEDALS.get(rank, ""), rank)
+    return format_html('<span class="medal {}">{}</span>', _MEDALS.get(rank or 0, ""), rank)
+
+
+@register.inclusion_tag("web/share.html", takes_context=True)
+def share(
+    context: template.Context, title: str, about: str, picture: str, *arguments: object
+) -> dict[str, str]:
+    """Describes the page to whatever shows a link to it. `picture` and `arguments` name a route."""
+    request = context["request"]
+    site = settings.SITE_URL or request.build_absolute_uri("/").removesuffix("/")
+    return {
+        "site": settings.SITE_NAME,
+        "title": title,
+        "about": about,
+        "url": site + request.path,
+        "picture": site + reverse(picture, args=arguments),
+    }
 
 
 @register.filter

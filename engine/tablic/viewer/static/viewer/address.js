@@ -8,8 +8,8 @@ export function indexAt(frames, moment) {
   return Math.max(frames.findLastIndex((frame) => momentOf(frame) <= moment), 0);
 }
 
-export function addressOf({ number, seat, beside }, { round, move, kind }) {
-  const fields = { game: number, round: round + 1, move, at: kind === "move" ? null : kind, seat, beside };
+export function addressOf({ number, seat, beside, result }, { round, move, kind }) {
+  const fields = { game: number, round: round + 1, move, at: kind === "move" ? null : kind, seat, beside, result };
   return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== null))}`;
 }
 
@@ -22,6 +22,7 @@ export function readAddress(hash) {
     number: whole("game"),
     seat: whole("seat"),
     beside: fields.get("beside") === "all" ? "all" : whole("beside"),
+    result: fields.get("result") === "hidden" ? "hidden" : null,
     moment: momentOf({ round: (whole("round") ?? 1) - 1, move: Math.min(whole("move") ?? 0, 99), kind }),
   };
 }

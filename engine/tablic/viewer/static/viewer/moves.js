@@ -17,10 +17,12 @@ export class MoveList {
     this.round = null;
   }
 
-  show(at) {
+  show(at, hidesLater = false) {
     const { round } = this.viewer.frames[at];
     if (round !== this.round) this.#showRound(round);
     this.list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    for (const [index, each] of this.rows) each.hidden = hidesLater && index > at;
+    [...this.rounds.children].forEach((link, number) => (link.hidden = hidesLater && number > round));
     const row = this.rows.get(at);
     row.firstChild.setAttribute("aria-current", "step");
     // Not scrollIntoView, which would also scroll the page.

@@ -39,14 +39,14 @@ class Viewer {
       el("div", { class: "watching" }, this.stage, this.transport.root, this.advice),
       el("div", { class: "aside" }, el("div", {}, this.moves.root, this.insight.root)),
       el("div", { class: "below" },
-        el("div", {}, panel("", words.chart, this.charted), panel("explained", words.rounds, this.tallies)),
+        el("div", {}, panel("charted", words.chart, this.charted), panel("explained", words.rounds, this.tallies)),
         el("div", {}, this.review.root, fairnessPanel(match))),
       el("p", { class: "keys quiet small" }, legend, words.keys),
     ];
     addEventListener("hashchange", () => location.hash.includes("=") && this.open(readAddress(location.hash)));
   }
 
-  async open({ number, seat, beside, moment }) {
+  async open({ number, seat, beside, result, moment }) {
     const { games } = this.match;
     const game = games.find((each) => each.number === number) ?? games[0];
     const others = legsBeside(games, game).filter((leg) => beside === "all" || leg.number === beside);
@@ -58,7 +58,7 @@ class Viewer {
       fill(this.root, el("p", { class: "box", role: "alert" }, loaded.cause ?? words.unloaded));
       return;
     }
-    this.choice = { number: game.number, seat: seat < game.names.length ? seat : null, beside: others.length ? beside : null };
+    this.choice = { number: game.number, seat: seat < game.names.length ? seat : null, beside: others.length ? beside : null, result };
     this.legs = [game, ...others].map((leg, index) => {
       const seen = this.choice.seat === null ? null : seatOfSameBot(game, this.choice.seat, leg);
       const board = new Board(leg, { near: seen ?? leg.near ?? 0, seen });
@@ -118,7 +118,7 @@ class Viewer {
     if (!this.stage.isConnected) fill(this.root, this.layout);
     this.root.classList.toggle("comparing", legs.length > 1);
     this.choices.show(game, this.choice);
-    fill(this.stage, legs.map(({ leg, board }) => el("div", { class: "leg" }, legs.length > 1 && el("p", { class: "small" }, gameTitle(leg)), board.root)));
+    fill(this.stage, legs.map(({ leg, board }) => el("div", { class: "leg" }, legs.length > 1 && el("p", { class: "small" }, gameTitle(leg, this.choice)), board.root)));
     this.chart = new ScoreChart(game, frames, this.match.target, (at) => this.transport.jump(at));
     fill(this.charted, this.chart.root);
     const tallies = frames.filter(({ kind }) => kind === "round").map((frame) => tallyTable(game, frame, true));
@@ -140,7 +140,9 @@ class Viewer {
     this.insight.show(this.frames[at]);
     this.transport.show();
     this.chart.show(at);
-    this.moves.show(at);
+    const hidesResult = this.choice.result === "hidden" && this.at < this.steps.length - 1;
+    this.root.classList.toggle("unspoiled", hidesResult);
+    this.moves.show(at, hidesResult);
   }
 
   #writeAddress() {

@@ -1,0 +1,48 @@
+"""The site's logo, and the pictures of shared links."""
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+
+from arena.accounts.authentication import viewer
+from arena.bots.access import visible_bot
+from arena.leagues.access import visible_league
+from arena.matches.selectors import visible_matches
+from arena.pages.pictures import picture
+from arena.tournaments.access import visible_tournament
+
+
+@cache_control(max_age=3600)
+def site_logo(request: HttpRequest) -> FileResponse:
+    return FileResponse(open(settings.SITE_LOGO or str(finders.find("web/icon.svg")), "rb"))
+
+
+def _png(content: bytes) -> HttpResponse:
+    return HttpResponse(content, "image/png", headers={"Cache-Control": "private, max-age=600"})
+
+
+def site_picture(request: HttpRequest) -> HttpResponse:
+    return _png(picture(_("Write a bot that plays Tablić"), ""))
+
+
+def league_picture(request: HttpRequest, slug: str) -> HttpResponse:
+    league = visible_league(viewer(request), slug)
+    return _png(picture(league.name, league.shown_description))
+
+
+def tournament_picture(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    tournament = visible_tournament(viewer(request), tournament_id)
+    return _png(picture(tournament.name, f"{tournament.get_format_display()} · {tournament.league.name}"))
+
+
+def bot_picture(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = visible_bot(viewer(request), bot_id)
+    return _png(picture(bot.name, f"{bot.shown_owner} · {bot.league.name}", [bot.pk]))
+
+
+def match_picture(request: HttpRequest, match_id: int) -> HttpResponse:
+    match = get_object_or_404(visible_matches(viewer(request)), pk=match_id)
+    return _png(picture(match.title, match.league.name, [each.bot_id for each in match.participants.all()]))
