@@ -30,8 +30,8 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.accounts.services import add_user
 from arena.bots.models import Bot, StoredProgram, Version
-from arena.courses import closing
-from arena.courses.removal import remove_member
+from arena.courses.closing_runs import running as closing
+from arena.courses.staff.removal import remove_member
 from arena.jobs.hosts import announce_host
 from arena.leagues.models import League, Membership
 from arena.matches.models import Match
@@ -83,15 +83,16 @@ def fill_league(league: League) -> list[Bot]:
 def closing_runs(league: League) -> None:
     League.objects.filter(pk=league.pk).update(uploads_frozen=True)
     league.refresh_from_db()
+    organiser = User.objects.create(username="lecturer", is_organiser=True)
     with measuring("start a closing run"):
-        run = closing.start_closing_run(league, games=16)
+        run = closing.start_closing_run(organiser, league, games=16)
     with measuring("queue the rest of it"):
         while run.unqueued:
             Match.objects.filter(status="queued").update(status="running")
             closing.advance_closing_run(run)
     Match.objects.update(status="queued")
     with measuring(f"cancel it, with {Match.objects.count():,} matches queued, and store its grades"):
-        closing.cancel_closing_run(run)
+        closing.cancel_closing_run(organiser, run)
     assert run.settled_at
 
 

@@ -6,7 +6,6 @@ from rest_framework.routers import SimpleRouter
 
 from arena.accounts.api import TokenViewSet
 from arena.bots.api import BotViewSet
-from arena.courses import api as courses
 from arena.ladder import api as ladder
 from arena.leagues.api import LeagueViewSet
 from arena.matches.api import MatchViewSet
@@ -16,8 +15,6 @@ from arena.web.openapi import ApiPage
 router = SimpleRouter()
 router.register("bots", BotViewSet, "api-bot")
 router.register("leagues", LeagueViewSet, "api-league")
-router.register(r"leagues/(?P<slug>[-\w]+)/members", courses.MemberViewSet, "api-member")
-router.register(r"leagues/(?P<slug>[-\w]+)/closing-runs", courses.ClosingRunViewSet, "api-closing-run")
 router.register("matches", MatchViewSet, "api-match")
 router.register("tokens", TokenViewSet, "api-token")
 
@@ -30,10 +27,9 @@ urlpatterns = [
     path("leaderboard/", ladder.LeaderboardView.as_view()),
     path("leaderboard/crosstable/", ladder.CrosstableView.as_view()),
     path("leaderboard/csv/", ladder.LeaderboardSheetView.as_view(), name="api-leaderboard-csv"),
-    path("leagues/<slug:slug>/likeness/", courses.LikenessView.as_view()),
-    path("leagues/<slug:slug>/sources/", courses.SourcesView.as_view(), name="api-sources"),
     path("matches/<id:id>/retry/", operations.RetryView.as_view()),
     path("operations/", operations.OverviewView.as_view()),
+    path("", include("arena.courses.api_urls")),
     path("", include("arena.tournaments.api.urls")),
     path("", include("arena.workbench.api_urls")),
     *router.urls,

@@ -103,6 +103,7 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.socialaccount",
     *(["allauth.socialaccount.providers.openid_connect"] if SSO_NAME else []),
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -217,6 +218,7 @@ CELERY_BEAT_SCHEDULE = {
         ("upkeep", 60, "arena"),
         ("report_blockages", 10, MAIL_QUEUE),
         ("send_mail", 5, MAIL_QUEUE),
+        ("send_personal_links", 10, MAIL_QUEUE),
     ]
 }
 

@@ -1,5 +1,6 @@
 from django.urls import include, path, re_path
 
+from arena.accounts import admin
 from arena.web.api import no_such_route
 
 handler400 = "arena.web.errors.bad_request"
@@ -12,6 +13,7 @@ urlpatterns = [
     path("", include("arena.operations.urls")),
     path("", include("arena.privacy.urls")),
     path("", include("arena.accounts.urls")),
+    path("admin/", admin.site.urls),
     path("", include("arena.leagues.urls")),
     path("", include("arena.bots.urls")),
     path("", include("arena.matches.urls")),

@@ -30,7 +30,7 @@ class _Forms(HTMLParser):
     def handle_data(self, data):
         if self._textarea:
             self.found[-1]["fields"][self._textarea], self._textarea = [data.strip()], None
-        elif self.lasttag == "button" and data.strip():
+        elif self.found and self.lasttag == "button" and data.strip():
             self.found[-1]["buttons"].setdefault(data.strip(), self._button)
 
 

@@ -22,7 +22,7 @@ from tests.arena.access import (
     MATCH,
     ORGANISER,
     OWNER,
-    OWNER_OR_ORGANISER,
+    OWNER_OR_STAFF,
     RATINGS,
     ROLES,
     SITE,
@@ -34,6 +34,7 @@ from tests.bots import FIRST_OPTION
 
 PARTS = [import_module(f"{access.__name__}.{each.name}") for each in pkgutil.iter_modules(access.__path__)]
 TABLE = [row for part in PARTS for row in part.TABLE]
+LINKS = ("{invitation}", "{team}", "{personal}")
 SECRET_RATING = 737373737
 
 
@@ -47,8 +48,9 @@ def scene(request, worker, monkeypatch):
         leaderboard_hidden=request.param == "hidden",
     )
     mate = Person("mate")
-    for person in (people["member"], people["owner"], mate):
+    for person in (people["member"], people["owner"], people["assistant"], mate):
         person.join(league)
+    league.memberships.filter(user=people["assistant"].user).update(is_assistant=True)
     bot = worker.ready(
         people["owner"],
         "print('secret log')  # secret source\n" + FIRST_OPTION,
@@ -89,7 +91,7 @@ def scene(request, worker, monkeypatch):
         str(SECRET_RATING): audience(RATINGS, request.param),
         Match.objects.get(pk=match).seed: audience(MATCH, request.param),
         failed.seed: set(),
-        **dict.fromkeys(["secret log", "secret source", "secret_error", "secret fault"], OWNER_OR_ORGANISER),
+        **dict.fromkeys(["secret log", "secret source", "secret_error", "secret fault"], OWNER_OR_STAFF),
         "secret failure": ORGANISER,
         league.invitation: ORGANISER,
         bot.team_invitation: OWNER,
@@ -155,9 +157,7 @@ def test_each_request_is_allowed_to_exactly_those_it_is_for_and_nothing_leaks(sc
                 wrong.append(f"{template} as {role}: {'allowed' if was_allowed else 'refused'}")
             shown = {secret for secret in scene.secrets if shows(text, secret)}
             seen |= shown
-            if (
-                "{invitation}" not in template and "{team}" not in template
-            ):  # those who hold a link are let in
+            if not any(link in template for link in LINKS):  # those who hold a link are let in
                 wrong += [
                     f"{template} as {role} shows {secret}"
                     for secret in shown

@@ -72,8 +72,8 @@ def make_first_organiser(secret: str, sign_up: Callable[[], User]) -> User:
     if not (open_setup_links(secret).exists() and SetupLink.objects.all().delete()[0]):
         raise Refusal(gettext("This link has just been used."))
     user = sign_up()
-    user.is_organiser = True
-    user.save(update_fields=["is_organiser"])
+    user.is_organiser = user.is_staff = True  # whoever started the site is its operator too
+    user.save(update_fields=["is_organiser", "is_staff"])
     return user
 
 

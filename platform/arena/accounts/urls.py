@@ -13,16 +13,6 @@ _MAIL_ROUTES = [
     (r"confirm-email/(?P<key>[-:\w]+)/", allauth.confirm_email, "account_confirm_email"),
     ("password/reset/", allauth.password_reset, "account_reset_password"),
     ("password/reset/done/", allauth.password_reset_done, "account_reset_password_done"),
-    (
-        r"password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>[-\w]+)/",
-        allauth.password_reset_from_key,
-        "account_reset_password_from_key",
-    ),
-    (
-        "password/reset/key/done/",
-        allauth.password_reset_from_key_done,
-        "account_reset_password_from_key_done",
-    ),
 ]
 _sign_up = limited_by_address("sign-up", timedelta(minutes=15), allauth.signup)
 _sign_in = limited_by_address("sign-in", timedelta(minutes=5), allauth.login)
@@ -37,6 +27,17 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/password/change/", allauth.password_change, name="account_change_password"),
     path("accounts/password/set/", allauth.password_set, name="account_set_password"),
+    # With no mail, the operator makes these links.
+    re_path(
+        r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>[-\w]+)/$",
+        allauth.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+    re_path(
+        "^accounts/password/reset/key/done/$",
+        allauth.password_reset_from_key_done,
+        name="account_reset_password_from_key_done",
+    ),
     *(re_path(f"^accounts/{route}$", needs_mail(view), name=name) for route, view, name in _MAIL_ROUTES),
 ]
 if settings.SSO_NAME:  # its libraries take a while to load

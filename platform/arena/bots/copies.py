@@ -29,11 +29,14 @@ class Original(NamedTuple):
         return bool(self.own) and self.hashes == hashes
 
 
+def given_in(league: League) -> frozenset[int]:
+    """Hashes the code that the site or the league's staff gave to everyone."""
+    base_files = league.base_files.values_list("hashes", flat=True)
+    return given_hashes().union(*(unpack(bytes(hashes)) for hashes in base_files))
+
+
 def originals(league: League) -> list[Original]:
-    base = {
-        run for hashes in league.base_files.values_list("hashes", flat=True) for run in unpack(bytes(hashes))
-    }
-    given = given_hashes() | base
+    given = given_in(league)
     return [
         Original(name, hashes, hashes - given) for name, hashes in (*_house_bots(), *_reference_bots(league))
     ]

@@ -1,1 +1,1 @@
-"""What a teacher needs for grades: closing runs, their sheets, and the members' sources."""
+"""What a lecturer needs: a class list, milestones, closing runs, a gradebook and a similarity report."""

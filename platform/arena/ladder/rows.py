@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
-from arena.bots.models import Bot
+from arena.bots.models import Bot, Version
 from arena.ladder.charts import interval_bars
 from arena.ladder.models import Rating
 from arena.ladder.pairing import PROVISIONAL_GAMES
@@ -17,7 +17,7 @@ from arena.web.templatetags.parts import place
 
 _ROW = """{heading}<tr id="row-{id}">
 <td class="tight number">{rank}</td>
-<td>{emblem}<a id="bot-{id}" href="{url}">{name}</a>{benched}{gloss}
+<td>{emblem}<a id="bot-{id}" href="{url}">{name}</a>{benched}{mark}{gloss}
 <span class="phone quiet small">{owner}</span></td>
 <td class="wide quiet"><bdi class="clipped" title="{owner}">{linked_owner}</bdi></td>
 <td class="wide whole quiet">{language}</td>
@@ -30,7 +30,7 @@ _ROW = """{heading}<tr id="row-{id}">
 </tr>"""
 
 
-def leaderboard_rows(ratings: Sequence[Rating]) -> list[SafeString]:
+def leaderboard_rows(ratings: Sequence[Rating], *, is_staff: bool) -> list[SafeString]:
     benched = format_html(' <span class="bad small">{}</span>', gettext("benched"))
     provisional = format_html('<abbr title="{}">?</abbr>', gettext("Provisional"))
     first_provisional = next((rating for rating in ratings if rating.provisional), None)
@@ -47,6 +47,7 @@ def leaderboard_rows(ratings: Sequence[Rating]) -> list[SafeString]:
                 url=bot.get_absolute_url(),
                 name=bot.name,
                 benched=benched if rating.version.benched else "",
+                mark=_mark(rating.version, is_staff=is_staff),
                 gloss=format_html(' <span class="quiet small">{}</span>', bot.gloss) if bot.gloss else "",
                 owner=bot.shown_owner,
                 linked_owner=_linked_owner(bot),
@@ -62,6 +63,15 @@ def leaderboard_rows(ratings: Sequence[Rating]) -> list[SafeString]:
             )
         )
     return rows
+
+
+def _mark(version: Version, *, is_staff: bool) -> str:
+    if version.bot.is_reference:
+        return format_html(' <span class="badge quiet">{}</span>', gettext("reference"))
+    if is_staff and version.copy_of:
+        words = gettext("copy of %(bot)s") % {"bot": version.copy_of}
+        return format_html(' <span class="badge bad">{}</span>', words)
+    return ""
 
 
 def _linked_owner(bot: Bot) -> str:

@@ -41,11 +41,12 @@ def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
     league, search = visible_league(user, slug), request.GET.get("search", "")
     if not league.shows_ratings_to(user):
         return league_page(request, "ladder/hidden.html", league)
-    state = _state(league)
+    is_staff = league.is_staffed_by(user)
+    state = (*_state(league), is_staff)
     if answer := unchanged(request, state):
         return answer
     board = with_own_rows_marked(
-        drawn_once(request, state, lambda: _board(request, league, search)),
+        drawn_once(request, state, lambda: _board(request, league, search, is_staff=is_staff)),
         league.bots.owned_by(user).values_list("pk", flat=True) if user else [],
     )
     if is_poll(request):
@@ -53,14 +54,14 @@ def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
     return league_page(request, "ladder/leaderboard.html", league, search=search, board=board)
 
 
-def _board(request: HttpRequest, league: League, search: str) -> str:
+def _board(request: HttpRequest, league: League, search: str, *, is_staff: bool) -> str:
     page = page_of(request, selectors.leaderboard(league, search), 100)
     waiting = selectors.waiting_bots(league, search)
     listed = list(waiting if "waiting" in request.GET else waiting[:_WAITING_SHOWN])
     context = {
         "page": page,
         "search": search,
-        "rows": leaderboard_rows(list(page)),
+        "rows": leaderboard_rows(list(page), is_staff=is_staff),
         "unrated": listed,
         "more_unrated": waiting.count() - len(listed) if len(listed) == _WAITING_SHOWN else 0,
     }

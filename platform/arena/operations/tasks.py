@@ -5,7 +5,9 @@ import contextlib
 from django.utils import timezone
 
 from arena.celery import app
-from arena.courses.closing import advance_closing_runs
+from arena.courses.closing_runs.running import advance_closing_runs
+from arena.courses.gradebook.awards import settle_columns
+from arena.courses.milestones.grading import advance_milestones
 from arena.data_folder import locked
 from arena.jobs import broker, life_cycle
 from arena.jobs.hosts import HEARTBEAT, host_lock, live_hosts, test_languages, this_host
@@ -15,6 +17,7 @@ from arena.ladder.scheduling import wake_rested_ladders
 from arena.ladder.tasks import refit
 from arena.operations import upkeep, worker_signals  # noqa: F401 - importing them connects them
 from arena.operations.setup import add_house_bots_to_new_leagues
+from arena.privacy.league_deletion import clear_deleted_leagues
 from arena.tournaments.running.advancing import advance_tournaments
 from bots_sandbox.linux.workspace import remove_abandoned_workspaces
 
@@ -31,6 +34,9 @@ def tick() -> None:
         add_house_bots_to_new_leagues()
         advance_tournaments()
         advance_closing_runs()
+        advance_milestones()
+        settle_columns()
+        clear_deleted_leagues()
         wake_rested_ladders()
         dispatch()
         for host in live_hosts():

@@ -14,7 +14,7 @@ from arena.bots.models import Bot, Check, StoredProgram, Version
 from arena.bots.store import store_program
 from arena.bots.teams import pass_to_teammate
 from arena.bots.versions import lock_bot
-from arena.courses.models import Grade
+from arena.courses.models import Grade, Milestone, Trial
 from arena.jobs.broker import tick_soon
 from arena.jobs.models import Job
 from arena.leagues.members import pass_on_leagues_of
@@ -97,6 +97,10 @@ def _is_needed(version: Version) -> bool:
         version.participations.exclude(match__status=Job.Status.FINISHED).exists()
         or Check.objects.filter(version=version, status__in=Job.UNFINISHED).exists()
         or Grade.objects.filter(version=version, run__unqueued__gt=0).exists()
+        or Trial.objects.filter(Q(version=version) | Q(opponent=version), ended_at=None)
+        .exclude(deals=None)
+        .exists()
+        or Milestone.objects.filter(opponent=version.bot_id, graded_at=None).exists()
         or Entry.objects.filter(bot=version.bot_id, tournament__status__in=Tournament.UNFINISHED).exists()
     )
 

@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
+from django.contrib.admin.models import LogEntry
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Count, QuerySet, Sum
 
@@ -16,6 +17,7 @@ from arena.bots.access import visible_bots
 from arena.bots.models import Bot, Check, Upload, Version
 from arena.bots.sources import safe_name
 from arena.bots.store import load_program
+from arena.courses.models import Award, Result, Student, Trial
 from arena.ladder.models import PastRating
 from arena.leagues.access import visible_leagues
 from arena.leagues.models import Notice, StaffAct
@@ -54,6 +56,11 @@ FIELDS = {
     "ladder.pastrating": "bot_id version_id at elo low high games",
     "tournaments.entry": "tournament_id bot_id state pinned_id extended_to version_id rank",
     "tournaments.event": "tournament_id at",
+    "courses.student": "league_id student_id given_name family_name email group login canvas_id",
+    "courses.result": "milestone_id pinned_id extended_to status earned days_late override override_reason",
+    "courses.trial": "milestone_id version_id created_at played wins",
+    "courses.award": "column_id place points",
+    "admin.logentry": "action_time change_message",
     "workbench.versiontest": f"league_id new_id old_id elo0 elo1 max_games outcome seconds {_JOB}",
     "replays.review": f"match_id game {_JOB}",
     "pages.visit": "seen_at earlier_at",
@@ -80,6 +87,11 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
         "leagues.notice.user": Notice.objects.filter(user=user, league__in=leagues),
         "leagues.staffact.by": StaffAct.objects.filter(by=user, league__in=leagues),
         "leagues.staffact.about": StaffAct.objects.filter(about=user, league__in=leagues),
+        "courses.student.user": Student.objects.filter(user=user),
+        "courses.result.user": Result.objects.filter(user=user, milestone__league__in=leagues),
+        "courses.trial.practised_by": Trial.objects.filter(practised_by=user, version__bot__in=bots),
+        "courses.award.user": Award.objects.filter(user=user, column__league__in=leagues),
+        "admin.logentry.user": LogEntry.objects.filter(user=user),
         "workbench.versiontest.requested_by": VersionTest.objects.filter(
             requested_by=user, new__bot__in=bots
         ),

@@ -1,6 +1,6 @@
 """A league's tournaments as an iCalendar feed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 
 import icalendar
@@ -17,7 +17,7 @@ _PAST = timedelta(days=366)
 _USUAL_LENGTH = timedelta(hours=1)
 
 
-def feed(league: League, absolute: Callable[[str], str]) -> bytes:
+def feed(league: League, absolute: Callable[[str], str], other_events: Iterable[icalendar.Event]) -> bytes:
     """Writes the feed, with each series as far as it is scheduled. `absolute` makes a path a URL."""
     calendar, now = icalendar.Calendar(), timezone.now()
     calendar.add("prodid", "-//Tablic Arena//Tournaments//EN")
@@ -40,6 +40,8 @@ def feed(league: League, absolute: Callable[[str], str]) -> bytes:
         event.add("description", f"{tournament.get_format_display()}. {closing}\n{link}")
         event.add("url", link)
         event.add("status", "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED")
+        calendar.add_component(event)
+    for event in other_events:
         calendar.add_component(event)
     return bytes(calendar.to_ical())
 

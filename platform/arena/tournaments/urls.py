@@ -5,7 +5,6 @@ from arena.tournaments.views import buttons, editing, lists, pages
 urlpatterns = [
     path("tournaments/", lists.every_league, name="tournaments"),
     path("leagues/<slug:slug>/tournaments/", lists.one_league, name="league-tournaments"),
-    path("leagues/<slug:slug>/tournaments.ics", lists.feed, name="tournament-calendar"),
     path("leagues/<slug:slug>/tournaments/new/", editing.create, name="new-tournament"),
     path("tournaments/notices/dismiss/", buttons.dismiss_notices, name="dismiss-notices"),
     path("tournaments/<id:tournament_id>/", pages.overview, name="tournament"),

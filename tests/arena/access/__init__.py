@@ -4,10 +4,12 @@ A row is a request, what it shows or changes, and who may make it in a league th
 `add_to_scene(stage)`, if it has one, makes what its rows need, and adds to `stage.names` and `stage.secrets`.
 """
 
-ROLES = ("visitor", "member", "owner", "organiser", "other organiser")
+ROLES = ("visitor", "member", "owner", "assistant", "organiser", "other organiser")
 ANYONE, SIGNED_IN = set(ROLES), set(ROLES[1:])
 OWNER, ORGANISER = {"owner"}, {"organiser"}
 OWNER_OR_ORGANISER, ANY_ORGANISER = OWNER | ORGANISER, {"organiser", "other organiser"}
+STAFF = {"assistant", "organiser"}
+OWNER_OR_STAFF = OWNER | STAFF
 SITE, LEAGUE, MATCH, RATINGS = "site", "league", "match", "ratings"
 
 
@@ -15,7 +17,5 @@ def audience(kind, setting):
     if kind == SITE:
         return ANYONE
     if setting == "private":
-        return {"member", "owner", "organiser"}
-    return (
-        {MATCH: OWNER_OR_ORGANISER, RATINGS: ORGANISER}.get(kind, ANYONE) if setting == "hidden" else ANYONE
-    )
+        return {"member", "owner", *STAFF}
+    return {MATCH: OWNER_OR_STAFF, RATINGS: STAFF}.get(kind, ANYONE) if setting == "hidden" else ANYONE

@@ -5,10 +5,11 @@ from tests.arena.access import (
     MATCH,
     ORGANISER,
     OWNER,
-    OWNER_OR_ORGANISER,
+    OWNER_OR_STAFF,
     RATINGS,
     SIGNED_IN,
     SITE,
+    STAFF,
 )
 
 TABLE = [
@@ -99,7 +100,7 @@ TABLE = [
         )
     ),
     *(
-        (f"GET {path}", LEAGUE, OWNER_OR_ORGANISER)
+        (f"GET {path}", LEAGUE, OWNER_OR_STAFF)
         for path in (
             "/bots/{bot}/versions/1/source/",
             "/api/v1/bots/{bot}/versions/1/source/",
@@ -112,21 +113,26 @@ TABLE = [
         for request in (
             "GET /leagues/{slug}/settings/",
             "POST /leagues/{slug}/switch/ uploads_frozen=yes",
-            "GET /leagues/{slug}/manage/",
             "POST /leagues/{slug}/members/{membership}/ organiser=yes",
-            "GET /leagues/{slug}/likeness/",
-            "GET /leagues/{slug}/closing-runs/{run}/",
             "POST /bots/{bot}/disqualify/ disqualified=yes",
             "POST /matches/{failed}/retry/",
             "POST /api/v1/matches/{failed}/retry/",
             "PATCH /api/v1/bots/{bot}/ disqualified=true",
             "PATCH /api/v1/leagues/{slug}/ leaderboard_hidden=false",
             "POST /api/v1/leagues/{slug}/invitation/",
+            "PATCH /api/v1/leagues/{slug}/members/{membership}/ is_organiser=true",
+            "DELETE /api/v1/leagues/{slug}/members/{membership}/",
+        )
+    ),
+    *(
+        (request, LEAGUE, STAFF)
+        for request in (
+            "GET /leagues/{slug}/manage/",
+            "GET /leagues/{slug}/likeness/",
+            "GET /leagues/{slug}/closing-runs/{run}/",
             "GET /api/v1/leagues/{slug}/sources/",
             "GET /api/v1/leagues/{slug}/likeness/",
             "GET /api/v1/leagues/{slug}/members/",
-            "PATCH /api/v1/leagues/{slug}/members/{membership}/ is_organiser=true",
-            "DELETE /api/v1/leagues/{slug}/members/{membership}/",
             "GET /api/v1/leagues/{slug}/closing-runs/",
             "GET /api/v1/leagues/{slug}/closing-runs/{run}/",
             "GET /api/v1/leagues/{slug}/closing-runs/{run}/csv/",

@@ -1,5 +1,14 @@
 from arena.matches.models import Match
-from tests.arena.access import ANYONE, LEAGUE, ORGANISER, OWNER, OWNER_OR_ORGANISER, SIGNED_IN, SITE
+from tests.arena.access import (
+    ANYONE,
+    LEAGUE,
+    ORGANISER,
+    OWNER,
+    OWNER_OR_ORGANISER,
+    OWNER_OR_STAFF,
+    SIGNED_IN,
+    SITE,
+)
 from tests.arena.tournaments.cups import Cup, later
 
 API, ACT = "/api/v1/tournaments", "POST /tournaments/{%s}/act/ act="
@@ -94,5 +103,5 @@ def add_to_scene(stage):
     }
     stage.secrets |= {
         Match.objects.get(pk=played.pk).seed: ORGANISER,
-        stage.bot.active_version.uploads.get().sha256: OWNER_OR_ORGANISER,
+        stage.bot.active_version.uploads.get().sha256: OWNER_OR_STAFF,
     }

@@ -1,10 +1,10 @@
 from arena.play.models import HumanGame
-from tests.arena.access import ANYONE, LEAGUE, MATCH, OWNER, OWNER_OR_ORGANISER, SIGNED_IN, SITE
+from tests.arena.access import ANYONE, LEAGUE, MATCH, OWNER, OWNER_OR_STAFF, SIGNED_IN, SITE
 
 TABLE = [
     ("GET /matches/{match}/replay/", MATCH, ANYONE),
     ("GET /matches/{match}/replay/1/", MATCH, ANYONE),
-    ("GET /matches/{match}/replay/1/requests/", MATCH, OWNER_OR_ORGANISER),
+    ("GET /matches/{match}/replay/1/requests/", MATCH, OWNER_OR_STAFF),
     ("GET /matches/{match}/replay/1/review/", MATCH, ANYONE),
     ("POST /matches/{match}/replay/1/review/", MATCH, SIGNED_IN),
     ("GET /matches/{failed}/replay/", MATCH, set()),

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from statistics import fmean
 from typing import NamedTuple
@@ -45,22 +45,37 @@ class Suggestion(NamedTuple):
 
 def estimate(tournament: Tournament, bots: Sequence[Bot], size: int) -> Estimate:
     """Estimates the duration, without gaps between rounds. The tournament need not be saved."""
-    seating = tournament.league.seating
-    decisions = _rounds_a_game(tournament) * _MOVES_A_ROUND / seating.players
-    whole_clock = decisions * tournament.move_ms + tournament.bank_ms
-    speeds = Statistics.objects.filter(version__active_in__in=bots, decisions__gt=0)
-    used = [min(each.ms_a_decision * decisions, whole_clock) for each in speeds]
+    whole_clock, used = _ms_a_game(tournament, bots)
     slots = sum(host.slots for host in live_hosts()) or 1
     waves = _waves(tournament.plan_for(size))
 
     def duration(ms_a_game: float) -> timedelta:
-        a_match = (
-            tournament.deals * len(seating.legs()) * seating.players * (ms_a_game / 1000 + _SECONDS_A_SEAT)
-        )
+        a_match = tournament.deals * len(tournament.league.seating.legs()) * _seconds(tournament, ms_a_game)
         return timedelta(seconds=a_match * sum(math.ceil(matches / slots) for matches in waves))
 
     likely = duration(fmean(used or [whole_clock]))
     return Estimate(size, sum(waves), slots, len(used), likely, duration(whole_clock))
+
+
+def seconds_a_game(tournament: Tournament, bots: Iterable[Bot]) -> float:
+    """Estimates one game among bots like these."""
+    whole_clock, used = _ms_a_game(tournament, bots)
+    return _seconds(tournament, fmean(used or [whole_clock]))
+
+
+def _ms_a_game(tournament: Tournament, bots: Iterable[Bot]) -> tuple[float, list[float]]:
+    """Gives a seat's whole clock, and what each bot whose speed is known would use of it."""
+    decisions = _rounds_a_game(tournament) * _MOVES_A_ROUND / tournament.league.seating.players
+    whole_clock = decisions * tournament.move_ms + tournament.bank_ms
+    speeds = Statistics.objects.filter(version__active_in__in=bots, decisions__gt=0)
+    return whole_clock, [
+        min(cpu_ms / count * decisions, whole_clock)
+        for cpu_ms, count in speeds.values_list("cpu_ms", "decisions")
+    ]
+
+
+def _seconds(tournament: Tournament, ms_a_game: float) -> float:
+    return tournament.league.seating.players * (ms_a_game / 1000 + _SECONDS_A_SEAT)
 
 
 def suggestions(tournament: Tournament, bots: Sequence[Bot], size: int, limit: timedelta) -> list[Suggestion]:

@@ -16,7 +16,7 @@ _STEPS: dict[str, relativedelta] = {
     Tournament.Repeat.WEEKLY: relativedelta(weeks=1),
     Tournament.Repeat.MONTHLY: relativedelta(months=1),
 }
-_INHERITED = (
+INHERITED = (
     *("league", "name", "format", "cycles", "rounds", "playoff", "third_place", "deals", "target", "move_ms"),
     *("bank_ms", "rated", "hidden", "zone", "round_gap", "repeat", "series_times"),
     *("entry", "entries_each", "top", "house_bots"),
@@ -41,7 +41,7 @@ def schedule_next(tournament: Tournament) -> None:
     local = next(each for each in dates if nearest_instant(each, zone) > after)
     start, deadline, *rounds = (nearest_instant(each + (local - first), zone) for each in first_times)
     following = Tournament.objects.create(
-        **{name: getattr(tournament, name) for name in _INHERITED},
+        **{name: getattr(tournament, name) for name in INHERITED},
         starts_at=start,
         deadline=min(deadline, start),
         round_times=[each.isoformat() for each in rounds],

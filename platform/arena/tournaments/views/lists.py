@@ -47,9 +47,3 @@ def _lists(request: HttpRequest, tournaments: QuerySet[Tournament]) -> dict[str,
         "coming": unfinished.filter(status=Tournament.Status.SCHEDULED),
         "page": page_of(request, past.prefetch_related(winners), 20),
     }
-
-
-def feed(request: HttpRequest, slug: str) -> HttpResponse:
-    league = visible_league(calendar.key_holder(request.GET.get("key", ""), slug) or viewer(request), slug)
-    content = calendar.feed(league, request.build_absolute_uri)
-    return HttpResponse(content, content_type="text/calendar; charset=utf-8")

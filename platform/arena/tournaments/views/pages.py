@@ -45,6 +45,7 @@ def _page(request: HttpRequest, name: str, results: Results, **context: object) 
         "results": results,
         "peek": "?peek=1" if results.peeking else "",
         "organising": organising,
+        "is_staff": tournament.league.is_staffed_by(user),
         "can_reveal": organising and tournament.hidden and is_round_over(tournament, next_round),
         "next_round": next_round,
         "changes": tournament.status in Tournament.UNFINISHED or tournament.hidden,

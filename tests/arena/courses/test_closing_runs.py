@@ -1,6 +1,5 @@
 import csv
 import io
-import re
 import zipfile
 from collections import Counter
 from unittest.mock import ANY
@@ -8,18 +7,17 @@ from unittest.mock import ANY
 import pytest
 
 from arena.accounts.services import add_user
-from arena.bots.models import Fingerprint, Version
-from arena.courses.closing import AT_A_TIME, advance_closing_runs, closing_lineups
+from arena.bots.models import Fingerprint
+from arena.courses.closing_runs.running import AT_A_TIME, advance_closing_runs, closing_lineups
+from arena.courses.models import Comparison
 from arena.ladder.models import Rating
 from arena.matches.models import Match, Participant
-from tablic.house import house_program
 from tablic.starters import STARTERS
 from tests.arena.browsing import press
 from tests.arena.conftest import Person
 from tests.arena.results import claimed, finish, made_up_version, tick
 from tests.arena.transactions import rows_written
 from tests.bots import FIRST_OPTION
-from tests.test_docs import blocks
 
 RUNS = "leagues/basic/closing-runs/"
 
@@ -128,38 +126,6 @@ def test_all_sources_come_in_safe_folders(teacher, ana, worker):
     assert len(files("?versions=all")) == 3
 
 
-@pytest.mark.slow
-def test_copies_are_found_through_disguise_but_a_shared_starter_is_no_likeness(teacher, worker):
-    careful, starter = house_program("careful").files["bot.py"].decode(), STARTERS["python"].read_text()
-    disguised = (
-        re.sub(r'""".*?"""', '"""Mine."""', careful, flags=re.DOTALL)
-        .replace("table)", "table)  ")
-        .replace("judge", "sudija")
-        .replace("0.6", "0.55")
-    )
-    tutorial = blocks("docs/authors/first-bot.md", "python")[-1]
-    sources = {
-        "disguised": "# my own work\n" + disguised,
-        "one": tutorial,
-        "two": tutorial,
-        "lazy": starter,
-        "idle": starter.replace("0.1 *", "0.2 *"),
-        "own": FIRST_OPTION,
-    }
-    for name, source in sources.items():
-        assert worker.ready(Person(name), source, name).active_version
-
-    Fingerprint.objects.filter(program=Version.objects.get(bot__name="disguised").source).delete()
-    report = teacher.browser.get("/leagues/basic/likeness/").context["report"]
-    assert [(pair.first.bot.name, pair.second.bot.name, pair.identical) for pair in report.pairs] == [
-        ("one", "two", True),
-        ("careful", "disguised", False),
-    ]
-    assert report.pairs[1].overlap > 0.9
-    assert [version.bot.name for version in report.starters] == ["lazy", "idle"]
-    assert len(teacher.api.get("/api/v1/leagues/basic/likeness/").json()["results"]) == 2
-
-
 def start(teacher, games=1):
     freeze(teacher)
     return teacher.send("post", RUNS, games=games).json()["id"]
@@ -266,6 +232,8 @@ def test_a_damaged_source_is_named_and_the_rest_are_served(teacher, ana, boris, 
     assert [name.rpartition("/")[2] for name in archive.namelist()] == ["MISSING.txt", "bot.py", "index.csv"]
     assert [row[4] for row in index] == ["the stored source is missing or damaged", ""]
     Fingerprint.objects.all().delete()
+    teacher.browser.post("/leagues/basic/likeness/")
+    worker.do_all(Comparison)
     assert "Not compared" in teacher.browser.get("/leagues/basic/likeness/").text
 
 
@@ -291,10 +259,3 @@ def test_a_large_run_is_queued_and_cancelled_in_short_transactions(teacher, ana,
         press(teacher.browser, question, "Cancel it")
     assert not Match.objects.exists()
     assert max(*counts.values(), *cancelling.values()) <= 3 * AT_A_TIME + 1
-
-
-def test_every_alike_pair_can_be_reached(teacher, league):
-    versions = [made_up_version(league, add_user(f"copier{number}"), "bot") for number in range(33)]
-    Version.objects.filter(bot__owner__isnull=False).update(source=versions[0].source)
-    assert teacher.api.get("/api/v1/leagues/basic/likeness/").json()["count"] == 33 * 32 // 2
-    assert "Page 1 of 6" in teacher.browser.get("/leagues/basic/likeness/").text

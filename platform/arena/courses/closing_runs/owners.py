@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef
 
 from arena.bots.models import Bot, Version
 from arena.courses.models import Grade
-from arena.leagues.members import members
+from arena.leagues.members import players
 from arena.leagues.models import League
 
 
@@ -26,7 +26,7 @@ def owners_and_bots(league: League) -> list[Grade]:
         for person in (bot.owner, *bot.teammates.all())
     ]
     owners = {row.member_id for row in rows}
-    others = [each.user for each in members(league).filter(is_organiser=False) if each.user_id not in owners]
+    others = [each.user for each in players(league) if each.user_id not in owners]
     return rows + [Grade(member=person, note=Grade.Note.NO_BOT) for person in others]
 
 
@@ -40,9 +40,10 @@ def _why_not_playing(bot: Bot, *, is_being_checked: bool) -> str:
 
 def rows_to_grade(league: League) -> list[Grade]:
     """Gives the rows of bots that can play, and for each other member one row that says why none can."""
-    rows = owners_and_bots(league)
-    players = set(league.memberships.filter(is_organiser=False).values_list("user", flat=True))
-    without_a_bot = players - {row.member_id for row in rows if not row.note}
+    rows = [row for row in owners_and_bots(league) if not (row.bot and row.bot.is_reference)]
+    without_a_bot = set(players(league).values_list("user", flat=True)) - {
+        row.member_id for row in rows if not row.note
+    }
     causes = defaultdict(list)
     for row in rows:
         if row.member_id in without_a_bot:

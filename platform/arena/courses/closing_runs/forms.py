@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from arena.courses.closing import DEFAULT_GAMES, MOST_GAMES
+from arena.courses.closing_runs.running import DEFAULT_GAMES, MOST_GAMES
 
 
 class ClosingRunForm(forms.Form):

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.bots.teams import next_owner, pass_to_teammate
+from arena.courses.roster.linking import unlink
 from arena.jobs.broker import tick_soon
 from arena.leagues.members import end_membership
 from arena.leagues.models import Membership, new_invitation
@@ -19,6 +20,7 @@ def remove_member(organiser: User, membership: Membership) -> None:
     """Passes their teams' bots to teammates, and retires and withdraws the rest. No upload is deleted."""
     league, user = membership.league, membership.user
     end_membership(organiser, membership)
+    unlink(league.roster.filter(user=user))
     alone = list(_own_bots(membership).filter(teammates=None))
     withdraw_removed_members_bots(organiser, alone)
     Bot.objects.filter(pk__in=[bot.pk for bot in alone]).update(retired=True)

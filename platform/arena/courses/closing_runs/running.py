@@ -10,16 +10,20 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from arena.accounts.models import User
 from arena.bots.models import Version
-from arena.courses.grades import settle_if_ended
+from arena.courses.closing_runs.grades import settle_if_ended
+from arena.courses.closing_runs.owners import rows_to_grade
 from arena.courses.models import ClosingRun, Grade
-from arena.courses.owners import rows_to_grade
 from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import live_hosts
+from arena.leagues.access import require_open
 from arena.leagues.models import League
+from arena.leagues.staff_log import log_act
 from arena.matches.models import Batch, Match
 from arena.matches.playable import playable_on
 from arena.matches.queueing import queue_matches
+from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 
 Entrant = TypeVar("Entrant")
@@ -31,7 +35,7 @@ AT_A_TIME = 250
 _MOST_PEERS = 20
 
 
-def start_closing_run(league: League, games: int) -> ClosingRun:
+def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
     """Has every competing bot play so many games against each house bot, rounded up to whole matches."""
     _require_ready(league)
     rows, seating = rows_to_grade(league), league.seating
@@ -62,12 +66,14 @@ def start_closing_run(league: League, games: int) -> ClosingRun:
         for row in rows:
             row.run = run
         Grade.objects.bulk_create(rows)
+        log_act(league, by, phrase("Started closing run %(number)s.", number=run.pk))
     advance_closing_run(run)
     dispatch_soon()
     return run
 
 
 def _require_ready(league: League) -> None:
+    require_open(league)
     if not league.uploads_frozen:
         raise Refusal(_("Freeze uploads first, so that the versions stay as they are."))
     if Version.objects.filter(bot__league=league, status=Version.Status.CHECKING).exists():
@@ -135,9 +141,10 @@ def _delete_some(waiting: Q) -> bool:
     return bool(chosen)
 
 
-def cancel_closing_run(run: ClosingRun) -> None:
+def cancel_closing_run(by: User, run: ClosingRun) -> None:
     """Drops the matches that have not begun. Those that are being played still finish."""
     if run.unqueued or Match.objects.filter(batch=run.pk, status=Match.Status.QUEUED).exists():
         run.cancelled, run.unqueued = True, 0
         run.save(update_fields=["cancelled", "unqueued"])
+        log_act(run.league, by, phrase("Cancelled closing run %(number)s.", number=run.pk))
         advance_closing_run(run)

@@ -1,0 +1,1 @@
+"""Closing runs: the frozen versions of a league, played for a final sheet."""

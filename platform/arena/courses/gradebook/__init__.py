@@ -1,0 +1,1 @@
+"""The gradebook: every student's points, and its exports."""

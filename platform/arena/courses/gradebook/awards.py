@@ -1,0 +1,147 @@
+"""Points for a tournament or a closing run. They are stored once, and change only when staff count again."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arena.accounts.models import User
+from arena.bots.models import Bot
+from arena.courses.models import Award, Column
+from arena.leagues.access import require_open, require_organiser
+from arena.leagues.members import players
+from arena.leagues.models import League
+from arena.leagues.notices import notify
+from arena.leagues.staff_log import log_act
+from arena.tournaments.models import Tournament
+from arena.translation.phrases import phrase
+from arena.web.refusal import Refusal, TooMany
+from arena.web.text import tidy_name
+
+MOST_COLUMNS = 50
+
+
+class _Placed(NamedTuple):
+    order: float
+    """The lower the better. Equals share a place."""
+    owners: set[int]
+    house_bots_beaten: int = 0
+
+
+@transaction.atomic
+def add_column(by: User, league: League, given: Mapping[str, Any]) -> Column:
+    require_organiser(by, league)
+    require_open(league)
+    if league.gradebook_columns.count() >= MOST_COLUMNS:
+        raise TooMany(_("A gradebook can have %(most)s such columns at most.") % {"most": MOST_COLUMNS})
+    column = Column(league=league, **given)
+    column.name = tidy_name(column.name, 80)
+    if bool(column.tournament) == bool(column.closing_run):
+        raise Refusal(_("Choose either a tournament or a closing run."))
+    if (
+        league.gradebook_columns.filter(name=column.name).exists()
+        or league.milestones.filter(name=column.name).exists()
+    ):
+        raise Refusal(_("The gradebook has a column of that name already."), "name")
+    column.save()
+    League.objects.filter(pk=league.pk).update(is_course=True)
+    log_act(league, by, phrase("Added %(name)s to the gradebook.", name=column.name))
+    settle_columns()
+    return column
+
+
+@transaction.atomic
+def remove_column(by: User, column: Column) -> None:
+    require_organiser(by, column.league)
+    require_open(column.league)
+    log_act(column.league, by, phrase("Removed %(name)s from the gradebook.", name=column.name))
+    path, graded = reverse("course", args=[column.league.slug]), column.awards.values_list("user", flat=True)
+    notify(column.league, graded, phrase("It was deleted, with its points."), title=column.name, path=path)
+    column.delete()
+
+
+def settle_columns() -> None:
+    """Stores the points of each column whose result has become final and public."""
+    # Ranks are stored only once the result is public.
+    is_ranked = Q(tournament__in=Tournament.objects.filter(entries__rank=1, needs_publishing=False))
+    has_run = Q(closing_run__settled_at__isnull=False, closing_run__cancelled=False)
+    for column in Column.objects.filter(is_ranked | has_run, settled_at=None):
+        awards = _awards(column)
+        with transaction.atomic():
+            if Column.objects.filter(pk=column.pk, settled_at=None).update(settled_at=timezone.now()):
+                Award.objects.bulk_create(awards)
+
+
+@transaction.atomic
+def count_again(by: User, column: Column) -> int:
+    """Follows what has changed since, such as a disqualification. Returns the number of changed grades."""
+    column = Column.objects.select_for_update().get(pk=column.pk)
+    league = column.league
+    require_open(league)
+    if not column.settled_at:
+        raise Refusal(_("Its result is not final yet."))
+    before, awards = dict(column.awards.values_list("user", "points")), _awards(column)
+    after = {each.user_id: each.points for each in awards}
+    column.awards.all().delete()
+    Award.objects.bulk_create(awards)
+    changed = [pk for pk in before.keys() | after.keys() if before.get(pk, 0) != after.get(pk, 0)]
+    for user in User.objects.filter(pk__in=changed):
+        change = phrase(
+            "The points for %(name)s went from %(before)s to %(after)s.",
+            name=column.name,
+            before=format(before.get(user.pk, 0), "g"),
+            after=format(after.get(user.pk, 0), "g"),
+        )
+        log_act(league, by, change, about=user)
+        notify(league, [user.pk], change, title=column.name, path=reverse("course", args=[league.slug]))
+    return len(changed)
+
+
+def _awards(column: Column) -> list[Award]:
+    """Places the students' bots among themselves. A student with several gets the best one's points."""
+    students = set(players(column.league).values_list("user", flat=True))
+    field = [
+        each
+        for each in (_entries(column) if column.tournament else _grades(column))
+        if each.owners & students
+    ]
+    orders, best = sorted(each.order for each in field), dict[int, Award]()
+    for bot in field:
+        ahead = bisect_left(orders, bot.order)
+        points = column.by_place[ahead] if ahead < len(column.by_place) else column.for_playing
+        points = round(points + bot.house_bots_beaten * column.per_house_bot, 2)
+        for user in bot.owners & students:
+            if user not in best or (points, -ahead) > (best[user].points, 1 - best[user].place):
+                best[user] = Award(column=column, user_id=user, place=ahead + 1, points=points)
+    return list(best.values())
+
+
+def _entries(column: Column) -> list[_Placed]:
+    assert column.tournament
+    entries = column.tournament.entries.filter(
+        rank__isnull=False, bot__is_reference=False, bot__disqualified=False
+    )
+    teammates = defaultdict(set)
+    for bot, user in Bot.teammates.through.objects.filter(bot__league=column.league).values_list(
+        "bot", "user"
+    ):
+        teammates[bot].add(user)
+    rows = entries.values_list("rank", "bot", "owner_at_start")
+    return [_Placed(rank or 0, {owner} | teammates[bot]) for rank, bot, owner in rows]
+
+
+def _grades(column: Column) -> list[_Placed]:
+    assert column.closing_run
+    by_bot: dict[int | None, _Placed] = {}
+    for grade in column.closing_run.grades.filter(
+        elo__isnull=False, bot__is_reference=False, bot__disqualified=False
+    ):
+        placed = _Placed(-(grade.elo or 0), set(), len(grade.beaten))
+        by_bot.setdefault(grade.bot_id, placed).owners.add(grade.member_id)
+    return list(by_bot.values())

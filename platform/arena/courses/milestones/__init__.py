@@ -1,0 +1,1 @@
+"""Milestones: beat an opponent by a deadline, for points."""

@@ -1,0 +1,126 @@
+"""What staff do to a milestone's results: extensions, overrides, grading again, and releasing the deals."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Max, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arena.accounts.models import User
+from arena.courses.milestones import submissions, trials
+from arena.courses.milestones.grading import tell
+from arena.courses.milestones.locking import lock_for_change
+from arena.courses.models import Milestone, Result
+from arena.courses.models.milestones import DAY
+from arena.jobs.broker import tick_soon
+from arena.leagues.access import require_organiser
+from arena.leagues.members import players
+from arena.leagues.staff_log import log_act
+from arena.tournaments.times import instant
+from arena.translation.phrases import moment, phrase
+from arena.web.refusal import Refusal
+
+
+def team_of(milestone: Milestone, student: User) -> list[User]:
+    """Lists the student, and the students who own a bot with them."""
+    bots = submissions.bots_of(Result(milestone=milestone, user=student))
+    owners = Q(user=student) | Q(user__in=bots.values("owner")) | Q(user__in=bots.values("teammates"))
+    return [each.user for each in players(milestone.league).filter(owners)]
+
+
+@transaction.atomic
+def extend(
+    by: User, milestone: Milestone, student: User, until: datetime | None, *, team: bool, reason: str
+) -> None:
+    """Gives a student or their team a later deadline, which may have passed already. None takes it back."""
+    milestone = lock_for_change(milestone)
+    until = until and instant(until, milestone.zone, "until")
+    if until and until <= milestone.due_at:
+        raise Refusal(_("An extension must end after the milestone's own deadline."), "until")
+    for person in team_of(milestone, student) if team else [student]:
+        result = submissions.result_for(milestone, person.pk)
+        if result.extended_to == until:
+            continue
+        before, result.extended_to = result.deadline, until
+        result.save(update_fields=["extended_to"])
+        Milestone.objects.filter(pk=milestone.pk).update(edits=milestone.edits + 1)
+        reopen(milestone, milestone.results.filter(pk=result.pk), with_more_time=result.deadline > before)
+        line = phrase(
+            "Set their deadline for %(name)s to %(time)s.", name=milestone.name, time=result.deadline
+        )
+        log_act(milestone.league, by, line, about=person, reason=reason)
+        tell(result, phrase("Your deadline is now %(time)s.", time=result.deadline))
+
+
+@transaction.atomic
+def override(by: User, milestone: Milestone, student: User, points: float | None, reason: str) -> None:
+    """Gives a student these points, whatever the games say. None goes back to what the games say."""
+    milestone = lock_for_change(milestone)
+    result = submissions.result_for(milestone, student.pk)
+    if points is None:
+        if result.override is None:
+            return
+        line = phrase("Took back the override for %(name)s.", name=milestone.name)
+        Milestone.objects.filter(pk=milestone.pk).update(graded_at=None)
+    else:
+        points = round(points, 2)
+        line = phrase(
+            "Set the points for %(name)s to %(points)s.", name=milestone.name, points=format(points, "g")
+        )
+    result.override, result.override_reason = points, "" if points is None else reason
+    result.save(update_fields=["override", "override_reason"])
+    log_act(milestone.league, by, line, about=student, reason=reason)
+    tell(result, line)
+
+
+@transaction.atomic
+def grade_again(by: User, milestone: Milestone, student: User, reason: str) -> None:
+    """Takes in what has changed since, such as a disqualification. No game is played twice."""
+    milestone = lock_for_change(milestone)
+    result = submissions.result_for(milestone, student.pk)
+    reopen(milestone, milestone.results.filter(pk=result.pk), with_more_time=False)
+    log_act(
+        milestone.league,
+        by,
+        phrase("Had %(name)s graded again.", name=milestone.name),
+        about=student,
+        reason=reason,
+    )
+
+
+def reopen(milestone: Milestone, results: QuerySet[Result], *, with_more_time: bool) -> None:
+    """Makes these results pending again. Their earlier attempts still count. The caller holds the lock."""
+    if with_more_time and milestone.current_deals.released_at:
+        milestone.secret_deals.create()
+    results.update(status=Result.Status.PENDING, examined_until=None, wake_at=timezone.now())
+    Milestone.objects.filter(pk=milestone.pk).update(graded_at=None)
+    tick_soon()
+
+
+def why_not_releasable(milestone: Milestone) -> str:
+    """Says what the release of the deals waits for. Empty if nothing."""
+    last = milestone.results.aggregate(last=Max("extended_to"))["last"] or milestone.due_at
+    end = max(last, milestone.due_at) + milestone.late_days * DAY
+    if end > timezone.now():
+        return _("The deals can be released after %(time)s, when the last upload is in.") % {
+            "time": moment(end)
+        }
+    if (
+        not milestone.has_begun
+        or milestone.results.filter(status=Result.Status.PENDING, override=None).exists()
+    ):
+        return _("The deals can be released once everyone is graded.")
+    return ""
+
+
+@transaction.atomic
+def release(by: User, milestone: Milestone) -> None:
+    """Publishes the seed, and lets each student see their own matches and logs."""
+    require_organiser(by, milestone.league)
+    milestone = lock_for_change(milestone)
+    if reason := why_not_releasable(milestone):
+        raise Refusal(reason)
+    if milestone.secret_deals.filter(released_at=None).update(released_at=timezone.now()):
+        trials.matches_of(milestone.trials.all()).filter(hidden=True).update(hidden=False)
+        log_act(milestone.league, by, phrase("Released the deals of %(name)s.", name=milestone.name))

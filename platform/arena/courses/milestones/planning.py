@@ -1,0 +1,164 @@
+"""Making, changing and deleting a milestone. The form and the API both come here."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from arena.accounts.models import User
+from arena.bots.models import Bot
+from arena.bots.standing import set_reference
+from arena.courses.milestones import grading, trials
+from arena.courses.milestones.adjusting import reopen
+from arena.courses.milestones.locking import lock_for_change
+from arena.courses.models import Milestone, Result
+from arena.jobs.broker import tick_soon
+from arena.leagues.access import require_open, require_organiser
+from arena.leagues.members import players
+from arena.leagues.models import League, Notice
+from arena.leagues.notices import notify
+from arena.leagues.staff_log import log_act
+from arena.matches.models import Match
+from arena.tournaments.times import instant
+from arena.translation.phrases import phrase
+from arena.web.refusal import Refusal, TooMany
+from arena.web.text import tidy_name
+from arena.web.zones import zone_names
+
+MOST_MILESTONES, MOST_GAMES, MOST_POINTS, MOST_LATE_DAYS, MOST_PRACTICES = 50, 2000, 10_000, 30, 100
+DEFAULT_GAMES = 200
+_TASK = ("opponent", "games", "win_share")
+_TERMS = ("name", *_TASK, "points", "zone", "due_at", "late_days", "late_penalty", "practices_a_day")
+
+
+def possible_opponents(league: League) -> QuerySet[Bot]:
+    """Gives the house bots and the reference bots that can play. A retired reference still can."""
+    ready = league.bots.filter(active_version__isnull=False, disqualified=False)
+    return ready.filter(owner=None, retired=False) | ready.filter(is_reference=True)
+
+
+def whole_deals(league: League, games: int) -> int:
+    """Rounds a number of games up, so that every deal is played from every seat."""
+    legs = len(league.seating.legs())
+    return math.ceil(games / legs) * legs
+
+
+@transaction.atomic
+def create_milestone(by: User, league: League, given: Mapping[str, Any]) -> Milestone:
+    require_organiser(by, league)
+    require_open(league)
+    if league.milestones.count() >= MOST_MILESTONES:
+        raise TooMany(_("A league can have %(most)s milestones at most.") % {"most": MOST_MILESTONES})
+    milestone = Milestone(league=league)
+    _store(by, milestone, given)
+    milestone.secret_deals.create()
+    League.objects.filter(pk=league.pk).update(is_course=True)
+    log_act(
+        league,
+        by,
+        phrase("Set the milestone %(name)s, due %(time)s.", name=milestone.name, time=milestone.due_at),
+    )
+    return milestone
+
+
+@transaction.atomic
+def edit_milestone(by: User, milestone: Milestone, given: Mapping[str, Any]) -> None:
+    """Changes it. More time reopens the results that it could improve, and new points are given at once."""
+    require_organiser(by, milestone.league)
+    milestone = lock_for_change(milestone)
+    before = {name: getattr(milestone, name) for name in _TERMS}
+    milestone.edits += 1
+    _store(by, milestone, given)
+    if not (changed := [name for name in _TERMS if before[name] != getattr(milestone, name)]):
+        return
+    if milestone.has_begun:
+        _require_no_harder(milestone, before)
+    listed = ", ".join(f"{name} = {getattr(milestone, name)}" for name in changed)
+    log_act(
+        milestone.league,
+        by,
+        phrase("Changed the milestone %(name)s: %(changes)s.", name=before["name"], changes=listed),
+    )
+    if "points" in changed or "late_penalty" in changed:
+        for result in milestone.results.filter(status=Result.Status.PASSED):
+            grading.settle(result, Result.Status.PASSED, result.days_late)
+            result.save()
+    if "due_at" in changed or "late_days" in changed:
+        reopen(
+            milestone,
+            milestone.results.exclude(status=Result.Status.PASSED, days_late=0),
+            with_more_time=True,
+        )
+    if "due_at" in changed:
+        students = players(milestone.league).values_list("user", flat=True)
+        moved = phrase("The deadline is now %(time)s.", time=milestone.due_at)
+        notify(
+            milestone.league,
+            students,
+            moved,
+            title=milestone.name,
+            path=milestone.get_absolute_url(),
+            zone=milestone.zone,
+        )
+
+
+def _require_no_harder(milestone: Milestone, before: Mapping[str, Any]) -> None:
+    for name in _TASK:
+        if before[name] != getattr(milestone, name):
+            raise Refusal(_("Grading has begun, so this can't change. Set a new milestone instead."), name)
+    for name in ("due_at", "late_days"):
+        if getattr(milestone, name) < before[name]:
+            raise Refusal(_("Grading has begun, so you can give more time, but not take it away."), name)
+
+
+def _store(by: User, milestone: Milestone, given: Mapping[str, Any]) -> None:
+    opponent_before = milestone.opponent_id
+    for name in given.keys() - {"due_at"}:
+        setattr(milestone, name, given[name])
+    milestone.name = tidy_name(milestone.name, 80)
+    if milestone.league.milestones.filter(name=milestone.name).exclude(pk=milestone.pk).exists():
+        raise Refusal(_("The league has a milestone of that name already."), "name")
+    if milestone.zone not in zone_names():
+        raise Refusal(_("That is no time zone. Name one like Europe/Belgrade."), "zone")
+    if "due_at" in given:
+        milestone.due_at = instant(given["due_at"], milestone.zone, "due_at")
+    milestone.games = whole_deals(milestone.league, milestone.games)
+    if milestone.opponent_id != opponent_before:
+        _admit_opponent(by, milestone.league, milestone.opponent)
+    milestone.save()
+    tick_soon()
+
+
+def _admit_opponent(by: User, league: League, bot: Bot) -> None:
+    """A bot of the staff's becomes a reference by being chosen."""
+    if bot.league_id == league.pk and bot.owner and league.is_staffed_by(bot.owner):
+        set_reference(by, bot, True)
+    if not possible_opponents(league).filter(pk=bot.pk).exists():
+        raise Refusal(
+            _("The opponent must be a working house bot or reference bot of this league."), "opponent"
+        )
+
+
+@transaction.atomic
+def delete_milestone(by: User, milestone: Milestone) -> None:
+    """Deletes it with its grades. The matches that were played stay, closed unless they were released."""
+    require_organiser(by, milestone.league)
+    milestone = lock_for_change(milestone)
+    unplayed = trials.matches_of(milestone.trials.all()).filter(
+        status__in=[Match.Status.QUEUED, Match.Status.FAILED]
+    )
+    unplayed.delete()
+    log_act(
+        milestone.league, by, phrase("Deleted the milestone %(name)s, with its grades.", name=milestone.name)
+    )
+    Notice.objects.filter(path=milestone.get_absolute_url()).delete()
+    graded = milestone.results.exclude(earned=None, override=None).values_list("user", flat=True)
+    path = reverse("course", args=[milestone.league.slug])
+    notify(
+        milestone.league, graded, phrase("It was deleted, with its points."), title=milestone.name, path=path
+    )
+    milestone.delete()

@@ -1,0 +1,47 @@
+from django.db import models
+from django.urls import reverse
+
+from arena.accounts.models import User
+from arena.leagues.models import League, new_invitation
+
+
+class Student(models.Model):
+    """A row of a class list. Only the league's staff, and the student, may see it."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="roster")
+    student_id = models.CharField(max_length=100, blank=True, help_text="As the office writes it.")
+    given_name = models.CharField(max_length=150, blank=True)
+    family_name = models.CharField(max_length=150, blank=True)
+    email = models.CharField(max_length=254, blank=True, help_text="As written, since Moodle minds its case.")
+    group = models.CharField(max_length=200, blank=True)
+    login = models.CharField(max_length=254, blank=True, help_text="In Moodle or Canvas.")
+    canvas_id = models.CharField(max_length=100, blank=True)
+    sort_key = models.TextField(help_text="The family name first, without case, accents or script.")
+    search_text = models.TextField(help_text="The name, id and address, as a search compares them.")
+    folded_email = models.CharField(max_length=254, blank=True, db_index=True)
+
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", help_text="Once joined.")
+    invitation = models.CharField(max_length=40, unique=True, default=new_invitation)
+    links_itself = models.BooleanField(default=True, help_text="False once staff have undone its link.")
+    mail_at = models.DateTimeField(null=True, db_index=True, help_text="The next try at mailing its link.")
+    mail_terms = models.JSONField(default=dict, help_text="The site's `origin`, and the mail's `language`.")
+
+    class Meta:
+        ordering = ["sort_key", "id"]
+        indexes = [models.Index(fields=["league", "sort_key"])]
+        constraints = [models.UniqueConstraint(fields=["league", "user"], name="one_row_for_a_member")]
+
+    def __str__(self) -> str:
+        return f"student {self.pk} of {self.league_id}"
+
+    @property
+    def name(self) -> str:
+        return f"{self.given_name} {self.family_name}".strip()
+
+    @property
+    def label(self) -> str:
+        return self.name or self.student_id or self.email
+
+    @property
+    def invitation_path(self) -> str:
+        return reverse("enrol", args=[self.invitation])

@@ -1,0 +1,75 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from arena.accounts.authentication import signed_in
+from arena.courses.league_api import LeagueView
+from arena.courses.models import Student
+from arena.courses.roster.files import read_rows
+from arena.courses.roster.importing import changes_for, import_students
+from arena.courses.roster.reading import find_layout, read_students
+from arena.web.api import paged, valid
+
+
+class ListedSerializer(serializers.ModelSerializer[Student]):
+    name = serializers.CharField(help_text="The given name first.")
+
+    class Meta:
+        model = Student
+        fields = ["student_id", "name", "email", "group"]
+
+
+class StudentSerializer(ListedSerializer):
+    member = serializers.CharField(source="user.username", default=None, allow_null=True)
+    invitation = serializers.SerializerMethodField(help_text="The personal link.")
+
+    class Meta(ListedSerializer.Meta):
+        fields = [*ListedSerializer.Meta.fields, "member", "invitation"]
+
+    def get_invitation(self, student: Student) -> str:
+        return str(self.context["request"].build_absolute_uri(student.invitation_path))
+
+
+class ImportSerializer(serializers.Serializer[None]):
+    file = serializers.FileField(allow_empty_file=True, help_text="CSV or xlsx.")
+    dry_run = serializers.BooleanField(
+        default=False, help_text="Says what would change, and changes nothing."
+    )
+    remove_absent = serializers.BooleanField(default=False, help_text="Removes the rows that the file lacks.")
+
+
+class ImportedSerializer(serializers.Serializer[Any]):
+    added = ListedSerializer(many=True)
+    changed = ListedSerializer(many=True)
+    unchanged = serializers.IntegerField()
+    absent = ListedSerializer(many=True, help_text="On the list, but not in the file.")
+    skipped_rows = serializers.ListField(
+        child=serializers.CharField(), help_text="Totals, titles and the like."
+    )
+
+
+class RosterView(LeagueView):
+    """The class list, for the league's staff."""
+
+    queryset = Student.objects.none()
+
+    @extend_schema(responses=StudentSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        return paged(self, self.league.roster.select_related("user"), StudentSerializer)
+
+    @extend_schema(request=ImportSerializer, responses=ImportedSerializer)
+    def post(self, request: Request, slug: str) -> Response:
+        sent = valid(ImportSerializer(data=request.data))
+        rows = read_rows(sent["file"].read())
+        read = read_students(rows, find_layout(rows))
+        if sent["dry_run"]:
+            changes = changes_for(self.league, read)
+        else:
+            changes = import_students(
+                signed_in(request), self.league, read, remove_absent=sent["remove_absent"]
+            )
+        counts = {"unchanged": len(changes.unchanged), "skipped_rows": [row.number for row in read.skipped]}
+        return Response(ImportedSerializer(changes._asdict() | counts).data)

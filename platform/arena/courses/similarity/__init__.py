@@ -1,0 +1,1 @@
+"""Which sources are alike, and the evidence."""

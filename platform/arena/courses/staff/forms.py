@@ -1,0 +1,26 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from arena.leagues.forms import HouseBotsField
+
+MOST_WEEKS = 520
+
+
+class CopyForm(forms.Form):
+    name = forms.CharField(label=_("The new league's name"), max_length=60)
+    weeks = forms.IntegerField(
+        label=_("Shift the dates by so many weeks"),
+        min_value=0,
+        max_value=MOST_WEEKS,
+        initial=52,
+        help_text=_("Each keeps its weekday and its hour."),
+    )
+
+
+class HouseBotsForm(forms.Form):
+    house_bots = HouseBotsField()
+    refuses_copies = forms.BooleanField(
+        label=_("Refuse copies of house and reference bots"),
+        required=False,
+        help_text=_("Recommended for a course. Otherwise such copies play, and are marked for the staff."),
+    )

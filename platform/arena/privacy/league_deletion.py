@@ -1,0 +1,59 @@
+"""Clears a deleted league away, a little at each tick, so that no transaction is long."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import ProtectedError, Q, QuerySet
+
+from arena.bots.models import StoredProgram, Version
+from arena.leagues.models import League
+from arena.matches.models import Match, Participant
+from arena.storage.discarding import discard_files
+
+_AT_A_TIME = 250
+
+
+def clear_deleted_leagues() -> None:
+    league = League.objects.filter(deleted_at__isnull=False).first()
+    if league and not (_delete_some_matches(league) or _delete_some_versions(league)):
+        _delete(League.objects.filter(pk=league.pk))
+
+
+@transaction.atomic
+def _delete_some_matches(league: League) -> bool:
+    matches = Match.objects.filter(pk__in=list(league.matches.values_list("pk", flat=True)[:_AT_A_TIME]))
+    discard_files(matches.values_list("record_path", flat=True))
+    discard_files(Participant.objects.filter(match__in=matches).values_list("log_path", flat=True))
+    return _delete(matches)
+
+
+@transaction.atomic
+def _delete_some_versions(league: League) -> bool:
+    """Their programs go too, unless a version elsewhere has the same."""
+    league.bots.exclude(active_version=None).update(active_version=None)
+    rows = list(Version.objects.filter(bot__league=league).values_list("pk", "source", "built")[:_AT_A_TIME])
+    _delete(Version.objects.filter(pk__in=[row[0] for row in rows]))
+    is_used = Q(pk__in=Version.objects.values("source")) | Q(
+        pk__in=Version.objects.exclude(built=None).values("built")
+    )
+    unused = StoredProgram.objects.filter(
+        pk__in={digest for row in rows for digest in row[1:] if digest}
+    ).exclude(is_used)
+    discard_files(program.path for program in unused)
+    unused.delete()
+    return bool(rows)
+
+
+@transaction.atomic
+def _delete(rows: QuerySet[Any]) -> bool:
+    """Deletes rows, after whatever protects them. False if there were none."""
+    while True:
+        try:
+            return bool(rows.delete()[0])
+        except ProtectedError as error:
+            model = type(next(iter(error.protected_objects)))
+            _delete(
+                model._base_manager.filter(
+                    pk__in=[each.pk for each in error.protected_objects if type(each) is model][:5000]
+                )
+            )
