@@ -163,7 +163,7 @@ def test_each_request_is_allowed_to_exactly_those_it_is_for_and_nothing_leaks(sc
                     for secret in shown
                     if role not in scene.secrets[secret]
                 ]
-    assert wrong == []
+    assert not wrong, "\n".join(wrong)
     assert seen == {secret for secret, roles in scene.secrets.items() if roles}
 
 

@@ -26,6 +26,10 @@ CAN_BE_UNDONE = {
     *("upload", "upload-version", "activate", "change-bot", "change-bot retired", "friendly", "workbench"),
     *("new-league", "league-settings", "test-quota"),
     *("league-switch leaderboard_hidden", "league-switch uploads_frozen"),
+    *("league-years", "archive-league archived", "likeness", "make-reference reference", "reference-bots"),
+    *("new-milestone", "edit-milestone", "gradebook", "roster-preview import", "enrol"),
+    *(f"milestone-student {act}" for act in ("extend", "override", "regrade")),
+    *("my-milestone pin", "my-milestone practise"),
     *("new-tournament", "edit-tournament"),
     *(f"tournament-act {act}" for act in ("enter", "pause", "pin", "rerun")),
     "tournament-act reveal",  # a presenter's one click, on a button that names its round

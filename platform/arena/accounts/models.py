@@ -69,6 +69,10 @@ class User(AbstractUser):
         roles = self.memberships.filter(models.Q(is_organiser=True) | models.Q(is_assistant=True))
         return dict(roles.values_list("league", "is_organiser"))
 
+    def forget_roles(self) -> None:
+        for name in ("organiser_of", "staff_of", "_staff_roles"):
+            vars(self).pop(name, None)
+
     @cached_property
     def team_bot_ids(self) -> frozenset[int]:
         return frozenset(self.team_bots.values_list("pk", flat=True))

@@ -56,6 +56,7 @@ def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
     except IntegrityError:
         raise Refusal(_("That address is taken. Choose another."), "slug") from None
     Membership.objects.create(league=league, user=organiser, is_organiser=True, is_owner=True)
+    organiser.forget_roles()
     Revision.objects.create(league=league)
     tick_soon()
     return league

@@ -12,6 +12,7 @@ TABLE = [
     ("POST /accounts/export/", SITE, SIGNED_IN),
     ("GET /accounts/export/packed/", SITE, SIGNED_IN),
     ("GET /accounts/export/packed/download/", SITE, SIGNED_IN),
+    *((f"GET /accounts/password/reset/key/{key}/", SITE, ANYONE) for key in ("1-guess", "done")),
     # These exist only on a site that sends mail: see test_mail.py.
     *(
         (f"GET /accounts/{path}/", SITE, set())
@@ -20,8 +21,6 @@ TABLE = [
             "confirm-email/guess",
             "password/reset",
             "password/reset/done",
-            "password/reset/key/1-guess",
-            "password/reset/key/done",
         )
     ),
 ]

@@ -1,22 +1,22 @@
 from arena.bots.models import Version
 from arena.workbench.kit import packed_kit
 from arena.workbench.models import VersionTest
-from tests.arena.access import ANYONE, LEAGUE, ORGANISER, OWNER, OWNER_OR_STAFF, RATINGS, SIGNED_IN, SITE
+from tests.arena.access import ANYONE, LEAGUE, ORGANISER, OWNER, OWNER_OR_ORGANISER, RATINGS, SIGNED_IN, SITE
 
 TABLE = [
     ("GET /kit/{kit}", SITE, ANYONE),
     ("GET /api/v1/kit/", SITE, ANYONE),
     ("GET /leagues/{slug}/workbench/", LEAGUE, ANYONE),
     ("POST /leagues/{slug}/workbench/quota/ minutes_a_day=5", LEAGUE, ORGANISER),
-    ("GET /tests/{test}/", LEAGUE, OWNER_OR_STAFF),
-    ("POST /tests/{test}/", LEAGUE, OWNER_OR_STAFF),
+    ("GET /tests/{test}/", LEAGUE, OWNER_OR_ORGANISER),
+    ("POST /tests/{test}/", LEAGUE, OWNER_OR_ORGANISER),
     ("GET /api/v1/me/", SITE, SIGNED_IN),
     ("GET /api/v1/me/bots/", SITE, SIGNED_IN),
     ("GET /api/v1/me/bots/{bot}/", LEAGUE, OWNER),
     ("GET /api/v1/tests/", SITE, SIGNED_IN),
     ("POST /api/v1/tests/ new.bot={bot} new.version=1 old.bot={bot} old.version=3", LEAGUE, OWNER),
-    ("GET /api/v1/tests/{test}/", LEAGUE, OWNER_OR_STAFF),
-    ("POST /api/v1/tests/{test}/stop/", LEAGUE, OWNER_OR_STAFF),
+    ("GET /api/v1/tests/{test}/", LEAGUE, OWNER_OR_ORGANISER),
+    ("POST /api/v1/tests/{test}/stop/", LEAGUE, OWNER_OR_ORGANISER),
     ("GET /api/v1/leagues/{slug}/test-quota/", LEAGUE, SIGNED_IN),
     ("PUT /api/v1/leagues/{slug}/test-quota/ minutes_a_day=5", LEAGUE, ORGANISER),
     ("GET /api/v1/leagues/{slug}/games/", RATINGS, ANYONE),
@@ -43,4 +43,4 @@ def add_to_scene(stage):
     )
     stage.names["test"] = test.pk
     stage.names["kit"] = packed_kit().file_name
-    stage.secrets["secret test fault"] = OWNER_OR_STAFF
+    stage.secrets["secret test fault"] = OWNER_OR_ORGANISER

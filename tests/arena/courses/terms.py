@@ -1,14 +1,23 @@
-"""Sets milestones up through the API."""
+"""Sets a course up through the API, and plays its milestones with made-up results."""
 
 from datetime import timedelta
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from arena.courses.milestones.grading import advance_milestones
 from arena.courses.models import Milestone
+from arena.matches.models import Match
+from tests.arena.results import claimed, finish
 
 
 def in_days(days):
     return (timezone.now() + timedelta(days=days)).isoformat()
+
+
+def send_class_list(person, league, content, **fields):
+    file = SimpleUploadedFile("class.csv", content.encode() if isinstance(content, str) else content)
+    return person.api.post(f"/api/v1/leagues/{league.slug}/roster/", {"file": file, **fields})
 
 
 def set_milestone(organiser, league, **terms):
@@ -18,3 +27,22 @@ def set_milestone(organiser, league, **terms):
     made = organiser.send("post", f"leagues/{league.slug}/milestones/", **usual | terms)
     assert made.status_code == 201, made.text
     return Milestone.objects.get(pk=made.json()["id"])
+
+
+def route(milestone, rest=""):
+    return f"leagues/{milestone.league.slug}/milestones/{milestone.pk}/{rest}"
+
+
+def results(reader, milestone):
+    rows = reader.send("get", route(milestone, "results/")).json()["results"]
+    return {row["member"]: (row["status"], row["points"]) for row in rows}
+
+
+def grade():
+    """Ticks and plays until nothing is left. A bot whose name starts with "strong" wins every game."""
+    advance_milestones()
+    while match := Match.objects.filter(kind__in=Match.GRADED, status="queued").order_by("pk").first():
+        is_strong = match.participants.get(position=0).bot.name.startswith("strong")
+        finish(claimed(match), 2 * match.deals * is_strong, 2 * match.deals)
+        advance_milestones()
+    advance_milestones()

@@ -69,7 +69,9 @@ def remove_column(by: User, column: Column) -> None:
 def settle_columns() -> None:
     """Stores the points of each column whose result has become final and public."""
     # Ranks are stored only once the result is public.
-    is_ranked = Q(tournament__in=Tournament.objects.filter(entries__rank=1, needs_publishing=False))
+    is_ranked = Q(
+        tournament__in=Tournament.objects.filter(entries__rank__isnull=False, needs_publishing=False)
+    )
     has_run = Q(closing_run__settled_at__isnull=False, closing_run__cancelled=False)
     for column in Column.objects.filter(is_ranked | has_run, settled_at=None):
         awards = _awards(column)

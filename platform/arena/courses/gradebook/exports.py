@@ -13,9 +13,9 @@ Lines = Iterator[list[object]]
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-def _number(points: float | None, pending: str = "") -> object:
+def _number(points: float | None) -> object:
     if points is None:
-        return pending
+        return ""
     return int(points) if points == int(points) else points
 
 
@@ -42,11 +42,11 @@ def plain_lines(book: Gradebook) -> Lines:
 
 
 def moodle_lines(book: Gradebook) -> Lines:
-    """Follows Moodle's export, in which a dash is no grade. Its import matches on the id or the address."""
+    """Follows Moodle's export. Its import matches on the id or the address."""
     yield ["First name", "Last name", "ID number", "Email address", *(each.name for each in book.headings)]
     for person, cells in _listed(book):
         who = [person.given_name, person.family_name, person.student_id, person.email]
-        yield [*who, *(_number(cell.points, "-") for cell in cells)]
+        yield [*who, *(_number(cell.points) for cell in cells)]
 
 
 def canvas_lines(book: Gradebook) -> Lines:

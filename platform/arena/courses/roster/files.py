@@ -25,6 +25,7 @@ DATE_MARK = "\N{CALENDAR} "
 _MOST_BYTES, _MOST_UNPACKED = 5 * MIB, 40 * MIB
 _MOST_COLUMNS, _MOST_LINES = 60, 100_000
 _SEPARATORS = ",;\t|"
+_LAST_LINE = "end"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -56,13 +57,16 @@ def _text_rows(content: bytes) -> list[Row]:
     except UnicodeError:
         raise Refusal(_("This is neither a CSV file nor an xlsx workbook."), "file") from None
     separator = max(_SEPARATORS, key=lambda each: _fit(text[:20_000], each))
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    # A quotation mark that is never closed takes in the rest of the file, and so this last line.
+    reader = csv.reader(io.StringIO(f"{text}\n{_LAST_LINE}"), delimiter=separator, skipinitialspace=True)
+    unclosed = _("Row %(row)s: a quotation mark is never closed.")
     try:
-        return _kept((str(number), cells) for number, cells in enumerate(reader, 1))
+        *rows, last = _kept((str(number), cells) for number, cells in enumerate(reader, 1))
     except csv.Error:
-        raise Refusal(
-            _("Row %(row)s: a quotation mark is never closed.") % {"row": reader.line_num}, "file"
-        ) from None
+        raise Refusal(unclosed % {"row": reader.line_num}, "file") from None
+    if last.cells != [_LAST_LINE]:
+        raise Refusal(unclosed % {"row": last.number}, "file")
+    return rows
 
 
 def _fit(start: str, separator: str) -> tuple[int, int]:

@@ -76,6 +76,8 @@ def read_students(rows: Sequence[Row], layout: Layout) -> ClassList:
                 row,
                 _("It has more cells than there are headings. Put quotes around a cell with a separator."),
             )
+        if swallowed := next((each for each in cells.values() if each.count("\n") > 1), ""):
+            raise _too_long(row, swallowed)
         read.students.append(Listed(row.number, _checked(row, _student_fields(cells))))
     if not read.students:
         raise _at(rows[-1], _("There are no students below the headings."))
@@ -93,6 +95,10 @@ def identities(fields: dict[str, str]) -> list[tuple[str, str]]:
 
 def _at(row: Row | Listed, problem: str) -> Refusal:
     return Refusal(_("Row %(row)s: %(problem)s") % {"row": row[0], "problem": problem}, "file")
+
+
+def _too_long(row: Row, text: str) -> Refusal:
+    return _at(row, _("“%(text)s” is too long. Is a quotation mark never closed?") % {"text": text[:60]})
 
 
 def _cell(row: Row, column: int) -> str:
@@ -143,10 +149,8 @@ def _checked(row: Row, fields: dict[str, str]) -> dict[str, str]:
         if value.startswith(DATE_MARK) or _ROUNDED_NUMBER.fullmatch(value):
             problem = _("The spreadsheet has turned a cell into “%(text)s”. Type it again, as text.")
             raise _at(row, problem % words)
-        if value.count("\n") > 1 or len(value) > (
-            getattr(Student._meta.get_field(name), "max_length", 0) or 0
-        ):
-            raise _at(row, _("“%(text)s” is too long. Is a quotation mark never closed?") % words)
+        if len(value) > getattr(Student._meta.get_field(name), "max_length", 0):
+            raise _too_long(row, value)
         if name == "email" and value:
             try:
                 validate_email(value)

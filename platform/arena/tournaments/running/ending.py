@@ -33,7 +33,7 @@ def publish(snapshot: Snapshot) -> None:
         Match.objects.filter(pk__in=matches[start : start + _REVEALED_AT_A_TIME]).update(hidden=False)
     changed = []
     for entry, standing in results.rows if results.is_final else ():
-        rank = None if entry.seeding_rank in results.unplaced else standing.rank
+        rank = results.places.get(standing.entrant)
         if entry.rank != rank:
             entry.rank = rank
             changed.append(entry)

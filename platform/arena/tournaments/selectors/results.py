@@ -87,13 +87,23 @@ class Results:
     def is_final(self) -> bool:
         return self.tournament.is_finished and self.is_whole
 
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """The final places, by rank in the seeding. A reference bot takes none, so those below move up."""
+        rows = self.rows if self.is_final else []
+        references = [row.standing.rank for row in rows if row.entry.bot.is_reference]
+        return {
+            standing.entrant: standing.rank - sum(rank < standing.rank for rank in references)
+            for entry, standing in rows
+            if standing.entrant not in self.unplaced and not entry.bot.is_reference
+        }
+
     @property
     def podium(self) -> list[Row]:
-        rows = self.rows if self.is_final else []
         return [
-            row
-            for row in rows
-            if row.standing.rank <= _PODIUM and row.entry.seeding_rank not in self.unplaced
+            Row(entry, standing._replace(rank=place))
+            for entry, standing in (self.rows if self.is_final else [])
+            if (place := self.places.get(standing.entrant)) and place <= _PODIUM
         ]
 
     @property
