@@ -72,7 +72,8 @@ def pieces_of_work() -> dict[str, Callable[[int], int]]:
         subprocess.run([sys.executable, "-m", "tablic", "--help"], check=True, stdout=subprocess.DEVNULL)
         return 1
 
-    java = build(Program({"Bot.java": STARTERS["java"].read_bytes()}, "java", "Bot.java"))
+    sources = STARTERS["java"].parent.glob("*.java")
+    java = build(Program({path.name: path.read_bytes() for path in sources}, "java", "Bot.java"))
     return {
         "to 21": games(5, 21, "auto"),
         "to 1001": games(1, 1001, "auto"),

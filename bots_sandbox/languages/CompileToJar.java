@@ -52,7 +52,8 @@ class CompileToJar {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         var files = compiler.getStandardFileManager(null, null, null);
         files.setLocation(StandardLocation.CLASS_PATH, libraries);
-        var options = List.of("-proc:none", "-Xmaxerrs", "20");
+        // Otherwise the first + of strings generates classes, on the bot's clock and in every game.
+        var options = List.of("-proc:none", "-XDstringConcat=inline", "-Xmaxerrs", "20");
         var task = (JavacTask) compiler.getTask(null, new InMemory(files), null, options, null, sources);
         task.addTaskListener(new TaskListener() {
             @Override public void finished(TaskEvent event) {

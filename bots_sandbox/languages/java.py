@@ -68,6 +68,9 @@ class Java(CompiledLanguage):
             "-Xss8m",
             "-XX:+UseSerialGC",
             "-XX:ActiveProcessorCount=1",
+            # At the usual tenth of these, a third of the start goes on compiling code that never runs again.
+            "-XX:Tier3InvocationThreshold=2000",
+            "-XX:Tier3MinInvocationThreshold=1000",
             "-XX:-UsePerfData",
             "-XX:+DisableAttachMechanism",
             "-XX:+ExitOnOutOfMemoryError",

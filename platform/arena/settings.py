@@ -210,7 +210,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # the dispatcher sends no more than there is room for
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60
-CELERY_BEAT_SCHEDULER = "arena.jobs.celery_parts:Scheduler"
+CELERY_BEAT_SCHEDULER = "arena.operations.scheduler:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": f"arena.{task}", "schedule": seconds, "options": {"queue": queue, "expires": 10}}
     for task, seconds, queue in [

@@ -7,9 +7,9 @@ from django.utils import timezone
 from arena.bots.models import Check
 from arena.celery import app
 from arena.jobs import life_cycle
-from arena.jobs.celery_parts import Scheduler
 from arena.jobs.models import Host
 from arena.ladder.models import Rating
+from arena.operations.scheduler import Scheduler
 from tests.arena.results import finish, rated_match, refit_stale_ladders, tick
 from tests.arena.test_jobs import later
 

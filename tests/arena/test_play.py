@@ -84,7 +84,8 @@ class Seat:
 
 
 def bots_running():
-    return [each for each in psutil.Process().children() if each.status() == psutil.STATUS_STOPPED]
+    family = psutil.Process().children(recursive=True)
+    return [each for each in family if each.status() == psutil.STATUS_STOPPED]
 
 
 @pytest.mark.parametrize(("seating", "seat"), [("2", 0), ("3", 2), ("4", 1), ("pairs", 3)])

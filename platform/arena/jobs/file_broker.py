@@ -23,3 +23,12 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        """Waits for the folder to hold anything before each queue searches it, which costs far more."""
+        folder, began = self.client.transport_options["data_folder_in"], time.monotonic()
+        while not os.listdir(folder):
+            if timeout is not None and time.monotonic() - began >= timeout:
+                raise TimeoutError
+            time.sleep(self.polling_interval)
+        super().drain_events(connection, timeout)

@@ -7,9 +7,11 @@ time, and a crash between two steps loses nothing. Pairings and ranks are comput
 import contextlib
 import logging
 from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from arena.matches.models import Match
@@ -30,17 +32,15 @@ from tablic.tournament.standings import qualifiers, struck_out
 logger = logging.getLogger(__name__)
 
 
-def due_tournaments() -> list[int]:
-    """The ids of the tournaments that may have something to do now. It costs one query."""
-    now = timezone.now()
+def tournaments_due_at(now: datetime | Now) -> QuerySet[Tournament]:
+    """Returns the tournaments that may have something to do."""
     has_come = Q(starts_at__lte=now) | Q(deadline__lte=now, entries_closed=False)
     due = Q(status__in=Tournament.LIVE) | Q(has_come, status=Tournament.Status.SCHEDULED)
-    rows = Tournament.objects.filter(due | Q(needs_publishing=True))
-    return list(rows.order_by("pk").values_list("pk", flat=True))
+    return Tournament.objects.filter(due | Q(needs_publishing=True))
 
 
 def advance_tournaments() -> None:
-    for tournament_id in due_tournaments():
+    for tournament_id in tournaments_due_at(timezone.now()).order_by("pk").values_list("pk", flat=True):
         advance_tournament(tournament_id)
     count_revealed_results()
 
