@@ -76,7 +76,7 @@ def test_one_name_column(heading, name):
 
 
 def test_a_title_empty_rows_and_a_total_are_left_out():
-    rows = [["Algorithms, spring 2027"], [], ENGLISH, ROWS[0], [""] * 5, ROWS[1], ["Total", "2"]]
+    rows = [["Algorithms, spring 2027"], [], ENGLISH, ROWS[0], [""] * 5, ROWS[1], ["Total", "2"], ["Notes:"]]
     assert read(text(*rows, separator=";")) == read(workbook(*rows)) == ROWS
 
 
@@ -115,6 +115,7 @@ def test_canvass_export():
         ("Index,Name\n7,Ana Ilić\n,Bora Ilić\n", "Row 3: It has neither an id"),
         ("Index,Name\n2.02E+11,Ana Ilić\n", "Row 2: The spreadsheet has turned"),
         ('Index,Name\n7,"Ana\n8,Bora\n9,Vera\n', "Row 2: .* never closed"),
+        ('Index,Name\n7,"Ana\n8,Bora\n9,Vera"\n', "Row 2: .* never closed"),
         (workbook(["Index", "Name"], [date(2023, 1, 1), "Ana"]), "Row 2: The spreadsheet has turned"),
         ("Index,Name\n", "no students"),
         ("", "empty"),

@@ -88,8 +88,7 @@ def test_places_give_points_once_public_and_change_only_when_counted_again(
     cup.act("reveal", everything=True)
     settle_columns()
     assert points(teacher) == {"ana": [10], "boris": [2]}
-    assert "First: Cup" not in ana.browser.get(model.get_absolute_url()).text
-    assert "First: Cup" in ana.browser.get(first.get_absolute_url()).text
+    assert dict(cup.row.entries.values_list("bot", "rank")) == {model.pk: None, first.pk: 1, second.pk: 2}
 
     cup.act(f"entries/{first.pk}/disqualify")
     settle_columns()

@@ -84,6 +84,7 @@ def test_equal_bots_get_equal_grades_and_a_receipt(teacher, ana, boris, course, 
     wait(days=1)
     advance_milestones()
     worker.play_all()
+    grade()
     rows = teacher.send("get", route(milestone, "results/")).json()["results"]
     assert rows[0]["status"] == rows[1]["status"] != "pending"
     (first,), (second,) = (row["attempts"] for row in rows)

@@ -133,6 +133,6 @@ def test_a_copy_of_a_house_or_reference_bot_is_marked_for_staff_or_refused(
     )
     assert list(course.bots.competing().filter(owner=None).values_list("name", flat=True)) == ["greedy"]
     for source, original in ((CAREFUL, "careful"), (FIRST_OPTION + disguised(OWN_WORK), "model")):
-        answer = boris.upload(source, league=course.slug)
-        assert (answer.status_code, original in answer.text) == (400, True)
-    assert boris.upload(STARTERS["python"].read_text(), league=course.slug).status_code == 201
+        refused = worker.ready(boris, source, f"not {original}", league=course.slug).versions.get()
+        assert (refused.status, original in refused.error) == ("rejected", True)
+    assert worker.ready(boris, STARTERS["python"].read_text(), league=course.slug).active_version

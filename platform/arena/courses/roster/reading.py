@@ -115,9 +115,10 @@ def _is_no_student(row: Row, cells: dict[str, str], headings: list[str] | None) 
         if named != fields_named(headings):
             raise _at(row, _("These headings differ from the first ones. Import each table by itself."))
         return True
-    # A subtitle, or a note at the foot, stands alone in the first column. An id has no two words.
+    # A subtitle, or a note at the foot, stands alone in the first column. An id is one word with a digit.
     is_alone = len(filled) == 1 and len(cells) > 1 and bool(row.cells[0])
-    return is_alone and not any(cells.get(name) for name in _NAMES) and " " in filled[0]
+    is_a_key = re.fullmatch(r"\S*[\d@]\S*", filled[0])
+    return is_alone and not any(cells.get(name) for name in _NAMES) and not is_a_key
 
 
 def _student_fields(cells: dict[str, str]) -> dict[str, str]:
