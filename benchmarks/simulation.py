@@ -106,7 +106,7 @@ def rate(bot, rules, deal):
         Leg(deal, (0, 1))
     )
     assert report.fault is None, report.logs[0]
-    moves = sum(int(line.split()[0]) for line in report.logs[0].splitlines())
+    moves = sum(map(int, report.logs[0].split()[::2]))
     return 1000 * moves / report.game["usage"][0]["cpu_ms"]
 
 

@@ -10,6 +10,7 @@ from arena.ladder import api as ladder
 from arena.leagues.api import LeagueViewSet
 from arena.matches.api import MatchViewSet
 from arena.operations import api as operations
+from arena.replays.analyses.api import AnalysisView
 from arena.web.openapi import ApiPage
 
 router = SimpleRouter()
@@ -24,6 +25,7 @@ urlpatterns = [
     path("bots/<id:id>/history/", ladder.HistoryView.as_view()),
     path("bots/<id:id>/opponents/", ladder.OpponentsView.as_view()),
     path("bots/<id:id>/statistics/", ladder.StatisticsView.as_view()),
+    path("bots/<id:id>/versions/<id:number>/analysis/", AnalysisView.as_view()),
     path("leaderboard/", ladder.LeaderboardView.as_view()),
     path("leaderboard/crosstable/", ladder.CrosstableView.as_view()),
     path("leaderboard/csv/", ladder.LeaderboardSheetView.as_view(), name="api-leaderboard-csv"),

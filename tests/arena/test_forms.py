@@ -24,7 +24,7 @@ TYPED = {"name": ["Typed"], "starts_at": ["2099-01-01T12:00"], "text": ["pass"],
 CAN_BE_UNDONE = {
     *("account", "switch-language language", "dismiss-notices", "join-team", "play", "retry"),
     *("upload", "upload-version", "activate", "change-bot", "change-bot retired", "friendly", "workbench"),
-    *("new-league", "league-settings", "test-quota"),
+    *("new-league", "league-settings", "test-quota", "play-again", "analysis"),
     *("league-switch leaderboard_hidden", "league-switch uploads_frozen"),
     *("league-years", "archive-league archived", "likeness", "make-reference reference", "reference-bots"),
     *("new-milestone", "edit-milestone", "gradebook", "roster-preview import", "enrol"),

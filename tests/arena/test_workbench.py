@@ -117,7 +117,7 @@ def test_what_cannot_be_tested_is_refused_with_the_cause(ana, boris, teacher, bo
 
 
 def test_the_page_suggests_the_last_two_versions_and_explains_a_fault(ana, boris, bot, worker):
-    assert "needs two versions" in boris.browser.get("/leagues/basic/workbench/").text
+    assert "needs a version of yours" in boris.browser.get("/leagues/basic/workbench/").text
     last = bot.versions.last()
     fragile = worker.ready(
         ana, scripted('assert request["seed"] in SEEN, "<b>new seed"', "start", f"SEEN = {CHECK_SEEDS}")
@@ -134,6 +134,31 @@ def test_the_page_suggests_the_last_two_versions_and_explains_a_fault(ana, boris
     assert "at most " in text
     assert "mine v3:\nThe bot exited" in text
     assert "&lt;b&gt;new seed" in text
+
+
+@pytest.mark.slow
+def test_any_bot_of_the_league_is_an_opponent_and_keeps_its_faults_to_itself(ana, boris, bot, house, worker):
+    fragile = scripted('assert request["seed"] in SEEN, "my secret"', "start", f"SEEN = {CHECK_SEEDS}")
+    worker.ready(boris, LAYS_DOWN)
+    theirs = worker.ready(boris, fragile)
+    form = ana.browser.get(f"/leagues/basic/workbench/?against={theirs.pk}").context["form"]
+    assert form.initial["old"] == theirs.active_version
+    assert "greedy v1 (house)" in str(form["old"])
+    fields = {field.name: field.value() for field in form} | {"max_games": 4}
+    page = ana.browser.post("/leagues/basic/workbench/", fields).url
+    take_turn(worker)
+    test = VersionTest.objects.get()
+    assert (test.score.faults, test.first_fault) == ([0, 4], "")
+    assert "0 – 4" in ana.browser.get(page).text
+    assert boris.browser.get(page).status_code == 404
+
+    def against(**old):
+        return ana.send("post", "tests/", new={"bot": bot.pk, "version": 2}, old=old)
+
+    assert against(bot=house["careful"].pk).json()["old"] == {"bot": house["careful"].pk, "version": 1}
+    assert "the active version" in against(bot=theirs.pk, version=1).json()["detail"]
+    boris.send("patch", f"bots/{theirs.pk}/", retired=True)
+    assert against(bot=theirs.pk).status_code == 400
 
 
 def test_the_export_gives_each_public_game_once_ready_for_training(ana, house, worker, monkeypatch, tmp_path):

@@ -6,22 +6,35 @@ from pathlib import Path
 
 import click
 
+from tablic.cli.mistakes import show_mistake
+from tablic.cli.review_folder import review_folder
 from tablic.cli.shared import printable
-from tablic.deck import as_text, card, cards
-from tablic.moves import Move
 from tablic.records.read import BadRecord, Record, read_record
 from tablic.records.replay import Replay
-from tablic.review import SMALLEST_LOSS, GameReview, Mistake, PlainMove, review_game
+from tablic.review import SMALLEST_LOSS, GameReview, review_game
 
 _MOST_GAMES = 12
 """The longest match of default length."""
 
 
 @click.command()
-@click.argument("file", metavar="RECORD", type=click.Path(path_type=Path))
+@click.argument("file", metavar="RECORD|FOLDER", type=click.Path(path_type=Path))
 @click.option("--game", "only", type=click.IntRange(1), help="Review only this game, counting from 1.")
 @click.option("--bot", metavar="NAME", help="Review only this bot's decisions.")
-@click.option("--top", type=click.IntRange(1, 100), default=5, show_default=True, help="Mistakes for a game.")
+@click.option(
+    "--top",
+    type=click.IntRange(1, 100),
+    default=5,
+    show_default=True,
+    help="Mistakes for a game, or a folder.",
+)
+@click.option(
+    "--worst",
+    type=click.IntRange(0),
+    default=_MOST_GAMES,
+    show_default=True,
+    help="How many of a folder's games to search for mistakes, the worst lost first.",
+)
 @click.option(
     "--effort",
     type=click.FloatRange(0.01, 100),
@@ -29,11 +42,23 @@ _MOST_GAMES = 12
     show_default=True,
     help="Scales the search; at 1 a game takes a few seconds.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each game.")
-def review(file: Path, only: int | None, bot: str | None, top: int, effort: float, as_json: bool) -> None:
-    """List the moves of a record where expert thinks that most points were lost."""
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print a line of JSON for each game, or one for a folder."
+)
+def review(
+    file: Path, only: int | None, bot: str | None, top: int, worst: int, effort: float, as_json: bool
+) -> None:
+    """List the moves of a record where expert thinks that most points were lost.
+
+    For a folder of records, sum up where one bot loses: by opponent, by source and by stage of the round.
+    """
     if math.isnan(effort):
         raise click.BadParameter("it must be a number", param_hint="--effort")
+    if file.is_dir():
+        if only:
+            raise click.UsageError("--game goes with one record. For a folder, use --worst.")
+        review_folder(file, bot, worst, top, effort, as_json)
+        return
     try:
         record = read_record(file)
         games = len(record["games"])
@@ -76,26 +101,5 @@ def _show(record: Record, found: GameReview, names: list[str]) -> None:
     if not found["mistakes"]:
         click.echo(f"  None lost {SMALLEST_LOSS} points or more.")
     for mistake in found["mistakes"]:
-        lost = f"{mistake['lost']:g}" if mistake["exact"] else f"about {mistake['lost']:.1f}"
-        who = f"{printable(names[mistake['seat']])} [{mistake['seat']}]"
-        click.echo(f"  Round {mistake['round'] + 1}, move {mistake['move'] + 1}: {who} lost {lost}")
-        hand, table = as_text(cards(mistake["hand"])), as_text(cards(mistake["table"]))
-        click.echo(f"    saw     hand {hand or 'empty'}, table {table or 'empty'}")
-        for label, text in zip(("played", "better"), _told(mistake), strict=True):
-            click.echo(f"    {label}  {text}")
+        show_mistake(mistake, f"{printable(names[mistake['seat']])} [{mistake['seat']}]")
     click.echo()
-
-
-def _told(mistake: Mistake) -> tuple[str, str]:
-    played = _move(mistake["played"])
-    if mistake["better"]:
-        return f"{played}{', after a challenge' if mistake['kind'] == 'replay' else ''}", str(
-            _move(mistake["better"])
-        )
-    if mistake["kind"] == "challenge":
-        return f"a challenge of: {played}", "to let it stand"
-    return f"no challenge of: {played}", "to challenge it"
-
-
-def _move(move: PlainMove) -> Move:
-    return Move(card(move["card"]), cards(move["take"]))

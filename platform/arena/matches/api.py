@@ -66,6 +66,7 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
             "target",
             "seed_hash",
             "seed",
+            "known_cards",
             "created_at",
             "started_at",
             "ended_at",
@@ -87,6 +88,10 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
 class FriendlySerializer(serializers.Serializer[None]):
     bots = serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=LARGEST_ID), min_length=2, max_length=4
+    )
+    deals = serializers.IntegerField(min_value=1, required=False, help_text="For up to 100 games.")
+    seed = serializers.CharField(
+        max_length=64, required=False, allow_blank=True, help_text="Of a finished match, for the same cards."
     )
 
 
@@ -129,8 +134,8 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
     @extend_schema(request=FriendlySerializer, responses={201: MatchSerializer})
     def create(self, request: Request) -> Response:
         """Queues an unrated match between the bots' active versions."""
-        ids = valid(FriendlySerializer(data=request.data))["bots"]
-        match = queue_friendly(signed_in(request), bots_with_ids(request, ids, "bots"))
+        sent = valid(FriendlySerializer(data=request.data))
+        match = queue_friendly(signed_in(request), bots_with_ids(request, sent.pop("bots"), "bots"), **sent)
         return Response(self.get_serializer(match).data, 201)
 
     @extend_schema(responses=OpenApiTypes.OBJECT)

@@ -58,6 +58,7 @@ class Match(Job):
     requested_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="matches")
     seed = models.CharField(max_length=64, default=new_seed, help_text="Secret until the match has finished.")
+    known_cards = models.BooleanField(default=False, help_text="It has the seed of an earlier match.")
     deals = models.PositiveIntegerField()
     extra_deals = models.PositiveSmallIntegerField(default=0, help_text="At most, while it is level.")
     extra_deals_played = models.PositiveSmallIntegerField(default=0)

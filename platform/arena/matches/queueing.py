@@ -1,9 +1,11 @@
 """Putting matches in the queue."""
 
+import math
 from collections.abc import Sequence
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 
@@ -16,9 +18,11 @@ from arena.jobs.hosts import live_hosts
 from arena.leagues.access import require_open
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
+from arena.matches.selectors import visible_matches
 from arena.web.refusal import Refusal, TooMany
 
 MOST_WAITING_FRIENDLIES = 50
+MOST_FRIENDLY_GAMES = 100
 
 
 @transaction.atomic
@@ -49,9 +53,36 @@ def queue_matches(
     return matches
 
 
+def most_friendly_deals(league: League) -> int:
+    return MOST_FRIENDLY_GAMES // len(league.seating.legs())
+
+
+def queue_friendly(user: User, bots: Sequence[Bot], deals: int | None = None, seed: str = "") -> Match:
+    """Queues an unrated match between the bots' active versions. Raises Refusal.
+
+    With the seed of a finished match it has the same cards, and unless told otherwise the same length.
+    """
+    league, most = bots[0].league, most_friendly_deals(bots[0].league)
+    if deals and deals > most:
+        message = gettext("A friendly match in this league has at most %(most)s deals.")
+        raise Refusal(message % {"most": most}, "deals")
+    if not seed:
+        return _queue_friendly(user, bots, deals or league.seating.default_deals)
+    earlier = _match_with_seed(user, seed)  # a slow search, so before the write lock is taken
+    return _queue_friendly(user, bots, deals or min(earlier.deals, most), seed=earlier.seed, known_cards=True)
+
+
+def _match_with_seed(user: User, seed: str) -> Match:
+    """A friendly match publishes its seed, so that of a hidden or a graded match won't do."""
+    finished = visible_matches(user).filter(status=Match.Status.FINISHED, hidden=False)
+    if match := finished.exclude(kind__in=Match.GRADED).filter(seed=seed.lower()).first():
+        return match
+    message = gettext("No finished match that is open to you has this seed. Copy it from a match's page.")
+    raise Refusal(message, "seed")
+
+
 @transaction.atomic
-def queue_friendly(user: User, bots: Sequence[Bot]) -> Match:
-    """An unrated match between the bots' active versions. Raises Refusal."""
+def _queue_friendly(user: User, bots: Sequence[Bot], deals: int, **cards: object) -> Match:
     league = bots[0].league
     require_open(league)
     if any(bot.league != league for bot in bots):
@@ -74,24 +105,29 @@ def queue_friendly(user: User, bots: Sequence[Bot]) -> Match:
     hosts = live_hosts()
     if hosts and (barred := barred_bots(hosts).filter(pk__in=[bot.pk for bot in bots]).first()):
         raise Refusal(gettext("%(bot)s can't play while the site has no sandbox.") % {"bot": barred}, "bots")
-    _check_quotas(user, league)
+    _check_quotas(user, league, deals)
     dispatch_soon()
-    return queue_matches(
-        league, [versions], Match.Kind.FRIENDLY, Match.Priority.SOMEONE_WAITS, requested_by=user
-    )[0]
+    kind, priority = Match.Kind.FRIENDLY, Match.Priority.SOMEONE_WAITS
+    return queue_matches(league, [versions], kind, priority, requested_by=user, deals=deals, **cards)[0]
 
 
-def _check_quotas(user: User, league: League) -> None:
+def _check_quotas(user: User, league: League, deals: int) -> None:
+    """A long match counts as several of the usual length."""
     lock_user(user)
-    asked = Match.objects.filter(requested_by=user)
-    if asked.filter(status__in=Match.UNFINISHED).count() >= MOST_WAITING_FRIENDLIES:
+    asked, usual = Match.objects.filter(requested_by=user), league.seating.default_deals
+    counting = " " + gettext("A long match counts as several.")
+
+    def with_this_one(matches: QuerySet[Match]) -> int:
+        return sum(math.ceil(each / usual) for each in (deals, *matches.values_list("deals", flat=True)))
+
+    if with_this_one(asked.filter(status__in=Match.UNFINISHED)) > MOST_WAITING_FRIENDLIES:
         message = gettext("%(most)s of your matches are waiting, the limit. Let some finish.")
-        raise TooMany(message % {"most": MOST_WAITING_FRIENDLIES})
+        raise TooMany(message % {"most": MOST_WAITING_FRIENDLIES} + counting)
     recent = asked.filter(league=league, created_at__gt=timezone.now() - timedelta(hours=1))
-    if recent.count() >= league.friendlies_an_hour:
+    if with_this_one(recent) > league.friendlies_an_hour:
         message = ngettext(
             "This league allows you %(most)s friendly match an hour.",
             "This league allows you %(most)s friendly matches an hour.",
             league.friendlies_an_hour,
         )
-        raise TooMany(message % {"most": league.friendlies_an_hour})
+        raise TooMany(message % {"most": league.friendlies_an_hour} + counting)

@@ -7,5 +7,6 @@ urlpatterns = [
     path("bots/<id:bot_id>/matches/", views.bot_matches, name="bot-matches"),
     path("bots/<id:bot_id>/friendly/", views.friendly, name="friendly"),
     path("matches/<id:match_id>/", views.match_page, name="match"),
+    path("matches/<id:match_id>/again/", views.play_again, name="play-again"),
     path("matches/<id:match_id>/logs/<id:position>/", views.log, name="log"),
 ]

@@ -106,6 +106,21 @@ def friendly(request: HttpRequest, bot_id: int) -> HttpResponse:
     form = OpponentsForm(bot, signed_in(request), request.POST)
     with refusal_as_message(request):
         if not form.is_valid():
-            raise Refusal(_("Choose opponents from this bot's league."))
-        return redirect(queue_friendly(signed_in(request), [bot, *form.cleaned_data.values()]))
+            field = form[next(iter(form.errors))]
+            if field.name.startswith("opponent"):
+                raise Refusal(_("Choose opponents from this bot's league."))
+            raise Refusal(f"{field.label}: {field.errors[0]}")
+        deals, seed = form.cleaned_data["deals"], form.cleaned_data["seed"]
+        return redirect(queue_friendly(signed_in(request), [bot, *form.chosen], deals, seed))
     return redirect(bot)
+
+
+@require_POST
+@login_required
+def play_again(request: HttpRequest, match_id: int) -> HttpResponse:
+    """Gives a finished match's cards to the versions that its bots have now."""
+    match = get_object_or_404(visible_matches(viewer(request)), pk=match_id, status=Match.Status.FINISHED)
+    bots = [each.version.bot for each in match.participants.all()]
+    with refusal_as_message(request):
+        return redirect(queue_friendly(signed_in(request), bots, seed=match.seed))
+    return redirect(match)

@@ -26,7 +26,7 @@ from arena.matches.models import Match, Participant
 from arena.matches.selectors import of_bot, visible_matches
 from arena.pages.models import Visit
 from arena.play.models import HumanGame
-from arena.replays.models import Review
+from arena.replays.models import Analysis, Review
 from arena.storage.reading import DamagedFile
 from arena.tournaments.models import Entry, Event
 from arena.translation.models import ReadersLanguage
@@ -62,6 +62,7 @@ FIELDS = {
     "courses.award": "column_id place points",
     "admin.logentry": "action_time change_message",
     "workbench.versiontest": f"league_id new_id old_id elo0 elo1 max_games outcome seconds {_JOB}",
+    "replays.analysis": f"version_id games {_JOB}",
     "replays.review": f"match_id game {_JOB}",
     "pages.visit": "seen_at earlier_at",
     "play.humangame": "league_id teams seat target decisions created_at moved_at",
@@ -95,6 +96,7 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
         "workbench.versiontest.requested_by": VersionTest.objects.filter(
             requested_by=user, new__bot__in=bots
         ),
+        "replays.analysis.requested_by": Analysis.objects.filter(requested_by=user, version__bot__in=bots),
         "replays.review.requested_by": Review.objects.filter(requested_by=user, match__in=matches),
         "pages.visit.user": Visit.objects.filter(user=user),
         "play.humangame.user": HumanGame.objects.filter(user=user, league__in=leagues),

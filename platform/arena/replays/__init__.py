@@ -1,1 +1,1 @@
-"""Watching a finished match, and having it reviewed."""
+"""Watching a finished match, having it reviewed, and finding where a version loses."""

@@ -3,7 +3,8 @@ from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
 from arena.jobs.tasks import declare
 from arena.matches.files import record_of_game
-from arena.replays.models import Review
+from arena.replays.analyses.turns import take_turn
+from arena.replays.models import Analysis, Review
 from tablic.records.read import checked_record
 from tablic.review import review_game
 
@@ -22,5 +23,15 @@ REVIEWS = declare(
         weight=2,
         beside_slots=lambda: 1,
         most_slots=lambda slots: 0,
+    )
+)
+ANALYSES = declare(
+    JobKind(
+        task="arena.analyse_version",
+        jobs=Analysis.objects.all,
+        suited_to=lambda host, analyses: analyses.order_by("not_before", "pk"),
+        work=take_turn,
+        weight=2,
+        most_slots=lambda slots: max(slots // 4, 1),
     )
 )

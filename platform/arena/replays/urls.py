@@ -1,8 +1,10 @@
 from django.urls import path
 
 from arena.replays import views
+from arena.replays.analyses.views import analysis_page
 
 urlpatterns = [
+    path("bots/<id:bot_id>/versions/<id:number>/analysis/", analysis_page, name="analysis"),
     path("matches/<id:match_id>/replay/", views.replay, name="replay"),
     path("matches/<id:match_id>/replay/<id:number>/", views.frames, name="frames"),
     path("matches/<id:match_id>/replay/<id:number>/requests/", views.requests, name="requests"),

@@ -76,7 +76,7 @@ class OwnBotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
 
 
 class VersionTestViewSet(viewsets.ReadOnlyModelViewSet[VersionTest]):
-    """Tests between your versions, and those in the leagues that you organise, newest first."""
+    """Tests of your versions, and those in the leagues that you organise, newest first."""
 
     queryset = VersionTest.objects.none()
     serializer_class = VersionTestSerializer
@@ -89,7 +89,7 @@ class VersionTestViewSet(viewsets.ReadOnlyModelViewSet[VersionTest]):
 
     @extend_schema(request=NewVersionTestSerializer, responses={201: VersionTestSerializer})
     def create(self, request: Request) -> Response:
-        """Starts a sequential test between two of your versions in one league."""
+        """Starts a test of a version of yours against another, or against any bot of its league."""
         sent = valid(NewVersionTestSerializer(data=request.data, context=self.get_serializer_context()))
         return Response(self.get_serializer(start_test(signed_in(request), **sent)).data, 201)
 

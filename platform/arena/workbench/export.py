@@ -29,6 +29,7 @@ def game_lines(matches: list[Match]) -> Iterator[bytes]:
         origin = {
             "match": match.pk,
             "kind": match.kind,
+            "known_cards": match.known_cards,
             "bot_ids": [each.bot_id for each in participants],
             "versions": [each.version.number for each in participants],
         }

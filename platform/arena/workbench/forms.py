@@ -1,21 +1,24 @@
+import re
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
-from django.utils.translation import gettext_lazy
+from django.db.models import Case, Q, QuerySet, When
+from django.utils.translation import gettext, gettext_lazy
 
 from arena.bots.models import Version
+from arena.web.converters import ID_PATTERN
 from arena.workbench.models import MOST_MINUTES_A_DAY
 from arena.workbench.services import MOST_GAMES
 from tablic.testing.sprt import DEFAULT_MOST_GAMES, HIGHEST_ERROR_RATE, LARGEST_ELO, LOWEST_ERROR_RATE, Sprt
 
+_MOST_OFFERED = 100
 _GAIN: dict[str, Any] = {"min_value": -LARGEST_ELO, "max_value": LARGEST_ELO}
 _CHANCE: dict[str, Any] = {"min_value": LOWEST_ERROR_RATE, "max_value": HIGHEST_ERROR_RATE}
 
 
 class VersionTestForm(forms.Form):
     new = forms.ModelChoiceField(Version.objects.none(), empty_label=None, label=gettext_lazy("New version"))
-    old = forms.ModelChoiceField(Version.objects.none(), empty_label=None, label=gettext_lazy("Old version"))
+    old = forms.ModelChoiceField(Version.objects.none(), empty_label=None, label=gettext_lazy("Against"))
     elo0 = forms.FloatField(label=gettext_lazy("A gain that should fail, in Elo"), initial=Sprt.elo0, **_GAIN)
     elo1 = forms.FloatField(label=gettext_lazy("A gain that should pass, in Elo"), initial=Sprt.elo1, **_GAIN)
     alpha = forms.FloatField(
@@ -26,21 +29,39 @@ class VersionTestForm(forms.Form):
         label=gettext_lazy("Games at most"), initial=DEFAULT_MOST_GAMES, min_value=4, max_value=MOST_GAMES
     )
 
-    def __init__(self, versions: QuerySet[Version], data: Any, bot_id: str = "") -> None:
-        """Suggests the latest version, of that bot if one is named, and the one before it."""
-        versions = versions.order_by("-pk")
-        newest = next((each for each in versions if str(each.bot_id) == bot_id), None) or versions.first()
-        others = [each for each in versions if each != newest]
-        own = [each for each in others if newest and each.bot_id == newest.bot_id]
-        latest = [newest, *(own or others)[:1]]
-        super().__init__(data, initial=dict(zip(("new", "old"), latest, strict=False)))
-        self.has_choice = len(latest) == 2
-        for name in ("new", "old"):
-            self.fields[name].queryset = versions  # type: ignore[attr-defined]
+    def __init__(
+        self, versions: QuerySet[Version], opponents: QuerySet[Version], data: Any, bot_id: str, against: str
+    ) -> None:
+        """Suggests the latest version, of that bot if one is named, and what to measure it against."""
+        own = list(versions.order_by("-pk"))
+        rivals = _offered(opponents.exclude(pk__in=versions), against)
+        newest = next((each for each in own if str(each.bot_id) == bot_id), own[0] if own else None)
+        others = [each for each in own if each != newest]
+        likeliest = [
+            *(each for each in rivals if str(each.bot_id) == against),
+            *(each for each in others if newest and each.bot_id == newest.bot_id),
+            *others,
+            *rivals,
+        ]
+        super().__init__(data, initial={"new": newest, "old": next(iter(likeliest), None)})
+        self.has_choice = bool(newest and likeliest)
+        self.fields["new"].queryset = versions.order_by("-pk")  # type: ignore[attr-defined]
+        self.fields["old"].queryset = opponents  # type: ignore[attr-defined]
+        self.fields["old"].widget.choices = [
+            (gettext("Your versions"), [(each.pk, str(each)) for each in own]),
+            (gettext("Other bots"), [(each.pk, f"{each} ({each.bot.shown_owner})") for each in rivals]),
+        ]
 
     @property
     def details(self) -> list[forms.BoundField]:
         return [self[name] for name in ("elo0", "elo1", "alpha", "beta", "max_games")]
+
+
+def _offered(rivals: QuerySet[Version], bot_id: str) -> list[Version]:
+    """Lists the named bot, the house's and the newest. Any other is named by the link on its own page."""
+    named = Q(bot=bot_id) if re.fullmatch(ID_PATTERN, bot_id) else Q(pk__in=[])
+    first = Case(When(named, then=0), When(bot__owner=None, then=1), default=2)
+    return list(rivals.order_by(first, "-bot_id")[:_MOST_OFFERED])
 
 
 class QuotaForm(forms.Form):

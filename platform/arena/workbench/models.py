@@ -40,6 +40,9 @@ class VersionTest(Job):
     requested_by = models.ForeignKey(User, models.CASCADE, related_name="+")
     new = models.ForeignKey(Version, models.CASCADE, related_name="+")
     old = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    against_another = models.BooleanField(
+        default=False, help_text="`old` is someone else's, so its faults are not explained."
+    )
     elo0 = models.FloatField()
     elo1 = models.FloatField()
     alpha = models.FloatField()

@@ -14,8 +14,16 @@ def testable_versions(user: User) -> QuerySet[Version]:
     return Version.objects.filter(bot__in=own, status=Version.Status.READY).select_related("bot__league")
 
 
+def testable_opponents(user: User) -> QuerySet[Version]:
+    """Lists the person's own versions, and the active one of every bot that they could play in a match."""
+    playing = visible_bots(user).competing().values("active_version")
+    found = Version.objects.filter(Q(pk__in=playing) | Q(pk__in=testable_versions(user).values("pk")))
+    return found.select_related("bot__league", "bot__owner")
+
+
 def visible_tests(user: User) -> QuerySet[VersionTest]:
-    """A test can show either bot's log, so it is for those who own both, and for organisers."""
+    """A test is for those who own every bot whose log it can show, and for organisers."""
     own = visible_bots(user).owned_by(user)
-    shown = Q(new__bot__in=own, old__bot__in=own) | Q(league__in=organised_leagues(user))
+    shown = Q(new__bot__in=own) & (Q(old__bot__in=own) | Q(against_another=True))
+    shown |= Q(league__in=organised_leagues(user))
     return VersionTest.objects.filter(shown).select_related("league", "requested_by", "new__bot", "old__bot")

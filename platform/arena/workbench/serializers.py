@@ -1,6 +1,7 @@
 import math
 from typing import Any
 
+from django.db.models import F
 from django.utils.translation import gettext
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -11,7 +12,7 @@ from arena.bots.serializers import VersionSerializer
 from arena.ladder.models import Rating
 from arena.web.converters import LARGEST_ID
 from arena.workbench.models import MOST_MINUTES_A_DAY, VersionTest
-from arena.workbench.selectors import testable_versions
+from arena.workbench.selectors import testable_opponents, testable_versions
 from arena.workbench.services import MOST_GAMES
 from tablic.testing.sprt import DEFAULT_MOST_GAMES, HIGHEST_ERROR_RATE, LARGEST_ELO, LOWEST_ERROR_RATE, Sprt
 
@@ -84,6 +85,25 @@ class TestedVersionSerializer(serializers.Serializer[Version]):
         return version
 
 
+class OpponentSerializer(TestedVersionSerializer):
+    version = serializers.IntegerField(
+        source="number",
+        min_value=1,
+        max_value=2**31 - 1,
+        required=False,
+        help_text="Its active one if left out.",
+    )
+
+    def validate(self, attrs: dict[str, int]) -> Version:
+        versions = testable_opponents(signed_in(self.context["request"])).filter(**attrs)
+        version = (versions if "number" in attrs else versions.filter(bot__active_version=F("pk"))).first()
+        if version is None:
+            raise serializers.ValidationError(
+                gettext("Choose a version of yours, or the active version of a bot that you may play.")
+            )
+        return version
+
+
 class _Number(serializers.FloatField):
     def __init__(self, default: float, least: float, most: float) -> None:
         super().__init__(default=default, min_value=least, max_value=most)
@@ -97,7 +117,7 @@ class _Number(serializers.FloatField):
 
 class NewVersionTestSerializer(serializers.Serializer[None]):
     new = TestedVersionSerializer()
-    old = TestedVersionSerializer()
+    old = OpponentSerializer()
     elo0 = _Number(Sprt.elo0, -LARGEST_ELO, LARGEST_ELO)
     elo1 = _Number(Sprt.elo1, -LARGEST_ELO, LARGEST_ELO)
     alpha = _Number(Sprt.alpha, LOWEST_ERROR_RATE, HIGHEST_ERROR_RATE)

@@ -30,7 +30,7 @@ def start_test(
     beta: float,
     max_games: int,
 ) -> VersionTest:
-    """For two of `testable_versions`. Raises Refusal."""
+    """Starts a test of one of `testable_versions` against one of `testable_opponents`. Raises Refusal."""
     league = new.bot.league
     require_open(league)
     if new == old:
@@ -58,6 +58,7 @@ def start_test(
         requested_by=user,
         new=new,
         old=old,
+        against_another=not old.bot.is_owned_by(user),
         elo0=elo0,
         elo1=elo1,
         alpha=alpha,

@@ -80,8 +80,11 @@ def _outcome(test: VersionTest, most_deals: int, seconds: float) -> str:
 
 def _first_fault(test: VersionTest, reports: list[Report]) -> str:
     for report in reports:
-        if report.fault:
-            version = test.new if report.game["seats"][report.fault.seat] == NEW else test.old
+        if not report.fault:
+            continue
+        is_of_new = report.game["seats"][report.fault.seat] == NEW
+        if is_of_new or not test.against_another:
+            version = test.new if is_of_new else test.old
             return message("lines", first=f"{version}:", second=explain_fault(report))
     return ""
 

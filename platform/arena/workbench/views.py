@@ -17,7 +17,7 @@ from arena.web.refusal import Refusal
 from arena.workbench import quotas
 from arena.workbench.forms import QuotaForm, VersionTestForm
 from arena.workbench.kit import kit_url, packed_kit
-from arena.workbench.selectors import testable_versions, visible_tests
+from arena.workbench.selectors import testable_opponents, testable_versions, visible_tests
 from arena.workbench.services import start_test, stop_test
 
 
@@ -39,9 +39,12 @@ def workbench(request: HttpRequest, slug: str) -> HttpResponse:
         "minutes": minutes,
     }
     if user:
-        versions = testable_versions(user).filter(bot__league=league)
         form = VersionTestForm(
-            versions, request.POST if request.method == "POST" else None, request.GET.get("bot", "")
+            testable_versions(user).filter(bot__league=league),
+            testable_opponents(user).filter(bot__league=league),
+            request.POST if request.method == "POST" else None,
+            request.GET.get("bot", ""),
+            request.GET.get("against", ""),
         )
         if form.is_valid():
             try:

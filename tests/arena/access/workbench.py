@@ -1,11 +1,22 @@
 from arena.bots.models import Version
 from arena.workbench.kit import packed_kit
 from arena.workbench.models import VersionTest
-from tests.arena.access import ANYONE, LEAGUE, ORGANISER, OWNER, OWNER_OR_ORGANISER, RATINGS, SIGNED_IN, SITE
+from tests.arena.access import (
+    ANYONE,
+    LEAGUE,
+    MATCH,
+    ORGANISER,
+    OWNER,
+    OWNER_OR_ORGANISER,
+    RATINGS,
+    SIGNED_IN,
+    SITE,
+)
 
 TABLE = [
     ("GET /kit/{kit}", SITE, ANYONE),
     ("GET /api/v1/kit/", SITE, ANYONE),
+    ("POST /matches/{match}/again/", MATCH, SIGNED_IN),
     ("GET /leagues/{slug}/workbench/", LEAGUE, ANYONE),
     ("POST /leagues/{slug}/workbench/quota/ minutes_a_day=5", LEAGUE, ORGANISER),
     ("GET /tests/{test}/", LEAGUE, OWNER_OR_ORGANISER),
