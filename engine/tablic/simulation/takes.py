@@ -141,7 +141,8 @@ class Takes:
         best = np.zeros(len(tables) * 21, np.int64)
         np.maximum.at(best, case, worth << 32 | np.arange(1, len(case) + 1))
         by_rank = best.reshape(-1, 21)[:, self._values].max(axis=1)
-        return np.concatenate([[0], tables[table] - left])[by_rank & 0xFFFFFFFF]
+        counts: Ints = np.concatenate([[0], tables[table] - left])[by_rank & 0xFFFFFFFF]
+        return counts
 
 
 @functools.lru_cache(maxsize=4)
@@ -157,7 +158,8 @@ def _fits(groups: Ints, tables: Ints) -> "NDArray[np.bool_]":
 def _groups(values: list[tuple[int, ...]], worth: list[int]) -> Ints:
     """Lists each group's value, worth and counts, by value and then the best first."""
     wanted = {value for own in values for value in own}
-    highest, found = max(wanted), set()
+    highest = max(wanted)
+    found: set[tuple[int, int, int]] = set()
     level = {(0, 0, 0, 0)}
     while level := {
         (total + value, weight - worth[rank], counts + (1 << 4 * rank), rank)
