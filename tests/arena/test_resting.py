@@ -45,7 +45,8 @@ def test_a_tournament_ends_it_only_at_its_time(resting, teacher):
     Cup(teacher, starts_at=later(hours=1))
     tick()
     assert is_at_rest()
-    Tournament.objects.update(starts_at=later(minutes=-1), deadline=later(minutes=-1))
+    past = later(minutes=-1)
+    Tournament.objects.update(starts_at=past, deadline=past)
     assert not is_at_rest()
 
 

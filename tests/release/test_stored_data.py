@@ -32,7 +32,7 @@ def differences(old, new, where):
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for index, pair in enumerate(zip(old, new, strict=True)):
             yield from differences(*pair, f"{where} {index}")
-    elif old != new:
+    elif new != (pytest.approx(old, rel=1e-12) if isinstance(old, float) else old):  # as processors round
         yield f"{where}: was {old!r:.200}, is {new!r:.200}"
 
 

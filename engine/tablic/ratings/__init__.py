@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from tablic.ratings import bradley_terry
 from tablic.ratings.bradley_terry import BradleyTerry, Vector
 from tablic.testing.tally import Z_95
 
@@ -73,7 +74,7 @@ def fit_deals(
 ) -> dict[int, Rating]:
     """Fits rows like `DealTotals` as `fit` does, with intervals that allow for dependent legs.
 
-    An anchor that has not played is passed over. The Elo of an `earlier` fit makes this one quicker.
+    An anchor that has not played is passed over. The Elo of an `earlier` fit makes a large one quicker.
     """
     if not len(totals):
         return {}
@@ -82,7 +83,9 @@ def fit_deals(
     rows[:, :2] = places.reshape(-1, 2)
     index = {bot: place for place, bot in enumerate(bots.tolist())}
     model = BradleyTerry(rows, len(bots), _PRECISION)
-    strengths = model.most_likely(_as_strengths(earlier, index) if earlier else None)
+    # A small fit is quick anyway, and from scratch the same results give the same last digits.
+    is_large = len(bots) > bradley_terry.MOST_INVERTED
+    strengths = model.most_likely(_as_strengths(earlier, index) if earlier and is_large else None)
     # A bot's results against the others at one table rise and fall together, as the ranks of a sample do.
     scatter = model.scatter_of_deals(strengths) * (sides + 1) / 3
     ratings = _on_the_elo_scale(
