@@ -34,5 +34,6 @@ urlpatterns = [
     path("", include("arena.courses.api_urls")),
     path("", include("arena.tournaments.api.urls")),
     path("", include("arena.workbench.api_urls")),
+    path("", include("arena.contests.api_urls")),
     *router.urls,
 ]

@@ -22,6 +22,8 @@ urlpatterns = [
     path("", include("arena.tournaments.urls")),
     path("", include("arena.workbench.urls")),
     path("", include("arena.replays.urls")),
+    path("", include("arena.contests.urls")),
+    path("", include("arena.editor.urls")),
     path("", include("arena.learn.urls")),
     path("", include("arena.play.urls")),
     path("", include("arena.translation.urls")),

@@ -20,6 +20,7 @@ from tests.arena.test_jobs import at_once, later
 
 BOOKKEEPING = ("web_sentform", "accounts_attempts", "django_session", '"cache"')
 TYPED = {"name": ["Typed"], "starts_at": ["2099-01-01T12:00"], "text": ["pass"], "games": ["8"]}
+CONTEST_ACTS = ("page", "entry", "announcement", "applications approve", "applications decline")
 # The route, and the button or act where it has several. Any other must ask first.
 CAN_BE_UNDONE = {
     *("account", "switch-language language", "dismiss-notices", "join-team", "play", "retry"),
@@ -31,6 +32,8 @@ CAN_BE_UNDONE = {
     *(f"milestone-student {act}" for act in ("extend", "override", "regrade")),
     *("my-milestone pin", "my-milestone practise"),
     *("new-tournament", "edit-tournament"),
+    *(f"{kind}-{act}" for kind in ("league", "tournament") for act in CONTEST_ACTS),
+    "version-note",
     *(f"tournament-act {act}" for act in ("enter", "pause", "pin", "rerun")),
     "tournament-act reveal",  # a presenter's one click, on a button that names its round
 }

@@ -14,7 +14,7 @@ def test_a_newcomer_gets_from_sign_up_to_the_leaderboard_on_a_phone(new_site, pa
     site, name = new_site().up(), "W" * 40
     page.goto(site.url)
     expect(page.get_by_role("link", name="greedy").first).to_be_visible()
-    page.get_by_role("link", name="Make an account").click()
+    page.get_by_role("link", name="Sign up").click()
     sign_up(page, "Mileva")
     starter = download(page, "Python starter")
     page.get_by_label("Name").fill(name)

@@ -27,14 +27,19 @@ def build_bot(program: Program, *, sandboxed: bool) -> Program:
     return build(with_rules_file(program), sandboxed=sandboxed)
 
 
-def check(program: Program, terms: Terms, *, sandboxed: bool) -> Program:
-    """Builds a program, tries it, and returns it built. Raises Rejected, or SandboxError."""
+def build_or_reject(program: Program, *, sandboxed: bool) -> Program:
+    """Builds a program. Raises Rejected, with advice and the compiler's output, or SandboxError."""
     try:
-        built = build_bot(program, sandboxed=sandboxed)
+        return build_bot(program, sandboxed=sandboxed)
     except BuildFailed as failure:
         require_working_compiler(program.language, sandboxed=sandboxed)
         advice = advice_for(Failure(program, "build", failure.code, failure.output, sandboxed))
         raise Rejected(paragraphs(failure.text, advice, failure.output.rstrip())) from None
+
+
+def check(program: Program, terms: Terms, *, sandboxed: bool) -> Program:
+    """Builds a program, tries it, and returns it built. Raises Rejected, or SandboxError."""
+    built = build_or_reject(program, sandboxed=sandboxed)
     terms = dataclasses.replace(terms, target=min(terms.target, _HIGHEST_TARGET))
     opponents = [Bot("greedy", house_program("greedy"))] * (terms.seating.sides - 1)
     match = Match([Bot("new", built), *opponents], terms, _SEED, 1, sandboxed)

@@ -23,6 +23,7 @@ from arena.leagues.access import visible_league
 from arena.storage.reading import DamagedFile
 from arena.web.confirming import confirmation
 from arena.web.errors import text_too_long
+from arena.web.highlighting import Highlighter
 from arena.web.pages import download, refusal_as_message
 from arena.web.refusal import Refusal, Unavailable
 from bots_sandbox import LANGUAGES
@@ -120,9 +121,16 @@ def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
     access.require_source(viewer(request), bot)
     version = get_object_or_404(bot.versions, number=number)
     error = version.shown_error if can_see_private_details(viewer(request), bot) else ""
-    context: dict[str, object] = {"version": version, "error": error}
+    context: dict[str, object] = {
+        "version": version,
+        "error": error,
+        "owned": bot.is_owned_by(viewer(request)),
+    }
     try:
-        context["files"] = source_files(version)
+        highlighter = Highlighter()
+        context["files"] = [
+            (each, highlighter.listing(each.path, each.text or "")) for each in source_files(version)
+        ]
     except DamagedFile as damage:
         context["damage"] = damage
     return render(request, "bots/source.html", context)

@@ -23,11 +23,23 @@ def invited_to(secret: str) -> League:
 
 
 def join(league: League, user: User) -> None:
-    if league.memberships.filter(user=user).exists():
-        return
+    """Makes the person a member. Every upload passes here, so a member must accept new terms too."""
+    is_member = league.memberships.filter(user=user).exists()
+    if not is_member:
+        require_joinable(league, user)
+    for page in league.pages.filter(tournament=None):
+        page.require_admitted(user)
+    if not is_member:
+        add_member(league, user)
+
+
+def require_joinable(league: League, user: User) -> None:
     require_open(league)
     if league.roster_only and not league.is_organised_by(user):
         raise Refusal(_("This league is only for those on its class list. Ask for your personal link."))
+
+
+def add_member(league: League, user: User) -> None:
     Membership.objects.get_or_create(league=league, user=user)
 
 

@@ -22,6 +22,5 @@ def _letter(notice: Notice) -> Letter | None:
         return None
     link = settings.SITE_URL and settings.SITE_URL + notice.path
     with speaking_to(notice.user), timezone.override(notice.zone):
-        return Letter(
-            address, notice.title, "\n\n".join(filter(None, [notice.title, say(notice.text), link]))
-        )
+        parts = [notice.title, say(notice.text), notice.text.get("in_mail"), link]
+        return Letter(address, notice.title, "\n\n".join(filter(None, parts)))

@@ -13,7 +13,10 @@ from arena.translation.phrases import Phrase
 def notify(
     league: League, user_ids: Iterable[int], text: Phrase, *, title: str, path: str, zone: str = "UTC"
 ) -> None:
-    """Gives each person the text, under a title that links to `path`. A mail's times are in `zone`."""
+    """Gives each person the text, under a title that links to `path`. A mail's times are in `zone`.
+
+    What the phrase holds under `in_mail` is added to the mail alone.
+    """
     Notice.objects.bulk_create(
         Notice(league=league, user_id=user_id, text=text, title=title, path=path, zone=zone)
         for user_id in user_ids

@@ -73,7 +73,12 @@ class MatchFilter(forms.Form):
         beaten = Exists(others.filter(wins__gt=OuterRef("wins")))
         level = Exists(others.filter(wins=OuterRef("wins")))
         other_faulted = Exists(others.filter(faults__gt=0))
-        by_result = {"": [], "won": [~beaten, ~level], "drawn": [~beaten, level], "lost": [beaten]}
+        by_result: dict[str, list[Any]] = {
+            "": [],
+            "won": [~beaten, ~level],
+            "drawn": [~beaten, level],
+            "lost": [beaten],
+        }
         seats = seats.filter(*by_result[wanted["result"]])
         return {
             "": seats,

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from arena.accounts.models import Attempts
 from arena.bots.models import StoredProgram
+from arena.editor.runs import forget_old_runs
 from arena.jobs.models import Host
 from arena.matches.models import Match, Participant
 from arena.play.services import clear_old_games
@@ -41,6 +42,7 @@ def clear_away() -> None:
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     forget_old_forms()
     clear_old_games()
+    forget_old_runs()
     Host.objects.filter(seen_at__lt=timezone.now() - _FORGOTTEN_HOST).delete()
     logger.info("Upkeep is done", extra={"pruned_matches": pruned, "removed_files": removed})
 

@@ -10,14 +10,16 @@ from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
 from django.contrib.admin.models import LogEntry
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
 from arena.bots.models import Bot, Check, Upload, Version
 from arena.bots.sources import safe_name
 from arena.bots.store import load_program
+from arena.contests.models import Acceptance, Application
 from arena.courses.models import Award, Result, Student, Trial
+from arena.editor.models import Draft, Run
 from arena.ladder.models import PastRating
 from arena.leagues.access import visible_leagues
 from arena.leagues.models import Notice, StaffAct
@@ -63,6 +65,10 @@ FIELDS = {
     "admin.logentry": "action_time change_message",
     "workbench.versiontest": f"league_id new_id old_id elo0 elo1 max_games outcome seconds {_JOB}",
     "replays.analysis": f"version_id games {_JOB}",
+    "contests.acceptance": "wording__page__league_id wording__page__tournament_id wording__text at",
+    "contests.application": "page__league_id page__tournament_id bot_id message created_at state reason",
+    "editor.draft": "league_id bot_id language code saved_at",
+    "editor.run": f"league_id bot_id opponent seed seconds {_JOB}",
     "replays.review": f"match_id game {_JOB}",
     "pages.visit": "seen_at earlier_at",
     "play.humangame": "league_id teams seat target decisions created_at moved_at",
@@ -97,6 +103,10 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
             requested_by=user, new__bot__in=bots
         ),
         "replays.analysis.requested_by": Analysis.objects.filter(requested_by=user, version__bot__in=bots),
+        "contests.acceptance.user": Acceptance.objects.filter(user=user),
+        "contests.application.user": Application.objects.filter(user=user),
+        "editor.draft.user": Draft.objects.filter(Q(bot=None) | Q(bot__in=bots), user=user),
+        "editor.run.user": Run.objects.filter(user=user, league__in=leagues),
         "replays.review.requested_by": Review.objects.filter(requested_by=user, match__in=matches),
         "pages.visit.user": Visit.objects.filter(user=user),
         "play.humangame.user": HumanGame.objects.filter(user=user, league__in=leagues),

@@ -51,6 +51,11 @@ def feed_key(user: User, league: League) -> str:
     return _signer(league.slug).sign(str(user.pk))
 
 
+def key_query(league: League, user: User | None) -> str:
+    """Gives what a private league's feeds add to their address."""
+    return f"?key={feed_key(user, league)}" if user and not league.is_public else ""
+
+
 def key_holder(key: str, slug: str) -> User | None:
     try:
         return User.objects.filter(pk=_signer(slug).unsign(key), is_active=True).first()

@@ -113,6 +113,8 @@ def copy_league(by: User, old: League, name: str, shift: timedelta) -> League:
     counterparts = {bot.pk: bots[bot.name] for bot in old.bots.filter(owner=None, name__in=bots)}
     for bot in old.bots.filter(is_reference=True, active_version__isnull=False):
         counterparts[bot.pk] = _copy_reference(bot, league, by)
+    for page in old.pages.filter(tournament=None):
+        page.copy_to(league)
     for base_file in old.base_files.all():
         _clone(base_file, league=league)
     for milestone in old.milestones.all():
@@ -177,5 +179,7 @@ def _copy_tournaments(by: User, old: League, league: League, shift: timedelta) -
         given = {name: getattr(each, name) for name in INHERITED if name != "league"}
         given |= {"deadline": times[0], "starts_at": times[1], "round_times": times[2:]}
         tournament = create_tournament(by, league, given, timedelta())
+        for page in each.pages.all():
+            page.copy_to(league, tournament)
         for column in old.gradebook_columns.filter(tournament=each):
             _clone(column, league=league, tournament=tournament, settled_at=None)

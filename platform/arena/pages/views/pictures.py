@@ -9,6 +9,7 @@ from django.views.decorators.cache import cache_control
 
 from arena.accounts.authentication import viewer
 from arena.bots.access import visible_bot
+from arena.contests.selectors import logo_of
 from arena.leagues.access import visible_league
 from arena.matches.selectors import visible_matches
 from arena.pages.pictures import picture
@@ -30,12 +31,13 @@ def site_picture(request: HttpRequest) -> HttpResponse:
 
 def league_picture(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(viewer(request), slug)
-    return _png(picture(league.name, league.shown_description))
+    return _png(picture(league.name, league.shown_description, logo=logo_of(league)))
 
 
 def tournament_picture(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament = visible_tournament(viewer(request), tournament_id)
-    return _png(picture(tournament.name, f"{tournament.get_format_display()} · {tournament.league.name}"))
+    subtitle = f"{tournament.get_format_display()} · {tournament.league.name}"
+    return _png(picture(tournament.name, subtitle, logo=logo_of(tournament) or logo_of(tournament.league)))
 
 
 def bot_picture(request: HttpRequest, bot_id: int) -> HttpResponse:

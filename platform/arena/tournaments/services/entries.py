@@ -48,34 +48,44 @@ def enter(user: User, tournament: Tournament, bot: Bot) -> Entry:
     if not (organising or bot.is_owned_by(user)):
         raise PermissionDenied(gettext("Only its owners and the organisers can enter a bot."))
     require_scheduled(tournament)
-    if tournament.entries.filter(bot=bot).exists():
-        raise Refusal(gettext("%(bot)s has been entered already.") % {"bot": bot}, "bot")
+    require_new(tournament, bot)
     if not organising:
-        _require_own_place(tournament, bot)
+        require_own_place(tournament, bot)
+        for page in tournament.pages.all():
+            page.require_admitted(user, bot)
     add_entries(tournament, [bot], "bot")
     if organising:
         log(tournament, phrase("Entered %(bot)s.", bot=bot.name), user, bot=bot)
     return entry_of(tournament, bot.pk)
 
 
-def _require_own_place(tournament: Tournament, bot: Bot) -> None:
+def require_new(tournament: Tournament, bot: Bot) -> None:
+    if tournament.entries.filter(bot=bot).exists():
+        raise Refusal(gettext("%(bot)s has been entered already.") % {"bot": bot}, "bot")
+
+
+def require_own_place(tournament: Tournament, bot: Bot, also_taken: int = 0) -> None:
     if tournament.entry != Tournament.Admission.SIGN_UP:
         raise Refusal(gettext("This tournament takes no sign-ups."))
     if not takes_sign_ups(tournament):
         raise Refusal(gettext("The deadline has passed. An organiser can still enter your bot."))
     people = [bot.owner_id, *bot.teammates.values_list("pk", flat=True)]
     theirs = tournament.entries.filter(Q(bot__owner__in=people) | Q(bot__teammates__in=people))
-    if theirs.distinct().count() >= tournament.entries_each:
+    if theirs.distinct().count() + also_taken >= tournament.entries_each:
         message = gettext("Entries are limited to %(most)s for each person or team. Withdraw one first.")
         raise Refusal(message % {"most": tournament.entries_each}, "bot")
 
 
+def require_fit(tournament: Tournament, bot: Bot, field: str) -> None:
+    if bot.league_id != tournament.league_id:
+        raise Refusal(gettext("%(bot)s is in another league.") % {"bot": bot}, field)
+    if bot.retired or bot.disqualified:
+        raise Refusal(gettext("%(bot)s is retired or disqualified.") % {"bot": bot}, field)
+
+
 def add_entries(tournament: Tournament, bots: Sequence[Bot], field: str) -> None:
     for bot in bots:
-        if bot.league_id != tournament.league_id:
-            raise Refusal(gettext("%(bot)s is in another league.") % {"bot": bot}, field)
-        if bot.retired or bot.disqualified:
-            raise Refusal(gettext("%(bot)s is retired or disqualified.") % {"bot": bot}, field)
+        require_fit(tournament, bot, field)
     if tournament.entries.count() + len(bots) > MOST_ENTRANTS:
         raise Refusal(gettext("A tournament takes %(most)s bots at most.") % {"most": MOST_ENTRANTS}, field)
     Entry.objects.bulk_create(Entry(tournament=tournament, bot=bot) for bot in bots)

@@ -46,6 +46,8 @@ def schedule_next(tournament: Tournament) -> None:
         deadline=min(deadline, start),
         round_times=[each.isoformat() for each in rounds],
     )
+    for page in tournament.pages.all():
+        page.copy_to(following.league, following)
     if tournament.entry == Tournament.Admission.LIST:
         kept = tournament.entries.exclude(state=Entry.State.DISQUALIFIED).order_by("id")
         Entry.objects.bulk_create(Entry(tournament=following, bot_id=entry.bot_id) for entry in kept)

@@ -25,7 +25,7 @@ def every_league(request: HttpRequest) -> HttpResponse:
 def one_league(request: HttpRequest, slug: str) -> HttpResponse:
     user = viewer(request)
     league = visible_league(user, slug)
-    key = f"?key={calendar.feed_key(user, league)}" if user and not league.is_public else ""
+    key = calendar.key_query(league, user)
     return league_page(
         request,
         "tournaments/league.html",

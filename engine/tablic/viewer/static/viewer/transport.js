@@ -10,7 +10,7 @@ const SWIPE_PIXELS = 40;
 export class Transport {
   playing = false;
 
-  /** `viewer` has `steps`, `at`, `go(at)` and `link()`. */
+  /** `viewer` has `steps`, `at`, `go(at)` and perhaps `link()`. */
   constructor(viewer) {
     this.viewer = viewer;
     const button = (name, onclick) => el("button", { type: "button", "aria-label": words[name], title: words[name], onclick }, icon(name));
@@ -29,7 +29,7 @@ export class Transport {
         el("span", { class: "stepping" },
           button("first", () => this.jump(0)), button("back", () => this.step(-1)), this.toggle,
           button("forward", () => this.step(1)), button("last", () => this.jump(Infinity))),
-        el("span", { class: "extras" }, this.speeds, copyButton(linking, icon("link"), () => viewer.link()))));
+        el("span", { class: "extras" }, this.speeds, viewer.link && copyButton(linking, icon("link"), () => viewer.link()))));
     document.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
@@ -117,13 +117,14 @@ export class Transport {
     const isShortcut = event.metaKey || (event.ctrlKey !== event.altKey && !"[]".includes(event.key));
     // A list keeps ↑ and ↓, but gives up ← and →, which would otherwise change its choice.
     const isTaken = !event.key.startsWith("Arrow") && event.target.closest(event.key === " " ? "button, summary, select" : "select");
-    if (action && steps && !isShortcut && !isTaken) {
+    const isTyping = event.target.closest("textarea, dialog");
+    if (action && steps && !isShortcut && !isTaken && !isTyping) {
       event.preventDefault();
       action();
     }
   }
 }
 
-function placeOf({ round, move }) {
+export function placeOf({ round, move }) {
   return say(move ? "place" : "round", { round: round + 1, move });
 }

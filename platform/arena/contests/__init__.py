@@ -1,0 +1,1 @@
+"""What organisers publish about a league or a tournament, and what they ask of those who enter."""

@@ -1,0 +1,77 @@
+"""Announcements, and who is told of them."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arena.accounts.models import User
+from arena.bots.models import Bot
+from arena.contests.editing import lock_page
+from arena.contests.models import LONGEST_ANNOUNCEMENT, LONGEST_TITLE, Announcement, Application, Page
+from arena.leagues.access import require_open
+from arena.leagues.models import Notice
+from arena.leagues.notices import notify
+from arena.leagues.staff_log import log_act
+from arena.translation.phrases import Phrase, phrase
+from arena.web.refusal import Refusal, TooMany
+from arena.web.text import tidy_name, tidy_text
+
+MOST_A_DAY = 20
+
+
+@transaction.atomic
+def announce(by: User, page: Page, title: str, text: str) -> Announcement:
+    page = lock_page(page)
+    if page.announcements.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= MOST_A_DAY:
+        raise TooMany(_("A contest may make %(most)s announcements a day.") % {"most": MOST_A_DAY})
+    made = page.announcements.create(**_tidied(title, text))
+    readers = _audience(page) - {by.pk}
+    notify(page.league, readers, _notice_text(made), title=page.name, path=made.get_absolute_url())
+    log_act(page.league, by, phrase("Announced: %(title)s", title=made.title))
+    return made
+
+
+@transaction.atomic
+def correct(announcement: Announcement, title: str, text: str) -> None:
+    """Changes an announcement, also in mail that has not yet left. Nobody is told again."""
+    require_open(announcement.page.league)
+    fields = _tidied(title, text)
+    if fields != {"title": announcement.title, "text": announcement.text}:
+        Announcement.objects.filter(pk=announcement.pk).update(**fields, edited_at=timezone.now())
+        announcement.refresh_from_db()
+        Notice.objects.filter(path=announcement.get_absolute_url()).update(text=_notice_text(announcement))
+
+
+@transaction.atomic
+def retract(by: User, announcement: Announcement) -> None:
+    league = announcement.page.league
+    require_open(league)
+    Notice.objects.filter(path=announcement.get_absolute_url()).delete()
+    log_act(league, by, phrase("Deleted the announcement: %(title)s", title=announcement.title))
+    announcement.delete()
+
+
+def _tidied(title: str, text: str) -> dict[str, str]:
+    try:
+        title = tidy_name(title, LONGEST_TITLE)
+    except Refusal:
+        message = _("A title is 1 to %(longest)s visible characters.")
+        raise Refusal(message % {"longest": LONGEST_TITLE}, "title") from None
+    return {"title": title, "text": tidy_text(text, LONGEST_ANNOUNCEMENT, "text")}
+
+
+def _notice_text(announcement: Announcement) -> Phrase:
+    return phrase("Announcement: %(title)s", title=announcement.title) | {"in_mail": announcement.text}
+
+
+def _audience(page: Page) -> set[int]:
+    """Finds a league's members, or those who have entered a bot in the tournament or applied with one."""
+    members = page.league.memberships.filter(user__is_active=True)
+    if page.tournament:
+        applied = page.applications.filter(state=Application.State.WAITING).values("bot")
+        bots = Bot.objects.filter(Q(entries__tournament=page.tournament) | Q(pk__in=applied))
+        members = members.filter(Q(user__in=bots.values("owner")) | Q(user__in=bots.values("teammates")))
+    return set(members.values_list("user", flat=True))

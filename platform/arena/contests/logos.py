@@ -1,0 +1,46 @@
+"""Makes a logo from an organiser's picture. Only its pixels are kept."""
+
+import io
+import warnings
+
+from django.core.files import File
+from django.utils.translation import gettext as _
+from PIL import Image, ImageOps
+
+from arena.web.refusal import Refusal
+from bots_sandbox.limits import MIB
+
+MOST_MIB, LONGEST_SIDE, LOGO_SIDE = 5, 4096, 320
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+
+
+def logo_from(file: "File[bytes]") -> bytes:
+    """Returns a PNG that fits a square of LOGO_SIDE. Raises Refusal."""
+    if file.size > MOST_MIB * MIB:
+        raise Refusal(_("A logo's file may have %(most)s MiB at most.") % {"most": MOST_MIB}, "logo")
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of sizes that we refuse anyway
+            small = _shrunk(Image.open(io.BytesIO(file.read()), formats=_FORMATS))
+    except Image.DecompressionBombError:
+        raise _too_large() from None
+    except (OSError, SyntaxError, ValueError, EOFError):
+        raise Refusal(_("That is not a whole PNG, JPEG, WebP or GIF picture."), "logo") from None
+    saved = io.BytesIO()
+    Image.frombytes("RGBA", small.size, small.tobytes()).save(saved, "PNG", optimize=True)
+    return saved.getvalue()
+
+
+def _shrunk(picture: Image.Image) -> Image.Image:
+    if max(picture.size) > LONGEST_SIDE:  # known from the header, before any pixel is decoded
+        raise _too_large()
+    picture.draft(None, (2 * LOGO_SIDE, 2 * LOGO_SIDE))
+    ImageOps.exif_transpose(picture, in_place=True)
+    if picture.mode == "I;16":  # `convert` would cut its shades off at 255
+        picture = picture.point(lambda shade: shade / 257)
+    picture = picture.convert("RGBA")
+    picture.thumbnail((LOGO_SIDE, LOGO_SIDE))
+    return picture
+
+
+def _too_large() -> Refusal:
+    return Refusal(_("A logo may be %(most)s pixels wide and high at most.") % {"most": LONGEST_SIDE}, "logo")

@@ -1,0 +1,30 @@
+from collections.abc import Callable
+
+from django.http import HttpResponse
+from django.urls import URLPattern, path
+
+from arena.contests.views import announcements, entering, page
+
+_SHARED: list[tuple[str, Callable[..., HttpResponse], str]] = [
+    ("page/", page.edit, "page"),
+    ("logo.png", page.logo, "logo"),
+    ("announcements/", announcements.announcements, "announcements"),
+    ("announcements/<id:number>/", announcements.announcement, "announcement"),
+    ("announcements.atom", announcements.feed, "announcements-feed"),
+    ("entry/", entering.entry, "entry"),
+    ("applications/", entering.applications, "applications"),
+    ("accepted-terms.csv", entering.acceptances_sheet, "acceptances"),
+]
+
+
+def _routes(kind: str, prefix: str) -> list[URLPattern]:
+    return [path(prefix + route, view, name=f"{kind}-{name}") for route, view, name in _SHARED]
+
+
+urlpatterns = [
+    path("preview/", page.preview, name="preview"),
+    path("join/<str:secret>/entry/", entering.entry_by_invitation, name="entry-by-invitation"),
+    path("leagues/<slug:key>/about/", page.about, name="league-about"),
+    *_routes("league", "leagues/<slug:key>/"),
+    *_routes("tournament", "tournaments/<id:key>/"),
+]

@@ -1,0 +1,112 @@
+"""Accepting terms and applying, and the organisers' answers."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+
+from arena.accounts.authentication import signed_in, viewer
+from arena.contests import admitting, selectors
+from arena.contests.forms import EntryForm
+from arena.contests.models import Application, Page
+from arena.contests.selectors import Key
+from arena.contests.views.page import contest_page
+from arena.leagues.invitations import invited_to
+from arena.leagues.notices import mark_as_read
+from arena.tournaments.services.entries import takes_sign_ups
+from arena.web.confirming import confirmation
+from arena.web.pages import page_of, refusal_as_message
+from arena.web.refusal import Refusal
+from arena.web.sheets import sheet
+
+
+def entry(request: HttpRequest, key: Key) -> HttpResponse:
+    return _entry_page(request, selectors.visible_page(viewer(request), key), is_visible=True)
+
+
+@login_required
+def entry_by_invitation(request: HttpRequest, secret: str) -> HttpResponse:
+    return _entry_page(request, selectors.page_for(invited_to(secret)), is_visible=False)
+
+
+def _entry_page(request: HttpRequest, page: Page, *, is_visible: bool) -> HttpResponse:
+    """Someone who has only an invitation can't see the rest of the league, so their page links to none."""
+    user = viewer(request)
+    context: dict[str, object] = {
+        "is_outside": not is_visible,
+        "is_open": takes_sign_ups(page.tournament) if page.tournament else not page.league.archived_at,
+    }
+    if user is None:
+        return contest_page(request, "contests/entry.html", page, 200, **context)
+    form = EntryForm(user, page, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        sent = form.cleaned_data
+        terms_hash = request.POST.get("terms_hash", "") if sent.get("accept") else ""
+        try:
+            applied = admitting.enter(user, page, terms_hash, sent.get("bot"), sent.get("message", ""))
+        except Refusal as refusal:
+            form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
+        else:
+            if not applied:
+                messages.success(request, _("You are in %(name)s.") % {"name": page.name})
+            return redirect(request.path if applied else page.get_absolute_url())
+    applications = list(admitting.applications_of(user, page))
+    is_pending = page.needs_approval and any(
+        each.state != Application.State.APPROVED for each in applications
+    )
+    is_member = page.league.memberships.filter(user=user).exists()
+    context |= {
+        "form": form,
+        "acceptance": page.pk and page.acceptance_by(user),
+        "applications": applications,
+        "has_no_bot": page.tournament and not form["bot"].subwidgets,
+        "is_settled": not page.tournament and ("accept" not in form.fields if is_member else is_pending),
+        "is_member": is_member,
+    }
+    return contest_page(request, "contests/entry.html", page, 400 if form.errors else 200, **context)
+
+
+@login_required
+def applications(request: HttpRequest, key: Key) -> HttpResponse:
+    page = selectors.organised_page(viewer(request), key)
+    if request.method == "POST":
+        return _answer(request, page) or redirect(request.get_full_path())
+    mark_as_read(signed_in(request), request.path)
+    acceptances = selectors.acceptances_of(page)
+    listed = page_of(request, selectors.applications_to(page))
+    return contest_page(
+        request,
+        "contests/applications.html",
+        page,
+        page=listed,
+        waiting=[each for each in listed if each.state == Application.State.WAITING],
+        acceptances=acceptances[:20],
+        accepted=acceptances.count(),
+    )
+
+
+def _answer(request: HttpRequest, page: Page) -> HttpResponse | None:
+    """Answers the applications that the form names. Those that came since it was drawn go on waiting."""
+    named, approve = request.POST.getlist("application"), request.POST.get("act") == "approve"
+    if not all(each.isascii() and each.isdigit() and len(each) < 18 for each in named):
+        raise Http404
+    found = [get_object_or_404(selectors.applications_to(page), pk=each) for each in named]
+    question, effects = _("Approve all of these?"), [str(each.bot or each.user) for each in found]
+    if asked := confirmation(request, question, effects=effects, button=_("Approve"), back=request.path):
+        return asked
+    for application in found:
+        with refusal_as_message(request):
+            reason = request.POST.get("reason", "")
+            admitting.decide(signed_in(request), application, approve=approve, reason=reason)
+    return None
+
+
+@login_required
+def acceptances_sheet(request: HttpRequest, key: Key) -> HttpResponse:
+    page = selectors.organised_page(viewer(request), key)
+    rows: list[list[object]] = [["member", "accepted_at", "current", "terms"]]
+    for each in selectors.acceptances_of(page).order_by("pk"):
+        terms = each.wording.text
+        rows.append([each.user.username, each.at.isoformat(timespec="seconds"), terms == page.terms, terms])
+    return sheet("accepted-terms.csv", rows)

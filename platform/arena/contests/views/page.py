@@ -1,0 +1,76 @@
+"""A contest's page, its logo, and the form that changes them."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from arena.accounts.authentication import signed_in, viewer
+from arena.contests.editing import change_page
+from arena.contests.forms import LogoForm, PageForm
+from arena.contests.models import LONGEST_TEXT, Page
+from arena.contests.selectors import Key, organised_page, visible_page
+from arena.leagues.notices import mark_as_read
+from arena.leagues.views import league_page
+from arena.tournaments.models import Tournament
+from arena.web.refusal import Refusal
+from arena.web.text import tidy_text
+
+_COMING = 5
+
+
+def contest_page(
+    request: HttpRequest, template: str, page: Page, status: int = 200, /, **context: object
+) -> HttpResponse:
+    organising = page.league.is_organised_by(viewer(request))
+    return render(request, template, {"contest": page, "organising": organising, **context}, status=status)
+
+
+def about(request: HttpRequest, key: str) -> HttpResponse:
+    """A league's tab. A tournament shows the same parts on its overview."""
+    user = viewer(request)
+    league = visible_page(user, key).league
+    if user:
+        mark_as_read(user, request.path)
+    coming = league.tournaments.filter(status__in=Tournament.UNFINISHED).order_by("starts_at")[:_COMING]
+    figures = {"members": league.memberships.count(), "bots": league.bots.competing().count()}
+    return league_page(request, "contests/about.html", league, coming=coming, **figures)
+
+
+def logo(request: HttpRequest, key: Key) -> HttpResponse:
+    page = visible_page(viewer(request), key)
+    if not page.logo_hash:
+        raise Http404
+    return HttpResponse(bytes(page.logo), "image/png", headers={"Cache-Control": "private, max-age=86400"})
+
+
+@login_required
+def edit(request: HttpRequest, key: Key) -> HttpResponse:
+    page = organised_page(viewer(request), key)
+    sent = request.POST if request.method == "POST" else None
+    form = PageForm(sent, initial={name: getattr(page, name) for name in PageForm.base_fields})
+    logo_form = LogoForm(sent, request.FILES or None)
+    if all([form.is_valid(), logo_form.is_valid()]):
+        try:
+            change_page(signed_in(request), page, form.cleaned_data | logo_form.page_fields())
+        except Refusal as refusal:
+            (logo_form if refusal.field == "logo" else form).add_error(refusal.field, str(refusal))
+        else:
+            messages.success(request, _("The page is saved."))
+            return redirect(page)
+    status = 400 if form.errors or logo_form.errors else 200
+    return contest_page(request, "contests/edit.html", page, status, form=form, logo_form=logo_form)
+
+
+@require_POST
+@login_required
+def preview(request: HttpRequest) -> HttpResponse:
+    """Draws the Markdown of the field that the address names."""
+    field = request.GET.get("field", "text")
+    try:
+        context = {"text": tidy_text(request.POST.get(field, ""), LONGEST_TEXT, field)}
+    except Refusal as refusal:
+        context = {"problem": str(refusal)}
+    return render(request, "contests/preview.html", context)

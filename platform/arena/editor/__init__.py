@@ -1,0 +1,1 @@
+"""Writing a bot in the browser, and reading and comparing versions there."""

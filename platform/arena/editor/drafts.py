@@ -1,0 +1,58 @@
+"""Saving a draft, and making a version of it."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arena.accounts.services import lock_user
+from arena.bots import uploading
+from arena.bots.models import LONGEST_NAME, Bot, Version
+from arena.editor.code import Code, as_upload, entry_of
+from arena.editor.desks import Desk
+from arena.editor.models import Draft
+from arena.editor.notes import set_note, tidy_note
+from arena.web.refusal import Refusal
+from arena.web.text import tidy_name
+
+
+class ChangedElsewhere(Exception):
+    """Another tab or device has saved the draft since this one read it."""
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft)
+        self.draft = draft
+
+
+@transaction.atomic
+def save_draft(desk: Desk, code: Code, revision: int, writer: str) -> Draft:
+    """Stores the code over the revision that the writer last saw, or over the writer's own later one."""
+    lock_user(desk.user)
+    draft = desk.drafts.first() or Draft(**desk.key, revision=revision)
+    if draft.code == code:
+        return draft
+    if draft.revision != revision and draft.writer != writer:
+        raise ChangedElsewhere(draft)
+    draft.code, draft.revision, draft.writer, draft.saved_at = (
+        code,
+        draft.revision + 1,
+        writer,
+        timezone.now(),
+    )
+    draft.save()
+    return draft
+
+
+def submit(desk: Desk, code: Code, name: str, note: str) -> tuple[Version, bool]:
+    """Uploads the code. Returns its version, and whether that is new. Raises Refusal or DamagedFile."""
+    name, note = desk.bot.name if desk.bot else tidy_name(name, LONGEST_NAME), tidy_note(note)
+    if not desk.bot and Bot.objects.owned_by(desk.user).filter(league=desk.league, name=name).exists():
+        raise Refusal(_("You already have a bot of this name here. Choose another name."), "name")
+    content = as_upload(code, desk.bot)
+    version, is_new = uploading.upload(
+        desk.user, desk.league, name, "bot.zip", content, desk.bot, entry=entry_of(code)
+    )
+    if note:
+        set_note(version, note)
+    if (draft := desk.drafts.first()) and draft.code == code:  # else it is another tab's work
+        desk.drafts.filter(revision=draft.revision).delete()
+    return version, is_new

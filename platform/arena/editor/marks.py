@@ -1,0 +1,56 @@
+"""Finds the lines of an author's own files that a compiler or a stack trace names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypedDict
+
+_PYTHON_FRAME = re.compile(r'File "([^"]+)", line (\d{1,7})')
+_PLACE = re.compile(r"([^\s:()]+):(\d{1,7})\b")
+_COMPILER_ERROR = re.compile(r"[\d:]* (?:fatal )?error: ")
+_NAMED_ERROR = re.compile(r'(?:Exception in thread "\w+" )?([\w.]*(?:Error|Exception)\b.*)')
+_LAST_LINES, _LONGEST_LINE, _MOST_MARKS = 400, 400, 20
+
+
+class Mark(TypedDict):
+    path: str
+    line: int
+    """From 1."""
+    text: str
+
+
+class _Place(NamedTuple):
+    path: str
+    line: int
+    rest: str
+    """What follows it in the output's line."""
+
+
+def marks_in(output: str, paths: Sequence[str]) -> list[Mark]:
+    """Marks each of a compiler's errors, or else the innermost of the author's own lines in a trace."""
+    lines = [line[:_LONGEST_LINE] for line in output.split("\n")[-_LAST_LINES:]]
+    places = list(_places(_PLACE, lines, paths))
+    if errors := [each for each in places if _COMPILER_ERROR.match(each.rest)]:
+        return [_mark(each, _COMPILER_ERROR.sub("", each.rest, 1)) for each in errors[:_MOST_MARKS]]
+    cause = next((found[1] for line in reversed(lines) if (found := _NAMED_ERROR.match(line))), "")
+    # Python lists the innermost call last, and the others first.
+    innermost = list(_places(_PYTHON_FRAME, lines, paths))[-1:] or places[:1]
+    return [_mark(each, cause) for each in innermost]
+
+
+def _mark(place: _Place, text: str) -> Mark:
+    return Mark(path=place.path, line=place.line, text=text)
+
+
+def _places(pattern: re.Pattern[str], lines: Sequence[str], paths: Sequence[str]) -> Iterator[_Place]:
+    for line in lines:
+        for found in pattern.finditer(line):
+            if path := _own_file(found[1], paths):
+                yield _Place(path, int(found[2]), line[found.end() :])
+
+
+def _own_file(named: str, paths: Sequence[str]) -> str | None:
+    """The output may give a file's whole path in the sandbox, or, in Java, only its last part."""
+    if "/lib/python" in named or "/site-packages/" in named:
+        return None
+    alike = [path for path in paths if f"/{named}".endswith(f"/{path}") or path.endswith(f"/{named}")]
+    return max(alike, key=len, default=None)

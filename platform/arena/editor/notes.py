@@ -1,0 +1,14 @@
+"""An author's note on a version."""
+
+from arena.bots.models import LONGEST_NOTE, Version
+from arena.leagues.access import require_open
+from arena.web.text import tidy_text
+
+
+def tidy_note(note: str) -> str:
+    return tidy_text(" ".join(note.split()), LONGEST_NOTE, "note")
+
+
+def set_note(version: Version, note: str) -> None:
+    require_open(version.bot.league)
+    Version.objects.filter(pk=version.pk).update(note=tidy_note(note))

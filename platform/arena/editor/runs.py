@@ -1,0 +1,96 @@
+"""Queueing a run, within a person's quota, and reading how it went."""
+
+import json
+import re
+import secrets
+import zlib
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Count, Min, QuerySet, Sum
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arena.accounts.services import lock_user
+from arena.bots.trust import why_no_uploads
+from arena.editor.code import Code, entry_of
+from arena.editor.desks import Desk, opponents_in
+from arena.editor.models import Run
+from arena.jobs.broker import dispatch_soon
+from arena.jobs.hosts import answering_hosts
+from arena.leagues.access import require_open
+from arena.translation.coded_messages import translated
+from arena.web.refusal import Refusal, TooMany
+from bots_sandbox import LANGUAGES
+
+KEPT = timedelta(hours=1)
+MOST_RUNS, MOST_MINUTES = 200, 10
+"""For each person in that span."""
+
+
+@transaction.atomic
+def start_run(desk: Desk, code: Code, opponent: str, seed: str) -> Run:
+    """Queues a game on the cards of `seed`, or without one on new cards. It replaces one that still waits."""
+    require_open(desk.league)
+    if reason := why_no_uploads(desk.user):
+        raise Refusal(reason)
+    if opponent not in opponents_in(desk.league) or not re.fullmatch("([0-9a-f]{16})?", seed):
+        raise Refusal(_("The editor sent something that the site can't read. Reload the page."))
+    lock_user(desk.user)
+    forget_old_runs()
+    own = Run.objects.filter(user=desk.user)
+    own.filter(status=Run.Status.QUEUED).delete()
+    _check_quota(own)
+    own.exclude(outcome=b"").update(outcome=b"")
+    run = Run.objects.create(
+        **desk.key | {"language": _language_of(code)},
+        code=code,
+        opponent=opponent,
+        seed=seed or secrets.token_hex(8),
+    )
+    dispatch_soon()
+    return run
+
+
+def forget_old_runs() -> None:
+    Run.objects.filter(created_at__lt=timezone.now() - KEPT).exclude(status=Run.Status.RUNNING).delete()
+
+
+def _check_quota(own: QuerySet[Run]) -> None:
+    if own.filter(status=Run.Status.RUNNING).exists():
+        raise TooMany(_("Your last run is still being played. Try again in a moment."))
+    used = own.aggregate(runs=Count("pk"), seconds=Sum("seconds", default=0), first=Min("created_at"))
+    if used["runs"] >= MOST_RUNS or used["seconds"] >= MOST_MINUTES * 60:
+        wait = (used["first"] + KEPT - timezone.now()) // timedelta(minutes=1) + 1
+        message = _(
+            "You get %(runs)s runs an hour, and %(minutes)s min of play. "
+            "Try again in %(wait)s min, or submit the bot."
+        )
+        raise TooMany(message % {"runs": MOST_RUNS, "minutes": MOST_MINUTES, "wait": wait})
+
+
+def _language_of(code: Code) -> str:
+    """Guesses it from the entry's name, so that the run goes to a machine that has the language."""
+    names = [entry_of(code) or "", *code["files"]]
+    guesses = (
+        name for path in names for name, each in LANGUAGES.items() if path.lower().endswith(each.suffixes)
+    )
+    return next(guesses, "python")
+
+
+def progress_of(run: Run) -> dict[str, Any]:
+    """Describes a run for the editor's script, in the reader's language."""
+    shown: dict[str, Any] = {"status": run.status, "seed": run.seed}
+    if run.status == Run.Status.QUEUED:
+        ahead = Run.objects.filter(status=Run.Status.QUEUED, pk__lt=run.pk).count()
+        return shown | {"ahead": ahead, "unattended": not answering_hosts().exists()}
+    if run.status == Run.Status.FAILED:
+        return shown | {
+            "problem": _("The site could not play this game, through no fault of your bot. Try again.")
+        }
+    if not run.outcome:
+        return shown
+    outcome = json.loads(zlib.decompress(run.outcome))
+    outcome["problem"] = translated(outcome.pop("message"), outcome["problem"])
+    return shown | dict(outcome)

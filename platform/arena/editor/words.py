@@ -1,0 +1,29 @@
+"""What the editor's scripts say."""
+
+from django.utils.translation import gettext as _
+
+
+def editor_words() -> dict[str, str]:
+    return {
+        "code": _("Source"),
+        "saved": _("Draft saved"),
+        "saving": _("Saving…"),
+        "offline": _("No connection. Your work is kept in this browser, and saved when the site answers."),
+        "unreachable": _("The site doesn't answer. Your work is kept. Try again in a moment."),
+        "signedOut": _("You are signed out. Sign in from another tab: your work is kept here."),
+        "running": _("Playing the game…"),
+        "waiting": _("Waiting for a worker. Runs ahead of yours: %(count)s"),
+        "unattended": _("No worker is running just now. Your game starts when one does."),
+        "replaced": _("A run from another tab has taken this one's place."),
+        "won": _("Your bot won, %(score)s."),
+        "lost": _("Your bot lost, %(score)s."),
+        "drawn": _("A draw, %(score)s."),
+        "faulted": _("Your bot could not finish the game."),
+        "failed": _("Your bot could not start."),
+        "atLine": _("%(path)s, line %(line)s"),
+        "noPrints": _("Whatever your bot prints appears here, at the move where it printed it."),
+        "badName": _("Use letters, digits, dots and dashes, with / between folders."),
+        "takenName": _("There is a file of this name already."),
+        "deleteFile": _("Delete %(path)s from this draft?"),
+        "keptFile": _("This file is binary, or too long to edit here. It stays in the bot as it is."),
+    }

@@ -1,0 +1,78 @@
+"""Users' source as HTML, coloured by Pygments for as long as that is quick."""
+
+import posixpath
+import time
+from collections.abc import Iterator
+from html import escape
+
+from django.utils.safestring import SafeString
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType, is_token_subtype
+
+SECONDS_A_PAGE = 0.4
+_LONGEST_COLOURED, _MOST_NUMBERED = 60_000, 10_000
+_LEXERS = {
+    ".py": "python",
+    ".java": "java",
+    ".json": "json",
+    ".toml": "toml",
+    **dict.fromkeys((".js", ".mjs", ".cjs"), "javascript"),
+    **dict.fromkeys((".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"), "cpp"),
+}
+_CLASSES = [
+    (Comment.Preproc, "keyword"),
+    (Comment.PreprocFile, "string"),
+    (Comment, "comment"),
+    (Keyword, "keyword"),
+    (Operator.Word, "keyword"),
+    (String, "string"),
+    (Number, "constant"),
+    (Name.Builtin, "constant"),
+    (Name.Function, "defined"),
+    (Name.Class, "defined"),
+]
+
+
+def split_lines(text: str) -> list[str]:
+    """Splits where a compiler counts a new line, unlike `splitlines`."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n") if text else []
+
+
+class Highlighter:
+    """Colours one page's files. Some texts take a lexer long, so once time is up the rest stays plain."""
+
+    def __init__(self) -> None:
+        self._seconds_left = SECONDS_A_PAGE
+
+    def listing(self, path: str, text: str) -> SafeString:
+        """Writes a whole file, in lines that the style sheet numbers."""
+        if text.count("\n") > _MOST_NUMBERED:
+            return SafeString(escape(text))
+        return SafeString("".join(f'<span class="line">{line}\n</span>' for line in self.lines(path, text)))
+
+    def lines(self, path: str, text: str) -> list[SafeString]:
+        plain = split_lines(text)
+        lines = [""]
+        for name, piece in self._pieces(path, "\n".join(plain) + "\n"):
+            for number, part in enumerate(piece.split("\n")):
+                if number:
+                    lines.append("")
+                lines[-1] += f'<span class="{name}">{escape(part)}</span>' if name and part else escape(part)
+        return [SafeString(line) for line in lines[: len(plain)]]
+
+    def _pieces(self, path: str, text: str) -> Iterator[tuple[str, str]]:
+        done, language = 0, _LEXERS.get(posixpath.splitext(path)[1].lower())
+        if language and len(text) <= _LONGEST_COLOURED and self._seconds_left > 0:
+            tokens = get_lexer_by_name(language).get_tokens_unprocessed(text)
+            deadline = time.thread_time() + self._seconds_left
+            for _, kind, piece in tokens:
+                if time.thread_time() > deadline or not text.startswith(piece, done):
+                    break
+                done += len(piece)
+                yield _class_of(kind), piece
+            self._seconds_left = deadline - time.thread_time()
+        yield "", text[done:]
+
+
+def _class_of(kind: _TokenType) -> str:
+    return next((name for parent, name in _CLASSES if is_token_subtype(kind, parent)), "")
