@@ -4,11 +4,13 @@ from random import Random
 import numpy as np
 import pytest
 
-from tablic import BASIC, CLASSIC, Game, Move, best_move
+from tablic import BASIC, CLASSIC, Game, Move, Round, View, best_move, card
 from tablic.simulation import leads, play_out, takes
+from tablic.simulation.hands import likely_deals, odds_of_holding
 from tablic.simulation.playouts import Rounds
 from tablic.simulation.takes import takes_for
 from tests.tablic.rules_files.harness import SEATINGS, rule_sets
+from tests.tablic.test_expert import deck_that_begins
 
 
 def after_random_moves(rules, seating, moves, random):
@@ -65,6 +67,7 @@ def test_every_simulated_move_is_legal_and_every_score_right_under_any_rules_and
             view = after_random_moves(rules, seating, played, random).view()
             challenges += 1 if view.pending else 0
             beside_the_engine(view, [view.pending] if view.pending else view.options[-3:], 2)
+            assert np.isfinite(leads(view, [view.pending or view.options[0]], 2)).all()
     assert challenges > 10
 
 
@@ -93,3 +96,13 @@ def test_a_lead_is_the_viewers_and_a_card_from_elsewhere_is_refused():
     assert leads(view, view.options[:1], 1) == [points[1] - points[0]]
     with pytest.raises(ValueError, match="mover's hand"):
         leads(view, [Move(view.captured[0][0])], 1)
+
+
+def test_a_card_that_would_have_taken_the_ten_of_diamonds_is_seldom_dealt_to_who_left_it():
+    state = Round(CLASSIC, deck_that_begins("TD KC KD KH 3C 3D 3H 3S 4C 4D"))
+    state.play(Move(card("3C")))
+    view, deck = View.of(state, 1), takes_for(CLASSIC).deck
+    rows = likely_deals(view, 2000, np.random.default_rng(1), odds_of_holding(view))
+    assert all(sorted(deck[place] for place in row) == sorted(view.unseen) for row in rows[:20])
+    held = {name: np.count_nonzero(rows[:, :5] == deck.index(card(name))) for name in ("TS", "9S")}
+    assert 0 < held["TS"] < held["9S"] / 5

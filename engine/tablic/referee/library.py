@@ -9,7 +9,7 @@ _PACKAGE = Path(__file__).parent.parent
 _MODULES = (
     "__init__ deck errors game kit light_typing messages moves options round rules/__init__ rules/check "
     "seating shuffle turn view rl/__init__ rl/actions rl/completion rl/observation rl/policy "
-    "simulation/__init__ simulation/playouts simulation/takes"
+    "simulation/__init__ simulation/hands simulation/playouts simulation/takes"
 )
 
 

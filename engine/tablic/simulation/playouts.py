@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from random import Random
 
 import numpy as np
-from numpy.random import default_rng
+from numpy.random import Generator, default_rng
 
-from tablic.deck import Card
+from tablic.deck import DECK, Card
 from tablic.light_typing import TYPE_CHECKING
 from tablic.moves import Move
 from tablic.round import HAND_SIZE
+from tablic.simulation.hands import KEPT_POINT, even_deals, known_cards, likely_deals, odds_of_holding
 from tablic.simulation.takes import Ints, counts_of, dearest, takes_for
 from tablic.view import View
 
@@ -27,26 +28,41 @@ def play_out(view: View, moves: Sequence[Move], deals: int, random: Random | Non
     Returns the round's points, by move, deal and side. The moves must be legal for `view.mover`, and a short
     one stands. After it, each seat takes the most that it can, or lays down its cheapest card.
     """
-    if deals < 1 or not moves:
-        raise ValueError("play_out needs at least one move and one deal")
-    dice = default_rng((random or shared_random).getrandbits(64))
-    place, at_a_time = takes_for(view.rules).place, max(1, _MOST_ROUNDS // len(moves))
-    unseen = np.array([place[card] for card in view.unseen], np.int64)
-    parts = []
-    for done in range(0, deals, at_a_time):
-        hidden = dice.permuted(np.tile(unseen, (min(at_a_time, deals - done), 1)), axis=1)
-        rounds = Rounds(view, moves, hidden)
+    dice, parts = _dice(random), []
+    for size in _batches(moves, deals):
+        rounds = Rounds(view, moves, even_deals(view, size, dice))
         while not rounds.over:
             rounds.play_greedily()
-        parts.append(rounds.points().T.reshape(len(moves), len(hidden), -1))
+        parts.append(rounds.points().T.reshape(len(moves), size, -1))
     return np.concatenate(parts, axis=1)
 
 
 def leads(view: View, moves: Sequence[Move], deals: int, random: Random | None = None) -> list[float]:
-    """Returns, for each move, your side's mean lead over the other sides once the round is played out."""
-    points = play_out(view, moves, deals, random).mean(axis=1)
-    own = points[:, view.side]
-    return list(map(float, own - (points.sum(axis=1) - own) / (view.seating.sides - 1)))
+    """Estimates, for each move, your side's lead in this round over the mean of the other sides.
+
+    It plays as `play_out` does, with two changes that make it a better guide. A seat seldom holds a card that
+    it would have played by now. And play stops one lap into the next hands, since the rest is mostly noise.
+    """
+    dice, odds, totals = _dice(random), odds_of_holding(view), np.zeros((view.seating.sides, len(moves)))
+    for size in _batches(moves, deals):
+        rounds = Rounds(view, moves, likely_deals(view, size, dice, odds))
+        for _ in range(sum(view.hand_sizes) - 1 + view.seating.players):
+            if not rounds.over:
+                rounds.play_greedily()
+        totals += rounds.outlook().reshape(-1, len(moves), size).sum(axis=2)
+    own = totals[view.side]
+    return list(map(float, (own - (totals.sum(axis=0) - own) / (view.seating.sides - 1)) / deals))
+
+
+def _dice(random: Random | None) -> Generator:
+    return default_rng((random or shared_random).getrandbits(64))
+
+
+def _batches(moves: Sequence[Move], deals: int) -> list[int]:
+    if deals < 1 or not moves:
+        raise ValueError("a simulation needs at least one move and one deal")
+    most = max(1, _MOST_ROUNDS // len(moves))
+    return [min(most, deals - done) for done in range(0, deals, most)]
 
 
 class Rounds:
@@ -102,6 +118,18 @@ class Rounds:
         points: Ints = self._takes.points_of(piles) + rules.sweep * self._sweeps + bonus
         return points
 
+    def outlook(self) -> "NDArray[np.float64]":
+        """Returns each side's points so far, with a share of those in its hands and of the most cards."""
+        if self.over:
+            return self.points().astype(np.float64)
+        rules, sizes = self._view.rules, np.bitwise_count(self._piles).astype(np.float64)
+        odds = np.exp((sizes - sizes.max(axis=0)) / np.sqrt(len(DECK) - sizes.sum(axis=0)))
+        points: NDArray[np.float64] = rules.most_cards * odds / odds.sum(axis=0)
+        points += self._takes.points_of(self._piles) + rules.sweep * self._sweeps
+        for seat, hand in enumerate(self._hands):
+            points[self._view.seating.side(seat)] += KEPT_POINT * self._takes.points[hand].sum(axis=0)
+        return points
+
     def _settle(self, played: Ints, take: Ints) -> None:
         view, took = self._view, take != 0
         side = view.seating.side(self._mover)
@@ -121,8 +149,7 @@ class Rounds:
 
     def _first_hand(self, seat: int, moves: Sequence[Move]) -> Ints:
         view, place = self._view, self._takes.place
-        shown = view.pending.card if view.pending else view.replay
-        known = view.hand if seat == view.seat else [shown] if shown and seat == view.mover else []
+        known = known_cards(view, seat)
         if seat == view.mover and (wrong := next((move for move in moves if move.card not in known), None)):
             raise ValueError(f"{wrong.card} is not known to be in the mover's hand")
         kept: NDArray[np.int64] = np.array(
