@@ -74,11 +74,12 @@ class Process(ABC):
     def log(self, start: int = 0, stop: int | None = None) -> str:
         """Gives what the program printed besides its answers, without this machine's paths."""
         text = self.output.log.text(start, stop)
-        for folder in (self._own_folder, self._own_folder.parent):
-            text = text.replace(f"{folder}{os.sep}", "")
-        for home in self._launch.homes:
-            text = re.sub(rf"(?<![\w/>.]){re.escape(home + os.sep)}", "<runtime>/", text)
-        if self._renamed:
+        if os.sep in text:  # this runs for each decision's part of a log
+            for folder in (self._own_folder, self._own_folder.parent):
+                text = text.replace(f"{folder}{os.sep}", "")
+            for home in self._launch.homes:
+                text = re.sub(rf"(?<![\w/>.]){re.escape(home + os.sep)}", "<runtime>/", text)
+        if self._renamed and self._renamed[0] in text:
             stored, sent = self._renamed
             text = re.sub(rf"(?<![\w.-]){re.escape(stored)}\b", lambda _: sent, text)
         return text

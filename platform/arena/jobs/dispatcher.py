@@ -1,8 +1,10 @@
 """Chooses the most needed jobs that a worker has room for, and sends each as a task with its id."""
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
+from itertools import compress
 from typing import Any
 
 from django.db import transaction
@@ -10,6 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from arena.jobs import broker, life_cycle
+from arena.jobs.existence import WhichHaveRows
 from arena.jobs.kinds import JobKind
 from arena.jobs.models import PROCESSES_FOR_UPKEEP, Host, Job
 
@@ -20,18 +23,16 @@ RESEND_AFTER = timedelta(seconds=5)
 
 def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
     """Fills a worker's room, and returns what it sent. What is not claimed soon is sent again."""
-    kinds = sorted(kinds, key=lambda kind: -kind.weight)
-    models = {kind: kind.jobs().model for kind in kinds}
-    queued = {
-        model for model in set(models.values()) if life_cycle.unsent(model._default_manager.all()).exists()
-    }
-    waiting = [kind for kind in kinds if models[kind] in queued]
+    by_weight = tuple(sorted(kinds, key=lambda kind: -kind.weight))
+    waiting = list(compress(by_weight, _with_status(by_weight, Job.Status.QUEUED)()))
     if not waiting:
         return []
     sent: list[tuple[Kind, int]] = []
-    beside = {kind: kind.beside_slots() for kind in kinds}
     with transaction.atomic():
         Host.objects.select_for_update().filter(pk=host.pk).first()  # or two would see the same free slot
+        kinds = list(compress(by_weight, _with_status(by_weight, *Job.UNFINISHED)()))
+        waiting = [kind for kind in waiting if kind in kinds]
+        beside = {kind: kind.beside_slots() for kind in kinds}
         busy = _under_way(host, kinds)
         while busy.total() < max(host.processes - PROCESSES_FOR_UPKEEP, 1):
             slots = {kind: max(busy[kind] - beside[kind], 0) for kind in kinds}
@@ -50,6 +51,11 @@ def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
             else:
                 waiting.remove(kind)
     return sent
+
+
+@functools.cache
+def _with_status(kinds: tuple[Kind, ...], *statuses: Job.Status) -> WhichHaveRows:
+    return WhichHaveRows(kind.jobs().filter(status__in=statuses) for kind in kinds)
 
 
 def _under_way(host: Host, kinds: Sequence[Kind]) -> Counter[Kind]:

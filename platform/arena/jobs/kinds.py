@@ -16,6 +16,7 @@ class JobKind(Generic[AnyJob]):
     task: str
     """The name of its Celery task, whose one argument is a job's id."""
     jobs: Callable[[], QuerySet[AnyJob]]
+    """Its rows. The query is compiled once, so it may tell the time only by `Now()`."""
     suited_to: Callable[[Host, QuerySet[AnyJob]], QuerySet[AnyJob]] = lambda host, jobs: jobs.order_by("pk")
     """Picks the jobs that a machine can do now, the most needed first."""
     work: Callable[[AnyJob, Host], None]

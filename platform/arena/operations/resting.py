@@ -6,11 +6,11 @@ Work that is not listed here is still done, but may wait for the scheduler's res
 import functools
 from typing import Any
 
-from django.db import connection
-from django.db.models import F, Q, QuerySet, Value
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 from arena.courses.models import Milestone, Result
+from arena.jobs.existence import WhichHaveRows
 from arena.jobs.life_cycle import all_jobs
 from arena.jobs.models import Job
 from arena.ladder.models import Ladder
@@ -20,15 +20,14 @@ from arena.tournaments.running.advancing import tournaments_due_at
 
 
 def is_at_rest() -> bool:
-    with connection.cursor() as cursor:
-        cursor.execute(*_query())
-        return cursor.fetchone() is None
+    return not any(_work()())
 
 
-def _work() -> list[QuerySet[Any]]:
+@functools.cache
+def _work() -> WhichHaveRows:
     revision, in_use = F("league__revision__number"), {"league__archived_at": None}
     is_awake = Q(rests_until__lte=Now()) | Q(rests_at_revision__lt=revision)
-    return [
+    waiting: list[QuerySet[Any]] = [
         *(jobs.filter(status__in=Job.UNFINISHED) for jobs in all_jobs()),
         League.objects.filter(ladder=None, archived_at=None),
         Ladder.objects.filter(is_awake | Q(fitted_revision__lt=revision), **in_use),
@@ -39,10 +38,4 @@ def _work() -> list[QuerySet[Any]]:
         Result.objects.filter(wake_at__lte=Now(), milestone__league__archived_at=None),
         Notice.objects.filter(mail_at__lte=Now()),
     ]
-
-
-@functools.cache
-def _query() -> tuple[str, tuple[Any, ...]]:
-    """Compiles it once, since that takes many times longer than running it."""
-    first, *others = (rows.order_by().values_list(Value(1)) for rows in _work())
-    return first.union(*others, all=True)[:1].query.sql_with_params()
+    return WhichHaveRows(waiting)

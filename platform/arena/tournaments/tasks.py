@@ -2,7 +2,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.db.models.functions import Now
 
 from arena.bots.models import Check
 from arena.bots.tasks import CHECKS
@@ -30,7 +30,7 @@ def _advance_its_tournament(match: Match) -> None:
 
 def _checks_that_a_start_waits_for() -> QuerySet[Check]:
     starting = Entry.objects.filter(
-        tournament__status=Tournament.Status.SCHEDULED, tournament__starts_at__lt=timezone.now() + _SOON
+        tournament__status=Tournament.Status.SCHEDULED, tournament__starts_at__lt=Now() + _SOON
     )
     return Check.objects.filter(version__bot__in=starting.values("bot"))
 
