@@ -198,7 +198,6 @@ else:
         "data_folder_in": str(BROKER_FOLDER),
         "data_folder_out": str(BROKER_FOLDER),
         "control_folder": str(DATA_FOLDER / "broker-control"),
-        "polling_interval": 0.05,
     }
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

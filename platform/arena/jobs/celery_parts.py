@@ -4,7 +4,7 @@ import logging
 from typing import Any
 
 from celery import Task
-from celery.worker import autoscale
+from celery.worker import autoscale, state
 from django.db import close_old_connections, connection
 
 from arena.storage.outages import is_outage
@@ -29,8 +29,10 @@ class OutlivesOutages(Task):  # type: ignore[type-arg]
 
 
 class Autoscaler(autoscale.Autoscaler):
-    def on_task_received(self, request: Any) -> None:
-        """Grows at once. Celery's own waits up to a second, and never shrinks while ticks arrive."""
-        if self.qty > self.processes:
-            with self.mutex:
-                self.maybe_scale()
+    def maybe_scale(self, req: Any = None) -> None:
+        """Shrinks only on its timer, and only while no task is on its way to a process that it might end.
+
+        Celery's own never shrinks while tasks arrive, and ticks always do.
+        """
+        if self.qty > self.processes or (req is None and self.qty == len(state.active_requests)):
+            super().maybe_scale()

@@ -1,16 +1,23 @@
-"""kombu's filesystem transport, with each message appearing at once.
+"""kombu's filesystem transport, with messages that appear whole, in Celery's event loop.
 
-The stock transport lets a worker read a message that is still being written, and the worker then exits.
+The stock transport lets a worker read a message that is still being written, and the worker then exits. It
+also has no event loop, and without one Celery's pool can hang when it shrinks.
 """
 
+import contextlib
 import os
 import time
 import uuid
 from pathlib import Path
+from queue import Empty
 from typing import Any
 
 from kombu.transport import filesystem
 from kombu.utils.json import dumps
+
+_SIGNAL = "new-messages"
+"""A named pipe. A byte in it only makes a worker look sooner than it would anyway."""
+_SECONDS_BETWEEN_LOOKS = 1
 
 
 class Channel(filesystem.Channel):
@@ -19,16 +26,31 @@ class Channel(filesystem.Channel):
         draft = path.with_suffix(".part")
         draft.write_text(dumps(payload), encoding="utf-8")
         os.replace(draft, path)
+        with (
+            contextlib.suppress(OSError),  # no worker is listening
+            open(os.open(self.control_folder / _SIGNAL, os.O_WRONLY | os.O_NONBLOCK), "wb") as pipe,
+        ):
+            pipe.write(b"!")
 
 
 class Transport(filesystem.Transport):
     Channel = Channel
+    implements = filesystem.Transport.implements.extend(asynchronous=True)
+    _pipe: int | None = None
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
-        """Waits for the folder to hold anything before each queue searches it, which costs far more."""
-        folder, began = self.client.transport_options["data_folder_in"], time.monotonic()
-        while not os.listdir(folder):
-            if timeout is not None and time.monotonic() - began >= timeout:
-                raise TimeoutError
-            time.sleep(self.polling_interval)
-        super().drain_events(connection, timeout)
+    def register_with_event_loop(self, connection: Any, loop: Any) -> None:
+        path = Path(self.client.transport_options["control_folder"], _SIGNAL)
+        with contextlib.suppress(OSError):  # it is there already, or this file system has no pipes
+            os.mkfifo(path, 0o600)
+        if path.is_fifo():
+            self._pipe = os.open(path, os.O_RDWR | os.O_NONBLOCK)
+            loop.add_reader(self._pipe, self._deliver_all)
+        loop.call_repeatedly(_SECONDS_BETWEEN_LOOKS, self._deliver_all)
+
+    def _deliver_all(self) -> None:
+        if self._pipe is not None:
+            with contextlib.suppress(BlockingIOError):
+                os.read(self._pipe, 1 << 16)
+        with contextlib.suppress(Empty):
+            while True:
+                self.cycle.get(self._deliver)
