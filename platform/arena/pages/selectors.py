@@ -11,6 +11,7 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
 from arena.bots.models import Bot, BotQuerySet
+from arena.courses.milestones import selectors as milestones
 from arena.ladder.models import Rating
 from arena.leagues.models import League
 from arena.matches.models import Match
@@ -72,7 +73,7 @@ def next_tournament(user: User | None, leagues: Sequence[League]) -> Tournament 
 
 
 def next_deadline(user: User, bots: Sequence[Bot]) -> Deadline | None:
-    """Finds the nearest of a tournament that the person is in, or can enter in a league of theirs."""
+    """Finds the nearest: of a milestone, or of a tournament that they are in or can enter."""
     now, scheduled = timezone.now(), visible_tournaments(user).filter(status=Tournament.Status.SCHEDULED)
     entries = Entry.objects.filter(bot__in=bots, tournament__in=scheduled).select_related(
         "tournament__league"
@@ -83,6 +84,9 @@ def next_deadline(user: User, bots: Sequence[Bot]) -> Deadline | None:
     deadlines += [
         _deadline(each, each.deadline, is_entered=False) for each in others.order_by("deadline")[:1]
     ]
+    if task := milestones.next_deadline(user):
+        milestone = task.milestone
+        deadlines.append(Deadline(task.at, milestone.name, milestone.get_absolute_url(), milestone.league, True))
     return min((each for each in deadlines if each.at > now), key=lambda each: each.at, default=None)
 
 

@@ -6,18 +6,29 @@ from collections.abc import Iterator
 from html import escape
 
 from django.utils.safestring import SafeString
-from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType, is_token_subtype
+from pygments.lexer import Lexer, include
+from pygments.lexers.c_cpp import CppLexer
+from pygments.lexers.configs import TOMLLexer
+from pygments.lexers.data import JsonLexer
+from pygments.lexers.javascript import JavascriptLexer
+from pygments.lexers.jvm import JavaLexer
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, _TokenType, is_token_subtype
 
 SECONDS_A_PAGE = 0.4
 _LONGEST_COLOURED, _MOST_NUMBERED = 60_000, 10_000
-_LEXERS = {
-    ".py": "python",
-    ".java": "java",
-    ".json": "json",
-    ".toml": "toml",
-    **dict.fromkeys((".js", ".mjs", ".cjs"), "javascript"),
-    **dict.fromkeys((".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"), "cpp"),
+
+
+class _QuickCppLexer(CppLexer):
+    """Leaves out the rules that find functions, one try of which takes minutes on a long row of words."""
+
+    tokens = {"root": [include("whitespace"), include("statements"), ("[{};]", Punctuation)]}
+
+
+_LEXERS: dict[str, type[Lexer]] = {
+    **{".py": PythonLexer, ".java": JavaLexer, ".json": JsonLexer, ".toml": TOMLLexer},
+    **dict.fromkeys((".js", ".mjs", ".cjs"), JavascriptLexer),
+    **dict.fromkeys((".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"), _QuickCppLexer),
 }
 _CLASSES = [
     (Comment.Preproc, "keyword"),
@@ -61,9 +72,9 @@ class Highlighter:
         return [SafeString(line) for line in lines[: len(plain)]]
 
     def _pieces(self, path: str, text: str) -> Iterator[tuple[str, str]]:
-        done, language = 0, _LEXERS.get(posixpath.splitext(path)[1].lower())
-        if language and len(text) <= _LONGEST_COLOURED and self._seconds_left > 0:
-            tokens = get_lexer_by_name(language).get_tokens_unprocessed(text)
+        done, lexer = 0, _LEXERS.get(posixpath.splitext(path)[1].lower())
+        if lexer and len(text) <= _LONGEST_COLOURED and self._seconds_left > 0:
+            tokens = lexer().get_tokens_unprocessed(text)
             deadline = time.thread_time() + self._seconds_left
             for _, kind, piece in tokens:
                 if time.thread_time() > deadline or not text.startswith(piece, done):
