@@ -82,6 +82,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "arena.pages",  # first, so that its templates extend those of the same name in other apps
+    "arena.contests",  # likewise
     "arena.web",
     "arena.translation",
     "arena.storage",
@@ -92,7 +93,6 @@ INSTALLED_APPS = [
     "arena.matches",
     "arena.ladder",
     "arena.tournaments",
-    "arena.contests",
     "arena.courses",
     "arena.workbench",
     "arena.replays",

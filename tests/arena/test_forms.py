@@ -23,7 +23,15 @@ TYPED = {"name": ["Typed"], "starts_at": ["2099-01-01T12:00"], "text": ["pass"],
 CONTEST_ACTS = ("page", "entry", "announcement", "applications approve", "applications decline")
 # The route, and the button or act where it has several. Any other must ask first.
 CAN_BE_UNDONE = {
-    *("account", "switch-language language", "dismiss-notices", "join-team", "play", "retry"),
+    *(
+        "account",
+        "switch-language language",
+        "dismiss-notices",
+        "dismiss-notices all",
+        "join-team",
+        "play",
+        "retry",
+    ),
     *("upload", "upload-version", "activate", "change-bot", "change-bot retired", "friendly", "workbench"),
     *("new-league", "league-settings", "test-quota", "play-again", "analysis"),
     *("league-switch leaderboard_hidden", "league-switch uploads_frozen"),

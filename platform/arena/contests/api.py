@@ -89,6 +89,7 @@ class PageView(ContestView):
 class AnnouncementsView(ContestView):
     """Announcements, newest first. A new one is told to the members, or to a tournament's entrants."""
 
+    queryset = Announcement.objects.none()
     serializer_class = AnnouncementSerializer
 
     @extend_schema(responses=AnnouncementSerializer(many=True))
@@ -118,6 +119,7 @@ class AdmissionView(ContestView):
 class ApplicationsView(ContestView):
     """For organisers: the applications, those that wait first."""
 
+    queryset = Application.objects.none()
     serializer_class = ApplicationSerializer
     permission_classes = [IsAuthenticated]
 

@@ -21,6 +21,7 @@ def editor_words() -> dict[str, str]:
         "faulted": _("Your bot could not finish the game."),
         "failed": _("Your bot could not start."),
         "atLine": _("%(path)s, line %(line)s"),
+        "wholeError": _("The whole message"),
         "noPrints": _("Whatever your bot prints appears here, at the move where it printed it."),
         "badName": _("Use letters, digits, dots and dashes, with / between folders."),
         "takenName": _("There is a file of this name already."),

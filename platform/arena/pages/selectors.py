@@ -86,7 +86,9 @@ def next_deadline(user: User, bots: Sequence[Bot]) -> Deadline | None:
     ]
     if task := milestones.next_deadline(user):
         milestone = task.milestone
-        deadlines.append(Deadline(task.at, milestone.name, milestone.get_absolute_url(), milestone.league, True))
+        deadlines.append(
+            Deadline(task.at, milestone.name, milestone.get_absolute_url(), milestone.league, True)
+        )
     return min((each for each in deadlines if each.at > now), key=lambda each: each.at, default=None)
 
 

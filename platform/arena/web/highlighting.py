@@ -13,7 +13,17 @@ from pygments.lexers.data import JsonLexer
 from pygments.lexers.javascript import JavascriptLexer
 from pygments.lexers.jvm import JavaLexer
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, _TokenType, is_token_subtype
+from pygments.token import (
+    Comment,
+    Keyword,
+    Name,
+    Number,
+    Operator,
+    Punctuation,
+    String,
+    _TokenType,
+    is_token_subtype,
+)
 
 SECONDS_A_PAGE = 0.4
 _LONGEST_COLOURED, _MOST_NUMBERED = 60_000, 10_000
@@ -26,7 +36,10 @@ class _QuickCppLexer(CppLexer):
 
 
 _LEXERS: dict[str, type[Lexer]] = {
-    **{".py": PythonLexer, ".java": JavaLexer, ".json": JsonLexer, ".toml": TOMLLexer},
+    ".py": PythonLexer,
+    ".java": JavaLexer,
+    ".json": JsonLexer,
+    ".toml": TOMLLexer,
     **dict.fromkeys((".js", ".mjs", ".cjs"), JavascriptLexer),
     **dict.fromkeys((".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"), _QuickCppLexer),
 }

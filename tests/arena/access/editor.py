@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from arena.bots.models import Version
 from arena.editor.models import Draft, Run
-from tests.arena.access import LEAGUE, OWNER, OWNER_OR_ORGANISER, SIGNED_IN, SITE
+from tests.arena.access import LEAGUE, OWNER, OWNER_OR_STAFF, SIGNED_IN, SITE
 
 CODE = {"files": {"bot.py": "pass"}, "entry": "bot.py", "base": 0, "kept": []}
 SENT = f"code={quote(json.dumps(CODE))}"
@@ -12,7 +12,7 @@ SENT = f"code={quote(json.dumps(CODE))}"
 TABLE = [
     ("GET /editor/", SITE, SIGNED_IN),
     ("GET /editor/runs/{editor_run}/", LEAGUE, OWNER),
-    ("GET /bots/{bot}/changes/?old=1&new=2", LEAGUE, OWNER_OR_ORGANISER),
+    ("GET /bots/{bot}/changes/?old=1&new=2", LEAGUE, OWNER_OR_STAFF),
     ("POST /bots/{bot}/versions/1/note/ note=Faster", LEAGUE, OWNER),
     *(
         (request, LEAGUE, allowed)
@@ -33,4 +33,4 @@ def add_to_scene(stage):
     outcome = zlib.compress(json.dumps({"problem": "secret run", "message": None}).encode())
     stage.names["editor_run"] = Run.objects.create(**own, status="finished", outcome=outcome).pk
     Version.objects.filter(bot=stage.bot, number=2).update(note="secret note")
-    stage.secrets |= {"secret draft": OWNER, "secret run": OWNER, "secret note": OWNER_OR_ORGANISER}
+    stage.secrets |= {"secret draft": OWNER, "secret run": OWNER, "secret note": OWNER_OR_STAFF}

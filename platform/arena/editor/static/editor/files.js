@@ -15,6 +15,7 @@ export class Files {
   constructor(code, onChange) {
     this.onChange = onChange;
     this.editor = ace.edit("code", { showPrintMargin: false, enableKeyboardAccessibility: true, textInputAriaLabel: words.code, scrollPastEnd: 0.3 });
+    this.editor.setTheme({ cssClass: "ace-arena" }); // its colours are in the site's own style sheets
     this.editor.renderer.setScrollMargin(8, 8);
     byId("add-file").addEventListener("click", () => this.#askName("", (path) => this.#add(path)));
     byId("rename-file").addEventListener("click", () => this.#askName(this.path, (path) => this.#rename(path)));

@@ -41,7 +41,9 @@ export class Runner {
     };
     const known = marks.filter(({ path }) => this.files.sessions.has(path));
     const links = known.map((mark) => el("p", {}, el("button", { type: "button", class: "link", onclick: () => goTo(mark) }, say("atLine", mark)), " ", mark.text));
-    fill(byId("problem"), links, el("pre", { tabindex: 0 }, problem));
+    const whole = el("pre", { tabindex: 0 }, problem);
+    const isSummedUp = frames && known.some(({ text }) => text);
+    fill(byId("problem"), links, isSummedUp ? el("details", {}, el("summary", {}, words.wholeError), whole) : whole);
     byId("problem").hidden = !problem;
     this.files.mark(known);
     if (known.length) this.files.show(known[0].path, known[0].line);
