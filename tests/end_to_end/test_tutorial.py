@@ -35,8 +35,8 @@ def test_a_new_user_installs_the_kit_from_the_site_and_follows_the_tutorial(quie
             continue
         for command in unescape(block).splitlines():
             # The page's long runs are cut short; tests/test_docs.py holds the bots to their strength.
-            shorter = command.replace("--deals 200", "--deals 2").replace("--elo1 100", "--help")
-            outputs.append(run(shorter))
+            undecided = " --to 1 --max-games 4; test $? = 3" if command.startswith("tablic test") else ""
+            outputs.append(run(command.replace("--deals 200", "--deals 2") + undecided))
 
     assert not re.search("(?i)django|celery|psycopg|scipy|tablic.arena", run("pip list"))
     assert any("It passed the check." in output for output in outputs)

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy
 
 from arena.accounts.authentication import signed_in
+from arena.bots.models import Version
 from arena.replays.analyses.selectors import analysed_version, latest_analysis, opponents_in, places_played
 from arena.replays.analyses.services import ask_for_analysis, is_outdated
 from arena.replays.models import Analysis
@@ -27,6 +28,7 @@ _TITLES = {
     "37-48": gettext_lazy("Moves 37–48"),
     "end": gettext_lazy("The round's end"),
 }
+_VERSIONS = 12
 _FULL_BAR = 0.5
 """In points a round, at least, so that a slight lead looks slight."""
 
@@ -44,6 +46,7 @@ def analysis_page(request: HttpRequest, bot_id: int, number: int) -> HttpRespons
         return answer
     context = {
         "version": version,
+        "versions": version.bot.versions.filter(status=Version.Status.READY).order_by("-number")[:_VERSIONS],
         "analysis": analysis,
         "can_ask": is_outdated(analysis) if analysis else places_played(version).exists(),
     }
@@ -77,7 +80,7 @@ def _bars(account: Account, names: tuple[str, ...]) -> list[dict[str, Any]]:
 def _shown(mistake: dict[str, Any]) -> dict[str, Any]:
     place = {"game": mistake["game"] + 1, "round": mistake["round"] + 1, "move": mistake["move"] + 1}
     fragment = "&".join(f"{name}={value}" for name, value in (place | {"seat": mistake["seat"]}).items())
-    at = {"challenge": "&at=challenge"}.get(mistake["kind"], "")
+    at = "&at=challenge" if mistake["kind"] == "challenge" else ""
     return mistake | {
         **place,
         "url": f"{reverse('replay', args=[mistake['match']])}#{fragment}{at}",
