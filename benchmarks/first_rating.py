@@ -16,7 +16,7 @@ from collections.abc import Callable
 import httpx
 
 RUNS = 5
-TARGETS = {"start to first page": 5, "upload to first rating": 10}
+TARGETS = {"start to first page": 5, "upload to first rating": 3}
 ARENA = [sys.executable, "-m", "arena"]
 
 

@@ -21,6 +21,9 @@ TARGETS = {"greedy": 0.9, "careful": 0.7, ISMCTS: 0.7}
 """At the default clock."""
 DEALS = {Terms.move_ms: 25, 10: 100}
 """By clock, for each opponent and rule set. A deal is two games."""
+THRIFTY = 4
+"""Stands for the build that a site runs, which plans so many ms a move, on a clock of 10."""
+DEALS[THRIFTY] = 50
 SEED = "strength"
 EXPERT = house_program("expert")
 
@@ -49,8 +52,9 @@ def plan() -> list[Deal]:
 def play(deal: Deal) -> Result:
     """In the sandbox, except against ISMCTS, which can't load there. Of two figures, expert's is first."""
     other = ismcts_program() if deal.opponent == ISMCTS else house_program(deal.opponent)
-    bots = [Bot("expert", EXPERT), Bot(deal.opponent, other)]
-    terms = Terms(RULE_SETS[deal.rules], move_ms=deal.move_ms)
+    is_thrifty = deal.move_ms == THRIFTY
+    bots = [Bot("expert", house_program("expert", thrifty=is_thrifty)), Bot(deal.opponent, other)]
+    terms = Terms(RULE_SETS[deal.rules], move_ms=10 if is_thrifty else deal.move_ms)
     seed = f"{SEED}/{deal.opponent}/{deal.move_ms}/{deal.rules}"
     match = Match(bots, terms, seed, DEALS[deal.move_ms], sandboxed=deal.opponent != ISMCTS)
     games = []
@@ -109,7 +113,7 @@ def report(results: dict[Deal, Result]) -> bool:
             verdict = "unfinished" if not is_whole else "met" if met else "MISSED"
             cells = [
                 f"`{opponent}`",
-                f"{move_ms} ms",
+                "10 ms, a site's build" if move_ms == THRIFTY else f"{move_ms} ms",
                 str(len(games)),
                 told,
                 *(wins([row[deal] for deal in row if deal.rules == rules])[1] for rules in RULE_SETS),
@@ -125,12 +129,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=Path, default=Path("strength.jsonl"), help="default: %(default)s")
     parser.add_argument("--report", action="store_true", help="play nothing, and print the table so far")
+    parser.add_argument("--thrifty", action="store_true", help="play only the games of a site's build")
     arguments = parser.parse_args()
     if not arguments.report:
         if problem := ismcts_problem(sandboxed=False):
             sys.exit(f"ISMCTS can't play: {problem}")
         done = read(arguments.results)
-        missing = [deal for deal in plan() if deal not in done]
+        wanted = [deal for deal in plan() if deal.move_ms == THRIFTY or not arguments.thrifty]
+        missing = [deal for deal in wanted if deal not in done]
         for count, deal in enumerate(missing):
             print(f"\r{len(missing) - count} deals to go ", end="", file=sys.stderr, flush=True)
             line = json.dumps(play(deal))

@@ -1,7 +1,7 @@
 """The site's matches a minute, beside `tablic match --sandbox`: python benchmarks/throughput.py
 
 Eight copies of the starter play a ladder through Celery, the database and the fit. Then the site stops, and
-the command plays as many games on the same cores. Last comes the CPU use of the site at rest.
+the command plays as many games on the same cores. Last comes the use of the site at rest.
 With DATABASE_URL and REDIS_URL set, it uses those: give it an empty database. Exits with 1 on a miss.
 """
 
@@ -19,7 +19,7 @@ import psutil
 
 from tablic.starters import STARTERS
 
-CORES, SECONDS, TARGET = len(os.sched_getaffinity(0)), 40, 0.7
+CORES, SECONDS, TARGET = len(os.sched_getaffinity(0)), 40, 0.75
 ARENA = [sys.executable, "-m", "arena"]
 # The house bots would play too, and careful is slower than the starter.
 RETIRE = "from arena.bots.models import Bot; Bot.objects.filter({}).update(retired=True)"
@@ -44,8 +44,9 @@ def running_site() -> Iterator[tuple[httpx.Client, psutil.Process]]:
             site.communicate()
 
 
-def site_rate(token: str) -> float:
-    with running_site() as (web, _):
+def site_rate(token: str) -> tuple[float, float]:
+    """Returns the matches a minute, and the MiB of the site's own processes meanwhile."""
+    with running_site() as (web, site):
 
         def games() -> int:
             return sum(row["games"] for row in web.get("leaderboard/").json()["results"]) // 2
@@ -59,7 +60,17 @@ def site_rate(token: str) -> float:
         time.sleep(15)  # the checks, and the self-tests of the languages
         before = games()
         time.sleep(SECONDS)
-        return (games() - before) / 8 / SECONDS * 60
+        return (games() - before) / 8 / SECONDS * 60, mib_of(site)
+
+
+def mib_of(site: psutil.Process) -> float:
+    """Counts shared pages once, and leaves out the bots and their templates."""
+    memory = 0
+    for process in (site, *site.children(recursive=True)):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if "arena" in process.cmdline():
+                memory += process.memory_full_info().pss
+    return memory / 2**20
 
 
 def command_rate(matches: int) -> float:
@@ -73,13 +84,18 @@ def command_rate(matches: int) -> float:
     return matches / (time.perf_counter() - began) * 60
 
 
-def resting_share() -> float:
+def use_at_rest() -> tuple[float, float]:
+    """Returns the share of a core, and the MiB."""
     with running_site() as (_, site):
-        time.sleep(20)
+        time.sleep(70)  # until the pool has shrunk
         family = [site, *site.children(recursive=True)]
-        before = sum(sum(process.cpu_times()[:4]) for process in family)
-        time.sleep(20)
-        return (sum(sum(process.cpu_times()[:4]) for process in family) - before) / 20
+        before = sum(map(_cpu_seconds, family))
+        time.sleep(60)
+        return (sum(map(_cpu_seconds, family)) - before) / 60, mib_of(site)
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    return float(sum(process.cpu_times()[:4]))
 
 
 def main() -> int:
@@ -87,13 +103,14 @@ def main() -> int:
         os.environ["ARENA_DATA"] = folder
         token = arena("adduser", "author").split()[-1]
         arena("shell", "-c", RETIRE.format("owner=None"))
-        ours = site_rate(token)
+        ours, busy_mib = site_rate(token)
         theirs = command_rate(round(ours * SECONDS / 60))
         print(f"Matches a minute on {CORES} cores: the site {ours:.0f}, the command {theirs:.0f}")
-        print(f"  ratio {ours / theirs:.2f} (target {TARGET} or more)")
+        print(f"  ratio {ours / theirs:.2f} (target {TARGET} or more), in {busy_mib:.0f} MiB (500)")
         arena("shell", "-c", RETIRE.format(""))
-        print(f"At rest the site uses {resting_share():.1%} of one core")
-    return ours / theirs < TARGET
+        share, mib = use_at_rest()
+        print(f"At rest the site uses {share:.1%} of one core (target 1%) and {mib:.0f} MiB (target 400)")
+    return ours / theirs < TARGET or share >= 0.01 or mib > 400 or busy_mib > 500
 
 
 if __name__ == "__main__":

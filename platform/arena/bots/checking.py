@@ -7,6 +7,7 @@ from arena.bots.fingerprints import every_hash, store_fingerprint
 from arena.bots.models import Check, Version
 from arena.bots.store import load_program, store_program
 from arena.bots.versions import lock_bot, update_active_version
+from arena.jobs import broker
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
 from arena.translation.coded_messages import to_json
@@ -22,7 +23,7 @@ def run_check(job: Check, host: Host) -> None:
         _require_language(version, host)
         program = load_as_sent(version)
         version.description = to_json(describe(program))
-        _look_for_copying(version, program)
+        _refuse_a_copy(version, program)
         built = check(program, version.bot.league.terms(), sandboxed=host.sandboxed)
         version.status, version.built = Version.Status.READY, store_program(built)
         store_fingerprint(version.source, program)
@@ -33,6 +34,9 @@ def run_check(job: Check, host: Host) -> None:
         bot = lock_bot(version.bot_id)
         version.save(update_fields=["status", "built", "error", "error_message", "description", "copy_of"])
         update_active_version(bot)
+    if version.status == Version.Status.READY:
+        broker.dispatch_soon()  # its first match need not wait for the mark
+        Version.objects.filter(pk=version.pk).update(copy_of=_original_of(version, program))
 
 
 def load_as_sent(version: Version) -> Program:
@@ -41,13 +45,18 @@ def load_as_sent(version: Version) -> Program:
     return replace(program, sent_as=sent["name"], left_out=tuple(sent["left_out"])) if sent else program
 
 
-def _look_for_copying(version: Version, program: Program) -> None:
+def _refuse_a_copy(version: Version, program: Program) -> None:
     league = version.bot.league
-    version.copy_of = "" if version.bot.is_reference else copied_bot(every_hash(program), originals(league))
     # A version that is only being built again was accepted before.
     is_new = version.status == Version.Status.CHECKING
-    if version.copy_of and is_new and league.refuses_copies and not league.is_staffed_by(version.bot.owner):
-        raise Rejected(tablic_message("copied_bot", bot=version.copy_of))
+    if is_new and league.refuses_copies and not league.is_staffed_by(version.bot.owner):
+        version.copy_of = _original_of(version, program)
+        if version.copy_of:
+            raise Rejected(tablic_message("copied_bot", bot=version.copy_of))
+
+
+def _original_of(version: Version, program: Program) -> str:
+    return "" if version.bot.is_reference else copied_bot(every_hash(program), originals(version.bot.league))
 
 
 def _require_language(version: Version, host: Host) -> None:

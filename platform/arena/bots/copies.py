@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from arena.bots.fingerprints import fingerprint, hashes_of, unpack
+from arena.bots.fingerprints import hashes_of, lowest, shared_hashes, source_files, unpack
 from arena.bots.given_code import given_hashes
 from arena.bots.models import Version
 from arena.leagues.models import League
@@ -67,7 +67,11 @@ def mark_copies(league: League) -> None:
 
 @functools.cache
 def _house_bots() -> list[tuple[str, frozenset[int]]]:
-    return [(name, frozenset(fingerprint(house_program(name, thrifty=True)))) for name in HOUSE_BOTS]
+    found = []
+    for name in HOUSE_BOTS:
+        texts = source_files(house_program(name, thrifty=True)).values()
+        found.append((name, frozenset(lowest(shared_hashes([("python", text) for text in texts])))))
+    return found
 
 
 def _reference_bots(league: League) -> Iterator[tuple[str, frozenset[int]]]:

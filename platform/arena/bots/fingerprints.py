@@ -1,11 +1,14 @@
 """A summary of source code that survives new names, comments and layout."""
 
+import hashlib
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+import pygments
+from django.core.cache import cache
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_for_filename
 from pygments.token import Comment, Keyword, Name, Number, String, Text, _TokenType, is_token_subtype
@@ -17,6 +20,7 @@ from bots_sandbox import LANGUAGES, Program
 _RUN = 10
 _MOST_HASHES = 5000
 _MOST_SOURCE = 200_000
+_SECONDS_KEPT = 30 * 24 * 3600
 _WINDOW, _TRUSTED = 6000, 4000
 
 _Token = tuple[int, _TokenType, str]
@@ -33,11 +37,25 @@ class Run(NamedTuple):
 
 def fingerprint(program: Program) -> set[int]:
     """Hashes the program's runs, and keeps the lowest hashes."""
-    return set(sorted(every_hash(program))[:_MOST_HASHES])
+    return lowest(every_hash(program))
+
+
+def lowest(hashes: Iterable[int]) -> set[int]:
+    return set(sorted(hashes)[:_MOST_HASHES])
 
 
 def every_hash(program: Program) -> set[int]:
     return {run.hash for text in source_files(program).values() for run in runs(program.language, text)}
+
+
+def shared_hashes(sources: Sequence[tuple[str, str]]) -> frozenset[int]:
+    """Hashes the site's own texts, each given with its language. It takes seconds, so it is cached."""
+    key = f"runs-{hashlib.sha256(repr((pygments.__version__, sources)).encode()).hexdigest()}"
+    hashes = cache.get(key)
+    if hashes is None:
+        hashes = frozenset(run.hash for source in sources for run in runs(*source))
+        cache.set(key, hashes, _SECONDS_KEPT)
+    return frozenset(hashes)
 
 
 def source_files(program: Program) -> dict[str, str]:
