@@ -43,6 +43,7 @@ CAN_BE_UNDONE = {
     *(f"{kind}-{act}" for kind in ("league", "tournament") for act in CONTEST_ACTS),
     "version-note",
     *(f"tournament-act {act}" for act in ("enter", "pause", "pin", "rerun")),
+    *("series-act move", "series-act points", "stage-act next", "stage-act round"),
     "tournament-act reveal",  # a presenter's one click, on a button that names its round
 }
 

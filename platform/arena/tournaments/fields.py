@@ -1,4 +1,4 @@
-"""Form fields for times as people type them."""
+"""Times and lists of points, as people type them."""
 
 import re
 from datetime import datetime
@@ -8,8 +8,20 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
+from tablic.tournament.plan import MOST_ENTRANTS
+
 _DOTTED = re.compile(r"(\d{1,2})\. ?(\d{1,2})\. ?(\d{4})\.?,? (\d{1,2})[:.](\d\d)")
 _ISO = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)[ T](\d\d?):(\d\d)")
+
+
+def read_points(text: str) -> list[float]:
+    """Reads points by place. A decimal comma is refused, since 10,8 could be one number or two."""
+    words = [word for word in re.split(r",?\s+|;", text) if word]
+    if len(words) > MOST_ENTRANTS or not all(
+        re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,2})?", word) for word in words
+    ):
+        raise ValidationError(gettext("Write numbers with spaces between them, as in 10 7.5 5."))
+    return [float(word) for word in words]
 
 
 def read_local_time(text: str) -> datetime:

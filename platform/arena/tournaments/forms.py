@@ -70,6 +70,11 @@ class TournamentForm(forms.Form):
     starts_at = LocalTimeField(label=_("Start"))
     zone = forms.ChoiceField(label=_("Time zone"))
     repeat = _field("repeat", _("Repeat"), _("A series keeps its local hour when the clocks change."))
+    later_dates_too = forms.BooleanField(
+        label=_("Move the later dates too"),
+        required=False,
+        help_text=_("Otherwise a new start or deadline is for this date alone."),
+    )
     deadline = LocalTimeField(
         label=_("Deadline"),
         required=False,
@@ -125,6 +130,8 @@ class TournamentForm(forms.Form):
         formats.choices = [
             (name, title) for name, title in format_choices() if Format(name).system.most_sides >= sides
         ]
+        if not tournament.series_id:
+            del fields["later_dates_too"]
         if sides > 2:
             del fields["playoff"], fields["third_place"], fields["rounds"]
 
@@ -135,7 +142,7 @@ class TournamentForm(forms.Form):
     def sections(self) -> dict[str, Iterator[forms.BoundField]]:
         return {
             "what": self._section("name", "format", "cycles", "rounds", "playoff", "third_place"),
-            "when": self._section("starts_at", "zone", "deadline", "repeat"),
+            "when": self._section("starts_at", "zone", "deadline", "repeat", "later_dates_too"),
             "who": self._section("entry", "entries_each", "top", "house_bots", "bots"),
             "results": self._section("rated", "hidden"),
             "more": self._section("deals", "target", "move_ms", "bank_ms", "round_gap", "round_times"),

@@ -1,5 +1,6 @@
 """What all API routes share."""
 
+import math
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
@@ -8,6 +9,7 @@ from django.http import Http404, HttpRequest, JsonResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django_filters import NumberFilter
+from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.generics import GenericAPIView
 from rest_framework.response import Response
@@ -66,3 +68,15 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> JsonResponse:
     return JsonResponse({"detail": _("There is no such route.")}, status=404)
+
+
+class NumberField(serializers.FloatField):
+    """A number from 0 to a limit. DRF's own lets NaN through."""
+
+    def __init__(self, max_value: float, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=max_value, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        if not math.isfinite(value := super().to_internal_value(data)):
+            self.fail("invalid")
+        return value

@@ -28,14 +28,19 @@ def vary_on_polls(handle: Handler) -> Handler:
     return middleware
 
 
+def stamp_of(request: HttpRequest, *state: object) -> str:
+    """Hashes a state with a key, together with the page and its reader."""
+    reader = (request.user.pk, translation.get_language(), timezone.get_current_timezone_name())
+    return salted_hmac("live", repr((request.get_full_path(), reader, state))).hexdigest()[:20]
+
+
 def unchanged(request: HttpRequest, *state: object) -> HttpResponse | None:
     """Returns an empty answer if the asking page was drawn in this same state, and else None.
 
     `state` is whatever the live part follows, such as a revision. Call this after the check of access, and
     before reading what the page shows. The page gets only a keyed hash of it.
     """
-    reader = (request.user.pk, translation.get_language(), timezone.get_current_timezone_name())
-    stamp = salted_hmac("live", repr((request.get_full_path(), reader, state))).hexdigest()[:20]
+    stamp = stamp_of(request, *state)
     request.live_stamp = stamp  # type: ignore[attr-defined]
     if request.headers.get("Live-Stamp") == stamp:
         return HttpResponse(status=204, headers={"Cache-Control": "no-store"})

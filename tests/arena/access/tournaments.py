@@ -17,6 +17,8 @@ FUTURE = "2099-01-01T12:00"
 TABLE = [
     ("GET /tournaments/", SITE, ANYONE),
     (f"GET {API}/", SITE, ANYONE),
+    ("GET /api/v1/series/", SITE, ANYONE),
+    ("POST /api/v1/series/{series}/seasons/", LEAGUE, set()),  # its season has no result yet
     ("GET /api/v1/matches/?tournament={veiled}", SITE, ANYONE),
     ("POST /tournaments/notices/dismiss/", SITE, SIGNED_IN),
     *(
@@ -27,7 +29,11 @@ TABLE = [
             *(f"/tournaments/{{{cup}}}/" for cup in ("coming", "veiled", "past")),
             *(f"/tournaments/{{past}}/{page}/" for page in ("rounds", "crosstable", "bracket", "log")),
             *(f"/tournaments/{{veiled}}/{page}/" for page in ("rounds", "crosstable")),
+            *(f"/tournaments/{{veiled}}/stage/{part}" for part in ("", "scene/")),
             "/tournaments/{coming}/entries/",
+            "/series/{series}/",
+            *(f"/api/v1/series/{{series}}/{route}" for route in ("", "table/")),
+            f"{API}/{{veiled}}/progress/",
             "/matches/{past_match}/",
             f"{API}/?league={{slug}}",
             f"{API}/{{veiled}}/",
@@ -59,6 +65,13 @@ TABLE = [
             f"PATCH {API}/{{coming}}/entries/{{bot}}/ deadline={FUTURE}",
             f"POST {API}/{{veiled}}/entries/{{bot}}/withdraw/",
             f"POST {API}/{{veiled}}/entries/{{bot}}/disqualify/",
+            f"POST {API}/{{veiled}}/reveal/ match={{veiled_match}}",
+            "POST /tournaments/{veiled}/stage/act/ act=next step=0",
+            "POST /series/{series}/act/ act=skip date=2",
+            "PATCH /api/v1/series/{series}/ points=3",
+            f"POST /api/v1/series/{{series}}/move/ date=2 starts_at={FUTURE}",
+            "POST /api/v1/series/{series}/skip/ date=2",
+            "POST /api/v1/series/{series}/end/",
             ACT % "veiled" + "pause",
             ACT % "veiled" + "reveal-all",
             ACT % "coming" + "cancel-series",
@@ -90,6 +103,7 @@ def add_to_scene(stage):
     veiled.play_on(1)
     veiled.matches.filter(status="queued").update(status="failed", last_failure="secret failure")
     played, stuck = veiled.matches[:2]
+    coming = Cup(organiser, [stage.bot], league=slug, starts_at=later(days=1), repeat="weekly")
     stage.names |= {
         "past": past.id,
         "past_match": past.matches[0].pk,
@@ -98,7 +112,8 @@ def add_to_scene(stage):
         "veiled_match": played.pk,
         "stuck": stuck.pk,
         "stuck_bot": stuck.participants.first().bot_id,
-        "coming": Cup(organiser, [stage.bot], league=slug, starts_at=later(days=1)).id,
+        "coming": coming.id,
+        "series": coming.row.series_id,
         "empty": Cup(organiser, league=slug, starts_at=later(days=1)).id,
     }
     stage.secrets |= {

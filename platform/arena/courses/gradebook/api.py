@@ -15,12 +15,11 @@ from arena.courses.gradebook import awards
 from arena.courses.gradebook.exports import EXPORTS
 from arena.courses.gradebook.table import gradebook
 from arena.courses.league_api import LeagueView
-from arena.courses.milestones.api import NumberField
 from arena.courses.milestones.planning import MOST_POINTS
 from arena.courses.models import Column
 from arena.courses.roster.selectors import students
 from arena.leagues.access import require_organiser
-from arena.web.api import valid
+from arena.web.api import NumberField, valid
 from arena.web.converters import ID_PATTERN, LARGEST_ID
 
 _GROUP = OpenApiParameter("group", description="Only this group of the class list.")

@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from django import forms
@@ -8,6 +7,7 @@ from django.utils.translation import pgettext_lazy
 
 from arena.courses.milestones.forms import PointsField
 from arena.leagues.models import League
+from arena.tournaments.fields import read_points
 from arena.tournaments.models import Tournament
 
 _MOST_OFFERED = 100
@@ -40,11 +40,7 @@ class ColumnForm(forms.Form):
         self.fields["source"].choices = choices  # type: ignore[attr-defined]
 
     def clean_by_place(self) -> list[float]:
-        words = [word for word in re.split(r",?\s+|;", self.cleaned_data["by_place"]) if word]
-        # 10,8 could be one number or two.
-        if not all(re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,2})?", word) for word in words):
-            raise forms.ValidationError(_("Write numbers with spaces between them, as in 10 7.5 5."))
-        return [float(word) for word in words]
+        return read_points(self.cleaned_data["by_place"])
 
     def given(self) -> dict[str, Any]:
         given = dict(self.cleaned_data)

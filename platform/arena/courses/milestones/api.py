@@ -1,4 +1,3 @@
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,21 +22,9 @@ from arena.courses.roster.selectors import Person, student_of, students
 from arena.leagues.access import require_organiser, require_staff, visible_league
 from arena.leagues.members import players
 from arena.tournaments.api.serializers import LocalOrAbsoluteTime
-from arena.web.api import valid
+from arena.web.api import NumberField, valid
 from arena.web.converters import ID_PATTERN, LARGEST_ID
 from arena.web.refusal import Refusal
-
-
-class NumberField(serializers.FloatField):
-    """A number from 0 to a limit. DRF's own lets NaN through."""
-
-    def __init__(self, max_value: float, **options: Any) -> None:
-        super().__init__(min_value=0, max_value=max_value, **options)
-
-    def to_internal_value(self, data: Any) -> float:
-        if not math.isfinite(value := super().to_internal_value(data)):
-            self.fail("invalid")
-        return value
 
 
 class MilestoneSerializer(serializers.ModelSerializer[Milestone]):

@@ -172,10 +172,10 @@ def _copy_tournaments(by: User, old: League, league: League, shift: timedelta) -
         times = [
             _shifted(at, each.zone, shift) for at in (each.deadline, each.starts_at, *each.later_round_times)
         ]
-        if times[0] <= timezone.now() or each.name in series_copied:
+        if times[0] <= timezone.now() or each.series_id in series_copied:
             continue
-        if each.repeat != Tournament.Repeat.NEVER:
-            series_copied.add(each.name)
+        if each.series_id:
+            series_copied.add(each.series_id)
         given = {name: getattr(each, name) for name in INHERITED if name != "league"}
         given |= {"deadline": times[0], "starts_at": times[1], "round_times": times[2:]}
         tournament = create_tournament(by, league, given, timedelta())

@@ -61,7 +61,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         fields = [
             *("id", "league", "status", *SETTINGS),
             *("size", "revealed_rounds", "expected_start", "started_at", "ended_at"),
-            *("why_cancelled", "blocked_by"),
+            *("why_cancelled", "blocked_by", "series"),
         ]
 
     def get_why_cancelled(self, tournament: Tournament) -> str | None:
@@ -76,10 +76,13 @@ class SettingsSerializer(serializers.ModelSerializer[Tournament]):
     deadline = LocalOrAbsoluteTime(required=False, allow_null=True)
     round_times = serializers.ListField(child=LocalOrAbsoluteTime(), required=False)
     bots = serializers.ListField(child=_id(), required=False, max_length=MOST_ENTRANTS)
+    later_dates_too = serializers.BooleanField(
+        required=False, help_text="Its series' later dates follow its new times."
+    )
 
     class Meta:
         model = Tournament
-        fields = [*SETTINGS, "bots"]
+        fields = [*SETTINGS, "bots", "later_dates_too"]
         extra_kwargs = {name: {"required": False} for name in ("deals", "target", "move_ms", "bank_ms")}
 
 
@@ -168,7 +171,17 @@ class EventSerializer(serializers.Serializer[Event]):
 
 
 class CancelSerializer(serializers.Serializer[None]):
-    series = serializers.BooleanField(default=False, help_text="Schedule no next one.")
+    series = serializers.BooleanField(default=False, help_text="Ends its series too.")
+
+
+class WithdrawSerializer(serializers.Serializer[None]):
+    series = serializers.BooleanField(default=False, help_text="From its series' other dates too.")
+
+
+class ProgressSerializer(serializers.Serializer[Any]):
+    decided = serializers.IntegerField()
+    matches = serializers.IntegerField()
+    expected_end = serializers.DateTimeField(allow_null=True)
 
 
 class RevealSerializer(serializers.Serializer[None]):
@@ -180,6 +193,7 @@ class RevealSerializer(serializers.Serializer[None]):
         required=False,
         help_text="Reveals up to this round. Sent again, it changes nothing.",
     )
+    match = _id(required=False, help_text="Reveals this match alone. Sent again, it changes nothing.")
 
 
 class RerunSerializer(serializers.Serializer[None]):

@@ -24,10 +24,12 @@ from arena.tournaments.access import organised_tournament, visible_tournament, v
 from arena.tournaments.api import serializers
 from arena.tournaments.models import LAST_EXTENSION, Entry, Tournament
 from arena.tournaments.selectors.pairings import paired_rounds, round_of
+from arena.tournaments.selectors.progress import Progress, progress
 from arena.tournaments.selectors.receipts import entrants, listed_entries
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services import actions, entries
 from arena.tournaments.services.planning import create_tournament, edit_tournament
+from arena.tournaments.services.revealing import reveal
 from arena.web.api import paged, valid
 from arena.web.converters import ID_PATTERN
 
@@ -93,6 +95,13 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
         rounds: Any = [round_of(results, number) for number in numbers]
         return self.get_paginated_response(serializers.RoundSerializer(rounds, many=True).data)
 
+    @extend_schema(responses=serializers.ProgressSerializer)
+    @action(detail=True)
+    def progress(self, request: Request, pk: str) -> Response:
+        """How many of its matches are decided, and when it should end."""
+        found = progress(visible_tournament(viewer(request), pk)) or Progress(0, 0, None)
+        return Response(serializers.ProgressSerializer(found).data)
+
     @extend_schema(parameters=_PEEK, responses=serializers.EventSerializer(many=True))
     @action(detail=True, filterset_class=None)
     def log(self, request: Request, pk: str) -> Response:
@@ -136,7 +145,7 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     @action(detail=True, methods=["post"])
     def reveal(self, request: Request, pk: str) -> Response:
         """Shows hidden results to everyone."""
-        return self._apply(actions.reveal, **valid(serializers.RevealSerializer(data=request.data)))
+        return self._apply(reveal, **valid(serializers.RevealSerializer(data=request.data)))
 
     @extend_schema(request=serializers.RerunSerializer, responses=serializer_class)
     @action(detail=True, methods=["post"])
@@ -202,11 +211,12 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
                 entries.pin(user, found, int(bot), given["pinned_version"])
         return self._entry(int(bot))
 
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(request=serializers.WithdrawSerializer, responses={204: None})
     @action(detail=True, methods=["post"])
     def withdraw(self, request: Request, tournament: str, bot: str) -> Response:
         """Before the start, the entry is removed. After it, the bot forfeits its remaining matches."""
-        actions.withdraw(signed_in(request), self._tournament(), int(bot))
+        sent = valid(serializers.WithdrawSerializer(data=request.data))
+        actions.withdraw(signed_in(request), self._tournament(), int(bot), **sent)
         return Response(status=204)
 
     @extend_schema(request=None, responses={204: None})

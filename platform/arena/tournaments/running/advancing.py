@@ -10,19 +10,20 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from arena.matches.models import Match
 from arena.matches.totals import count_revealed_results
 from arena.storage.outages import is_outage
-from arena.tournaments.models import Entry, Fixture, Tournament
+from arena.tournaments.models import Entry, Fixture, Meeting, Tournament, meetings_in
 from arena.tournaments.running.ending import finish, publish, recall_matches
 from arena.tournaments.running.queueing import queue_length, queue_next_matches
+from arena.tournaments.running.ranking import rank_if_due
 from arena.tournaments.running.starting import start_if_due
 from arena.tournaments.selectors.results import plain_fixtures
-from arena.tournaments.services.locking import Outdated, Snapshot, lock
+from arena.tournaments.services.locking import Outdated, Snapshot, lock, note_change
 from arena.tournaments.services.notices import log, notify_owners
 from arena.translation.phrases import phrase
 from tablic.tournament import fixture as pure
@@ -31,12 +32,14 @@ from tablic.tournament.standings import qualifiers, struck_out
 
 logger = logging.getLogger(__name__)
 
+_IS_UNRANKED = Q(size__gt=0, ranked_revision__lt=F("revision"))
+
 
 def tournaments_due_at(now: datetime | Now) -> QuerySet[Tournament]:
     """Returns the tournaments that may have something to do."""
     has_come = Q(starts_at__lte=now) | Q(deadline__lte=now, entries_closed=False)
     due = Q(status__in=Tournament.LIVE) | Q(has_come, status=Tournament.Status.SCHEDULED)
-    return Tournament.objects.filter(due | Q(needs_publishing=True))
+    return Tournament.objects.filter(due | Q(needs_publishing=True) | _IS_UNRANKED)
 
 
 def advance_tournaments() -> None:
@@ -57,7 +60,7 @@ def failing_alone(tournament_id: int) -> Iterator[None]:
 
 
 def advance_tournament(tournament_id: int) -> None:
-    """Starts it, collects results, pairs, queues matches, finishes it and publishes, as far as each is due.
+    """Starts it, collects results, pairs, queues matches, finishes, ranks and publishes, as each is due.
 
     Call it outside any transaction.
     """
@@ -72,6 +75,8 @@ def advance_tournament(tournament_id: int) -> None:
             rounds = group_rounds(tournament.plan)
             while snapshot := _play_on(tournament_id, rounds):
                 _pair(snapshot)
+        if unranked := row.filter(_IS_UNRANKED).first():
+            rank_if_due(unranked)
         if unpublished := row.filter(needs_publishing=True).first():
             publish(Snapshot(unpublished))
 
@@ -112,6 +117,7 @@ def collect_results(tournament: Tournament) -> None:
             extended = fixture.match.extra_deals_played > 0
             fixture.decide(pure.knockout_outcome(scores, higher, extra_deals=extended))
         fixture.save()
+        note_change(tournament)
 
 
 def _absent(tournament: Tournament) -> set[int]:
@@ -133,6 +139,7 @@ def _forfeit(tournament: Tournament, absent: set[int]) -> None:
             recall_matches(Fixture.objects.filter(pk=fixture.pk), Match.Status.QUEUED, Match.Status.FAILED)
             fixture.decide(fixture.plain.forfeited_by(absent).outcome)
             fixture.save(update_fields=["places", "reason", "decided_at"])
+            note_change(tournament)
 
 
 def _needs_pairing(tournament: Tournament, rounds: int) -> bool:
@@ -156,6 +163,7 @@ def _pair(snapshot: Snapshot) -> None:
         with snapshot.locked() as tournament:
             tournament.knockout_order = order
             tournament.save(update_fields=["knockout_order"])
+            note_change(tournament)
         return
     earlier = _group_so_far(snapshot.tournament) if plan.system.pairs_by_results else []
     fixtures = group_round(plan, number, earlier, absent)
@@ -197,4 +205,6 @@ def _store(tournament: Tournament, fixtures: Iterable[pure.Fixture], absent: Col
         forfeits = each.outcome is None and any(entrant in absent for entrant in each.entrants)
         row.decide(each.forfeited_by(absent).outcome if forfeits else each.outcome)
         rows.append(row)
-    Fixture.objects.bulk_create(rows)
+    if Fixture.objects.bulk_create(rows):
+        Meeting.objects.bulk_create(meetings_in(tournament, rows))
+        note_change(tournament)

@@ -13,6 +13,7 @@ from arena.matches.models import Match
 from arena.matches.playable import playable_on
 from arena.matches.queueing import queue_matches
 from arena.tournaments.models import Fixture, Tournament
+from arena.tournaments.services.locking import note_change
 from tablic.tournament.fixture import MOST_EXTRA_DEALS, Part
 
 
@@ -68,6 +69,7 @@ def _queue(tournament: Tournament, fixtures: Sequence[Fixture]) -> None:
             rated=tournament.rated and not _could_collude(lineup),
         )
     Fixture.objects.bulk_update(fixtures, ["match"])
+    note_change(tournament)
 
 
 def _could_collude(lineup: Sequence[Version]) -> bool:

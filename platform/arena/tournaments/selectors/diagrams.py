@@ -1,45 +1,15 @@
-"""Lays out the crosstable and the bracket."""
+"""Lays out the bracket."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from arena.tournaments.models import Entry
 from arena.tournaments.selectors.pairings import Pairing, Side, pairings, stage_name
-from arena.tournaments.selectors.results import Results, Row
+from arena.tournaments.selectors.results import Results
 from tablic.tournament.bracket import NOBODY, Filled
 from tablic.tournament.fixture import Part
-from tablic.tournament.pairing import group_rounds
-from tablic.tournament.standings import struck_out
 
 _TREES = {Part.LOSERS: 1, Part.THIRD_PLACE: 1, Part.GRAND_FINAL: 2, Part.RESET: 2}
-
-
-class Mark(NamedTuple):
-    points: float
-    opponent: Row | None
-    line: int
-    """The opponent's, in the crosstable."""
-    match_id: int | None
-
-
-def crosstable(results: Results, rows: Sequence[Row]) -> tuple[range, list[tuple[Row, list[list[Mark]]]]]:
-    """Gives the columns' numbers and the rows' cells. Where not all bots meet, a column is a round."""
-    lines = {row.standing.entrant: line for line, row in enumerate(results.rows, 1)}
-    by_round, wanted = results.plan.system.pairs_by_results, {row.standing.entrant for row in rows}
-    played = results.tournament.fixtures.filter(part=Part.GROUP, round__lte=results.known_rounds)
-    matches = {(at, number): match for at, number, match in played.values_list("round", "number", "match")}
-    group = [each for each in results.fixtures if each.part == Part.GROUP and wanted & set(each.entrants)]
-    cells: defaultdict[tuple[int, int], list[Mark]] = defaultdict(list)
-    for fixture in struck_out(group, results.disqualified):
-        for entrant, opponent, points in fixture.meetings():
-            line = lines[opponent] if opponent else 0
-            other = results.rows[line - 1] if line else None
-            mark = Mark(points, other, line, matches[fixture.round, fixture.number])
-            cells[entrant, fixture.round if by_round else line].append(mark)
-    columns = range(1, (group_rounds(results.plan) if by_round else len(lines)) + 1)
-    return columns, [(row, [cells[row.standing.entrant, column] for column in columns]) for row in rows]
 
 
 class Seat(NamedTuple):

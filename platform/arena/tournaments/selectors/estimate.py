@@ -1,6 +1,7 @@
 """How long a tournament will take, and what would make it fit."""
 
 import copy
+import functools
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -47,14 +48,14 @@ def estimate(tournament: Tournament, bots: Sequence[Bot], size: int) -> Estimate
     """Estimates the duration, without gaps between rounds. The tournament need not be saved."""
     whole_clock, used = _ms_a_game(tournament, bots)
     slots = sum(host.slots for host in live_hosts()) or 1
-    waves = _waves(tournament.plan_for(size))
+    planned = waves(tournament.plan_for(size))
 
     def duration(ms_a_game: float) -> timedelta:
         a_match = tournament.deals * len(tournament.league.seating.legs()) * _seconds(tournament, ms_a_game)
-        return timedelta(seconds=a_match * sum(math.ceil(matches / slots) for matches in waves))
+        return timedelta(seconds=a_match * sum(math.ceil(matches / slots) for matches in planned))
 
     likely = duration(fmean(used or [whole_clock]))
-    return Estimate(size, sum(waves), slots, len(used), likely, duration(whole_clock))
+    return Estimate(size, sum(planned), slots, len(used), likely, duration(whole_clock))
 
 
 def seconds_a_game(tournament: Tournament, bots: Iterable[Bot]) -> float:
@@ -112,7 +113,8 @@ def _rounds_a_game(tournament: Tournament) -> float:
     return max(1, tournament.target / (_WINNERS_LEAD * points / sides) + 0.45)
 
 
-def _waves(plan: Plan) -> list[int]:
+@functools.lru_cache(maxsize=64)
+def waves(plan: Plan) -> Sequence[int]:
     """The numbers of matches that can be played side by side, one wave after another."""
     order = range(1, plan.knockout_size + 1)
     played: list[Fixture] = []

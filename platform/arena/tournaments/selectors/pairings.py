@@ -1,9 +1,10 @@
 """Fixtures with their bots and scores, as the pages and the API show them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import prefetch_related_objects
 from django.utils.functional import Promise
 from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
@@ -64,23 +65,34 @@ class Round(NamedTuple):
 
 
 def pairings(results: Results, rounds: Iterable[int]) -> list[Pairing]:
-    rows = results.stored_fixtures.filter(round__in=rounds).select_related("match")
-    return [_pairing(results, row) for row in rows.prefetch_related("match__participants")]
+    return pairings_of(results, results.stored_fixtures.filter(round__in=rounds).select_related("match"))
+
+
+def pairings_of(results: Results, fixtures: Iterable[Fixture]) -> list[Pairing]:
+    """Gives these fixtures' pairings, with the results that are known."""
+    rows = list(fixtures)
+    prefetch_related_objects(rows, "match__participants")
+    entries = results.entries_of(entrant for row in rows for entrant in row.entrants)
+    return [_pairing(results, row, entries) for row in rows]
 
 
 def round_of(results: Results, number: int) -> Round:
+    return Round(number, pairings(results, [number]), known_opening(results, number))
+
+
+def known_opening(results: Results, number: int) -> datetime | None:
     is_known = number <= results.known_rounds or not results.tournament.round_gap
-    return Round(
-        number, pairings(results, [number]), opens_at(results.tournament, number) if is_known else None
-    )
+    return opens_at(results.tournament, number) if is_known else None
 
 
 def paired_rounds(results: Results) -> list[int]:
-    return list(results.stored_fixtures.order_by("round").values_list("round", flat=True).distinct())
+    in_group = min(results.tournament.rounds_paired, results.known_rounds + 1)
+    later = results.stored_fixtures.filter(round__gt=in_group).order_by("round")
+    return [*range(1, in_group + 1), *later.values_list("round", flat=True).distinct()]
 
 
-def _pairing(results: Results, row: Fixture) -> Pairing:
-    is_known = row.round <= results.known_rounds
+def _pairing(results: Results, row: Fixture, entries: Mapping[int, Entry]) -> Pairing:
+    is_known = results.horizon.covers(row.round, row.pk)
     [fixture] = struck_out([row.plain], results.disqualified)
     outcome, match = (fixture.outcome, row.match) if is_known else (None, None)
     played = list(match.participants.all()) if match and outcome and outcome.reason not in UNPLAYED else []
@@ -91,7 +103,7 @@ def _pairing(results: Results, row: Fixture) -> Pairing:
     best = max(each or 0 for each in points)
     sides = [
         Side(
-            results.entries[own],
+            entries[own],
             points[at],
             played[at].wins if played else None,
             played[at].faults if played else None,

@@ -1,17 +1,18 @@
 """A tournament's results, as far as they may be known."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from arena.accounts.models import User
 from arena.leagues.access import require_organiser
-from arena.tournaments.models import Entry, Event, Fixture, Tournament, plain_fixture
+from arena.tournaments.models import Entry, Event, Fixture, Horizon, Standings, Tournament, plain_fixture
 from tablic.tournament import fixture as pure
 from tablic.tournament.bracket import Filled
 from tablic.tournament.pairing import all_rounds, group_rounds, knockout
-from tablic.tournament.standings import Standing, left_without_playing, standings
+from tablic.tournament.standings import Standing, TieBreak, left_without_playing, standings
 
 _PODIUM = 3
 
@@ -21,51 +22,82 @@ class Row(NamedTuple):
     standing: Standing
 
 
+class Ranking(NamedTuple):
+    standings: list[Standing]
+    unplaced: set[int]
+    """Those who get no place or trophy: the disqualified, and whoever left without playing."""
+
+
 def plain_fixtures(rows: QuerySet[Fixture]) -> list[pure.Fixture]:
     columns = rows.values_list("part", "round", "number", "entrants", "places", "reason")
     return [plain_fixture(*row) for row in columns]
 
 
 class Results:
-    """A tournament's results. While it is hidden: only the revealed rounds, and the next pairings."""
+    """A tournament's results. While it is hidden: only those revealed, and the next round's pairings.
 
-    def __init__(self, tournament: Tournament, *, peeking: bool = False) -> None:
+    A `horizon` narrows them further. Unless `exact`, a large tournament's standings may be a little behind.
+    """
+
+    def __init__(
+        self,
+        tournament: Tournament,
+        *,
+        peeking: bool = False,
+        horizon: Horizon | None = None,
+        exact: bool = False,
+    ) -> None:
         self.tournament, self.plan, self.peeking = tournament, tournament.plan, peeking
-        self.is_whole = peeking or not tournament.hidden
         self.rounds = all_rounds(self.plan) if tournament.size else 0
-        self.known_rounds = self.rounds if self.is_whole else tournament.revealed_rounds
+        sees_all = peeking or not tournament.hidden
+        usual = Horizon(self.rounds) if sees_all else tournament.revealed
+        self.horizon = horizon or usual
+        self.known_rounds, self.is_whole = self.horizon.rounds, sees_all and self.horizon == usual
+        is_behind = tournament.size > 0 and tournament.ranked_revision != tournament.revision
+        self.lags = is_behind and tournament.is_slow_to_rank and not exact
+        self._uses_stored = self.horizon == usual and (self.lags or not is_behind)
+        self._entries: dict[int, Entry] = {}
 
     @classmethod
     def asked_for(cls, user: User | None, tournament: Tournament, peek: str | None) -> "Results":
         """Gives what a request may see. Organisers must ask to peek, as their screen may be shared."""
-        peeking = peek in ("1", "true")
-        if peeking:
-            require_organiser(user, tournament.league)
-        return cls(tournament, peeking=peeking)
+        return cls(tournament, peeking=may_peek(user, tournament, peek))
 
-    @cached_property
+    @property
     def entries(self) -> dict[int, Entry]:
         """The entries that started, by their rank in the seeding."""
-        started = self.tournament.entries.select_related("bot", "owner_at_start", "version")
-        return {entry.seeding_rank: entry for entry in started if entry.seeding_rank}
+        is_loaded = len(self._entries) == self.tournament.size
+        return self._entries if is_loaded else self.entries_of(range(1, self.tournament.size + 1))
+
+    def entries_of(self, entrants: Iterable[int]) -> dict[int, Entry]:
+        """Gives at least these entries, and spares a page the loading of the others."""
+        if wanted := set(entrants) - self._entries.keys():
+            started = self.tournament.entries.select_related("bot", "owner_at_start", "version")
+            self._entries |= {
+                each.seeding_rank or 0: each for each in started.filter(seeding_rank__in=wanted)
+            }
+        return self._entries
 
     @cached_property
     def disqualified(self) -> set[int]:
-        return {entrant for entrant, entry in self.entries.items() if entry.state == Entry.State.DISQUALIFIED}
-
-    @cached_property
-    def unplaced(self) -> set[int]:
-        """Those who get no place or trophy: the disqualified, and whoever left without playing."""
-        return self.disqualified | (left_without_playing(self.fixtures) if self.plan.edition > 1 else set())
+        struck = self.tournament.entries.filter(state=Entry.State.DISQUALIFIED)
+        return {entrant for entrant in struck.values_list("seeding_rank", flat=True) if entrant}
 
     @property
     def stored_fixtures(self) -> QuerySet[Fixture]:
-        """The known rounds' rows and the next round's. The caller must hide the latter's results."""
-        return self.tournament.fixtures.filter(round__lte=self.known_rounds + 1)
+        """The known rows and the next round's. The caller must hide the results that are not known."""
+        return self.tournament.fixtures.filter(
+            self.horizon._replace(rounds=self.known_rounds + 1).condition()
+        )
 
     @cached_property
     def fixtures(self) -> list[pure.Fixture]:
-        return plain_fixtures(self.tournament.fixtures.filter(round__lte=self.known_rounds))
+        """The known fixtures. Of a round that is partly known, the rest stand as unplayed."""
+        known, rows = self.horizon.condition(), self.tournament.fixtures
+        rest = rows.filter(~known & Q(round=self.known_rounds + 1)) if self.horizon.fixtures else rows.none()
+        return plain_fixtures(rows.filter(known)) + [
+            each._replace(outcome=None) for each in plain_fixtures(rest)
+        ]
 
     @cached_property
     def knockout_order(self) -> list[int]:
@@ -74,38 +106,75 @@ class Results:
 
     @cached_property
     def bracket(self) -> list[Filled]:
-        return knockout(self.plan, self.knockout_order, self.fixtures)
+        rows = self.tournament.fixtures.filter(self.horizon.condition(), round__gt=group_rounds(self.plan))
+        return knockout(self.plan, self.knockout_order, plain_fixtures(rows))
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        if not self.tournament.size:
+            return Ranking([], set())
+        has_hidden_results = self.peeking and self.tournament.hidden
+        rows = Standings.objects.filter(tournament=self.tournament, has_hidden_results=has_hidden_results)
+        if self._uses_stored and (stored := rows.first()):
+            return Ranking(
+                [_standing(self.plan.system.tie_breaks, *row) for row in stored.rows], set(stored.unplaced)
+            )
+        absent = left_without_playing(self.fixtures) if self.plan.edition > 1 else set()
+        ranked = standings(self.plan, self.fixtures, self.knockout_order, self.disqualified)
+        return Ranking(ranked, self.disqualified | absent)
+
+    def rows_of(self, ranked: Sequence[Standing]) -> list[Row]:
+        entries = self.entries_of(each.entrant for each in ranked)
+        return [Row(entries[each.entrant], each) for each in ranked]
 
     @cached_property
     def rows(self) -> list[Row]:
-        if not self.tournament.size:
-            return []
-        ranked = standings(self.plan, self.fixtures, self.knockout_order, self.disqualified)
-        return [Row(self.entries[each.entrant], each) for each in ranked]
+        return self.rows_of(self.ranking.standings)
 
     @property
     def is_final(self) -> bool:
-        return self.tournament.is_finished and self.is_whole
+        return self.tournament.is_finished and self.is_whole and not self.lags
 
     @cached_property
     def places(self) -> dict[int, int]:
         """The final places, by rank in the seeding. A reference bot takes none, so those below move up."""
-        rows = self.rows if self.is_final else []
-        references = [row.standing.rank for row in rows if row.entry.bot.is_reference]
+        if not self.is_final:
+            return {}
+        ranked, unplaced = self.ranking
+        references = set(
+            self.tournament.entries.filter(bot__is_reference=True).values_list("seeding_rank", flat=True)
+        )
+        theirs = [each.rank for each in ranked if each.entrant in references]
         return {
-            standing.entrant: standing.rank - sum(rank < standing.rank for rank in references)
-            for entry, standing in rows
-            if standing.entrant not in self.unplaced and not entry.bot.is_reference
+            each.entrant: each.rank - sum(rank < each.rank for rank in theirs)
+            for each in ranked
+            if each.entrant not in unplaced and each.entrant not in references
         }
 
-    @property
+    @cached_property
     def podium(self) -> list[Row]:
-        return [
-            Row(entry, standing._replace(rank=place))
-            for entry, standing in (self.rows if self.is_final else [])
-            if (place := self.places.get(standing.entrant)) and place <= _PODIUM
-        ]
+        best = {entrant: place for entrant, place in self.places.items() if place <= _PODIUM}
+        ranked = self.ranking.standings if best else []
+        return self.rows_of(
+            [each._replace(rank=best[each.entrant]) for each in ranked if each.entrant in best]
+        )
 
     @property
     def events(self) -> QuerySet[Event]:
         return self.tournament.events.filter(round__lte=self.known_rounds).select_related("by", "bot__owner")
+
+
+def may_peek(user: User | None, tournament: Tournament, peek: str | None) -> bool:
+    """Says whether a request asks to peek. Raises PermissionDenied if it may not."""
+    if peeking := peek in ("1", "true"):
+        require_organiser(user, tournament.league)
+    return peeking
+
+
+def standing_as_json(standing: Standing) -> list[object]:
+    """The tie-breaks are a list, since PostgreSQL would reorder an object's keys."""
+    return [*standing[:-1], list(standing.tie_breaks.values())]
+
+
+def _standing(names: Sequence[TieBreak], *row: Any) -> Standing:
+    return Standing._make([*row[:-1], dict(zip(names, row[-1], strict=True))])

@@ -19,10 +19,10 @@ from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.running.advancing import advance_tournament, collect_results
 from arena.tournaments.running.blockages import stuck_matches
 from arena.tournaments.running.ending import call_off, recall_matches
+from arena.tournaments.services.dates import end_series
 from arena.tournaments.services.entries import announcing_a_new_start, entry_of, require_scheduled
-from arena.tournaments.services.locking import lock, lock_as_organiser
+from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
 from arena.tournaments.services.notices import log, notify_owners
-from arena.tournaments.services.series import schedule_next
 from arena.translation.phrases import Phrase, phrase
 from arena.web.refusal import Refusal
 from tablic.tournament.fixture import Outcome, Part, Reason
@@ -49,8 +49,6 @@ def start_now(user: User, tournament: Tournament) -> None:
     with _changing(tournament) as tournament:
         now = timezone.now()
         require_scheduled(tournament)
-        schedule_next(tournament)
-        tournament.repeat = Tournament.Repeat.NEVER
         tournament.starts_at, tournament.deadline = now, min(tournament.deadline, now)
         tournament.edits += 1
         tournament.save()
@@ -78,47 +76,35 @@ def _change_status(
         log(tournament, text, user)
 
 
-@transaction.atomic
 def cancel(user: User, tournament: Tournament, *, series: bool = False) -> None:
-    """Calls it off. With `series`, one that has not started is also the last of its series."""
-    tournament = lock_as_organiser(user, tournament)
-    _require(tournament, *Tournament.UNFINISHED)
-    if series:
-        tournament.repeat = Tournament.Repeat.NEVER
-    collect_results(tournament)
-    call_off(tournament, phrase("An organiser called it off."), user)
-
-
-def reveal(user: User, tournament: Tournament, *, everything: bool = False, up_to: int | None = None) -> None:
-    """Reveals up to a round, or everything, or else the next round. A named round is safe to repeat."""
-    require_organiser(user, tournament.league)
-    with _changing(tournament) as tournament:
-        if up_to and not everything and not tournament.hides(up_to):
+    """Calls it off. With `series`, its series ends too."""
+    if series and tournament.series:
+        _require(tournament, *Tournament.UNFINISHED)
+        end_series(user, tournament.series)
+        if tournament.is_scheduled:
             return
-        if not tournament.hidden:
-            raise Refusal(gettext("No result is hidden."))
-        number = up_to or tournament.revealed_rounds + 1
-        if not everything:
-            if not is_round_over(tournament, number):
-                raise Refusal(gettext("Round %(number)s is not over yet.") % {"number": number})
-            tournament.revealed_rounds = number
-            later = tournament.fixtures.filter(round__gt=number)
-            everything = tournament.status not in Tournament.UNFINISHED and not later.exists()
-        tournament.hidden, tournament.needs_publishing = not everything, True
-        tournament.save()
-        one_round = phrase("Revealed round %(number)s.", number=number)
-        log(tournament, phrase("Revealed all results.") if everything else one_round, user)
-    tick_soon()
+    with transaction.atomic():
+        tournament = lock_as_organiser(user, tournament)
+        _require(tournament, *Tournament.UNFINISHED)
+        collect_results(tournament)
+        call_off(tournament, phrase("An organiser called it off."), user)
 
 
-def is_round_over(tournament: Tournament, number: int) -> bool:
-    fixtures = tournament.fixtures
-    is_paired = number <= tournament.rounds_paired or fixtures.filter(round__gte=number).exists()
-    return is_paired and not fixtures.filter(round__lte=number, decided_at=None).exists()
+def withdraw(user: User, tournament: Tournament, bot_id: int, *, series: bool = False) -> None:
+    """Takes a bot out: its results stand, and it forfeits the rest. Before the start, its owners may too.
+
+    It stays in the other dates of a series, unless `series` is set.
+    """
+    _withdraw(user, tournament, bot_id)
+    if series and tournament.series:
+        tournament.series.bots.remove(bot_id)
+        for other in tournament.series.tournaments.filter(
+            status=Tournament.Status.SCHEDULED, entries__bot=bot_id
+        ):
+            _withdraw(user, other, bot_id)
 
 
-def withdraw(user: User, tournament: Tournament, bot_id: int) -> None:
-    """Takes a bot out: its results stand, and it forfeits the rest. Before the start, its owners may too."""
+def _withdraw(user: User, tournament: Tournament, bot_id: int) -> None:
     with _changing(tournament) as tournament:
         entry = entry_of(tournament, bot_id)
         by_owner = entry.bot.is_owned_by(user) and tournament.is_scheduled
@@ -160,6 +146,7 @@ def _take_out(tournament: Tournament, entry: Entry) -> None:
     if tournament.is_scheduled:
         with announcing_a_new_start(tournament):
             entry.delete()
+        note_change(tournament)
     else:
         entry.put_out(Entry.State.WITHDRAWN)
 

@@ -15,8 +15,9 @@ from arena.bots.access import require_owner
 from arena.bots.models import Bot, Version
 from arena.ladder.selectors import leaderboard
 from arena.tournaments.models import Entry, Tournament
-from arena.tournaments.services.locking import lock, lock_as_organiser
+from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
 from arena.tournaments.services.notices import log, notify_owners
+from arena.tournaments.services.series import change_list
 from arena.tournaments.times import instant
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
@@ -89,6 +90,8 @@ def add_entries(tournament: Tournament, bots: Sequence[Bot], field: str) -> None
     if tournament.entries.count() + len(bots) > MOST_ENTRANTS:
         raise Refusal(gettext("A tournament takes %(most)s bots at most.") % {"most": MOST_ENTRANTS}, field)
     Entry.objects.bulk_create(Entry(tournament=tournament, bot=bot) for bot in bots)
+    change_list(tournament, added=bots)
+    note_change(tournament)
 
 
 def save_entries(entries: Sequence[Entry], fields: Sequence[str]) -> None:
@@ -112,6 +115,7 @@ def close_entries(tournament: Tournament) -> None:
         )
     tournament.entries_closed = True
     tournament.save(update_fields=["entries_closed"])
+    note_change(tournament)
 
 
 @transaction.atomic
@@ -129,6 +133,7 @@ def pin(user: User, tournament: Tournament, bot_id: int, number: int | None) -> 
         message = gettext("%(bot)s has no version %(number)s that can play.")
         raise Refusal(message % {"bot": entry.bot, "number": number}, "pinned_version")
     entry.save(update_fields=["pinned"])
+    note_change(tournament)
 
 
 @transaction.atomic

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 
 from django.db import transaction
+from django.db.models import F
 
 from arena.accounts.models import User
 from arena.leagues.access import require_open, require_organiser
@@ -20,6 +21,19 @@ def lock_as_organiser(user: User, tournament: Tournament) -> Tournament:
     require_organiser(user, tournament.league)
     require_open(tournament.league)
     return lock(tournament.pk)
+
+
+def note_change(tournament: Tournament, *, logged: bool = False) -> None:
+    """Has its open pages drawn again, and its standings ranked again. The caller holds the lock.
+
+    What is logged is an act, such as a disqualification, which the standings follow without a pause.
+    """
+    tournament.revision += 1
+    changes: dict[str, object] = {"revision": F("revision") + 1}
+    if logged:
+        tournament.logged, tournament.rank_after = tournament.logged + 1, None
+        changes |= {"logged": F("logged") + 1, "rank_after": None}
+    Tournament.objects.filter(pk=tournament.pk).update(**changes)
 
 
 class Outdated(Exception):
@@ -43,6 +57,6 @@ class Snapshot:
 
 
 def _state_of(tournament: Tournament) -> list[object]:
-    fields = ("status", "edits", "rounds_paired", "knockout_order", "hidden", "revealed_rounds")
+    fields = ("status", "edits", "rounds_paired", "knockout_order", "hidden", "revealed")
     entries = tournament.entries.values_list("pk", "state", "pinned", "extended_to", "rank")
     return [*(getattr(tournament, name) for name in fields), *entries]

@@ -8,6 +8,7 @@ from arena.bots.models import Bot
 from arena.leagues.models import Notice
 from arena.leagues.notices import notify, organiser_ids
 from arena.tournaments.models import Entry, Event, Tournament
+from arena.tournaments.services.locking import note_change
 from arena.translation.phrases import Phrase
 
 
@@ -19,6 +20,7 @@ def log(
     bot: Bot | None = None,
 ) -> None:
     Event.objects.create(tournament=tournament, text=text, by=by, round=round_number, bot=bot)
+    note_change(tournament, logged=True)
 
 
 def notify_owners(

@@ -18,7 +18,7 @@ from arena.tournaments.models import LONGEST_NAME, Tournament
 from arena.tournaments.services.entries import add_entries, require_scheduled
 from arena.tournaments.services.locking import lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners
-from arena.tournaments.services.series import count_series_from
+from arena.tournaments.services.series import change_list, follow_settings
 from arena.tournaments.times import instant
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
@@ -82,14 +82,11 @@ def edit_tournament(user: User, tournament: Tournament, given: Mapping[str, Any]
 
 
 def _store(tournament: Tournament, given: Mapping[str, Any], leeway: timedelta) -> None:
-    before = _schedule(tournament)
-    for name in given.keys() - {"bots", *_TIMES}:
+    for name in given.keys() - {"bots", "later_dates_too", *_TIMES}:
         setattr(tournament, name, given[name])
     tournament.name = tidy_name(tournament.name, LONGEST_NAME)
     drop_what_does_not_apply(tournament)
     _set_times(tournament, given, leeway)
-    if _schedule(tournament) != before:
-        count_series_from(tournament)
     if tournament.entries_closed and tournament.deadline > timezone.now():
         tournament.entries.filter(automatic=True).delete()
     tournament.entries_closed = False
@@ -97,11 +94,8 @@ def _store(tournament: Tournament, given: Mapping[str, Any], leeway: timedelta) 
     if "bots" in given:
         _set_list(tournament, given["bots"])
     _check_format(tournament)
+    follow_settings(tournament, later_dates_too=given.get("later_dates_too", False))
     tick_soon()
-
-
-def _schedule(tournament: Tournament) -> list[object]:
-    return [getattr(tournament, name) for name in (*_TIMES, "zone", "repeat")]
 
 
 def drop_what_does_not_apply(tournament: Tournament) -> None:
@@ -146,7 +140,9 @@ def _set_times(tournament: Tournament, given: Mapping[str, Any], leeway: timedel
 
 
 def _set_list(tournament: Tournament, bots: Sequence[Bot]) -> None:
-    tournament.entries.exclude(bot__in=bots).delete()
+    dropped = tournament.entries.exclude(bot__in=bots)
+    change_list(tournament, added=bots, removed=Bot.objects.filter(entries__in=dropped))
+    dropped.delete()
     entered = set(tournament.entries.values_list("bot", flat=True))
     add_entries(tournament, [bot for bot in dict.fromkeys(bots) if bot.pk not in entered], "bots")
 

@@ -10,11 +10,11 @@ from django.utils.translation import gettext
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.leagues.notices import unread_notices
+from arena.tournaments.figures import fraction
 
 register = template.Library()
 
 _NOTICES, _TROPHIES = 2, 24
-_QUARTERS = ("", "¼", "½", "¾")
 
 
 def _reader(context: template.Context) -> User | None:
@@ -39,11 +39,7 @@ def trophies(bot: Bot) -> dict[str, Any]:
     return {"trophies": best_first[:_TROPHIES], "more": best_first[_TROPHIES:]}
 
 
-@register.filter
-def fraction(points: float) -> str:
-    """Points and tie-breaks come in quarters."""
-    whole, quarters = divmod(round(points * 4), 4)
-    return f"{whole or ('' if quarters else 0)}{_QUARTERS[quarters]}"
+register.filter(fraction)
 
 
 @register.filter

@@ -20,6 +20,7 @@ from arena.tournaments.access import visible_tournament
 from arena.tournaments.fields import read_local_time
 from arena.tournaments.models import Tournament
 from arena.tournaments.services import actions, entries
+from arena.tournaments.services.revealing import reveal
 from arena.tournaments.views.questions import question_before
 from arena.web.confirming import confirmation
 from arena.web.converters import ID_PATTERN
@@ -73,14 +74,15 @@ def _actions(request: HttpRequest, user: User, tournament: Tournament) -> dict[s
         "resume": lambda: actions.resume(user, tournament),
         "cancel": lambda: actions.cancel(user, tournament),
         "cancel-series": lambda: actions.cancel(user, tournament, series=True),
-        "reveal": lambda: actions.reveal(user, tournament, up_to=optional("round")),
-        "reveal-all": lambda: actions.reveal(user, tournament, everything=True),
+        "reveal": lambda: reveal(user, tournament, up_to=optional("round")),
+        "reveal-all": lambda: reveal(user, tournament, everything=True),
         "rerun": lambda: actions.rerun(user, tournament, number("match")),
         "award": lambda: actions.award(user, tournament, number("match"), optional("bot")),
         "enter": enter,
         "pin": lambda: entries.pin(user, tournament, number("bot"), optional("version")),
         "extend": extend,
         "withdraw": lambda: actions.withdraw(user, tournament, number("bot")),
+        "withdraw-series": lambda: actions.withdraw(user, tournament, number("bot"), series=True),
         "disqualify": lambda: actions.disqualify(user, tournament, number("bot")),
     }
 

@@ -35,15 +35,17 @@ def one_league(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
+def with_winners(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+    first = Entry.objects.filter(rank=1).select_related("bot", "owner_at_start")
+    return tournaments.prefetch_related(Prefetch("entries", first, "winners"))
+
+
 def _lists(request: HttpRequest, tournaments: QuerySet[Tournament]) -> dict[str, Any]:
     tournaments = tournaments.annotate(**LAST_EXTENSION)
     unfinished = tournaments.annotate(entered=Count("entries")).order_by("starts_at", "pk")
-    winners = Prefetch(
-        "entries", Entry.objects.filter(rank=1).select_related("bot", "owner_at_start"), "winners"
-    )
     past = tournaments.exclude(status__in=Tournament.UNFINISHED).order_by("-ended_at", "-pk")
     return {
         "live": unfinished.filter(status__in=Tournament.LIVE),
         "coming": unfinished.filter(status=Tournament.Status.SCHEDULED),
-        "page": page_of(request, past.prefetch_related(winners), 20),
+        "page": page_of(request, with_winners(past), 20),
     }

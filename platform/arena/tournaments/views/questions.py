@@ -6,8 +6,10 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.access import can_see_private_details
-from arena.tournaments.models import Entry, Tournament
+from arena.tournaments.models import Entry, Series, Tournament
+from arena.tournaments.selectors.series import coming_dates
 from arena.tournaments.services.entries import entry_of
+from arena.translation.phrases import moment
 
 
 class Question(NamedTuple):
@@ -18,9 +20,13 @@ class Question(NamedTuple):
 
 def question_before(action: str, user: User, tournament: Tournament, bot_id: int | None) -> Question | None:
     """Gives the question to ask, or None if the action needs none or will be refused anyway."""
-    entry = entry_of(tournament, bot_id) if bot_id and action in ("withdraw", "disqualify", "award") else None
-    if entry and action == "withdraw" and can_see_private_details(user, entry.bot):
-        return _withdrawing(tournament, entry)
+    entry = (
+        entry_of(tournament, bot_id)
+        if bot_id and action.startswith(("withdraw", "disqualify", "award"))
+        else None
+    )
+    if entry and action.startswith("withdraw") and can_see_private_details(user, entry.bot):
+        return _withdrawing(tournament, entry, series=action == "withdraw-series")
     if not tournament.league.is_organised_by(user):
         return None
     if entry and action == "disqualify":
@@ -32,6 +38,23 @@ def question_before(action: str, user: User, tournament: Tournament, bot_id: int
     if action in ("cancel", "cancel-series"):
         return _cancelling(tournament, series=action == "cancel-series")
     return _revealing(tournament) if action == "reveal-all" else None
+
+
+def series_question(action: str, series: Series, number: int) -> Question | None:
+    if action == "end":
+        effects = [
+            _("Its coming dates are cancelled, and their entrants are told."),
+            _("A tournament that has started goes on, and the season tables stay."),
+        ]
+        return Question(_("End the series %(name)s?") % {"name": series.name}, effects, _("End the series"))
+    if action == "season":
+        effects = [_("Tournaments that start from now on count in a new table. The old one stays.")]
+        return Question(_("Start a new season?"), effects, _("Start a new season"))
+    date = next((each for each in coming_dates(series) if each.number == number), None)
+    if action == "skip" and date:
+        effects = [_("The entrants are told."), _("The other dates of the series are not affected.")]
+        return Question(_("Skip %(time)s?") % {"time": moment(date.starts_at)}, effects, _("Skip this date"))
+    return None
 
 
 def _names(entry: Entry) -> dict[str, str]:
@@ -79,7 +102,7 @@ def _awarding(winner: Entry | None) -> Question:
     )
 
 
-def _withdrawing(tournament: Tournament, entry: Entry) -> Question:
+def _withdrawing(tournament: Tournament, entry: Entry, *, series: bool) -> Question:
     if tournament.is_scheduled:
         effects = [
             _("Its entry is removed, with any pinned version or extended deadline."),
@@ -87,6 +110,10 @@ def _withdrawing(tournament: Tournament, entry: Entry) -> Question:
         ]
     else:
         effects = [_("It keeps its results so far, and forfeits the rest. It can't come back.")]
+    if series:
+        effects.append(_("It leaves all the later dates of the series too."))
+    elif tournament.series_id:
+        effects.append(_("The other dates of the series are not affected."))
     return Question(_("Withdraw %(bot)s (%(owner)s)?") % _names(entry), effects, _("Withdraw"))
 
 

@@ -15,7 +15,7 @@ let scrolled = 0;
 
 document.addEventListener("htmx:beforeSwap", (event) => {
   const part = event.detail.target;
-  if (part.id !== "live") return;
+  if (!["live", "play"].includes(part.id)) return;
   // After a sign-out the answer is another page, which would leave this part empty.
   const isAnotherPage = new URL(event.detail.xhr.responseURL).pathname !== location.pathname;
   if (isInUse(part) || isAnotherPage) event.detail.shouldSwap = false;
@@ -28,5 +28,7 @@ document.addEventListener("htmx:afterSwap", () => {
 
 // The stamp lets the server answer "nothing has changed" without drawing the page.
 document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (detail.elt.dataset.stamp) detail.headers["Live-Stamp"] = detail.elt.dataset.stamp;
+  // A part inside that is refreshed by itself has the later one.
+  const { stamp } = (detail.elt.querySelector("[data-stamp]") ?? detail.elt).dataset;
+  if (stamp) detail.headers["Live-Stamp"] = stamp;
 });

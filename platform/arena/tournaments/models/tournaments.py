@@ -1,6 +1,6 @@
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -12,9 +12,7 @@ from django.utils.translation import pgettext, pgettext_lazy
 from arena.accounts.models import User
 from arena.bots.models import HOUSE, Bot, Version
 from arena.leagues.models import League, Notice
-from arena.matches.models import Match
 from tablic.game import HIGHEST_TARGET
-from tablic.tournament import fixture as pure
 from tablic.tournament.formats.system import System
 from tablic.tournament.plan import EDITION, MOST_ENTRANTS, Format, Plan
 
@@ -23,6 +21,8 @@ if TYPE_CHECKING:
 
 LONGEST_NAME = 80
 MOST_DEALS = 200
+_QUICKLY_RANKED = 500
+"""Fixtures."""
 
 
 def _between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:
@@ -89,6 +89,7 @@ class Tournament(models.Model):
     rated = models.BooleanField(default=False, help_text="Its games count for the league's ratings.")
     hidden = models.BooleanField(default=False, help_text="Results are secret until they are revealed.")
     revealed_rounds = models.PositiveSmallIntegerField(default=0, help_text="Matters while it is hidden.")
+    revealed_fixtures = models.JSONField(default=list, help_text="The ids of those revealed in later rounds.")
 
     zone = models.CharField(max_length=60, default="UTC", help_text="The zone of times without an offset.")
     starts_at = models.DateTimeField()
@@ -98,9 +99,8 @@ class Tournament(models.Model):
     )
     round_times = models.JSONField(default=list, help_text="The earliest starts of rounds 2, 3 and so on.")
     repeat = models.CharField(max_length=10, choices=Repeat, default=Repeat.NEVER)
-    series_times = models.JSONField(
-        default=list, help_text="The local start, deadline and round times from which a series is counted."
-    )
+    series = models.ForeignKey("Series", models.SET_NULL, null=True, related_name="tournaments")
+    date_number = models.PositiveIntegerField(default=0, help_text="Which of its series' dates it is.")
 
     entry = models.CharField(max_length=10, choices=Admission, default=Admission.SIGN_UP)
     entries_each = models.PositiveSmallIntegerField(
@@ -124,6 +124,10 @@ class Tournament(models.Model):
     warned = models.BooleanField(default=False, help_text="The organisers know that it is blocked.")
     why_cancelled = models.JSONField(null=True, help_text="A phrase.")
     edits = models.PositiveIntegerField(default=0, help_text="Calendars tell newer from older by it.")
+    revision = models.PositiveIntegerField(default=1, help_text="Rises with whatever its pages show.")
+    logged = models.PositiveIntegerField(default=0, help_text="Rises with each line of its log.")
+    ranked_revision = models.PositiveIntegerField(default=0, help_text="That of its stored standings.")
+    rank_after = models.DateTimeField(null=True, help_text="Until then, new results wait to be ranked.")
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
 
@@ -132,7 +136,8 @@ class Tournament(models.Model):
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(deadline__lte=models.F("starts_at")), name="entries_close_by_the_start"
-            )
+            ),
+            models.UniqueConstraint(fields=["series", "date_number"], name="one_tournament_for_a_date"),
         ]
 
     def __str__(self) -> str:
@@ -205,6 +210,28 @@ class Tournament(models.Model):
     def hides(self, round_number: int) -> bool:
         return self.hidden and round_number > self.revealed_rounds
 
+    @property
+    def revealed(self) -> "Horizon":
+        return Horizon(self.revealed_rounds, tuple(self.revealed_fixtures))
+
+    @property
+    def is_slow_to_rank(self) -> bool:
+        return self.size * self.rounds_paired > 2 * _QUICKLY_RANKED
+
+
+class Horizon(NamedTuple):
+    """The results that are known: whole rounds, and single fixtures beyond them."""
+
+    rounds: int
+    fixtures: tuple[int, ...] = ()
+
+    def condition(self, prefix: str = "") -> models.Q:
+        in_rounds = models.Q(**{f"{prefix}round__lte": self.rounds})
+        return in_rounds | models.Q(**{f"{prefix}pk__in": self.fixtures}) if self.fixtures else in_rounds
+
+    def covers(self, round_number: int, fixture_id: int) -> bool:
+        return round_number <= self.rounds or fixture_id in self.fixtures
+
 
 class Entry(models.Model):
     class State(models.TextChoices):
@@ -273,51 +300,6 @@ class Entry(models.Model):
         self.state, self.left_after = state, now if self.left_after is None else self.left_after
         self.disqualified_after = now if state == self.State.DISQUALIFIED else None
         self.save(update_fields=["state", "left_after", "disqualified_after"])
-
-
-class Fixture(models.Model):
-    """A stored `tablic.tournament.fixture.Fixture`, and the match that plays it."""
-
-    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="fixtures")
-    part = models.CharField(max_length=12)
-    round = models.PositiveSmallIntegerField()
-    number = models.PositiveSmallIntegerField()
-    entrants = models.JSONField(help_text="Their seeding ranks, in the order of the match's bots.")
-    places = models.JSONField(null=True)
-    reason = models.CharField(max_length=12, blank=True)
-    decided_at = models.DateTimeField(null=True)
-    match = models.OneToOneField(Match, models.SET_NULL, null=True, related_name="fixture")
-
-    class Meta:
-        ordering = ["round", "id"]
-        constraints = [
-            models.UniqueConstraint(fields=["tournament", "round", "part", "number"], name="one_pairing")
-        ]
-        indexes = [models.Index(fields=["tournament", "decided_at"])]
-
-    def __str__(self) -> str:
-        return f"round {self.round} of {self.tournament}, {self.part} {self.number}"
-
-    @property
-    def plain(self) -> pure.Fixture:
-        return plain_fixture(self.part, self.round, self.number, self.entrants, self.places, self.reason)
-
-    def decide(self, outcome: pure.Outcome | None) -> None:
-        """Sets the outcome, if there is one, without saving."""
-        if outcome:
-            self.places, self.reason, self.decided_at = list(outcome.places), outcome.reason, timezone.now()
-
-
-def plain_fixture(
-    part: str,
-    round_number: int,
-    number: int,
-    entrants: list[int],
-    places: list[int | None] | None,
-    reason: str,
-) -> pure.Fixture:
-    outcome = pure.Outcome(tuple(places), pure.Reason(reason)) if places else None
-    return pure.Fixture(pure.Part(part), round_number, number, tuple(entrants), outcome)
 
 
 class Event(models.Model):

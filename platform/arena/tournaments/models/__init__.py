@@ -1,0 +1,31 @@
+from arena.tournaments.models.fixtures import Fixture, Meeting, Standings, meetings_in, plain_fixture
+from arena.tournaments.models.series import Series
+from arena.tournaments.models.stage import Stage
+from arena.tournaments.models.tournaments import (
+    LAST_EXTENSION,
+    LONGEST_NAME,
+    MOST_DEALS,
+    Entry,
+    Event,
+    Horizon,
+    Tournament,
+    format_choices,
+)
+
+__all__ = [
+    "LAST_EXTENSION",
+    "LONGEST_NAME",
+    "MOST_DEALS",
+    "Entry",
+    "Event",
+    "Fixture",
+    "Horizon",
+    "Meeting",
+    "Series",
+    "Stage",
+    "Standings",
+    "Tournament",
+    "format_choices",
+    "meetings_in",
+    "plain_fixture",
+]

@@ -1,0 +1,51 @@
+from datetime import datetime
+
+from dateutil.relativedelta import relativedelta
+from django.db import models
+from django.urls import reverse
+
+from arena.bots.models import Bot
+from arena.leagues.models import League
+from arena.tournaments.models.tournaments import LONGEST_NAME, Tournament
+
+_STEPS: dict[str, relativedelta] = {
+    Tournament.Repeat.DAILY: relativedelta(days=1),
+    Tournament.Repeat.WEEKLY: relativedelta(weeks=1),
+    Tournament.Repeat.MONTHLY: relativedelta(months=1),
+}
+
+
+def usual_points() -> list[float]:
+    return [10, 8, 6, 5, 4, 3, 2, 1]
+
+
+class Series(models.Model):
+    """Tournaments that come again. A date gets its tournament when it is next, or is moved or skipped."""
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="series")
+    name = models.CharField(max_length=LONGEST_NAME)
+    repeat = models.CharField(max_length=10, choices=Tournament.Repeat)
+    zone = models.CharField(max_length=60)
+    first_number = models.PositiveIntegerField(default=1, help_text="Of the date that the rest follow from.")
+    first_times = models.JSONField(help_text="That date's local start, deadline and round times.")
+    bots = models.ManyToManyField(Bot, related_name="+", help_text="The organisers' list, for every date.")
+    points = models.JSONField(default=usual_points, help_text="In the season table, from the first place.")
+    season_starts = models.JSONField(default=list, help_text="Of the second season, and so on.")
+    edits = models.PositiveIntegerField(default=0, help_text="Calendars tell newer from older by it.")
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+        verbose_name_plural = "series"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("series", args=[self.pk])
+
+    def local_times(self, number: int) -> list[datetime]:
+        """Gives a date's usual times. They are counted from the first, so a short month moves no other."""
+        first = [datetime.fromisoformat(each) for each in self.first_times]
+        start = first[0] + _STEPS[self.repeat] * (number - self.first_number)
+        return [each + (start - first[0]) for each in first]

@@ -1,0 +1,37 @@
+from django.db import models
+from django.utils import timezone
+
+from arena.tournaments.models.fixtures import Fixture
+from arena.tournaments.models.tournaments import Horizon, Tournament
+
+
+class Stage(models.Model):
+    """What a tournament's projector shows, and with it the audience's phones."""
+
+    class Scene(models.TextChoices):
+        BOARD = "board"
+        """The bracket or the standings."""
+        PAIRING = "pairing"
+        GAME = "game"
+        RESULT = "result"
+        PODIUM = "podium"
+
+    tournament = models.OneToOneField(Tournament, models.CASCADE, primary_key=True, related_name="+")
+    step = models.PositiveIntegerField(default=0, help_text="Rises with each click, so none counts twice.")
+    scene = models.CharField(max_length=10, choices=Scene, default=Scene.BOARD)
+    since = models.DateTimeField(default=timezone.now, help_text="A game's frames are timed from this.")
+    fixture = models.ForeignKey(
+        Fixture, models.SET_NULL, null=True, related_name="+", help_text="The one on show, or last shown."
+    )
+    rounds_shown = models.PositiveSmallIntegerField(default=0)
+    fixtures_shown = models.JSONField(default=list, help_text="The ids of those shown in later rounds.")
+
+    def __str__(self) -> str:
+        return f"the stage of {self.tournament}"
+
+    @property
+    def shown(self) -> Horizon:
+        """While a tournament is hidden, the stage has shown exactly what is revealed."""
+        if self.tournament.hidden:
+            return self.tournament.revealed
+        return Horizon(self.rounds_shown, tuple(self.fixtures_shown))

@@ -1,0 +1,81 @@
+"""A block of the crosstable. It has a thousand cells, and a template is several times slower at them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.urls import reverse
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+
+from arena.tournaments.figures import fraction
+from arena.tournaments.models import Meeting, plain_fixture
+from arena.tournaments.selectors.results import Results, Row
+from tablic.tournament.pairing import group_rounds
+from tablic.tournament.standings import Standing, struck_out
+
+_FIXTURE = [f"fixture__{name}" for name in ("part", "round", "number", "entrants", "places", "reason")]
+
+
+class Mark(NamedTuple):
+    points: float
+    opponent: int | None
+    match_id: int | None
+
+
+def all_columns(results: Results) -> range:
+    """Numbers the columns: the lines of the standings or, where not all bots meet, the rounds."""
+    by_round = results.plan.system.pairs_by_results
+    return range(1, (group_rounds(results.plan) if by_round else results.tournament.size) + 1)
+
+
+def crosstable_rows(
+    results: Results, ranked: Sequence[Standing], columns: Sequence[int]
+) -> list[tuple[Row, SafeString]]:
+    """Gives each row with its cells."""
+    standings, by_round = results.ranking.standings, results.plan.system.pairs_by_results
+    lines = {each.entrant: line for line, each in enumerate(standings, 1)}
+    keys = list(columns) if by_round else [standings[line - 1].entrant for line in columns]
+    marks = _marks(results, [each.entrant for each in ranked], keys)
+    opponents = {mark.opponent for found in marks.values() for mark in found if mark.opponent}
+    entries = results.entries_of(opponents | {each.entrant for each in ranked})
+    titles: dict[int | None, str] = {None: escape(gettext("bye"))}
+    titles |= {each: escape(f"{entries[each].name} · {entries[each].shown_owner}") for each in opponents}
+    before, _, after = reverse("match", args=[1]).rpartition("1")
+
+    def link(mark: Mark) -> str:
+        address = f' href="{before}{mark.match_id}{after}"' if mark.match_id else ""
+        line = f' <span class="small">({lines.get(mark.opponent or 0, "–")})</span>' if by_round else ""
+        return f'<a{address} title="{titles[mark.opponent]}">{fraction(mark.points)}{line}</a>'
+
+    def cell(entrant: int, key: int) -> str:
+        found = marks.get((entrant, key), [])
+        if key == entrant and not by_round:
+            return '<td class="self"></td>'
+        is_decisive = len(found) == 1 and found[0].points != 0.5
+        mood = f' class="{"ahead" if found[0].points else "behind"}"' if is_decisive else ""
+        return f"<td{mood}>{''.join(map(link, found))}</td>"
+
+    return [
+        (row, SafeString("".join(cell(row.standing.entrant, key) for key in keys)))
+        for row in results.rows_of(ranked)
+    ]
+
+
+def _marks(results: Results, entrants: list[int], keys: list[int]) -> dict[tuple[int, int], list[Mark]]:
+    by_round = results.plan.system.pairs_by_results
+    meetings = Meeting.objects.filter(
+        results.horizon.condition("fixture__"),
+        tournament=results.tournament,
+        entrant__in=entrants,
+        column__in=keys,
+    )
+    rows = meetings.values_list("fixture", "entrant", "column", "fixture__match", *_FIXTURE)
+    marks = defaultdict(list)
+    for _, entrant, key, match_id, *fields in sorted(rows, key=lambda row: row[0]):
+        [fixture] = struck_out([plain_fixture(*fields)], results.disqualified)
+        for own, opponent, points in fixture.meetings():
+            if own == entrant and (by_round or opponent == key):
+                marks[entrant, key].append(Mark(points, opponent, match_id))
+    return marks

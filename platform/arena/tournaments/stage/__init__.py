@@ -1,0 +1,1 @@
+"""The page for a projector, which a presenter steps through and the audience follows."""

@@ -1,0 +1,70 @@
+"""A match's deciding game, as frames that each have their time."""
+
+import functools
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from arena.matches.files import games_without_rounds, record_of_game
+from arena.matches.models import Match
+from arena.storage.reading import DamagedFile
+from arena.web.refusal import Unavailable
+from tablic.records.read import checked_record
+from tablic.records.replay import Replay
+from tablic.viewer.frames import Frame
+from tablic.viewer.script import game_frames
+
+_MS = {"deal": 900, "round": 3500, "challenge": 1800, "end": 4000}
+_MOVE_MS, _GROUP_MS, _SWEEP_MS = 450, 300, 1500
+
+
+class Game(NamedTuple):
+    seats: list[int]
+    """For each seat, its bot's position in the match."""
+    frames: list[Frame]
+    """Each has `at`, the milliseconds from the start."""
+    ms: int
+
+
+def deciding_index(winners: Sequence[int | None]) -> int:
+    """Finds the game after which the leader could not be caught. In a level match that is the last."""
+    wins: Counter[int] = Counter()
+    for index, winner in enumerate(winners):
+        if winner is not None:
+            wins[winner] += 1
+        first, second, *_ = [*sorted(wins.values(), reverse=True), 0, 0]
+        if first - second > len(winners) - 1 - index:
+            return index
+    return len(winners) - 1
+
+
+def deciding_game(match: Match | None) -> Game | None:
+    """Gives None for a match that was not played, or whose record is lost."""
+    if not (match and match.is_finished):
+        return None
+    try:
+        return _read(match, match.record_path)
+    except (DamagedFile, Unavailable):
+        return None
+
+
+@functools.lru_cache(maxsize=8)
+def _read(match: Match, record_path: str) -> Game:
+    """The whole audience asks for one game. Its path is in the key, since an id can be used again."""
+    index = deciding_index([_winner(game) for game in games_without_rounds(match)])
+    record = record_of_game(match, index, None)
+    frames, ms = [], 0
+    for frame in game_frames(Replay(checked_record(record)), 0):
+        frames.append(frame | {"at": ms})
+        ms += _duration(frame)
+    return Game(record["games"][0]["seats"], frames, ms)
+
+
+def _winner(game: Any) -> int | None:
+    return None if game["winner"] is None else int(game["seats"][game["winner"]])
+
+
+def _duration(frame: Frame) -> int:
+    if frame.get("sweep"):
+        return _SWEEP_MS
+    return _MS.get(frame["kind"]) or _MOVE_MS + _GROUP_MS * min(len(frame.get("groups", ())), 3)

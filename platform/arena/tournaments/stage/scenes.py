@@ -1,0 +1,76 @@
+"""What each scene shows. It reads results only as far as the stage has shown them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from arena.tournaments.models import Fixture, Stage
+from arena.tournaments.selectors.diagrams import Box, Column, bracket_trees
+from arena.tournaments.selectors.pairings import pairings_of, stage_name
+from arena.tournaments.selectors.results import Results
+from arena.tournaments.services.revealing import is_everything, still_to_show
+
+_MOST_BOXES, _MOST_COLUMNS, _MOST_LINES = 8, 4, 16
+"""What can be read from the back of a room."""
+
+
+def results_shown(stage: Stage) -> Results:
+    tournament = stage.tournament
+    is_all = tournament.hidden or is_everything(tournament, stage.shown)
+    return Results(tournament, horizon=None if is_all else stage.shown)
+
+
+def scene_context(stage: Stage, results: Results) -> dict[str, Any]:
+    tournament, fixture = stage.tournament, stage.fixture
+    context: dict[str, Any] = {"tournament": tournament, "results": results, "scene": stage.scene}
+    if stage.scene == Stage.Scene.BOARD:
+        return context | _board(stage, results)
+    if stage.scene == Stage.Scene.PODIUM or fixture is None:
+        return context
+    [pairing] = pairings_of(results, tournament.fixtures.filter(pk=fixture.pk))
+    return context | {"pairing": pairing, "part": stage_name(results, pairing.part, pairing.round)}
+
+
+def _board(stage: Stage, results: Results) -> dict[str, Any]:
+    focus = stage.fixture or still_to_show(stage.tournament, results.horizon).first()
+    if results.knockout_order:
+        return {"trees": _in_sight(bracket_trees(results), focus), "focus": stage.fixture}
+    ranked = results.ranking.standings
+    return {
+        "rows": results.rows_of(ranked[:_MOST_LINES]),
+        "more": len(ranked[_MOST_LINES:]),
+        "moved": stage.fixture.entrants if stage.fixture else [],
+    }
+
+
+def _in_sight(trees: list[list[Column]], focus: Fixture | None) -> list[list[Column]]:
+    """Cuts a large bracket down to the branch that holds a fixture, or else to its last rounds."""
+
+    def is_focus(box: Box) -> bool:
+        return bool(
+            focus
+            and box.pairing
+            and (box.pairing.part, box.pairing.round, box.pairing.number) == focus.plain.key
+        )
+
+    if sum(len(tree[0].boxes) for tree in trees) <= _MOST_BOXES and max(map(len, trees)) <= _MOST_COLUMNS:
+        return trees
+    for tree in trees:
+        for at, column in enumerate(tree):
+            for line, box in enumerate(column.boxes):
+                if is_focus(box):
+                    return [_branch(tree, at, line)]
+    return [_branch(trees[0], len(trees[0]) - 1, 0)]
+
+
+def _branch(tree: Sequence[Column], at: int, line: int) -> list[Column]:
+    """Keeps the boxes around one box, from as far before its column as there is room for."""
+    start = min(at, max(len(tree) - _MOST_COLUMNS, 0))
+    while start < at and len(tree[start].boxes) > _MOST_BOXES:
+        start += 1
+    blocks = max(len(tree[start].boxes) // _MOST_BOXES, 1)
+    block = line * blocks // len(tree[at].boxes)
+    return [
+        column._replace(boxes=column.boxes[block * size : (block + 1) * size])
+        for column in tree[start : start + _MOST_COLUMNS]
+        if (size := len(column.boxes) // blocks)
+    ]

@@ -1,0 +1,133 @@
+"""The stage's page, the scene that every open copy of it asks for, and the presenter's clicks."""
+
+import re
+from datetime import timedelta
+from typing import Any
+
+import segno
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.cache import caches
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.crypto import salted_hmac
+from django.utils.translation import npgettext, pgettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from arena.accounts.authentication import signed_in, viewer
+from arena.tournaments.access import visible_tournament
+from arena.tournaments.models import Stage
+from arena.tournaments.selectors.results import Results
+from arena.tournaments.services.revealing import still_to_show
+from arena.tournaments.stage.game import deciding_game
+from arena.tournaments.stage.presenting import ACTS, click, stage_of
+from arena.tournaments.stage.scenes import results_shown, scene_context
+from arena.web.pages import refusal_as_message
+from tablic.viewer.cards import sprite
+from tablic.viewer.words import viewer_words
+
+
+class _Seen:
+    """The stage as one reader gets it. Where nothing is hidden and nobody presents, it shows the results."""
+
+    def __init__(self, request: HttpRequest, tournament_id: int) -> None:
+        self.tournament = tournament = visible_tournament(viewer(request), tournament_id)
+        self.stage = stage = stage_of(tournament)
+        self.is_presenter = (
+            tournament.league.is_organised_by(viewer(request)) and not tournament.league.archived_at
+        )
+        self._follows_results = not (stage.step or tournament.hidden or self.is_presenter)
+        if self._follows_results and Results(tournament).is_final:
+            stage.scene = Stage.Scene.PODIUM
+        self._is_waiting = (
+            tournament.is_live
+            and stage.scene == Stage.Scene.BOARD
+            and not still_to_show(tournament, stage.shown).filter(decided_at__isnull=False).exists()
+        )
+        shows_stored_standings = self._follows_results or (
+            tournament.is_slow_to_rank and not tournament.is_live
+        )
+        state = (
+            (
+                tournament.pk,
+                tournament.logged,
+                tournament.times_paired,
+                stage.step,
+                stage.shown,
+                self._is_waiting,
+            ),
+            shows_stored_standings and (tournament.revision, tournament.ranked_revision),
+            (self._follows_results, translation.get_language(), timezone.get_current_timezone_name()),
+        )
+        self.stamp = salted_hmac("stage", repr(state)).hexdigest()[:20]
+
+    def scene(self) -> dict[str, Any]:
+        """It is the same for the whole audience, so it is drawn once."""
+        html = caches["parts"].get_or_set(f"stage-{self.stamp}", self._drawn)
+        return {"stamp": self.stamp, "step": self.stage.step, "scene": self.stage.scene, "html": html}
+
+    def _drawn(self) -> str:
+        results = Results(self.tournament) if self._follows_results else results_shown(self.stage)
+        context = scene_context(self.stage, results) | {
+            "is_waiting": self._is_waiting and not self._follows_results
+        }
+        return render_to_string("tournaments/stage/scene.html", context)
+
+    def game(self, frames_had: int) -> dict[str, Any]:
+        """Gives the game's further frames. The audience gets only those that the projector has shown."""
+        fixture = self.stage.fixture if self.stage.scene == Stage.Scene.GAME else None
+        if not (fixture and (game := deciding_game(fixture.match))):
+            return {}
+        elapsed = (timezone.now() - self.stage.since) // timedelta(milliseconds=1)
+        frames = [each for each in game.frames[frames_had:] if self.is_presenter or each["at"] <= elapsed]
+        told: dict[str, Any] = {"elapsed": elapsed, "frames": frames}
+        if not frames_had:
+            entries = Results(self.tournament).entries_of(fixture.entrants)
+            names = [entries[fixture.entrants[bot]].name for bot in game.seats]
+            told["players"] = {"names": names, "colours": game.seats[: len(fixture.entrants)]}
+        return {"game": told | ({"ms": game.ms} if self.is_presenter else {})}
+
+
+@never_cache
+def stage_page(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    seen = _Seen(request, tournament_id)
+    address = (
+        settings.SITE_URL + request.path if settings.SITE_URL else request.build_absolute_uri(request.path)
+    )
+    context = {
+        "tournament": seen.tournament,
+        "is_presenter": seen.is_presenter,
+        "shown": seen.scene(),
+        "address": address,
+        "qr_code": segno.make_qr(address).svg_inline(omitsize=True, border=2, light="#fff"),
+        "sprite": sprite(),
+        "words": viewer_words(pgettext, npgettext),
+    }
+    return render(request, "tournaments/stage/page.html", context)
+
+
+@never_cache
+def scene(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    """Answers with what is new to a page that has this `stamp`, and so many `frames`."""
+    seen, frames = _Seen(request, tournament_id), request.GET.get("frames", "")
+    is_known = request.GET.get("stamp") == seen.stamp
+    news = {} if is_known else seen.scene()
+    news |= seen.game(int(frames) if is_known and re.fullmatch("[0-9]{1,6}", frames) else 0)
+    return (
+        JsonResponse(news, json_dumps_params={"separators": (",", ":")}) if news else HttpResponse(status=204)
+    )
+
+
+@require_POST
+@login_required
+def press(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    user, act, step = signed_in(request), request.POST.get("act", ""), request.POST.get("step", "")
+    tournament = visible_tournament(user, tournament_id)
+    if act not in ACTS or not re.fullmatch("[0-9]{1,9}", step):
+        raise Http404
+    with refusal_as_message(request):
+        click(user, tournament, act, int(step))
+    return redirect("tournament-stage", tournament_id)

@@ -1,0 +1,134 @@
+"""A series' dates, one by one, and its seasons."""
+
+import icalendar
+import pytest
+
+from arena.leagues.models import Notice
+from arena.tournaments.models import Series, Tournament
+from arena.translation.phrases import say
+from tests.arena.browsing import press
+from tests.arena.tournaments.cups import Cup
+
+MAY = [f"05-{day:02} 18" for day in (1, 8, 15, 22, 29)]
+USUAL = [*MAY, "06-05 18", "06-12 18", "06-19 18"]
+
+
+@pytest.fixture
+def first(teacher, bots):
+    return Cup(teacher, bots(3), starts_at="2097-05-01T18:00", deadline="2097-05-01T12:00", repeat="weekly")
+
+
+def send(person, method, rest="", **body):
+    return person.send(method, f"series/{Series.objects.get().pk}/{rest}", **body)
+
+
+def dates(person):
+    listed = send(person, "get").json()["dates"]
+    return ["skipped" if each["skipped"] else each["starts_at"][5:13].replace("T", " ") for each in listed]
+
+
+def events(person):
+    feed = icalendar.Calendar.from_ical(person.browser.get("/leagues/basic/tournaments.ics").content)
+    return {
+        str(each["uid"]): (f"{each.start:%m-%d %H}", str(each["status"]), each.sequence)
+        for each in feed.events
+    }
+
+
+def play_next(wait, upset=False):
+    """Starts the next date, and plays it."""
+    cup = Cup.__new__(Cup)
+    cup.id = Tournament.objects.filter(status="scheduled").earliest("starts_at").pk
+    wait(cup.row.starts_at.isoformat())
+    while cup.queued:
+        cup.play(cup.queued[0], upset)
+    return cup.row
+
+
+def test_the_next_eight_dates_are_on_its_page_and_in_the_feed(first, ana):
+    assert dates(ana) == sorted(start for start, *_ in events(ana).values()) == USUAL
+    assert ana.browser.get(first.row.series.get_absolute_url()).text.count('datetime="2097-') == 8
+    assert Tournament.objects.count() == 1
+
+
+def test_one_date_moves_without_the_others(first, teacher, wait):
+    before = events(teacher)
+    teacher.send("patch", f"tournaments/{first.id}/", starts_at="2097-05-02T19:00")
+    send(teacher, "post", "move/", date=3, starts_at="2097-05-16T09:00")
+    assert dates(teacher) == ["05-02 19", USUAL[1], "05-16 09", *USUAL[3:]]
+    after = events(teacher)
+    assert after.keys() == before.keys()
+    assert all(after[uid][2] > before[uid][2] for uid in after if after[uid][0] != before[uid][0])
+    played = [play_next(wait) for _ in range(4)]
+    assert [f"{each.starts_at:%d %H} {each.deadline:%H} {each.size}" for each in played] == [
+        "02 19 12 3",
+        "08 18 12 3",
+        "16 09 03 3",
+        "22 18 12 3",
+    ]
+
+
+def test_a_date_can_move_past_the_next_one(first, teacher, wait):
+    send(teacher, "post", "move/", date=1, starts_at="2097-05-10T18:00")
+    assert [play_next(wait).starts_at.day for _ in range(3)] == [8, 10, 15]
+
+
+def test_all_later_dates_move_when_asked(first, teacher):
+    form = teacher.browser.get(f"/tournaments/{first.id}/edit/")
+    press(teacher.browser, form, "Save", starts_at="2097-05-02T19:00", later_dates_too="on")
+    assert dates(teacher)[:3] == ["05-02 19", "05-09 19", "05-16 19"]
+
+
+def test_a_skipped_dates_notice_says_when_the_next_is(first, teacher, ana, wait):
+    for _twice in range(2):
+        assert send(teacher, "post", "skip/", date=2).status_code == 200
+    assert dates(ana) == [USUAL[0], "skipped", *USUAL[2:], "06-26 18"]
+    assert ("05-08 18", "CANCELLED") in [each[:2] for each in events(ana).values()]
+    told = {say(each.text) for each in Notice.objects.filter(user=ana.user)}
+    assert ["The next date is" in each and "15" in each for each in told] == [True]
+    assert [play_next(wait).starts_at.day for _ in range(2)] == [1, 15]
+    assert send(teacher, "post", "skip/", date=99).status_code == 400
+
+
+@pytest.mark.parametrize(("series", "sizes"), [(False, [2, 3, 3]), (True, [2, 2, 2])])
+def test_withdrawing_is_for_one_date_unless_asked_for_all(first, teacher, ana, wait, series, sizes):
+    send(teacher, "post", "move/", date=3, starts_at="2097-05-16T09:00")
+    first.act(f"entries/{first.bots[0].pk}/withdraw", ana, series=series)
+    assert [play_next(wait).size for _ in range(3)] == sizes
+
+
+def test_a_series_can_be_ended_while_a_date_is_being_played(first, teacher, wait):
+    wait(first.row.starts_at.isoformat())
+    teacher.browser.force_login(teacher.user)  # the session has run out by then
+    question = press(
+        teacher.browser, teacher.browser.get(first.row.series.get_absolute_url()), "End the series"
+    )
+    press(teacher.browser, question, "End the series")
+    first.play_on()
+    wait(days=30)
+    assert sorted(Tournament.objects.values_list("status", flat=True)) == ["cancelled", "finished"]
+    assert dates(teacher) == []
+    assert len(send(teacher, "get", "table/").json()["results"]) == 3
+
+
+def test_the_season_table_gives_points_by_place(first, teacher, wait):
+    def table(query=""):
+        rows = send(teacher, "get", f"table/{query}").json()["results"]
+        return [(row["rank"], row["name"], row["points"], row["won"]) for row in rows]
+
+    assert "no result yet" in send(teacher, "post", "seasons/").text
+    play_next(wait)
+    play_next(wait, upset=True)
+    assert table() == [(1, "bot 1", 16, 1), (1, "bot 3", 16, 1), (3, "bot 2", 16, 0)]
+    send(teacher, "patch", points=[3, 2.5])
+    assert table() == [(1, "bot 2", 5, 0), (2, "bot 1", 3, 1), (2, "bot 3", 3, 1)]
+    send(teacher, "post", "seasons/")
+    play_next(wait)
+    assert table() == [(1, "bot 1", 3, 1), (2, "bot 2", 2.5, 0), (3, "bot 3", 0, 0)]
+    assert table("?season=1")[0] == (1, "bot 2", 5, 0)
+
+
+def test_a_hidden_result_is_not_in_the_season_table(first, teacher, wait):
+    teacher.send("patch", f"tournaments/{first.id}/", hidden=True)
+    play_next(wait)
+    assert send(teacher, "get", "table/").json()["results"] == []
