@@ -10,6 +10,7 @@ from django.core import mail
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
+from arena.bots.models import StoredProgram
 from arena.contests.models import Acceptance, Application
 from arena.leagues.mail import send_notices
 from arena.leagues.models import Notice
@@ -151,8 +152,9 @@ def test_a_tournaments_announcement_goes_to_its_entrants_and_their_teams(teacher
 
 def test_a_leagues_terms_come_before_any_upload_and_are_recorded_as_they_stood(teacher, ana, league, worker):
     set_page(teacher, terms="Play fair.")
+    stored = StoredProgram.objects.count()
     assert f"{LEAGUE}entry/" in ana.upload().json()["detail"]
-    assert not league.bots.filter(owner=ana.user).exists()
+    assert StoredProgram.objects.count() == stored
     assert "required" in enter(ana, f"{LEAGUE}entry/").text
     assert enter(ana, f"{LEAGUE}entry/", accept="on").status_code == 302
     assert [each.upload().status_code for each in (ana, teacher)] == [201, 201]

@@ -22,7 +22,7 @@ from arena.bots.trust import why_no_uploads
 from arena.bots.versions import add_version, choose_version, lock_bot
 from arena.data_folder import locked
 from arena.jobs.hosts import why_language_is_missing
-from arena.leagues.invitations import join
+from arena.leagues.invitations import join, require_admitted
 from arena.leagues.models import League
 from arena.translation.coded_messages import language_title, translated
 from arena.web.refusal import Refusal, TooMany
@@ -67,6 +67,7 @@ def upload(
     named = league.bots.filter(name=name)
     bot = bot or named.filter(owner=user).first() or named.filter(teammates=user).first()
     require_changeable(league, bot)
+    require_admitted(league, user)
     _check_quotas(user, league, bot)
     source, as_sent = _unpack_and_store(league, file_name, content, entry)
     earlier = bot.versions.filter(source=source).first() if bot else None

@@ -73,7 +73,7 @@ def race_page(request: HttpRequest, slug: str) -> HttpResponse:
     require_ratings(viewer(request), league)
     if answer := unchanged(request, _state(league)):
         return answer
-    leaders = list(selectors.leaderboard(league)[:_IN_THE_RACE])
+    leaders = sorted(selectors.leaderboard(league)[:_IN_THE_RACE], key=lambda each: -each.elo)
     histories = selectors.histories([each.version.bot_id for each in leaders])
     chart = race_chart([thinned(points) for points in histories])
     return league_page(request, "ladder/race.html", league, leaders=leaders, chart=chart)

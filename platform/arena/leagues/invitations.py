@@ -23,14 +23,16 @@ def invited_to(secret: str) -> League:
 
 
 def join(league: League, user: User) -> None:
-    """Makes the person a member. Every upload passes here, so a member must accept new terms too."""
-    is_member = league.memberships.filter(user=user).exists()
-    if not is_member:
+    require_admitted(league, user)
+    add_member(league, user)
+
+
+def require_admitted(league: League, user: User) -> None:
+    """Comes before joining and before every upload, so a member must accept new terms too."""
+    if not league.memberships.filter(user=user).exists():
         require_joinable(league, user)
     for page in league.pages.filter(tournament=None):
         page.require_admitted(user)
-    if not is_member:
-        add_member(league, user)
 
 
 def require_joinable(league: League, user: User) -> None:

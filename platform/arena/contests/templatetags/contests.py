@@ -1,5 +1,6 @@
 """What a contest's page adds to the pages of leagues and tournaments."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import template
@@ -23,6 +24,14 @@ def contest_of(context: template.Context, contest: League | Tournament) -> Page:
     if contest not in found:
         found[contest] = page_for(contest)
     return found[contest]
+
+
+@register.filter
+def with_logos(leagues: Sequence[League]) -> list[tuple[League, str]]:
+    """Pairs each league with its logo's address, or with nothing."""
+    pages = Page.objects.filter(league__in=list(leagues), tournament=None).select_related("league")
+    addresses = {page.league_id: page.logo_url for page in pages.defer("text", "terms")}
+    return [(league, addresses.get(league.pk, "")) for league in leagues]
 
 
 @register.filter
