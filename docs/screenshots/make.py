@@ -1,36 +1,17 @@
 """Makes the pictures in this folder from a real site, in Chromium: python -m docs.screenshots.make"""
 
 import base64
+from datetime import UTC, datetime
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 from benchmarks.staging import staged
 from tests.end_to_end.browsing import QUIET, find_chromium
+from tests.end_to_end.running import Site, wait_for
+from tests.reference import ROOT
 
-# A match and a table with fixed cards. The ladder leaves benched bots alone.
-FURNISH = """
-from django.test import Client
-from arena.accounts.services import add_user
-from arena.bots.models import Bot, Version
-from arena.matches.models import Match
-from arena.matches.queueing import queue_friendly
-from arena.play.models import HumanGame
-
-Version.objects.update(faulty_streak=99)
-ana, house = add_user("ana"), {bot.name: bot for bot in Bot.objects.filter(league__slug="basic")}
-queue_friendly(ana, [house["careful"], house["greedy"]])
-Match.objects.update(seed="a" * 64)
-league = house["careful"].league
-bots = [house[name].active_version for name in ("random", "careful", "greedy")]
-HumanGame.objects.create(
-    key="shown", user=ana, league=league, rules_json=league.rules_json, target=21, seed="SEED",
-    awaits="bot", seat=3, teams=True, first_bot=bots[0], second_bot=bots[1], third_bot=bots[2],
-)
-browser = Client()
-browser.force_login(ana)
-print(browser.session.session_key)
-"""
+WIDE = {"width": 1200, "height": 800}
 
 
 def save(page: Page, name: str, scale: float) -> None:
@@ -61,10 +42,55 @@ def replay(browser: Browser, url: str) -> None:
     save(page, "replay", 1.25)
 
 
-def table(browser: Browser, url: str, session: str) -> None:
-    page = browser.new_page(viewport={"width": 390, "height": 772}, locale="sr-Latn", color_scheme="dark")
-    page.emulate_media(reduced_motion="reduce")
+def signed_in(browser: Browser, url: str, session: str, **options: object) -> Page:
+    page = browser.new_page(reduced_motion="reduce", **options)
     page.context.add_cookies([{"name": "sessionid", "value": session, "url": url}])
+    page.set_default_timeout(120_000)
+    return page
+
+
+def editor(browser: Browser, url: str, session: str) -> None:
+    page = signed_in(browser, url, session, viewport=WIDE, color_scheme="dark")
+    page.goto(f"{url}/editor/")
+    page.evaluate("ace.edit('code').gotoLine(17); ace.edit('code').focus()")
+    page.keyboard.press("End")
+    page.keyboard.press("Enter")
+    page.keyboard.insert_text('print(len(view.options), "moves with", *view.hand)')
+    page.get_by_role("button", name="Run", exact=True).click()
+    page.locator(".prints button").nth(7).click()
+    page.get_by_text("Draft saved").wait_for()
+    save(page, "editor", 1)
+
+
+def leaderboard(browser: Browser, site: Site) -> None:
+    def is_settled() -> bool:
+        rows = site.api("leaderboard/")["results"]
+        return len(rows) > 10 and not any(row["provisional"] for row in rows)
+
+    wait_for("settled ratings", is_settled, 900)
+    page = browser.new_page(viewport=WIDE)
+    page.goto(f"{site.url}/leagues/basic/", wait_until="networkidle")
+    save(page, "leaderboard", 1)
+
+
+def stage(browser: Browser, site: Site) -> None:
+    token = site.token("organiser", "--organiser")
+    bots = [row["bot"] for row in site.api("leaderboard/")["results"] if row["owner"] != "house"][:8]
+    cup = {"name": "Spring Cup", "format": "single_elimination", "hidden": True, "deals": 1, "bots": bots}
+    made = site.http.post(
+        "/api/v1/tournaments/", headers=token, json=cup | {"starts_at": datetime.now(UTC).isoformat()}
+    )
+    path = f"tournaments/{made.raise_for_status().json()['id']}/"
+    wait_for("the final", lambda: site.api(f"{path}?peek=true", headers=token)["status"] == "finished", 600)
+    site.http.post(f"/api/v1/{path}reveal/", headers=token, json={"round": 2}).raise_for_status()
+    page = browser.new_page(viewport={"width": 1920, "height": 1080}, reduced_motion="reduce")
+    page.goto(f"{site.url}/{path}stage/", wait_until="networkidle")
+    save(page, "stage", 0.625)
+
+
+def table(browser: Browser, url: str, session: str) -> None:
+    phone = {"width": 390, "height": 772}
+    page = signed_in(browser, url, session, viewport=phone, locale="sr-Latn", color_scheme="dark")
     page.goto(f"{url}/play/shown/")
     page.locator(".near button").first.wait_for(timeout=120_000)
     hint = page.request.get(f"{url}/play/shown/state/?hints").json()["hint"]
@@ -78,14 +104,18 @@ def table(browser: Browser, url: str, session: str) -> None:
 def main() -> None:
     chromium = find_chromium()
     with (
-        staged("sqlite", ARENA_LANGUAGES="python") as stage,
+        staged("sqlite", ARENA_LANGUAGES="python", PYTHONPATH=str(ROOT)) as running,
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium, args=QUIET) as browser,
     ):
-        session = stage.site.shell(FURNISH).split()[-1]
-        stage.start(1)
-        replay(browser, stage.site.url)
-        table(browser, stage.site.url, session)
+        site = running.site
+        session = site.shell("from docs.screenshots.scene import fill; fill()").split()[-1]
+        running.start(2)
+        replay(browser, site.url)
+        table(browser, site.url, session)
+        editor(browser, site.url, session)
+        leaderboard(browser, site)
+        stage(browser, site)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ from tests.arena.results import claimed, finish, made_up_version
 PAGES, API = "/leagues/{slug}", "/api/v1/leagues/{slug}"
 FUTURE = "2099-01-01T12:00"
 STUDENTS = {"member", "owner"}
-CLASS_LIST = b"Student id,Name,E-mail\nsecret-id,Hidden Realname,real@example.org\n2,Not Joined,\n"
+CLASS_LIST = b"Student id,Name,E-mail\nsecret-id,Hidden Realname,real@example.org\n2,Nenad Odsutni,\n"
 
 TABLE = [
     *(
