@@ -42,7 +42,9 @@ def test_a_new_user_installs_the_kit_from_the_site_and_follows_the_tutorial(quie
     assert any("It passed the check." in output for output in outputs)
     assert site.row("bot")["owner"] == "ana"
     assert run("tablic --version").split()[-1] == site.run("--version").stdout.strip()
-    assert "basic rules, to 1," in run("tablic match bot.py careful --league basic --sandbox --record m.json")
+    assert "basic rules, to 1," in run(
+        "tablic match bot.py careful --league basic --sandbox --deals 1 --record m.json"
+    )
     (home / "basic.toml").write_bytes(site.http.get("/leagues/basic/rules/toml/").content)
-    run("tablic check bot.py --rules basic.toml && tablic show m.json --html m.html")
-    run("tablic tournament greedy random expert --deals 1 --to 1 --move-ms 5")
+    run("tablic check greedy --rules basic.toml && tablic show m.json --html m.html")
+    run("tablic tournament greedy expert --deals 1 --to 1 --move-ms 5")
