@@ -63,6 +63,7 @@ def test_a_hidden_knockout_is_presented_by_keyboard_and_a_phone_learns_nothing_e
         if not known:
             for page in (presenter, phone):
                 expect(page.locator("#card-table .caption")).to_contain_text("takes")
+            stage.expect("game", known)
             with phone.expect_response(
                 lambda answer: "/scene/" in answer.url and answer.status == 200
             ) as heard:
