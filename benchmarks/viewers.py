@@ -1,9 +1,9 @@
 """What open pages cost: python -m benchmarks.viewers
 
-Signed-in members poll a leaderboard and a running round robin of 128 every three seconds, with nothing
-changing, and with a result between any two polls of a reader. The baseline is a poll that draws the whole
-page. Then every page of a round robin of 512 is opened. Times are this process's CPU time, without an HTTP
-server. Exits with 1 if a core holds fewer than 500 pages, or a page takes over 100 ms.
+Signed-in members poll a leaderboard and a running round robin of 128 as often as those pages ask: with
+nothing changing, and with a result between any two polls of a reader. The baseline is drawing the whole page.
+Then every page of a round robin of 512 is opened. Times are this process's CPU time, without an HTTP server.
+Exits with 1 if a core holds fewer than 500 pages, or a page takes over 100 ms.
 """
 
 import re
@@ -17,7 +17,7 @@ from typing import Any
 
 from benchmarks.twin_sites import set_up
 
-READERS, POLL_SECONDS, OPEN_PAGES, PAGE_MS = 80, 3, 500, 100
+READERS, OPEN_PAGES, PAGE_MS = 80, 500, 100
 """At two results a second, 500 pages poll about 80 times between two results."""
 PAGES = [
     "",
@@ -157,10 +157,11 @@ def main() -> bool:
         ("a round robin of 128", running.get_absolute_url(), lambda: note_change(running)),
     ):
         whole, still, changing = poll_ms(browsers, path, change)
-        missed |= 1000 * POLL_SECONDS / changing < OPEN_PAGES
-        print(f"{name}: the whole page takes {whole:.1f} ms")
+        seconds = int(re.findall(r'hx-trigger="every (\d+)s"', browsers[0].get(path).text)[0])
+        missed |= 1000 * seconds / changing < OPEN_PAGES
+        print(f"{name}, every {seconds} s: the whole page takes {whole:.1f} ms")
         for state, ms in (("unchanged", still), ("changing", changing)):
-            pages = 1000 * POLL_SECONDS / ms
+            pages = 1000 * seconds / ms
             print(f"  {state}: {ms:.1f} ms a poll, {ms / whole:.2f}x; {pages:.0f} pages a core")
     large, organiser = round_robin(bots, 511), browser_of(bots[0].owner)
     assert large.is_finished

@@ -32,8 +32,8 @@ from arena.tournaments.views.live import live_page
 from arena.translation.phrases import moment
 from arena.web.pages import page_of
 
-_STANDINGS_ROWS, _CROSSTABLE_SIDE, _PAIRINGS, _ENTRIES = 100, 32, 64, 64
-_SHOWN_STUCK = 20
+_STANDINGS_ROWS, _CROSSTABLE_SIDE, _PAIRINGS, _ENTRIES = 100, 32, 32, 32
+_SHOWN_STUCK, _FOLLOWED_CLOSELY = 20, 32
 Context = Callable[[], dict[str, Any]]
 
 
@@ -60,6 +60,7 @@ def _page(request: HttpRequest, name: str, results: Results, **context: object) 
         "can_reveal": organising and tournament.hidden and is_round_over(tournament, next_round),
         "next_round": next_round,
         "changes": tournament.status in Tournament.UNFINISHED or tournament.hidden or results.lags,
+        "seconds": 3 if tournament.size <= _FOLLOWED_CLOSELY else 5,
     }
     return render(request, f"tournaments/{name}.html", _about(results) | frame | context)
 
