@@ -76,7 +76,7 @@ def leaderboard(browser: Browser, site: Site) -> None:
 def stage(browser: Browser, site: Site) -> None:
     token = site.token("organiser", "--organiser")
     bots = [row["bot"] for row in site.api("leaderboard/")["results"] if row["owner"] != "house"][:8]
-    cup = {"name": "Spring Cup", "format": "single_elimination", "hidden": True, "deals": 1, "bots": bots}
+    cup = {"name": "Spring Cup", "format": "single_elimination", "hidden": True, "bots": bots}
     made = site.http.post(
         "/api/v1/tournaments/", headers=token, json=cup | {"starts_at": datetime.now(UTC).isoformat()}
     )
