@@ -31,7 +31,8 @@ for number in range({PEOPLE}):
     browser.force_login(add_user(f"student{{number}}"))
     print(browser.session.session_key)
 """
-TIME_A_PRESS = """() => new Promise((done) => {
+TIME_A_PRESS = """() => new Promise((done, fail) => {
+    setTimeout(() => fail(document.getElementById("verdict").textContent), 60000);
     const began = performance.now();
     const drawn = () => requestAnimationFrame(() => done((performance.now() - began) / 1000));
     new MutationObserver(drawn).observe(document.querySelector("#viewer .stage"), {childList: true});
