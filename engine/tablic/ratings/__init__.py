@@ -97,7 +97,7 @@ def fit_deals(
 def _as_strengths(elos: Mapping[int, float], bots: Iterable[int]) -> Vector:
     """The prior puts the mean strength at 0, and that is where a bot with no rating starts."""
     mean = sum(elos.values()) / len(elos)
-    return (np.array([elos.get(bot, mean) for bot in bots]) - mean) / ELO_PER_LOGIT
+    return np.array([(elos.get(bot, mean) - mean) / ELO_PER_LOGIT for bot in bots])
 
 
 def _on_the_elo_scale(strengths: Vector, deviations: Vector, anchor: int | None) -> Iterable[Rating]:

@@ -36,6 +36,8 @@ class Channel(filesystem.Channel):
 class Transport(filesystem.Transport):
     Channel = Channel
     implements = filesystem.Transport.implements.extend(asynchronous=True)
+    client: Any
+    cycle: Any
     _pipe: int | None = None
 
     def register_with_event_loop(self, connection: Any, loop: Any) -> None:

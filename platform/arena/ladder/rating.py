@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db import transaction
@@ -43,7 +43,7 @@ def refit(league: League) -> None:
     """Fits and stores a league's ratings. Any worker may at any time, and the latest fit is kept."""
     began, revision = time.process_time(), Revision.objects.get(league=league).number
     rows = Rating.objects.filter(league=league).values_list("version", "elo", "low", "games")
-    earlier = {version: _Stored(*figures) for version, *figures in rows}
+    earlier = {version: _Stored(elo, low, games) for version, elo, low, games in rows}
     totals = HeadToHead.objects.filter(league=league, batch=None)
     ratings = fitted_ratings(league, totals, {version: each.elo for version, each in earlier.items()})
     competing = set(league.bots.competing().values_list("active_version", flat=True))
@@ -68,7 +68,8 @@ def fitted_ratings(
     """Fits ratings to these totals, leaving out disqualified bots. It stores nothing."""
     struck = Version.objects.filter(bot__league=league, bot__disqualified=True).values_list("pk", flat=True)
     read = totals.order_by().values_list("first", "second", "games", "first_wins", "deals", "squares")
-    rows = np.fromiter(read.iterator(10_000), np.dtype((float, 6)))  # as tuples, millions would take GiBs
+    # As tuples, millions of rows would take GiBs.
+    rows: Any = np.fromiter(read.iterator(10_000), np.dtype((float, 6)))
     rows = rows[~np.isin(rows[:, :2], list(struck)).any(axis=1)]
     versions, places = np.unique(rows[:, :2].astype(int).ravel(), return_inverse=True)
     sides = league.seating.sides
