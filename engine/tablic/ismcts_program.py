@@ -7,6 +7,13 @@ from pathlib import Path
 from bots_sandbox import Program
 
 ISMCTS = "ismcts"
+_SOURCE = """import sys
+sys.path += {roots!r}
+for name in [name for name in sys.modules if name.partition(".")[0] == "tablic"]:
+    del sys.modules[name]  # the kit, which is loaded already, is only a part of the package
+from tablic.rl.ismcts import main
+main()
+"""
 
 
 def ismcts_problem(*, sandboxed: bool) -> str | None:
@@ -17,5 +24,5 @@ def ismcts_problem(*, sandboxed: bool) -> str | None:
 
 def ismcts_program() -> Program:
     roots = [str(Path(__file__).parents[1]), *filter(None, sys.path)]
-    source = f"import sys\nsys.path += {roots!r}\nfrom tablic.rl.ismcts import main\nmain()\n"
+    source = _SOURCE.format(roots=roots)
     return Program({"bot.py": source.encode()}, "python", "bot.py")
