@@ -1,5 +1,6 @@
 """A summary of source code that survives new names, comments and layout."""
 
+import functools
 import hashlib
 import struct
 import zlib
@@ -45,7 +46,12 @@ def lowest(hashes: Iterable[int]) -> set[int]:
 
 
 def every_hash(program: Program) -> set[int]:
-    return {run.hash for text in source_files(program).values() for run in runs(program.language, text)}
+    return set().union(*(_hashes_in(program.language, text) for text in source_files(program).values()))
+
+
+@functools.lru_cache(20)  # a check asks twice, and most files are the same in a bot's next version
+def _hashes_in(language: str, text: str) -> frozenset[int]:
+    return frozenset(run.hash for run in runs(language, text))
 
 
 def shared_hashes(sources: Sequence[tuple[str, str]]) -> frozenset[int]:
@@ -53,7 +59,7 @@ def shared_hashes(sources: Sequence[tuple[str, str]]) -> frozenset[int]:
     key = f"runs-{hashlib.sha256(repr((pygments.__version__, sources)).encode()).hexdigest()}"
     hashes = cache.get(key)
     if hashes is None:
-        hashes = frozenset(run.hash for source in sources for run in runs(*source))
+        hashes = frozenset().union(*(_hashes_in(*source) for source in sources))
         cache.set(key, hashes, _SECONDS_KEPT)
     return frozenset(hashes)
 
@@ -97,21 +103,24 @@ def _lexed(lexer: Lexer, source: str) -> Iterator[_Token]:
 
 def _disguised(tokens: Iterator[_Token]) -> Iterator[tuple[int, str]]:
     """Keeps keywords and signs, drops comments, and gives every name, number and string the same word."""
-    code = (
-        token
-        for token in tokens
-        if not (is_token_subtype(token[1], Comment) or is_token_subtype(token[1], String.Doc))
-    )
-    for is_string, pieces in groupby(code, lambda token: is_token_subtype(token[1], String)):
-        if is_string:
+    code = (token for token in tokens if _role_of(token[1]) != "comment")
+    for role, pieces in groupby(code, lambda token: _role_of(token[1])):
+        if role == "text":
             yield next(pieces)[0], "text"
             continue
-        for at, kind, text in pieces:
-            is_word = any(
-                is_token_subtype(kind, each) for each in (Name, Number, Keyword.Type, Keyword.Declaration)
-            )
-            for word in ["word"] if is_word and kind is not Name.Builtin else text.split():
+        for at, _kind, text in pieces:
+            for word in ["word"] if role == "word" else text.split():
                 yield at, word
+
+
+@functools.cache
+def _role_of(kind: _TokenType) -> str:
+    if is_token_subtype(kind, Comment) or is_token_subtype(kind, String.Doc):
+        return "comment"
+    if is_token_subtype(kind, String):
+        return "text"
+    is_word = any(is_token_subtype(kind, each) for each in (Name, Number, Keyword.Type, Keyword.Declaration))
+    return "word" if is_word and kind is not Name.Builtin else "kept"
 
 
 def store_fingerprint(stored: StoredProgram, program: Program) -> Fingerprint:
