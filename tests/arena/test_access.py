@@ -124,8 +124,11 @@ def attempt(browser, request):
         content = response.getvalue()
         refused = "/accounts/login/?next" in response.get("Location", "")
         if response.status_code == 302 and method == "POST" and not refused:
-            content += browser.get(response.url).content
+            following = browser.get(response.url)
+            content += following.content
             refused = b'class="notice error" role' in content
+            if following.status_code == 302:  # its notice would otherwise be shown with the next request
+                content += browser.get(following.url).content
         transaction.set_rollback(True)
     if content.startswith(b"PK"):
         archive = zipfile.ZipFile(io.BytesIO(content))

@@ -164,8 +164,8 @@ def test_a_form_that_was_refused_can_be_sent_again(ana, monkeypatch):
 def test_the_api_names_the_fields_that_it_ignored(ana, teacher, house):
     bots = [house["greedy"].pk, house["random"].pk]
     assert "ignored_fields" not in ana.send("post", "matches/", bots=bots).json()
-    made = ana.send("post", "matches/", bots=bots, deals=9, rated=True)
-    assert (made.status_code, made.json()["ignored_fields"]) == (201, ["deals", "rated"])
+    made = ana.send("post", "matches/", bots=bots, pace=9, rated=True)
+    assert (made.status_code, made.json()["ignored_fields"]) == (201, ["pace", "rated"])
     assert ana.upload(colour="red").json()["ignored_fields"] == ["colour"]
     assert ana.send("post", "tokens/", name="laptop", id=7).json()["ignored_fields"] == ["id"]
     assert teacher.send("post", "leagues/basic/invitation/", days=3).json()["ignored_fields"] == ["days"]

@@ -115,7 +115,7 @@ def test_canvass_export():
         ("Index,Name\n7,Ana Ilić\n,Bora Ilić\n", "Row 3: It has neither an id"),
         ("Index,Name\n2.02E+11,Ana Ilić\n", "Row 2: The spreadsheet has turned"),
         ('Index,Name\n7,"Ana\n8,Bora\n9,Vera\n', "Row 2: .* never closed"),
-        ('Index,Name\n7,"Ana\n8,Bora\n9,Vera"\n', "Row 2: .* never closed"),
+        ('Index,Name\n7,"Ana\n8,Bora\n9,Vera"\n', "(?s)Row 2: .* never closed"),
         (workbook(["Index", "Name"], [date(2023, 1, 1), "Ana"]), "Row 2: The spreadsheet has turned"),
         ("Index,Name\n", "no students"),
         ("", "empty"),

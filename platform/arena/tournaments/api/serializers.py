@@ -178,7 +178,7 @@ class WithdrawSerializer(serializers.Serializer[None]):
     series = serializers.BooleanField(default=False, help_text="From its series' other dates too.")
 
 
-class ProgressSerializer(serializers.Serializer[Any]):
+class TournamentProgressSerializer(serializers.Serializer[Any]):
     decided = serializers.IntegerField()
     matches = serializers.IntegerField()
     expected_end = serializers.DateTimeField(allow_null=True)

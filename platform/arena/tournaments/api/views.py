@@ -95,12 +95,12 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
         rounds: Any = [round_of(results, number) for number in numbers]
         return self.get_paginated_response(serializers.RoundSerializer(rounds, many=True).data)
 
-    @extend_schema(responses=serializers.ProgressSerializer)
+    @extend_schema(responses=serializers.TournamentProgressSerializer)
     @action(detail=True)
     def progress(self, request: Request, pk: str) -> Response:
         """How many of its matches are decided, and when it should end."""
         found = progress(visible_tournament(viewer(request), pk)) or Progress(0, 0, None)
-        return Response(serializers.ProgressSerializer(found).data)
+        return Response(serializers.TournamentProgressSerializer(found).data)
 
     @extend_schema(parameters=_PEEK, responses=serializers.EventSerializer(many=True))
     @action(detail=True, filterset_class=None)
