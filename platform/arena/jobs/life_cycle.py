@@ -1,6 +1,8 @@
 """Claiming, renewing, finishing and retrying a job. Each step is one conditional update."""
 
 import contextlib
+import functools
+import itertools
 import logging
 import threading
 import time
@@ -14,6 +16,7 @@ from django.db import Error, connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from arena.jobs.existence import WhichHaveRows
 from arena.jobs.logs import about
 from arena.jobs.models import Job, lately
 from arena.storage.outages import is_outage
@@ -35,6 +38,16 @@ class LeaseLost(Exception):
 
 def all_jobs() -> list[QuerySet[Any]]:
     return [model._default_manager.all() for model in apps.get_models() if issubclass(model, Job)]
+
+
+def all_jobs_with_work() -> list[QuerySet[Any]]:
+    """Leaves out the tables in which every job has ended."""
+    return list(itertools.compress(all_jobs(), _have_unfinished_jobs()()))
+
+
+@functools.cache
+def _have_unfinished_jobs() -> WhichHaveRows:
+    return WhichHaveRows(jobs.filter(status__in=Job.UNFINISHED) for jobs in all_jobs())
 
 
 def due(jobs: QuerySet[AnyJob]) -> QuerySet[AnyJob]:

@@ -29,7 +29,7 @@ def tick() -> None:
     """Starts whatever is due, or was left undone by a crash or a lost message. Two at once are harmless."""
     here = this_host(scheduler_ticks=True)
     with contextlib.suppress(BlockingIOError), locked(host_lock(here.name, "tick"), wait=False):
-        for jobs in life_cycle.all_jobs():
+        for jobs in life_cycle.all_jobs_with_work():
             life_cycle.requeue_expired(jobs)
         add_house_bots_to_new_leagues()
         advance_tournaments()
