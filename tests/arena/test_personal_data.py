@@ -189,7 +189,8 @@ def test_every_link_to_an_account_is_exported_by_fields_that_exist(ana):
         "accounts.user_user_permissions.user",
     }
     for label, names in FIELDS.items():
-        assert set(names.split()) <= {field.attname for field in apps.get_model(label)._meta.concrete_fields}
+        asked = apps.get_model(label).objects.values(*names.split())  # raises for a field that is not there
+        assert list(asked.query.values_select) == names.split()
 
 
 @pytest.mark.slow

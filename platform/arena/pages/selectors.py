@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Case, Q, When
 from django.urls import reverse
 from django.utils import timezone
 
@@ -66,10 +66,13 @@ def table_data(match: Match) -> dict[str, Any]:
     return {"games": games, "words": site_words()}
 
 
-def next_tournament(user: User | None, leagues: Sequence[League]) -> Tournament | None:
-    """Picks the one that starts soonest or is being played, in the reader's own leagues if they have any."""
-    coming = visible_tournaments(user).filter(status__in=Tournament.UNFINISHED).order_by("starts_at")
-    return coming.filter(league__in=leagues).first() or coming.first()
+def next_tournaments(user: User | None, leagues: Sequence[League]) -> tuple[list[Tournament], int]:
+    """Picks one that is being played and the next, the reader's own leagues first, and counts the others."""
+    coming = visible_tournaments(user).filter(status__in=Tournament.UNFINISHED)
+    in_order = coming.order_by(Case(When(league__in=leagues, then=0), default=1), "starts_at")
+    is_scheduled = Q(status=Tournament.Status.SCHEDULED)
+    shown = [*in_order.exclude(is_scheduled)[:1], *in_order.filter(is_scheduled)[:1]]
+    return shown, coming.count() - len(shown)
 
 
 def next_deadline(user: User, bots: Sequence[Bot]) -> Deadline | None:

@@ -127,7 +127,7 @@ def test_long_lists_lead_to_their_rest(teacher, bots):
         coming.pk = None
         coming.save()
     assert teacher.browser.get("/tournaments/").text.count('id="tournament-') == 211
-    assert "and 206 more" in teacher.browser.get("/").text
+    assert "and 210 more" in teacher.browser.get("/").text
     for tournament in Tournament.objects.all()[:30]:
         tournament.entries.create(bot=bot, rank=1)
     assert teacher.browser.get(bot.get_absolute_url()).text.count('id="trophy-') == 30

@@ -37,8 +37,10 @@ def _live_part(user: User | None, leagues: Sequence[League]) -> dict[str, Any]:
     top = list(ranked().filter(league__in=shown, rank__lte=_LEADERS))
     matches = visible_matches(user).filter(hidden=False)  # an organiser may have it on the projector
     playing = list(matches.filter(status=Match.Status.RUNNING)[: _PLAYING + 1])
+    tournaments, more_tournaments = selectors.next_tournaments(user, leagues)
     return {
-        "tournament": selectors.next_tournament(user, leagues),
+        "tournaments": tournaments,
+        "more_tournaments": more_tournaments,
         "tops": [
             (league, league in shown, [each for each in top if each.league_id == league.pk])
             for league in leagues
