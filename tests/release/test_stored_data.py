@@ -22,6 +22,12 @@ TOKENS = {name: {"Authorization": f"Token {secret}"} for name, secret in SITE["t
 NOT_STORED = {"blocked_by", "next", "previous"}
 # The release said "no bot" of a member whose only upload was rejected.
 CORRECTED = ["teacher leagues/class/closing-runs/1/grades/ 1 results 4 bot: was None, is 15"]
+# The release had no assistants for its refusals to name.
+CORRECTED += [
+    f'teammate leagues/class/{route}/ 1 detail: was "Only this league\'s organisers can do that.", '
+    'is "Only this league\'s organisers and assistants can do that."'
+    for route in ("members", "closing-runs/1", "closing-runs/1/grades")
+]
 
 
 def differences(old, new, where):
