@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from django.core.cache import caches
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.db.models import Q
 from django.test import Client
 
@@ -93,6 +94,9 @@ def django_db_setup(django_db_setup, django_db_blocker):
 
 @pytest.fixture(autouse=True)
 def league(db):
+    if connection.vendor == "postgresql" and connection.in_atomic_block:
+        # The test's own transaction stays open while it computes, which on a slow machine outlasts a lease.
+        connection.cursor().execute("SET LOCAL idle_in_transaction_session_timeout = 0")
     if not League.objects.exists():  # a test that commits leaves every table empty
         fill_site()
     for cache in caches.all():
