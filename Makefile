@@ -42,7 +42,7 @@ $(NEWEST)/stamp: requirements/dev.txt
 	$(NEWEST)/runtimes/bin/python -m venv $(NEWEST)/python
 	sed -e '/--hash/d' -e 's/ \\$$//' requirements/dev.txt > $(NEWEST)/versions.txt
 	$(NEWEST)/python/bin/pip install --quiet --disable-pip-version-check --constraint $(NEWEST)/versions.txt \
-		babel chardet cyrtranslit django hypothesis landlockpy numpy psutil pytest pytest-xdist seccompy tzdata
+		babel chardet cyrtranslit django hypothesis landlockpy numpy orjson psutil pytest pytest-xdist seccompy tzdata
 	touch $@
 
 lint: export ARENA_DATA = .venv/lint-data
