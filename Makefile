@@ -27,7 +27,8 @@ test-servers: install
 	$(BIN)/python -m tests.end_to_end.servers $(PYTEST) \
 		tests/arena $(WORDING:%=--ignore=tests/arena/test_%.py) -k '$(ONE_CRAWL)' $(ARGS)
 
-# The upload and language tests again, on the newest Python, Node.js, JDK and Go of conda-forge. Needs micromamba.
+# The upload and language tests again, on the newest Python, Node.js, JDK and Go of conda-forge. Needs micromamba,
+# and Rust while orjson has no wheel for that Python.
 NEWEST := .venv/newest
 test-newest: TESTS = test_uploads test_finding_the_bot test_projects test_mistakes test_languages newest_go
 test-newest: $(NEWEST)/stamp
