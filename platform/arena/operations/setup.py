@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import transaction
+from django.db import connection, transaction
 
 from arena.bots.house import add_house_bots
 from arena.data_folder import locked
@@ -10,12 +10,15 @@ from arena.ladder.models import Ladder
 from arena.leagues.models import League
 from arena.leagues.services import add_default_leagues
 from arena.operations.backups.writing import back_up_before_migrating
+from arena.operations.new_database import create_tables
 from arena.operations.preflight import require_the_sites_files
 
 
 def set_up_site(*, back_up: bool = True) -> None:
     with locked(settings.DATA_FOLDER / "setup.lock"):  # `arena adduser` may run while `arena up` starts
-        if back_up:
+        if not connection.introspection.table_names():
+            create_tables()
+        elif back_up:
             back_up_before_migrating()
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         call_command("createcachetable", verbosity=0)

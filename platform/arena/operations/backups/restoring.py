@@ -61,7 +61,7 @@ def restore_files(path: Path) -> None:
 
 def restore_tables(path: Path, manifest: Manifest) -> None:
     """Into the tables as they were then. The rows come in one transaction."""
-    _drop_every_table()
+    drop_every_table()
     executor = MigrationExecutor(connection)
     graph = executor.loader.graph
     steps = dict.fromkeys(step for each in manifest["migrations"] for step in graph.forwards_plan(each))
@@ -84,7 +84,7 @@ def restore_tables(path: Path, manifest: Manifest) -> None:
             cursor.execute(statement)
 
 
-def _drop_every_table() -> None:
+def drop_every_table() -> None:
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
     with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
         for name in connection.introspection.table_names():

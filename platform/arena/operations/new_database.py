@@ -1,0 +1,20 @@
+"""Gives an empty database today's tables in one step. Replaying every migration takes ten times as long."""
+
+from django.apps import apps
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+
+def create_tables() -> None:
+    """Creates them from the models, and records the migrations as applied, in one transaction.
+
+    So a migration may convert rows, but must not be what first adds one; `fill_site` does that.
+    """
+    applied = MigrationRecorder.Migration
+    with connection.schema_editor() as editor:
+        for model in (applied, *apps.get_models()):
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        migrations = MigrationLoader(None).graph.nodes
+        applied._default_manager.bulk_create(applied(app=app, name=name) for app, name in migrations)
