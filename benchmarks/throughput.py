@@ -44,8 +44,8 @@ def running_site() -> Iterator[tuple[httpx.Client, psutil.Process]]:
             site.communicate()
 
 
-def site_rate(token: str) -> tuple[float, float]:
-    """Returns the matches a minute, and the MiB of the site's own processes meanwhile."""
+def site_rate(token: str) -> tuple[float, float, float]:
+    """Returns the matches a minute, and the site's MiB after the uploads and once only the ladder plays."""
     with running_site() as (web, site):
 
         def games() -> int:
@@ -59,8 +59,20 @@ def site_rate(token: str) -> tuple[float, float]:
             web.post("bots/", headers={"Authorization": f"Token {token}"}, **upload).raise_for_status()
         time.sleep(15)  # the checks, and the self-tests of the languages
         before = games()
-        time.sleep(SECONDS)
-        return (games() - before) / 8 / SECONDS * 60, mib_of(site)
+        burst_mib = most_mib(site, SECONDS)
+        after = games()
+        time.sleep(15)  # the pool keeps a spare process for up to a minute
+        ladder_mib = most_mib(site, 15)
+        assert games() > after + 100, "The ladder came to rest too soon."
+        return (after - before) / 8 / SECONDS * 60, burst_mib, ladder_mib
+
+
+def most_mib(site: psutil.Process, seconds: int) -> float:
+    most, until = 0.0, time.monotonic() + seconds
+    while time.monotonic() < until:
+        most = max(most, mib_of(site))
+        time.sleep(max(min(until - time.monotonic(), 5), 0))
+    return most
 
 
 def mib_of(site: psutil.Process) -> float:
@@ -103,10 +115,11 @@ def main() -> int:
         os.environ["ARENA_DATA"] = folder
         token = arena("adduser", "author").split()[-1]
         arena("shell", "-c", RETIRE.format("owner=None"))
-        ours, busy_mib = site_rate(token)
+        ours, burst_mib, busy_mib = site_rate(token)
         theirs = command_rate(round(ours * SECONDS / 60))
         print(f"Matches a minute on {CORES} cores: the site {ours:.0f}, the command {theirs:.0f}")
         print(f"  ratio {ours / theirs:.2f} (target {TARGET} or more), in {busy_mib:.0f} MiB (500)")
+        print(f"  and {burst_mib:.0f} MiB in the minute after eight uploads at once")
         arena("shell", "-c", RETIRE.format(""))
         share, mib = use_at_rest()
         print(f"At rest the site uses {share:.1%} of one core (target 1%) and {mib:.0f} MiB (target 400)")

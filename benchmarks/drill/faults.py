@@ -56,7 +56,8 @@ class Faults:
         def runs(process: psutil.Process) -> bool:
             with contextlib.suppress(psutil.NoSuchProcess):
                 words = process.cmdline()
-                return command in words and words[words.index(command) - 1].endswith("arena")
+                was_typed = command in words and words[words.index(command) - 1].endswith("arena")
+                return was_typed or process.name() == f"arena {command}"
             return False
 
         found = list(filter(runs, self._stage.processes()))

@@ -29,10 +29,17 @@ class OutlivesOutages(Task):  # type: ignore[type-arg]
 
 
 class Autoscaler(autoscale.Autoscaler):
+    @property
+    def qty(self) -> int:
+        """Counts the processes that are needed. A burst of uploads sends many dispatches, which need one."""
+        names = [request.name for request in state.reserved_requests]
+        return len(names) - max(names.count("arena.dispatch") - 1, 0)
+
     def maybe_scale(self, req: Any = None) -> None:
         """Shrinks only on its timer, and only while no task is on its way to a process that it might end.
 
         Celery's own never shrinks while tasks arrive, and ticks always do.
         """
-        if self.qty > self.processes or (req is None and self.qty == len(state.active_requests)):
+        all_have_begun = len(state.reserved_requests) == len(state.active_requests)
+        if self.qty > self.processes or (req is None and all_have_begun):
             super().maybe_scale()

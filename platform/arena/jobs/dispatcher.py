@@ -4,7 +4,6 @@ import functools
 from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
-from itertools import compress
 from typing import Any
 
 from django.db import transaction
@@ -24,13 +23,13 @@ RESEND_AFTER = timedelta(seconds=5)
 def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
     """Fills a worker's room, and returns what it sent. What is not claimed soon is sent again."""
     by_weight = tuple(sorted(kinds, key=lambda kind: -kind.weight))
-    waiting = list(compress(by_weight, _with_status(by_weight, Job.Status.QUEUED)()))
+    waiting = _with_status(by_weight, Job.Status.QUEUED)()
     if not waiting:
         return []
     sent: list[tuple[Kind, int]] = []
     with transaction.atomic():
         Host.objects.select_for_update().filter(pk=host.pk).first()  # or two would see the same free slot
-        kinds = list(compress(by_weight, _with_status(by_weight, *Job.UNFINISHED)()))
+        kinds = _with_status(by_weight, *Job.UNFINISHED)()
         waiting = [kind for kind in waiting if kind in kinds]
         beside = {kind: kind.beside_slots() for kind in kinds}
         busy = _under_way(host, kinds)
@@ -54,8 +53,8 @@ def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
 
 
 @functools.cache
-def _with_status(kinds: tuple[Kind, ...], *statuses: Job.Status) -> WhichHaveRows:
-    return WhichHaveRows(kind.jobs().filter(status__in=statuses) for kind in kinds)
+def _with_status(kinds: tuple[Kind, ...], *statuses: Job.Status) -> WhichHaveRows[Kind]:
+    return WhichHaveRows({kind: kind.jobs().filter(status__in=statuses) for kind in kinds})
 
 
 def _under_way(host: Host, kinds: Sequence[Kind]) -> Counter[Kind]:

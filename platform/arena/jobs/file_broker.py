@@ -49,6 +49,12 @@ class Transport(filesystem.Transport):
             loop.add_reader(self._pipe, self._deliver_all)
         loop.call_repeatedly(_SECONDS_BETWEEN_LOOKS, self._deliver_all)
 
+    def close_connection(self, connection: Any) -> None:
+        super().close_connection(connection)
+        if self._pipe is not None:
+            os.close(self._pipe)
+            self._pipe = None
+
     def _deliver_all(self) -> None:
         if self._pipe is not None:
             with contextlib.suppress(BlockingIOError):

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import itertools
 import logging
 import threading
 import time
@@ -42,12 +41,12 @@ def all_jobs() -> list[QuerySet[Any]]:
 
 def all_jobs_with_work() -> list[QuerySet[Any]]:
     """Leaves out the tables in which every job has ended."""
-    return list(itertools.compress(all_jobs(), _have_unfinished_jobs()()))
+    return [model._default_manager.all() for model in _models_with_work()()]
 
 
 @functools.cache
-def _have_unfinished_jobs() -> WhichHaveRows:
-    return WhichHaveRows(jobs.filter(status__in=Job.UNFINISHED) for jobs in all_jobs())
+def _models_with_work() -> WhichHaveRows[type[Job]]:
+    return WhichHaveRows({jobs.model: jobs.filter(status__in=Job.UNFINISHED) for jobs in all_jobs()})
 
 
 def due(jobs: QuerySet[AnyJob]) -> QuerySet[AnyJob]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -28,33 +29,35 @@ from arena.web.refusal import Unavailable
 _WAITING_SHOWN = 20
 _IN_THE_RACE = 8
 _STALE_SECONDS = 30
+_WITH_REVISIONS = League.objects.annotate(changes=F("revision__number"), fits=F("ladder__fitted_revision"))
 
 
-def _state(league: League) -> tuple[object, ...]:
-    """Names what a live page of ratings follows. A new name or owner changes no revision, so time does."""
-    revisions = League.objects.filter(pk=league.pk).values_list("revision__number", "ladder__fitted_revision")
-    return (*revisions.get(), int(time.time() // _STALE_SECONDS))
+def _live_league(request: HttpRequest, slug: str) -> tuple[League, tuple[object, ...]]:
+    """Returns the league and the state of its ratings. A new name raises no revision, so time counts too."""
+    league: Any = visible_league(viewer(request), slug, _WITH_REVISIONS)
+    return league, (league.changes, league.fits, int(time.time() // _STALE_SECONDS))
 
 
 def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
-    user = viewer(request)
-    league, search = visible_league(user, slug), request.GET.get("search", "")
+    user, search = viewer(request), request.GET.get("search", "")
+    league, state = _live_league(request, slug)
     if not league.shows_ratings_to(user):
         return league_page(request, "ladder/hidden.html", league)
     is_staff = league.is_staffed_by(user)
-    state = (*_state(league), is_staff)
+    state = (*state, is_staff)
     if answer := unchanged(request, state):
         return answer
-    board = with_own_rows_marked(
-        drawn_once(request, state, lambda: _board(request, league, search, is_staff=is_staff)),
-        league.bots.owned_by(user).values_list("pk", flat=True) if user else [],
-    )
+    shared, bots_of = drawn_once(request, state, lambda: _board(request, league, search, is_staff=is_staff))
+    board = with_own_rows_marked(shared, bots_of.get(user.pk, []) if user else [])
     if is_poll(request):
         return render(request, "ladder/live_board.html", {"board": board})
     return league_page(request, "ladder/leaderboard.html", league, search=search, board=board)
 
 
-def _board(request: HttpRequest, league: League, search: str, *, is_staff: bool) -> str:
+def _board(
+    request: HttpRequest, league: League, search: str, *, is_staff: bool
+) -> tuple[str, dict[int, list[int]]]:
+    """Draws the board that readers share, and lists each author's bots on it."""
     page = page_of(request, selectors.leaderboard(league, search), 100)
     waiting = selectors.waiting_bots(league, search)
     listed = list(waiting if "waiting" in request.GET else waiting[:_WAITING_SHOWN])
@@ -65,13 +68,14 @@ def _board(request: HttpRequest, league: League, search: str, *, is_staff: bool)
         "unrated": listed,
         "more_unrated": waiting.count() - len(listed) if len(listed) == _WAITING_SHOWN else 0,
     }
-    return render_to_string("ladder/board.html", context, request)
+    bots_of = selectors.bots_by_author([rating.version.bot for rating in page])
+    return render_to_string("ladder/board.html", context, request), bots_of
 
 
 def race_page(request: HttpRequest, slug: str) -> HttpResponse:
-    league = visible_league(viewer(request), slug)
+    league, state = _live_league(request, slug)
     require_ratings(viewer(request), league)
-    if answer := unchanged(request, _state(league)):
+    if answer := unchanged(request, state):
         return answer
     leaders = sorted(selectors.leaderboard(league)[:_IN_THE_RACE], key=lambda each: -each.elo)
     histories = selectors.histories([each.version.bot_id for each in leaders])
@@ -80,9 +84,9 @@ def race_page(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def crosstable_page(request: HttpRequest, slug: str) -> HttpResponse:
-    league = visible_league(viewer(request), slug)
+    league, state = _live_league(request, slug)
     require_ratings(viewer(request), league)
-    if answer := unchanged(request, _state(league)):
+    if answer := unchanged(request, state):
         return answer
     page = page_of(request, selectors.leaderboard(league), selectors.CROSSTABLE_SIZE)
     columns = page.paginator.get_page(request.GET.get("against", page.number))

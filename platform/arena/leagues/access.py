@@ -38,12 +38,16 @@ def _organised_by(user: User | None) -> Q:
     return Q(pk__in=user.organiser_of) | (Q(is_default=True) if user.is_organiser else Q())
 
 
-def visible_league(user: User | None, slug: str) -> League:
+def visible_league(user: User | None, slug: str, among: QuerySet[League] | None = None) -> League:
     """To an outsider, a private league looks the same as one that doesn't exist."""
-    league = visible_leagues(user).filter(slug=slug).first() if slug.isprintable() else None
-    if league is None:
-        raise Http404(_("There is no league %(slug)s.") % {"slug": f"{slug!r:.60}"})
-    return league
+    leagues = League.objects.all() if among is None else among
+    for league in leagues.filter(slug=slug) if slug.isprintable() else []:
+        # As `visible_leagues`, whose query takes too long to build for every poll of a page.
+        if league.is_public or (
+            user and (league.is_organised_by(user) or user.memberships.filter(league=league).exists())
+        ):
+            return league
+    raise Http404(_("There is no league %(slug)s.") % {"slug": f"{slug!r:.60}"})
 
 
 def organised_league(user: User | None, slug: str) -> League:

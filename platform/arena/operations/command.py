@@ -12,9 +12,6 @@ from django.core.management.base import BaseCommand, CommandError
 from arena.data_folder import locked
 from arena.matches.damage import damaged_files
 
-PREPARING_LOCK = settings.DATA_FOLDER / "preparing.lock"
-"""Held by `arena up` until the database is fit to serve pages from."""
-
 
 class ArenaCommand(BaseCommand):
     requires_system_checks = []  # they slow every start, and the tests run them

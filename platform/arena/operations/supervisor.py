@@ -1,15 +1,16 @@
 """Runs the site's parts as child processes, and ends them together."""
 
 import contextlib
-import functools
 import logging
+import multiprocessing
 import os
 import signal
-import subprocess
-import sys
 import time
-from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Self
+
+from django.core.management import execute_from_command_line
+from django.db import connections
 
 from bots_sandbox.linux.entering import die_with
 
@@ -17,50 +18,61 @@ logger = logging.getLogger(__name__)
 
 _GRACE_SECONDS = 4
 _SECONDS_BETWEEN_STARTS = 3
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class Part:
-    """One `arena` subcommand, in a process group of its own."""
+    """One `arena` subcommand, in a process group of its own.
 
-    def __init__(
-        self, arguments: Sequence[str], environment: Mapping[str, str], keep_open: Sequence[int] = ()
-    ) -> None:
-        self.name = arguments[0]
-        # -P keeps the current folder off the path: a bot called random.py may lie there.
-        self._start = functools.partial(
-            subprocess.Popen,
-            [sys.executable, "-P", "-m", "arena", *arguments],
-            env=os.environ | dict(environment),
-            stdin=subprocess.DEVNULL,
-            pass_fds=keep_open,
-            start_new_session=True,
-            preexec_fn=functools.partial(die_with, os.getpid()),
-        )
-        self._process = self._start()
-        self._started = time.monotonic()
+    It is forked, so that the parts share what has been imported, and none takes the time to import it again.
+    """
+
+    def __init__(self, *arguments: str) -> None:
+        self.name, self._arguments = arguments[0], arguments
+        self._start()
+
+    def _start(self) -> None:
+        connections.close_all()
+        self._process = multiprocessing.get_context("fork").Process(target=self._run, args=[os.getpid()])
+        self._process.start()
+        self._started, self._group = time.monotonic(), self._process.pid
+
+    def _run(self, parent: int) -> None:
+        os.setsid()
+        die_with(parent)
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_DFL)
+        with contextlib.suppress(OSError):
+            Path("/proc/self/comm").write_text(f"arena {self.name}", encoding="ascii")  # as `top` shows it
+        execute_from_command_line(["arena", *self._arguments])
 
     def has_ended(self) -> bool:
-        """Leaves it unreaped, so that its number still names its group and no other."""
-        return os.waitid(os.P_PID, self._process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+        """Once it has, ends its group too, before another process can be given that number."""
+        if not self._process.is_alive():
+            self.kill()
+        return self._group is None
 
     def revive(self) -> None:
         if self.has_ended() and time.monotonic() > self._started + _SECONDS_BETWEEN_STARTS:
             logger.warning(
-                "The %s process ended with status %s, and is started again", self.name, self.kill()
+                "The %s process ended with status %s, and is started again", self.name, self._process.exitcode
             )
-            self._process, self._started = self._start(), time.monotonic()
+            self._start()
 
     def ask_to_stop(self) -> None:
         """Only the web server has anything to finish. A job that is cut off is simply run again."""
         self._signal(signal.SIGTERM if self.name == "web" else signal.SIGKILL)
 
-    def kill(self) -> int:
+    def kill(self) -> None:
+        self._process.kill()  # it may be too young to have its own group
         self._signal(signal.SIGKILL)
-        return self._process.wait()
+        self._process.join()
+        self._group = None
 
     def _signal(self, number: int) -> None:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(self._process.pid, number)
+        if self._group:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self._group, number)
 
 
 class Supervisor:
@@ -69,7 +81,7 @@ class Supervisor:
         self.stopping = False
 
     def __enter__(self) -> Self:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for number in _STOP_SIGNALS:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores it
                 signal.signal(number, self._stop)
         return self

@@ -13,6 +13,8 @@ from django.db import Error, connections
 from arena.jobs import broker, life_cycle
 from arena.jobs.hosts import announce_host, host_name, note_stop, own_host_name
 from arena.operations import preflight
+from bots_sandbox.text import decode_text
+from tablic.referee.library import kit_library
 
 _held_until_exit = contextlib.ExitStack()
 
@@ -35,8 +37,15 @@ def announce(instance: Any, **details: Any) -> None:
     announce_host(settings.SLOTS, unsafe=settings.UNSAFE_NO_SANDBOX, proving=True, processes=processes)
     broker.send("arena.dispatch", host_name=name)
     broker.send("arena.tend_machine", host_name=name)
+    _load_what_jobs_need()
     connections.close_all()
     gc.freeze()  # or the collector would touch, and so copy, every page that the pool's processes share
+
+
+def _load_what_jobs_need() -> None:
+    """Spares each new process of the pool a sixth of a second, for which its first job would wait."""
+    decode_text("# Tablić".encode())
+    kit_library()
 
 
 @signals.worker_shutting_down.connect

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from typing import TypeVar
 
 from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +11,8 @@ from django.utils.cache import patch_vary_headers
 from django.utils.crypto import salted_hmac
 
 from arena.web.middleware import Handler
+
+Part = TypeVar("Part")
 
 
 def is_poll(request: HttpRequest) -> bool:
@@ -47,12 +50,12 @@ def unchanged(request: HttpRequest, *state: object) -> HttpResponse | None:
     return None
 
 
-def drawn_once(request: HttpRequest, state: object, draw: Callable[[], str]) -> str:
+def drawn_once(request: HttpRequest, state: object, draw: Callable[[], Part]) -> Part:
     """Shares among polls a part that is alike for all who may see it. A whole page is always drawn afresh."""
     address = f"{translation.get_language()} {timezone.get_current_timezone_name()} {request.get_full_path()}"
     key, cache = hashlib.sha256(address.encode()).hexdigest(), caches["parts"]
-    drawn_in, part = cache.get(key, (None, "")) if is_poll(request) else (None, "")
-    if drawn_in != state:
-        part = draw()
-        cache.set(key, (state, part))
-    return str(part)
+    kept: tuple[object, Part] | None = cache.get(key) if is_poll(request) else None
+    if kept is None or kept[0] != state:
+        kept = (state, draw())
+        cache.set(key, kept)
+    return kept[1]

@@ -1,21 +1,21 @@
 import contextlib
+import gc
 import http.client
 import os
 import socket
+import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
 
 from arena.accounts.services import new_setup_path
-from arena.data_folder import locked
+from arena.celery import app
 from arena.jobs.hosts import announce_host, note_stop
 from arena.jobs.life_cycle import requeue_interrupted
 from arena.jobs.models import Host
 from arena.operations.command import (
-    PREPARING_LOCK,
     ArenaCommand,
     add_address_arguments,
     add_workers_argument,
@@ -65,27 +65,27 @@ class Command(ArenaCommand):
         address, port = listener.getsockname()[:2]
         shown = _EVERY_ADDRESS.get(address, host)
         shown = f"[{shown}]" if ":" in shown else shown
-        any_name = address in _EVERY_ADDRESS and not settings.SITE_URL
-        environment = {
-            "ARENA_DATA": str(settings.DATA_FOLDER),
-            "ARENA_HOSTS": os.environ.get("ARENA_HOSTS") or ("*" if any_name else shown),
-            "ARENA_UNSAFE_NO_SANDBOX": str(unsafe),
-        }
-        with locked(PREPARING_LOCK):  # the web server loads meanwhile, and then waits for this
-            number = listener.fileno()
-            supervisor.parts.append(Part(["web", "--socket", str(number)], environment, [number]))
-            set_up_site()
-            machine = announce_host(slots, unsafe=unsafe)
-            setup_path = new_setup_path()
-            for message in settings.BROKER_FOLDER.glob("*"):
-                message.unlink()
-            requeue_interrupted(machine.name)
-        connection.close()
+        if not os.environ.get("ARENA_HOSTS"):
+            any_name = address in _EVERY_ADDRESS and not settings.SITE_URL
+            settings.ALLOWED_HOSTS.append("*" if any_name else shown)
+        settings.UNSAFE_NO_SANDBOX = unsafe
 
-        supervisor.parts.append(Part(["worker", "--workers", str(slots)], environment))
+        set_up_site()
+        machine = announce_host(slots, unsafe=unsafe)
+        setup_path = new_setup_path()
+        for message in settings.BROKER_FOLDER.glob("*"):
+            message.unlink()
+        requeue_interrupted(machine.name)
+
+        app.loader.import_default_modules()
+        gc.freeze()  # or the collector would touch, and so copy, every page that the parts share
+        supervisor.parts += [
+            Part("web", "--socket", str(listener.fileno())),
+            Part("worker", "--workers", str(slots)),
+            Part("scheduler"),
+        ]
         while not supervisor.stopping and not _answers(_EVERY_ADDRESS.get(address, address), port):
             supervisor.watch(0.05)
-        supervisor.parts.append(Part(["scheduler"], environment))  # last, so that the first page comes sooner
         self._welcome(f"http://{shown}:{port}", setup_path, machine)
         while not supervisor.stopping:
             supervisor.watch(0.2)
@@ -110,7 +110,7 @@ def _temporary_folder() -> Iterator[None]:
     remove_abandoned_workspaces()
     folder = LinuxWorkspace()
     folder.root.chmod(0o711)  # the bots' user must get through
-    os.environ["TMPDIR"] = str(folder.root)
+    os.environ["TMPDIR"] = tempfile.tempdir = str(folder.root)
     try:
         yield
     finally:

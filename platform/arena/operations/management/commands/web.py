@@ -12,8 +12,7 @@ from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from arena.data_folder import locked
-from arena.operations.command import PREPARING_LOCK, ArenaCommand, add_address_arguments, listen
+from arena.operations.command import ArenaCommand, add_address_arguments, listen
 from arena.storage import file_cache
 
 
@@ -64,5 +63,4 @@ class _Server(BaseApplication):  # type: ignore[misc]
         connections.close_all()
         handler = WSGIHandler()
         gc.freeze()  # or the collector would touch, and so copy, every page that the processes share
-        with locked(PREPARING_LOCK):
-            return handler
+        return handler
