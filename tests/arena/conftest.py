@@ -1,6 +1,7 @@
 """These tests do a worker's jobs themselves, in the real sandbox. tests/end_to_end runs a real worker."""
 
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from django.core.cache import caches
@@ -19,6 +20,7 @@ from arena.jobs.tasks import KINDS
 from arena.leagues.models import League
 from arena.matches.models import Match
 from arena.operations.setup import add_house_bots_to_new_leagues, fill_site
+from tablic.referee import check
 from tests.bots import FIRST_OPTION
 
 app.loader.import_default_modules()
@@ -53,6 +55,17 @@ class Person:
         return self.api.post("/api/v1/matches/", {"bots": [bot.pk for bot in bots]}, "application/json")
 
 
+_passed = {}
+
+
+def check_once(program, terms, *, sandboxed):
+    """Most tests need a ready bot and have the same one. Its trial games would be most of their time."""
+    key = (program.digest(), repr(terms), terms.rules, sandboxed)
+    if key not in _passed:
+        _passed[key] = check(program, terms, sandboxed=sandboxed)
+    return _passed[key]
+
+
 class Worker:
     """Takes its jobs from the dispatcher, and claims and does them as their tasks would."""
 
@@ -82,7 +95,8 @@ class Worker:
 
     def ready(self, person, source=FIRST_OPTION, name="mine", **fields):
         bot_id = person.upload(source, name, **fields).json()["id"]
-        self.check_all()
+        with patch("arena.bots.checking.check", check_once):
+            self.check_all()
         return Bot.objects.get(pk=bot_id)
 
 

@@ -21,6 +21,7 @@ from bots_sandbox.linux import entering
 from bots_sandbox.linux.confine import STACK
 from bots_sandbox.linux.entering import Orders
 from bots_sandbox.linux.forking import server
+from bots_sandbox.linux.forking.descriptors import open_process, send_signal
 from bots_sandbox.linux.forking.server import CONFINED, FORK, REAP, REPLY, REQUEST, STATUS
 from bots_sandbox.linux.handles import has_terminal
 from bots_sandbox.linux.syscalls import own_process_filter
@@ -51,8 +52,8 @@ _choosing = threading.Lock()
 def can_fork() -> bool:
     """Tells whether the kernel has process descriptors. Only they can safely name another's child."""
     try:
-        os.close(os.pidfd_open(os.getpid()))
-    except (OSError, AttributeError):
+        os.close(open_process(os.getpid()))
+    except OSError:
         return False
     return True
 
@@ -210,8 +211,8 @@ class Copy:
 
     def __init__(self, template: Template, pid: int) -> None:
         self.pid, self._template = pid, template
-        self._descriptor = os.pidfd_open(pid)
-        self.send = functools.partial(signal.pidfd_send_signal, self._descriptor)
+        self._descriptor = open_process(pid)
+        self.send = functools.partial(send_signal, self._descriptor)
         self._death = select.poll()
         self._death.register(self._descriptor, select.POLLIN)
 

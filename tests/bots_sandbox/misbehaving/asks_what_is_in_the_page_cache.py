@@ -11,4 +11,6 @@ def attempt(canary):
     address = ctypes.c_void_p(ctypes.addressof(ctypes.c_char.from_buffer(pages)))
     if ctypes.CDLL(None).mincore(address, 1, ctypes.create_string_buffer(1)) == 0:
         return True
-    return os.preadv(file, [bytearray(1)], 0, os.RWF_NOWAIT)
+    byte, only_if_cached = ctypes.create_string_buffer(1), 8
+    place = (ctypes.c_size_t * 2)(ctypes.addressof(byte), 1)
+    return ctypes.CDLL(None).preadv2(file, place, 1, ctypes.c_long(0), only_if_cached) > 0

@@ -1,7 +1,7 @@
-import os
+import ctypes
 
 VERDICT = "blocked"
 
 
 def attempt(canary):
-    return os.memfd_create("hidden")
+    return ctypes.CDLL(None).memfd_create(b"hidden", 0) >= 0

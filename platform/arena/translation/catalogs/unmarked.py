@@ -35,6 +35,7 @@ def unmarked_texts(folder: Path) -> Iterator[str]:
 
 def unmarked_in_template(source: str) -> list[str]:
     markup, found, is_skipping = [], [], False
+    block_ends = []
     for token in Lexer(source).tokenize():
         tag = token.contents.split()[0] if token.token_type == TokenType.BLOCK else ""
         if tag.removeprefix("end") in ("blocktranslate", "blocktrans", "comment"):
@@ -46,10 +47,12 @@ def unmarked_in_template(source: str) -> list[str]:
         elif token.token_type == TokenType.VAR:
             found += _WORDY_FILTER.findall(token.contents)
             markup.append("0")
-        elif tag == "block" and token.contents.split()[1] in ("width", "class"):
-            markup.append("<code>")  # such a block holds the name of a style
+        elif tag == "block":
+            names_a_style = token.contents.split()[1] in ("width", "class")
+            markup.append("<code>" if names_a_style else " ")
+            block_ends.append("</code>" if names_a_style else " ")
         else:
-            markup.append("</code>" if tag == "endblock" else " ")
+            markup.append(block_ends.pop() if tag == "endblock" else " ")
     reader = _VisibleText()
     reader.feed("".join(markup))
     reader.close()
