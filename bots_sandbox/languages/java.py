@@ -71,6 +71,9 @@ class Java(CompiledLanguage):
             # At the usual tenth of these, a third of the start goes on compiling code that never runs again.
             "-XX:Tier3InvocationThreshold=2000",
             "-XX:Tier3MinInvocationThreshold=1000",
+            # Moving the JDK's archive of classes to a random address takes a tenth of the start.
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:ArchiveRelocationMode=0",
             "-XX:-UsePerfData",
             "-XX:+DisableAttachMechanism",
             "-XX:+ExitOnOutOfMemoryError",

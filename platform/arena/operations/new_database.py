@@ -4,6 +4,7 @@ from django.apps import apps
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
 
 
 def create_tables() -> None:
@@ -12,8 +13,9 @@ def create_tables() -> None:
     So a migration may convert rows, but must not be what first adds one; `fill_site` does that.
     """
     applied = MigrationRecorder.Migration
+    models: list[type[Model]] = [applied, *apps.get_models()]
     with connection.schema_editor() as editor:
-        for model in (applied, *apps.get_models()):
+        for model in models:
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
         migrations = MigrationLoader(None).graph.nodes
