@@ -22,6 +22,8 @@ def database_as_it_is():
                 for name, each in look.get_constraints(cursor, table).items()
             ]
             found[table] = (columns, sorted(constraints))
+    # Django's migrations give this key the site's default width, and its models give it their app's.
+    del found["auth_group_permissions"][0]["id"]
     return found | {"migrations": set(MigrationRecorder(connection).applied_migrations())}
 
 
