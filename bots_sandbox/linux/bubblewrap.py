@@ -17,10 +17,9 @@ import weakref
 from pathlib import Path
 
 from bots_sandbox.errors import SandboxError
-from bots_sandbox.launch import Runtime
 from bots_sandbox.linux.entering import Orders
 from bots_sandbox.linux.mounts import mount_options, runtime_mounts
-from bots_sandbox.linux.system import edition
+from bots_sandbox.linux.system import HostFiles
 from bots_sandbox.linux.user import is_root
 from bots_sandbox.workspace import Folders, Workspace
 
@@ -47,17 +46,12 @@ class World:
         return orders._replace(descriptors=orders.descriptors | self._spaces, mounts=mounts)
 
 
-def world_for(runtime: Runtime, workspace: Workspace, executable: str) -> World:
+def world_for(host: HostFiles, executable: str) -> World:
     bubblewrap, holder = _tools(os.environ.get("PATH"))
     if bubblewrap is None or holder is None:
         _tools.cache_clear()
         raise SandboxError("bubblewrap is not installed (Debian and Ubuntu: apt install bubblewrap)")
-    # A program's own executable comes with its other files.
-    host_files = [path for path in runtime.executable if not workspace.holds(path)]
-    runtime = runtime._replace(executable=(*host_files, Path(holder)))
-    # A mount would go on showing a file that an upgrade has replaced.
-    version = (os.getpid(), edition(runtime))
-    return _build(bubblewrap, holder, runtime, executable, version)
+    return _build(bubblewrap, holder, host, executable, os.getpid())
 
 
 @functools.lru_cache(maxsize=4)
@@ -66,7 +60,9 @@ def _tools(search_path: str | None) -> tuple[str | None, str | None]:
 
 
 @functools.lru_cache(maxsize=16)
-def _build(bubblewrap: str, holder: str, runtime: Runtime, executable: str, version: object) -> World:
+def _build(bubblewrap: str, holder: str, host: HostFiles, executable: str, owner: int) -> World:
+    """Builds one for each process, and anew after an upgrade: a mount would go on showing the old file."""
+    runtime = host.runtime._replace(executable=(*host.runtime.executable, Path(holder)))
     command = [bubblewrap, "--unshare-net", "--unshare-uts", "--hostname", "sandbox"]
     command += ["--cap-drop", "ALL"] if is_root() else ["--unshare-user"]
     command += ["--new-session", "--die-with-parent", "--info-fd", "2", *runtime_mounts(runtime)]

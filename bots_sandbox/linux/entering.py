@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_NO_NEW_PRIVS = 1, 4, 38
 _MOUNTS, _IPC = 0x20000, 0x8000000
-# These three have the same numbers on every processor.
-_OPEN_TREE, _MOVE_MOUNT, _LANDLOCK_RESTRICT_SELF = map(ctypes.c_long, (428, 429, 446))
+# These four have the same numbers on every processor.
+_OPEN_TREE, _MOVE_MOUNT, _CLOSE_RANGE, _LANDLOCK_RESTRICT_SELF = map(ctypes.c_long, (428, 429, 436, 446))
 _SECCOMP = ctypes.c_long(317 if os.uname().machine == "x86_64" else 277)
 _HERE = -100
 _CLONE_TREE, _FROM_DESCRIPTOR = 1, 4
@@ -82,6 +82,16 @@ def limit_calls(orders: Orders) -> None:
         lower_limit(kind, value)
     if orders.allow_list:
         load_filter(orders.allow_list)
+
+
+def close_all_but(kept: set[int]) -> None:
+    """Closes every descriptor except these and the three pipes."""
+    first = 3
+    for descriptor in [*sorted(kept), os.sysconf("SC_OPEN_MAX")]:
+        # Python's own call may try each number up to the limit, so it is only for Linux before 5.9.
+        if first < descriptor and _syscall(_CLOSE_RANGE, first, descriptor - 1, 0):
+            os.closerange(first, descriptor)
+        first = max(first, descriptor + 1)
 
 
 def die_with(parent: int, death_signal: int = signal.SIGKILL) -> None:

@@ -11,7 +11,7 @@ from landlockpy import AccessFS, Ruleset, Scope
 
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Runtime
-from bots_sandbox.linux.system import DEVICES, edition
+from bots_sandbox.linux.system import DEVICES, HostFiles
 from bots_sandbox.workspace import Workspace
 
 _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
@@ -22,7 +22,7 @@ _ADD_RULE, _PATH_BENEATH = ctypes.c_long(445), 1  # the same on every processor
 _syscall = ctypes.CDLL(None, use_errno=True).syscall
 
 
-def landlock_rules(runtime: Runtime, workspace: Workspace) -> Ruleset:
+def landlock_rules(runtime: Runtime, host: HostFiles, workspace: Workspace) -> Ruleset:
     """A rule can only grant, so a runtime's hidden folders are left to the supervisor or to bubblewrap."""
     try:
         rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
@@ -36,12 +36,9 @@ def landlock_rules(runtime: Runtime, workspace: Workspace) -> Ruleset:
     for path, access in own:
         with contextlib.suppress(FileNotFoundError):
             rules.allow_path(path, access)
-    shared = runtime._replace(
-        executable=tuple(path for path in runtime.executable if not workspace.holds(path))
-    )
-    granted = _runtime_rules(shared, edition(shared), rules.handled_fs)
-    for rule in granted.packed:
-        if _syscall(_ADD_RULE, rules.fileno(), _PATH_BENEATH, rule, 0):
+    ruleset = rules.fileno()
+    for rule in _runtime_rules(host, rules.handled_fs).packed:
+        if _syscall(_ADD_RULE, ruleset, _PATH_BENEATH, rule, 0):
             raise SandboxError(f"Landlock refuses a rule: {os.strerror(ctypes.get_errno())}")
     return rules
 
@@ -49,12 +46,13 @@ def landlock_rules(runtime: Runtime, workspace: Workspace) -> Ruleset:
 class _RuntimeRules:
     """The rules for a runtime's files, packed as the kernel takes them. Every run needs the same ones."""
 
-    def __init__(self, runtime: Runtime, edition: object, handled: AccessFS) -> None:
-        grants = [(path, _RUN | _READ if path.is_dir() else _RUN) for path in runtime.executable]
-        grants += [(path, _READ if path.is_dir() else AccessFS.READ_FILE) for path in runtime.readable]
+    def __init__(self, host: HostFiles, handled: AccessFS) -> None:
+        grants = [(path, _RUN | _READ if path.is_dir() else _RUN) for path in host.runtime.executable]
+        grants += [(path, _READ if path.is_dir() else AccessFS.READ_FILE) for path in host.runtime.readable]
         grants += [(path, AccessFS.READ_FILE | _WRITE) for path in DEVICES]
         self.packed = []
-        for path, access in grants:
+        # A library has several names, and needs one rule.
+        for path, access in {(os.path.realpath(path), access) for path, access in grants}:
             with contextlib.suppress(FileNotFoundError, PermissionError):
                 file = os.open(path, os.O_PATH)
                 weakref.finalize(self, os.close, file).atexit = False

@@ -13,7 +13,7 @@ from bots_sandbox.linux.forking.template import fork_a_copy
 from bots_sandbox.linux.handles import Handle, OwnChild
 from bots_sandbox.linux.landlock import landlock_rules
 from bots_sandbox.linux.supervision import Supervisor
-from bots_sandbox.linux.system import with_system_files
+from bots_sandbox.linux.system import HostFiles, host_files
 from bots_sandbox.linux.user import NOBODY, Doors, is_root
 from bots_sandbox.workspace import Workspace
 
@@ -47,8 +47,9 @@ def spawn(
     environment = environment | {"HOME": str(folders.scratch)} if walls else os.environ | environment
     launch = launch._replace(environment=environment)
     orders, supervisor = orders_for(launch, place), None
+    host = host_files(launch.runtime, workspace)
     if walls:
-        orders, supervisor = _raise_walls(orders, walls, launch, workspace, doors, held)
+        orders, supervisor = _raise_walls(orders, walls, launch, host, workspace, doors, held)
     with contextlib.ExitStack() as always, contextlib.ExitStack() as on_failure:
         ours, theirs = [], []
         for child_reads in (True, False, False):
@@ -60,7 +61,7 @@ def spawn(
             os.set_blocking(ours[-1], False)
         handle: Handle
         if preload:
-            handle = fork_a_copy(preload, launch, orders, theirs, doors)
+            handle = fork_a_copy(preload, launch, host, orders, theirs, doors)
         else:
             handle = OwnChild(launch, orders, theirs, doors, errors=ours[2])
         on_failure.callback(handle.end)
@@ -74,6 +75,7 @@ def _raise_walls(
     orders: Orders,
     walls: Walls,
     launch: Launch,
+    host: HostFiles,
     workspace: Workspace,
     doors: Doors,
     held: contextlib.ExitStack,
@@ -81,16 +83,15 @@ def _raise_walls(
     """Adds the walls to the orders. Also returns the supervisor that Landlock needs on its own."""
     if is_root():
         os.chown(workspace.scratch, NOBODY, NOBODY)
-    runtime = with_system_files(launch.runtime)
     if Walls.BUBBLEWRAP in walls:
-        world = world_for(runtime, workspace, launch.command[0])
+        world = world_for(host, launch.command[0])
         held.callback(lambda: world)  # it closes its namespaces once nothing refers to it
         orders = world.add_to(orders, workspace)
     if Walls.LANDLOCK in walls:
-        rules = held.enter_context(landlock_rules(runtime, workspace))
+        rules = held.enter_context(landlock_rules(launch.runtime, host, workspace))
         orders = orders._replace(descriptors=orders.descriptors | {"rules": rules.fileno()})
         if walls == Walls.LANDLOCK:
-            supervisor = Supervisor(launch, workspace, doors.folders, rules)
+            supervisor = Supervisor(launch, host, workspace, doors.folders, rules)
             held.callback(supervisor.close)
             return supervisor.add_to(orders), supervisor
     return orders, None

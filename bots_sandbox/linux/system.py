@@ -6,22 +6,31 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from bots_sandbox import elf
 from bots_sandbox.launch import Runtime
+from bots_sandbox.workspace import Workspace
 
 DEVICES = (Path("/dev/null"), Path("/dev/urandom"), Path("/dev/random"))
 MOST_LINKS = 40
 
 
-def with_system_files(runtime: Runtime) -> Runtime:
+class HostFiles(NamedTuple):
+    """All that a run may use outside its workspace. What is worked out from them is cached by this."""
+
+    runtime: Runtime
+    edition: tuple[int | None, ...]
+    """Changes when an upgrade replaces one of them."""
+
+
+def host_files(runtime: Runtime, workspace: Workspace) -> HostFiles:
+    """Adds the system's files to a runtime's, and leaves out a program's own executable."""
     loader, libraries = _system_files()
-    return Runtime(runtime.executable + loader, runtime.readable + libraries, runtime.hidden)
-
-
-def edition(runtime: Runtime) -> tuple[int | None, ...]:
-    """Changes when an upgrade replaces a part of the runtime."""
-    return tuple(map(_inode, (*runtime.executable, *runtime.readable)))
+    executable = tuple(path for path in runtime.executable if not workspace.holds(path)) + loader
+    readable = runtime.readable + libraries
+    edition = tuple(map(_inode, (*executable, *readable)))
+    return HostFiles(Runtime(executable, readable, runtime.hidden), edition)
 
 
 def links_to(path: Path, depth: int = 0) -> Iterator[Path]:
@@ -35,7 +44,7 @@ def links_to(path: Path, depth: int = 0) -> Iterator[Path]:
 
 def _inode(path: Path) -> int | None:
     try:
-        return os.stat(path).st_ino
+        return os.stat(str(path)).st_ino
     except OSError:
         return None
 

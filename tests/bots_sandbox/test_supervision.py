@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from bots_sandbox import Allowance, Limits, SandboxError, Violation, build, start
 from bots_sandbox.launch import Runtime
+from bots_sandbox.linux.system import HostFiles
 from bots_sandbox.workspace import Workspace
 from tests.bots_sandbox.helpers import EVALUATE, ask, linux_only, program, soon, value
 
@@ -132,7 +133,7 @@ def tree(tmp_path_factory):
     for name, target in links.items():
         (inner / name).symlink_to(target)
     workspace = Workspace(top)
-    return inner, View(Runtime(readable=(top,)), workspace, {})
+    return inner, View(HostFiles(Runtime(readable=(top,)), ()), workspace, {})
 
 
 NAMES = st.sampled_from(
@@ -157,8 +158,9 @@ def test_a_granted_path_leads_where_the_kernel_would_take_it(tree, names, follow
 
 @pytest.mark.parametrize("first", ["0", START_A_THREAD], ids=["one thread", "two threads"])
 def test_landlock_still_judges_a_file_that_the_view_lets_through(first, canary, monkeypatch):
-    def too_wide(runtime, *others):
-        return View(runtime._replace(readable=(*runtime.readable, Path(canary["folder"]))), *others)
+    def too_wide(host, *others):
+        wider = host.runtime._replace(readable=(*host.runtime.readable, Path(canary["folder"])))
+        return View(host._replace(runtime=wider), *others)
 
     with start(program(TRY_EACH), Limits()):  # the wall is proved before it is spoilt
         monkeypatch.setattr("bots_sandbox.linux.supervision.supervisor.View", too_wide)

@@ -208,3 +208,23 @@ os._exit(0)
         family = [template, *template.children()]
         parent.kill()
         assert soon(lambda: all(map(has_ended, family)))
+
+
+CLOSING = """
+import os
+from bots_sandbox.linux import entering
+
+entering._CLOSE_RANGE = {call}
+closerange, slow_calls = os.closerange, []
+os.closerange = lambda *ends: slow_calls.append(closerange(*ends))
+for number in (5, 6, 7, 900):
+    os.dup2(0, number)
+entering.close_all_but({{6}})
+print([each for each in (2, 5, 6, 7, 900) if os.path.exists(f"/proc/self/fd/{{each}}")], len(slow_calls))
+"""
+
+
+@pytest.mark.parametrize(("call", "slow_calls"), [("entering._CLOSE_RANGE", 0), ("-1", 2)])
+def test_descriptors_are_closed_by_the_kernels_own_call_unless_it_has_none(call, slow_calls):
+    output = subprocess.check_output([sys.executable, "-c", CLOSING.format(call=call)], text=True)
+    assert output == f"[2, 6] {slow_calls}\n"

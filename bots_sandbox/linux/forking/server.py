@@ -11,7 +11,7 @@ import struct
 import sys
 
 from bots_sandbox.languages.python_launcher import LastResort, PackedModules, run
-from bots_sandbox.linux.entering import Orders, go_behind_walls, limit_calls
+from bots_sandbox.linux.entering import Orders, close_all_but, go_behind_walls, limit_calls
 
 FORK, STATUS, REAP = range(3)
 REQUEST, REPLY = struct.Struct("ii"), struct.Struct("i")
@@ -85,7 +85,7 @@ def _enter_sandbox(own_socket: _socket.socket, doors: list[int], template: int) 
             else:
                 os.environ[name] = value
         go_behind_walls(orders, template)
-        _close_all_but({*doors, own_socket.fileno(), orders.descriptors.get("handover", 0)})
+        close_all_but({*doors, own_socket.fileno(), orders.descriptors.get("handover", 0)})
         limit_calls(orders)
         own_socket.send(CONFINED)
     except BaseException as error:
@@ -106,12 +106,3 @@ def _receive(way: _socket.socket, size: int) -> tuple[bytes, list[int]]:
     if not message:
         os._exit(0)
     return message, [each for _, _, numbers in enclosed for (each,) in _DESCRIPTOR.iter_unpack(numbers)]
-
-
-def _close_all_but(kept: set[int]) -> None:
-    """Closes every descriptor except these and the three pipes."""
-    first = 3
-    for descriptor in [*sorted(kept), os.sysconf("SC_OPEN_MAX")]:
-        if first < descriptor:
-            os.closerange(first, descriptor)
-        first = max(first, descriptor + 1)

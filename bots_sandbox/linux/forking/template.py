@@ -25,7 +25,7 @@ from bots_sandbox.linux.forking.descriptors import open_process, send_signal
 from bots_sandbox.linux.forking.server import CONFINED, FORK, REAP, REPLY, REQUEST, STATUS
 from bots_sandbox.linux.handles import has_terminal
 from bots_sandbox.linux.syscalls import own_process_filter
-from bots_sandbox.linux.system import edition
+from bots_sandbox.linux.system import HostFiles
 from bots_sandbox.linux.user import Doors
 
 _MOST_TEMPLATES = 4
@@ -59,18 +59,12 @@ def can_fork() -> bool:
 
 
 def fork_a_copy(
-    preload: Preload, launch: Launch, orders: Orders, pipes: Sequence[int], doors: Doors
+    preload: Preload, launch: Launch, host: HostFiles, orders: Orders, pipes: Sequence[int], doors: Doors
 ) -> "Copy":
     """Starts a program as a copy of the template that suits it, and starts that first if need be."""
     assert launch.forking
     is_sandboxed = bool(orders.allow_list)
-    key = (
-        preload,
-        launch.forking.interpreter,
-        launch.forking.packages,
-        is_sandboxed,
-        edition(launch.runtime),
-    )
+    key = (preload, launch.forking.interpreter, launch.forking.packages, is_sandboxed, host.edition)
     with _choosing:
         template = _templates.pop(key, None)
         if template is None or template.has_ended():

@@ -17,7 +17,7 @@ from bots_sandbox.linux.supervision.handed_over import NAMES, filter_flags, hand
 from bots_sandbox.linux.supervision.listener import Call, Handover
 from bots_sandbox.linux.supervision.status import packed
 from bots_sandbox.linux.supervision.view import Entry, View, refusal
-from bots_sandbox.linux.system import with_system_files
+from bots_sandbox.linux.system import HostFiles
 from bots_sandbox.linux.user import door_path
 from bots_sandbox.workspace import Workspace
 
@@ -33,12 +33,12 @@ class Supervisor:
     """Call `add_to` for the child's orders, `listen` once it has started, and `serve` when a call waits."""
 
     def __init__(
-        self, launch: Launch, workspace: Workspace, doors: Mapping[int, str], rules: Ruleset
+        self, launch: Launch, host: HostFiles, workspace: Workspace, doors: Mapping[int, str], rules: Ruleset
     ) -> None:
         links = {door_path(door): folder for door, folder in doors.items()}
         # Java and the dynamic loader find their own files by this link.
         links["/proc/self/exe"] = launch.command[0]
-        self._view = View(with_system_files(launch.runtime), workspace, links)
+        self._view = View(host, workspace, links)
         self._filter, self._flags = handing_filter(tuple(doors)), filter_flags()
         self._rules = rules
         self._folder = bytes(workspace.program)

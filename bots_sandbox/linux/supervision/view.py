@@ -11,9 +11,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from bots_sandbox.launch import Runtime
 from bots_sandbox.linux.supervision.status import made_up_status
-from bots_sandbox.linux.system import DEVICES, MOST_LINKS, edition, links_to
+from bots_sandbox.linux.system import DEVICES, MOST_LINKS, HostFiles, links_to
 from bots_sandbox.workspace import Workspace
 
 _MOST_REMEMBERED = 512
@@ -51,10 +50,8 @@ class View:
     A program can make no link or folder, and can move nothing, so a path keeps its meaning once it is found.
     """
 
-    def __init__(self, runtime: Runtime, workspace: Workspace, links: Mapping[str, str]) -> None:
-        executable = tuple(path for path in runtime.executable if not workspace.holds(path))
-        runtime = runtime._replace(executable=executable)
-        zones, host_links, passages = _survey(runtime, edition(runtime))
+    def __init__(self, host: HostFiles, workspace: Workspace, links: Mapping[str, str]) -> None:
+        zones, host_links, passages = _survey(host)
         own_folders = [bytes(folder) for folder in workspace.folders]
         own_links = {os.fsencode(link): os.fsencode(target) for link, target in links.items()}
         self._zones = zones | dict.fromkeys(own_folders, True)
@@ -129,8 +126,9 @@ def _passage(path: bytes) -> Entry:
 
 
 @functools.lru_cache(maxsize=16)
-def _survey(runtime: Runtime, edition: object) -> tuple[dict[bytes, bool], dict[bytes, bytes], set[bytes]]:
+def _survey(host: HostFiles) -> tuple[dict[bytes, bool], dict[bytes, bytes], set[bytes]]:
     """Whether each tree is granted or hidden, the links that lead to them, and the folders on the way."""
+    runtime = host.runtime
     wanted = [path for path in (*runtime.executable, *runtime.readable, *DEVICES) if os.access(path, os.F_OK)]
     granted = [_real(path) for path in wanted]
     links = {bytes(link): os.readlink(bytes(link)) for path in wanted for link in links_to(path)}
