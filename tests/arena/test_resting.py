@@ -60,3 +60,11 @@ def test_ticks_are_fewer_at_rest_but_never_cease(resting, ana, monkeypatch):
             ana.upload()
         ours.apply_async(ours.schedule["tick"])
     assert sent == [1000, 1020, 1026, 1028]
+
+
+def test_the_scheduler_sleeps_through_the_last_moments_before_a_task(monkeypatch):
+    began = app.now()
+    monkeypatch.setattr(app, "now", lambda: began)
+    ours = scheduler.Scheduler(app)
+    monkeypatch.setattr(app, "now", lambda: began + timedelta(seconds=1.995))
+    assert ours.tick() == pytest.approx(0.005, abs=0.001)
