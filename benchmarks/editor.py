@@ -90,7 +90,7 @@ def crowd(site: Site, sessions: list[str]) -> list[float]:
 
 def main() -> int:
     print(f"Before the start: {load()}")
-    with staged("sqlite", ARENA_LANGUAGES="python", ARENA_WORKER_NICENESS="5") as stage:
+    with staged("sqlite", ARENA_LANGUAGES="python", ARENA_WORKER_NICENESS="") as stage:
         sessions = stage.site.shell(SIGN_IN).split()[-PEOPLE:]
         stage.start(len(os.sched_getaffinity(0)))
         alone, together = first_pictures(stage.site, sessions[0]), crowd(stage.site, sessions)

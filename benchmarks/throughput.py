@@ -1,6 +1,6 @@
 """The site's matches a minute, beside `tablic match --sandbox`: python benchmarks/throughput.py
 
-Eight copies of the starter play a ladder through Celery, the database and the fit. Then the site stops, and
+24 copies of the starter play a ladder through Celery, the database and the fit. Then the site stops, and
 the command plays as many games on the same cores. Last comes the use of the site at rest.
 With DATABASE_URL and REDIS_URL set, it uses those: give it an empty database. Exits with 1 on a miss.
 """
@@ -19,7 +19,7 @@ import psutil
 
 from tablic.starters import STARTERS
 
-CORES, SECONDS, TARGET = len(os.sched_getaffinity(0)), 40, 0.75
+CORES, BOTS, SECONDS, TARGET = len(os.sched_getaffinity(0)), 24, 40, 0.75
 ARENA = [sys.executable, "-m", "arena"]
 # The house bots would play too, and careful is slower than the starter.
 RETIRE = "from arena.bots.models import Bot; Bot.objects.filter({}).update(retired=True)"
@@ -51,7 +51,7 @@ def site_rate(token: str) -> tuple[float, float, float]:
         def games() -> int:
             return sum(row["games"] for row in web.get("leaderboard/").json()["results"]) // 2
 
-        for number in range(8):
+        for number in range(BOTS):
             upload = {
                 "data": {"name": f"starter {number}"},
                 "files": {"file": STARTERS["python"].read_bytes()},
@@ -119,7 +119,7 @@ def main() -> int:
         theirs = command_rate(round(ours * SECONDS / 60))
         print(f"Matches a minute on {CORES} cores: the site {ours:.0f}, the command {theirs:.0f}")
         print(f"  ratio {ours / theirs:.2f} (target {TARGET} or more), in {busy_mib:.0f} MiB (500)")
-        print(f"  and {burst_mib:.0f} MiB in the minute after eight uploads at once")
+        print(f"  and {burst_mib:.0f} MiB in the minute after {BOTS} uploads at once")
         arena("shell", "-c", RETIRE.format(""))
         share, mib = use_at_rest()
         print(f"At rest the site uses {share:.1%} of one core (target 1%) and {mib:.0f} MiB (target 400)")

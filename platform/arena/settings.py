@@ -27,7 +27,7 @@ SLOTS = env.number("ARENA_SLOTS", min(len(os.sched_getaffinity(0)), 8), 1, 256)
 PROCESSES_BESIDE_SLOTS = 9
 """For upkeep, and for the jobs that take no slot: Play, friendly matches, a check, a review and the like."""
 WORKER_LANGUAGES = [name.lower() for name in env.words("ARENA_LANGUAGES")]
-WORKER_NICENESS = env.number("ARENA_WORKER_NICENESS", 5, 0, 19)
+WORKER_NICENESS = env.number("ARENA_WORKER_NICENESS", 10, 0, 19)
 # A store in the data folder is as near as a cache would be.
 PROGRAM_CACHE_MIB = env.number("ARENA_CACHE_MIB", 1024 if env.text("ARENA_FILES") else 0, 0, 10**6)
 

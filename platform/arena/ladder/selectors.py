@@ -105,7 +105,9 @@ def rivals(bot: Bot, search: str) -> QuerySet[Bot]:
 
 def bots_by_author(bots: Sequence[Bot]) -> dict[int, list[int]]:
     """Gives the ids of these bots under the id of each of their owners and teammates."""
-    teammates = Bot.teammates.through.objects.filter(bot__in=bots).values_list("user", "bot")
+    teammates = Bot.teammates.through.objects.filter(bot__in=[bot.pk for bot in bots]).values_list(
+        "user", "bot"
+    )
     found: dict[int, list[int]] = {}
     for user_id, bot_id in [*((bot.owner_id, bot.pk) for bot in bots if bot.owner_id), *teammates]:
         found.setdefault(user_id, []).append(bot_id)

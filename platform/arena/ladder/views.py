@@ -16,7 +16,7 @@ from arena.bots.models import Bot
 from arena.ladder import selectors, versus
 from arena.ladder.charts import race_chart, thinned
 from arena.ladder.heat_map import heat_map, heat_of
-from arena.ladder.rows import leaderboard_rows, with_own_rows_marked
+from arena.ladder.rows import FIELDS_OF_A_ROW, leaderboard_rows, with_own_rows_marked
 from arena.leagues.access import require_ratings, visible_league
 from arena.leagues.models import League
 from arena.leagues.views import league_page
@@ -58,10 +58,11 @@ def _board(
     request: HttpRequest, league: League, search: str, *, is_staff: bool
 ) -> tuple[str, dict[int, list[int]]]:
     """Draws the board that readers share, and lists each author's bots on it."""
-    page = page_of(request, selectors.leaderboard(league, search), 100)
+    page = page_of(request, selectors.leaderboard(league, search).only(*FIELDS_OF_A_ROW), 100)
     waiting = selectors.waiting_bots(league, search)
     listed = list(waiting if "waiting" in request.GET else waiting[:_WAITING_SHOWN])
     context = {
+        "request": request,
         "page": page,
         "search": search,
         "rows": leaderboard_rows(list(page), is_staff=is_staff),
@@ -69,7 +70,7 @@ def _board(
         "more_unrated": waiting.count() - len(listed) if len(listed) == _WAITING_SHOWN else 0,
     }
     bots_of = selectors.bots_by_author([rating.version.bot for rating in page])
-    return render_to_string("ladder/board.html", context, request), bots_of
+    return render_to_string("ladder/board.html", context), bots_of
 
 
 def race_page(request: HttpRequest, slug: str) -> HttpResponse:

@@ -50,6 +50,15 @@ class _Connection(HTTPChannel):  # type: ignore[misc]
         self._put_off(sent / SLOWEST_BYTES_A_SECOND)
         return sent
 
+    def writable(self) -> bool:
+        """Says no while a thread is writing the answer. Else the loop would spin, and hold that thread up."""
+        if not self.outbuf_lock.acquire(blocking=False):
+            return False
+        try:
+            return bool(super().writable())
+        finally:
+            self.outbuf_lock.release()
+
     def service(self) -> None:
         self._put_off(PATIENCE_SECONDS)
         super().service()
