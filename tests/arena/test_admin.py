@@ -31,6 +31,12 @@ def test_the_operator_finds_a_person_and_can_edit_nothing(operator, ana, boris):
     assert ana.send("get", "me/").status_code == 200
 
 
+def test_an_account_from_djangos_createsuperuser_gets_the_same_page(operator):
+    operator.user.is_superuser = True
+    operator.user.save()
+    assert operator.browser.get(PEOPLE).status_code == 200
+
+
 def test_a_suspension_ends_sessions_and_tokens_until_it_is_lifted(operator, ana):
     act(operator, "suspend", ana)
     assert (ana.send("get", "me/").status_code, ana.browser.get("/accounts/").status_code) == (401, 302)

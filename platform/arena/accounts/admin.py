@@ -35,6 +35,10 @@ class OperatorsSite(admin.AdminSite):
             path("jsi18n/", self.admin_view(self.i18n_javascript), name="jsi18n"),
         ]
 
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """Lists none, since their pages are left out. Django would link a superuser to them."""
+        return []
+
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if request.user.is_authenticated and not self.has_permission(request):
             raise PermissionDenied(gettext("This is for the site's operator."))

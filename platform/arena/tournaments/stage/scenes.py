@@ -1,5 +1,6 @@
 """What each scene shows. It reads results only as far as the stage has shown them."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -37,6 +38,7 @@ def _board(stage: Stage, results: Results) -> dict[str, Any]:
     ranked = results.ranking.standings
     return {
         "rows": results.rows_of(ranked[:_MOST_LINES]),
+        "lines": math.ceil(len(ranked[:_MOST_LINES]) / 2),
         "more": len(ranked[_MOST_LINES:]),
         "moved": stage.fixture.entrants if stage.fixture else [],
     }
