@@ -13,6 +13,7 @@ from hypothesis import given, settings
 
 from tablic import BASIC, CLASSIC, DECK, Game, Move, Round, Seating, View, card, cards, is_short, legal_moves
 from tablic.house import greedy_bot, house_program
+from tablic.house.expert.batches import BatchingExpert
 from tablic.house.expert.budget import Budget
 from tablic.house.expert.clock import Clocked
 from tablic.house.expert.history import Habits, passed_over
@@ -32,12 +33,12 @@ def greedy_until(game, moves):
     return game
 
 
-def lead_over_greedy(rules, seating, deals, work):
+def lead_over_greedy(rules, seating, deals, work, kind=Expert):
     """A round, with the expert in one seat, or in both of a pair."""
     total = 0
     for deal in range(deals):
         for side in range(seating.sides):
-            game, experts = Game(rules, "lead", seating, 1, deal), [Expert(rules) for _ in range(4)]
+            game, experts = Game(rules, "lead", seating, 1, deal), [kind(rules) for _ in range(4)]
             state = game.round
             while not state.over:
                 view = game.view()
@@ -132,6 +133,12 @@ def test_a_whole_last_deal_is_solved_on_the_default_clock(rules):
 @pytest.mark.slow
 def test_it_outscores_greedy(rules, seating, deals, least):
     assert lead_over_greedy(rules, seating, deals, 600) > least
+
+
+@pytest.mark.slow
+def test_in_pairs_with_time_to_think_it_simulates_in_batches_and_outscores_greedy(monkeypatch):
+    monkeypatch.delattr("tablic.house.expert.playouts.Playouts.values")
+    assert lead_over_greedy(CLASSIC, Seating(4, teams=True), 8, 4000, BatchingExpert) > 2
 
 
 ODD = BASIC.changed(values={rank: [value % 3] for value, rank in enumerate("23456789TJQK")} | {"A": [0, 2]})

@@ -16,9 +16,12 @@ _FOLDER = Path(__file__).parent
 def house_program(name: str, *, thrifty: bool = False) -> Program:
     if name != "expert":
         return Program({"bot.py": _text(_FOLDER / f"{name}_bot.py")}, "python", "bot.py")
-    entry = f"from expert.clock import main\n\nmain(most_ms={THRIFTY_MS if thrifty else MOST_MS})\n"
+    module, most_ms = ("clock", THRIFTY_MS) if thrifty else ("batches", MOST_MS)
+    entry = f"from expert.{module} import main\n\nmain(most_ms={most_ms})\n"
     files = {f"expert/{path.name}": _text(path) for path in sorted(_FOLDER.glob("expert/*.py"))}
     files |= {f"expert/{path.name}": path.read_bytes() for path in sorted(_FOLDER.glob("expert/*.weights"))}
+    if thrifty:
+        del files["expert/batches.py"]
     return Program({"bot.py": entry.encode(), **files}, "python", "bot.py")
 
 
