@@ -37,7 +37,8 @@ def landlock_rules(runtime: Runtime, host: HostFiles, workspace: Workspace) -> R
         with contextlib.suppress(FileNotFoundError):
             rules.allow_path(path, access)
     ruleset = rules.fileno()
-    for rule in _runtime_rules(host, rules.handled_fs).packed:
+    granted = _runtime_rules(host, rules.handled_fs)  # its descriptors close once nothing refers to it
+    for rule in granted.packed:
         if _syscall(_ADD_RULE, ruleset, _PATH_BENEATH, rule, 0):
             raise SandboxError(f"Landlock refuses a rule: {os.strerror(ctypes.get_errno())}")
     return rules

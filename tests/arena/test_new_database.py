@@ -22,8 +22,10 @@ def database_as_it_is():
                 for name, each in look.get_constraints(cursor, table).items()
             ]
             found[table] = (columns, sorted(constraints))
-    # Django's migrations give this key the site's default width, and its models give it their app's.
-    del found["auth_group_permissions"][0]["id"]
+    if connection.vendor == "postgresql":
+        # Django's migrations give this key the site's default width, and its models give it their app's.
+        columns = found["auth_group_permissions"][0]
+        columns["id"] = columns["id"][3:]  # all but its type and its two sizes
     return found | {"migrations": set(MigrationRecorder(connection).applied_migrations())}
 
 
