@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: run install test test-all test-servers test-newest lint lock
+.PHONY: run install test test-all test-servers test-newest test-image lint lock
 
 # Options for `arena up` go in ARGS: make run ARGS="--port 9000"
 run: .venv/site.stamp
@@ -45,6 +45,11 @@ $(NEWEST)/stamp: requirements/dev.txt
 	$(NEWEST)/python/bin/pip install --quiet --disable-pip-version-check --constraint $(NEWEST)/versions.txt \
 		babel chardet cyrtranslit django hypothesis landlockpy numpy orjson psutil pytest pytest-xdist seccompy tzdata
 	touch $@
+
+# Builds the container image on a stand-in base, and has an upload rated in it. Run it whenever the image changes.
+# Needs root on Debian, with buildah and debootstrap.
+test-image: install
+	$(BIN)/python -m tests.end_to_end.container_image
 
 lint: export ARENA_DATA = .venv/lint-data
 lint: install

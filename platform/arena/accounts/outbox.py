@@ -1,4 +1,4 @@
-"""Mails the rows of a table that has a `mail_at` column, and tries again while the server is down."""
+"""Mails the rows of a table that has a `mail_at` column, and reports those that did not get through."""
 
 import logging
 import smtplib
@@ -8,13 +8,16 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.mail import send_mail
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.encoding import force_bytes
 
 logger = logging.getLogger(__name__)
 
 RETRY = timedelta(minutes=5)
 _AT_A_TIME = 50
+_MAX_FAILURE_LENGTH = 300
 _PERMANENT = 500
 """From this reply code on, a client should not try again (RFC 5321, section 4.2.1)."""
 
@@ -25,7 +28,16 @@ class Letter(NamedTuple):
     body: str
 
 
-def send_due(rows: QuerySet[Any], write: Callable[[Any], Letter | None]) -> None:
+Report = Callable[[QuerySet[Any], str], object]
+"""Is given rows and why their letters failed, or "" once a letter has gone.
+
+A row that failed keeps its `mail_at` if it will be tried again.
+"""
+
+
+def send_due(
+    rows: QuerySet[Any], write: Callable[[Any], Letter | None], report: Report = lambda *_: None
+) -> None:
     """Mails the rows that are due. Call it outside transactions. Putting one off claims it."""
     if not settings.SENDS_EMAIL:
         return
@@ -34,22 +46,40 @@ def send_due(rows: QuerySet[Any], write: Callable[[Any], Letter | None]) -> None
     for row in due.order_by("mail_at")[:_AT_A_TIME]:
         if not due.filter(pk=row.pk).update(mail_at=now + RETRY):
             continue
-        if letter := write(row):
-            subject = settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + letter.subject
-            try:
-                send_mail(subject, f"{letter.body}\n", None, [letter.address])
-            except OSError as error:
-                logger.warning("Can't send %s: %s", row, error)
-                code = _refusal_code(error)
-                if code is None:  # the server is down or refuses the site, so the rest would fail too
-                    return
-                if code < _PERMANENT:
-                    continue
-        rows.filter(pk=row.pk).update(mail_at=None)
+        claimed = rows.filter(pk=row.pk, mail_at=now + RETRY)  # none, if it was queued anew meanwhile
+        letter = write(row)
+        error = _send(letter) if letter else None
+        if error:
+            logger.warning("Can't send %s: %s", row, error)
+        if error and not isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError):
+            report(
+                claimed | due, _reply(error)[1]
+            )  # the server is down or refuses the site, so all would fail
+            return
+        code, failure = _reply(error) if error else (None, "")
+        with transaction.atomic():
+            if letter:
+                report(claimed, failure)
+            if code is None or code >= _PERMANENT:
+                claimed.update(mail_at=None)
 
 
-def _refusal_code(error: OSError) -> int | None:
-    """Gives the server's reply code, if what it refused was only this recipient or this message."""
+def _send(letter: Letter) -> OSError | None:
+    subject = settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + letter.subject
+    try:
+        send_mail(subject, f"{letter.body}\n", None, [letter.address])
+    except OSError as error:
+        return error
+    return None
+
+
+def _reply(error: OSError) -> tuple[int, str]:
+    """Returns the server's reply code, or 0 if it gave none, and the failure as one line."""
     if isinstance(error, smtplib.SMTPRecipientsRefused):
-        return min(code for code, _text in error.recipients.values())
-    return error.smtp_code if isinstance(error, smtplib.SMTPDataError) else None
+        code, text = min(error.recipients.values())
+    elif isinstance(error, smtplib.SMTPResponseException):
+        code, text = error.smtp_code, force_bytes(error.smtp_error)
+    else:
+        return 0, error.strerror or str(error) or type(error).__name__
+    words = text.decode(errors="replace").replace("\0", "").split()
+    return code, " ".join([str(code), *words])[:_MAX_FAILURE_LENGTH]
