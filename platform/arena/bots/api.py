@@ -89,6 +89,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
             "disqualified": lambda bot, value: standing.set_disqualified(bot, value, user),
         }
         with transaction.atomic():
+            standing.lock_with_owners(bot)
             for name, value in changes.items():
                 setters[name](bot, value)
         return self._shown(bot.pk)

@@ -147,6 +147,31 @@ class Bot(models.Model):
         return user is not None and (user.pk == self.owner_id or self.pk in user.team_bot_ids)
 
 
+class BotEvent(models.Model):
+    """A change of a bot's team, or of whether it is retired. `bots.ownership` reads the past from these."""
+
+    class Kind(models.TextChoices):
+        JOINED = "joined"
+        LEFT = "left"
+        RETIRED = "retired"
+        RETURNED = "returned"
+        SUSPENDED = "suspended"
+        """Off the ladder while the league is closed to its owners. For a deadline it is not retired."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="history")
+    kind = models.CharField(max_length=10, choices=Kind)
+    user = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", help_text="Who joined or left."
+    )
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.bot}"
+
+
 class VersionQuerySet(models.QuerySet["Version"]):
     def newly_benched(self) -> "VersionQuerySet":
         """Selects the benched versions after which their owners have chosen no other that plays."""

@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from arena.accounts.models import User
-from arena.accounts.services import lock_user
 from arena.bots.copies import mark_copies
-from arena.bots.models import LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_NOTE, Bot, Version
-from arena.bots.versions import choose_version, has_room
+from arena.bots.freezing import has_extension
+from arena.bots.models import LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_NOTE, Bot, BotEvent, Version
+from arena.bots.versions import choose_version, has_room, lock_bot
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open
 from arena.leagues.models import League
@@ -20,9 +20,10 @@ from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name, tidy_text
 
 
-def require_changeable(league: League, bot: Bot | None) -> None:
+def require_changeable(league: League, bot: Bot | None, uploader: User | None = None) -> None:
+    """Refuses a change to a bot, or a new one. A freeze doesn't stop an uploader who has an extension."""
     require_open(league)
-    if league.uploads_frozen:
+    if league.uploads_frozen and not (uploader and has_extension(league, bot, uploader)):
         raise Refusal(_("The organisers have frozen this league, so its bots stay as they are."))
     if bot and bot.disqualified:
         raise Refusal(_("%(bot)s is disqualified. Talk to an organiser.") % {"bot": bot})
@@ -41,8 +42,21 @@ def require_room(league: League, owner: User | None) -> None:
         )
 
 
+def lock_with_owners(bot: Bot) -> list[User]:
+    """Locks a bot's owners and then the bot, as an upload does, and reads it again. Returns the owners.
+
+    Names and room are counted for each person, so a change to either needs their lock too.
+    """
+    owners = User.objects.filter(Q(pk=bot.owner_id) | Q(pk__in=bot.teammates.values("pk")))
+    locked = list(owners.select_for_update(no_key=True).order_by("pk"))
+    lock_bot(bot.pk)
+    bot.refresh_from_db()
+    return locked
+
+
 @transaction.atomic
 def activate(bot: Bot, number: int) -> None:
+    lock_with_owners(bot)
     require_changeable(bot.league, bot)
     version = bot.versions.filter(number=number, status=Version.Status.READY).first()
     if version is None:
@@ -58,11 +72,9 @@ def activate(bot: Bot, number: int) -> None:
 @transaction.atomic
 def rename(bot: Bot, name: str) -> None:
     """Renames a bot. Uploads go by name, so none of its owners may have another bot called that."""
+    owners = lock_with_owners(bot)
     require_changeable(bot.league, bot)
     bot.name = tidy_name(name, LONGEST_NAME)
-    owners = User.objects.filter(Q(pk=bot.owner_id) | Q(pk__in=bot.teammates.all())).order_by("pk")
-    for owner in owners:
-        lock_user(owner)
     namesakes = bot.league.bots.filter(Q(owner__in=owners) | Q(teammates__in=owners), name=bot.name)
     if namesakes.exclude(pk=bot.pk).exists():
         message = _("You or a teammate already have a bot named %(name)s in this league.")
@@ -70,18 +82,31 @@ def rename(bot: Bot, name: str) -> None:
     bot.save(update_fields=["name", "search_text"])
 
 
+@transaction.atomic
 def set_retired(bot: Bot, retired: bool) -> None:
+    lock_with_owners(bot)
     require_changeable(bot.league, bot)
     if bot.retired and not retired:
+        if bot.owner and not bot.owner.is_active:
+            raise Refusal(_("Its owner's account is closed."))
         require_room(bot.league, bot.owner)
-    _change(bot, retired=retired, returning=False)
+    record_retirement(bot, BotEvent.Kind.RETIRED if retired else BotEvent.Kind.RETURNED)
 
 
+def record_retirement(bot: Bot, kind: BotEvent.Kind) -> None:
+    """Retires, suspends or brings back a bot, with a line in its history. The caller holds its lock."""
+    bot.history.create(kind=kind)
+    _change(bot, retired=kind != BotEvent.Kind.RETURNED, returning=False)
+
+
+@transaction.atomic
 def set_disqualified(bot: Bot, disqualified: bool, by: User | None = None) -> None:
     """Disqualifies or reinstates it. The ratings are then fitted again, and its tournaments put it out."""
     if bot.owner_id is None:
         raise Refusal(_("A house bot can't be disqualified."))
     require_open(bot.league)
+    if lock_bot(bot.pk).disqualified == disqualified:
+        return
     _change(bot, disqualified=disqualified, disqualified_by=by if disqualified else None)
     if disqualified:
         log_act(bot.league, by, phrase("Disqualified the bot %(bot)s.", bot=bot.name), about=bot.owner)

@@ -4,12 +4,14 @@ from itertools import chain, count
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
+from arena.accounts.services import lock_user
 from arena.bots.access import visible_bots
-from arena.bots.models import LONGEST_NAME, Bot
+from arena.bots.models import LONGEST_NAME, Bot, BotEvent
 from arena.bots.standing import require_changeable
 from arena.bots.versions import lock_bot
 from arena.leagues.invitations import join
@@ -20,7 +22,7 @@ MOST_TEAMMATES = 9
 
 
 def team_invited_to(user: User, secret: str) -> Bot:
-    """The link is no way into a private league: its holder must be a member already."""
+    """Finds the bot whose team invitation this is. In a private league, only members may use it."""
     bots = Bot.objects.filter(owner__isnull=False).select_related("league", "owner")
     bot = bots.filter(team_invitation=secret).first() if secret.isprintable() else None
     if bot is None:
@@ -37,13 +39,18 @@ def team_invited_to(user: User, secret: str) -> Bot:
 
 @transaction.atomic
 def join_team(bot: Bot, user: User) -> None:
+    """Adds someone to the team of a bot that `team_invited_to` has found."""
+    lock_user(user)
+    secret, bot = bot.team_invitation, lock_bot(bot.pk)
+    team_invited_to(user, secret)  # the link may have changed meanwhile
     require_changeable(bot.league, bot)
     if bot.is_reference and not bot.league.is_staffed_by(user):
         raise Refusal(_("Only the league's staff can join the team of a reference bot."))
-    if bot.teammates.count() >= MOST_TEAMMATES:
-        raise TooMany(_("A team has at most %(most)s people.") % {"most": MOST_TEAMMATES + 1})
-    if user.pk != bot.owner_id:
+    if user.pk != bot.owner_id and not bot.teammates.filter(pk=user.pk).exists():
+        if bot.teammates.count() >= MOST_TEAMMATES:
+            raise TooMany(_("A team has at most %(most)s people.") % {"most": MOST_TEAMMATES + 1})
         bot.teammates.add(user)
+        bot.history.create(kind=BotEvent.Kind.JOINED, user=user)
     join(bot.league, user)
 
 
@@ -67,6 +74,8 @@ def _has_owner_left(bot: Bot) -> bool:
 def remove_teammate(bot: Bot, teammate_id: int, by: User) -> None:
     """Takes someone out of a team. The link changes too, or they could come straight back."""
     bot = lock_bot(bot.pk)
+    if not Bot.objects.filter(Q(owner=by) | Q(teammates=by), pk=bot.pk).exists():
+        raise PermissionDenied(_("Only its owners can change this bot."))
     if not can_remove(bot, teammate_id, by):
         raise PermissionDenied(_("Only the bot's first owner can remove someone else."))
     if teammate_id == bot.owner_id:
@@ -78,8 +87,28 @@ def remove_teammate(bot: Bot, teammate_id: int, by: User) -> None:
     require_changeable(bot.league, None)
     if not bot.teammates.filter(pk=teammate_id).exists():
         raise Http404(_("That person is not in the team."))
+    _take_out(bot, teammate_id)
+
+
+def _take_out(bot: Bot, teammate_id: int) -> None:
     bot.teammates.remove(teammate_id)
+    bot.history.create(kind=BotEvent.Kind.LEFT, user_id=teammate_id)
     Bot.objects.filter(pk=bot.pk).update(team_invitation=new_invitation())
+
+
+def leave_teams(user: User, bots: QuerySet[Bot]) -> list[Bot]:
+    """Takes a person out of all their teams among these bots. Returns the bots that they own alone.
+
+    The caller holds the lock of each league concerned.
+    """
+    theirs = bots.filter(Q(owner=user) | Q(pk__in=user.team_bots.values("pk")))
+    alone = []
+    for bot in list(theirs.select_for_update(no_key=True, of=["self"]).order_by("pk")):
+        if bot.owner_id != user.pk:
+            _take_out(bot, user.pk)
+        elif not pass_to_teammate(bot):
+            alone.append(bot)
+    return alone
 
 
 def next_owner(bot: Bot) -> User | None:
@@ -97,6 +126,7 @@ def pass_to_teammate(bot: Bot) -> bool:
     taken = set(bot.league.bots.filter(owner=heir).values_list("name", flat=True))
     names = chain([bot.name], (f"{bot.name[: LONGEST_NAME - 5]} {number}" for number in count(2)))
     bot.teammates.remove(heir)
+    bot.history.create(kind=BotEvent.Kind.LEFT, user_id=bot.owner_id)
     bot.owner, bot.name = heir, next(name for name in names if name not in taken)
     bot.team_invitation = new_invitation()
     bot.save(update_fields=["owner", "name", "search_text", "team_invitation"])

@@ -97,7 +97,7 @@ def _sent_program(user: User, sent: dict[str, Any]) -> tuple[str, bytes, str | N
 def _why_closed(user: User, bot: Bot | None) -> str | None:
     if bot:
         try:
-            standing.require_changeable(bot.league, bot)
+            standing.require_changeable(bot.league, bot, user)
         except Refusal as refusal:
             return str(refusal)
     return why_no_uploads(user)

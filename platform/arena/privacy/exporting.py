@@ -14,7 +14,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
-from arena.bots.models import Bot, Check, Upload, Version
+from arena.bots.models import Bot, BotEvent, Check, Upload, Version
 from arena.bots.sources import safe_name
 from arena.bots.store import load_program
 from arena.contests.models import Acceptance, Application
@@ -50,6 +50,7 @@ FIELDS = {
         "league_id name description active_version_id source_is_public retired disqualified created_at"
     ),
     "bots.bot_teammates": "bot_id",
+    "bots.botevent": "bot_id kind at",
     "bots.version": "bot_id number status faulty_streak error as_sent note created_at",
     "bots.upload": "version_id received_at sha256",
     "bots.check": f"version_id {_JOB}",
@@ -87,6 +88,7 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
         "leagues.membership.user": user.memberships.all(),
         "bots.bot.owner": bots.filter(owner=user),
         "bots.bot_teammates.user": Bot.teammates.through.objects.filter(user=user, bot__in=bots),
+        "bots.botevent.user": BotEvent.objects.filter(user=user, bot__league__in=leagues),
         "bots.upload.sent_by": Upload.objects.filter(sent_by=user, version__bot__in=bots),
         "bots.check.requested_by": Check.objects.filter(requested_by=user, version__bot__in=bots),
         "matches.match.requested_by": matches.filter(requested_by=user),

@@ -1,0 +1,21 @@
+"""Who may still upload while a league is frozen: those to whom the staff have given more time."""
+
+from collections.abc import Callable
+
+from arena.accounts.models import User
+from arena.bots.models import Bot
+from arena.leagues.models import League
+
+ExtensionTest = Callable[[League, Bot | None, User], bool]
+"""Says whether this person has an extension that is still running. The bot is None for a new one."""
+
+_TESTS: list[ExtensionTest] = []
+
+
+def declare_extensions(test: ExtensionTest) -> None:
+    """Lets an app that has deadlines tell of its extensions. Call it in the app's `ready`."""
+    _TESTS.append(test)
+
+
+def has_extension(league: League, bot: Bot | None, user: User) -> bool:
+    return any(test(league, bot, user) for test in _TESTS)
