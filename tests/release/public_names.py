@@ -1,8 +1,7 @@
-"""Lists what other programs may rely on: routes, API fields, commands, flags, settings and Python names."""
+"""Lists the routes, API fields, commands, flags and environment variables that the code has."""
 
 import importlib
 import inspect
-import pkgutil
 import re
 from pathlib import Path
 
@@ -11,10 +10,7 @@ from django.core.management import get_commands, load_command_class
 from django.urls import URLResolver, get_resolver
 from drf_spectacular.generators import SchemaGenerator
 
-import arena.settings
 from tablic.cli import main as tablic_command
-
-_PRIVATE_MODULE = re.compile(r"bots_sandbox\.linux|tablic\.house\.|.*\.(_|python_launcher|ismcts_program)")
 
 
 def routes(patterns=None, prefix=""):
@@ -83,32 +79,3 @@ def arguments(thing):
         stars.get(each.kind.name, "") + each.name + ("" if each.default is each.empty else "=")
         for each in parameters
     ]
-
-
-def python_names():
-    """Yields `module:name` and `module:Class.name`, for what a module defines or a package offers."""
-    modules = ["arena.cli", "bots_sandbox", "tablic"]
-    for package in map(importlib.import_module, modules[1:]):
-        modules += [each.name for each in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")]
-    for module in map(importlib.import_module, filter(lambda name: not _PRIVATE_MODULE.match(name), modules)):
-        defined = re.findall(
-            r"^(?:def |class )?([A-Za-z]\w*)\b(?:[(:]| =|,)", inspect.getsource(module), re.M
-        )
-        for name in {*defined, *getattr(module, "__all__", [])}:
-            if hasattr(module, name) and not name.startswith("_"):
-                thing = getattr(module, name)
-                yield f"{module.__name__}:{name}", arguments(thing)
-                if inspect.isclass(thing) and thing.__module__ == module.__name__:
-                    for member in [each for each in vars(thing) if not each.startswith("_")]:
-                        yield f"{module.__name__}:{name}.{member}", arguments(getattr(thing, member))
-
-
-def everything():
-    return {
-        "routes": sorted(set(routes())),
-        "api": {route: sorted(names) for route, names in sorted(api())},
-        "commands": {command: sorted(flags) for command, flags in sorted(commands())},
-        "variables": sorted(variables()),
-        "settings": sorted(name for name in vars(arena.settings) if name.isupper() and name[0] != "_"),
-        "python": dict(sorted(python_names())),
-    }

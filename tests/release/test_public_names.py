@@ -1,4 +1,4 @@
-"""What the release offered to outside programs is still there."""
+"""What the release's user docs and OpenAPI description show is still there. Any other name is private."""
 
 import json
 import pkgutil
@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-import arena.settings
 from tests.release import public_names
 
 RELEASE = json.loads((Path(__file__).with_name("fixtures") / "public.json").read_text("utf-8"))
+# Each of these has a step in CHANGELOG.md.
+REMOVED = set()
 
 
 def test_every_route_is_still_served():
@@ -19,15 +20,13 @@ def test_every_route_is_still_served():
 @pytest.mark.parametrize("part", ["api", "commands"])
 def test_every_field_of_the_api_and_every_flag_is_still_there(part):
     today = dict(getattr(public_names, part)())
-    assert set(RELEASE[part]) - set(today) == set()
-    assert {
-        (name, each) for name, names in RELEASE[part].items() for each in set(names) - today[name]
-    } == set()
+    kept = {name: set(names) for name, names in RELEASE[part].items() if name not in REMOVED}
+    assert set(kept) - set(today) == set()
+    assert {(name, each) for name, names in kept.items() for each in names - today[name]} == set()
 
 
 def test_every_setting_is_still_read():
     assert set(RELEASE["variables"]) - public_names.variables() == set()
-    assert set(RELEASE["settings"]) - set(vars(arena.settings)) == set()
 
 
 def takes_every_old_call(old, new):

@@ -1,38 +1,7 @@
-"""Makes the files in `fixtures/`. It runs on the release's code, not today's:
+"""Makes `fixtures/9679027`: a league with a team, a ladder, tournaments, a closing run and an open game."""
 
-git worktree add ../release 9679027 && make -C ../release install
-../release/.venv/bin/python tests/release/make_fixtures.py
-"""
+from storing import add_people, answers_to, browsers, send, store, tokens  # isort: skip
 
-# ruff: noqa: E402
-import io
-import json
-import os
-import shutil
-import socket
-import tarfile
-import tempfile
-import zipfile
-from pathlib import Path
-
-DATA, FIXTURES = Path(tempfile.mkdtemp(), "arena-data"), Path(__file__).with_name("fixtures")
-os.environ |= {
-    "ARENA_DATA": str(DATA),
-    "ARENA_HOSTS": "testserver",
-    "DJANGO_SETTINGS_MODULE": "arena.settings",
-}
-socket.gethostname = lambda: "release"
-
-import django
-
-django.setup()
-
-import public_names
-from django.core.management import call_command
-from django.db import connection
-from django.test import Client
-
-from arena.accounts.services import add_user, issue_token
 from arena.bots.models import Bot
 from arena.jobs.hosts import announce_host
 from arena.ladder.models import Ladder
@@ -43,21 +12,12 @@ from arena.operations.setup import set_up_site
 from arena.play.models import Table
 from arena.tournaments.models import Tournament
 
-PASSWORD = "sedmica-i-trojka"
 BOT = """\
 import json, sys
 print("ćao")
 for line in sys.stdin:
     print(json.dumps(json.loads(line)["options"][{}]), flush=True)
 """
-tokens, browsers = {}, {}
-
-
-def send(name, method, route, /, **body):
-    client = Client(headers={"Authorization": f"Token {tokens[name]}"})
-    answer = getattr(client, method)(f"/api/v1/{route}", body, content_type="application/json")
-    assert answer.status_code < 300, (route, answer.text)
-    return answer.json()
 
 
 def do_jobs(most=1000):
@@ -86,12 +46,7 @@ def tournament(name, format, **fields):
 
 set_up_site()
 host = announce_host(1, unsafe=False)
-for name in ("teacher", "author", "teammate", "Đorđe", "đorđe", "absent"):
-    user = add_user(name, organiser=name == "teacher")
-    user.set_password(PASSWORD + name)
-    user.save()
-    tokens[name], browsers[name] = issue_token(user, "laptop")[1], Client()
-    browsers[name].force_login(user)
+add_people("teacher", "author", "teammate", "Đorđe", "đorđe", "absent")
 
 rest_ladders()
 send("teacher", "post", "leagues/", name="Class", slug="class", is_public=False, target=1)
@@ -153,34 +108,11 @@ routes += [f"matches/{friendly}/{part}/" for part in ("record", "logs")]
 routes += [f"matches/{match.pk}/record/" for match in Match.objects.filter(status="finished")[::10]]
 parts = ("", "standings/", "rounds/", "entries/", "log/")
 routes += [f"tournaments/{each}/{part}" for each in tournaments.values() for part in parts]
-answers = {}
-for name in ("teacher", "teammate"):
-    client = Client(headers={"Authorization": f"Token {tokens[name]}"})
-    for route in routes:
-        answer = client.get(f"/api/v1/{route}")
-        if answer["Content-Type"] == "application/json":
-            content = answer.json()
-        else:
-            archive = zipfile.ZipFile(io.BytesIO(answer.content))
-            content = {name: archive.read(name).decode() for name in archive.namelist()}
-        answers[f"{name} {route}"] = [answer.status_code, content]
-
-site = {
-    "password": PASSWORD,
-    "tokens": tokens,
-    "tournaments": tournaments,
-    "table": table.key,
-    "reviewed": friendly,
-    "review": browsers["author"].get(f"/matches/{friendly}/replay/1/review/").json(),
-    "answers": answers,
-}
-(FIXTURES / "site.json").write_text(json.dumps(site, ensure_ascii=False) + "\n")
-(FIXTURES / "public.json").write_text(json.dumps(public_names.everything(), ensure_ascii=False) + "\n")
-(FIXTURES / "backup.tar.gz").unlink(missing_ok=True)
-call_command("backup", str(FIXTURES / "backup.tar.gz"))
-connection.cursor().execute("VACUUM")
-connection.close()
-with tarfile.open(FIXTURES / "arena-data.tar.gz", "w:gz") as archive:
-    for name in ("arena.sqlite3", "files", "secret-key"):
-        archive.add(DATA / name, f"arena-data/{name}")
-shutil.rmtree(DATA.parent)
+store(
+    "9679027",
+    tournaments=tournaments,
+    table=table.key,
+    reviewed=friendly,
+    answers=answers_to("teacher", routes) | answers_to("teammate", routes),
+    review=browsers["author"].get(f"/matches/{friendly}/replay/1/review/").json(),
+)
