@@ -24,6 +24,15 @@ def open_data_folder(name: str) -> Path:
     return folder
 
 
+def private_file(path: Path) -> Path:
+    """Makes the file if need be, and closes it to other users. The folder may be open to them."""
+    with contextlib.suppress(FileExistsError):
+        path.touch(0o600, exist_ok=False)
+    with contextlib.suppress(PermissionError):  # it is another user's
+        path.chmod(0o600)
+    return path
+
+
 def secret_key(folder: Path) -> str:
     """Made at the first start, and readable by the site's user alone."""
     path = folder / "secret-key"

@@ -1,16 +1,22 @@
 """Reads the operator's settings. A bad value stops the start with one line that names it."""
 
 import os
+from email.utils import parseaddr
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
 import environ
-from django.core.exceptions import ImproperlyConfigured
+from django.core.exceptions import ImproperlyConfigured, ValidationError
+from django.core.validators import validate_email
+from django.http.request import split_domain_port
+
+from arena.data_folder import private_file
 
 TOKEN_AUTH_METHODS = ("client_secret_basic", "client_secret_post")
 _SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+_ON, _OFF = ("1", "true", "yes", "y", "on"), ("0", "false", "no", "n", "off")
 
 
 def text(name: str, default: str = "") -> str:
@@ -29,7 +35,34 @@ def words(name: str) -> list[str]:
 
 
 def flag(name: str) -> bool:
-    return bool(environ.Env.parse_value(text(name), bool))
+    value = text(name, "0")
+    if value.lower() not in (*_ON, *_OFF):
+        raise ImproperlyConfigured(
+            f"{name} must be 1 or 0 (or true, false, yes, no, on, off), not {value!r}."
+        )
+    return value.lower() in _ON
+
+
+def host_names(name: str) -> list[str]:
+    for host in words(name):
+        if host != "*" and not _is_host(host):
+            raise ImproperlyConfigured(f"{name} must list host names with no scheme or port, not {host!r}.")
+    return words(name)
+
+
+def _is_host(host: str) -> bool:
+    domain, port = split_domain_port(host)
+    return bool(domain) and not port
+
+
+def sender(name: str, needed_by: str) -> str:
+    try:
+        validate_email(parseaddr(required(name, needed_by))[1])
+    except ValidationError:
+        raise ImproperlyConfigured(
+            f"{name} must be an address, like Arena <arena@example.edu>, not {text(name)!r}."
+        ) from None
+    return text(name)
 
 
 def choice(name: str, *choices: str) -> str:
@@ -56,7 +89,7 @@ def picture_file(name: str) -> Path | None:
     return path
 
 
-def url(name: str, *schemes: str) -> SplitResult | None:
+def url(name: str, *schemes: str, needs_host: bool = True) -> SplitResult | None:
     """Reads a URL. Errors never quote it, since it may hold a password."""
     if not text(name):
         return None
@@ -70,13 +103,15 @@ def url(name: str, *schemes: str) -> SplitResult | None:
         raise ImproperlyConfigured(
             f"{name} has a bad host or port. In a password, write signs such as / # ? as %2F %23 %3F."
         ) from None
+    if needs_host and not parts.hostname:
+        raise ImproperlyConfigured(f"{name} must name a host.")
     return parts
 
 
 def site_url() -> str:
     if not (parts := url("ARENA_URL", "https", "http")):
         return ""
-    if not parts.hostname or parts.path.strip("/") or parts.query or parts.username:
+    if not split_domain_port(parts.netloc)[0] or parts.path.strip("/") or parts.query or parts.fragment:
         raise ImproperlyConfigured("ARENA_URL must be a host with no path, like https://arena.example.edu.")
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
@@ -85,16 +120,18 @@ def redis_url() -> str:
     """Has the server's certificate checked unless the URL says otherwise. kombu would take any."""
     if not (parts := url("REDIS_URL", "redis", "rediss")):
         return ""
+    if (number := parts.path.strip("/")) and not number.isdecimal():
+        raise ImproperlyConfigured("REDIS_URL must end with a database's number, like redis://host/0.")
     if parts.scheme == "redis" or "ssl_cert_reqs=" in parts.query:
         return text("REDIS_URL")
     return parts._replace(query=f"{parts.query}&ssl_cert_reqs=required".lstrip("&")).geturl()
 
 
 def database(data_folder: Path) -> dict[str, Any]:
-    if not url("DATABASE_URL", "postgresql", "postgres"):
+    if not url("DATABASE_URL", "postgresql", "postgres", needs_host=False):  # it may use a local socket
         return {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": data_folder / "arena.sqlite3",
+            "NAME": private_file(data_folder / "arena.sqlite3"),
             "CONN_MAX_AGE": None,
             # IMMEDIATE makes writers queue at the start, instead of failing when two want to write.
             "OPTIONS": {
@@ -117,7 +154,7 @@ def file_store(data_folder: Path) -> dict[str, Any]:
     if "://" not in text("ARENA_FILES"):
         folder = Path(text("ARENA_FILES") or data_folder / "files").expanduser().absolute()
         return {"BACKEND": "arena.storage.disk.WholeFileStorage", "OPTIONS": {"location": folder}}
-    bucket = url("ARENA_FILES", "s3")
+    bucket = url("ARENA_FILES", "s3", needs_host=False)
     if not (bucket and bucket.netloc):
         raise ImproperlyConfigured("ARENA_FILES must name a bucket, like s3://arena.")
     if find_spec("storages") is None:
@@ -145,7 +182,7 @@ def mail_server() -> dict[str, Any]:
     return given | {
         "EMAIL_PORT": server.port or _SMTP_PORTS[server.scheme],
         "EMAIL_TIMEOUT": 10,
-        "DEFAULT_FROM_EMAIL": required("ARENA_EMAIL_FROM", "ARENA_EMAIL_URL"),
+        "DEFAULT_FROM_EMAIL": sender("ARENA_EMAIL_FROM", "ARENA_EMAIL_URL"),
     }
 
 

@@ -40,14 +40,15 @@ PROXIES = env.number("ARENA_PROXIES", int(_HTTPS), int(_HTTPS), 9)  # the site i
 
 DEBUG = False
 SECRET_KEY = env.text("ARENA_SECRET_KEY") or secret_key(DATA_FOLDER)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.words("ARENA_HOSTS")]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.host_names("ARENA_HOSTS")]
 ALLOWED_HOSTS += filter(None, [urlsplit(SITE_URL).hostname])
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = _HTTPS
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PROXIES else None
 SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz|metrics)$"]  # probes come from behind the proxy
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if _HTTPS else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _HTTPS
+# These ask for HSTS with subdomains and preloading, which would bind hosts that are not the site's.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Should users' text ever slip into a page as markup, it still can't run or call out.
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -133,6 +134,8 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "arena.accounts.sessions.end_lapsed_sign_ins",
+    "arena.accounts.sessions.keep_pages_to_their_account",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -246,11 +249,11 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"{SITE_NAME}: "
 ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "account"
-# The limits for an address are in accounts/limits.py.
+# The limits that are off here are in accounts/limits.py and accounts/password_guesses.py.
 ACCOUNT_RATE_LIMITS = {
     "signup": None,
     "login": None,
-    "login_failed": "10/5m/key",
+    "login_failed": None,
     "manage_email": "10/h/user",
 }
 SOCIALACCOUNT_ADAPTER = "arena.operations.adapters.SingleSignOnAdapter"

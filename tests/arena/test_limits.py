@@ -18,8 +18,6 @@ from tests.arena.test_accounts import PASSWORD, sign_up
 from tests.arena.test_jobs import at_once, later
 from tests.bots import FIRST_OPTION
 
-GUESS = {"login": "nobody", "password": "guess"}
-
 
 def try_from(forwarded, path="/accounts/signup/", method="post"):
     return getattr(Client(), method)(path, headers={"X-Forwarded-For": forwarded}).status_code
@@ -54,11 +52,43 @@ def test_with_no_proxy_a_forwarded_address_is_not_believed(settings):
     assert [try_from(f"192.0.2.{number}") for number in range(4)] == [200, 200, 200, 429]
 
 
-def test_a_locked_name_stays_locked_under_another_host_name():
+def sign_in(browser, password, address="192.0.2.1", name="ana", **options):
+    answer = browser.post(
+        "/accounts/login/", {"login": name, "password": password}, REMOTE_ADDR=address, **options
+    )
+    if answer.status_code == 200:
+        return "wait" if "Too many failed" in answer.text else "wrong"
+    return {302: "in", 429: "wait"}[answer.status_code]
+
+
+def test_ten_wrong_passwords_stop_their_sender_and_not_the_owner_at_the_same_address():
     sign_up(Client(), "ana")
-    for port in range(10):
-        Client().post("/accounts/login/", GUESS | {"login": "ANA"}, headers={"Host": f"localhost:{port + 1}"})
-    assert "Too many failed" in Client().post("/accounts/login/", {"login": "ana", "password": PASSWORD}).text
+    guesser = Client()
+    assert [sign_in(guesser, "guess") for _ in range(40)] == ["wrong"] * 10 + ["wait"] * 30
+    assert (sign_in(guesser, PASSWORD), sign_in(Client(), PASSWORD)) == ("wait", "in")
+    with later(minutes=5):
+        assert sign_in(guesser, "guess") == "wrong"
+
+
+def test_a_guesser_who_drops_cookies_is_stopped_by_address_and_the_owners_browser_still_gets_in(settings):
+    settings.CLASS_SIZE, own, boris = 11, Client(), Client()
+    for browser, name in ((own, "ana"), (boris, "boris")):
+        sign_up(browser, name)
+        browser.post("/accounts/logout/")
+    tries = [
+        sign_in(Client(), "guess", name="ANA", headers={"Host": f"localhost:{n + 1}"}) for n in range(35)
+    ]
+    assert tries == ["wrong"] * 30 + ["wait"] * 5
+    assert [sign_in(each, PASSWORD) for each in (Client(), boris, own)] == ["wait", "wait", "in"]
+    assert sign_in(Client(), PASSWORD, "192.0.2.2") == "in"
+
+
+def test_guesses_from_many_addresses_leave_each_one_try(monkeypatch):
+    monkeypatch.setattr("arena.accounts.password_guesses.MAX_FROM_EVERYWHERE", 2)
+    sign_up(Client(), "ana")
+    tries = [sign_in(Client(), "guess", f"192.0.2.{n}") for n in (1, 2, 3, 3, 4, 4)]
+    assert tries == ["wrong", "wrong", "wrong", "wait", "wrong", "wait"]
+    assert [sign_in(Client(), PASSWORD, "192.0.2.5") for _ in range(2)] == ["in", "in"]
 
 
 def test_a_huge_request_is_refused_unread(client):

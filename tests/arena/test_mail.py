@@ -4,9 +4,14 @@ import re
 import socket
 
 import pytest
+from allauth.account.models import EmailAddress
 from django.test import Client
+from django.utils import timezone
 
 from arena.accounts.mail import confirmed_addresses
+from arena.leagues.mail import send_notices
+from arena.leagues.models import Notice
+from arena.translation.phrases import phrase
 from tests.mail_server import mail_server
 
 ADDRESS = "ana@example.test"
@@ -65,3 +70,30 @@ def test_a_mail_server_that_is_down_loses_nothing(ana, inbox, settings):
 def test_a_forgotten_password_is_offered_only_where_mail_is_sent(client, settings):
     for settings.SENDS_EMAIL in (False, True):
         assert ("/accounts/password/reset/" in client.get("/accounts/login/").text) == settings.SENDS_EMAIL
+
+
+@pytest.mark.parametrize(
+    ("command", "reply", "is_tried_again"),
+    [
+        ("RCPT", "550 5.1.1 No such user", False),
+        ("DATA", "552 Over quota", False),
+        ("RCPT", "451 Try later", True),
+        ("MAIL", "553 Not your address", True),
+    ],
+)
+def test_a_refused_notice_is_reported_with_the_servers_reply(
+    ana, league, inbox, settings, command, reply, is_tried_again
+):
+    EmailAddress.objects.create(user=ana.user, email=ADDRESS, verified=True, primary=True)
+    notice = Notice.objects.create(
+        user=ana.user, league=league, title="Cup", text=phrase("Hello."), mail_at=timezone.now()
+    )
+    working_port = settings.EMAIL_PORT
+    with mail_server(lambda asked, address: reply if asked == command else None) as (settings.EMAIL_PORT, _):
+        send_notices()
+    notice.refresh_from_db()
+    assert (reply in ana.browser.get("/accounts/").text, bool(notice.mail_at)) == (True, is_tried_again)
+    settings.EMAIL_PORT = working_port
+    Notice.objects.update(mail_at=timezone.now())
+    send_notices()
+    assert (len(inbox), reply in ana.browser.get("/accounts/").text) == (1, False)

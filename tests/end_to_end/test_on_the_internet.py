@@ -55,7 +55,7 @@ def test_behind_nginx_cookies_are_secure_and_limits_go_by_the_real_address(serve
         f"--port={port}"
     )
     assert f"{url}/setup/" in site.output
-    assert "no issues (0 silenced)" in site.run("check", "--deploy").stdout
+    assert "no issues (2 silenced)" in site.run("check", "--deploy").stdout
     assert (site.http.get("/").status_code, site.http.get("/healthz").status_code) == (301, 200)
 
     def visitor(address):
@@ -74,7 +74,7 @@ def test_behind_nginx_cookies_are_secure_and_limits_go_by_the_real_address(serve
         assert tries == [200] * 6 + [429] * 2
         assert sign_up(ana, "ana", Origin="https://elsewhere.test").status_code == 403
         made = sign_up(ana, "ana")
-        assert (made.status_code, "max-age" in made.headers["Strict-Transport-Security"]) == (302, True)
+        assert (made.status_code, made.headers["Strict-Transport-Security"]) == (302, "max-age=15552000")
         assert {cookie.name for cookie in ana.cookies.jar if not cookie.secure} == set()
         assert "sessionid" in ana.cookies
 

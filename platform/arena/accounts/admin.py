@@ -17,6 +17,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from arena.accounts.authentication import signed_in
 from arena.accounts.models import DELETED_PREFIX, User, folded
+from arena.accounts.services import require_own_password
 
 
 class OperatorsSite(admin.AdminSite):
@@ -55,7 +56,7 @@ site = OperatorsSite()
 @admin.register(User, site=site)
 class PeopleAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     change_list_template = "accounts/people.html"
-    list_display = ["username", "email", "is_active", "organises", "date_joined", "last_login"]
+    list_display = ["username", "email", "is_active", "organises", "date_joined", "last_login", "undelivered"]
     list_display_links = None
     list_filter = ["is_active"]
     search_fields = ["username", "folded_name", "email"]
@@ -81,6 +82,10 @@ class PeopleAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def organises(self, user: User) -> bool:
         return user.is_organiser
 
+    @admin.display(description=gettext_lazy("Undelivered mail"), ordering="mail_failure")
+    def undelivered(self, user: User) -> str:
+        return user.mail_failure
+
     @admin.action(description=gettext_lazy("Suspend: no signing in, and no API"))
     def suspend(self, request: HttpRequest, people: QuerySet[User]) -> None:
         if people.filter(is_staff=True).exists():
@@ -103,6 +108,7 @@ class PeopleAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if people.count() != 1 or not (user := people.filter(is_active=True, is_staff=False).first()):
             messages.error(request, gettext("Choose one person, who is neither suspended nor an operator."))
             return
+        require_own_password(user)
         self._log(request, people, "Made a password-reset link.")
         key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
         link = request.build_absolute_uri(reverse("account_reset_password_from_key", kwargs=key))

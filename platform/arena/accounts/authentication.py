@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext
 from rest_framework import authentication
@@ -14,6 +15,11 @@ class TokenAuthentication(authentication.TokenAuthentication):
             raise AuthenticationFailed(
                 gettext("This token is not valid. Make a new one on your account page.")
             )
+        if user.has_lapsed:
+            text = gettext(
+                "This token has lapsed. Sign in to the site with %(provider)s, and it works again."
+            )
+            raise AuthenticationFailed(text % {"provider": settings.SSO_NAME})
         return user, None
 
 

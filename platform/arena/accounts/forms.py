@@ -13,5 +13,5 @@ class ResetPasswordForm(allauth.ResetPasswordForm):  # type: ignore[misc]
         """A mistyped address that nobody has confirmed must not hand the account to a stranger."""
         email = str(super().clean_email())
         confirmed = EmailAddress.objects.filter(email__iexact=email, verified=True, user__is_active=True)
-        self.users = [address.user for address in confirmed]
+        self.users = [address.user for address in confirmed if not address.user.depends_on_sso]
         return email

@@ -6,12 +6,13 @@ allauth's own limiter refuses whoever waits a second for its lock, as a class th
 import functools
 import ipaddress
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -38,6 +39,12 @@ def seconds_to_wait(key: str, most: int, span: timedelta) -> int:
     return 0
 
 
+def take_back(keys: Iterable[str]) -> None:
+    """Uncounts one attempt under each key."""
+    for key in keys:
+        Attempts.objects.filter(key=key, count__gt=0).update(count=F("count") - 1)
+
+
 def too_many(request: HttpRequest, seconds: int) -> HttpResponse:
     response = render(request, "429.html", status=429)
     response["Retry-After"] = seconds
@@ -48,7 +55,7 @@ def limited_by_address(action: str, span: timedelta, view: View) -> View:
     @functools.wraps(view)
     def limited(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.method not in ("GET", "HEAD", "OPTIONS"):  # Django's form views take PUT as POST
-            key = f"{action} {_network(request)}"
+            key = f"{action} {network_of(request)}"
             if seconds := seconds_to_wait(key, TRIES_EACH * settings.CLASS_SIZE, span):
                 return too_many(request, seconds)
         return view(request, *args, **kwargs)
@@ -56,7 +63,7 @@ def limited_by_address(action: str, span: timedelta, view: View) -> View:
     return limited
 
 
-def _network(request: HttpRequest) -> str:
+def network_of(request: HttpRequest) -> str:
     """One IPv6 subscriber has a whole /64 to choose from."""
     address = ipaddress.ip_address(request.META["REMOTE_ADDR"])
     if isinstance(address, ipaddress.IPv6Address):

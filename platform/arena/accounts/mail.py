@@ -17,7 +17,7 @@ def confirmed_addresses(user_ids: Iterable[int]) -> dict[int, str]:
 
 
 def verified_addresses(**which: Any) -> Iterator[tuple[int, str]]:
-    """Yields accounts' ids with each address, in lower case, that this site or its identity provider verified.
+    """Yields accounts' ids with each address, in lower case, that the site or its provider has verified.
 
     `which` filters by account, as in `user=user`.
     """

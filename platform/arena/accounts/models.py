@@ -1,7 +1,9 @@
 import unicodedata
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -10,6 +12,8 @@ from django.utils.translation import gettext, gettext_lazy
 
 DELETED_PREFIX = "deleted-"
 """What is left of a deleted account is named by this and its id."""
+SSO_LAPSE = timedelta(days=7)
+"""How long the identity provider's word holds, where it is the only way in."""
 
 
 def validate_username(name: str) -> None:
@@ -47,12 +51,39 @@ class User(AbstractUser):
         null=True, unique=True, editable=False, help_text="Null if an older account folded to the same."
     )
 
+    mail_failure = models.TextField(
+        blank=True, help_text="Why the last notice mailed to them did not arrive."
+    )
+
     objects: ClassVar[Users] = Users()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self._state.adding or self.folded_name:
             self.folded_name = folded(self.username)
         super().save(*args, **kwargs)
+
+    def check_password(self, raw_password: str) -> bool:
+        return super().check_password(raw_password) and not self.depends_on_sso
+
+    def has_usable_password(self) -> bool:
+        return super().has_usable_password() and not self.depends_on_sso
+
+    @property
+    def depends_on_sso(self) -> bool:
+        """Whether only the identity provider can let them in, so that it can also shut them out."""
+        return self._last_sso_sign_in() is not None
+
+    @property
+    def has_lapsed(self) -> bool:
+        """Whether their sessions and tokens wait for a new sign-in at the identity provider."""
+        last = self._last_sso_sign_in()
+        return last is not None and last < timezone.now() - SSO_LAPSE
+
+    def _last_sso_sign_in(self) -> datetime | None:
+        if settings.SIGN_UP != "sso" or self.pk is None:
+            return None
+        last: datetime | None = self.socialaccount_set.aggregate(last=models.Max("last_login"))["last"]
+        return last
 
     # A user is loaded afresh for each request, so these are asked once a page however many rows it has.
     @cached_property

@@ -3,7 +3,8 @@ import secrets
 from collections.abc import Callable
 
 from allauth.account.adapter import get_adapter
-from django.core.exceptions import ValidationError
+from django.conf import settings
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -45,6 +46,12 @@ def issue_token(user: User, name: str = "") -> tuple[Token, str]:
         )
     secret = secrets.token_hex(20)
     return Token.objects.create(user=user, name=name, digest=_digest(secret)), secret
+
+
+def require_own_password(user: User) -> None:
+    if user.depends_on_sso:
+        text = gettext("This account signs in with %(provider)s, and has no password here.")
+        raise PermissionDenied(text % {"provider": settings.SSO_NAME})
 
 
 def token_owner(secret: str) -> User | None:

@@ -7,6 +7,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from arena.accounts import views
 from arena.accounts.limits import limited_by_address
 from arena.accounts.mail import needs_mail
+from arena.accounts.password_guesses import limited_for_strangers
 
 _MAIL_ROUTES = [
     ("email/", allauth.email, "account_email"),
@@ -15,7 +16,7 @@ _MAIL_ROUTES = [
     ("password/reset/done/", allauth.password_reset_done, "account_reset_password_done"),
 ]
 _sign_up = limited_by_address("sign-up", timedelta(minutes=15), allauth.signup)
-_sign_in = limited_by_address("sign-in", timedelta(minutes=5), allauth.login)
+_sign_in = limited_for_strangers(allauth.login)
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("setup/<str:secret>/", views.setup, name="setup"),
@@ -25,8 +26,12 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("accounts/login/", _sign_in, name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
-    path("accounts/password/change/", allauth.password_change, name="account_change_password"),
-    path("accounts/password/set/", allauth.password_set, name="account_set_password"),
+    path(
+        "accounts/password/change/",
+        views.needs_password(allauth.password_change),
+        name="account_change_password",
+    ),
+    path("accounts/password/set/", views.needs_password(allauth.password_set), name="account_set_password"),
     # With no mail, the operator makes these links.
     re_path(
         r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>[-\w]+)/$",

@@ -1,3 +1,5 @@
+import functools
+
 from allauth.account.forms import SignupForm
 from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
@@ -15,7 +17,9 @@ from django.views.decorators.http import require_POST
 from arena.accounts import services
 from arena.accounts.authentication import signed_in
 from arena.accounts.forms import TokenForm
+from arena.accounts.limits import View
 from arena.accounts.mail import confirmed_addresses
+from arena.accounts.models import SSO_LAPSE
 from arena.web.confirming import confirmation
 from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
@@ -57,6 +61,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "tokens": user.tokens.all(),
         "address": confirmed_addresses([user.pk]).get(user.pk),
         "uses_sso": SocialAccount.objects.filter(user=user).exists(),
+        "lapse_days": SSO_LAPSE.days,
     }
     return render(request, "accounts/account.html", context)
 
@@ -76,3 +81,15 @@ def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     token.delete()
     messages.success(request, gettext("The token is revoked."))
     return redirect("account")
+
+
+def needs_password(view: View) -> View:
+    """Closes a page to an account that may have no password."""
+
+    @login_required
+    @functools.wraps(view)
+    def guarded(request: HttpRequest) -> HttpResponse:
+        services.require_own_password(signed_in(request))
+        return view(request)
+
+    return guarded

@@ -10,7 +10,9 @@ def editor_words() -> dict[str, str]:
         "saving": _("Saving…"),
         "offline": _("No connection. Your work is kept in this browser, and saved when the site answers."),
         "unreachable": _("The site doesn't answer. Your work is kept. Try again in a moment."),
-        "signedOut": _("You are signed out. Sign in from another tab: your work is kept here."),
+        "signedOut": _(
+            "This page's account is signed out. Sign in to it from another tab: your work is kept here."
+        ),
         "running": _("Playing the game…"),
         "waiting": _("Waiting for a worker. Runs ahead of yours: %(count)s"),
         "unattended": _("No worker is running just now. Your game starts when one does."),

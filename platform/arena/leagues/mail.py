@@ -1,9 +1,11 @@
 """Sends the notices that wait in the outbox."""
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.accounts.mail import confirmed_addresses
+from arena.accounts.models import User
 from arena.accounts.outbox import Letter, send_due
 from arena.leagues.models import Notice
 from arena.translation.phrases import say
@@ -13,7 +15,13 @@ _STALE_DAYS = 1
 
 
 def send_notices() -> None:
-    send_due(Notice.objects.select_related("user"), _letter)
+    send_due(Notice.objects.select_related("user"), _letter, _note_failure)
+
+
+def _note_failure(notices: QuerySet[Notice], failure: str) -> None:
+    User.objects.filter(pk__in=notices.values("user")).exclude(mail_failure=failure).update(
+        mail_failure=failure
+    )
 
 
 def _letter(notice: Notice) -> Letter | None:

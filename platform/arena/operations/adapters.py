@@ -11,7 +11,10 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext
 
+from arena.accounts.limits import take_back
 from arena.accounts.models import DELETED_PREFIX, User, folded
+from arena.accounts.password_guesses import count_guess, remember_browser
+from arena.accounts.services import require_own_password
 from arena.leagues import invitations
 
 logger = logging.getLogger(__name__)
@@ -31,7 +34,7 @@ class AccountAdapter(invitations.AccountAdapter):
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """Links lead to the site's own address, whatever host the request named."""
         links = {
-            name: settings.SITE_URL + urlsplit(link).path
+            name: settings.SITE_URL + urlsplit(link)._replace(scheme="", netloc="").geturl()
             for name, link in context.items()
             if name.endswith("_url") and settings.SITE_URL
         }
@@ -41,9 +44,22 @@ class AccountAdapter(invitations.AccountAdapter):
             logger.error("Can't send mail: %s", error)
             messages.error(self.request, gettext("The site can't send e-mail just now. Try again later."))
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
-        """allauth's has the request's host in it, which a guesser can vary."""
-        return folded(str(credentials.get("username", "")))
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        counted = count_guess(request, str(credentials.get("username", "")))
+        if counted is None:
+            raise self.validation_error("too_many_login_attempts")
+        if user := super().authenticate(request, **credentials):
+            take_back(counted)
+        return user
+
+    def post_login(self, request: HttpRequest, user: User, **details: Any) -> Any:
+        response = super().post_login(request, user, **details)
+        remember_browser(request, response, user)
+        return response
+
+    def set_password(self, user: User, password: str) -> None:
+        require_own_password(user)
+        super().set_password(user, password)
 
 
 class SingleSignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]

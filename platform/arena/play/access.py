@@ -1,7 +1,7 @@
 """Whose a game is, and which bots a person may play."""
 
 import secrets
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
@@ -19,7 +19,7 @@ _SESSION_KEY = "visitor"
 
 
 class Person(NamedTuple):
-    """A visitor is known by a secret in the session, which outlasts signing in."""
+    """A visitor is known by a secret in the session."""
 
     user: User | None
     secret: str
@@ -30,6 +30,12 @@ def person_asking(request: HttpRequest, *, remember: bool = False) -> Person:
     if remember and user is None:
         request.session.setdefault(_SESSION_KEY, secrets.token_hex(16))
     return Person(user, request.session.get(_SESSION_KEY, ""))
+
+
+def adopt_visitors_games(request: HttpRequest, user: User, **details: Any) -> None:
+    """Gives the games of a visitor to the account that they have just signed in to."""
+    if secret := request.session.pop(_SESSION_KEY, ""):
+        HumanGame.objects.filter(visitor_secret=secret, user=None).update(user=user, visitor_secret="")
 
 
 def with_bots(human_games: QuerySet[HumanGame]) -> QuerySet[HumanGame]:

@@ -4,7 +4,6 @@ import threading
 import time
 
 from django.http import HttpRequest, JsonResponse, QueryDict
-from django.middleware.csrf import get_token
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
@@ -101,7 +100,7 @@ def _state_for_browser(
 ) -> JsonResponse:
     aids = {name: name in request.GET for name in ("counter", "hints")}
     seen = seat_view(human_game, viewer(request), after, **aids) | {"full": not has_place}
-    return JsonResponse(seen, headers={"X-CSRFToken": get_token(request)})
+    return JsonResponse(seen)
 
 
 def _number(text: str) -> int | None:

@@ -1,12 +1,12 @@
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import formats, timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods
 
 from arena.accounts.authentication import viewer
@@ -28,6 +28,7 @@ def _finished_match(request: HttpRequest, match_id: int) -> Match:
     return get_object_or_404(visible_matches(viewer(request)), pk=match_id, status=Match.Status.FINISHED)
 
 
+@ensure_csrf_cookie
 def replay(request: HttpRequest, match_id: int) -> HttpResponse:
     match, user = _finished_match(request, match_id), viewer(request)
     data = match_index(Replay(record_head(match) | {"games": games_without_rounds(match)}))
@@ -45,7 +46,7 @@ def replay(request: HttpRequest, match_id: int) -> HttpResponse:
         "published": f"{formats.date_format(queued, 'DATETIME_FORMAT')} {queued:%Z}",
         "record": {"name": f"match-{match.pk}.json", "url": reverse("api-match-record", args=[match.pk])},
         "accountPages": [reverse(settings.LOGIN_URL), reverse("account_signup")],
-        "signIn": f"{reverse(settings.LOGIN_URL)}?next={request.path}",
+        "signIn": None if user else f"{reverse(settings.LOGIN_URL)}?next={request.path}",
     }
     return render(request, "replays/replay.html", {"match": match, "data": data, "sprite": sprite()})
 
@@ -82,4 +83,4 @@ def review(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
             return JsonResponse({"detail": str(refusal)}, status=429)
     found = Review.objects.filter(match=match, game=number - 1).first()
     answer = {"status": found and found.status, "mistakes": found.mistakes if found else []}
-    return JsonResponse(answer, headers={"X-CSRFToken": get_token(request)} if user else {})
+    return JsonResponse(answer)

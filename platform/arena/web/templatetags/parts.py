@@ -1,5 +1,7 @@
 """The shared parts that need Python. docs/contributors/pages.md lists them."""
 
+from urllib.parse import urlencode
+
 from django import template
 from django.conf import settings
 from django.http import HttpRequest
@@ -52,6 +54,18 @@ def share(
         "url": site + request.path,
         "picture": site + reverse(picture, args=arguments),
     }
+
+
+@register.filter
+def way_back(request: HttpRequest | str) -> str:
+    """Returns the query that brings a sign-in back to this page, or on an account page, to where it leads."""
+    if not isinstance(request, HttpRequest):
+        return ""
+    if request.path.startswith(reverse("account")):
+        page = request.GET.get("next", "")
+    else:
+        page = request.get_full_path() if request.method == "GET" else ""
+    return page and f"?{urlencode({'next': page}, safe='/')}"
 
 
 @register.filter

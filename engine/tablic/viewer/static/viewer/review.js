@@ -49,11 +49,8 @@ export class Review {
   }
 
   async #fetch(method) {
-    if (method === "POST") await this.#fetch("GET"); // signing in from another tab changes the token
-    const options = { method, headers: { "X-CSRFToken": this.token ?? "" }, signal: AbortSignal.timeout(15_000) };
-    const response = await fetch(this.viewer.game.review, options);
+    const response = await fetch(this.viewer.game.review, { method, signal: AbortSignal.timeout(15_000) });
     if (response.status >= 500) throw new Error(response.statusText);
-    if (response.ok) this.token = response.headers.get("X-CSRFToken");
     return response.json().catch(() => ({ detail: words.unloaded }));
   }
 
@@ -61,9 +58,9 @@ export class Review {
     if (status === "waiting") return fill(this.content, el("p", { class: "quiet" }, words.reviewing));
     if (status === "offline") return fill(this.content, el("p", { class: "quiet" }, words.reviewOffline));
     if (status === "finished") return this.#showMistakes(mistakes);
-    const offer = this.token
-      ? el("button", { type: "button", onclick: () => this.#ask("POST") }, words.askReview)
-      : el("a", { href: this.signIn }, words.signInToReview);
+    const offer = this.signIn
+      ? el("a", { href: this.signIn }, words.signInToReview)
+      : el("button", { type: "button", onclick: () => this.#ask("POST") }, words.askReview);
     return fill(this.content, el("p", {}, detail ?? (status === "failed" ? words.reviewFailed : words.reviewOffer)), offer);
   }
 

@@ -3,16 +3,13 @@ import { words } from "../viewer/words.js";
 
 const PATIENCE_MS = 30_000;
 
-/** Signing in again from another tab changes the cookie, and leaves this page's own token stale. */
-const token = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? document.querySelector("[name=csrfmiddlewaretoken]").value;
-
 export async function ask(url, fields) {
-  const sending = fields && { method: "POST", body: new URLSearchParams(fields), headers: { "X-CSRFToken": token() } };
+  const sending = fields && { method: "POST", body: new URLSearchParams(fields) };
   const response = await fetch(url, { ...sending, redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) }).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
   const isSignedOut = response?.type === "opaqueredirect" || response?.status === 403;
-  const message = answer?.detail ?? (isSignedOut ? words.signedOut : words.unreachable);
+  const message = isSignedOut ? words.signedOut : (answer?.detail ?? words.unreachable);
   throw Object.assign(new Error(message), { status: response?.status, answer, isSignedOut });
 }
 

@@ -1,3 +1,5 @@
+import os
+import stat
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -30,6 +32,7 @@ class Command(ArenaCommand):
             raise CommandError(f"{path} exists. Name a new file.")
         try:
             if file == "-":
+                _make_output_private()
                 write_backup(sys.stdout.buffer)
             else:
                 contents = save_backup(path)
@@ -38,3 +41,10 @@ class Command(ArenaCommand):
             raise CommandError(f"Can't back up to {path}: {error.strerror}.") from None
         if is_migrated():
             self.name_damaged_files()
+
+
+def _make_output_private() -> None:
+    """A shell makes the file after `>` readable by every user."""
+    found = os.fstat(sys.stdout.fileno())
+    if stat.S_ISREG(found.st_mode) and found.st_uid == os.geteuid():
+        os.fchmod(sys.stdout.fileno(), 0o600)

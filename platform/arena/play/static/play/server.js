@@ -19,20 +19,14 @@ export class Server {
     return this.#ask("check", { card, take: take.join(" "), step });
   }
 
-  async decide(fields) {
-    const send = () => this.#ask("decide", this.aids(), { method: "POST", headers: { "X-CSRFToken": this.token }, body: new URLSearchParams(fields) });
-    try {
-      return await send();
-    } catch (error) {
-      if (error.status !== 403) throw error;
-      await this.state(fields.step); // signing in changes the token, and this brings the new one
-      return send();
-    }
+  decide(fields) {
+    return this.#ask("decide", this.aids(), { method: "POST", body: new URLSearchParams(fields) });
   }
 
   async #ask(route, query, options = {}) {
     const response = await fetch(`${this.url}${route}/?${new URLSearchParams(query)}`, { ...options, signal: AbortSignal.timeout(15_000) });
-    this.token = response.headers.get("X-CSRFToken") ?? this.token;
+    // A visitor who has signed in takes the game along.
+    if (response.headers.has("Page-Account") && document.documentElement.dataset.account === "visitor") location.reload();
     if (response.ok) return { ...(await response.json()), query };
     throw new Refused(response.status, (await response.json().catch(() => ({}))).detail);
   }

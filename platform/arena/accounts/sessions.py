@@ -1,0 +1,42 @@
+"""Keeps a page to the account that loaded it, and ends sign-ins that have lapsed.
+
+Tabs share their cookies, so a page can outlive its sign-in. Its forms hold a CSRF token, which every sign-in
+and sign-out replaces. Its scripts name its account in a header, which `web/account.js` adds to each request.
+"""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import logout
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import rotate_token
+from django.utils.translation import gettext
+
+from arena.accounts.models import User
+from arena.web.middleware import Handler
+
+
+def keep_pages_to_their_account(handle: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        named = request.headers.get("Page-Account")
+        if named is not None and named != str(request.user.pk or "visitor"):
+            detail = gettext("You have signed in or out since this page was loaded. Reload it to go on.")
+            headers = {"Page-Account": "changed", "Cache-Control": "no-store"}
+            return JsonResponse({"detail": detail}, status=403, headers=headers)
+        return handle(request)
+
+    return middleware
+
+
+def end_lapsed_sign_ins(handle: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if settings.SIGN_UP == "sso" and isinstance(request.user, User) and request.user.has_lapsed:
+            logout(request)
+        return handle(request)
+
+    return middleware
+
+
+def expire_open_forms(request: HttpRequest, **details: Any) -> None:
+    """Django replaces the token at a sign-in, but not at a sign-out."""
+    rotate_token(request)
