@@ -63,6 +63,11 @@ class Faults:
         found = list(filter(runs, self._stage.processes()))
         return [each for each in found if not is_gone(each) and each.ppid() not in {one.pid for one in found}]
 
+    def _celery_workers(self) -> list[psutil.Process]:
+        """Started by itself, `arena worker` forks Celery's main process, and watches it."""
+        by_itself = self._stage.postgres
+        return [each for part in self._parts("worker") for each in (part.children() if by_itself else [part])]
+
     def _part(self, command: str) -> psutil.Process:
         return self._random.choice(wait_for(f"a {command}", lambda: self._parts(command)))
 
@@ -84,7 +89,7 @@ class Faults:
         def playing() -> list[psutil.Process]:
             with contextlib.suppress(psutil.NoSuchProcess):
                 return [
-                    each for worker in self._parts("worker") for each in worker.children() if each.children()
+                    each for worker in self._celery_workers() for each in worker.children() if each.children()
                 ]
             return []
 
@@ -92,7 +97,7 @@ class Faults:
 
     def _freeze(self) -> None:
         """In mid-match, if it has one. Its bots run on, and find nobody listening."""
-        worker = self._part("worker")
+        worker = self._random.choice(wait_for("a worker", self._celery_workers))
         until = time.monotonic() + 10
         while time.monotonic() < until and len(worker.children(recursive=True)) <= len(worker.children()):
             time.sleep(0.05)

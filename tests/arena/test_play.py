@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import resource
 import time
 from datetime import timedelta
 
@@ -13,6 +14,7 @@ from django.utils import timezone
 
 from arena.bots.models import Bot
 from arena.jobs import life_cycle
+from arena.jobs.hosts import announce_host
 from arena.jobs.models import Host
 from arena.leagues.models import League
 from arena.matches.models import Match
@@ -22,6 +24,7 @@ from arena.play.judging import judge
 from arena.play.models import DealerJob, HumanGame
 from arena.play.tasks import DEALERS
 from tablic import BASIC, CLASSIC, DECK, Move, Round, card, cards
+from tests.arena.conftest import Person
 from tests.bots import scripted
 
 LONG_AGO = timezone.now() - timedelta(hours=1)
@@ -338,3 +341,30 @@ def test_giving_up_asks_first_and_the_table_then_says_what_became_of_it(ana, hou
     page = ana.browser.get(seat.url).text
     assert ("was given up" in page, "private league" in page) == (True, False)
     assert "was given up" in seat.state()["detail"]
+
+
+@pytest.mark.slow
+def test_under_a_low_limit_of_open_files_every_table_is_dealt_and_the_next_is_told_that_all_are_taken(
+    house, worker, dealer, caplog
+):
+    usual, open_now = resource.getrlimit(resource.RLIMIT_NOFILE), psutil.Process().num_fds()
+    Host.objects.update(open_files=400)
+    bots = [house["greedy"]] * 3
+    resource.setrlimit(resource.RLIMIT_NOFILE, (400 + open_now, usual[1]))
+    try:
+        people = [Seat(Person(f"player{number}").browser, *bots, seat=3) for number in range(6)]
+        assert "tables are taken" in ask_for_table(Person("late").browser, *bots).text
+        assert [each.wait(dealer)["awaits"] for each in people] == ["person"] * 6
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, usual)
+    assert "must be started again" not in caplog.text
+
+
+def test_a_worker_raises_its_soft_limit_of_open_files():
+    usual = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(1024, usual[1]), usual[1]))
+    try:
+        host = announce_host(1, unsafe=False)
+        assert host.open_files == resource.getrlimit(resource.RLIMIT_NOFILE)[0] == min(usual[1], 65_536)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, usual)

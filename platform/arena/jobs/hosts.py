@@ -4,6 +4,7 @@ import contextlib
 import functools
 import hashlib
 import itertools
+import resource
 import socket
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
@@ -21,6 +22,7 @@ HEARTBEAT = timedelta(seconds=10)
 """A worker that has been silent for this long is asked to say that it is alive."""
 _SILENCE = timedelta(minutes=10)
 _LONGEST_TEST = timedelta(minutes=5)
+_ENOUGH_OPEN_FILES = 65_536
 
 _number = 1
 
@@ -59,6 +61,7 @@ def announce_host(slots: int, *, unsafe: bool, proving: bool = False, processes:
     facts = {
         "slots": max(min(slots, processes - PROCESSES_FOR_UPKEEP), 1),
         "processes": processes,
+        "open_files": _raise_open_files_limit(),
         "sandbox_problem": sandbox_problem() or "",
         "unsafe": unsafe,
         "proving": proving,
@@ -72,6 +75,14 @@ def announce_host(slots: int, *, unsafe: bool, proving: bool = False, processes:
         "stopped": False,
     }
     return Host.objects.update_or_create(name=host_name(), defaults=facts | fresh)[0]
+
+
+def _raise_open_files_limit() -> int:
+    """Returns the new limit. The usual 1,024 is too few for the bots of many people's games."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    soft = max(soft, min(hard, _ENOUGH_OPEN_FILES))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    return min(soft, _ENOUGH_OPEN_FILES)
 
 
 def note_stop(name: str) -> None:

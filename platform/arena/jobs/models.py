@@ -59,6 +59,9 @@ class Host(models.Model):
     name = models.CharField(max_length=300, unique=True)
     slots = models.PositiveSmallIntegerField(help_text="Ladder matches that it plays at a time.")
     processes = models.PositiveSmallIntegerField(default=0, help_text="The most that its pool may have.")
+    open_files = models.PositiveIntegerField(
+        null=True, help_text="The most that one of its processes may have."
+    )
     sends_mail = models.BooleanField(default=False, help_text="It has the mail server's settings.")
     sandbox_problem = models.TextField(blank=True, help_text="Why it has no sandbox; empty if it has one.")
     unsafe = models.BooleanField(help_text="It runs organisers' bots with no sandbox.")

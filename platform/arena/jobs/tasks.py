@@ -7,6 +7,7 @@ from arena.jobs.dispatcher import send_jobs
 from arena.jobs.hosts import other_awake_hosts, this_host
 from arena.jobs.kinds import JobKind
 from arena.jobs.life_cycle import AnyJob
+from arena.jobs.steps import isolated
 
 KINDS: list[JobKind[Any]] = []
 
@@ -28,7 +29,9 @@ def declare(kind: JobKind[AnyJob]) -> JobKind[AnyJob]:
 def dispatch() -> None:
     here = this_host()
     for kind in KINDS:
-        kind.refill()
+        with isolated(f"refilling {kind.task}"):
+            kind.refill()
     for host in [here, *other_awake_hosts()]:
         if not host.stopped:
-            send_jobs(host, KINDS)
+            with isolated(f"sending jobs to {host}"):
+                send_jobs(host, KINDS)

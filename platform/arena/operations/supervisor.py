@@ -1,4 +1,4 @@
-"""Runs the site's parts as child processes, and ends them together."""
+"""Runs the site's parts as child processes, replaces those that end or hang, and ends them together."""
 
 import contextlib
 import logging
@@ -6,12 +6,14 @@ import multiprocessing
 import os
 import signal
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
 from django.core.management import execute_from_command_line
 from django.db import connections
 
+from arena.operations import heartbeat
 from bots_sandbox.linux.entering import die_with
 
 logger = logging.getLogger(__name__)
@@ -75,15 +77,61 @@ class Part:
                 os.killpg(self._group, number)
 
 
+class WorkerPart(Part):
+    """A worker, which is also replaced when its heartbeat stops. Celery's can hang, deaf to SIGTERM."""
+
+    def __init__(self, slots: int) -> None:
+        super().__init__("worker", "--workers", str(slots), "--watched")
+
+    def _start(self) -> None:
+        self._heartbeat = heartbeat.Listener()
+        super()._start()
+
+    def revive(self) -> None:
+        self._kill_if_hung()
+        super().revive()
+
+    def run_alone(self) -> int:
+        """Passes signals on, and returns the exit status once the worker has ended other than by hanging."""
+        received: list[int] = []
+
+        def pass_on(number: int, frame: object) -> None:
+            received.append(number)
+            number = signal.SIGTERM if number == signal.SIGHUP else number  # Celery would run itself anew
+            if self._group:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(self._group, number)
+
+        _on_stop_signals(pass_on)
+        signal.signal(signal.SIGQUIT, pass_on)
+        while not self.has_ended():
+            self._process.join(0.2)
+            if self._kill_if_hung() and not received:
+                self._start()
+        status = self._process.exitcode or 0
+        return status if status >= 0 else 128 - status  # as a shell reports a signal
+
+    def _kill_if_hung(self) -> bool:
+        if self.has_ended() or not self._heartbeat.has_stopped():
+            return False
+        logger.warning("The worker has had no heartbeat for %s s, and is killed", heartbeat.TIMEOUT_SECONDS)
+        self.kill()
+        return True
+
+
+def _on_stop_signals(handler: Callable[[int, object], None]) -> None:
+    for number in _STOP_SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores it
+            signal.signal(number, handler)
+
+
 class Supervisor:
     def __init__(self) -> None:
         self.parts: list[Part] = []
         self.stopping = False
 
     def __enter__(self) -> Self:
-        for number in _STOP_SIGNALS:
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores it
-                signal.signal(number, self._stop)
+        _on_stop_signals(self._stop)
         return self
 
     def watch(self, seconds: float) -> None:

@@ -11,6 +11,7 @@ from arena.courses.milestones.grading import advance_milestones
 from arena.data_folder import locked
 from arena.jobs import broker, life_cycle
 from arena.jobs.hosts import HEARTBEAT, host_lock, live_hosts, test_languages, this_host
+from arena.jobs.steps import isolated, run_isolated
 from arena.jobs.tasks import dispatch
 from arena.ladder.rating import stale_ladders
 from arena.ladder.scheduling import wake_rested_ladders
@@ -29,28 +30,42 @@ def tick() -> None:
     """Starts whatever is due, or was left undone by a crash or a lost message. Two at once are harmless."""
     here = this_host(scheduler_ticks=True)
     with contextlib.suppress(BlockingIOError), locked(host_lock(here.name, "tick"), wait=False):
-        for jobs in life_cycle.all_jobs_with_work():
-            life_cycle.requeue_expired(jobs)
-        add_house_bots_to_new_leagues()
-        advance_tournaments()
-        advance_closing_runs()
-        advance_milestones()
-        settle_columns()
-        clear_deleted_leagues()
-        wake_rested_ladders()
-        dispatch()
-        for host in live_hosts():
-            if not host.stopped and abs(timezone.now() - host.seen_at) > HEARTBEAT:
-                broker.send(tend_machine.name, host_name=host.name)
-    tend_machine()
-    for league_id in stale_ladders().values_list("league", flat=True):
-        refit(league_id)
+        run_isolated(
+            _requeue_expired_jobs,
+            add_house_bots_to_new_leagues,
+            advance_tournaments,
+            advance_closing_runs,
+            advance_milestones,
+            settle_columns,
+            clear_deleted_leagues,
+            wake_rested_ladders,
+            dispatch,
+            _call_silent_workers,
+        )
+    run_isolated(tend_machine, _refit_stale_ladders)
 
 
 @app.task(name="arena.tend_machine")
 def tend_machine() -> None:
     """Says that this worker is alive, clears up after it, and tests the languages that it has yet to."""
     host = this_host()
-    remove_abandoned_workspaces()
-    upkeep.forget_erased_programs()
+    run_isolated(remove_abandoned_workspaces, upkeep.forget_erased_programs)
     test_languages(host)
+
+
+def _requeue_expired_jobs() -> None:
+    for jobs in life_cycle.all_jobs_with_work():
+        with isolated(f"requeueing {jobs.model.__name__}"):
+            life_cycle.requeue_expired(jobs)
+
+
+def _call_silent_workers() -> None:
+    for host in live_hosts():
+        if not host.stopped and abs(timezone.now() - host.seen_at) > HEARTBEAT:
+            broker.send(tend_machine.name, host_name=host.name)
+
+
+def _refit_stale_ladders() -> None:
+    for league_id in stale_ladders().values_list("league", flat=True):
+        with isolated(f"refitting league {league_id}"):
+            refit(league_id)

@@ -13,6 +13,7 @@ from arena.accounts.models import Attempts
 from arena.bots.models import StoredProgram
 from arena.editor.runs import forget_old_runs
 from arena.jobs.models import Host
+from arena.jobs.steps import run_isolated
 from arena.matches.models import Match, Participant
 from arena.play.services import clear_old_games
 from arena.privacy.deletion import erase_deleted_sources
@@ -34,17 +35,37 @@ def clear_away() -> None:
     """Removes what has expired, unless some worker has done so lately."""
     if cache.get("upkeep") or not cache.add("upkeep", True, _SECONDS_BETWEEN):
         return
-    pruned = prune_ladder_records(settings.KEEP_DAYS) if settings.KEEP_DAYS else 0
-    erase_deleted_sources()
+    run_isolated(
+        _prune_old_records,
+        erase_deleted_sources,
+        _forget_old_exports,
+        _remove_files,
+        _delete_expired_rows,
+        forget_old_forms,
+        clear_old_games,
+        forget_old_runs,
+    )
+
+
+def _prune_old_records() -> None:
+    if settings.KEEP_DAYS:
+        logger.info(
+            "Old records are pruned", extra={"pruned_matches": prune_ladder_records(settings.KEEP_DAYS)}
+        )
+
+
+def _forget_old_exports() -> None:
     forget_exports(Export.objects.filter(ended_at__lt=timezone.now() - Export.KEPT))
-    removed = remove_discarded_files(_MOST_AT_ONCE)
+
+
+def _remove_files() -> None:
+    logger.info("Discarded files are removed", extra={"removed_files": remove_discarded_files(_MOST_AT_ONCE)})
+
+
+def _delete_expired_rows() -> None:
     Attempts.objects.filter(until__lt=timezone.now()).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
-    forget_old_forms()
-    clear_old_games()
-    forget_old_runs()
     Host.objects.filter(seen_at__lt=timezone.now() - _FORGOTTEN_HOST).delete()
-    logger.info("Upkeep is done", extra={"pruned_matches": pruned, "removed_files": removed})
 
 
 def forget_erased_programs() -> None:

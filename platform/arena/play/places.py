@@ -4,10 +4,11 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
 from arena.jobs.broker import dispatch_soon
+from arena.jobs.hosts import answering_hosts
 from arena.jobs.models import Job
 from arena.leagues.models import League
 from arena.play.models import DealerJob, HumanGame
@@ -15,6 +16,9 @@ from arena.play.models import DealerJob, HumanGame
 IDLE = timedelta(minutes=3)
 VISITORS_SHARE = 0.75
 """A visitor can become another by clearing cookies, so some places are kept for accounts."""
+_DEALERS_OWN_FILES = 256
+_FILES_PER_TABLE = 3 * 8
+"""A running bot takes up to six, and more while it starts."""
 
 
 def keep_awake(human_game: HumanGame) -> bool:
@@ -49,9 +53,18 @@ def has_room(*, for_visitor: bool) -> bool:
     """In a transaction. Others who ask wait for its end, so two can't take the last place."""
     League.objects.select_for_update(no_key=True).first()
     awake = HumanGame.objects.filter(awake_until__gt=timezone.now())
-    if for_visitor and awake.filter(user=None).count() >= settings.MOST_TABLES * VISITORS_SHARE:
+    places = _number_of_places()
+    if for_visitor and awake.filter(user=None).count() >= places * VISITORS_SHARE:
         return False
-    return bool(awake.count() < settings.MOST_TABLES)
+    return awake.count() < places
+
+
+def _number_of_places() -> int:
+    """One dealer may come to run every table, so they must all fit in any worker's limit of open files."""
+    open_files = answering_hosts().aggregate(least=Min("open_files"))["least"]
+    if open_files is None:
+        return int(settings.MOST_TABLES)
+    return int(min(settings.MOST_TABLES, max((open_files - _DEALERS_OWN_FILES) // _FILES_PER_TABLE, 1)))
 
 
 def _extend(human_game: HumanGame) -> None:

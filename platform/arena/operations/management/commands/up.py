@@ -24,7 +24,7 @@ from arena.operations.command import (
 )
 from arena.operations.preflight import require_broker, require_known_languages
 from arena.operations.setup import set_up_site
-from arena.operations.supervisor import Part, Supervisor
+from arena.operations.supervisor import Part, Supervisor, WorkerPart
 from bots_sandbox.linux.workspace import LinuxWorkspace, remove_abandoned_workspaces
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -81,7 +81,7 @@ class Command(ArenaCommand):
         gc.freeze()  # or the collector would touch, and so copy, every page that the parts share
         supervisor.parts += [
             Part("web", "--socket", str(listener.fileno())),
-            Part("worker", "--workers", str(slots)),
+            WorkerPart(slots),
             Part("scheduler"),
         ]
         while not supervisor.stopping and not _answers(_EVERY_ADDRESS.get(address, address), port):

@@ -2,7 +2,7 @@ import contextlib
 import os
 import sys
 import warnings
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,8 @@ from django.conf import settings
 
 from arena.celery import app
 from arena.operations.command import ArenaCommand, add_workers_argument
+from arena.operations.heartbeat import Beat
+from arena.operations.supervisor import WorkerPart
 
 
 class Command(ArenaCommand):
@@ -18,8 +20,12 @@ class Command(ArenaCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_workers_argument(parser)
+        parser.add_argument("--watched", action="store_true", help=SUPPRESS)  # this is the forked worker
 
-    def handle(self, *args: Any, workers: int, **options: Any) -> None:
+    def handle(self, *args: Any, workers: int, watched: bool, **options: Any) -> None:
+        if not watched:
+            sys.exit(WorkerPart(workers).run_alone())
+        app.steps["consumer"].add(Beat)
         settings.SLOTS = workers
         _give_way_to_pages()
         warnings.simplefilter("ignore", SecurityWarning)  # about root: tasks carry only ids, and bots drop it
