@@ -1,10 +1,14 @@
 """Reads text however an editor saved it."""
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+from collections.abc import Sequence
+
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+SERBIAN = (*UNICODE, "cp1250", "cp1251")
+"""The encodings of programs and their settings, which have too few words to tell any other by."""
 
 
-def decode_text(content: bytes, legacy: str = "cp1250") -> str:
-    """Decodes Unicode, Windows-1251 or the `legacy` code page, and gives the text plain line ends.
+def decode_text(content: bytes, encodings: Sequence[str] | None = None) -> str:
+    """Decodes text in one of these encodings, or in any usual one, and gives it plain line ends.
 
     Raises UnicodeError if the content is binary.
     """
@@ -12,11 +16,18 @@ def decode_text(content: bytes, legacy: str = "cp1250") -> str:
 
     found = chardet.detect(
         content,
-        include_encodings=[*_UNICODE, legacy, "cp1251"],
-        no_match_encoding=legacy,
+        encoding_era=chardet.EncodingEra.ALL if encodings else chardet.EncodingEra.MODERN_WEB,
+        include_encodings=encodings,
+        no_match_encoding=None,
         max_bytes=len(content) + 1,
     )
-    if found["encoding"] is None or "\0" in (text := content.decode(found["encoding"])):
+    if found["encoding"] is None:
         raise UnicodeError("binary data")
-    # A mark may be doubled, and old Windows tools end a file with Ctrl-Z.
+    return plain_text(content.decode(found["encoding"]))
+
+
+def plain_text(text: str) -> str:
+    """Drops byte-order marks and DOS's closing Ctrl-Z, and makes line ends plain. Raises UnicodeError."""
+    if "\0" in text:
+        raise UnicodeError("binary data")
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from bots_sandbox.limits import KIB
-from bots_sandbox.text import decode_text
+from bots_sandbox.text import SERBIAN, decode_text
 
 _LARGEST = 256 * KIB
 _ODD_CONTENT = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
@@ -31,7 +31,7 @@ def declared_entries(files: Mapping[str, bytes]) -> list[Declared]:
         path = next((path for path in by_depth if posixpath.basename(path) == name), None)
         if path and len(files[path]) <= _LARGEST:
             with contextlib.suppress(*_ODD_CONTENT):  # a bot can do without a sound build file
-                if found := list(read(decode_text(files[path]), posixpath.dirname(path), files)):
+                if found := list(read(decode_text(files[path], SERBIAN), posixpath.dirname(path), files)):
                     return list(dict.fromkeys(found))
     return []
 

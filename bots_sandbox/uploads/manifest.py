@@ -12,7 +12,7 @@ from bots_sandbox.errors import BadUpload
 from bots_sandbox.languages import LANGUAGES, Language
 from bots_sandbox.limits import KIB
 from bots_sandbox.messages import message
-from bots_sandbox.text import decode_text
+from bots_sandbox.text import SERBIAN, decode_text
 
 NAMES = ("bot.toml", "bot.toml.txt")  # Notepad adds the second suffix
 _LARGEST = 16 * KIB
@@ -63,7 +63,7 @@ def _settings(content: bytes) -> dict[str, Any]:
         raise BadUpload(message("manifest_too_large", most=_LARGEST // KIB, example=_EXAMPLE))
     try:
         # In "src\bot.py", nobody means a backspace.
-        text = re.sub(r"\\(?!u[0-9A-Fa-f]{4})", "/", decode_text(content).translate(_TYPOGRAPHY))
+        text = re.sub(r"\\(?!u[0-9A-Fa-f]{4})", "/", decode_text(content, SERBIAN).translate(_TYPOGRAPHY))
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadUpload(message("manifest_unreadable", cause=str(error), example=_EXAMPLE)) from None

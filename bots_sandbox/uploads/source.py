@@ -6,7 +6,7 @@ import re
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.languages import LANGUAGES
 from bots_sandbox.messages import message
-from bots_sandbox.text import decode_text
+from bots_sandbox.text import SERBIAN, UNICODE, decode_text
 
 _SUFFIXES = tuple(suffix for each in LANGUAGES.values() for suffix in (*each.suffixes, *each.header_suffixes))
 _CODING_LINE = re.compile(r"((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")  # PEP 263
@@ -23,7 +23,8 @@ def normalise_source(name: str, content: bytes, *, is_python: bool = False) -> b
     """Converts source to UTF-8 with plain line ends, and corrects Python's coding line to say so."""
     is_python = is_python or name.lower().endswith(".py")
     try:
-        text = decode_text(content, (is_python and _declared_code_page(content)) or "cp1250")
+        code_page = is_python and _declared_code_page(content)
+        text = decode_text(content, (*UNICODE, code_page) if code_page else SERBIAN)
         if is_python and (declared := _CODING_LINE.match(text[:_CODING_REACH])):
             text = f"{declared[1]}utf-8{text[declared.end() :]}"
         return text.encode()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bots_sandbox.limits import KIB, MIB
-from bots_sandbox.text import decode_text
+from bots_sandbox.text import SERBIAN, decode_text
 from tablic.messages import CodedError, message
 
 
@@ -25,7 +25,7 @@ def as_text(content: bytes, most_bytes: int) -> str:
         limit = f"{most_bytes // MIB} MiB" if most_bytes >= MIB else f"{most_bytes // KIB} KiB"
         raise BadFile(message("file_too_large", most=limit))
     try:
-        text = decode_text(content)
+        text = decode_text(content, SERBIAN)
     except UnicodeError:
         raise BadFile(message("file_not_text")) from None
     if not text.strip():

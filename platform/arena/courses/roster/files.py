@@ -2,136 +2,124 @@
 
 import csv
 import io
-import re
-import unicodedata
-import zipfile
-from collections.abc import Iterable, Iterator
-from datetime import date, time
-from itertools import islice
-from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from arena.courses.roster.headings import fields_named
+from arena.courses.roster.rows import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    MAX_ROWS_ABOVE,
+    MAX_STUDENTS,
+    Row,
+    tidy_cell,
+    too_many,
+)
+from arena.courses.roster.workbooks import read_sheets
 from arena.web.refusal import Refusal
 from bots_sandbox.limits import MIB
-from bots_sandbox.text import decode_text
+from bots_sandbox.text import decode_text, plain_text
 
-MOST_STUDENTS = 5000
-MOST_ROWS_ABOVE = 30
-"""A title and the like may take so many rows before the headings."""
-DATE_MARK = "\N{CALENDAR} "
-"""Starts the text of a cell that the spreadsheet holds as a date."""
-_MOST_BYTES, _MOST_UNPACKED = 5 * MIB, 40 * MIB
-_MOST_COLUMNS, _MOST_LINES = 60, 100_000
+__all__ = ["ENCODINGS", "MOST_STUDENTS", "Row", "is_workbook", "read_rows", "too_many"]
+
+MOST_STUDENTS = MAX_STUDENTS
+
+ENCODINGS = [
+    ("utf-8", gettext_lazy("Unicode (UTF-8)")),
+    ("utf-16", gettext_lazy("Unicode (UTF-16)")),
+    ("cp1250", gettext_lazy("Central European (Windows-1250)")),
+    ("cp1251", gettext_lazy("Cyrillic (Windows-1251)")),
+    ("cp1252", gettext_lazy("Western European (Windows-1252)")),
+    ("cp1253", gettext_lazy("Greek (Windows-1253)")),
+    ("cp1254", gettext_lazy("Turkish (Windows-1254)")),
+    ("cp1257", gettext_lazy("Baltic (Windows-1257)")),
+    ("iso8859-2", gettext_lazy("Central European (ISO 8859-2)")),
+    ("cp852", gettext_lazy("Central European (DOS)")),
+    ("cp850", gettext_lazy("Western European (DOS)")),
+    ("mac-latin2", gettext_lazy("Central European (Mac)")),
+    ("mac-roman", gettext_lazy("Western European (Mac)")),
+]
+"""What a lecturer can pick when a few names are too little to tell a code page by."""
+MAX_BYTES, MAX_LINES = 5 * MIB, 100_000
 _SEPARATORS = ",;\t|"
 _LAST_LINE = "end"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-class Row(NamedTuple):
-    number: str
-    """As a spreadsheet shows it. In a workbook of several sheets it has the sheet's name too."""
-    cells: list[str]
-
-
-def read_rows(content: bytes) -> list[Row]:
-    """Gives the rows that are not empty. Raises Refusal."""
-    if len(content) > _MOST_BYTES:
-        raise Refusal(_("A class list can be %(most)s MiB at most.") % {"most": _MOST_BYTES // MIB}, "file")
+def read_rows(content: bytes, encoding: str = "") -> list[Row]:
+    """Gives the rows that are not empty. A CSV file's encoding is detected unless given. Raises Refusal."""
+    if len(content) > MAX_BYTES:
+        raise Refusal(_("A class list can be %(most)s MiB at most.") % {"most": MAX_BYTES // MIB}, "file")
     if content.startswith(_OLD_EXCEL):
         raise Refusal(_("This is an old or password-protected Excel file. Save it as xlsx or CSV."), "file")
-    rows = _workbook_rows(content) if content.startswith(b"PK\x03\x04") else _text_rows(content)
-    if not rows:
-        raise Refusal(_("The file is empty."), "file")
+    rows = _workbook_rows(content) if is_workbook(content) else _text_rows(_decoded(content, encoding))
+    if all(row.is_hidden for row in rows):
+        problem = _("The file is empty, or shows nothing in its first %(count)s columns.")
+        raise Refusal(problem % {"count": MAX_COLUMNS}, "file")
     return rows
 
 
-def too_many() -> Refusal:
-    return Refusal(_("A class list can have %(most)s students at most.") % {"most": MOST_STUDENTS}, "file")
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
 
 
-def _text_rows(content: bytes) -> list[Row]:
+def _decoded(content: bytes, encoding: str) -> str:
+    labels = dict(ENCODINGS)
+    if encoding and encoding not in labels:
+        raise Refusal(
+            _("Choose one of these encodings: %(names)s.") % {"names": ", ".join(labels)}, "encoding"
+        )
     try:
-        text = decode_text(content)
+        return plain_text(content.decode(encoding)) if encoding else decode_text(content)
     except UnicodeError:
-        raise Refusal(_("This is neither a CSV file nor an xlsx workbook."), "file") from None
+        if not encoding:
+            raise Refusal(_("This is neither a CSV file nor an xlsx workbook."), "file") from None
+        problem = _("The file is not in the encoding “%(name)s”. Choose another.")
+        raise Refusal(problem % {"name": labels[encoding]}, "encoding") from None
+
+
+def _text_rows(text: str) -> list[Row]:
     separator = max(_SEPARATORS, key=lambda each: _fit(text[:20_000], each))
+    # A spreadsheet may write a million empty rows below the last student.
+    end = text.find("\n", len(text.rstrip(f"{separator} \n")))
+    text = text[:end] if end >= 0 else text
+    if text.count("\n") > MAX_LINES:
+        raise Refusal(_("A class list can have %(most)s lines at most.") % {"most": MAX_LINES}, "file")
     # A quotation mark that is never closed takes in the rest of the file, and so this last line.
     reader = csv.reader(io.StringIO(f"{text}\n{_LAST_LINE}"), delimiter=separator, skipinitialspace=True)
-    unclosed = _("Row %(row)s: a quotation mark is never closed.")
+    unclosed, rows, filled = _("Row %(row)s: a quotation mark is never closed."), [], 0
     try:
-        *rows, last = _kept((str(number), cells) for number, cells in enumerate(reader, 1))
+        for number, cells in enumerate(reader, 1):
+            if "".join(cells[:MAX_COLUMNS]).strip():
+                if (filled := filled + 1) > MAX_ROWS:
+                    raise too_many()
+                rows.append(Row(str(number), [tidy_cell(cell) for cell in cells[:MAX_COLUMNS]]))
     except csv.Error:
         raise Refusal(unclosed % {"row": reader.line_num}, "file") from None
-    if last.cells != [_LAST_LINE]:
-        raise Refusal(unclosed % {"row": last.number}, "file")
-    return rows
+    if not rows or rows[-1].cells != [_LAST_LINE]:
+        raise Refusal(unclosed % {"row": number}, "file")
+    return [row for row in rows[:-1] if any(row.cells)]
 
 
 def _fit(start: str, separator: str) -> tuple[int, int]:
     """Rates a separator by the headings that it uncovers, and then by the rows that it splits."""
     rows = list(csv.reader(io.StringIO(start), delimiter=separator, skipinitialspace=True))
-    headings = max((len(fields_named(row)) for row in rows[: 2 * MOST_ROWS_ABOVE]), default=0)
+    headings = max((len(fields_named(row)) for row in rows[: 2 * MAX_ROWS_ABOVE]), default=0)
     return headings, len([row for row in rows if len(row) > 1])
 
 
 def _workbook_rows(content: bytes) -> list[Row]:
-    import openpyxl  # it takes a fifth of a second to load, which other requests are spared
-
-    unreadable = Refusal(_("This is no xlsx workbook, or a damaged one. Save it as xlsx or CSV."), "file")
-    try:
-        if sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MOST_UNPACKED:
-            raise too_many()
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        sheets = {
-            each.title: _kept(_sheet_rows(each)) for each in book.worksheets if each.sheet_state == "visible"
-        }
-    except Refusal:
-        raise
-    except Exception:  # openpyxl passes on whatever its zip and XML readers raise
-        raise unreadable from None
+    sheets = read_sheets(content)
     with_headings = {
         title: rows
         for title, rows in sheets.items()
-        if any(len(fields_named(row.cells)) > 1 for row in rows[:MOST_ROWS_ABOVE])
+        if any(len(fields_named(row.cells)) > 1 for row in rows[:MAX_ROWS_ABOVE])
     }
     if len(with_headings) > 1:
         return [
-            Row(f"{title}!{row.number}", row.cells) for title, rows in with_headings.items() for row in rows
+            row._replace(number=f"{title}!{row.number}")
+            for title, rows in with_headings.items()
+            for row in rows
         ]
     return next(filter(None, (with_headings or sheets).values()), [])
-
-
-def _sheet_rows(sheet: Any) -> Iterator[tuple[str, list[str]]]:
-    sheet.reset_dimensions()  # some programs write them wrongly
-    for number, cells in enumerate(islice(sheet.iter_rows(), _MOST_LINES), 1):
-        yield str(number), [_shown(cell) for cell in cells[:_MOST_COLUMNS]]
-
-
-def _shown(cell: Any) -> str:
-    """Writes a cell as its spreadsheet shows it, so that an id formatted as 0007 keeps its zeros."""
-    value = cell.value
-    if isinstance(value, date | time):
-        return f"{DATE_MARK}{value}"
-    if isinstance(value, int | float) and value == int(value):
-        width = len(cell.number_format) if re.fullmatch("0+", cell.number_format or "") else 0
-        return str(int(value)).zfill(width)
-    return "" if value is None else str(value)
-
-
-def _kept(rows: Iterable[tuple[str, list[str]]]) -> list[Row]:
-    kept = []
-    for number, cells in rows:
-        if any(tidied := [_tidy(cell) for cell in cells[:_MOST_COLUMNS]]):
-            kept.append(Row(number, tidied))
-        if len(kept) > MOST_STUDENTS + 10 * MOST_ROWS_ABOVE:
-            raise too_many()
-    return kept
-
-
-def _tidy(cell: str) -> str:
-    """Drops stray spaces and invisible marks, and the wrapping that keeps a number text in Excel."""
-    text = re.sub(r'^="(.*)"$|^\'(?=\d)', r"\1", cell.strip())
-    lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).split("\n"))
-    return "\n".join("".join(filter(str.isprintable, line)) for line in lines)

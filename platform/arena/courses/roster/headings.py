@@ -1,5 +1,6 @@
 """What a class list's headings mean, in English and in both Serbian scripts."""
 
+import functools
 import re
 from collections.abc import Sequence
 
@@ -49,6 +50,7 @@ _HEADINGS = {
 }
 
 
+@functools.lru_cache(1024)  # of 100 letters at most
 def _plain(heading: str) -> str:
     return re.sub(r"[\W_]", "", searchable(heading))
 
@@ -63,7 +65,7 @@ _MEANINGS = {
 
 def fields_named(cells: Sequence[str]) -> dict[str, list[int]]:
     """Gives the columns that each field's heading stands over. Two for one field are an ambiguity."""
-    plain = [_plain(cell[:100]) for cell in cells]
+    plain = [_plain(cell[:100]) if any(map(str.isalpha, cell[:100])) else "" for cell in cells]
     found: dict[str, dict[int, list[int]]] = {}
     for column, heading in enumerate(plain):
         if heading in _MEANINGS:

@@ -9,8 +9,9 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
 from arena.courses.models import Student
-from arena.courses.roster.files import DATE_MARK, MOST_ROWS_ABOVE, MOST_STUDENTS, Row, too_many
 from arena.courses.roster.headings import FIELDS, fields_named
+from arena.courses.roster.mangled import what_spoilt
+from arena.courses.roster.rows import MAX_ROWS_ABOVE, MAX_STUDENTS, Row, too_many
 from arena.web.refusal import Refusal
 from arena.web.text import searchable
 
@@ -18,7 +19,8 @@ _NAMES = ("full_name", "family_first", "given_name", "family_name")
 _NOT_A_STUDENT = re.compile(
     r"(points possible|student, test|test student|(grand )?total|ukupno|svega)\b", re.I
 )
-_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.I)
+_TEST_STUDENTS_LOGIN = re.compile(r"[0-9a-f]{40}")
+_NAME_SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|phd)\.?", re.I)
 
 
 class Layout(NamedTuple):
@@ -38,12 +40,12 @@ class Listed(NamedTuple):
 class ClassList(NamedTuple):
     students: list[Listed]
     skipped: list[Row]
-    """Totals, titles and the like, below the headings."""
+    """Hidden rows, totals, titles and the like, below the headings."""
 
 
 def find_layout(rows: Sequence[Row]) -> Layout:
     """Takes the first of the top rows with the most known headings."""
-    named = [fields_named(row.cells) for row in rows[:MOST_ROWS_ABOVE]]
+    named = [{} if row.is_hidden else fields_named(row.cells) for row in rows[:MAX_ROWS_ABOVE]]
     at = max(range(len(named)), key=lambda index: len(named[index]))
     if not named[at]:
         doubt = _("Row %(row)s: no headings were found. Add some, such as Student id, Name and E-mail.")
@@ -68,21 +70,25 @@ def read_students(rows: Sequence[Row], layout: Layout) -> ClassList:
     read = ClassList([], [])
     for row in rows[layout.start :]:
         cells = {field: _cell(row, column) for field, column in layout.columns.items()}
-        if _is_no_student(row, cells, headings):
+        own = {field: "" if layout.columns[field] in row.merged else text for field, text in cells.items()}
+        if row.is_hidden or _is_no_student(row, own, headings) or _is_canvas_test_student(cells):
             read.skipped.append(row)
             continue
-        if headings and any(row.cells[len(headings) :]):
+        if headings and not row.is_typed and any(row.cells[len(headings) :]):
             raise _at(
                 row,
                 _("It has more cells than there are headings. Put quotes around a cell with a separator."),
             )
         if swallowed := next((each for each in cells.values() if each.count("\n") > 1), ""):
             raise _too_long(row, swallowed)
+        for field, text in cells.items():
+            if problem := what_spoilt(text, may_be_a_date=field == "student_id" and not row.is_typed):
+                raise _at(row, problem)
         read.students.append(Listed(row.number, _checked(row, _student_fields(cells))))
+        if len(read.students) > MAX_STUDENTS:
+            raise too_many()
     if not read.students:
         raise _at(rows[-1], _("There are no students below the headings."))
-    if len(read.students) > MOST_STUDENTS:
-        raise too_many()
     _require_distinct(read.students)
     return read
 
@@ -121,6 +127,15 @@ def _is_no_student(row: Row, cells: dict[str, str], headings: list[str] | None) 
     return is_alone and not any(cells.get(name) for name in _NAMES) and not is_a_key
 
 
+def _is_canvas_test_student(cells: dict[str, str]) -> bool:
+    """Canvas lists a made-up student for its teachers' previews. It has no id, and a hash for a login."""
+    if cells.get("student_id") or cells.get("email"):
+        return False
+    words = " ".join(cells.get(name, "") for name in _NAMES).lower().replace(",", " ").split()
+    is_hash = "canvas_id" in cells and _TEST_STUDENTS_LOGIN.fullmatch(cells.get("login", ""))
+    return sorted(words) == ["student", "test"] or bool(is_hash)
+
+
 def _student_fields(cells: dict[str, str]) -> dict[str, str]:
     fields = {name: value for name, value in cells.items() if name not in ("full_name", "family_first")}
     for column in ("full_name", "family_first"):
@@ -128,35 +143,32 @@ def _student_fields(cells: dict[str, str]) -> dict[str, str]:
             fields["given_name"], fields["family_name"] = _split(
                 cells[column], family_first=column == "family_first"
             )
+    for name in fields.keys() & {"student_id", "canvas_id", "group"}:
+        fields[name] = re.sub(r"^(\d+)\.0$", r"\1", fields[name])  # as pandas writes a column with gaps
     if "email" not in fields and "@" in fields.get("login", ""):
         fields["email"] = fields["login"]
     return fields
 
 
 def _split(name: str, *, family_first: bool) -> tuple[str, str]:
-    """Gives the given name and the family name."""
-    if "," in name:
-        family, _comma, given = name.partition(",")
-    elif family_first:
-        family, _space, given = name.rpartition(" ")
-    else:
-        given, _space, family = name.partition(" ")
-    return given.strip(), family.strip()
+    """Gives the given name and the family name. A name that could be split in several ways stays whole."""
+    parts, words = [part.strip() for part in name.split(",")], name.split()
+    if len(parts) == 2 and not _NAME_SUFFIX.fullmatch(parts[1]):
+        return parts[1], parts[0]
+    if len(parts) == 1 and len(words) == 2:
+        return (words[1], words[0]) if family_first else (words[0], words[1])
+    return ("", name) if family_first else (name, "")
 
 
 def _checked(row: Row, fields: dict[str, str]) -> dict[str, str]:
     for name, value in fields.items():
-        words = {"text": value.removeprefix(DATE_MARK)[:60]}
-        if value.startswith(DATE_MARK) or _ROUNDED_NUMBER.fullmatch(value):
-            problem = _("The spreadsheet has turned a cell into “%(text)s”. Type it again, as text.")
-            raise _at(row, problem % words)
         if len(value) > getattr(Student._meta.get_field(name), "max_length", 0):
             raise _too_long(row, value)
         if name == "email" and value:
             try:
                 validate_email(value)
             except ValidationError:
-                raise _at(row, _("“%(text)s” is no e-mail address.") % words) from None
+                raise _at(row, _("“%(text)s” is no e-mail address.") % {"text": value[:60]}) from None
     return {name: value.replace("\n", " ") for name, value in fields.items()}
 
 

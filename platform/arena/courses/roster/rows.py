@@ -1,0 +1,51 @@
+"""A class list's rows of text, whatever kind of file they came from."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from arena.web.refusal import Refusal
+
+MAX_STUDENTS = 5000
+MAX_ROWS_ABOVE = 30
+"""A title and the like may take so many rows before the headings."""
+MAX_ROWS = MAX_STUDENTS + 10 * MAX_ROWS_ABOVE
+MAX_COLUMNS = 60
+MAX_CELL_LENGTH = 300
+"""More than any field holds, so a cell that is cut here is still refused."""
+
+DATE_MARK = "\N{CALENDAR} "
+"""Starts the text of a cell that the spreadsheet holds as a date."""
+FORMULA_MARK = "\N{ABACUS} "
+"""Starts a formula whose value the workbook doesn't hold."""
+FORMAT_MARK = "\N{INPUT SYMBOL FOR NUMBERS} "
+"""Starts a number that its format, or its length, doesn't let us write as it was typed."""
+
+_KEPT_AS_TEXT = re.compile(r'^="(.*)"$|^\'(?=\d)')
+
+
+class Row(NamedTuple):
+    number: str
+    """As a spreadsheet shows it. In a workbook of several sheets it has the sheet's name too."""
+    cells: list[str]
+    is_typed: bool = False
+    """Its file tells text from dates, as a workbook does."""
+    is_hidden: bool = False
+    merged: frozenset[int] = frozenset()
+    """The columns whose cell is one with the cell above."""
+
+
+def too_many() -> Refusal:
+    return Refusal(_("A class list can have %(most)s students at most.") % {"most": MAX_STUDENTS}, "file")
+
+
+def tidy_cell(cell: str) -> str:
+    """Drops stray spaces and invisible marks, and the wrapping that keeps a number text in Excel."""
+    text = cell.strip()[:MAX_CELL_LENGTH]
+    if not text or (text.isascii() and text.isalnum()):
+        return text
+    text = unicodedata.normalize("NFC", _KEPT_AS_TEXT.sub(r"\1", text))
+    lines = (" ".join(line.split()) for line in text.split("\n"))
+    return "\n".join(line if line.isprintable() else "".join(filter(str.isprintable, line)) for line in lines)
