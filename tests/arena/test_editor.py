@@ -218,3 +218,70 @@ def test_text_that_is_not_coloured_in_time_is_still_shown_whole(monkeypatch):
     monkeypatch.setattr(time, "thread_time", lambda: next(clock) / 10)
     lines = Highlighter().lines("bot.py", "if a:\r\n" * 9 + "if <b>:")
     assert (len(lines), "keyword" in lines[0], lines[-1]) == (10, True, "if &lt;b&gt;:")
+
+
+TESTS = {"test.py": "assert 1", "tests/check.py": "assert 2"}
+
+
+def messages_on(person, answer):
+    return " ".join(map(str, person.browser.get(answer.json()["url"]).context["messages"]))
+
+
+@pytest.mark.parametrize("folder", ["", "src/"])
+def test_files_that_a_version_leaves_out_stay_in_the_draft(ana, folder):
+    files = {folder + path: text for path, text in ({"bot.py": FIRST_OPTION} | TESTS).items()}
+    sent = code() | {"files": files, "entry": f"{folder}bot.py"}
+    send(ana, "save", sent, revision=0, writer="a")
+    answer = send(ana, "submit", sent, name="mine", writer="a")
+    assert messages_on(ana, answer).endswith(f"stay in your draft: {folder}test.py, {folder}tests/check.py")
+    desk = f"{answer.json()['url']}editor/"
+    assert opened(ana, desk)["code"] == sent | {"base": 1}
+    assert opened(ana)["code"] == starter_code("python")
+    files[f"{folder}test.py"] = "assert 3"  # which no save brings to the site
+    send(
+        ana,
+        "save",
+        sent | {"files": {"bot.py": ""}},
+        desk,
+        revision=opened(ana, desk)["revision"],
+        writer="b",
+    )
+    send(ana, "submit", sent, desk, writer="b")
+    assert opened(ana, desk)["code"]["files"] == files
+
+
+def test_submitting_an_earlier_version_says_that_it_plays_and_keeps_its_note(ana, worker):
+    desk = send(ana, "submit", code(), name="mine", note="The first").json()["url"] + "editor/"
+    bot = worker.ready(ana, f"{FIRST_OPTION}# the second")
+    said = messages_on(ana, send(ana, "submit", opened(ana, f"{desk}?from=1")["code"], desk, note="Again"))
+    assert "no version was added. Version 1 is the one that plays from now on." in said
+    assert said.endswith("this one was not saved: Again")
+    bot.refresh_from_db()
+    assert (bot.active_version.number, bot.active_version.note) == (1, "The first")
+
+
+def test_two_versions_that_differ_only_in_their_entry_say_so(ana):
+    sent = code(other=f"{FIRST_OPTION}# another")
+    address = send(ana, "submit", sent, name="mine").json()["url"]
+    send(ana, "submit", sent | {"entry": "other.py"}, f"{address}editor/")
+    page = ana.browser.get(f"{address}changes/").text
+    assert "Version 1 starts from <code>bot.py</code>, and version 2 from <code>other.py</code>" in page
+    assert "the same files" not in page
+
+
+@pytest.mark.parametrize(
+    ("body", "fault", "lines"),
+    [("while True: pass", "timeout", []), ("return None", "crash", []), ("return 1 / 0", "crash", [3])],
+)
+def test_a_fault_on_the_first_move_is_no_failure_to_start_and_the_call_of_run_is_not_marked(
+    run, body, fault, lines
+):
+    League.objects.update(bank_ms=100)
+    outcome = run(code(f"from tablic import run\ndef play(view):\n    {body}\nrun(play)\n"), seed="0" * 16)
+    assert (outcome["hasStarted"], outcome["frames"][-1]["fault"]) == (True, fault)
+    assert [mark["line"] for mark in outcome["marks"]] == lines
+
+
+def test_a_bot_that_fails_before_its_first_request_could_not_start(run):
+    outcome = run(code("import nothing"))
+    assert (outcome["hasStarted"], outcome["marks"][0]["line"]) == (False, 1)

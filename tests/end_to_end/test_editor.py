@@ -52,6 +52,10 @@ def test_a_newcomer_writes_mends_and_submits_a_bot_without_touching_a_file(quiet
     expect(page.locator(".prints [aria-current]")).to_contain_text("Zdravo 5")
     expect(page.locator(".board .near .card")).to_have_count(4)
     expect(page.locator(".ace_error")).to_have_count(0)
+    page.set_viewport_size({"width": 1366, "height": 650})
+    page.locator(".playing").evaluate("pane => pane.scrollTo(0, 0)")
+    for part in (".felt", ".prints"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
 
     page.get_by_role("button", name="Submit…").click()
     page.get_by_label("Name", exact=True).fill("Prvenac")

@@ -54,10 +54,14 @@ queue_friendly(ana, [Bot.objects.get(pk=bot.pk), random])
 Match.objects.update(seed="watch", deals=1, target=1)
 terms = dict(league=bot.league, rules_json=bot.league.rules_json, target=1, seed="sit4")
 HumanGame.objects.create(user=ana, first_bot=version, seat=0, awaits="person", **terms)
-for key in ("tabs", "asked", "tally"):
+for key in ("tabs", "asked", "tally", "sideways"):
     seated = dict(first_bot=random.active_version, seat=0, awaits="person")
     HumanGame.objects.create(key=key, visitor_secret="guest", **seated, **terms)
-goals = dict(asked=lambda game: game.round.pending, tally=lambda game: len(game.rounds) > 1)
+greedy = Bot.objects.get(league=random.league, name="greedy").active_version
+partners = dict(second_bot=random.active_version, third_bot=greedy, teams=True)
+HumanGame.objects.create(key="pairs", visitor_secret="guest", **seated, **partners, **terms)
+is_tallied = lambda game: len(game.rounds) > 1
+goals = dict(asked=lambda game: game.round.pending, tally=is_tallied, pairs=is_tallied)
 for key, is_reached in goals.items():
     table = HumanGame.objects.get(key=key)
     table.target = 21
@@ -394,3 +398,50 @@ def test_a_game_against_a_bot_with_state_is_played_to_its_end_across_a_restart(s
     play(page)
     expect(page.locator(".caption")).to_contain_text("Winner")
     expect(page.locator("#seed code")).to_have_text("sit4")
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (375, 553), (740, 360)])
+def test_on_a_phone_a_replays_table_and_controls_are_in_view_together(site, page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    page.goto(f"{site.url}/matches/1/replay/#move=9")
+    for part in (".felt", ".controls"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_held_sideways_the_table_the_hand_and_the_buttons_stay_in_view_after_a_tap(tabs):
+    tab = tabs.new_page()
+    tab.set_viewport_size({"width": 667, "height": 320})
+    tab.goto("/play/sideways/")
+    tab.locator(".near button").first.click()
+    for part in (".laid", ".near", "#actions"):
+        expect(tab.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_at_a_tally_the_counter_has_the_final_count_and_a_pair_has_its_whole_names(tabs):
+    tab = tabs.new_page()
+    tab.set_viewport_size(PHONE)
+    tab.goto("/play/pairs/")
+    expect(tab.get_by_role("button", name="Next round")).to_be_visible()
+    tab.get_by_label("Count the cards for me").check()
+    totals = [int(each) for each in tab.locator(".sheet strong").all_inner_texts()]
+    expect(tab.locator("#counted p")).to_contain_text([f": {total} point" for total in totals])
+    expect(tab.locator("#counted td span")).to_have_count(0)
+    names = tab.locator(".sheet tbody th, .caption bdi")
+    assert not any(names.evaluate_all("all => all.map(each => each.scrollWidth > each.clientWidth)"))
+    tab.get_by_role("button", name="Next round").click()
+    expect(tab.locator("#counted td span").first).to_be_visible()
+
+
+def test_a_game_that_cannot_be_loaded_leaves_the_one_on_show(site, tabs):
+    tab = tabs.new_page()
+    tab.goto("/matches/1/replay/#move=9")
+    expect(tab.locator(".felt")).to_be_visible()
+    tabs.set_offline(True)
+    tab.locator("#choice-number").select_option("2")
+    expect(tab.get_by_text("That game could not be loaded")).to_be_in_viewport()
+    expect(tab.locator("#choice-number")).to_have_value("1")
+    expect(tab.locator(".felt")).to_be_visible()
+    tabs.set_offline(False)
+    tab.locator("#choice-number").select_option("2")
+    expect(tab).to_have_url(re.compile("game=2"))
+    expect(tab.get_by_text("That game could not be loaded")).to_have_count(0)

@@ -133,6 +133,8 @@ def _show_accounts(bot: str, accounts: Mapping[str, Account], games: int) -> Non
         ["", "its own", "opponents'", "lead"],
         [
             [_TITLES[each.name], f"{each.own:.2f}", f"{each.theirs:.2f}", f"{each.lead:+.2f}"]
+            if total.rounds
+            else [_TITLES[each.name], "-", "-", "-"]
             for each in lines
         ],
         text=[""],
@@ -145,7 +147,7 @@ def _show_accounts(bot: str, accounts: Mapping[str, Account], games: int) -> Non
         ["", "won", "lost", "in all", "cards", "most", "sweeps", "chall.", *STAGES],
         [
             [name, f"{each.own['wins']:,}", f"{each.theirs['wins']:,}"]
-            + [f"{each.line(part).lead:+.2f}" for part in names]
+            + [f"{each.line(part).lead:+.2f}" if each.rounds else "-" for part in names]
             for name, each in accounts.items()
         ],
         text=[""],

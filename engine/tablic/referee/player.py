@@ -121,10 +121,12 @@ class Player:
         before = process.cpu
         self._log_marks.append(process.output.log.total)
         idle_left = self._terms.idle_ms / 1000 - (process.idle - self._start_idle)
-        answer = self._ask(request, Allowance(free + self._bank, idle_left))
-        spent = process.cpu - before
-        if spent > self._slowest:
-            self._slowest = spent
+        try:
+            answer = self._ask(request, Allowance(free + self._bank, idle_left))
+        finally:
+            spent = process.cpu - before
+            if spent > self._slowest:
+                self._slowest = spent
         if spent > free:
             self._bank = max(0, self._bank - (spent - free))
         return answer

@@ -125,6 +125,9 @@ def _replay(pgettext: Callable[[str, str], str]) -> Words:
         "howToHash": pgettext("viewer", "To see that they belong together:"),
         "howToVerify": pgettext("viewer", "To check every deck, move and score against the seed:"),
         "download": pgettext("viewer", "Download the record"),
+        "otherUnloaded": pgettext(
+            "viewer", "That game could not be loaded. Check the connection, and choose it again."
+        ),
         "unloaded": pgettext("viewer", "This game could not be loaded. Reload the page to try again."),
     }
 

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from arena.accounts.models import SetupLink, Token, User
+from arena.accounts.models import DELETED_PREFIX, SetupLink, Token, User
 from arena.web.refusal import Refusal, TooMany
 
 MOST_TOKENS = 20
@@ -32,8 +32,13 @@ def add_user(name: str, *, organiser: bool = False) -> User:
 
 
 def lock_user(user: User) -> None:
-    """Until the transaction ends, so that requests in several processes can't share a quota's last place."""
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    """Locks an account until the transaction ends, so that two requests can't share a quota's last place.
+
+    Raises Refusal if it was deleted while this request waited.
+    """
+    locked = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if not locked.is_active and locked.username.startswith(DELETED_PREFIX):
+        raise Refusal(gettext("This account has been deleted."))
 
 
 @transaction.atomic

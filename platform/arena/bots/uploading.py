@@ -16,7 +16,7 @@ from django.utils.translation import ngettext
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.models import LONGEST_NAME, Bot, Check, StoredProgram, Upload, Version
-from arena.bots.standing import require_changeable, require_room
+from arena.bots.standing import lock_with_owners, require_changeable, require_room
 from arena.bots.store import is_damaged, store_program
 from arena.bots.trust import why_no_uploads
 from arena.bots.versions import add_version, choose_version, lock_bot
@@ -66,7 +66,7 @@ def upload(
     name = tidy_name(name, LONGEST_NAME)
     named = league.bots.filter(name=name)
     bot = bot or named.filter(owner=user).first() or named.filter(teammates=user).first()
-    require_changeable(league, bot)
+    require_changeable(league, bot, user)
     require_admitted(league, user)
     _check_quotas(user, league, bot)
     source, as_sent = _unpack_and_store(league, file_name, content, entry)
@@ -74,6 +74,16 @@ def upload(
     rebuild = bool(earlier and earlier.built and earlier.built != source and is_damaged(earlier.built))
     sha256 = hashlib.sha256(content).hexdigest()
     return _add(user, league, bot, name, source, sha256, as_sent, rebuild=rebuild)
+
+
+def describe_repeat(version: Version) -> str:
+    """Tells what came of an upload that was the same program as this earlier version."""
+    said = _("That is the same program as version %(number)s, so no version was added.")
+    if version.status == Version.Status.CHECKING:
+        effect = _("Version %(number)s plays once it has passed its check.")
+    else:
+        effect = _("Version %(number)s is the one that plays from now on.")
+    return f"{said} {effect}" % {"number": version.number}
 
 
 def _unpack_and_store(
@@ -134,11 +144,15 @@ def _add(
     *,
     rebuild: bool,
 ) -> tuple[Version, bool]:
+    owners = lock_with_owners(bot) if bot else [user]
     lock_user(user)
+    if user not in owners:
+        raise Refusal(_("You are no longer on this bot's team."))
     bot = bot or league.bots.filter(owner=user, name=name).first()
     _check_quotas(user, league, bot)  # again, now in turn
     bot = lock_bot(bot.pk) if bot else Bot.objects.create(league=league, owner=user, name=name)
-    require_changeable(League.objects.get(pk=league.pk), bot)  # it may have frozen while the file was read
+    # It may have frozen while the file was read.
+    require_changeable(League.objects.get(pk=league.pk), bot, user)
     Bot.objects.filter(pk=bot.pk).update(returning=bot.retired)
     join(league, user)
     version = bot.versions.filter(source=source).first()

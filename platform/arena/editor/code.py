@@ -46,6 +46,20 @@ def code_of(version: Version) -> Code:
     return code
 
 
+def paths_of(version: Version) -> set[str]:
+    with zipfile.ZipFile(io.BytesIO(packed_files(version.source))) as archive:
+        return set(archive.namelist())
+
+
+def left_out_of(version: Version, stored: set[str], code: Code) -> list[str]:
+    """Lists the code's files that its version lacks. Uploads drop outer folders and rename lone files."""
+    entry, stored_entry = entry_of(code) or "", version.source.entry
+    if len(code["files"]) == 1:
+        return []
+    outer = entry.removesuffix(stored_entry) if entry.endswith(f"/{stored_entry}") else ""
+    return sorted(set(code["files"]) - {entry} - {outer + path for path in stored})
+
+
 def _as_text(content: bytes) -> str | None:
     try:
         return None if b"\0" in content else content.decode()

@@ -1,5 +1,7 @@
 """Saving a draft, and making a version of it."""
 
+from typing import NamedTuple
+
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -7,7 +9,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.services import lock_user
 from arena.bots import uploading
 from arena.bots.models import LONGEST_NAME, Bot, Version
-from arena.editor.code import Code, as_upload, entry_of
+from arena.editor.code import Code, as_upload, entry_of, left_out_of, paths_of
 from arena.editor.desks import Desk
 from arena.editor.models import Draft
 from arena.editor.notes import set_note, tidy_note
@@ -42,8 +44,17 @@ def save_draft(desk: Desk, code: Code, revision: int, writer: str) -> Draft:
     return draft
 
 
-def submit(desk: Desk, code: Code, name: str, note: str) -> tuple[Version, bool]:
-    """Uploads the code. Returns its version, and whether that is new. Raises Refusal or DamagedFile."""
+class Submitted(NamedTuple):
+    version: Version
+    is_new: bool
+    unused_note: str
+    """The note that was sent, if the version had another already."""
+    left_out: list[str]
+    """The files that are no part of the program, such as its tests."""
+
+
+def submit(desk: Desk, code: Code, name: str, note: str, writer: str) -> Submitted:
+    """Uploads the code. The draft stays if the version lacks a file of it. Raises Refusal or DamagedFile."""
     name, note = desk.bot.name if desk.bot else tidy_name(name, LONGEST_NAME), tidy_note(note)
     if not desk.bot and Bot.objects.owned_by(desk.user).filter(league=desk.league, name=name).exists():
         raise Refusal(_("You already have a bot of this name here. Choose another name."), "name")
@@ -51,8 +62,21 @@ def submit(desk: Desk, code: Code, name: str, note: str) -> tuple[Version, bool]
     version, is_new = uploading.upload(
         desk.user, desk.league, name, "bot.zip", content, desk.bot, entry=entry_of(code)
     )
-    if note:
+    if note and not version.note:
         set_note(version, note)
-    if (draft := desk.drafts.first()) and draft.code == code:  # else it is another tab's work
-        desk.drafts.filter(revision=draft.revision).delete()
-    return version, is_new
+    unused_note = note if version.note and version.note != note else ""
+    stored = paths_of(version)
+    _end_draft(desk, code, writer, version, stored)
+    return Submitted(version, is_new, unused_note, left_out_of(version, stored, code))
+
+
+@transaction.atomic
+def _end_draft(desk: Desk, code: Code, writer: str, version: Version, stored: set[str]) -> None:
+    lock_user(desk.user)
+    draft = desk.drafts.first()
+    if draft and (draft.code == code or (writer and draft.writer == writer)):  # else it is another tab's work
+        draft.delete()
+    if not stored.issuperset(code["files"]):
+        base = version.number if stored.issuperset(code["kept"]) else code["base"]
+        going_on = {"code": code | {"base": base}, "revision": draft.revision + 1 if draft else 1}
+        Draft.objects.get_or_create(**Desk(desk.user, desk.league, version.bot).key, defaults=going_on)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
 _PYTHON_FRAME = re.compile(r'File "([^"]+)", line (\d{1,7})')
+_KIT_RUN = re.compile(r'File "(?:[^"]*/)?tablic/[^"]+", line \d+, in run$')
 _PLACE = re.compile(r"([^\s:()]+):(\d{1,7})\b")
 _COMPILER_ERROR = re.compile(r"[\d:]* (?:fatal )?error: ")
 _NAMED_ERROR = re.compile(r'(?:Exception in thread "\w+" )?([\w.]*(?:Error|Exception)\b.*)')
@@ -32,8 +33,12 @@ def marks_in(output: str, paths: Sequence[str]) -> list[Mark]:
     if errors := [each for each in places if _COMPILER_ERROR.match(each.rest)]:
         return [_mark(each, _COMPILER_ERROR.sub("", each.rest, 1)) for each in errors[:_MOST_MARKS]]
     cause = next((found[1] for line in reversed(lines) if (found := _NAMED_ERROR.match(line))), "")
-    # Python lists the innermost call last, and the others first.
-    innermost = list(_places(_PYTHON_FRAME, lines, paths))[-1:] or places[:1]
+    if any(map(_PYTHON_FRAME.search, lines)):
+        # Python lists the innermost call last. Past the kit's `run`, the line that called it is not at fault.
+        after_run = max((at for at, line in enumerate(lines) if _KIT_RUN.search(line)), default=0)
+        innermost = list(_places(_PYTHON_FRAME, lines[after_run:], paths))[-1:]
+    else:
+        innermost = places[:1]
     return [_mark(each, cause) for each in innermost]
 
 

@@ -63,6 +63,7 @@ def _play(run: Run, built: Program, host: Host, paths: list[str]) -> dict[str, A
     }
     if report.fault and report.fault.seat in seats:
         marks = marks_in(report.logs[report.fault.seat], paths) if report.fault.kind == "crash" else []
+        shown["hasStarted"] = report.game["usage"][report.fault.seat]["decisions"] > 0
         return shown | _problem(referee.explain_fault(report), marks)
     return shown | _problem("", [])
 

@@ -9,6 +9,9 @@ def editor_words() -> dict[str, str]:
         "saved": _("Draft saved"),
         "saving": _("Saving…"),
         "offline": _("No connection. Your work is kept in this browser, and saved when the site answers."),
+        "notKept": _("No connection, and this browser can't keep your work. Leave this page open."),
+        "chooseFirst": _("Not saved yet. First choose, above the code, which draft to keep."),
+        "anyEntry": _("whichever file is found"),
         "unreachable": _("The site doesn't answer. Your work is kept. Try again in a moment."),
         "signedOut": _(
             "This page's account is signed out. Sign in to it from another tab: your work is kept here."
@@ -21,6 +24,8 @@ def editor_words() -> dict[str, str]:
         "lost": _("Your bot lost, %(score)s."),
         "drawn": _("A draw, %(score)s."),
         "faulted": _("Your bot could not finish the game."),
+        "timeout": _("Your bot ran out of time on a move."),
+        "illegal": _("Your bot's answer was not a legal move."),
         "failed": _("Your bot could not start."),
         "atLine": _("%(path)s, line %(line)s"),
         "wholeError": _("The whole message"),

@@ -78,6 +78,7 @@ class StatisticsSerializer(serializers.ModelSerializer[Statistics]):
     points_a_round = serializers.FloatField()
     sweeps_a_round = serializers.FloatField()
     ms_a_decision = serializers.FloatField()
+    slowest_ms = serializers.FloatField(source="slowest_decision_ms")
 
     class Meta:
         model = Statistics

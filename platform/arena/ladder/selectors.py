@@ -9,7 +9,7 @@ from arena.bots.models import Bot, Version
 from arena.ladder.models import PastRating, Rating
 from arena.leagues.models import League
 from arena.matches.models import HeadToHead
-from arena.web.text import searchable
+from arena.web.text import has_words
 
 CROSSTABLE_SIZE = 20
 _WITH_DISQUALIFIED = Q(first__bot__disqualified=True) | Q(second__bot__disqualified=True)
@@ -35,13 +35,19 @@ def ranked() -> QuerySet[Rating]:
 
 def leaderboard(league: League, search: str = "") -> QuerySet[Rating]:
     rows = ranked().filter(league=league)
-    return rows.filter(version__bot__search_text__contains=searchable(search.strip())) if search else rows
+    return rows.filter(has_words("version__bot__search_text", search)) if search else rows
 
 
 def waiting_bots(league: League, search: str = "") -> QuerySet[Bot]:
     """Returns the competing bots that have no result yet."""
     bots = league.bots.competing().filter(active_version__rating__rank=None).select_related("owner")
-    return bots.filter(search_text__contains=searchable(search.strip()))
+    return bots.filter(has_words("search_text", search))
+
+
+def bots_off_the_ladder(league: League, search: str) -> QuerySet[Bot]:
+    """Finds the bots that are retired or disqualified, or have no version that plays."""
+    bots = league.bots.exclude(pk__in=league.bots.competing()).select_related("owner")
+    return bots.filter(has_words("search_text", search)).order_by("-pk")
 
 
 def crosstable(rows: Sequence[Rating], columns: Sequence[Rating]) -> list[list[Result | None]]:
@@ -98,7 +104,7 @@ def histories(bot_ids: Sequence[int]) -> list[list[PastRating]]:
 
 def rivals(bot: Bot, search: str) -> QuerySet[Bot]:
     """Lists the league's other bots, best first."""
-    others = bot.league.bots.exclude(pk=bot.pk).filter(search_text__contains=searchable(search.strip()))
+    others = bot.league.bots.exclude(pk=bot.pk).filter(has_words("search_text", search))
     by_rank = F("active_version__rating__rank").asc(nulls_last=True)
     return others.select_related("owner", "active_version__rating").order_by(by_rank, "pk")
 

@@ -26,6 +26,7 @@ from arena.web.live import drawn_once, is_poll, unchanged
 from arena.web.pages import page_of
 from arena.web.refusal import Unavailable
 
+_PAGE_SIZE = 100
 _WAITING_SHOWN = 20
 _IN_THE_RACE = 8
 _STALE_SECONDS = 30
@@ -58,7 +59,7 @@ def _board(
     request: HttpRequest, league: League, search: str, *, is_staff: bool
 ) -> tuple[str, dict[int, list[int]]]:
     """Draws the board that readers share, and lists each author's bots on it."""
-    page = page_of(request, selectors.leaderboard(league, search).only(*FIELDS_OF_A_ROW), 100)
+    page = page_of(request, selectors.leaderboard(league, search).only(*FIELDS_OF_A_ROW), _PAGE_SIZE)
     waiting = selectors.waiting_bots(league, search)
     listed = list(waiting if "waiting" in request.GET else waiting[:_WAITING_SHOWN])
     context = {
@@ -67,6 +68,9 @@ def _board(
         "search": search,
         "rows": leaderboard_rows(list(page), is_staff=is_staff),
         "unrated": listed,
+        "off_the_ladder": selectors.bots_off_the_ladder(league, search)[:_PAGE_SIZE]
+        if search.strip()
+        else [],
         "more_unrated": waiting.count() - len(listed) if len(listed) == _WAITING_SHOWN else 0,
     }
     bots_of = selectors.bots_by_author([rating.version.bot for rating in page])

@@ -10,7 +10,7 @@ from django.utils.translation import pgettext_lazy
 from arena.bots.models import Bot
 from arena.matches.models import Match, Participant
 from arena.web.converters import LARGEST_ID
-from arena.web.text import searchable
+from arena.web.text import has_words
 
 _ANY = ("", pgettext_lazy("filter", "Any"))
 _RESULTS = [
@@ -60,11 +60,11 @@ class MatchFilter(forms.Form):
         if self.about:
             seats = seats.filter(bot=self.about)
         elif wanted["bot"]:
-            seats = seats.filter(bot__search_text__contains=searchable(wanted["bot"]))
+            seats = seats.filter(has_words("bot__search_text", wanted["bot"]))
         if wanted["version"]:
             seats = seats.filter(version__number=wanted["version"])
         if wanted["opponent"]:
-            named = others.filter(bot__search_text__contains=searchable(wanted["opponent"]))
+            named = others.filter(has_words("bot__search_text", wanted["opponent"]))
             seats = seats.filter(Exists(named))
         if wanted["against"]:
             seats = seats.filter(Exists(others.filter(bot=wanted["against"])))

@@ -238,3 +238,8 @@ class Statistics(models.Model):
     @property
     def ms_a_decision(self) -> float:
         return self.cpu_ms / (self.decisions or 1)
+
+    @property
+    def slowest_decision_ms(self) -> float:
+        """At least the mean: `slowest_ms` is rounded, and in old totals lacks decisions that faulted."""
+        return max(self.slowest_ms, self.ms_a_decision)

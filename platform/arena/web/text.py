@@ -4,10 +4,12 @@ import re
 import unicodedata
 
 import cyrtranslit
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from arena.web.refusal import Refusal
 
+_MAX_SEARCH_WORDS = 20
 _JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))  # some scripts and emoji need them
 
 
@@ -39,3 +41,10 @@ def search_text(text: str) -> str:
     """Returns what to store for a search. People type đ as dj or as d, so it holds both spellings."""
     with_d = re.sub("[đђ]", "d", text.casefold())
     return "\n".join(dict.fromkeys([searchable(text), searchable(with_d)]))
+
+
+def has_words(field: str, search: str) -> Q:
+    """Matches rows whose `search_text` holds each of the words, in any order: `ana/mine` or `mine (ana)`."""
+    text = searchable(search.strip())
+    words = re.findall(r"[^\s/(),:]+", text)[:_MAX_SEARCH_WORDS] or [text]
+    return Q(*((f"{field}__contains", word) for word in words))

@@ -19,6 +19,7 @@ from arena.accounts.authentication import signed_in
 from arena.bots.access import visible_bots
 from arena.bots.forms import joined_leagues
 from arena.bots.models import Version
+from arena.bots.uploading import describe_repeat
 from arena.editor import drafts, runs
 from arena.editor.code import Code, checked_code, code_of, starter_code
 from arena.editor.desks import USUAL_OPPONENT, Desk, desk_at, languages_of, opponents_in
@@ -66,6 +67,7 @@ def editor(request: HttpRequest, **address: Any) -> HttpResponse:
         "code": code,
         "revision": draft.revision if draft else 0,
         "isFresh": start is not None,
+        "replacesDraft": bool(draft and draft.code != code),
         "path": desk.path,
         "storageKey": f"draft {desk.user.pk} {desk.path}",
         "rejection": _rejection(version, code),
@@ -74,7 +76,6 @@ def editor(request: HttpRequest, **address: Any) -> HttpResponse:
     context = {
         "desk": desk,
         "data": data,
-        "replaces_draft": draft and draft.code != code,
         "newer": latest if draft and latest and not version and latest.number > code["base"] else None,
         "opponents": opponents_in(desk.league),
         "usual_opponent": USUAL_OPPONENT,
@@ -144,11 +145,16 @@ def run(request: HttpRequest, desk: Desk, code: Code) -> dict[str, Any]:
 
 @_for_the_script
 def submit(request: HttpRequest, desk: Desk, code: Code) -> dict[str, Any]:
-    version, is_new = drafts.submit(desk, code, request.POST.get("name", ""), request.POST.get("note", ""))
-    if not is_new:
-        text = _("That is the same program as version %(number)s, so no version was added.")
-        messages.info(request, text % {"number": version.number})
-    return {"url": version.bot.get_absolute_url()}
+    done = drafts.submit(desk, code, *(request.POST.get(name, "") for name in ("name", "note", "writer")))
+    if not done.is_new:
+        messages.info(request, describe_repeat(done.version))
+    if done.unused_note:
+        text = _("That version keeps its own note, so this one was not saved: %(note)s")
+        messages.info(request, text % {"note": done.unused_note})
+    if done.left_out:
+        text = _("These files are no part of the program, so they stay in your draft: %(files)s")
+        messages.info(request, text % {"files": ", ".join(done.left_out)})
+    return {"url": done.version.bot.get_absolute_url()}
 
 
 @never_cache

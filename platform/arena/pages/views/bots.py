@@ -14,6 +14,7 @@ from arena.accounts.authentication import signed_in, viewer
 from arena.accounts.models import User
 from arena.bots.access import can_see_private_details, can_see_source, visible_bot, visible_bots
 from arena.bots.models import Bot, Version
+from arena.bots.standing import require_changeable
 from arena.bots.teams import removable_people
 from arena.ladder import selectors
 from arena.ladder.charts import history_chart, thinned
@@ -22,7 +23,9 @@ from arena.ladder.views import results_by_opponent
 from arena.matches.forms import OpponentsForm
 from arena.matches.models import Statistics
 from arena.matches.selectors import bot_matches_for
+from arena.web.live import unchanged
 from arena.web.pages import page_of
+from arena.web.refusal import Refusal
 
 _OPPONENTS_SHOWN = 20
 
@@ -31,6 +34,9 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     user = viewer(request)
     bot = visible_bot(user, bot_id)
     versions = bot.versions.select_related("source", "rating")
+    latest = versions.order_by("chosen_at").last()
+    if latest and latest.status == Version.Status.CHECKING and (answer := unchanged(request, latest.pk)):
+        return answer
     statistics = Statistics.objects.filter(version=bot.active_version).first()
     teammates = list(bot.teammates.all())
     context = {
@@ -42,7 +48,8 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         "shows_private_details": can_see_private_details(user, bot),
         "shows_source": can_see_source(user, bot),
         "page": page_of(request, versions.order_by("-number"), 10),
-        "latest": versions.order_by("chosen_at").last(),
+        "latest": latest,
+        "can_upload": bot.is_owned_by(user) and _is_open_to(user, bot),
         "last_faulted": statistics.last_faulted_id
         if statistics and can_see_private_details(user, bot)
         else None,
@@ -52,6 +59,14 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     if bot.league.shows_ratings_to(user):
         context |= {"shows_ratings": True, "statistics": statistics, **_ratings_of(bot)}
     return render(request, "pages/bot.html", context)
+
+
+def _is_open_to(user: User | None, bot: Bot) -> bool:
+    try:
+        require_changeable(bot.league, bot, user)
+    except Refusal:
+        return False
+    return True
 
 
 def _owners(people: list[User]) -> SafeString:

@@ -22,8 +22,14 @@ export function sideName(players, side) {
   return players.names.length === players.colours.length ? seatName(players, side) : players.names[side];
 }
 
+/** A side's name as elements, so that each of a pair has its own room. */
+export function sideLabel(players, side) {
+  if (!isPair(players, side)) return isolated(sideName(players, side));
+  return el("span", {}, phrase("and", { one: isolated(seatName(players, side)), other: isolated(seatName(players, side + 2)) }));
+}
+
 /** A sentence about a side, whose verb agrees with a pair. */
-const aboutSide = (key, players, side) => phrase(isPair(players, side) ? `${key}Pair` : key, { name: isolated(sideName(players, side)) });
+const aboutSide = (key, players, side) => phrase(isPair(players, side) ? `${key}Pair` : key, { name: sideLabel(players, side) });
 
 export const isolated = (name) => el("bdi", { title: name }, name);
 
@@ -58,7 +64,7 @@ export function tallyTable(players, frame, inFull = false) {
   const rows = frame.tally.map((tally, side) => {
     const scoring = tally.scoring.map(([card, points]) => [el("span", { class: "scoring" }, cardText(card), points > 1 && `×${points}`), " "]);
     return el("tr", {},
-      el("th", { scope: "row" }, dot(players, side), isolated(sideName(players, side))),
+      el("th", { scope: "row" }, dot(players, side), sideLabel(players, side)),
       el("td", {}, tally.in_cards, inFull && note(scoring)),
       el("td", {}, tally.for_sweeps, inFull && frame.sweeps[side] > 0 && note(counted("sweeps", frame.sweeps[side]))),
       el("td", {}, tally.for_most, inFull && note(counted("cards", frame.piles[side]))),

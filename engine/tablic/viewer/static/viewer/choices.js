@@ -18,9 +18,15 @@ export class Choices {
       this[name] = el("select", { id: `choice-${name}`, onchange: (event) => choose({ [name]: valueOf(event.target.value) }) });
       return el("div", { class: name }, el("label", { for: `choice-${name}` }, title), this[name]);
     };
-    this.root = el("div", { class: "choosing" }, field("number", words.game), field("seat", words.hands), field("beside", words.beside), field("result", words.result));
+    this.problem = el("p", { class: "problem", role: "alert" });
+    this.root = el("div", { class: "choosing" }, field("number", words.game), field("seat", words.hands), field("beside", words.beside), field("result", words.result), this.problem);
     fill(this.result, option("", words.resultShown), option("hidden", words.resultHidden));
     this.number.parentNode.hidden = games.length === 1;
+  }
+
+  complain(text) {
+    this.problem.textContent = text;
+    if (text) this.problem.scrollIntoView({ block: "nearest" });
   }
 
   show(game, choice) {

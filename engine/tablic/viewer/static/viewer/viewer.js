@@ -14,6 +14,7 @@ import { Transport } from "./transport.js";
 import { words } from "./words.js";
 
 const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 s
+const SMALL_SCREEN = "(max-width: 52rem), (max-height: 30rem)";
 const markOf = (frame) => (frame.sweep ? "sweep" : frame.fault ? "fault" : frame.kind === "challenge" ? "challenge" : null);
 
 /** Where the bot that holds `seat` in one leg sits in another. A side's colour is its bot's number. */
@@ -36,7 +37,7 @@ class Viewer {
     const legend = ["sweep", "challenge", "fault"].map((kind) => el("span", {}, icon(kind), " ", words.marks[kind]));
     this.layout = [
       this.choices.root,
-      el("div", { class: "watching" }, this.stage, this.transport.root, this.advice),
+      el("div", { class: "watching fitted" }, this.stage, this.transport.root, this.advice),
       el("div", { class: "aside" }, el("div", {}, this.moves.root, this.insight.root)),
       el("div", { class: "below" },
         el("div", {}, panel("charted", words.chart, this.charted), panel("explained", words.rounds, this.tallies)),
@@ -54,10 +55,8 @@ class Viewer {
     this.transport.setPlaying(false);
     const loaded = await Promise.all([game, ...others].map(({ url }) => load(url))).catch((error) => error);
     if (opening !== this.opening) return;
-    if (loaded instanceof Error) {
-      fill(this.root, el("p", { class: "box", role: "alert" }, loaded.cause ?? words.unloaded));
-      return;
-    }
+    if (loaded instanceof Error) return this.#showFailure(loaded.cause);
+    this.choices.complain("");
     this.choice = { number: game.number, seat: seat < game.names.length ? seat : null, beside: others.length ? beside : null, result };
     this.legs = [game, ...others].map((leg, index) => {
       const seen = this.choice.seat === null ? null : seatOfSameBot(game, this.choice.seat, leg);
@@ -113,9 +112,17 @@ class Viewer {
     this.#writeAddress();
   }
 
+  /** A game that is on show stays, and its choices are put back. */
+  #showFailure(cause) {
+    if (!this.game) return fill(this.root, el("p", { class: "box", role: "alert" }, cause ?? words.unloaded));
+    this.choices.show(this.game, this.choice);
+    return this.choices.complain(cause ?? words.otherUnloaded);
+  }
+
   #lay() {
     const { game, frames, legs } = this;
-    if (!this.stage.isConnected) fill(this.root, this.layout);
+    const isFirst = !this.stage.isConnected;
+    if (isFirst) fill(this.root, this.layout);
     this.root.classList.toggle("comparing", legs.length > 1);
     this.choices.show(game, this.choice);
     fill(this.stage, legs.map(({ leg, board }) => el("div", { class: "leg" }, legs.length > 1 && el("p", { class: "small" }, gameTitle(leg, this.choice)), board.root)));
@@ -125,6 +132,8 @@ class Viewer {
     fill(this.tallies, tallies.length ? tallies : el("p", { class: "quiet" }, words.noRounds));
     this.review.open();
     this.mark();
+    // A phone has room for the table and its controls, but not for the page's head too.
+    if (isFirst && !scrollY && matchMedia(SMALL_SCREEN).matches) this.stage.parentNode.scrollIntoView({ block: legs.length > 1 ? "start" : "nearest" });
   }
 
   #show(speed) {

@@ -1,5 +1,6 @@
 // Keeps the work: in this browser at once, and on the site a moment later.
 import { words } from "../viewer/words.js";
+import { KeptWork } from "./kept-work.js";
 import { ask } from "./server.js";
 
 const QUIET_MS = 800;
@@ -8,36 +9,46 @@ const byId = (id) => document.getElementById(id);
 
 export class Draft {
   /** `files` has `code` and `load(code)`. */
-  constructor(files, { path, revision, storageKey, isFresh }) {
-    Object.assign(this, { files, path, revision, storageKey });
+  constructor(files, { path, revision, storageKey, isFresh, replacesDraft }) {
+    Object.assign(this, { files, path, revision, kept: new KeptWork(storageKey) });
     this.writer = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
     addEventListener("online", () => this.save());
     addEventListener("beforeunload", (event) => this.isUnsaved && !this.isKeptHere && event.preventDefault());
     byId("keep-mine").addEventListener("click", () => this.#settle(false));
     byId("take-theirs").addEventListener("click", () => this.#settle(true));
-    if (!isFresh) this.#restore();
+    const earlier = this.kept.all();
+    if (!isFresh) this.#restore(earlier);
+    else if (replacesDraft || earlier.length) this.#askBeforeReplacing(earlier);
+  }
+
+  /** Whether the edits here wait for a choice between them and other work. */
+  get awaitsChoice() {
+    return Boolean(this.theirs || (this.isHeld && this.isUnsaved));
   }
 
   changed() {
     this.isUnsaved = true;
+    if (this.isHeld) {
+      byId("replacing").classList.add("error");
+      return this.#say(words.chooseFirst, true);
+    }
     this.edits = (this.edits ?? 0) + 1;
     this.#keepHere();
     if (location.search) history.replaceState(history.state, "", this.path); // a reload must now open the draft
-    byId("replacing")?.remove();
     if (!this.isFailing) this.#say(words.saving);
     this.#saveIn(QUIET_MS);
   }
 
   /** Resolves once the site has answered, or failed to. */
   save() {
-    this.saving = Promise.resolve(this.saving).then(() => this.isUnsaved && !this.theirs && this.#send());
+    this.saving = Promise.resolve(this.saving).then(() => this.isUnsaved && !this.awaitsChoice && this.#send());
     return this.saving;
   }
 
   /** After a submit, the version holds the work. */
   close() {
     this.isUnsaved = false;
-    this.#forgetHere();
+    this.kept.forget(this);
   }
 
   async #send() {
@@ -60,7 +71,7 @@ export class Draft {
       byId("conflict").hidden = false;
       return this.#say("");
     }
-    this.#say(error.status === 400 || error.isSignedOut ? error.message : words.offline, true);
+    this.#say(error.status === 400 || error.isSignedOut ? error.message : this.isKeptHere ? words.offline : words.notKept, true);
     if (error.status !== 400) this.#saveIn(RETRY_MS);
   }
 
@@ -81,34 +92,29 @@ export class Draft {
     byId("saving").className = isBad ? "bad" : "";
   }
 
-  #keptHere() {
-    try {
-      return JSON.parse(localStorage.getItem(this.storageKey));
-    } catch {
-      return null; // the browser allows no storage
-    }
-  }
-
   #keepHere() {
     const { files, revision, writer } = this;
-    try {
-      localStorage.setItem(this.storageKey, JSON.stringify({ code: files.code, revision, writer }));
-      this.isKeptHere = true;
-    } catch {
-      this.isKeptHere = false; // so leaving the page asks first
-    }
+    this.isKeptHere = this.kept.put(writer, { code: files.code, revision }); // if not, leaving the page asks first
   }
 
-  #forgetHere() {
-    if (this.#keptHere()?.writer === this.writer) localStorage.removeItem(this.storageKey);
-  }
-
-  /** Takes up work that never reached the site, as the tab that wrote it. */
-  #restore() {
-    const kept = this.#keptHere();
-    if (!kept) return;
-    Object.assign(this, { revision: kept.revision, writer: kept.writer });
-    this.files.load(kept.code);
+  /** Takes up work that never reached the site. Any other tab's waits for a later visit. */
+  #restore([earlier]) {
+    if (!earlier) return;
+    this.revision = earlier.revision;
+    this.files.load(earlier.code);
     this.changed();
+    if (this.isKeptHere) this.kept.forget(earlier);
+  }
+
+  /** An older version was opened over other work. Nothing is stored until its author lets that go. */
+  #askBeforeReplacing(earlier) {
+    this.isHeld = true;
+    byId("replacing").hidden = false;
+    byId("replace-draft").addEventListener("click", () => {
+      for (const each of earlier) this.kept.forget(each);
+      this.isHeld = false;
+      byId("replacing").hidden = true;
+      this.changed();
+    });
   }
 }

@@ -30,7 +30,8 @@ byId("send").form.addEventListener("submit", async (event) => {
   byId("send").disabled = true;
   try {
     await draft.save();
-    const { url } = await ask(`${data.path}submit/`, { ...fields, code: JSON.stringify(files.code) });
+    if (draft.awaitsChoice) throw new Error(words.chooseFirst);
+    const { url } = await ask(`${data.path}submit/`, { ...fields, writer: draft.writer, code: JSON.stringify(files.code) });
     draft.close();
     location.assign(url);
   } catch (error) {

@@ -20,6 +20,11 @@ export class Files {
     byId("add-file").addEventListener("click", () => this.#askName("", (path) => this.#add(path)));
     byId("rename-file").addEventListener("click", () => this.#askName(this.path, (path) => this.#rename(path)));
     byId("delete-file").addEventListener("click", () => confirm(say("deleteFile", this)) && this.#delete());
+    byId("entry").addEventListener("change", ({ target }) => {
+      this.entry = target.value;
+      this.#showTabs();
+      this.onChange();
+    });
     this.load(code);
   }
 
@@ -89,6 +94,10 @@ export class Files {
     const kindOf = (path) => (!this.sessions.has(path) ? "kept" : this.sessions.get(path).getAnnotations().length ? "bad" : "");
     fill(byId("files"), this.paths.map((path) =>
       el("button", { type: "button", class: kindOf(path), "aria-pressed": String(path === this.path), onclick: () => open(path) }, path)));
+    const hasEntry = this.paths.includes(this.entry);
+    fill(byId("entry"), !hasEntry && el("option", { value: this.entry }, words.anyEntry), this.paths.map((path) => el("option", { value: path }, path)));
+    byId("entry").value = this.entry;
+    byId("entry-choice").hidden = this.paths.length < 2;
   }
 
   #askName(present, use) {

@@ -50,7 +50,7 @@ export class Runner {
     byId("waiting").hidden = Boolean(frames || problem);
     if (frames) this.game.open(outcome);
     else this.game.close();
-    if (problem) this.#say(frames?.some(({ kind }) => kind === "move") ? words.faulted : words.failed, "bad");
+    if (problem) this.#say(outcome.hasStarted ? (words[frames.at(-1).fault] ?? words.faulted) : words.failed, "bad");
     else this.#sayResult(outcome);
   }
 

@@ -23,6 +23,7 @@ const server = new Server(table, () => Object.fromEntries(aids.filter((aid) => a
 const board = new Board(table, { near: table.seat, seen: table.seat });
 let state = null;
 let question = null; // what the person is being asked
+let counter = null; // as of the frame on show
 let shownUntil = 0;
 
 function note(frame) {
@@ -38,6 +39,7 @@ async function showFrames(frames) {
     if (!isRepeat && !part("quick").checked) await sleep(shownUntil - performance.now());
     board.show(frame, { speed: 1 });
     note(frame);
+    countAlong(frame);
     if (!isRepeat) shownUntil = performance.now() + durationOf(frame) * PACE;
     if (frame.kind === "round") {
       await new Promise((goOn) => {
@@ -51,8 +53,21 @@ async function showFrames(frames) {
   }
 }
 
+/** The state's counter is ahead of the frames, and may be the next round's. */
+function countAlong(frame) {
+  if (frame.kind === "round") counter = { unseen: [], points: frame.tally.map(({ total }) => total) };
+  else if (frame.kind === "deal" && !frame.move) counter = null;
+  else if (counter) counter = { ...counter, unseen: counter.unseen.filter((card) => card !== frame.card && !frame.hands[table.seat].includes(card)) };
+  drawCounter();
+}
+
 function showCounter() {
-  fill(part("counted"), state.counter && cardCounter(table, state.counter));
+  if (!["round", "end"].includes(board.frame.kind)) ({ counter } = state);
+  drawCounter();
+}
+
+function drawCounter() {
+  fill(part("counted"), part("counter").checked && counter && cardCounter(table, counter));
 }
 
 const hasChosenAids = ({ query }) => aids.every((aid) => aid.checked === (aid.id in query));
@@ -183,6 +198,7 @@ for (const aid of [...aids, part("quick")]) {
   aid.checked = Boolean(recall(aid.id, "localStorage"));
   aid.addEventListener("change", () => {
     remember(aid.id, aid.checked ? "on" : "", "localStorage");
+    drawCounter();
     updateAids();
   });
 }
