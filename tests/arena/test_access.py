@@ -34,7 +34,7 @@ from tests.bots import FIRST_OPTION
 
 PARTS = [import_module(f"{access.__name__}.{each.name}") for each in pkgutil.iter_modules(access.__path__)]
 TABLE = [row for part in PARTS for row in part.TABLE]
-LINKS = ("{invitation}", "{team}", "{personal}")
+LINKS = ("{invitation}", "{team}", "{personal}", "{assist}")
 SECRET_RATING = 737373737
 
 

@@ -35,6 +35,7 @@ CAN_BE_UNDONE = {
     *("upload", "upload-version", "activate", "change-bot", "change-bot retired", "friendly", "workbench"),
     *("new-league", "league-settings", "test-quota", "play-again", "analysis"),
     *("league-switch leaderboard_hidden", "league-switch uploads_frozen"),
+    *("league-switch assistant", "assist"),
     *("league-years", "archive-league archived", "likeness", "make-reference reference", "reference-bots"),
     *("new-milestone", "edit-milestone", "gradebook", "roster-preview import", "enrol"),
     *(f"milestone-student {act}" for act in ("extend", "override", "regrade")),

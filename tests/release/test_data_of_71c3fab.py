@@ -12,6 +12,8 @@ SITE = RELEASE.facts
 TEACHER = {"headers": RELEASE.tokens["teacher"]}
 CORRECTED = []
 """Today's answers that differ on purpose, as `differences` words them."""
+REGRADED = []
+"""Grading again rounds 2.5 less 15% as a spreadsheet does. Nothing else may change."""
 STAFF_PAGES = ["course", "roster", "gradebook", "likeness", "log", "milestones/1", "closing-runs/1"]
 
 
@@ -49,6 +51,19 @@ def compare_again(site):
     assert [[each["own"]["owner"] for each in group["members"]] for group in groups] == [["ana", "ema"]]
 
 
+def grade_and_count_everything_again(site):
+    """filip joined cveta's team after everything was settled, and nothing stored says when."""
+    course = "/api/v1/leagues/class/"
+    for row in site.api("leagues/class/gradebook/", **TEACHER)["results"]:
+        for cell in row["grades"]:
+            if cell["milestone"] and row["member"] and cell["status"] != "pending":
+                route = f"{course}milestones/{cell['milestone']}/regrade/"
+                site.http.post(route, json={"member": row["member"]}, **TEACHER).raise_for_status()
+    for column in site.api("leagues/class/gradebook-columns/", **TEACHER)["results"]:
+        if column["settled_at"]:
+            site.http.post(f"{course}gradebook-columns/{column['id']}/recount/", **TEACHER).raise_for_status()
+
+
 def play_the_next_two_dates(site):
     """The second of them was moved, and the one after it skipped."""
     series = f"series/{SITE['series']}/"
@@ -73,7 +88,8 @@ def test_everything_is_as_it_was_and_goes_on(open_release):
 
     site.spawn("worker", "--workers=1")
     site.spawn("scheduler")
+    grade_and_count_everything_again(site)
     compare_again(site)
     play_the_next_two_dates(site)
-    assert site.api("leagues/class/gradebook/", **TEACHER) == gradebook
+    assert list(differences(gradebook, site.api("leagues/class/gradebook/", **TEACHER), "grades")) == REGRADED
     assert "Traceback" not in site.output

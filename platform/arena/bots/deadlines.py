@@ -37,19 +37,30 @@ def versions_in_time(deadlines: Mapping[int, datetime], pins: Mapping[int, int |
 
     All three mappings go by the bot's id. A file that is sent again makes its version the latest.
     """
-    versions = Version.objects.filter(bot__in=deadlines).exclude(status=Version.Status.REJECTED)
+    in_time: defaultdict[int, dict[int | None, Receipt]] = defaultdict(dict)
+    latest = {}
+    for receipt in _arrivals(deadlines):
+        bot = receipt.version.bot
+        # A house bot changes with the site's releases, and has no deadline to keep.
+        if receipt.received_at <= deadlines[bot.pk] or bot.owner_id is None:
+            latest[bot.pk] = in_time[bot.pk][receipt.version.pk] = receipt
+    return {bot: in_time[bot].get(pins.get(bot), receipt) for bot, receipt in latest.items()}
+
+
+def receipts_in_time(bot_ids: Iterable[int], deadline: datetime) -> list[Receipt]:
+    """Lists these bots' versions that were in by then and are not rejected, the last to arrive first."""
+    last = {each.version.pk: each for each in _arrivals(bot_ids) if each.received_at <= deadline}
+    return sorted(last.values(), key=lambda each: each.received_at, reverse=True)
+
+
+def _arrivals(bot_ids: Iterable[int]) -> list[Receipt]:
+    """Lists each arrival of each version that is not rejected. A version's last one comes last."""
+    versions = Version.objects.filter(bot__in=bot_ids).exclude(status=Version.Status.REJECTED)
     known = {version.pk: version for version in versions.select_related("bot").defer("error").order_by("pk")}
     arrivals = [(pk, version.created_at, "") for pk, version in known.items()]
     uploads = Upload.objects.filter(version__in=versions).order_by("pk")  # the clock may have been set back
     arrivals += uploads.values_list("version", "received_at", "sha256")
-    in_time: defaultdict[int, dict[int | None, Receipt]] = defaultdict(dict)
-    latest = {}
-    for pk, received_at, sha256 in arrivals:
-        version = known.get(pk)
-        # A house bot changes with the site's releases, and has no deadline to keep.
-        if version and (received_at <= deadlines[version.bot_id] or version.bot.owner_id is None):
-            latest[version.bot_id] = in_time[version.bot_id][pk] = Receipt(version, received_at, sha256)
-    return {bot: in_time[bot].get(pins.get(bot), receipt) for bot, receipt in latest.items()}
+    return [Receipt(known[pk], received_at, sha256) for pk, received_at, sha256 in arrivals if pk in known]
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ from arena.courses.gradebook import views as gradebook
 from arena.courses.milestones import staff_views as grading
 from arena.courses.milestones import views as milestones
 from arena.courses.roster import views as roster
+from arena.courses.roster.preview import preview
 from arena.courses.similarity import views as similarity
 from arena.courses.staff import views as staff
 from arena.courses.staff import year_views as years
@@ -20,7 +21,7 @@ _IN_A_LEAGUE = [
     path("delete/", years.delete, name="delete-league"),
     path("closing-runs/<id:run_id>/", closing_runs.closing_run, name="closing-run"),
     path("roster/", roster.roster, name="roster"),
-    path("roster/preview/<slug:draft>/", roster.preview, name="roster-preview"),
+    path("roster/preview/<slug:draft>/", preview, name="roster-preview"),
     path("roster/links.csv", roster.links, name="roster-links"),
     path("roster/act/", roster.act, name="roster-act"),
     path("roster/<id:row_id>/", roster.change_row, name="roster-row"),

@@ -2,10 +2,12 @@
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.db import transaction
 from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
+from arena.accounts.services import lock_user
 from arena.leagues.access import require_open
 from arena.leagues.models import League, Membership, new_invitation
 from arena.leagues.staff_log import log_act
@@ -22,7 +24,9 @@ def invited_to(secret: str) -> League:
     return league
 
 
+@transaction.atomic
 def join(league: League, user: User) -> None:
+    lock_user(user)
     require_admitted(league, user)
     add_member(league, user)
 

@@ -3,10 +3,11 @@
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import Http404
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
-from arena.leagues.access import require_open
+from arena.leagues.locking import lock_open_league
 from arena.leagues.models import League, Membership, Role
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import phrase
@@ -28,6 +29,10 @@ def players(league: League) -> QuerySet[Membership]:
     """Gives the members who are not staff. In a course they are the students."""
     found = members(league).filter(is_organiser=False, is_assistant=False)
     return found.filter(user__is_organiser=False) if league.is_default else found
+
+
+def staff_ids(league: League) -> set[int]:
+    return set(members(league).exclude(pk__in=players(league).values("pk")).values_list("user", flat=True))
 
 
 @transaction.atomic
@@ -72,9 +77,11 @@ def _pass_on(owned: Membership) -> None:
 
 
 def _lock_league(membership: Membership) -> League:
-    league = League.objects.select_for_update(no_key=True).get(pk=membership.league_id)
-    require_open(league)
-    membership.refresh_from_db()
+    league = lock_open_league(membership.league_id)
+    try:
+        membership.refresh_from_db()
+    except Membership.DoesNotExist:
+        raise Http404(_("They are no longer a member.")) from None
     return league
 
 

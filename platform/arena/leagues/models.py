@@ -63,6 +63,9 @@ class League(models.Model):
     invitation = models.CharField(
         max_length=40, unique=True, default=new_invitation, help_text="The link's secret."
     )
+    assistant_invitation = models.CharField(
+        max_length=40, blank=True, db_index=True, help_text="The secret of a link that makes one assistant."
+    )
     uploads_frozen = models.BooleanField(
         _("Freeze uploads"),
         default=False,
@@ -77,8 +80,8 @@ class League(models.Model):
     house_bots_left_out = models.JSONField(default=list, blank=True, help_text="Their names.")
     refuses_copies = models.BooleanField(
         _("Refuse copies of house and reference bots"),
-        default=False,
-        help_text=_("Recommended for a course. Otherwise such copies play, and are marked for the staff."),
+        default=True,
+        help_text=_("Otherwise such copies play, and are marked for the staff."),
     )
     is_course = models.BooleanField(default=False, help_text="It has had a class list or something graded.")
     roster_only = models.BooleanField(default=False, help_text="Only those on its class list can join.")

@@ -70,6 +70,7 @@ class NewLeagueSerializer(LeagueSerializer):
         help_text="`basic`, `classic`, or an object with the keys of a rules file.",
     )
     is_public = serializers.BooleanField(default=True)
+    refuses_copies = serializers.BooleanField(default=True)
     players = serializers.IntegerField(min_value=2, max_value=4, required=False)
     target = serializers.IntegerField(min_value=1, max_value=HIGHEST_TARGET, required=False)
     house_bots = serializers.ListField(

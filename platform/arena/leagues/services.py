@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from arena.accounts.models import User
+from arena.accounts.services import lock_user
 from arena.jobs.broker import tick_soon
-from arena.leagues.access import require_open
+from arena.leagues.locking import lock_open_league
 from arena.leagues.models import CLOCKS, League, Membership, Revision
 from arena.leagues.staff_log import log_act
 from arena.translation.coded_messages import translated
@@ -34,13 +35,17 @@ _DEFAULTS = (
 def add_default_leagues() -> None:
     for rules, description in _DEFAULTS:
         facts = {"name": rules.name.title(), "description": description, "rules_json": rules.to_json()}
-        league = League.objects.get_or_create(slug=rules.name, defaults=facts | {"is_default": True})[0]
+        league = League.objects.get_or_create(
+            slug=rules.name, defaults=facts | {"is_default": True, "refuses_copies": False}
+        )[0]
         Revision.objects.get_or_create(league=league)
 
 
 @transaction.atomic
 def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
     """A worker then gives it its ladder and the house bots."""
+    lock_user(organiser)
+    organiser.forget_roles()
     if len(organiser.organiser_of) >= MOST_LEAGUES:
         raise TooMany(_("You organise %(most)s leagues, the limit.") % {"most": MOST_LEAGUES})
     league = League(**_tidied(fields))
@@ -64,7 +69,8 @@ def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
 
 @transaction.atomic
 def change_league(by: User, league: League, fields: Mapping[str, Any]) -> None:
-    require_open(league)
+    lock_open_league(league.pk)
+    league.refresh_from_db()
     changes = {name: value for name, value in _tidied(fields).items() if value != getattr(league, name)}
     if changes.get("is_public") and league.roster_only:
         raise Refusal(_("The league is closed to all but its class list. Open it there first."), "is_public")

@@ -4,6 +4,7 @@ from arena.leagues import views
 
 urlpatterns = [
     path("join/<str:secret>/", views.join, name="join"),
+    path("assist/<str:secret>/", views.assist, name="assist"),
     path("leagues/", views.league_list, name="leagues"),
     path("leagues/new/", views.create, name="new-league"),
     path("leagues/<slug:slug>/settings/", views.settings, name="league-settings"),

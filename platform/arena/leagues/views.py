@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.leagues import access, invitations, services
+from arena.leagues import access, assistants, invitations, services
 from arena.leagues.forms import NewLeagueForm, RulesForm, SettingsForm
 from arena.leagues.models import League
 from arena.web.confirming import confirmation
@@ -86,6 +86,9 @@ def switch(request: HttpRequest, slug: str) -> HttpResponse:
             return page
         invitations.renew_invitation(signed_in(request), league)
         messages.success(request, _("The old invitation link no longer works."))
+    if "assistant" in request.POST:
+        with refusal_as_message(request):
+            assistants.invite_assistant(signed_in(request), league)
     for name in ("uploads_frozen", "leaderboard_hidden"):
         if name in request.POST:
             with refusal_as_message(request):
@@ -103,3 +106,15 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             messages.success(request, _("You are in %(name)s.") % {"name": league.name})
             return redirect(league)
     return render(request, "leagues/join.html", {"league": league})
+
+
+def assist(request: HttpRequest, secret: str) -> HttpResponse:
+    """The page behind an assistant's link."""
+    league, user = assistants.invited_to_assist(secret), viewer(request)
+    if user is None:
+        request.session[invitations.SESSION_KEY] = league.invitation  # it lets them sign up
+    elif request.method == "POST":
+        with refusal_as_message(request):
+            assistants.become_assistant(secret, user)
+            return redirect("manage", league.slug)
+    return render(request, "leagues/assist.html", {"league": league})

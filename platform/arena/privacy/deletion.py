@@ -10,10 +10,11 @@ from django.utils.translation import gettext
 
 from arena.accounts.models import DELETED_PREFIX, User
 from arena.accounts.services import lock_user
-from arena.bots.models import Bot, Check, StoredProgram, Version
+from arena.bots.models import Bot, BotEvent, Check, StoredProgram, Version
+from arena.bots.standing import record_retirement
 from arena.bots.store import store_program
-from arena.bots.teams import pass_to_teammate
-from arena.bots.versions import lock_bot
+from arena.bots.teams import leave_teams
+from arena.courses.deleted_accounts import keep_grades_of, may_yet_be_graded
 from arena.courses.models import Grade, Milestone, Trial
 from arena.jobs.broker import tick_soon
 from arena.jobs.models import Job
@@ -27,7 +28,7 @@ from arena.privacy.services import forget_exports
 from arena.storage.discarding import discard_files
 from arena.tournaments.models import Entry, Tournament
 from arena.web.refusal import Refusal
-from arena.web.text import searchable
+from arena.workbench.services import stop_tests_against
 from bots_sandbox import Program
 
 _ERASED = "deleted.txt"
@@ -44,14 +45,20 @@ def links_to_accounts() -> Iterator["models.ForeignKey[Any, Any]"]:
 def delete_account(user: User) -> None:
     """A row that links to it goes the way its `on_delete` says, except that a protected one stays."""
     lock_user(user)
+    _lock_leagues(user)
+    user.forget_roles()
     _require_successors(user)
     pass_on_leagues_of(user)
+    keep_grades_of(user)
     StaffAct.objects.filter(about=user).update(reason="")
     shell = User(pk=user.pk, username=f"{DELETED_PREFIX}{user.pk}", is_active=False)
     shell.set_unusable_password()
     shell.save()
-    for bot_id in Bot.objects.filter(owner=user).values_list("pk", flat=True):
-        _hand_on_or_retire(lock_bot(bot_id))
+    changed = set(Bot.objects.owned_by(user).values_list("league", flat=True))
+    for bot in leave_teams(user, Bot.objects.all()):
+        _retire(bot)
+    for league_id in changed:
+        note_change(league_id)
     forget_exports(Export.objects.filter(user=user))
     for link in links_to_accounts():
         rows = link.model._base_manager.filter(**{link.name: user})
@@ -61,6 +68,13 @@ def delete_account(user: User) -> None:
             rows.update(**{link.name: None})
     erase_deleted_sources()
     tick_soon()
+
+
+def _lock_leagues(user: User) -> None:
+    """Locks every league that the deletion changes, so that teammates and organisers go one at a time."""
+    own_bots = Bot.objects.filter(Q(owner=user) | Q(teammates=user))
+    theirs = Q(pk__in=user.memberships.values("league")) | Q(pk__in=own_bots.values("league"))
+    list(League.objects.filter(theirs).select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
 def _require_successors(user: User) -> None:
@@ -73,12 +87,10 @@ def _require_successors(user: User) -> None:
             )
 
 
-def _hand_on_or_retire(bot: Bot) -> None:
-    if not pass_to_teammate(bot):
-        bot.retired, bot.source_is_public, bot.description = True, False, ""
-    bot.search_text, bot.team_invitation = searchable(f"{bot.name} {bot.owner_name}"), new_invitation()
-    bot.save()
-    note_change(bot.league_id)
+def _retire(bot: Bot) -> None:
+    bot.source_is_public, bot.description, bot.team_invitation = False, "", new_invitation()
+    bot.save(update_fields=["source_is_public", "description", "team_invitation", "search_text"])
+    record_retirement(bot, BotEvent.Kind.RETIRED)
 
 
 def erase_deleted_sources() -> None:
@@ -100,7 +112,8 @@ def _is_needed(version: Version) -> bool:
         or Trial.objects.filter(Q(version=version) | Q(opponent=version), ended_at=None)
         .exclude(deals=None)
         .exists()
-        or Milestone.objects.filter(opponent=version.bot_id, graded_at=None).exists()
+        or Milestone.objects.filter(opponent=version.bot_id).exists()  # an extension can reopen it
+        or may_yet_be_graded(version)
         or Entry.objects.filter(bot=version.bot_id, tournament__status__in=Tournament.UNFINISHED).exists()
     )
 
@@ -108,6 +121,7 @@ def _is_needed(version: Version) -> bool:
 @transaction.atomic
 def _erase(version: Version) -> None:
     close_games_with(Bot.objects.filter(pk=version.bot_id))
+    stop_tests_against(version)
     note = f"The author of version {version.number} has deleted their account.\n"
     stub = store_program(Program({_ERASED: note.encode()}, version.source.language, _ERASED))
     Version.objects.filter(pk=version.pk).update(

@@ -14,6 +14,7 @@ from arena.accounts.authentication import signed_in
 from arena.accounts.limits import seconds_to_wait, too_many
 from arena.accounts.models import User
 from arena.bots.sources import safe_name
+from arena.courses.deleted_accounts import courses_listing
 from arena.privacy import deletion
 from arena.privacy.exporting import export, is_large
 from arena.privacy.forms import DeletionForm
@@ -70,7 +71,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
             logout(request)
             messages.success(request, gettext("Your account is deleted."))
             return redirect("home")
-    return render(request, "privacy/delete_account.html", {"form": form})
+    return render(request, "privacy/delete_account.html", {"form": form, "courses": courses_listing(user)})
 
 
 def _zip_name(user: User) -> str:

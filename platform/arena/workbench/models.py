@@ -35,6 +35,7 @@ class VersionTest(Job):
         OUT_OF_GAMES = "out_of_games", gettext_lazy("Undecided: the games ran out")
         OUT_OF_QUOTA = "out_of_quota", gettext_lazy("Undecided: the quota ran out")
         STOPPED = "stopped", pgettext_lazy("test", "Stopped")
+        AUTHOR_GONE = "author_gone", gettext_lazy("Stopped: a bot's author has deleted their account")
 
     league = models.ForeignKey(League, models.CASCADE, related_name="+")
     requested_by = models.ForeignKey(User, models.CASCADE, related_name="+")

@@ -1,10 +1,12 @@
 """Starting and stopping a test."""
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from arena.accounts.models import User
+from arena.accounts.services import lock_user
 from arena.bots.models import Version
 from arena.bots.trust import barred_bots
 from arena.jobs.broker import dispatch_soon
@@ -42,7 +44,7 @@ def start_test(
     hosts = live_hosts()
     if hosts and barred_bots(hosts).filter(pk__in=[new.bot_id, old.bot_id]).exists():
         raise Refusal(gettext("These bots can't play while the site has no sandbox."))
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)  # two requests at once count each other
+    lock_user(user)  # two requests at once count each other
     if not minutes_a_day(league):
         raise Refusal(gettext("The organisers have switched tests off in this league."))
     if not seconds_left(user, league):
@@ -68,9 +70,17 @@ def start_test(
 
 
 def stop_test(test: VersionTest) -> None:
-    """A worker that is playing it adds those few deals, so their time is still counted."""
-    unfinished = VersionTest.objects.filter(pk=test.pk, status__in=VersionTest.UNFINISHED, outcome="")
-    with transaction.atomic():
-        if unfinished.update(outcome=VersionTest.Outcome.STOPPED):
-            waiting = VersionTest.objects.filter(pk=test.pk, status=VersionTest.Status.QUEUED)
-            waiting.update(status=VersionTest.Status.FINISHED, ended_at=timezone.now())
+    _stop(VersionTest.objects.filter(pk=test.pk), VersionTest.Outcome.STOPPED)
+
+
+def stop_tests_against(version: Version) -> None:
+    """Stops the tests of a version whose source is being erased, since it could only fault from now on."""
+    _stop(VersionTest.objects.filter(Q(old=version) | Q(new=version)), VersionTest.Outcome.AUTHOR_GONE)
+
+
+@transaction.atomic
+def _stop(tests: QuerySet[VersionTest], outcome: VersionTest.Outcome) -> None:
+    """Ends tests. A worker that is playing one adds those few deals, so their time is still counted."""
+    if tests.filter(outcome="").exclude(status=VersionTest.Status.FINISHED).update(outcome=outcome):
+        waiting = tests.filter(status=VersionTest.Status.QUEUED)
+        waiting.update(status=VersionTest.Status.FINISHED, ended_at=timezone.now())

@@ -9,8 +9,9 @@ from arena.courses.milestones import adjusting
 from arena.courses.milestones.grading import advance_milestones
 from arena.courses.models import Comparison, Milestone
 from arena.courses.roster.files import read_rows
-from arena.courses.roster.importing import import_students
+from arena.courses.roster.importing import Options, import_students
 from arena.courses.roster.reading import find_layout, read_students
+from arena.leagues.models import League
 from arena.matches.models import Match
 from tests.arena.access import (
     ANYONE,
@@ -42,6 +43,7 @@ TABLE = [
         )
     ),
     ("GET /enrol/{personal}/", SITE, ANYONE),
+    ("GET /assist/{assist}/", SITE, ANYONE),
     (f"GET {API}/milestones/{{open}}/practice/", LEAGUE, STUDENTS),
     (f"POST {API}/milestones/{{open}}/pin/ version=", LEAGUE, STUDENTS),
     (f"POST {API}/milestones/{{open}}/pin/ bot={{bot}} version=1", LEAGUE, OWNER),
@@ -118,9 +120,10 @@ TABLE = [
 def add_to_scene(stage):
     league, organiser, owner = stage.league, stage.people["organiser"], stage.people["owner"].user
     rows = read_rows(CLASS_LIST)
-    import_students(organiser.user, league, read_students(rows, find_layout(rows)))
+    import_students(organiser.user, league, read_students(rows, find_layout(rows)), Options())
     league.roster.filter(student_id="secret-id").update(user=owner)
-    cache.set(f"roster-{league.pk}-draft", rows)
+    cache.set(f"class-list-{league.pk}-draft", CLASS_LIST)
+    League.objects.filter(pk=league.pk).update(assistant_invitation="for-an-assistant")
     absent = league.roster.get(user=None)
 
     reference = made_up_version(league, organiser.user, "model answer").bot
@@ -137,7 +140,7 @@ def add_to_scene(stage):
     finish(claimed(match), 8)
     advance_milestones()
     advance_milestones()
-    adjusting.override(organiser.user, graded, owner, 3, "secret reason")
+    adjusting.override(organiser.user, graded, owner, 3, "secret reason", above_maximum=False)
 
     version, greedys = stage.bot.active_version.pk, stage.greedy.active_version.pk
     Comparison.objects.update(
@@ -154,6 +157,7 @@ def add_to_scene(stage):
         "student": owner.pk,
         "row": absent.pk,
         "personal": absent.invitation,
+        "assist": "for-an-assistant",
         "draft": "draft",
         "reference": reference.pk,
         "version": version,
@@ -166,6 +170,7 @@ def add_to_scene(stage):
             ["Hidden Realname", "secret-id", "real@example.org", "secret reason"], OWNER_OR_STAFF
         ),
         absent.invitation: STAFF,
+        "for-an-assistant": ORGANISER,
         graded.current_deals.seed: ORGANISER,  # in the answer to its release
         match.seed: STAFF,
     }

@@ -38,11 +38,17 @@ def results(reader, milestone):
     return {row["member"]: (row["status"], row["points"]) for row in rows}
 
 
-def grade():
-    """Ticks and plays until nothing is left. A bot whose name starts with "strong" wins every game."""
-    advance_milestones()
-    while match := Match.objects.filter(kind__in=Match.GRADED, status="queued").order_by("pk").first():
-        is_strong = match.participants.get(position=0).bot.name.startswith("strong")
-        finish(claimed(match), 2 * match.deals * is_strong, 2 * match.deals)
+def grade(is_strong=lambda version: version.bot.name.startswith("strong")):
+    """Ticks and plays until nothing is left. A strong version wins every game, and any other none."""
+    while match := _next_match():
+        wins = 2 * match.deals * is_strong(match.participants.get(position=0).version)
+        finish(claimed(match), wins, 2 * match.deals)
+
+
+def _next_match():
+    """One tick ends a trial, and the next acts on that."""
+    for _tick in range(2):
         advance_milestones()
-    advance_milestones()
+        if match := Match.objects.filter(kind__in=Match.GRADED, status="queued").order_by("pk").first():
+            return match
+    return None

@@ -49,8 +49,8 @@ def test_each_export_has_its_shape(teacher, graded):
         ",,,,boris,0,,0",
     ]
     assert exported(teacher, "moodle", "?group=A") == [
-        "First name,Last name,ID number,Email address,First,Second",
-        "Ana,Ilić,0007,Ana@example.org,7.5,",
+        "First name,Last name,ID number,Email address,Username,First,Second",
+        "Ana,Ilić,0007,Ana@example.org,Ana@example.org,7.5,",
     ]
     assert exported(teacher, "canvas") == [
         "Student,ID,SIS User ID,SIS Login ID,Section,First,Second",

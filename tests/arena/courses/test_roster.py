@@ -98,8 +98,8 @@ def test_links_are_mailed_once_and_a_confirmed_address_links_itself(teacher, cou
     ]
 
 
-def test_single_sign_on_links_a_row_unless_the_provider_doubts_the_address(teacher, course, ana, boris):
-    told = {ana: {"email": ADDRESS.upper()}, boris: {"email": "vera@example.test", "email_verified": False}}
+def test_single_sign_on_links_a_row_only_by_a_verified_address(teacher, course, ana, boris):
+    told = {ana: {"email": ADDRESS.upper(), "email_verified": True}, boris: {"email": "vera@example.test"}}
     for person, claims in told.items():
         SocialAccount.objects.create(
             user=person.user, provider="sso", uid=person.user.pk, extra_data={"userinfo": claims}

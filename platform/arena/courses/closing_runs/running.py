@@ -17,7 +17,9 @@ from arena.courses.closing_runs.owners import rows_to_grade
 from arena.courses.models import ClosingRun, Grade
 from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import live_hosts
+from arena.jobs.steps import isolated
 from arena.leagues.access import require_open
+from arena.leagues.locking import lock_league
 from arena.leagues.models import League
 from arena.leagues.staff_log import log_act
 from arena.matches.models import Batch, Match
@@ -33,6 +35,7 @@ MOST_MATCHES = 20_000
 AT_A_TIME = 250
 """The matches that one transaction queues or deletes."""
 _MOST_PEERS = 20
+_DROPPED_ON_CANCELLING = (Match.Status.QUEUED, Match.Status.FAILED)
 
 
 def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
@@ -53,7 +56,7 @@ def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
     lineups = closing_lineups(entrants, house, repeats, seating.sides)
     own = [lineup for lineup in lineups if entrants[0] in lineup]
     with transaction.atomic():
-        _require_ready(League.objects.select_for_update(no_key=True).get(pk=league.pk))  # again, now in turn
+        _require_ready(lock_league(league.pk))  # again, now in turn
         run = ClosingRun.objects.create(
             batch=Batch.objects.create(league=league),
             league=league,
@@ -107,14 +110,15 @@ def closing_lineups(
 
 def advance_closing_runs() -> None:
     for run in ClosingRun.objects.filter(settled_at=None).select_related("league"):
-        advance_closing_run(run)
+        with isolated(run):
+            advance_closing_run(run)
 
 
 def advance_closing_run(run: ClosingRun) -> None:
     """Queues more matches if few wait, or clears a cancelled run's, and stores the grades at the end."""
     waiting = Q(batch=run.pk, status=Match.Status.QUEUED)
     if run.cancelled:
-        while _delete_some(waiting):
+        while _delete_some(Q(batch=run.pk, status__in=_DROPPED_ON_CANCELLING)):
             pass
     elif run.unqueued and playable_on(live_hosts()).filter(waiting).count() < AT_A_TIME:
         _queue_some(run)
@@ -142,9 +146,10 @@ def _delete_some(waiting: Q) -> bool:
 
 
 def cancel_closing_run(by: User, run: ClosingRun) -> None:
-    """Drops the matches that have not begun. Those that are being played still finish."""
-    if run.unqueued or Match.objects.filter(batch=run.pk, status=Match.Status.QUEUED).exists():
+    """Drops the matches that have not begun or have failed. Those that are being played still finish."""
+    if run.unqueued or Match.objects.filter(batch=run.pk, status__in=_DROPPED_ON_CANCELLING).exists():
+        with transaction.atomic():
+            if ClosingRun.objects.filter(pk=run.pk, cancelled=False).update(cancelled=True, unqueued=0):
+                log_act(run.league, by, phrase("Cancelled closing run %(number)s.", number=run.pk))
         run.cancelled, run.unqueued = True, 0
-        run.save(update_fields=["cancelled", "unqueued"])
-        log_act(run.league, by, phrase("Cancelled closing run %(number)s.", number=run.pk))
         advance_closing_run(run)

@@ -15,8 +15,8 @@ from arena.courses.gradebook import awards
 from arena.courses.gradebook.exports import EXPORTS
 from arena.courses.gradebook.table import gradebook
 from arena.courses.league_api import LeagueView
-from arena.courses.milestones.planning import MOST_POINTS
 from arena.courses.models import Column
+from arena.courses.points import MAX_POINTS
 from arena.courses.roster.selectors import students
 from arena.leagues.access import require_organiser
 from arena.web.api import NumberField, valid
@@ -39,6 +39,7 @@ class GradebookRowSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(source="person.name")
     email = serializers.CharField(source="person.email")
     group = serializers.CharField(source="person.group")
+    dropped = serializers.BooleanField(source="person.is_dropped", help_text="Taken off the class list.")
     grades = CellSerializer(many=True)
     total = serializers.FloatField()
 
@@ -89,9 +90,9 @@ class ColumnSerializer(serializers.ModelSerializer[Column]):
     closing_run = serializers.IntegerField(
         source="closing_run_id", min_value=1, max_value=LARGEST_ID, required=False, allow_null=True
     )
-    by_place = serializers.ListField(child=NumberField(MOST_POINTS), max_length=512, required=False)
-    for_playing = NumberField(MOST_POINTS, required=False)
-    per_house_bot = NumberField(MOST_POINTS, required=False)
+    by_place = serializers.ListField(child=NumberField(MAX_POINTS), max_length=512, required=False)
+    for_playing = NumberField(MAX_POINTS, required=False)
+    per_house_bot = NumberField(MAX_POINTS, required=False)
 
     class Meta:
         model = Column

@@ -1,21 +1,25 @@
 """Points for a tournament or a closing run. They are stored once, and change only when staff count again."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
-from arena.bots.models import Bot
+from arena.bots.ownership import owner_ids_at
+from arena.courses.gradebook.names import require_free_name
 from arena.courses.models import Award, Column
-from arena.leagues.access import require_open, require_organiser
-from arena.leagues.members import players
+from arena.courses.points import total, written
+from arena.courses.roster.selectors import students as students_of
+from arena.jobs.steps import isolated
+from arena.leagues.access import require_organiser
+from arena.leagues.locking import lock_open_league
 from arena.leagues.models import League
 from arena.leagues.notices import notify
 from arena.leagues.staff_log import log_act
@@ -37,55 +41,63 @@ class _Placed(NamedTuple):
 @transaction.atomic
 def add_column(by: User, league: League, given: Mapping[str, Any]) -> Column:
     require_organiser(by, league)
-    require_open(league)
+    league = lock_open_league(league.pk)
     if league.gradebook_columns.count() >= MOST_COLUMNS:
         raise TooMany(_("A gradebook can have %(most)s such columns at most.") % {"most": MOST_COLUMNS})
     column = Column(league=league, **given)
     column.name = tidy_name(column.name, 80)
     if bool(column.tournament) == bool(column.closing_run):
         raise Refusal(_("Choose either a tournament or a closing run."))
-    if (
-        league.gradebook_columns.filter(name=column.name).exists()
-        or league.milestones.filter(name=column.name).exists()
-    ):
-        raise Refusal(_("The gradebook has a column of that name already."), "name")
+    require_free_name(column)
     column.save()
     League.objects.filter(pk=league.pk).update(is_course=True)
     log_act(league, by, phrase("Added %(name)s to the gradebook.", name=column.name))
-    settle_columns()
+    if _to_be_settled().filter(pk=column.pk).exists():
+        _settle(column)
     return column
 
 
 @transaction.atomic
 def remove_column(by: User, column: Column) -> None:
     require_organiser(by, column.league)
-    require_open(column.league)
+    column = _lock(column)
     log_act(column.league, by, phrase("Removed %(name)s from the gradebook.", name=column.name))
     path, graded = reverse("course", args=[column.league.slug]), column.awards.values_list("user", flat=True)
     notify(column.league, graded, phrase("It was deleted, with its points."), title=column.name, path=path)
     column.delete()
 
 
+def _lock(column: Column) -> Column:
+    columns = lock_open_league(column.league_id).gradebook_columns.select_for_update(no_key=True)
+    return get_object_or_404(columns, pk=column.pk)
+
+
 def settle_columns() -> None:
     """Stores the points of each column whose result has become final and public."""
+    for column in _to_be_settled():
+        with isolated(column):
+            _settle(column)
+
+
+def _to_be_settled() -> QuerySet[Column]:
     # Ranks are stored only once the result is public.
-    is_ranked = Q(
-        tournament__in=Tournament.objects.filter(entries__rank__isnull=False, needs_publishing=False)
-    )
+    ranked = Tournament.objects.filter(entries__rank__isnull=False, needs_publishing=False)
     has_run = Q(closing_run__settled_at__isnull=False, closing_run__cancelled=False)
-    for column in Column.objects.filter(is_ranked | has_run, settled_at=None):
-        awards = _awards(column)
-        with transaction.atomic():
-            if Column.objects.filter(pk=column.pk, settled_at=None).update(settled_at=timezone.now()):
-                Award.objects.bulk_create(awards)
+    return Column.objects.filter(Q(tournament__in=ranked) | has_run, settled_at=None)
+
+
+def _settle(column: Column) -> None:
+    awards = _awards(column)
+    with transaction.atomic():
+        if Column.objects.filter(pk=column.pk, settled_at=None).update(settled_at=timezone.now()):
+            Award.objects.bulk_create(awards)
 
 
 @transaction.atomic
 def count_again(by: User, column: Column) -> int:
     """Follows what has changed since, such as a disqualification. Returns the number of changed grades."""
-    column = Column.objects.select_for_update().get(pk=column.pk)
+    column = _lock(column)
     league = column.league
-    require_open(league)
     if not column.settled_at:
         raise Refusal(_("Its result is not final yet."))
     before, awards = dict(column.awards.values_list("user", "points")), _awards(column)
@@ -97,8 +109,8 @@ def count_again(by: User, column: Column) -> int:
         change = phrase(
             "The points for %(name)s went from %(before)s to %(after)s.",
             name=column.name,
-            before=format(before.get(user.pk, 0), "g"),
-            after=format(after.get(user.pk, 0), "g"),
+            before=written(before.get(user.pk, 0)),
+            after=written(after.get(user.pk, 0)),
         )
         log_act(league, by, change, about=user)
         notify(league, [user.pk], change, title=column.name, path=reverse("course", args=[league.slug]))
@@ -107,7 +119,9 @@ def count_again(by: User, column: Column) -> int:
 
 def _awards(column: Column) -> list[Award]:
     """Places the students' bots among themselves. A student with several gets the best one's points."""
-    students = set(players(column.league).values_list("user", flat=True))
+    # Someone who has left since keeps their place, so that nobody moves up for it.
+    students = {each.user_id for each in students_of(column.league) if each.user_id}
+    students |= set(column.awards.values_list("user", flat=True))
     field = [
         each
         for each in (_entries(column) if column.tournament else _grades(column))
@@ -117,7 +131,7 @@ def _awards(column: Column) -> list[Award]:
     for bot in field:
         ahead = bisect_left(orders, bot.order)
         points = column.by_place[ahead] if ahead < len(column.by_place) else column.for_playing
-        points = round(points + bot.house_bots_beaten * column.per_house_bot, 2)
+        points = total([points, *[column.per_house_bot] * bot.house_bots_beaten])
         for user in bot.owners & students:
             if user not in best or (points, -ahead) > (best[user].points, 1 - best[user].place):
                 best[user] = Award(column=column, user_id=user, place=ahead + 1, points=points)
@@ -129,13 +143,9 @@ def _entries(column: Column) -> list[_Placed]:
     entries = column.tournament.entries.filter(
         rank__isnull=False, bot__is_reference=False, bot__disqualified=False
     )
-    teammates = defaultdict(set)
-    for bot, user in Bot.teammates.through.objects.filter(bot__league=column.league).values_list(
-        "bot", "user"
-    ):
-        teammates[bot].add(user)
-    rows = entries.values_list("rank", "bot", "owner_at_start")
-    return [_Placed(rank or 0, {owner} | teammates[bot]) for rank, bot, owner in rows]
+    ranks = dict(entries.values_list("bot", "rank"))
+    teams = owner_ids_at(ranks, column.tournament.started_at or column.tournament.starts_at)
+    return [_Placed(rank or 0, set(teams[bot])) for bot, rank in ranks.items()]
 
 
 def _grades(column: Column) -> list[_Placed]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.courses.milestones.selectors import results_of
-from arena.courses.models import Award, Column, Milestone, Result
+from arena.courses.models import Attempt, Award, Column, Milestone, Result
+from arena.courses.points import total
 from arena.courses.roster.selectors import Person
 from arena.leagues.models import League
 
@@ -21,6 +22,8 @@ class Cell(NamedTuple):
     """None while it is pending."""
     result: Result | None = None
     place: int | None = None
+    copy_of: str = ""
+    """The house or reference bot that the passing version copies. For staff."""
 
     @property
     def status(self) -> str:
@@ -37,7 +40,7 @@ class Row(NamedTuple):
 
     @property
     def total(self) -> float:
-        return round(sum(cell.points or 0 for cell in self.cells), 2)
+        return total(cell.points or 0 for cell in self.cells)
 
 
 class Gradebook(NamedTuple):
@@ -46,7 +49,7 @@ class Gradebook(NamedTuple):
 
     @property
     def most_points(self) -> float:
-        return round(sum(each.most_points for each in self.headings), 2)
+        return total(each.most_points for each in self.headings)
 
 
 def gradebook(league: League, people: Sequence[Person]) -> Gradebook:
@@ -57,6 +60,9 @@ def gradebook(league: League, people: Sequence[Person]) -> Gradebook:
         column__in=columns, user__in=[each.user_id for each in people if each.user_id]
     )
     awards: dict[tuple[int, int | None], Award] = {(each.column_id, each.user_id): each for each in stored}
+
+    passes = Attempt.objects.filter(result__milestone__in=milestones, trial__passed=True)
+    copies = dict(passes.exclude(version__copy_of="").values_list("result", "version__copy_of"))
 
     def awarded(column: Column, person: Person) -> Cell:
         if award := awards.get((column.pk, person.user_id)):
@@ -69,7 +75,8 @@ def gradebook(league: League, people: Sequence[Person]) -> Gradebook:
         rows.append(
             Row(
                 person,
-                [Cell(each.points, each) for each in own] + [awarded(each, person) for each in columns],
+                [Cell(each.points, each, copy_of=copies.get(each.pk, "")) for each in own]
+                + [awarded(each, person) for each in columns],
             )
         )
     headings = [Heading(each.name, each.points, milestone=each) for each in milestones]

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in
 from arena.courses.gradebook import awards
+from arena.courses.gradebook.exports import moodle_match
 from arena.courses.gradebook.forms import ColumnForm
 from arena.courses.gradebook.table import gradebook
 from arena.courses.roster.selectors import groups, students
@@ -32,7 +33,12 @@ def gradebook_page(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect("gradebook", slug)
         except Refusal as refusal:
             form.add_error(refusal.field, str(refusal))
-    people = students(league, group=request.GET.get("group", ""), search=request.GET.get("search", ""))
+    group, search = request.GET.get("group", ""), request.GET.get("search", "")
+    exported = students(league, group=group)
+    people, moodle = (
+        students(league, group=group, search=search) if search else exported,
+        moodle_match(exported),
+    )
     page = Paginator(people, 50).get_page(request.GET.get("page"))
     book = gradebook(league, list(page))
     return league_page(
@@ -44,6 +50,9 @@ def gradebook_page(request: HttpRequest, slug: str) -> HttpResponse:
         groups=groups(league),
         form=form,
         exports=_EXPORTS,
+        moodle=moodle,
+        unlisted=[each for each in moodle.left_out if not each.is_listed],
+        without_key=[each for each in moodle.left_out if each.is_listed],
     )
 
 

@@ -3,16 +3,17 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
+from arena.bots.ownership import owner_ids_at
 from arena.courses.milestones import submissions, trials
 from arena.courses.milestones.grading import tell
 from arena.courses.milestones.locking import lock_for_change
 from arena.courses.models import Milestone, Result
-from arena.courses.models.milestones import DAY
+from arena.courses.points import written
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_organiser
 from arena.leagues.members import players
@@ -23,27 +24,36 @@ from arena.web.refusal import Refusal
 
 
 def team_of(milestone: Milestone, student: User) -> list[User]:
-    """Lists the student, and the students who own a bot with them."""
-    bots = submissions.bots_of(Result(milestone=milestone, user=student))
-    owners = Q(user=student) | Q(user__in=bots.values("owner")) | Q(user__in=bots.values("teammates"))
-    return [each.user for each in players(milestone.league).filter(owners)]
+    """Lists the student, and the students who own a bot with them today."""
+    now = timezone.now()
+    teams = owner_ids_at(submissions.bots_at(Result(milestone=milestone, user=student), now), now)
+    mates = players(milestone.league).filter(user__in={pk for team in teams.values() for pk in team})
+    return [student, *(each.user for each in mates if each.user != student)]
 
 
 @transaction.atomic
 def extend(
     by: User, milestone: Milestone, student: User, until: datetime | None, *, team: bool, reason: str
-) -> None:
-    """Gives a student or their team a later deadline, which may have passed already. None takes it back."""
-    milestone = lock_for_change(milestone)
+) -> list[User]:
+    """Gives a student or their team a later deadline, which may have passed already. None takes it back.
+
+    Returns the members of the team who keep a longer extension of their own.
+    """
+    milestone, keeping = lock_for_change(milestone), []
     until = until and instant(until, milestone.zone, "until")
     if until and until <= milestone.due_at:
         raise Refusal(_("An extension must end after the milestone's own deadline."), "until")
     for person in team_of(milestone, student) if team else [student]:
         result = submissions.result_for(milestone, person.pk)
-        if result.extended_to == until:
+        if not team or (person == student and until is None):
+            result.own_extension = until
+        before = result.deadline
+        result.extended_to = max(filter(None, [until, result.own_extension]), default=None)
+        result.save(update_fields=["extended_to", "own_extension"])
+        if result.extended_to != until:
+            keeping.append(person)
+        if result.deadline == before:
             continue
-        before, result.extended_to = result.deadline, until
-        result.save(update_fields=["extended_to"])
         Milestone.objects.filter(pk=milestone.pk).update(edits=milestone.edits + 1)
         reopen(milestone, milestone.results.filter(pk=result.pk), with_more_time=result.deadline > before)
         line = phrase(
@@ -51,12 +61,22 @@ def extend(
         )
         log_act(milestone.league, by, line, about=person, reason=reason)
         tell(result, phrase("Your deadline is now %(time)s.", time=result.deadline))
+    return keeping
+
+
+class AboveMaximum(Refusal):
+    """An override gives more than the milestone is worth, which is more often a slip than a bonus."""
 
 
 @transaction.atomic
-def override(by: User, milestone: Milestone, student: User, points: float | None, reason: str) -> None:
+def override(
+    by: User, milestone: Milestone, student: User, points: float | None, reason: str, *, above_maximum: bool
+) -> None:
     """Gives a student these points, whatever the games say. None goes back to what the games say."""
     milestone = lock_for_change(milestone)
+    if points is not None and points > milestone.points and not above_maximum:
+        message = _("%(points)s is more than the milestone's %(most)s points.")
+        raise AboveMaximum(message % {"points": written(points), "most": written(milestone.points)}, "points")
     result = submissions.result_for(milestone, student.pk)
     if points is None:
         if result.override is None:
@@ -64,9 +84,10 @@ def override(by: User, milestone: Milestone, student: User, points: float | None
         line = phrase("Took back the override for %(name)s.", name=milestone.name)
         Milestone.objects.filter(pk=milestone.pk).update(graded_at=None)
     else:
-        points = round(points, 2)
+        if (points, reason) == (result.override, result.override_reason):
+            return
         line = phrase(
-            "Set the points for %(name)s to %(points)s.", name=milestone.name, points=format(points, "g")
+            "Set the points for %(name)s to %(points)s.", name=milestone.name, points=written(points)
         )
     result.override, result.override_reason = points, "" if points is None else reason
     result.save(update_fields=["override", "override_reason"])
@@ -101,7 +122,7 @@ def reopen(milestone: Milestone, results: QuerySet[Result], *, with_more_time: b
 def why_not_releasable(milestone: Milestone) -> str:
     """Says what the release of the deals waits for. Empty if nothing."""
     last = milestone.results.aggregate(last=Max("extended_to"))["last"] or milestone.due_at
-    end = max(last, milestone.due_at) + milestone.late_days * DAY
+    end = milestone.cutoffs_from(max(last, milestone.due_at))[-1]
     if end > timezone.now():
         return _("The deals can be released after %(time)s, when the last upload is in.") % {
             "time": moment(end)

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -18,9 +19,9 @@ from arena.courses.milestones import adjusting, planning, practice, submissions
 from arena.courses.milestones.selectors import results_of
 from arena.courses.milestones.views import require_student
 from arena.courses.models import Attempt, Milestone, Result
+from arena.courses.points import MAX_POINTS
 from arena.courses.roster.selectors import Person, student_of, students
 from arena.leagues.access import require_organiser, require_staff, visible_league
-from arena.leagues.members import players
 from arena.tournaments.api.serializers import LocalOrAbsoluteTime
 from arena.web.api import NumberField, valid
 from arena.web.converters import ID_PATTERN, LARGEST_ID
@@ -41,7 +42,7 @@ class MilestoneSerializer(serializers.ModelSerializer[Milestone]):
         help_text="Rounded up to whole deals.",
     )
     win_share = NumberField(1, default=0.5)
-    points = NumberField(planning.MOST_POINTS)
+    points = NumberField(MAX_POINTS)
     due_at = LocalOrAbsoluteTime()
     late_days = serializers.IntegerField(min_value=0, max_value=planning.MOST_LATE_DAYS, required=False)
     late_penalty = NumberField(1, required=False, help_text="The share of the points that a late day costs.")
@@ -92,8 +93,11 @@ class StudentsExtensionSerializer(AboutStudentSerializer):
 
 
 class OverrideSerializer(AboutStudentSerializer):
-    points = NumberField(planning.MOST_POINTS, allow_null=True, help_text="Null goes by the games again.")
+    points = NumberField(MAX_POINTS, allow_null=True, help_text="Null goes by the games again.")
     reason = serializers.CharField(max_length=300)
+    above_maximum = serializers.BooleanField(
+        default=False, help_text="Confirms more points than the milestone is worth."
+    )
 
 
 class MilestonePinSerializer(serializers.Serializer[None]):
@@ -164,7 +168,11 @@ class MilestoneViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Milestone]):
     @action(detail=True, methods=["post"])
     def override(self, request: Request, slug: str, pk: str) -> Response:
         student, sent = self._about_student(OverrideSerializer(data=request.data))
-        adjusting.override(signed_in(request), self.get_object(), student, **sent)
+        try:
+            adjusting.override(signed_in(request), self.get_object(), student, **sent)
+        except adjusting.AboveMaximum as doubt:
+            advice = _("If you mean it, send above_maximum too.")
+            raise Refusal(f"{doubt} {advice}", "points") from None
         return self._result_of(student)
 
     @extend_schema(request=AboutStudentSerializer, responses=MilestoneResultSerializer)
@@ -226,13 +234,14 @@ class MilestoneViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Milestone]):
     def _about_student(self, serializer: AboutStudentSerializer) -> tuple[User, dict[str, Any]]:
         require_staff(viewer(self.request), self.league)
         sent = dict(valid(serializer))
-        if (member := players(self.league).filter(user__username=sent.pop("member")).first()) is None:
+        account = User.objects.filter(username=sent.pop("member")).first()
+        if not (account and student_of(self.league, account.pk)):
             raise Refusal(_("No student of this league has that username."), "member")
-        return member.user, sent
+        return account, sent
 
     def _result_of(self, user: User) -> Response:
-        person = student_of(self.league, user.pk)
-        assert person
+        if (person := student_of(self.league, user.pk)) is None:
+            raise Http404
         return Response(_rows(self.get_object(), [person])[0])
 
 

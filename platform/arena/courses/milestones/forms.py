@@ -9,6 +9,7 @@ from django.utils.translation import pgettext_lazy
 from arena.bots.models import Bot
 from arena.courses.milestones import planning
 from arena.courses.models import Milestone
+from arena.courses.points import MAX_POINTS, written
 from arena.tournaments.fields import LocalTimeField
 from arena.tournaments.times import instant, local_time
 from arena.web.forms import SavesOnlyChanges
@@ -20,10 +21,10 @@ _PERCENTAGES = ("win_share", "late_penalty")
 
 class PointsField(forms.FloatField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(min_value=0, max_value=planning.MOST_POINTS, **options)
+        super().__init__(min_value=0, max_value=MAX_POINTS, **options)
 
     def prepare_value(self, value: Any) -> Any:
-        return f"{value:g}" if isinstance(value, float) else value
+        return written(value) if isinstance(value, float) else value
 
 
 class MilestoneForm(SavesOnlyChanges, forms.Form):

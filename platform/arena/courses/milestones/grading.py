@@ -1,53 +1,66 @@
 """Grades milestones as they fall due. Every step starts from the database, so a restart loses nothing."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from arena.bots.deadlines import wait_for_uploads
 from arena.bots.models import Version
+from arena.bots.ownership import bots_owned_at
 from arena.courses.milestones import submissions, trials
 from arena.courses.milestones.locking import lock
 from arena.courses.models import Attempt, Milestone, Result
 from arena.courses.models.milestones import DAY
+from arena.courses.points import written
 from arena.courses.similarity.report import compare_soon
 from arena.jobs import life_cycle
+from arena.jobs.steps import isolated
 from arena.leagues.members import players
+from arena.leagues.models import Membership
 from arena.leagues.notices import notify
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import Phrase, phrase
 
 _AT_A_TIME = 100
-_MOMENT = timedelta(microseconds=1)
 
 
 def advance_milestones() -> None:
     is_near = Q(due_at__lte=timezone.now() + DAY) | Q(opponent_version__isnull=False)
     for milestone in Milestone.objects.filter(is_near, graded_at=None, league__archived_at=None):
-        _add_results_and_begin(milestone)
-        milestone.refresh_from_db()
-        _remind(milestone)
-        grade_due_results(milestone)
-        _finish_if_done(milestone)
+        with isolated(milestone):
+            _add_results_and_begin(milestone)
+            _remind(milestone)
+            grade_due_results(milestone)
+            _finish_if_done(milestone)
     trials.mend_trials()
 
 
 def _add_results_and_begin(milestone: Milestone) -> None:
-    newcomers = players(milestone.league).exclude(user__in=milestone.results.values("user"))
-    if not (newcomers.exists() or (not milestone.has_begun and milestone.due_at <= timezone.now())):
+    if not (_newcomers(milestone).exists() or _is_due_to_begin(milestone)):
         return
     with transaction.atomic():
-        milestone = lock(milestone.pk)
+        if (current := lock(milestone.pk)) is None:
+            return
         Result.objects.bulk_create(
-            submissions.blank_result(milestone, user) for user in newcomers.values_list("user", flat=True)
+            Result(milestone=current, user_id=user, wake_at=current.due_at)
+            for user in _newcomers(current).values_list("user", flat=True)
         )
-        if not milestone.has_begun and milestone.due_at <= timezone.now():
-            milestone.opponent_version_id = milestone.opponent.active_version_id
-            milestone.clock = {"move_ms": milestone.league.move_ms, "bank_ms": milestone.league.bank_ms}
-            milestone.save(update_fields=["opponent_version", "clock"])
+        if _is_due_to_begin(current):
+            current.opponent_version_id = current.opponent.active_version_id
+            current.clock = {"move_ms": current.league.move_ms, "bank_ms": current.league.bank_ms}
+            current.save(update_fields=["opponent_version", "clock"])
+        milestone.refresh_from_db()
+
+
+def _newcomers(milestone: Milestone) -> QuerySet[Membership]:
+    return players(milestone.league).exclude(user__in=milestone.results.values("user"))
+
+
+def _is_due_to_begin(milestone: Milestone) -> bool:
+    return not milestone.has_begun and milestone.due_at <= timezone.now()
 
 
 def _remind(milestone: Milestone) -> None:
@@ -69,8 +82,8 @@ def _remind(milestone: Milestone) -> None:
 def grade_due_results(milestone: Milestone) -> None:
     due = milestone.results.filter(wake_at__lte=timezone.now(), milestone__opponent_version__isnull=False)
     for result_id in due.order_by("wake_at", "pk").values_list("pk", flat=True)[:_AT_A_TIME]:
-        with transaction.atomic():
-            if result := lock(milestone.pk).results.filter(pk=result_id).first():
+        with isolated(f"result {result_id}"), transaction.atomic():
+            if (current := lock(milestone.pk)) and (result := current.results.filter(pk=result_id).first()):
                 result.wake_at = _grade(result) if result.is_pending else None
                 result.save()
 
@@ -82,11 +95,10 @@ def _grade(result: Result) -> datetime | None:
     """
     milestone = result.milestone
     while True:
-        attempts = [
-            each
-            for each in result.attempts.select_related("trial", "version__bot").order_by("counts_from")
-            if each.counts_from <= result.cutoffs[-1]
-        ]
+        # After a reopening, a late attempt waits until the cutoffs before it have been examined again.
+        horizon = min(max(result.examined_until or result.deadline, result.deadline), result.cutoffs[-1])
+        made = result.attempts.filter(counts_from__lte=horizon).select_related("trial", "version__bot")
+        attempts = sorted(made, key=lambda each: result.days_late_at(each.counts_from))
         standing = [each for each in attempts if not each.version.bot.disqualified]
         for attempt in standing:
             if attempt.trial is None:
@@ -110,11 +122,13 @@ def _grade(result: Result) -> datetime | None:
 
 
 def _examine(result: Result, cutoff: datetime) -> bool:
-    """Notes the version that was in at a cutoff. False if a check has to end first."""
-    wait_for_uploads(submissions.bots_of(result).values_list("pk", flat=True))
-    receipt = submissions.version_in(result, cutoff)
+    """Notes the versions that were in at a cutoff. False if a check has to end first."""
+    wait_for_uploads(bots_owned_at(result.user_id, result.milestone.league_id, cutoff))
+    found = submissions.submissions_at(result, cutoff)
     unchecked = submissions.checks_the_site_failed(result, cutoff)
-    if failed := list(unchecked.filter(created_at__gt=receipt.received_at) if receipt else unchecked):
+    if found:
+        unchecked = unchecked.filter(created_at__gt=min(each.receipt.received_at for each in found))
+    if failed := list(unchecked):
         for check in failed:
             if (
                 check.ended_at
@@ -123,17 +137,14 @@ def _examine(result: Result, cutoff: datetime) -> bool:
             ):
                 Version.objects.filter(pk=check.version_id).update(status=Version.Status.CHECKING, error="")
         return False
-    if receipt and receipt.is_being_checked:
+    if any(each.receipt.is_being_checked for each in found):
         return False
-    if receipt:
-        # Sending a file again earns another try only on new deals.
-        on_these_deals = Q(trial=None) | Q(trial__deals=result.milestone.current_deals)
-        tried = result.attempts.filter(
-            on_these_deals | Q(received_at=receipt.received_at), version=receipt.version
-        )
-        if not tried.exists():
-            earliest = result.examined_until + _MOMENT if result.examined_until else receipt.received_at
-            result.attempts.create(**receipt._asdict(), counts_from=max(receipt.received_at, earliest))
+    # Sending a file again earns another try only on new deals.
+    on_these_deals = Q(trial=None) | Q(trial__deals=result.milestone.current_deals)
+    for receipt, counts_from in found:
+        tried = result.attempts.filter(version=receipt.version, counts_from__lte=cutoff)
+        if not tried.filter(on_these_deals | Q(received_at=receipt.received_at)).exists():
+            result.attempts.create(**receipt._asdict(), counts_from=counts_from)
     result.examined_until = cutoff
     return True
 
@@ -156,13 +167,13 @@ def settle(result: Result, status: Result.Status, days_late: int = 0) -> None:
         change = phrase(
             "The points for %(name)s went from %(before)s to %(after)s.",
             name=milestone.name,
-            before=format(before, "g"),
-            after=format(result.earned, "g"),
+            before=written(before),
+            after=written(result.earned),
         )
         log_act(milestone.league, None, change, about=result.user)
         tell(result, change)
     elif before is None and status == Result.Status.PASSED:
-        tell(result, phrase("Passed. Points: %(points)s.", points=format(result.earned, "g")))
+        tell(result, phrase("Passed. Points: %(points)s.", points=written(result.earned)))
     elif before is None:
         tell(result, phrase("Not passed. Its page says why."))
 
@@ -175,13 +186,14 @@ def tell(result: Result, text: Phrase) -> None:
 
 def _finish_if_done(milestone: Milestone) -> None:
     def is_done(milestone: Milestone) -> bool:
-        has_closed = milestone.has_begun and milestone.due_at + milestone.late_days * DAY <= timezone.now()
+        has_closed = milestone.has_begun and milestone.cutoffs_from(milestone.due_at)[-1] <= timezone.now()
         return (
             has_closed and not milestone.results.filter(status=Result.Status.PENDING, override=None).exists()
         )
 
     if is_done(milestone):
         with transaction.atomic():
-            if is_done(current := lock(milestone.pk)) and not current.graded_at:
+            current = lock(milestone.pk)
+            if current and is_done(current) and not (current.graded_at or _newcomers(current).exists()):
                 Milestone.objects.filter(pk=milestone.pk).update(graded_at=timezone.now())
                 compare_soon(current.league)

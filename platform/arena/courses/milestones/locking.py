@@ -1,15 +1,19 @@
+from django.http import Http404
+from django.utils.translation import gettext as _
+
 from arena.courses.models import Milestone
 from arena.leagues.access import require_open
 
 
-def lock(milestone_id: int) -> Milestone:
-    """Locks and reads a milestone's row. It comes first in every transaction that changes anything in it."""
+def lock(milestone_id: int) -> Milestone | None:
+    """Locks and reads a milestone's row, before anything in it changes. None if it has been deleted."""
     rows = Milestone.objects.select_related("league").select_for_update(of=["self"], no_key=True)
-    return rows.get(pk=milestone_id)
+    return rows.filter(pk=milestone_id).first()
 
 
 def lock_for_change(milestone: Milestone) -> Milestone:
     """Does the same for a person's request, which an archived league refuses."""
-    milestone = lock(milestone.pk)
-    require_open(milestone.league)
-    return milestone
+    if (locked := lock(milestone.pk)) is None:
+        raise Http404(_("This milestone has been deleted."))
+    require_open(locked.league)
+    return locked

@@ -12,12 +12,14 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.bots.standing import set_reference
+from arena.courses.gradebook.names import require_free_name
 from arena.courses.milestones import grading, trials
 from arena.courses.milestones.adjusting import reopen
 from arena.courses.milestones.locking import lock_for_change
 from arena.courses.models import Milestone, Result
 from arena.jobs.broker import tick_soon
-from arena.leagues.access import require_open, require_organiser
+from arena.leagues.access import require_organiser
+from arena.leagues.locking import lock_open_league
 from arena.leagues.members import players
 from arena.leagues.models import League, Notice
 from arena.leagues.notices import notify
@@ -29,7 +31,7 @@ from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from arena.web.zones import zone_names
 
-MOST_MILESTONES, MOST_GAMES, MOST_POINTS, MOST_LATE_DAYS, MOST_PRACTICES = 50, 2000, 10_000, 30, 100
+MOST_MILESTONES, MOST_GAMES, MOST_LATE_DAYS, MOST_PRACTICES = 50, 2000, 30, 100
 DEFAULT_GAMES = 200
 _TASK = ("opponent", "games", "win_share")
 _TERMS = ("name", *_TASK, "points", "zone", "due_at", "late_days", "late_penalty", "practices_a_day")
@@ -50,7 +52,7 @@ def whole_deals(league: League, games: int) -> int:
 @transaction.atomic
 def create_milestone(by: User, league: League, given: Mapping[str, Any]) -> Milestone:
     require_organiser(by, league)
-    require_open(league)
+    league = lock_open_league(league.pk)
     if league.milestones.count() >= MOST_MILESTONES:
         raise TooMany(_("A league can have %(most)s milestones at most.") % {"most": MOST_MILESTONES})
     milestone = Milestone(league=league)
@@ -69,6 +71,7 @@ def create_milestone(by: User, league: League, given: Mapping[str, Any]) -> Mile
 def edit_milestone(by: User, milestone: Milestone, given: Mapping[str, Any]) -> None:
     """Changes it. More time reopens the results that it could improve, and new points are given at once."""
     require_organiser(by, milestone.league)
+    lock_open_league(milestone.league_id)
     milestone = lock_for_change(milestone)
     before = {name: getattr(milestone, name) for name in _TERMS}
     milestone.edits += 1
@@ -87,23 +90,34 @@ def edit_milestone(by: User, milestone: Milestone, given: Mapping[str, Any]) -> 
         for result in milestone.results.filter(status=Result.Status.PASSED):
             grading.settle(result, Result.Status.PASSED, result.days_late)
             result.save()
-    if "due_at" in changed or "late_days" in changed:
+    if "due_at" in changed or "late_days" in changed or ("zone" in changed and milestone.late_days):
         reopen(
             milestone,
             milestone.results.exclude(status=Result.Status.PASSED, days_late=0),
             with_more_time=True,
         )
     if "due_at" in changed:
-        students = players(milestone.league).values_list("user", flat=True)
-        moved = phrase("The deadline is now %(time)s.", time=milestone.due_at)
-        notify(
-            milestone.league,
-            students,
-            moved,
-            title=milestone.name,
-            path=milestone.get_absolute_url(),
-            zone=milestone.zone,
+        _tell_of_new_deadline(milestone)
+
+
+def _tell_of_new_deadline(milestone: Milestone) -> None:
+    """Tells each student the deadline that holds for them."""
+    students = players(milestone.league).values_list("user", flat=True)
+    extended = milestone.results.filter(user__in=students, extended_to__gt=milestone.due_at)
+    for result in extended:
+        moved = phrase(
+            "The class's deadline has moved, but your extension holds: your deadline is %(time)s.",
+            time=result.deadline,
         )
+        grading.tell(result, moved)
+    notify(
+        milestone.league,
+        students.exclude(user__in=extended.values("user")),
+        phrase("The deadline is now %(time)s.", time=milestone.due_at),
+        title=milestone.name,
+        path=milestone.get_absolute_url(),
+        zone=milestone.zone,
+    )
 
 
 def _require_no_harder(milestone: Milestone, before: Mapping[str, Any]) -> None:
@@ -116,12 +130,12 @@ def _require_no_harder(milestone: Milestone, before: Mapping[str, Any]) -> None:
 
 
 def _store(by: User, milestone: Milestone, given: Mapping[str, Any]) -> None:
-    opponent_before = milestone.opponent_id
+    opponent_before, name_before = milestone.opponent_id, milestone.name
     for name in given.keys() - {"due_at"}:
         setattr(milestone, name, given[name])
     milestone.name = tidy_name(milestone.name, 80)
-    if milestone.league.milestones.filter(name=milestone.name).exclude(pk=milestone.pk).exists():
-        raise Refusal(_("The league has a milestone of that name already."), "name")
+    if milestone.name != name_before:
+        require_free_name(milestone)
     if milestone.zone not in zone_names():
         raise Refusal(_("That is no time zone. Name one like Europe/Belgrade."), "zone")
     if "due_at" in given:

@@ -71,7 +71,7 @@ def next_deadline(user: User) -> Deadline | None:
 def forecast(milestone: Milestone) -> Forecast:
     """Works out the luck and the time. The milestone need not be saved."""
     league, games, needed = milestone.league, milestone.games, milestone.wins_needed
-    students = max(players(league).count(), league.roster.count(), 1)
+    students = max(players(league).count(), league.roster.enrolled().count(), 1)
     slots = sum(host.slots for host in live_hosts()) or 1
     like_the_league = blank_tournament(league)
     own = seconds_a_game(like_the_league, league.bots.competing().exclude(owner=None))

@@ -2,13 +2,14 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
+from arena.accounts.models import User
 from arena.bots.models import ANCHOR
 from arena.courses.milestones import adjusting, planning
 from arena.courses.milestones.forms import ExtensionForm, MilestoneForm, OverrideForm
@@ -17,7 +18,6 @@ from arena.courses.milestones.views import milestone_in, standing_of
 from arena.courses.models import Milestone
 from arena.courses.roster.selectors import student_of
 from arena.leagues.access import organised_league, staffed_league
-from arena.leagues.members import players
 from arena.leagues.models import League
 from arena.leagues.views import league_page
 from arena.tournaments.times import local_time
@@ -123,12 +123,9 @@ def act(request: HttpRequest, slug: str, milestone_id: int) -> HttpResponse:
 def student(request: HttpRequest, slug: str, milestone_id: int, user_id: int) -> HttpResponse:
     user = signed_in(request)
     league = staffed_league(user, slug)
-    milestone, account = (
-        milestone_in(league, milestone_id),
-        get_object_or_404(players(league), user=user_id).user,
-    )
-    person = student_of(league, user_id)
-    assert person
+    milestone, account = milestone_in(league, milestone_id), get_object_or_404(User, pk=user_id)
+    if (person := student_of(league, user_id)) is None:
+        raise Http404
     context = standing_of(user, milestone, person)
     result, action = context["result"], request.POST.get("act")
     until = result.extended_to and local_time(result.extended_to, milestone.zone)
@@ -138,14 +135,23 @@ def student(request: HttpRequest, slug: str, milestone_id: int, user_id: int) ->
     )
     try:
         if extension.is_valid():
-            adjusting.extend(user, milestone, account, **extension.cleaned_data)
+            if keeping := adjusting.extend(user, milestone, account, **extension.cleaned_data):
+                names = ", ".join(each.username for each in keeping)
+                messages.info(
+                    request, _("These keep their own, longer extension: %(names)s.") % {"names": names}
+                )
         elif override.is_valid():
-            adjusting.override(user, milestone, account, **override.cleaned_data)
+            is_confirmed = "ask_first" not in request.POST
+            adjusting.override(user, milestone, account, **override.cleaned_data, above_maximum=is_confirmed)
         elif action == "regrade":
             adjusting.grade_again(user, milestone, account, "")
         if action and not (extension.errors or override.errors):
             messages.success(request, _("Saved, and logged."))
             return redirect(request.path)
+    except adjusting.AboveMaximum as doubt:
+        question, button = _("Give more than full marks?"), _("Set the points")
+        if page := confirmation(request, question, effects=[str(doubt)], button=button, back=request.path):
+            return page
     except Refusal as refusal:
         messages.error(request, str(refusal))
     team = [each for each in adjusting.team_of(milestone, account) if each != account]

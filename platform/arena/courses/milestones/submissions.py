@@ -1,40 +1,86 @@
-"""Which version counts for a student, out of all the bots that they own."""
+"""Which versions count for a student, out of the bots that they owned at the time."""
 
+from collections.abc import Iterable
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
-from arena.bots.deadlines import Receipt, versions_in_time
+from arena.bots.deadlines import Receipt, receipts_in_time
 from arena.bots.models import Bot, Check, Version
+from arena.bots.ownership import bots_owned_at, retired_at
 from arena.courses.milestones.locking import lock_for_change
-from arena.courses.models import Milestone, Result
-from arena.leagues.members import players
+from arena.courses.models import Milestone, Pin, Result
+from arena.leagues.models import League
 from arena.web.refusal import Refusal
 
+MAX_TRIES_IN_A_LATE_DAY = 5
+"""Without a limit, many uploads of one weak bot would pass by luck."""
 
-def bots_of(result: Result) -> QuerySet[Bot]:
-    """Gives the student's own bots and their teams', without retired ones."""
-    teams = Bot.teammates.through.objects.filter(user=result.user_id).values("bot")
-    own = Q(owner=result.user_id) | Q(pk__in=teams)
-    return Bot.objects.filter(own, league=result.milestone.league_id, retired=False, is_reference=False)
+
+class Submission(NamedTuple):
+    receipt: Receipt
+    counts_from: datetime
+    """Later than its arrival if the student joined its team, or pinned it, later."""
+
+
+def bots_at(result: Result, cutoff: datetime) -> dict[int, datetime | None]:
+    """Finds the bots that count for a student at a cutoff, each with when they joined its team."""
+    owned = bots_owned_at(result.user_id, result.milestone.league_id, cutoff)
+    references = Bot.objects.filter(pk__in=owned, is_reference=True).values_list("pk", flat=True)
+    left_out = retired_at(owned, cutoff) | set(references)
+    return {bot: joined_at for bot, joined_at in owned.items() if bot not in left_out}
+
+
+def pins_at(milestone: Milestone, bot_ids: Iterable[int], cutoff: datetime) -> list[Pin]:
+    """Lists the pins of these bots that had been made and not taken back by then, the latest first."""
+    pins = milestone.pins.filter(bot__in=bot_ids, at__lte=cutoff).order_by("-pk")
+    latest: dict[int, Pin] = {}
+    for each in pins:
+        latest.setdefault(each.bot_id, each)
+    return [each for each in latest.values() if each.version_id]
+
+
+def submissions_at(result: Result, cutoff: datetime) -> list[Submission]:
+    """Lists what is to be played for a cutoff, in that order, until one passes.
+
+    At the deadline that is the latest upload, or the pinned one instead. A pin doesn't hold against what
+    arrives after the deadline that it was made for. A late day also tries its own earlier uploads.
+    """
+    bots = bots_at(result, cutoff)
+    found = [
+        Submission(each, max(each.received_at, bots[each.version.bot_id] or each.received_at))
+        for each in receipts_in_time(bots, cutoff)
+    ]
+    chosen = found[:1]
+    if cutoff > result.deadline:
+        day = result.days_late_at(cutoff)
+        of_the_day = [each for each in found if result.days_late_at(each.receipt.received_at) == day]
+        chosen = of_the_day[:MAX_TRIES_IN_A_LATE_DAY] or chosen
+    pin = next(iter(pins_at(result.milestone, bots, cutoff)), None)
+    pinned = next((each for each in found if pin and each.receipt.version.pk == pin.version_id), None)
+    if pin is None or pinned is None:
+        return chosen
+    if cutoff <= result.deadline:
+        chosen = [each for each in chosen if each.receipt.received_at > pin.until]
+    if pinned in chosen:
+        return chosen
+    pinned = pinned._replace(counts_from=max(pinned.counts_from, pin.at))
+    return [pinned, *chosen] if cutoff <= pin.until else [*chosen, pinned]
 
 
 def version_in(result: Result, cutoff: datetime) -> Receipt | None:
-    """Finds the pinned version, or else the latest that is not rejected. A pin ends with the deadline."""
-    pinned = result.pinned if cutoff <= result.deadline else None
-    deadlines = dict.fromkeys(bots_of(result).values_list("pk", flat=True), cutoff)
-    found = versions_in_time(deadlines, {pinned.bot_id: pinned.pk} if pinned else {}).values()
-    return max(found, key=lambda each: (each.version == pinned, each.received_at), default=None)
+    """Finds the version that is played first for a cutoff."""
+    return next((each.receipt for each in submissions_at(result, cutoff)), None)
 
 
 def rejected_versions(result: Result, cutoff: datetime) -> QuerySet[Version]:
-    return Version.objects.filter(
-        bot__in=bots_of(result), status=Version.Status.REJECTED, created_at__lte=cutoff
-    )
+    owned = bots_owned_at(result.user_id, result.milestone.league_id, cutoff)
+    return Version.objects.filter(bot__in=owned, status=Version.Status.REJECTED, created_at__lte=cutoff)
 
 
 def checks_the_site_failed(result: Result, cutoff: datetime) -> QuerySet[Check]:
@@ -46,24 +92,15 @@ def checks_the_site_failed(result: Result, cutoff: datetime) -> QuerySet[Check]:
 
 def result_for(milestone: Milestone, user_id: int) -> Result:
     """Finds or makes a student's row. The caller holds the milestone's lock."""
-    result = milestone.results.filter(user=user_id).first()
-    if result is None:
-        result = blank_result(milestone, user_id)
-        result.save()
+    result, is_new = milestone.results.get_or_create(user_id=user_id, defaults={"wake_at": milestone.due_at})
+    if is_new:
         Milestone.objects.filter(pk=milestone.pk).update(graded_at=None)
     return result
 
 
-def blank_result(milestone: Milestone, user_id: int) -> Result:
-    """Makes an unsaved row. Someone who joins after the deadline can't claim a team's earlier upload."""
-    now = timezone.now()
-    has_missed_it = milestone.has_begun and milestone.due_at < now
-    return Result(
-        milestone=milestone,
-        user_id=user_id,
-        wake_at=milestone.due_at,
-        examined_until=now if has_missed_it else None,
-    )
+def has_running_extension(league: League, bot: Bot | None, user: User) -> bool:
+    extended = Result.objects.filter(milestone__league=league, user=user, extended_to__gt=timezone.now())
+    return extended.filter(extended_to__gt=F("milestone__due_at")).exists()
 
 
 @transaction.atomic
@@ -71,19 +108,14 @@ def pin(user: User, milestone: Milestone, version_id: int | None) -> None:
     """Makes a version count instead of the latest, for its whole team. None goes back to the latest."""
     milestone = lock_for_change(milestone)
     result, now = result_for(milestone, user.pk), timezone.now()
-    if result.deadline <= now:
+    if (until := result.next_cutoff) is None:
         raise Refusal(_("The deadline has passed, so the version that counts can't change."))
-    ready = Version.objects.filter(bot__in=bots_of(result), status=Version.Status.READY)
-    version = ready.filter(pk=version_id).first() if version_id else None
-    if version_id and version is None:
+    bots = bots_at(result, now)
+    if version_id is None:
+        for each in pins_at(milestone, bots, now):
+            milestone.pins.create(bot_id=each.bot_id, version=None, until=until)
+        return
+    version = Version.objects.filter(pk=version_id, bot__in=bots, status=Version.Status.READY).first()
+    if version is None:
         raise Refusal(_("Choose a version of yours that has passed its check."), "version")
-    concerned = version or result.pinned
-    team = {user.pk}
-    if concerned and concerned.bot.is_owned_by(user):
-        team |= set(concerned.bot.teammates.values_list("pk", flat=True)) | {
-            concerned.bot.owner_id or user.pk
-        }
-    for member in players(milestone.league).filter(user__in=team):
-        theirs = result_for(milestone, member.user_id)
-        if theirs.deadline > now:
-            milestone.results.filter(pk=theirs.pk).update(pinned=version)
+    milestone.pins.create(bot_id=version.bot_id, version=version, until=until)

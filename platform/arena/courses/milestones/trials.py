@@ -13,6 +13,7 @@ from arena.courses.milestones.locking import lock
 from arena.courses.models import Milestone, Result, Trial, TrialMatch
 from arena.jobs import life_cycle
 from arena.jobs.broker import dispatch_soon
+from arena.jobs.steps import isolated
 from arena.matches.models import Match, Participant
 from arena.matches.queueing import queue_matches
 
@@ -41,7 +42,7 @@ def graded_trial(milestone: Milestone, version: Version) -> Trial:
 @transaction.atomic
 def advance_trial(trial: Trial) -> None:
     milestone = lock(trial.milestone_id)
-    if current := milestone.trials.filter(pk=trial.pk, ended_at=None).first():
+    if milestone and (current := milestone.trials.filter(pk=trial.pk, ended_at=None).first()):
         step(milestone, current)
 
 
@@ -97,7 +98,8 @@ def mend_trials() -> None:
     going = Trial.objects.filter(ended_at=None)
     unplayed = TrialMatch.objects.filter(trial=OuterRef("pk")).exclude(match__status=Match.Status.FINISHED)
     for trial in going.exclude(Exists(unplayed))[:_MENDED_AT_A_TIME]:
-        advance_trial(trial)
+        with isolated(trial):
+            advance_trial(trial)
     awaited = going.filter(attempts__result__status=Result.Status.PENDING, attempts__result__override=None)
     for match in matches_of(awaited).filter(
         status=Match.Status.FAILED, ended_at__lt=timezone.now() - RETRY_PAUSE

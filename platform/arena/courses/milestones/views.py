@@ -24,6 +24,7 @@ from arena.courses.milestones.selectors import results_of
 from arena.courses.models import Attempt, Milestone, Result, Trial
 from arena.courses.roster.selectors import Person, groups, student_of, students
 from arena.leagues.access import visible_league
+from arena.leagues.members import players
 from arena.leagues.models import League
 from arena.leagues.notices import mark_as_read
 from arena.leagues.views import league_page
@@ -65,7 +66,7 @@ def milestone_in(league: League, milestone_id: int | str) -> Milestone:
 
 
 def require_student(user: User | None, league: League) -> None:
-    if not (user and student_of(league, user.pk)):
+    if not (user and players(league).filter(user=user).exists()):
         raise PermissionDenied(_("Only this league's students can do that."))
 
 
@@ -90,9 +91,11 @@ def standing_of(reader: User, milestone: Milestone, student: Person) -> dict[str
     )
     result.user_id = student.user_id or 0
     attempts = list(result.attempts.all()) if result.pk else []
-    cutoff = next((each for each in result.cutoffs if each > now), None) if result.is_pending else None
+    cutoff = result.next_cutoff if result.is_pending else None
     receipt = submissions.version_in(result, cutoff) if cutoff else None
-    ready = Version.objects.filter(bot__in=submissions.bots_of(result), status=Version.Status.READY)
+    bots = submissions.bots_at(result, now)
+    ready = Version.objects.filter(bot__in=bots, status=Version.Status.READY)
+    pins = submissions.pins_at(milestone, bots, now)
     shown = Trial.objects.filter(pk__in=[each.trial_id for each in attempts if each.trial_id])
     if receipt:
         shown |= practice.practices_of(milestone, receipt.version)
@@ -109,6 +112,9 @@ def standing_of(reader: User, milestone: Milestone, student: Person) -> dict[str
         "is_late": bool(cutoff and cutoff > result.deadline),
         "worth": milestone.points_when_late(result.days_late_at(cutoff)) if cutoff else None,
         "receipt": receipt,
+        "pinned_id": receipt.version.pk
+        if receipt and pins and pins[0].version_id == receipt.version.pk
+        else None,
         "versions": ready.select_related("bot").order_by("-pk")[:_VERSIONS_OFFERED],
         "outlook": practice.outlook(milestone, receipt.version) if receipt else None,
         "practising": practising,

@@ -1,6 +1,6 @@
 from arena.courses.models.closing_runs import ClosingRun, Grade
 from arena.courses.models.gradebook import Award, Column
-from arena.courses.models.milestones import Attempt, Milestone, Result, SecretDeals, Trial, TrialMatch
+from arena.courses.models.milestones import Attempt, Milestone, Pin, Result, SecretDeals, Trial, TrialMatch
 from arena.courses.models.roster import Student
 from arena.courses.models.similarity import Comparison
 
@@ -12,6 +12,7 @@ __all__ = [
     "Comparison",
     "Grade",
     "Milestone",
+    "Pin",
     "Result",
     "SecretDeals",
     "Student",

@@ -2,6 +2,7 @@ from django.db import models
 
 from arena.accounts.models import User
 from arena.courses.models.closing_runs import ClosingRun
+from arena.courses.points import total
 from arena.leagues.models import League
 from arena.tournaments.models import Tournament
 
@@ -35,12 +36,12 @@ class Column(models.Model):
     @property
     def most_points(self) -> float:
         house_bots = len(self.closing_run.house) if self.closing_run else 0
-        return float(max([*self.by_place, self.for_playing]) + house_bots * self.per_house_bot)
+        return total([max([*self.by_place, self.for_playing]), *[self.per_house_bot] * house_bots])
 
 
 class Award(models.Model):
     column = models.ForeignKey(Column, models.CASCADE, related_name="awards")
-    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
     place = models.PositiveIntegerField(help_text="Among the students' bots.")
     points = models.FloatField()
 

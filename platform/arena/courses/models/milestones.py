@@ -1,4 +1,5 @@
 import math
+from bisect import bisect_left
 from datetime import datetime, timedelta
 
 from django.db import models
@@ -8,8 +9,10 @@ from django.utils.translation import pgettext_lazy
 
 from arena.accounts.models import User
 from arena.bots.models import Bot, Version
+from arena.courses.points import after_penalty
 from arena.leagues.models import League
 from arena.matches.models import Match, new_seed
+from arena.tournaments.times import local_time, nearest_instant
 from tablic.shuffle import seed_hash
 
 DAY = timedelta(days=1)
@@ -26,7 +29,7 @@ class Milestone(models.Model):
     points = models.FloatField()
     zone = models.CharField(max_length=60, default="UTC", help_text="The zone of times without an offset.")
     due_at = models.DateTimeField()
-    late_days = models.PositiveSmallIntegerField(default=0, help_text="Of 24 hours each.")
+    late_days = models.PositiveSmallIntegerField(default=0, help_text="By the clock of its zone.")
     late_penalty = models.FloatField(default=0, help_text="The share of the points that each one costs.")
     practices_a_day = models.PositiveSmallIntegerField(default=3, help_text="For each student.")
 
@@ -61,7 +64,33 @@ class Milestone(models.Model):
         return self.secret_deals.latest("pk")
 
     def points_when_late(self, days: int) -> float:
-        return round(self.points * max(1 - days * self.late_penalty, 0), 2)
+        return after_penalty(self.points, self.late_penalty, days)
+
+    def cutoffs_from(self, deadline: datetime) -> list[datetime]:
+        """Lists a deadline and the end of each late day, which keeps its hour when the clocks change."""
+        local = local_time(deadline, self.zone)
+        return [
+            deadline,
+            *(nearest_instant(local + day * DAY, self.zone) for day in range(1, self.late_days + 1)),
+        ]
+
+
+class Pin(models.Model):
+    """A team's choice of the version that counts. Pins are only added, so each cutoff has its own."""
+
+    milestone = models.ForeignKey(Milestone, models.CASCADE, related_name="pins")
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="+")
+    version = models.ForeignKey(
+        Version, models.CASCADE, null=True, related_name="+", help_text="None takes a pin back."
+    )
+    at = models.DateTimeField(default=timezone.now)
+    until = models.DateTimeField(help_text="The deadline that it was made for.")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"a pin of {self.bot} in {self.milestone}"
 
 
 class SecretDeals(models.Model):
@@ -136,11 +165,9 @@ class Result(models.Model):
         DISQUALIFIED = "disqualified", pgettext_lazy("a milestone", "disqualified")
 
     milestone = models.ForeignKey(Milestone, models.CASCADE, related_name="results")
-    user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    pinned = models.ForeignKey(
-        Version, models.PROTECT, null=True, related_name="+", help_text="It counts instead of the latest."
-    )
-    extended_to = models.DateTimeField(null=True)
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    extended_to = models.DateTimeField(null=True, help_text="Their own extension, or their team's.")
+    own_extension = models.DateTimeField(null=True, help_text="No extension of their team cuts it short.")
     reminded_of = models.DateTimeField(
         null=True, help_text="The deadline whose reminder has been dealt with."
     )
@@ -180,10 +207,14 @@ class Result(models.Model):
     @property
     def cutoffs(self) -> list[datetime]:
         """The deadline, and the end of each late day."""
-        return [self.deadline + days * DAY for days in range(self.milestone.late_days + 1)]
+        return self.milestone.cutoffs_from(self.deadline)
+
+    @property
+    def next_cutoff(self) -> datetime | None:
+        return next((each for each in self.cutoffs if each > timezone.now()), None)
 
     def days_late_at(self, moment: datetime) -> int:
-        return max(math.ceil((moment - self.deadline) / DAY), 0)
+        return bisect_left(self.cutoffs, moment)
 
 
 class Attempt(models.Model):
@@ -194,7 +225,7 @@ class Attempt(models.Model):
     received_at = models.DateTimeField()
     sha256 = models.CharField(max_length=64)
     counts_from = models.DateTimeField(
-        help_text="Later than its arrival if the student joined its team later."
+        help_text="Later than its arrival if the student joined its team, or pinned it, later."
     )
     trial = models.ForeignKey(
         Trial, models.CASCADE, null=True, related_name="attempts", help_text="None for a disqualified bot."

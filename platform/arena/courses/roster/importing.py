@@ -1,92 +1,132 @@
-"""Brings a league's class list in line with a file."""
+"""Brings a league's class list in line with a file. It may mark a student as dropped, but deletes nobody."""
 
 from typing import NamedTuple
 
 from django.db import transaction
-from django.utils.translation import gettext as _
+from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.courses.models import Student
-from arena.courses.roster.files import MOST_STUDENTS, too_many
+from arena.courses.roster.headings import FIELDS
 from arena.courses.roster.linking import link_by_address
-from arena.courses.roster.reading import ClassList, Listed, identities
-from arena.leagues.access import require_open
-from arena.leagues.models import League
+from arena.courses.roster.matching import match_rows, name_words
+from arena.courses.roster.reading import ClassList
+from arena.courses.roster.rows import MAX_STUDENTS, too_many
+from arena.leagues.locking import lock_open_league
+from arena.leagues.models import League, new_invitation
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import phrase
-from arena.web.refusal import Refusal
 from arena.web.text import search_text, searchable
 
-_READ = ["student_id", "given_name", "family_name", "email", "group", "login", "canvas_id"]
+_NAME = ["given_name", "family_name"]
+_READ = ["student_id", *_NAME, "email", "group", "login", "canvas_id"]
+_DERIVED = ["sort_key", "search_text", "folded_email"]
+
+
+class Options(NamedTuple):
+    """What an import does only when it is asked to."""
+
+    remove_absent: bool = False
+    erase_blank: bool = False
+    accept_corrections: bool = False
+
+
+class Difference(NamedTuple):
+    field: str
+    old: str
+    new: str
+
+    @property
+    def label(self) -> str:
+        return str(FIELDS[self.field])
+
+
+class Change(NamedTuple):
+    student: Student
+    differences: list[Difference]
 
 
 class Changes(NamedTuple):
     added: list[Student]
-    changed: list[Student]
+    restored: list[Student]
+    """Dropped before, and in the file again."""
+    changed: list[Change]
     unchanged: list[Student]
     absent: list[Student]
     """On the list, but not in the file."""
 
 
-def changes_for(league: League, read: ClassList) -> Changes:
-    """Works out what an import would do, and saves nothing."""
-    present = {student.pk: student for student in league.roster.select_related("user")}
-    known = {identity: each for each in present.values() for identity in identities(_fields_of(each))}
-    changes = Changes([], [], [], [])
-    for listed in read.students:
-        student = _same_person(listed, known)
+def changes_for(league: League, read: ClassList, options: Options) -> Changes:
+    """Works out what an import would do, and saves nothing. Raises Refusal."""
+    students = list(league.roster.select_related("user"))
+    matched = match_rows(read.students, students, accept_corrections=options.accept_corrections)
+    in_file = set(matched)
+    changes = Changes([], [], [], [], [each for each in students if not (each.dropped_at or each in in_file)])
+    for listed, student in zip(read.students, matched, strict=True):
         if student is None:
-            changes.added.append(_filled(Student(league=league), listed))
-        elif present.pop(student.pk, None) is None:
-            message = _("Row %(row)s: this is %(name)s of the class list, and so is an earlier row.")
-            raise Refusal(message % {"row": listed.row, "name": student.label}, "file")
-        elif listed.fields.items() <= _fields_of(student).items():
+            changes.added.append(_with_derived_fields(Student(league=league, **listed.fields)))
+            continue
+        if differences := _apply(student, listed.fields, erase_blank=options.erase_blank):
+            changes.changed.append(Change(_with_derived_fields(student), differences))
+        if student.dropped_at:
+            changes.restored.append(student)
+        elif not differences:
             changes.unchanged.append(student)
-        else:
-            changes.changed.append(_filled(student, listed))
-    changes.absent.extend(present.values())
     return changes
 
 
-def import_students(by: User, league: League, read: ClassList, *, remove_absent: bool = False) -> Changes:
-    """Adds and updates rows. Removing a row leaves its member in the league."""
+def import_students(by: User, league: League, read: ClassList, options: Options) -> Changes:
+    """Adds, updates, drops and restores students. A dropped one keeps their account, link and grades."""
     with transaction.atomic():
-        require_open(League.objects.select_for_update(no_key=True).get(pk=league.pk))
-        changes = changes_for(league, read)
-        removed = changes.absent if remove_absent else []
-        if len(read.students) + len(changes.absent) - len(removed) > MOST_STUDENTS:
+        lock_open_league(league.pk)
+        changes = changes_for(league, read, options)
+        dropped = changes.absent if options.remove_absent else []
+        if len(read.students) + len(changes.absent) - len(dropped) > MAX_STUDENTS:
             raise too_many()
-        Student.objects.filter(pk__in=[each.pk for each in removed]).delete()
         Student.objects.bulk_create(changes.added)
-        derived = ["sort_key", "search_text", "folded_email"]
         Student.objects.bulk_create(
-            changes.changed, update_conflicts=True, unique_fields=["id"], update_fields=[*_READ, *derived]
+            [each.student for each in changes.changed],
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=[*_READ, *_DERIVED, "invitation", "mail_failure"],
         )
+        Student.objects.filter(pk__in=[each.pk for each in dropped]).update(dropped_at=timezone.now())
+        Student.objects.filter(pk__in=[each.pk for each in changes.restored]).update(dropped_at=None)
         League.objects.filter(pk=league.pk).update(is_course=True)
         line = phrase(
             "Imported the class list: %(added)s added, %(changed)s changed, %(removed)s removed.",
-            added=len(changes.added),
+            added=len(changes.added) + len(changes.restored),
             changed=len(changes.changed),
-            removed=len(removed),
+            removed=len(dropped),
         )
         log_act(league, by, line)
     link_by_address(league)
     return changes
 
 
-def _fields_of(student: Student) -> dict[str, str]:
-    return {name: getattr(student, name) for name in _READ}
+def _apply(student: Student, fields: dict[str, str], *, erase_blank: bool) -> list[Difference]:
+    """Gives the student a row's values, without saving, and lists what that changed."""
+    new = {name: value for name, value in fields.items() if name not in _NAME and (value or erase_blank)}
+    # A name changes as a whole. A part of it, or all of it in one cell, says less than is stored.
+    is_whole = all(fields.get(name) for name in _NAME)
+    if is_whole or not name_words(fields) <= name_words(vars(student)):
+        new |= {name: fields.get(name, "") for name in _NAME}
+    differences = [
+        Difference(name, getattr(student, name), new[name])
+        for name in _READ
+        if name in new and new[name] != getattr(student, name)
+    ]
+    if "email" in new and new["email"].lower() != student.folded_email:
+        student.mail_failure = ""
+        if student.mail_terms and not student.user_id:  # the old address may be someone else's
+            student.invitation = new_invitation()
+    for each in differences:
+        setattr(student, each.field, each.new)
+    return differences
 
 
-def _same_person(listed: Listed, known: dict[tuple[str, str], Student]) -> Student | None:
-    """Goes by the id, and then by the address, so that a corrected id keeps its row and its link."""
-    return next((known[identity] for identity in identities(listed.fields) if identity in known), None)
-
-
-def _filled(student: Student, listed: Listed) -> Student:
-    for name, value in listed.fields.items():
-        setattr(student, name, value)
-    student.sort_key = searchable(f"{student.family_name} {student.given_name} {student.student_id}")
+def _with_derived_fields(student: Student) -> Student:
+    student.sort_key = searchable(f"{student.family_name} {student.given_name} {student.student_id}".strip())
     student.search_text = search_text(f"{student.name} {student.student_id} {student.email}")
     student.folded_email = student.email.lower()
     return student

@@ -1,25 +1,27 @@
-"""Links a row of a class list to an account: by its personal link, or by a confirmed address."""
+"""Links a student of a class list to an account: by their personal link, or by a confirmed address."""
 
-from collections.abc import Iterator
-from typing import Any
+from contextlib import suppress
 
-from allauth.account.models import EmailAddress
-from allauth.socialaccount.models import SocialAccount
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import Http404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from arena.accounts.mail import verified_addresses
 from arena.accounts.models import User
-from arena.courses.models import Student
-from arena.leagues.access import require_open
-from arena.leagues.models import League, Membership, new_invitation
+from arena.accounts.services import lock_user
+from arena.courses.models import Award, Milestone, Result, Student
+from arena.courses.roster.closing import readmit
+from arena.leagues.locking import lock_open_league
+from arena.leagues.models import League, new_invitation
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, Unavailable
 
 
 def invited_student(secret: str) -> Student:
-    rows = Student.objects.filter(league__deleted_at=None).select_related("league")
+    rows = Student.objects.enrolled().filter(league__deleted_at=None).select_related("league", "user")
     student = rows.filter(invitation=secret).first() if secret.isprintable() else None
     if student is None:
         raise Unavailable(_("This personal link is not valid. Ask your lecturer for a new one."))
@@ -27,53 +29,101 @@ def invited_student(secret: str) -> Student:
 
 
 @transaction.atomic
-def link(student: Student, user: User) -> None:
-    """Makes the user this student, and a member of the league. Raises Refusal."""
-    league = League.objects.select_for_update(no_key=True).get(pk=student.league_id)
-    student.refresh_from_db(fields=["user"])
-    if student.user_id == user.pk:
-        return
-    require_open(league)
-    if student.user_id:
-        raise Refusal(_("Another account has used this link. If that wasn't you, tell your lecturer."))
-    if league.is_staffed_by(user):
-        raise Refusal(_("This link is for a student, and you are on the league's staff."))
-    if league.roster.filter(user=user).exists():
-        raise Refusal(_("Your account is on the class list already, as someone else."))
-    student.user = user
-    student.save(update_fields=["user"])
-    Membership.objects.get_or_create(league=league, user=user)
+def link(secret: str, user: User) -> None:
+    """Makes the user the student whose link this is, and a member of the league. Raises Refusal."""
+    lock_user(user)
+    league = lock_open_league(invited_student(secret).league_id)
+    student = invited_student(secret)  # again: the link may have been revoked meanwhile
+    if student.user_id != user.pk:
+        if student.has_account:
+            raise Refusal(_("Another account has used this link. If that wasn't you, tell your lecturer."))
+        if league.is_staffed_by(user):
+            raise Refusal(_("This link is for a student, and you are on the league's staff."))
+        if league.roster.enrolled().filter(user=user).exists():
+            raise Refusal(_("Your account is on the class list already, as someone else."))
+        league.roster.filter(user=user).update(user=None)  # a dropped row, which this one replaces
+        if student.user:
+            _take_over_grades(league, student.user, user)
+        student.user = user
+        student.save(update_fields=["user"])
+    readmit(league, user)
 
 
-def unlink(rows: QuerySet[Student]) -> None:
-    """Frees the rows, with new personal links. An address no longer links them by itself."""
+def _take_over_grades(league: League, deleted: User, user: User) -> None:
+    """Moves a student's grades from their deleted account to their new one. Of two, the better stays."""
+    list(Milestone.objects.filter(league=league).select_for_update(no_key=True).order_by("pk"))
+    results, awards = (
+        Result.objects.filter(milestone__league=league),
+        Award.objects.filter(column__league=league),
+    )
+    for rows, column in ((results, "milestone_id"), (awards, "column_id")):
+        own = {getattr(row, column): row for row in rows.filter(user=user)}
+        for old in rows.filter(user=deleted):
+            if new := own.get(getattr(old, column)):
+                if (new.points or 0) > (old.points or 0):
+                    continue
+                new.delete()
+            rows.filter(pk=old.pk).update(user=user)
+    line = phrase("Joined again with a new account, which takes over the grades of the deleted one.")
+    log_act(league, None, line, about=user)
+
+
+def revoke_links(rows: QuerySet[Student]) -> None:
+    """Gives the students new personal links. An address no longer links them by itself."""
     for pk in rows.values_list("pk", flat=True):
-        Student.objects.filter(pk=pk).update(user=None, invitation=new_invitation(), links_itself=False)
+        Student.objects.filter(pk=pk).update(invitation=new_invitation(), links_itself=False)
 
 
 @transaction.atomic
 def renew_link(by: User, student: Student) -> None:
-    require_open(student.league)
-    unlink(Student.objects.filter(pk=student.pk))
-    log_act(
-        student.league,
-        by,
-        phrase("Made a new personal link for a row of the class list."),
-        about=student.user,
-    )
+    """Makes a new personal link, and frees the row of an account. A deleted account's grades stay on it."""
+    student = _lock(student)
+    row = Student.objects.filter(pk=student.pk)
+    revoke_links(row)
+    if student.has_account:
+        row.update(user=None)
+    line = phrase("Made a new personal link for a row of the class list.")
+    log_act(student.league, by, line, about=student.user)
 
 
 @transaction.atomic
-def remove_row(by: User, student: Student) -> None:
-    require_open(student.league)
-    log_act(student.league, by, phrase("Removed a row from the class list."), about=student.user)
+def drop(by: User, student: Student) -> None:
+    student = _lock(student)
+    if Student.objects.enrolled().filter(pk=student.pk).update(dropped_at=timezone.now()):
+        log_act(student.league, by, phrase("Removed a row from the class list."), about=student.user)
+
+
+@transaction.atomic
+def restore(by: User, student: Student) -> None:
+    student = _lock(student)
+    if student.dropped_at:
+        Student.objects.filter(pk=student.pk).update(dropped_at=None)
+        log_act(student.league, by, phrase("Put a student back on the class list."), about=student.user)
+
+
+@transaction.atomic
+def erase(by: User, student: Student) -> None:
+    """Deletes a dropped student's name and id, as after importing the wrong class."""
+    student = _lock(student)
+    if not student.dropped_at:
+        raise Refusal(_("Take them off the class list first."))
+    log_act(student.league, by, phrase("Erased a student who was off the class list."), about=student.user)
     student.delete()
+
+
+def _lock(student: Student) -> Student:
+    current = lock_open_league(student.league_id).roster.filter(pk=student.pk).first()
+    if current is None:
+        raise Http404
+    return current
 
 
 def link_by_address(league: League) -> None:
     """Links each free row whose address an account has confirmed."""
     free = {row.folded_email: row for row in _free_rows().filter(league=league)}
-    found = [(free[address], user) for user, address in _confirmed(user__is_active=True) if address in free]
+    found = [
+        (free[address], user) for user, address in verified_addresses(user__is_active=True) if address in free
+    ]
     users = User.objects.in_bulk([user for _row, user in found])
     for row, user_id in found:
         _link_if_free(row, users[user_id])
@@ -81,26 +131,16 @@ def link_by_address(league: League) -> None:
 
 def link_account(user: User) -> None:
     """Links the rows, in any league, that have one of this account's confirmed addresses."""
-    for row in _free_rows().filter(folded_email__in=[address for _user, address in _confirmed(user=user)]):
+    addresses = [address for _user, address in verified_addresses(user=user)]
+    for row in _free_rows().filter(folded_email__in=addresses):
         _link_if_free(row, user)
 
 
 def _free_rows() -> QuerySet[Student]:
-    return Student.objects.filter(user=None, links_itself=True, league__archived_at=None).exclude(email="")
+    rows = Student.objects.enrolled().without_account()
+    return rows.filter(links_itself=True, league__archived_at=None).exclude(email="")
 
 
 def _link_if_free(row: Student, user: User) -> None:
-    try:
-        link(row, user)
-    except Refusal:  # they are staff, or on the list already
-        return
-
-
-def _confirmed(**which: Any) -> Iterator[tuple[int, str]]:
-    """Yields accounts' ids and addresses. The site's own identity provider is believed unless it demurs."""
-    for user, address in EmailAddress.objects.filter(verified=True, **which).values_list("user", "email"):
-        yield user, address.lower()
-    for user, told in SocialAccount.objects.filter(**which).values_list("user", "extra_data"):
-        claims = told | told.get("id_token", {}) | told.get("userinfo", {})
-        if isinstance(claims.get("email"), str) and claims.get("email_verified", True) in (True, "true"):
-            yield user, claims["email"].lower()
+    with suppress(Refusal, Unavailable):  # they are staff or listed already, or the row has just changed
+        link(row.invitation, user)

@@ -2,15 +2,18 @@
 
 from typing import NamedTuple
 
-from arena.leagues.members import players
+from arena.leagues.members import players, staff_ids
 from arena.leagues.models import League
 from arena.web.text import searchable
+
+_LISTED = ("student_id", "given_name", "family_name", "email", "group", "login", "canvas_id")
 
 
 class Person(NamedTuple):
     user_id: int | None
-    """None until they join."""
+    """Whose grades these are. None until they join."""
     member: str | None
+    """None if they have not joined, or have deleted their account."""
     student_id: str = ""
     given_name: str = ""
     family_name: str = ""
@@ -18,25 +21,40 @@ class Person(NamedTuple):
     group: str = ""
     login: str = ""
     canvas_id: str = ""
+    is_listed: bool = False
+    is_dropped: bool = False
 
     @property
     def name(self) -> str:
         return f"{self.given_name} {self.family_name}".strip()
 
+    @property
+    def label(self) -> str:
+        return self.name or self.member or self.email or self.student_id
 
-def students(league: League, *, group: str = "", search: str = "") -> list[Person]:
-    """Lists them by family name, and those who are not on the class list last. Staff are left out."""
-    names = dict(players(league).values_list("user", "user__username"))
-    rows, wanted = league.roster.all(), searchable(search.strip())
+
+def students(
+    league: League, *, group: str = "", search: str = "", user_id: int | None = None
+) -> list[Person]:
+    """Lists them by family name, and those who are not on the class list last. Staff are left out.
+
+    Someone on the list stays, with their grades, when they leave the league or delete their account.
+    """
+    members, rows, staff = players(league), league.roster.all(), staff_ids(league)
+    if user_id:
+        members, rows = members.filter(user=user_id), rows.filter(user=user_id)
     if group:
         rows = rows.filter(group=group) if group.isprintable() else rows.none()
+    names, wanted = dict(members.values_list("user", "user__username")), searchable(search.strip())
     listed, found = set(), []
-    for user_id, text, *fields in rows.values_list("user", "search_text", *Person._fields[2:]):
-        listed.add(user_id)
-        if user_id and user_id not in names:
+    columns = ("user", "user__username", "user__is_active", "dropped_at", "search_text", *_LISTED)
+    for account, username, is_active, dropped_at, text, *fields in rows.values_list(*columns):
+        listed.add(account)
+        if account in staff or (dropped_at and account not in names):
             continue
-        if wanted in text or wanted in searchable(names.get(user_id, "")):
-            found.append(Person(user_id, names.get(user_id), *fields))
+        member = username if is_active or account in names else None
+        if wanted in text or wanted in searchable(member or ""):
+            found.append(Person(account, member, *fields, not dropped_at, bool(dropped_at)))
     others = [] if group else [Person(pk, name) for pk, name in names.items() if pk not in listed]
     if wanted:
         others = [each for each in others if wanted in searchable(each.member or "")]
@@ -45,10 +63,9 @@ def students(league: League, *, group: str = "", search: str = "") -> list[Perso
 
 def student_of(league: League, user_id: int) -> Person | None:
     """Finds one student. None for staff and for outsiders."""
-    name = players(league).filter(user=user_id).values_list("user__username", flat=True).first()
-    fields = league.roster.filter(user=user_id).values_list(*Person._fields[2:]).first() or ()
-    return Person(user_id, name, *fields) if name else None
+    return next(iter(students(league, user_id=user_id)), None)
 
 
 def groups(league: League) -> list[str]:
-    return list(league.roster.exclude(group="").order_by("group").values_list("group", flat=True).distinct())
+    named = league.roster.enrolled().exclude(group="")
+    return list(named.order_by("group").values_list("group", flat=True).distinct())

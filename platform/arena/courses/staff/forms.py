@@ -22,5 +22,5 @@ class HouseBotsForm(forms.Form):
     refuses_copies = forms.BooleanField(
         label=_("Refuse copies of house and reference bots"),
         required=False,
-        help_text=_("Recommended for a course. Otherwise such copies play, and are marked for the staff."),
+        help_text=_("Otherwise such copies play, and are marked for the staff."),
     )

@@ -5,12 +5,13 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
-from arena.bots.models import Bot
-from arena.bots.teams import next_owner, pass_to_teammate
-from arena.courses.roster.linking import unlink
+from arena.bots.models import Bot, BotEvent
+from arena.bots.standing import record_retirement
+from arena.bots.teams import leave_teams, next_owner
+from arena.courses.roster.linking import revoke_links
 from arena.jobs.broker import tick_soon
 from arena.leagues.members import end_membership
-from arena.leagues.models import Membership, new_invitation
+from arena.leagues.models import Membership
 from arena.leagues.services import note_change
 from arena.tournaments.services.actions import open_entries, withdraw_removed_members_bots
 
@@ -20,15 +21,11 @@ def remove_member(organiser: User, membership: Membership) -> None:
     """Passes their teams' bots to teammates, and retires and withdraws the rest. No upload is deleted."""
     league, user = membership.league, membership.user
     end_membership(organiser, membership)
-    unlink(league.roster.filter(user=user))
-    alone = list(_own_bots(membership).filter(teammates=None))
-    withdraw_removed_members_bots(organiser, alone)
-    Bot.objects.filter(pk__in=[bot.pk for bot in alone]).update(retired=True)
-    for bot in _own_bots(membership).exclude(teammates=None):
-        pass_to_teammate(bot)
-    for bot in league.bots.filter(teammates=user):
-        bot.teammates.remove(user)
-        Bot.objects.filter(pk=bot.pk).update(team_invitation=new_invitation())
+    revoke_links(league.roster.filter(user=user))
+    withdraw_removed_members_bots(organiser, list(_own_bots(membership).filter(teammates=None)))
+    for bot in leave_teams(user, league.bots.all()):
+        if not bot.retired:
+            record_retirement(bot, BotEvent.Kind.RETIRED)
     note_change(league.pk)
     tick_soon()
 
@@ -52,6 +49,8 @@ def effects_of_removing(membership: Membership) -> list[str]:
         effects.append(
             _("They leave the team of %(bot)s (%(owner)s).") % {"bot": bot, "owner": bot.shown_owner}
         )
+    if league.roster.enrolled().filter(user=membership.user).exists():
+        effects.append(_("They stay on the class list with their grades, and get a new personal link."))
     if league.is_public:
         return [*effects, _("Nothing is deleted, and they can come back by uploading.")]
     return [

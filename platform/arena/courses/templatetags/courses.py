@@ -3,18 +3,20 @@
 from django import template
 from django.utils.formats import number_format
 
+from arena.courses.points import written
+
 register = template.Library()
 
 
 @register.filter
 def points(value: float | None) -> str:
-    """Writes 10, 7.5 or 7.25, and a dash for none."""
-    return "–" if value is None else number_format(f"{value:.2f}".rstrip("0").rstrip("."))
+    """Writes 10, 7.5 or 3.125, and a dash for none."""
+    return "–" if value is None else number_format(written(value))
 
 
 @register.filter
 def percent(share: float) -> str:
-    return f"{points(100 * share)}%"
+    return f"{points(round(100 * share, 2))}%"
 
 
 @register.filter

@@ -1,0 +1,14 @@
+"""The names of a gradebook's columns. Milestones and other columns share them."""
+
+from django.utils.translation import gettext as _
+
+from arena.courses.models import Column, Milestone
+from arena.web.refusal import Refusal
+
+
+def require_free_name(named: Milestone | Column) -> None:
+    """Refuses a name that another column has, in any case. The caller holds the league's lock."""
+    league = named.league
+    for other in (*league.milestones.only("name"), *league.gradebook_columns.only("name")):
+        if other != named and other.name.casefold() == named.name.casefold():
+            raise Refusal(_("The gradebook has a column of that name already."), "name")
