@@ -45,6 +45,7 @@ CAN_BE_UNDONE = {
     "version-note",
     *(f"tournament-act {act}" for act in ("enter", "pause", "pin", "rerun")),
     *("series-act move", "series-act points", "stage-act next", "stage-act round"),
+    *("series-act restore", "stage-act unattended"),
     "tournament-act reveal",  # a presenter's one click, on a button that names its round
 }
 

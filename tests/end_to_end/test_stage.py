@@ -105,14 +105,12 @@ def test_a_hidden_swiss_is_presented_by_keyboard_and_then_runs_unattended(show):
     expect(phone.locator("#scene h2")).to_contain_text("round 1 of 2")
     assert points_on_the_phone() == 2
 
-    presenter.clock.install()
+    for scene, known in [("pairing", 2), ("game", 2), ("result", 3), ("board", 3)]:
+        stage.press("PageDown", scene, known=known, follow=False)
+    for scene, known in [("pairing", 3), ("game", 3), ("result", 4)]:
+        stage.press("PageDown", scene, known=known, follow=False)
     presenter.keyboard.press("a")
-    presenter.reload()
-    for known in (2, 3):
-        for scene, later in (("pairing", 0), ("game", 0), ("result", 1), ("board", 1)):
-            presenter.clock.fast_forward("10:00")
-            stage.expect(scene, known + later, follow=False)
-            expect(presenter.locator("#card-table .board")).to_have_count(int(scene == "game"))
-    presenter.clock.fast_forward("10:00")
-    stage.expect("podium", 4)
+    expect(presenter.locator("#unattended")).to_have_attribute("aria-pressed", "true")
+    presenter.goto("about:blank")
+    expect(phone.locator("#scene")).to_have_attribute("data-scene", "podium", timeout=60_000)
     expect(phone.locator(".place-1 strong").first).to_have_text(stage.winner())

@@ -1,7 +1,10 @@
 """Entering a contest that has terms, or needs approval."""
 
+from collections.abc import Collection
+from datetime import timedelta
+
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -10,17 +13,21 @@ from arena.bots.access import require_owner
 from arena.bots.models import Bot
 from arena.contests.editing import lock_page
 from arena.contests.models import LONGEST_MESSAGE, Acceptance, Application, Page
+from arena.contests.selectors import applications_of, is_declined
 from arena.leagues.invitations import add_member, join, require_joinable
 from arena.leagues.models import Notice
 from arena.leagues.notices import notify, organiser_ids
 from arena.leagues.staff_log import log_act
-from arena.tournaments.models import Tournament
 from arena.tournaments.services import entries
-from arena.translation.phrases import phrase
+from arena.tournaments.services.locking import note_change
+from arena.tournaments.services.notices import with_date
+from arena.translation.phrases import Phrase, phrase
 from arena.web.refusal import Refusal
 from arena.web.text import tidy_text
 
 State = Application.State
+
+_PAUSE_BETWEEN_MAILS = timedelta(hours=1)
 
 
 @transaction.atomic
@@ -32,20 +39,15 @@ def enter(user: User, page: Page, terms_hash: str, bot: Bot | None, message: str
             raise Refusal(_("Choose a bot."), "bot")
         require_owner(user, bot)
     _accept_terms(user, page, terms_hash)
-    if page.awaits_approval_of(user, bot) and not page.league.is_staffed_by(user):
+    if page.awaits_approval_of(user) and not page.league.is_staffed_by(user):
         return _apply(user, page, bot, tidy_text(message, LONGEST_MESSAGE, "message"))
     if page.tournament and bot:
         entries.enter(user, page.tournament, bot)
     else:
         join(page.league, user)
-    applications_of(user, page).filter(bot=bot, state=State.WAITING).delete()  # approval is no longer asked
+        page.waiting.filter(user=user).delete()  # approval is no longer asked
+        page.dismiss_call_for_answers()
     return None
-
-
-def applications_of(user: User, page: Page) -> QuerySet[Application]:
-    """Lists a person's applications, and their teammates' for the bots that they share."""
-    own = Q(user=user) | Q(bot__in=Bot.objects.owned_by(user))
-    return Application.objects.filter(own, page=page.pk or 0).select_related("bot")
 
 
 def _accept_terms(user: User, page: Page, terms_hash: str) -> None:
@@ -59,48 +61,70 @@ def _accept_terms(user: User, page: Page, terms_hash: str) -> None:
 
 
 def _apply(user: User, page: Page, bot: Bot | None, message: str) -> Application:
-    earlier = applications_of(user, page).filter(bot=bot).first()
-    if earlier and earlier.state == State.WAITING:
-        return earlier
-    if earlier and earlier.state == State.DECLINED:
-        raise Refusal(_("The organisers have declined this application. Only they can change that."))
+    earlier = applications_of(user, page).filter(bot=bot)
+    if waiting := earlier.filter(state=State.WAITING).first():
+        return waiting
+    if is_declined(user, page, bot):
+        raise Refusal(_("The organisers have declined your application. Only they can change that."))
     if page.tournament and bot:
-        _require_place(user, page, page.tournament, bot)
+        entries.require_fit(page.tournament, bot, "bot")
+        entries.require_new(page.tournament, bot)
+        entries.require_own_place(page.tournament, bot)
     else:
         require_joinable(page.league, user)
-    if earlier:  # of someone who has since been removed
-        earlier.delete()
+    for approved in earlier:  # of an entrant who has since been withdrawn or removed
+        _delete(approved)
     application = page.applications.create(user=user, bot=bot, message=message)
     _tell_organisers(page)
     return application
 
 
-def _require_place(user: User, page: Page, tournament: Tournament, bot: Bot) -> None:
-    """Counts the waiting applications as entries, since an organiser's approval passes every limit."""
-    entries.require_fit(tournament, bot, "bot")
-    entries.require_new(tournament, bot)
-    waiting = applications_of(user, page).filter(state=State.WAITING).count()
-    entries.require_own_place(tournament, bot, also_taken=waiting)
-
-
 def _tell_organisers(page: Page) -> None:
-    """Tells each organiser once, until they have looked."""
-    path = page.path("applications")
-    told = Notice.objects.filter(path=path, read=False).values_list("user", flat=True)
-    text = phrase("Applications are waiting for an answer.")
-    notify(page.league, set(organiser_ids(page.league)) - set(told), text, title=page.name, path=path)
+    """Tells each organiser once, until they have looked. Within an hour, that is not mailed again."""
+    path, text = page.path("applications"), phrase("Applications are waiting for an answer.")
+    earlier = Notice.objects.filter(path=path)
+    untold = set(organiser_ids(page.league)) - set(earlier.filter(read=False).values_list("user", flat=True))
+    recent = earlier.filter(user__in=untold, created_at__gt=timezone.now() - _PAUSE_BETWEEN_MAILS)
+    untold -= set(recent.values_list("user", flat=True))
+    recent.update(read=False)
+    _notify(page, untold, text, path)
+
+
+def _notify(page: Page, people: Collection[int], text: Phrase, path: str) -> None:
+    if page.tournament:
+        text = with_date(page.tournament, text)
+    zone = page.tournament.zone if page.tournament else "UTC"
+    notify(page.league, people, text, title=page.name, path=path, zone=zone)
+
+
+def _delete(application: Application) -> None:
+    Notice.objects.filter(path=application.get_absolute_url()).delete()
+    application.delete()
 
 
 @transaction.atomic
-def decide(by: User, application: Application, *, approve: bool, reason: str = "") -> None:
+def withdraw(user: User, page: Page, bot_id: int | None) -> None:
+    """Takes back an application that waits: the one for this bot, or without one the person's own."""
+    page = lock_page(page)
+    application = applications_of(user, page).filter(bot=bot_id, state=State.WAITING).first()
+    if application is None:
+        raise Refusal(_("You have no such application waiting."), "bot" if page.tournament else None)
+    _delete(application)
+    page.dismiss_call_for_answers()
+
+
+@transaction.atomic
+def decide(by: User, application: Application, *, approve: bool, reason: str = "") -> Application:
     """Answers an application. A declined one can still be approved; an approved entrant is removed as any."""
     page = lock_page(application.page)
-    application.refresh_from_db()
+    application = get_object_or_404(page.applications, pk=application.pk)
     state = State.APPROVED if approve else State.DECLINED
     if application.state == state:
-        return
+        return application
     if application.state == State.APPROVED:
         raise Refusal(_("That application has been approved. Remove the member or the entry instead."))
+    if page.tournament:
+        entries.require_scheduled(page.tournament)
     reason = "" if approve else " ".join(tidy_text(reason, LONGEST_MESSAGE, "reason").split())
     if approve:
         _admit(by, page, application)
@@ -112,7 +136,11 @@ def decide(by: User, application: Application, *, approve: bool, reason: str = "
     application.state, application.reason, application.decided_at = state, reason, timezone.now()
     application.save(update_fields=["state", "reason", "decided_at"])
     log_act(page.league, by, logged, about=application.user, reason=reason)
-    notify(page.league, [application.user_id], told, title=page.name, path=page.get_absolute_url())
+    _tell_applicants(page, application, told)
+    page.dismiss_call_for_answers()
+    if page.tournament:
+        note_change(page.tournament)
+    return application
 
 
 def _admit(by: User, page: Page, application: Application) -> None:
@@ -120,3 +148,12 @@ def _admit(by: User, page: Page, application: Application) -> None:
         add_member(page.league, application.user)
     elif not page.tournament.entries.filter(bot=application.bot).exists():
         entries.enter(by, page.tournament, application.bot)
+
+
+def _tell_applicants(page: Page, application: Application, answer: Phrase) -> None:
+    """Tells the applicant, or the bot's owners, in place of any earlier answer."""
+    path, people = application.get_absolute_url(), {application.user_id}
+    if bot := application.bot:
+        people = {bot.owner_id or application.user_id, *bot.teammates.values_list("pk", flat=True)}
+    Notice.objects.filter(path=path).update(read=True)
+    _notify(page, people, answer, path)

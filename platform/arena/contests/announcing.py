@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.contests.editing import lock_page
-from arena.contests.models import LONGEST_ANNOUNCEMENT, LONGEST_TITLE, Announcement, Application, Page
+from arena.contests.models import LONGEST_ANNOUNCEMENT, LONGEST_TITLE, Announcement, Page
 from arena.leagues.access import require_open
 from arena.leagues.models import Notice
 from arena.leagues.notices import notify
@@ -71,7 +71,6 @@ def _audience(page: Page) -> set[int]:
     """Finds a league's members, or those who have entered a bot in the tournament or applied with one."""
     members = page.league.memberships.filter(user__is_active=True)
     if page.tournament:
-        applied = page.applications.filter(state=Application.State.WAITING).values("bot")
-        bots = Bot.objects.filter(Q(entries__tournament=page.tournament) | Q(pk__in=applied))
+        bots = Bot.objects.filter(Q(entries__tournament=page.tournament) | Q(pk__in=page.waiting_bots()))
         members = members.filter(Q(user__in=bots.values("owner")) | Q(user__in=bots.values("teammates")))
     return set(members.values_list("user", flat=True))

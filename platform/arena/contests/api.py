@@ -25,10 +25,13 @@ class PageSerializer(serializers.ModelSerializer[Page]):
     )
     logo_url = serializers.CharField(read_only=True)
     terms_hash = serializers.CharField(read_only=True, help_text="Send it as `accept` to accept these terms.")
+    this_date_only = serializers.BooleanField(
+        write_only=True, required=False, help_text="Otherwise every coming date of its series changes."
+    )
 
     class Meta:
         model = Page
-        fields = ["text", "terms", "terms_hash", "needs_approval", "logo", "logo_url"]
+        fields = ["text", "terms", "terms_hash", "needs_approval", "logo", "logo_url", "this_date_only"]
 
 
 class AnnouncementSerializer(serializers.ModelSerializer[Announcement]):
@@ -52,6 +55,10 @@ class AdmissionSerializer(serializers.Serializer[Any]):
     bot = serializers.IntegerField(min_value=1, max_value=LARGEST_ID, required=False, write_only=True)
     message = serializers.CharField(default="", allow_blank=True, write_only=True)
     admitted = serializers.BooleanField(read_only=True, help_text="False while it waits for approval.")
+
+
+class WithdrawalSerializer(serializers.Serializer[Any]):
+    bot = serializers.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
 
 
 class DecisionSerializer(serializers.Serializer[Any]):
@@ -116,6 +123,18 @@ class AdmissionView(ContestView):
         return Response({"admitted": applied is None})
 
 
+class WithdrawalView(ContestView):
+    """Takes back your application while it waits. In a tournament, it is the one for `bot`."""
+
+    serializer_class = WithdrawalSerializer
+
+    @extend_schema(responses={204: None})
+    def post(self, request: Request, **path: Any) -> Response:
+        page, given = self.visible(), valid(WithdrawalSerializer(data=request.data))
+        admitting.withdraw(signed_in(request), page, given.get("bot") if page.tournament else None)
+        return Response(status=204)
+
+
 class ApplicationsView(ContestView):
     """For organisers: the applications, those that wait first."""
 
@@ -136,5 +155,6 @@ class DecisionView(ContestView):
     @extend_schema(responses=ApplicationSerializer)
     def post(self, request: Request, number: int, **path: Any) -> Response:
         application = get_object_or_404(selectors.applications_to(self.organised()), pk=number)
-        admitting.decide(signed_in(request), application, **valid(DecisionSerializer(data=request.data)))
-        return Response(ApplicationSerializer(application).data)
+        given = valid(DecisionSerializer(data=request.data))
+        decided = admitting.decide(signed_in(request), application, **given)
+        return Response(ApplicationSerializer(decided).data)

@@ -9,6 +9,7 @@ urlpatterns = [
         ("page/", api.PageView),
         ("announcements/", api.AnnouncementsView),
         ("entry/", api.AdmissionView),
+        ("entry/withdraw/", api.WithdrawalView),
         ("applications/", api.ApplicationsView),
         ("applications/<id:number>/decide/", api.DecisionView),
     ]

@@ -33,6 +33,25 @@ class PageForm(SavesOnlyChanges, forms.Form):
         help_text=_("If you write any, entrants must accept them. Changed terms must be accepted again."),
     )
     needs_approval = forms.BooleanField(label=_("An organiser approves each entrant"), required=False)
+    this_date_only = forms.BooleanField(
+        label=_("Change the page for this date only"),
+        required=False,
+        help_text=_("Otherwise what you change holds for every coming date of the series."),
+    )
+
+    def __init__(self, page: Page, data: Any) -> None:
+        stored = {name: getattr(page, name) for name in ("text", "terms", "needs_approval")}
+        super().__init__(data, initial=stored)
+        if not page.followed_series:
+            del self.fields["this_date_only"]
+
+    def changes(self) -> dict[str, Any]:
+        """Gives the fields that were changed. One that was left alone may be this date's own."""
+        return {
+            name: value
+            for name, value in self.cleaned_data.items()
+            if self.fields[name].has_changed(self.initial.get(name), value)
+        }
 
 
 class LogoForm(forms.Form):

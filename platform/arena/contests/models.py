@@ -1,4 +1,6 @@
 import hashlib
+from collections.abc import Iterable
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
@@ -7,12 +9,48 @@ from django.utils.translation import gettext, pgettext_lazy
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
-from arena.leagues.models import League
-from arena.tournaments.models import Tournament
+from arena.leagues.models import League, Notice
+from arena.tournaments.models import Series, Tournament
 from arena.web.refusal import Refusal
 
 LONGEST_TEXT = 20_000
 LONGEST_TITLE, LONGEST_ANNOUNCEMENT, LONGEST_MESSAGE = 120, 4000, 300
+
+
+class PageContent(models.Model):
+    """What organisers write on a contest's page."""
+
+    text = models.TextField(blank=True, help_text="Markdown: rules, prizes, schedule.")
+    terms = models.TextField(blank=True, help_text="Markdown. If there are any, entrants accept them first.")
+    needs_approval = models.BooleanField(default=False, help_text="An organiser approves each entrant.")
+    logo = models.BinaryField(default=b"", help_text="A PNG that the site made from the organiser's picture.")
+    logo_hash = models.CharField(max_length=16, blank=True, help_text="Tells browsers of a new logo.")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def content(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in PageContent._meta.fields}
+
+    def copy_to(self, league: League, tournament: Tournament | None = None) -> None:
+        """Gives a new league or tournament the same text, logo and conditions."""
+        Page.objects.update_or_create(league=league, tournament=tournament, defaults=self.content)
+
+    def copy_to_series(self, series: Series) -> None:
+        SeriesPage.objects.update_or_create(series=series, defaults=self.content)
+
+
+class SeriesPage(PageContent):
+    """What the pages of a series' coming dates say, except where one has been changed alone."""
+
+    series = models.ForeignKey(Series, models.CASCADE, related_name="pages")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["series"], name="one_page_for_a_series")]
+
+    def __str__(self) -> str:
+        return f"the page of {self.series}"
 
 
 class PageManager(models.Manager["Page"]):
@@ -20,16 +58,12 @@ class PageManager(models.Manager["Page"]):
         return super().get_queryset().defer("logo")
 
 
-class Page(models.Model):
+class Page(PageContent):
     """A contest's own page. The contest is its tournament, or without one its league."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="pages")
     tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="pages")
-    text = models.TextField(blank=True, help_text="Markdown: rules, prizes, schedule.")
-    terms = models.TextField(blank=True, help_text="Markdown. If there are any, entrants accept them first.")
-    needs_approval = models.BooleanField(default=False, help_text="An organiser approves each entrant.")
-    logo = models.BinaryField(default=b"", help_text="A PNG that the site made from the organiser's picture.")
-    logo_hash = models.CharField(max_length=16, blank=True, help_text="Tells browsers of a new logo.")
+    own_fields = models.JSONField(default=list, help_text="The names of those that don't follow its series.")
 
     objects = PageManager()
 
@@ -57,6 +91,12 @@ class Page(models.Model):
         return (self.tournament or self.league).name
 
     @property
+    def followed_series(self) -> Series | None:
+        """The series whose page this one follows, until its tournament starts."""
+        date = self.tournament
+        return date.series if date and (date.is_scheduled or date.is_skipped) else None
+
+    @property
     def logo_url(self) -> str:
         return self.logo_hash and f"{self.path('logo')}?{self.logo_hash}"
 
@@ -73,21 +113,19 @@ class Page(models.Model):
         """Finds the person's acceptance of today's terms."""
         return Acceptance.objects.filter(user=user, wording__page=self, wording__text=self.terms).first()
 
-    def awaits_approval_of(self, user: User, bot: Bot | None = None) -> bool:
-        """A league approves people, and keeps its members. A tournament approves bots."""
+    def awaits_approval_of(self, user: User) -> bool:
+        """Says whether they must apply. A league's members need not, and a tournament's every entry must."""
         if not self.needs_approval:
             return False
-        if self.tournament_id:
-            return not self.applications.filter(bot=bot, state=Application.State.APPROVED).exists()
-        return not self.league.memberships.filter(user=user).exists()
+        return bool(self.tournament_id) or not self.league.memberships.filter(user=user).exists()
 
-    def require_admitted(self, user: User, bot: Bot | None = None) -> None:
+    def require_admitted(self, user: User) -> None:
         """Refuses someone who has not met the conditions. Joining, uploading and entering all call it."""
         if not self.has_conditions or self.league.is_staffed_by(user):
             return
         if self.terms and not self.acceptance_by(user):
             message = gettext("First accept the terms of %(name)s, on this site's page %(path)s")
-        elif self.awaits_approval_of(user, bot):
+        elif self.awaits_approval_of(user):
             message = gettext("%(name)s needs its organisers' approval. Apply on this site's page %(path)s")
         else:
             return
@@ -96,12 +134,37 @@ class Page(models.Model):
             path = self.league.invitation_path  # only a holder of the link gets this far
         raise Refusal(message % {"name": self.name, "path": path})
 
-    def copy_to(self, league: League, tournament: Tournament | None = None) -> None:
-        """Gives next year's league, or a series' next date, the same text, logo and conditions."""
-        copied = ("text", "terms", "needs_approval", "logo", "logo_hash")
-        Page.objects.update_or_create(
-            league=league, tournament=tournament, defaults={name: getattr(self, name) for name in copied}
-        )
+    @property
+    def waiting(self) -> models.QuerySet["Application"]:
+        return self.applications.filter(state=Application.State.WAITING)
+
+    def waiting_bots(self) -> models.QuerySet[Bot]:
+        return Bot.objects.filter(pk__in=self.waiting.values("bot"))
+
+    def note_entered(self, bots: Iterable[Bot]) -> None:
+        """Counts these bots' applications as approved, whichever way they have been entered."""
+        unapproved = self.applications.filter(bot__in=bots).exclude(state=Application.State.APPROVED)
+        if unapproved.update(state=Application.State.APPROVED, reason="", decided_at=timezone.now()):
+            self.dismiss_answers(bots)
+            self.dismiss_call_for_answers()
+
+    def dismiss_answers(self, bots: Iterable[Bot]) -> None:
+        """Marks the answers to these bots' applications as read, since they no longer hold."""
+        answers = [each.get_absolute_url() for each in self.applications.filter(bot__in=bots)]
+        Notice.objects.filter(path__in=answers).update(read=True)
+
+    def close_applications(self) -> None:
+        """Ends the wait of those that are unanswered when the tournament starts or is cancelled."""
+        if self.waiting.update(state=Application.State.UNANSWERED):
+            self.dismiss_call_for_answers()
+
+    def reopen_applications(self) -> None:
+        self.applications.filter(state=Application.State.UNANSWERED).update(state=Application.State.WAITING)
+
+    def dismiss_call_for_answers(self) -> None:
+        """Marks the organisers' notice that applications are waiting as read, if none is."""
+        if not self.waiting.exists():
+            Notice.objects.filter(path=self.path("applications")).update(read=True)
 
 
 class Wording(models.Model):
@@ -134,6 +197,7 @@ class Application(models.Model):
         WAITING = "waiting", pgettext_lazy("an application", "waiting")
         APPROVED = "approved", pgettext_lazy("an application", "approved")
         DECLINED = "declined", pgettext_lazy("an application", "declined")
+        UNANSWERED = "unanswered", pgettext_lazy("an application", "unanswered")
 
     page = models.ForeignKey(Page, models.CASCADE, related_name="applications")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -155,6 +219,16 @@ class Application(models.Model):
 
     def __str__(self) -> str:
         return f"application {self.pk} by {self.user}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("application", args=[self.pk])
+
+    @property
+    def is_in(self) -> bool:
+        """Whether its bot is in the tournament, or its person in the league."""
+        if self.page.tournament:
+            return self.page.tournament.entries.filter(bot=self.bot_id).exists()
+        return self.page.league.memberships.filter(user=self.user_id).exists()
 
 
 class Announcement(models.Model):

@@ -1,8 +1,9 @@
 """Finds a contest's page. A contest that has none stored gets a blank one."""
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Q, QuerySet, When
 
 from arena.accounts.models import User
+from arena.bots.models import Bot
 from arena.contests.models import Acceptance, Announcement, Application, Page
 from arena.leagues.access import require_organiser, visible_league
 from arena.leagues.models import League
@@ -43,6 +44,25 @@ def applications_to(page: Page) -> QuerySet[Application]:
     """Lists those that wait first, and then the others, each by age."""
     found = page.applications.select_related("user", "bot") if page.pk else Application.objects.none()
     return found.order_by(Case(When(state=Application.State.WAITING, then=0), default=1), "pk")
+
+
+def own_applications(user: User) -> QuerySet[Application]:
+    """Lists a person's applications to leagues, and those of the bots that they own or share."""
+    own = Q(user=user, bot=None) | Q(bot__in=Bot.objects.owned_by(user))
+    return Application.objects.filter(own, page__league__deleted_at=None).select_related("bot")
+
+
+def applications_of(user: User, page: Page) -> QuerySet[Application]:
+    return own_applications(user).filter(page=page.pk or 0)
+
+
+def is_declined(user: User, page: Page, bot: Bot | None = None) -> bool:
+    """Says whether the organisers have declined this bot, this person, or anyone else in this bot's team."""
+    people = {user.pk}
+    if bot:
+        people |= {bot.owner_id or user.pk, *bot.teammates.values_list("pk", flat=True)}
+    declined = Application.objects.filter(page=page.pk or 0, state=Application.State.DECLINED)
+    return declined.filter(Q(user__in=people) | Q(bot=bot.pk if bot else 0)).exists()
 
 
 def acceptances_of(page: Page) -> QuerySet[Acceptance]:

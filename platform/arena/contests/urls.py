@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.urls import URLPattern, path
 
 from arena.contests.views import announcements, entering, page
+from arena.leagues.notices import APPLICANTS_PAGES
 
 _SHARED: list[tuple[str, Callable[..., HttpResponse], str]] = [
     ("page/", page.edit, "page"),
@@ -24,6 +25,7 @@ def _routes(kind: str, prefix: str) -> list[URLPattern]:
 urlpatterns = [
     path("preview/", page.preview, name="preview"),
     path("join/<str:secret>/entry/", entering.entry_by_invitation, name="entry-by-invitation"),
+    path(f"{APPLICANTS_PAGES[1:]}<id:number>/", entering.application, name="application"),
     path("leagues/<slug:key>/about/", page.about, name="league-about"),
     *_routes("league", "leagues/<slug:key>/"),
     *_routes("tournament", "tournaments/<id:key>/"),

@@ -9,6 +9,9 @@ from arena.leagues.access import visible_leagues
 from arena.leagues.models import League, Notice
 from arena.translation.phrases import Phrase
 
+APPLICANTS_PAGES = "/applications/"
+"""Where people read the answers to their applications, which they may even if they can't see the league."""
+
 
 def notify(
     league: League, user_ids: Iterable[int], text: Phrase, *, title: str, path: str, zone: str = "UTC"
@@ -30,11 +33,14 @@ def organiser_ids(league: League) -> list[int]:
 
 
 def unread_notices(user: User) -> QuerySet[Notice]:
-    return Notice.objects.filter(user=user, read=False, league__in=visible_leagues(user))
+    may_read = Q(league__in=visible_leagues(user)) | Q(path__startswith=APPLICANTS_PAGES)
+    return Notice.objects.filter(may_read, user=user, read=False)
 
 
-def mark_as_read(user: User, path: str) -> None:
+def mark_as_read(user: User, path: str, *, keep_lasting: bool = False) -> None:
     """Dismisses the notices about a page, for someone who has opened it."""
     unread = Notice.objects.filter(user=user, path=path, read=False)
+    if keep_lasting:
+        unread = unread.filter(lasting=False)
     if unread.exists():  # a write would take SQLite's lock
         unread.update(read=True)

@@ -16,6 +16,7 @@ from arena.ladder.models import Ladder
 from arena.leagues.models import League, Notice
 from arena.matches.models import WithheldResult
 from arena.tournaments.running.advancing import tournaments_due_at
+from arena.tournaments.stage.unattended import stages_due_at
 
 
 def is_at_rest() -> bool:
@@ -32,6 +33,7 @@ def _other_work() -> WhichHaveRows[int]:
         League.objects.filter(deleted_at__isnull=False),
         WithheldResult.objects.filter(match__hidden=False),
         tournaments_due_at(Now()),
+        stages_due_at(Now()),
         Milestone.objects.filter(due_at__lte=Now(), opponent_version=None, graded_at=None, **in_use),
         Result.objects.filter(wake_at__lte=Now(), milestone__league__archived_at=None),
         Notice.objects.filter(mail_at__lte=Now()),

@@ -20,6 +20,7 @@ from arena.operations import upkeep, worker_signals  # noqa: F401 - importing th
 from arena.operations.setup import add_house_bots_to_new_leagues
 from arena.privacy.league_deletion import clear_deleted_leagues
 from arena.tournaments.running.advancing import advance_tournaments
+from arena.tournaments.stage.unattended import step_unattended_stages
 from bots_sandbox.linux.workspace import remove_abandoned_workspaces
 
 app.task(name="arena.upkeep")(upkeep.clear_away)
@@ -34,6 +35,7 @@ def tick() -> None:
             _requeue_expired_jobs,
             add_house_bots_to_new_leagues,
             advance_tournaments,
+            step_unattended_stages,
             advance_closing_runs,
             advance_milestones,
             settle_columns,

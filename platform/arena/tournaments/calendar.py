@@ -38,11 +38,10 @@ def feed(league: League, absolute: Callable[[str], str], other_events: Iterable[
 def _dates_without_a_tournament(league: League) -> Iterator[Tournament]:
     """Yields each as the tournament that it would be, unsaved."""
     for series in league.series.filter(ended_at=None):
-        like = series.tournaments.latest("pk")
         for date in coming_dates(series):
             if date.tournament is None:
                 planned = Tournament(
-                    name=series.name, format=like.format, zone=series.zone, series=series, edits=series.edits
+                    **series.shared_settings, zone=series.zone, series=series, edits=series.edits
                 )
                 planned.date_number, planned.last_extension = date.number, None
                 planned.starts_at, planned.deadline = date.starts_at, date.deadline

@@ -12,7 +12,7 @@ from django.utils.translation import pgettext_lazy
 from arena.bots.models import Bot
 from arena.leagues.models import League
 from arena.tournaments.fields import LocalTimeField, LocalTimesField
-from arena.tournaments.models import Tournament, format_choices
+from arena.tournaments.models import SHARED_SETTINGS, Tournament, format_choices
 from arena.tournaments.times import local_time
 from arena.web.forms import SavesOnlyChanges
 from arena.web.zones import zone_names
@@ -75,6 +75,11 @@ class TournamentForm(forms.Form):
         required=False,
         help_text=_("Otherwise a new start or deadline is for this date alone."),
     )
+    this_date_only = forms.BooleanField(
+        label=_("Change the settings for this date only"),
+        required=False,
+        help_text=_("Otherwise what you change holds for every coming date of the series."),
+    )
     deadline = LocalTimeField(
         label=_("Deadline"),
         required=False,
@@ -131,7 +136,7 @@ class TournamentForm(forms.Form):
             (name, title) for name, title in format_choices() if Format(name).system.most_sides >= sides
         ]
         if not tournament.series_id:
-            del fields["later_dates_too"]
+            del fields["later_dates_too"], fields["this_date_only"]
         if sides > 2:
             del fields["playoff"], fields["third_place"], fields["rounds"]
 
@@ -146,22 +151,28 @@ class TournamentForm(forms.Form):
             "who": self._section("entry", "entries_each", "top", "house_bots", "bots"),
             "results": self._section("rated", "hidden"),
             "more": self._section("deals", "target", "move_ms", "bank_ms", "round_gap", "round_times"),
+            "scope": self._section("this_date_only"),
             "estimate": self._section(*_NOT_STORED),
         }
 
     def settings(self) -> dict[str, Any]:
-        """Gives a valid form's settings. A time left as it was is left out, as its hour may come twice."""
+        """Gives a valid form's settings, without those left as they were.
+
+        Such a time's hour may come twice, and such a setting may be one date's own.
+        """
         given = {name: value for name, value in self.cleaned_data.items() if name not in _NOT_STORED}
         given["bots"] = [self._bots[pk] for pk in sorted(given["bots"])]
         if given["entry"] != Tournament.Admission.LIST:
             del given["bots"]
-        if self.tournament.pk and given["zone"] == self.tournament.zone:
-            return {
-                name: value
-                for name, value in given.items()
-                if name not in _TIMES or value != self.initial[name]
-            }
-        return given
+        if not self.tournament.pk:
+            return given
+        same_zone = given["zone"] == self.tournament.zone
+        only_if_changed = {*SHARED_SETTINGS, *(_TIMES if same_zone else ())}
+        return {
+            name: value
+            for name, value in given.items()
+            if name not in only_if_changed or value != self.initial[name]
+        }
 
 
 class EditTournamentForm(SavesOnlyChanges, TournamentForm):

@@ -10,6 +10,10 @@ TABLE = [
     ("GET /leagues/{slug}/about/", LEAGUE, ANYONE),
     ("POST /api/v1/leagues/{slug}/entry/", LEAGUE, SIGNED_IN),
     ("POST /api/v1/tournaments/{contest}/entry/ bot={bot}", LEAGUE, OWNER),
+    ("GET /applications/{own_wish}/", SITE, OWNER),
+    ("POST /applications/{own_wish}/", SITE, OWNER),
+    ("POST /api/v1/leagues/{slug}/entry/withdraw/", LEAGUE, set()),  # none of them waits to join
+    ("POST /api/v1/tournaments/{contest}/entry/withdraw/ bot={bot}", LEAGUE, OWNER),
 ]
 for kind, key in (("league", "slug"), ("tournament", "contest")):
     here, news, wish = f"/{kind}s/{{{key}}}", f"{{{kind}_news}}", f"{{{kind}_wish}}"
@@ -50,4 +54,5 @@ def add_to_scene(stage):
         )
         news = page.announcements.create(title="Secret news", text="Finale je **sutra**.")
         stage.names |= {f"{kind}_news": news.pk, f"{kind}_wish": wish.pk}
+    stage.names["own_wish"] = page.applications.create(user=stage.bot.owner, bot=stage.bot).pk
     stage.secrets |= {"secret wish": ORGANISER, "Secret news": stage.secrets["Secret league"]}

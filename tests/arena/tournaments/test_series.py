@@ -1,11 +1,13 @@
 """A series' dates, one by one, and its seasons."""
 
+from datetime import UTC, datetime
+
 import icalendar
 import pytest
 
 from arena.leagues.models import Notice
 from arena.tournaments.models import Series, Tournament
-from arena.translation.phrases import say
+from arena.translation.phrases import moment, say
 from tests.arena.browsing import press
 from tests.arena.tournaments.cups import Cup
 
@@ -132,3 +134,126 @@ def test_a_hidden_result_is_not_in_the_season_table(first, teacher, wait):
     teacher.send("patch", f"tournaments/{first.id}/", hidden=True)
     play_next(wait)
     assert send(teacher, "get", "table/").json()["results"] == []
+
+
+def test_a_closed_season_keeps_its_points_and_its_names(first, teacher, ana, wait):
+    play_next(wait)
+    send(teacher, "post", "seasons/")
+    closed = send(teacher, "get", "table/?season=1").json()
+    assert send(teacher, "patch", points=[1]).status_code == 200
+    assert ana.send("patch", f"bots/{first.bots[0].pk}/", name="renamed").status_code == 200
+    play_next(wait)
+    assert send(teacher, "get", "table/?season=1").json() == closed
+    assert [(row["name"], row["points"]) for row in send(teacher, "get", "table/").json()["results"]][:2] == [
+        ("renamed", 1),
+        ("bot 2", 0),
+    ]
+    assert "place down: 10 8 6" in ana.browser.get(f"/series/{first.row.series_id}/?season=1").text
+
+
+def date(number):
+    return Tournament.objects.get(date_number=number)
+
+
+def change(person, number, part="", **fields):
+    changed = person.send("patch", f"tournaments/{date(number).pk}/{part}", **fields)
+    assert changed.status_code == 200, changed.text
+
+
+def conditions(person, number):
+    page = person.send("get", f"tournaments/{date(number).pk}/page/").json()
+    return date(number).name, date(number).hidden, page["terms"], page["needs_approval"]
+
+
+def unread(person):
+    return [say(each.text) for each in Notice.objects.filter(user=person.user, read=False).order_by("pk")]
+
+
+def test_every_coming_date_follows_the_series_whenever_it_got_its_tournament(first, teacher):
+    send(teacher, "post", "move/", date=2, starts_at="2097-05-09T18:00")
+    send(teacher, "post", "skip/", date=3)
+    change(teacher, 1, name="Fridays", hidden=True)
+    change(teacher, 1, "page/", terms="Be there.", needs_approval=True)
+    send(teacher, "post", "move/", date=2, starts_at="2097-05-10T18:00")
+    send(teacher, "post", "restore/", date=3)
+    send(teacher, "post", "move/", date=4, starts_at="2097-05-23T18:00")
+    assert {conditions(teacher, number) for number in range(1, 5)} == {("Fridays", True, "Be there.", True)}
+    assert send(teacher, "get").json()["name"] == "Fridays"
+
+
+def test_a_date_keeps_what_was_changed_for_it_alone_and_follows_in_the_rest(first, teacher, wait):
+    send(teacher, "post", "move/", date=2, starts_at="2097-05-09T18:00")
+    here = f"/tournaments/{date(2).pk}/"
+    browser = teacher.browser
+    press(browser, browser.get(f"{here}edit/"), "Save", name="Gala", hidden="on", this_date_only="on")
+    press(browser, browser.get(f"{here}page/"), "Save", terms="Black tie.", this_date_only="on")
+    for hidden in (True, False):
+        change(teacher, 1, hidden=hidden)
+    change(teacher, 1, "page/", terms="Be there.", needs_approval=True)
+    press(browser, browser.get(f"{here}edit/"), "Save", deals="3")
+    press(browser, browser.get(f"{here}page/"), "Save", text="Welcome")
+    assert conditions(teacher, 2) == ("Gala", True, "Black tie.", True)
+    play_next(wait)
+    play_next(wait)
+    assert (conditions(teacher, 3), date(3).deals) == (("Cup", False, "Be there.", True), 3)
+    change(teacher, 3, name="Later")
+    assert [date(number).name for number in (1, 2, 3)] == ["Cup", "Gala", "Later"]
+
+
+def test_the_organisers_list_reaches_the_dates_that_have_a_tournament(first, teacher, house):
+    send(teacher, "post", "move/", date=2, starts_at="2097-05-09T18:00")
+    change(teacher, 1, bots=[first.bots[0].pk, house["greedy"].pk])
+    first.act("entries", bot=house["random"].pk)
+    assert sorted(each.name for each in date(2).entries.all()) == ["bot 1", "greedy", "random"]
+    change(teacher, 1, entry="sign_up")
+    assert (date(2).entry, date(2).entries.count()) == ("sign_up", 0)
+
+
+def test_moving_the_later_dates_spares_the_earlier_and_those_moved_alone(first, teacher):
+    send(teacher, "post", "move/", date=3, starts_at="2097-05-16T09:00")
+    send(teacher, "post", "move/", date=5, starts_at="2097-05-31T09:00")
+    for act in ("skip/", "restore/"):
+        send(teacher, "post", act, date=4)
+    change(teacher, 3, starts_at="2097-05-16T20:00", later_dates_too=True)
+    assert dates(teacher)[:6] == [*USUAL[:2], "05-16 20", "05-23 20", "05-31 09", "06-06 20"]
+
+
+def test_making_a_date_the_last_cancels_the_later_ones(first, teacher):
+    send(teacher, "post", "move/", date=3, starts_at="2097-05-16T09:00")
+    change(teacher, 1, repeat="never")
+    assert (dates(teacher), date(3).status) == (USUAL[:1], "cancelled")
+
+
+def test_notices_name_their_date_and_league_and_stay_true(first, teacher, ana, league):
+    def about(day):
+        return f"{moment(datetime(2097, 5, day, 18, tzinfo=UTC))}, in {league.name}. "
+
+    def on(day):
+        return moment(datetime(2097, 5, day, 18, tzinfo=UTC))
+
+    skipped = f"{about(1)}Cancelled. An organiser called it off."
+    send(teacher, "post", "skip/", date=1)
+    assert unread(ana) == [f"{skipped} The next date is {on(8)}."]
+    send(teacher, "post", "move/", date=2, starts_at="2097-05-09T18:00")
+    assert unread(ana)[0] == f"{skipped} The next date is {on(9)}."
+    assert unread(ana)[1].startswith(f"{about(8)}The start is now {on(9)}")
+    send(teacher, "post", "move/", date=3, starts_at="2097-05-16T18:00")
+    send(teacher, "post", "end/")
+    assert unread(ana) == [skipped, *(f"{about(day)}Cancelled. Its series has ended." for day in (16, 9))]
+
+
+def test_a_skipped_date_is_not_past_and_can_be_restored(first, teacher, ana, wait):
+    send(teacher, "post", "skip/", date=1)
+    listed = ana.browser.get("/leagues/basic/tournaments/").text
+    assert ("skipped" in listed, "<h2>Past" in listed) == (True, False)
+    assert "Restore it first" in send(teacher, "post", "move/", date=1, starts_at="2097-05-02T18:00").text
+    press(teacher.browser, teacher.browser.get(first.row.series.get_absolute_url()), "Restore this date")
+    assert dates(ana) == USUAL
+    assert ("05-01 18", "CONFIRMED") in [each[:2] for each in events(ana).values()]
+    assert [each.partition(". ")[2].endswith("It takes place after all.") for each in unread(ana)] == [True]
+    send(teacher, "post", "skip/", date=2)
+    assert [(each.starts_at.day, each.size) for each in (play_next(wait), play_next(wait))] == [
+        (1, 3),
+        (15, 3),
+    ]
+    assert send(teacher, "post", "restore/", date=2).status_code == 400

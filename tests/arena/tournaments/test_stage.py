@@ -3,8 +3,11 @@ import re
 import pytest
 from django.test import Client
 
+from arena.tournaments.running.advancing import advance_tournaments
 from arena.tournaments.stage import game
 from arena.tournaments.stage.game import deciding_index
+from arena.tournaments.stage.unattended import step_unattended_stages
+from tests.arena.results import claimed, finish
 from tests.arena.tournaments.cups import Cup
 
 FORMATS = [
@@ -154,3 +157,80 @@ def test_one_match_is_revealed_through_the_api(teacher, ana, bots):
     for _twice in range(2):
         cup.act("reveal", match=final)
     assert (cup.row.hidden, cup.row.entries.get(rank=1).name) == (False, "bot 1")
+
+
+def test_the_round_key_on_a_rounds_last_result_shows_nothing_of_the_next_round(teacher, bots, no_games):
+    cup = Cup(teacher, bots(4), format="single_elimination", hidden=True)
+    cup.play_on()
+    assert [click(cup)["scene"] for _ in range(5)][-1] == "result"
+    for acts in (["round", "round"], ["back", "round"], ["back", "back", "round"]):
+        for act in acts:
+            click(cup, act)
+        assert (cup.row.hidden, len(public_matches(cup))) == (True, 2)
+
+
+@pytest.mark.parametrize(
+    ("games", "winner", "index"),
+    [
+        ([(0, 30), (1, 5)], 0, 0),
+        ([(0, 3), (1, 5), (0, 9), (1, 20)], 0, 2),
+        ([(0, 3), (0, 3), (None, 0), (1, 3)], 0, 1),
+        ([(0, 3), (1, 3)], None, 1),
+        ([(None, 0), (None, 0)], 1, 1),
+    ],
+)
+def test_the_game_shown_is_one_that_the_winner_won(games, winner, index):
+    played = [
+        {"seats": [0, 1], "winner": side, "scores": [50 + lead * (side == each) for each in (0, 1)]}
+        for side, lead in games
+    ]
+    assert game.index_to_show(played, winner) == index
+
+
+def test_a_match_that_was_level_on_games_says_why_it_has_a_winner(teacher, bots, no_games):
+    cup = Cup(teacher, bots(2), format="single_elimination", hidden=True)
+    finish(claimed(cup.queued[0]), 1, games=2)
+    advance_tournaments()
+    assert "Level" not in click(cup)["html"]
+    assert "Level on games. bot 1 wins on the sum of the scores (18–10)." in click(cup)["html"]
+
+
+def test_a_paused_tournament_says_so_on_the_stage_and_the_front_page(teacher, bots, client):
+    cup = Cup(teacher, bots(2), hidden=True)
+    cup.act("pause")
+    for text in (scene(cup)["html"], client.get("/").text):
+        assert ("paused" in text.lower(), "being played" in text.lower()) == (True, False)
+
+
+def test_the_stage_says_when_the_round_that_it_waits_for_starts(teacher, bots, no_games):
+    cup = Cup(teacher, bots(4), format="single_elimination", hidden=True, round_gap=60)
+    cup.play_on()
+    assert "Round 2 starts" in click(cup, "round")["html"]
+
+
+def test_the_server_steps_an_unattended_stage_and_waits_for_matches(teacher, bots, no_games, wait):
+    def scenes(count):
+        for _ in range(count):
+            wait(seconds=8)
+            step_unattended_stages()
+            step_unattended_stages()  # a second tick finds nothing due
+            yield scene(cup)["scene"], len(public_matches(cup))
+
+    cup = Cup(teacher, bots(3), format="single_elimination", hidden=True)
+    cup.play_on(1)
+    assert click(cup, "unattended")["unattended"]
+    assert list(scenes(4)) == [("pairing", 0), ("result", 1), ("board", 1), ("board", 1)]
+    click(cup, "attended", step=0)
+    cup.play_on()
+    assert list(scenes(1)) == [("board", 1)]
+    click(cup, "unattended")
+    assert list(scenes(4)) == [("pairing", 1), ("result", 2), ("board", 2), ("podium", 2)]
+    assert "unattended" not in scene(cup, teacher.browser)
+
+
+def test_a_blocked_match_of_a_hidden_round_is_named_only_to_an_organiser_who_peeks(teacher, bots):
+    cup = Cup(teacher, bots(4), format="single_elimination", hidden=True)
+    cup.play_on(2)
+    cup.matches.filter(status="queued").update(status="failed")
+    assert ["Award it to" in cup.page(query) for query in ("", "?peek=1")] == [False, True]
+    assert "blocked match in a round that is still hidden" in cup.page()

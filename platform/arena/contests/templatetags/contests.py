@@ -1,13 +1,16 @@
 """What a contest's page adds to the pages of leagues and tournaments."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.db.models import Q
+from django.utils import timezone
 
 from arena.accounts.authentication import viewer
 from arena.contests.models import Application, Page
-from arena.contests.selectors import announcements_of, applications_to, page_for
+from arena.contests.selectors import announcements_of, applications_of, applications_to, is_declined, page_for
 from arena.leagues.models import League
 from arena.tournaments import calendar
 from arena.tournaments.models import Tournament
@@ -15,6 +18,7 @@ from arena.tournaments.models import Tournament
 register = template.Library()
 
 _NEWEST = 3
+_APPROVAL_SHOWN = timedelta(days=7)
 
 
 @register.simple_tag(takes_context=True)
@@ -53,6 +57,26 @@ def latest_announcements(page: Page) -> dict[str, Any]:
 def contest_tools(page: Page) -> dict[str, Any]:
     waiting = applications_to(page).filter(state=Application.State.WAITING)
     return {"contest": page, "waiting": waiting.count()}
+
+
+@register.inclusion_tag("contests/own_applications.html", takes_context=True)
+def own_applications(context: template.Context, page: Page) -> dict[str, Any]:
+    """Shows the reader where their applications stand."""
+    user = viewer(context["request"])
+    if not (user and page.pk):
+        return {}
+    old_news = Q(state=Application.State.APPROVED, decided_at__lt=timezone.now() - _APPROVAL_SHOWN)
+    return {"applications": applications_of(user, page).exclude(old_news)}
+
+
+@register.simple_tag(takes_context=True)
+def has_applied(context: template.Context, page: Page) -> bool:
+    """Says whether the reader has been declined, or has as many applications waiting as they may."""
+    user = viewer(context["request"])
+    if not (user and page.awaits_approval_of(user)):
+        return False
+    waiting = applications_of(user, page).filter(state=Application.State.WAITING).count()
+    return waiting >= (page.tournament.entries_each if page.tournament else 1) or is_declined(user, page)
 
 
 @register.simple_tag(takes_context=True)

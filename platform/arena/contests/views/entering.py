@@ -12,6 +12,7 @@ from arena.contests.forms import EntryForm
 from arena.contests.models import Application, Page
 from arena.contests.selectors import Key
 from arena.contests.views.page import contest_page
+from arena.leagues.access import visible_leagues
 from arena.leagues.invitations import invited_to
 from arena.leagues.notices import mark_as_read
 from arena.tournaments.services.entries import takes_sign_ups
@@ -51,7 +52,7 @@ def _entry_page(request: HttpRequest, page: Page, *, is_visible: bool) -> HttpRe
             if not applied:
                 messages.success(request, _("You are in %(name)s.") % {"name": page.name})
             return redirect(request.path if applied else page.get_absolute_url())
-    applications = list(admitting.applications_of(user, page))
+    applications = list(selectors.applications_of(user, page))
     is_pending = page.needs_approval and any(
         each.state != Application.State.APPROVED for each in applications
     )
@@ -60,11 +61,35 @@ def _entry_page(request: HttpRequest, page: Page, *, is_visible: bool) -> HttpRe
         "form": form,
         "acceptance": page.pk and page.acceptance_by(user),
         "applications": applications,
+        "is_declined": page.tournament and page.needs_approval and selectors.is_declined(user, page),
         "has_no_bot": page.tournament and not form["bot"].subwidgets,
         "is_settled": not page.tournament and ("accept" not in form.fields if is_member else is_pending),
         "is_member": is_member,
     }
     return contest_page(request, "contests/entry.html", page, 400 if form.errors else 200, **context)
+
+
+@login_required
+def application(request: HttpRequest, number: int) -> HttpResponse:
+    """Shows an applicant where their application stands, also outside a private league, and withdraws it."""
+    user = signed_in(request)
+    found = get_object_or_404(selectors.own_applications(user), pk=number)
+    page = found.page
+    is_visible = visible_leagues(user).filter(pk=page.league_id).exists()
+    if page.tournament and not is_visible:
+        raise Http404
+    if request.method != "POST":
+        mark_as_read(user, request.path)
+        context = {"applications": [found], "is_outside": not is_visible}
+        return contest_page(request, "contests/application.html", page, 200, **context)
+    question = _("Withdraw the application to %(name)s?") % {"name": page.name}
+    effects = [_("You can apply again while entries are open.")]
+    if asked := confirmation(request, question, effects=effects, button=_("Withdraw"), back=request.path):
+        return asked
+    with refusal_as_message(request):
+        admitting.withdraw(user, page, found.bot_id)
+        messages.success(request, _("Your application has been withdrawn."))
+    return redirect(page.path("entry") if is_visible else "/")
 
 
 @login_required
@@ -95,10 +120,10 @@ def _answer(request: HttpRequest, page: Page) -> HttpResponse | None:
     question, effects = _("Approve all of these?"), [str(each.bot or each.user) for each in found]
     if asked := confirmation(request, question, effects=effects, button=_("Approve"), back=request.path):
         return asked
-    for application in found:
+    for each in found:
         with refusal_as_message(request):
             reason = request.POST.get("reason", "")
-            admitting.decide(signed_in(request), application, approve=approve, reason=reason)
+            admitting.decide(signed_in(request), each, approve=approve, reason=reason)
     return None
 
 

@@ -50,11 +50,11 @@ def logo(request: HttpRequest, key: Key) -> HttpResponse:
 def edit(request: HttpRequest, key: Key) -> HttpResponse:
     page = organised_page(viewer(request), key)
     sent = request.POST if request.method == "POST" else None
-    form = PageForm(sent, initial={name: getattr(page, name) for name in PageForm.base_fields})
+    form = PageForm(page, sent)
     logo_form = LogoForm(sent, request.FILES or None)
     if all([form.is_valid(), logo_form.is_valid()]):
         try:
-            change_page(signed_in(request), page, form.cleaned_data | logo_form.page_fields())
+            change_page(signed_in(request), page, form.changes() | logo_form.page_fields())
         except Refusal as refusal:
             (logo_form if refusal.field == "logo" else form).add_error(refusal.field, str(refusal))
         else:

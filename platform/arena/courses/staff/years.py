@@ -22,8 +22,7 @@ from arena.leagues.services import create_league, note_change
 from arena.leagues.staff_log import log_act
 from arena.matches.models import Match
 from arena.tournaments.models import Tournament
-from arena.tournaments.services.planning import create_tournament
-from arena.tournaments.services.series import INHERITED
+from arena.tournaments.services.copying import copy_tournaments
 from arena.tournaments.times import local_time, nearest_instant
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
@@ -166,20 +165,6 @@ def _copy_milestone(old: Milestone, league: League, opponent: Bot, shift: timede
 
 
 def _copy_tournaments(by: User, old: League, league: League, shift: timedelta) -> None:
-    """Copies each that would lie ahead, without its entries. Of a series, that is the first such date."""
-    series_copied = set()
-    for each in old.tournaments.exclude(status=Tournament.Status.CANCELLED).order_by("starts_at"):
-        times = [
-            _shifted(at, each.zone, shift) for at in (each.deadline, each.starts_at, *each.later_round_times)
-        ]
-        if times[0] <= timezone.now() or each.series_id in series_copied:
-            continue
-        if each.series_id:
-            series_copied.add(each.series_id)
-        given = {name: getattr(each, name) for name in INHERITED if name != "league"}
-        given |= {"deadline": times[0], "starts_at": times[1], "round_times": times[2:]}
-        tournament = create_tournament(by, league, given, timedelta())
-        for page in each.pages.all():
-            page.copy_to(league, tournament)
-        for column in old.gradebook_columns.filter(tournament=each):
+    for old_id, tournament in copy_tournaments(by, old, league, shift).items():
+        for column in old.gradebook_columns.filter(tournament=old_id):
             _clone(column, league=league, tournament=tournament, settled_at=None)

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from arena.accounts.authentication import viewer
 from arena.accounts.models import User
 from arena.pages.selectors import bots_of
-from arena.tournaments.models import Entry
+from arena.tournaments.selectors.trophies import trophies_of
 from arena.web.pages import page_of
 
 _TROPHIES = 50
@@ -18,13 +18,10 @@ def person_page(request: HttpRequest, username: str) -> HttpResponse:
     user, person = viewer(request), get_object_or_404(User, username=username, is_active=True)
     bots = bots_of(person, user)
     page = page_of(request, bots)
-    won = Entry.objects.filter(bot__in=bots, bot__is_reference=False, rank__lte=3).select_related(
-        "tournament", "bot"
-    )
     context = {
         "person": person,
         "page": page,
         "rows": [(bot, bot.league.shows_ratings_to(user)) for bot in page],
-        "trophies": won.order_by("rank", "-tournament")[:_TROPHIES],
+        "trophies": trophies_of(person, user, _TROPHIES),
     }
     return render(request, "pages/person.html", context)

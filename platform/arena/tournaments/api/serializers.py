@@ -53,6 +53,9 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     league = serializers.CharField(source="league.slug")
     round_times = serializers.ListField(child=serializers.DateTimeField(), source="later_round_times")
     expected_start = serializers.DateTimeField(help_text="`starts_at`, or an extended deadline after it.")
+    own_settings = serializers.ListField(
+        child=serializers.CharField(), help_text="The settings in which this date doesn't follow its series."
+    )
     why_cancelled = serializers.SerializerMethodField()
     blocked_by = serializers.SerializerMethodField()
 
@@ -61,7 +64,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         fields = [
             *("id", "league", "status", *SETTINGS),
             *("size", "revealed_rounds", "expected_start", "started_at", "ended_at"),
-            *("why_cancelled", "blocked_by", "series"),
+            *("why_cancelled", "blocked_by", "series", "own_settings"),
         ]
 
     def get_why_cancelled(self, tournament: Tournament) -> str | None:
@@ -79,10 +82,13 @@ class SettingsSerializer(serializers.ModelSerializer[Tournament]):
     later_dates_too = serializers.BooleanField(
         required=False, help_text="Its series' later dates follow its new times."
     )
+    this_date_only = serializers.BooleanField(
+        required=False, help_text="Otherwise its series, and so every coming date, takes the settings sent."
+    )
 
     class Meta:
         model = Tournament
-        fields = [*SETTINGS, "bots", "later_dates_too"]
+        fields = [*SETTINGS, "bots", "later_dates_too", "this_date_only"]
         extra_kwargs = {name: {"required": False} for name in ("deals", "target", "move_ms", "bank_ms")}
 
 

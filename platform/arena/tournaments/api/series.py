@@ -13,7 +13,7 @@ from arena.accounts.authentication import signed_in, viewer
 from arena.leagues.access import require_organiser, visible_leagues
 from arena.tournaments.api.serializers import LocalOrAbsoluteTime
 from arena.tournaments.models import Series
-from arena.tournaments.selectors.series import Date, SeasonRow, coming_dates, season_count, season_table
+from arena.tournaments.selectors.series import Date, SeasonRow, coming_dates, season_table, seasons_of
 from arena.tournaments.services import dates
 from arena.web.api import NumberField, paged, valid
 from arena.web.converters import ID_PATTERN
@@ -31,16 +31,28 @@ class SeriesDateSerializer(serializers.Serializer[Date]):
 class SeriesSerializer(serializers.ModelSerializer[Series]):
     league = serializers.CharField(source="league.slug", read_only=True)
     points = serializers.ListField(child=NumberField(9999), min_length=1, max_length=MOST_ENTRANTS)
+    settings = serializers.DictField(read_only=True, help_text="What its dates have, unless they differ.")
     season = serializers.SerializerMethodField()
     dates = serializers.SerializerMethodField()
 
     class Meta:
         model = Series
-        fields = ["id", "name", "league", "repeat", "zone", "points", "season", "dates", "ended_at"]
+        fields = [
+            "id",
+            "name",
+            "league",
+            "repeat",
+            "zone",
+            "settings",
+            "points",
+            "season",
+            "dates",
+            "ended_at",
+        ]
         read_only_fields = ["name", "repeat", "zone", "ended_at"]
 
     def get_season(self, series: Series) -> int:
-        return season_count(series)
+        return len(seasons_of(series))
 
     @extend_schema_field(SeriesDateSerializer(many=True))
     def get_dates(self, series: Series) -> Any:
@@ -50,9 +62,9 @@ class SeriesSerializer(serializers.ModelSerializer[Series]):
 
 class SeasonRowSerializer(serializers.Serializer[SeasonRow]):
     rank = serializers.IntegerField()
-    bot = serializers.IntegerField(source="bot.pk")
-    name = serializers.CharField(source="bot.name")
-    owner = serializers.CharField(source="bot.owner_name")
+    bot = serializers.IntegerField(source="entry.bot_id")
+    name = serializers.CharField(source="entry.name")
+    owner = serializers.CharField(source="entry.owner_name")
     points = serializers.FloatField()
     played = serializers.IntegerField()
     won = serializers.IntegerField()
@@ -79,7 +91,7 @@ class SeriesViewSet(viewsets.ReadOnlyModelViewSet[Series]):
         )
 
     def partial_update(self, request: Request, pk: str) -> Response:
-        """Sets the points by place."""
+        """Sets the points by place. Closed seasons keep theirs."""
         return self._apply(dates.set_points, SeriesSerializer(data=request.data))
 
     @extend_schema(parameters=[OpenApiParameter("season", int)], responses=SeasonRowSerializer(many=True))
@@ -87,7 +99,7 @@ class SeriesViewSet(viewsets.ReadOnlyModelViewSet[Series]):
     def table(self, request: Request, pk: str) -> Response:
         """A season's table, by default the present one's."""
         series = self.get_object()
-        seasons = {str(each): each for each in range(1, season_count(series) + 1)}
+        seasons = {str(each.number): each for each in seasons_of(series)}
         if not (season := seasons.get(request.query_params.get("season", str(len(seasons))))):
             raise NotFound
         return paged(self, season_table(series, season), SeasonRowSerializer)
@@ -103,6 +115,12 @@ class SeriesViewSet(viewsets.ReadOnlyModelViewSet[Series]):
     def skip(self, request: Request, pk: str) -> Response:
         """Cancels one date."""
         return self._apply(dates.skip_date, SkipSerializer(data=request.data))
+
+    @extend_schema(request=SkipSerializer)
+    @action(detail=True, methods=["post"])
+    def restore(self, request: Request, pk: str) -> Response:
+        """Schedules a skipped date again."""
+        return self._apply(dates.restore_date, SkipSerializer(data=request.data))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

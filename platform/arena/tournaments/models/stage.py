@@ -25,9 +25,16 @@ class Stage(models.Model):
     )
     rounds_shown = models.PositiveSmallIntegerField(default=0)
     fixtures_shown = models.JSONField(default=list, help_text="The ids of those shown in later rounds.")
+    next_step_at = models.DateTimeField(
+        null=True, db_index=True, help_text="While it runs unattended, when the site steps it on."
+    )
 
     def __str__(self) -> str:
         return f"the stage of {self.tournament}"
+
+    @property
+    def is_unattended(self) -> bool:
+        return self.next_step_at is not None
 
     @property
     def shown(self) -> Horizon:

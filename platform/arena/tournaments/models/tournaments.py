@@ -1,6 +1,6 @@
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 
 LONGEST_NAME = 80
 MOST_DEALS = 200
+SHARED_SETTINGS = (
+    *("name", "format", "cycles", "rounds", "playoff", "third_place", "deals", "target", "move_ms"),
+    *("bank_ms", "rated", "hidden", "round_gap", "entry", "entries_each", "top", "house_bots"),
+)
+"""The fields that a series holds for its dates, and that one date may have otherwise."""
 _QUICKLY_RANKED = 500
 """Fixtures."""
 
@@ -101,6 +106,7 @@ class Tournament(models.Model):
     repeat = models.CharField(max_length=10, choices=Repeat, default=Repeat.NEVER)
     series = models.ForeignKey("Series", models.SET_NULL, null=True, related_name="tournaments")
     date_number = models.PositiveIntegerField(default=0, help_text="Which of its series' dates it is.")
+    own_settings = models.JSONField(default=list, help_text="Those that don't follow its series, by name.")
 
     entry = models.CharField(max_length=10, choices=Admission, default=Admission.SIGN_UP)
     entries_each = models.PositiveSmallIntegerField(
@@ -147,6 +153,10 @@ class Tournament(models.Model):
         return reverse("tournament", args=[self.pk])
 
     @property
+    def shared_settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in SHARED_SETTINGS}
+
+    @property
     def plan(self) -> Plan:
         return self.plan_for(self.size)
 
@@ -177,6 +187,16 @@ class Tournament(models.Model):
     @property
     def is_scheduled(self) -> bool:
         return self.status == self.Status.SCHEDULED
+
+    @property
+    def is_skipped(self) -> bool:
+        """Whether it is a cancelled date that is still ahead, in a series that goes on."""
+        is_ahead = self.status == self.Status.CANCELLED and not self.size and self.starts_at > timezone.now()
+        return is_ahead and self.series is not None and not self.series.ended_at
+
+    @property
+    def is_paused(self) -> bool:
+        return self.status == self.Status.PAUSED
 
     @property
     def is_live(self) -> bool:
@@ -258,6 +278,7 @@ class Entry(models.Model):
         null=True, help_text="The tournament's `times_paired` when it was withdrawn or disqualified."
     )
     disqualified_after = models.PositiveSmallIntegerField(null=True, help_text="The same, for the latter.")
+    was_reference = models.BooleanField(default=False, help_text="At the end. Such a bot takes no place.")
     rank = models.PositiveSmallIntegerField(null=True, help_text="Set once the final result is public.")
 
     class Meta:

@@ -19,6 +19,7 @@ from arena.matches.totals import count_revealed_results
 from arena.storage.outages import is_outage
 from arena.tournaments.models import Entry, Fixture, Meeting, Tournament, meetings_in
 from arena.tournaments.running.ending import finish, publish, recall_matches
+from arena.tournaments.running.playoff import undo_outdated_draw
 from arena.tournaments.running.queueing import queue_length, queue_next_matches
 from arena.tournaments.running.ranking import rank_if_due
 from arena.tournaments.running.starting import start_if_due
@@ -89,6 +90,7 @@ def _play_on(tournament_id: int, rounds: int) -> Snapshot | None:
         return None
     collect_results(tournament)
     absent = _absent(tournament)
+    undo_outdated_draw(tournament, rounds)
     _forfeit(tournament, absent)
     if tournament.status == Tournament.Status.PAUSED:
         recall_matches(tournament.fixtures.all(), Match.Status.QUEUED)
@@ -129,7 +131,7 @@ def _absent(tournament: Tournament) -> set[int]:
             entry.put_out(Entry.State.DISQUALIFIED)
             text = phrase("%(bot)s is disqualified from the whole league.", bot=entry.name)
             log(tournament, text, entry.bot.disqualified_by, bot=entry.bot)
-            notify_owners(tournament, [(entry, text)], lasting=True)
+            notify_owners(tournament, [(entry.bot, text)], lasting=True)
     return {entry.seeding_rank for entry in entries if entry.seeding_rank}
 
 

@@ -9,11 +9,11 @@ from arena.bots.deadlines import Receipt, wait_for_uploads
 from arena.bots.models import Bot
 from arena.ladder.models import Rating
 from arena.tournaments.models import Entry, Event, Tournament
-from arena.tournaments.running.ending import call_off
+from arena.tournaments.running.ending import call_off, update_skip_notices
 from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.entries import close_entries, save_entries
 from arena.tournaments.services.locking import Snapshot
-from arena.tournaments.services.notices import log, notify_organisers, notify_owners
+from arena.tournaments.services.notices import dismiss_old_news, log, notify_organisers, notify_owners
 from arena.tournaments.services.series import schedule_next
 from arena.translation.phrases import Phrase, phrase
 
@@ -42,7 +42,9 @@ def start_if_due(snapshot: Snapshot) -> None:
         _leave_out(tournament, [entry for entry in entries if entry.bot_id not in found])
         if len(field) >= least:
             _begin(tournament, field, found)
-            schedule_next(tournament)
+            if tournament.series:
+                schedule_next(tournament.series.pk)
+                update_skip_notices(tournament.series)
             return
         why = phrase(
             "Too few bots could play: %(field)s of the %(least)s needed.", field=len(field), least=least
@@ -52,8 +54,8 @@ def start_if_due(snapshot: Snapshot) -> None:
 
 
 def _leave_out(tournament: Tournament, entries: Sequence[Entry]) -> None:
-    texts = [(entry, _why_left_out(entry.bot)) for entry in entries]
-    Event.objects.bulk_create(Event(tournament=tournament, text=text, bot=entry.bot) for entry, text in texts)
+    texts = [(entry.bot, _why_left_out(entry.bot)) for entry in entries]
+    Event.objects.bulk_create(Event(tournament=tournament, text=text, bot=bot) for bot, text in texts)
     notify_owners(tournament, texts, lasting=True)
     Entry.objects.filter(pk__in=[entry.pk for entry in entries]).update(state=Entry.State.LEFT_OUT)
 
@@ -80,10 +82,25 @@ def _begin(tournament: Tournament, field: list[Entry], found: Mapping[int, Recei
         log(tournament, cut)
     if plan.playoff < (tournament.playoff or 0):
         log(tournament, phrase("The field is small, so everyone goes on to the playoff."))
+    dismiss_old_news(tournament)
+    _close_applications(tournament)
     notify_owners(
         tournament,
-        [(each, phrase("It has started. %(receipt)s", receipt=found[each.bot_id].words)) for each in field],
+        [
+            (each.bot, phrase("It has started. %(receipt)s", receipt=found[each.bot_id].words))
+            for each in field
+        ],
     )
+
+
+def _close_applications(tournament: Tournament) -> None:
+    for page in tournament.pages.all():
+        texts = [
+            (bot, phrase("It has started without %(bot)s, whose application was not answered.", bot=bot.name))
+            for bot in page.waiting_bots()
+        ]
+        notify_owners(tournament, texts, lasting=True)
+        page.close_applications()
 
 
 def _set_seeding(field: list[Entry]) -> None:

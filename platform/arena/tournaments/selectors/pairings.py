@@ -56,6 +56,22 @@ class Pairing(NamedTuple):
             f"{words} ({'–'.join(str(getattr(each, figures)) for each in self.sides)})" if figures else words
         )
 
+    @property
+    def tie_break(self) -> str:
+        """Says in a sentence why a match that was level on games has a winner. Empty for any other."""
+        if self.part == Part.GROUP or self.reason is None or self.reason in UNPLAYED:
+            return ""
+        winner, other = sorted(self.sides, key=lambda side: not side.has_won)
+        if winner.wins != other.wins:
+            return ""
+        if winner.faults != other.faults:
+            why = f"{_REASONS[Reason.FAULTS]} ({winner.faults}–{other.faults})"
+        elif winner.scores != other.scores:
+            why = f"{_REASONS[Reason.SCORES]} ({winner.scores}–{other.scores})"
+        else:
+            why = str(_REASONS[Reason.SEED])
+        return gettext("Level on games. %(bot)s wins %(why)s.") % {"bot": winner.entry.name, "why": why}
+
 
 class Round(NamedTuple):
     number: int

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet
+from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.bots.access import can_see_private_details
 from arena.bots.deadlines import Receipt, versions_in_time
+from arena.bots.models import Bot
+from arena.leagues.models import League
 from arena.tournaments.models import Entry, Tournament
 
 
@@ -18,6 +21,12 @@ def receipts(entries: Sequence[Entry]) -> dict[int, Receipt]:
         house = entry.bot.active_version_id if entry.bot.owner_id is None else None
         pins[entry.bot_id] = entry.version_id or entry.pinned_id or house
     return versions_in_time({entry.bot_id: entry.deadline for entry in entries}, pins)
+
+
+def has_extension(league: League, bot: Bot | None, user: User) -> bool:
+    """Says whether a bot's own deadline in a coming tournament is still running."""
+    extended = Entry.objects.filter(tournament__status=Tournament.Status.SCHEDULED)
+    return bot is not None and extended.filter(bot=bot, extended_to__gt=timezone.now()).exists()
 
 
 class Entrant(NamedTuple):

@@ -142,7 +142,7 @@ class Results:
             return {}
         ranked, unplaced = self.ranking
         references = set(
-            self.tournament.entries.filter(bot__is_reference=True).values_list("seeding_rank", flat=True)
+            self.tournament.entries.filter(was_reference=True).values_list("seeding_rank", flat=True)
         )
         theirs = [each.rank for each in ranked if each.entrant in references]
         return {

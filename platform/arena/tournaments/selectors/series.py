@@ -1,13 +1,14 @@
 """A series' coming dates, and its season table."""
 
+import math
+from collections import defaultdict
 from datetime import datetime
 from itertools import count, islice
 from typing import NamedTuple
 
-from django.db.models import Case, Count, FloatField, Q, QuerySet, Sum, Value, When
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from arena.bots.models import Bot
 from arena.tournaments.models import LAST_EXTENSION, Entry, Series, Tournament
 from arena.tournaments.times import nearest_instant
 
@@ -30,13 +31,20 @@ def usual_times(series: Series, number: int) -> list[datetime]:
     return [nearest_instant(each, series.zone) for each in series.local_times(number)]
 
 
+def cancelled_ahead() -> Q:
+    """Selects the tournaments that were called off, and whose time has not come."""
+    return Q(status=Tournament.Status.CANCELLED, starts_at__gt=timezone.now(), size=0)
+
+
+def open_dates(series: Series) -> QuerySet[Tournament]:
+    """Gives the tournaments that follow the series: the scheduled, and the skipped that can be restored."""
+    return series.tournaments.filter(Q(status=Tournament.Status.SCHEDULED) | cancelled_ahead())
+
+
 def coming_dates(series: Series) -> list[Date]:
     """Lists the next eight dates, with the skipped ones among them."""
     now = timezone.now()
-    is_ahead = Q(status=Tournament.Status.SCHEDULED) | Q(
-        status=Tournament.Status.CANCELLED, starts_at__gt=now, size=0
-    )
-    rows = series.tournaments.filter(is_ahead).annotate(**LAST_EXTENSION)
+    rows = open_dates(series).annotate(**LAST_EXTENSION)
     dates = [Date(each.date_number, each.expected_start, each.deadline, each) for each in rows]
     if not series.ended_at:
         taken = set(series.tournaments.values_list("date_number", flat=True))
@@ -56,51 +64,63 @@ def coming_dates(series: Series) -> list[Date]:
     return [
         date
         for date in dates
-        if date in held or (held and date.is_skipped and date.starts_at < held[-1].starts_at)
+        if date in held or (date.is_skipped and not series.ended_at and date.starts_at < held[-1].starts_at)
     ]
+
+
+class Season(NamedTuple):
+    number: int
+    since: datetime | None
+    until: datetime | None
+    """None for the present one."""
+    points: list[float]
 
 
 class SeasonRow(NamedTuple):
     rank: int
-    bot: Bot
+    entry: Entry
+    """The bot's last of the season, which has its name and owner as they were then."""
     points: float
     played: int
     won: int
 
 
-def season_count(series: Series) -> int:
-    return len(series.season_starts) + 1
-
-
-def season_tournaments(series: Series, season: int) -> QuerySet[Tournament]:
-    """Gives those that started in a season, counted from 1, and whose result is public. The latest lead."""
-    starts = [None, *map(datetime.fromisoformat, series.season_starts), None]
-    since, until = starts[season - 1], starts[season]
-    rows = series.tournaments.filter(status=Tournament.Status.FINISHED, hidden=False)
-    within = (Q(started_at__gte=since) if since else Q()) & (Q(started_at__lt=until) if until else Q())
-    return rows.filter(within).order_by("-started_at")
-
-
-def season_table(series: Series, season: int) -> list[SeasonRow]:
-    """Ranks the bots by their points, and then by their wins. Bots that share a place each get its points."""
-    by_place = (When(rank=place, then=Value(float(each))) for place, each in enumerate(series.points, 1))
-    placed = Entry.objects.filter(tournament__in=season_tournaments(series, season), rank__isnull=False)
-    sums = (
-        placed.order_by()
-        .values_list("bot")
-        .annotate(
-            points=Sum(Case(*by_place, default=Value(0.0), output_field=FloatField())),
-            played=Count("pk"),
-            won=Count("pk", Q(rank=1)),
-        )
-    )
-    totals = sorted(
-        ((round(points, 2), won, played, bot) for bot, points, played, won in sums),
-        key=lambda row: (-row[0], -row[1], row[3]),
-    )
-    bots = Bot.objects.select_related("owner").in_bulk([bot for *_, bot in totals])
-    ranks: dict[tuple[float, int], int] = {}
-    return [
-        SeasonRow(ranks.setdefault((points, won), line), bots[bot], points, played, won)
-        for line, (points, won, played, bot) in enumerate(totals, 1)
+def seasons_of(series: Series) -> list[Season]:
+    """Lists its seasons. The present one is the last."""
+    ends: list[tuple[datetime | None, list[float]]] = [
+        *series.closed_seasons.values_list("closed_at", "points"),
+        (None, series.points),
     ]
+    return [Season(at + 1, ends[at - 1][0] if at else None, *end) for at, end in enumerate(ends)]
+
+
+def season_tournaments(series: Series, season: Season) -> QuerySet[Tournament]:
+    """Gives those that started in a season, and whose result is public. The latest lead."""
+    rows = series.tournaments.filter(status=Tournament.Status.FINISHED, hidden=False)
+    if season.since:
+        rows = rows.filter(started_at__gte=season.since)
+    if season.until:
+        rows = rows.filter(started_at__lt=season.until)
+    return rows.order_by("-started_at")
+
+
+def season_table(series: Series, season: Season) -> list[SeasonRow]:
+    """Ranks the bots by their points, and then by their wins. Bots that share a place each get its points."""
+    placed = Entry.objects.filter(tournament__in=season_tournaments(series, season), rank__isnull=False)
+    ranks_of, last_entry = defaultdict(list), {}
+    for entry_id, bot, rank in placed.order_by("tournament__started_at").values_list("pk", "bot", "rank"):
+        ranks_of[bot].append(rank)
+        last_entry[bot] = entry_id
+    by_place = dict(enumerate(season.points, 1))
+    totals = {
+        bot: (round(math.fsum(by_place.get(rank or 0, 0) for rank in ranks), 2), ranks.count(1))
+        for bot, ranks in ranks_of.items()
+    }
+    entries = Entry.objects.select_related("bot", "owner_at_start").in_bulk(last_entry.values())
+    first_lines: dict[tuple[float, int], int] = {}
+    rows = []
+    for line, bot in enumerate(sorted(sorted(totals), key=totals.__getitem__, reverse=True), 1):
+        points, won = totals[bot]
+        rank = first_lines.setdefault((points, won), line)
+        rows.append(SeasonRow(rank, entries[last_entry[bot]], points, len(ranks_of[bot]), won))
+    return rows

@@ -19,9 +19,15 @@ from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.running.advancing import advance_tournament, collect_results
 from arena.tournaments.running.blockages import stuck_matches
 from arena.tournaments.running.ending import call_off, recall_matches
+from arena.tournaments.selectors.series import open_dates
 from arena.tournaments.services.dates import end_series
-from arena.tournaments.services.entries import announcing_a_new_start, entry_of, require_scheduled
-from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
+from arena.tournaments.services.entries import (
+    announcing_a_new_start,
+    entry_of,
+    remove_entries,
+    require_scheduled,
+)
+from arena.tournaments.services.locking import lock, lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners
 from arena.translation.phrases import Phrase, phrase
 from arena.web.refusal import Refusal
@@ -38,8 +44,9 @@ def _require(tournament: Tournament, *statuses: Tournament.Status) -> None:
 def _changing(tournament: Tournament) -> Iterator[Tournament]:
     """Locks the tournament for one transaction, and moves it on after that has ended."""
     with transaction.atomic():
+        tournament = lock(tournament.pk)
         require_open(tournament.league)
-        yield lock(tournament.pk)
+        yield tournament
     advance_tournament(tournament.pk)
 
 
@@ -76,18 +83,17 @@ def _change_status(
         log(tournament, text, user)
 
 
+@transaction.atomic
 def cancel(user: User, tournament: Tournament, *, series: bool = False) -> None:
     """Calls it off. With `series`, its series ends too."""
+    tournament = lock_as_organiser(user, tournament)
+    _require(tournament, *Tournament.UNFINISHED)
     if series and tournament.series:
-        _require(tournament, *Tournament.UNFINISHED)
         end_series(user, tournament.series)
         if tournament.is_scheduled:
             return
-    with transaction.atomic():
-        tournament = lock_as_organiser(user, tournament)
-        _require(tournament, *Tournament.UNFINISHED)
-        collect_results(tournament)
-        call_off(tournament, phrase("An organiser called it off."), user)
+    collect_results(tournament)
+    call_off(tournament, phrase("An organiser called it off."), user)
 
 
 def withdraw(user: User, tournament: Tournament, bot_id: int, *, series: bool = False) -> None:
@@ -95,32 +101,31 @@ def withdraw(user: User, tournament: Tournament, bot_id: int, *, series: bool = 
 
     It stays in the other dates of a series, unless `series` is set.
     """
-    _withdraw(user, tournament, bot_id)
-    if series and tournament.series:
-        tournament.series.bots.remove(bot_id)
-        for other in tournament.series.tournaments.filter(
-            status=Tournament.Status.SCHEDULED, entries__bot=bot_id
-        ):
-            _withdraw(user, other, bot_id)
+    with _changing(tournament) as tournament:
+        _withdraw(user, tournament, bot_id)
+        if series and tournament.series:
+            tournament.series.bots.remove(bot_id)
+            for date in open_dates(tournament.series).filter(entries__bot=bot_id):
+                if date.is_scheduled:
+                    _withdraw(user, date, bot_id)
+                else:
+                    date.entries.filter(bot=bot_id).delete()
 
 
 def _withdraw(user: User, tournament: Tournament, bot_id: int) -> None:
-    with _changing(tournament) as tournament:
-        entry = entry_of(tournament, bot_id)
-        by_owner = entry.bot.is_owned_by(user) and tournament.is_scheduled
-        if not (by_owner or tournament.league.is_organised_by(user)):
-            raise PermissionDenied(
-                gettext("Only the organisers, and its owners before the start, can do that.")
-            )
-        _require(tournament, *Tournament.UNFINISHED)
-        if entry.state != Entry.State.ENTERED:
-            raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.name})
-        text = phrase("%(bot)s has been withdrawn.", bot=entry.name)
-        if not (by_owner and tournament.entry == Tournament.Admission.SIGN_UP):  # members can't flood the log
-            log(tournament, text, user, bot=entry.bot)
-        if not by_owner:
-            notify_owners(tournament, [(entry, text)], lasting=True)
-        _take_out(tournament, entry)
+    entry = entry_of(tournament, bot_id)
+    by_owner = entry.bot.is_owned_by(user) and tournament.is_scheduled
+    if not (by_owner or tournament.league.is_organised_by(user)):
+        raise PermissionDenied(gettext("Only the organisers, and its owners before the start, can do that."))
+    _require(tournament, *Tournament.UNFINISHED)
+    if entry.state != Entry.State.ENTERED:
+        raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.name})
+    text = phrase("%(bot)s has been withdrawn.", bot=entry.name)
+    if not (by_owner and tournament.entry == Tournament.Admission.SIGN_UP):  # members can't flood the log
+        log(tournament, text, user, bot=entry.bot)
+    if not by_owner:
+        notify_owners(tournament, [(entry.bot, text)], lasting=True)
+    _take_out(tournament, entry)
 
 
 def open_entries(bots: Iterable[Bot]) -> QuerySet[Entry]:
@@ -145,8 +150,7 @@ def withdraw_removed_members_bots(organiser: User, bots: Iterable[Bot]) -> None:
 def _take_out(tournament: Tournament, entry: Entry) -> None:
     if tournament.is_scheduled:
         with announcing_a_new_start(tournament):
-            entry.delete()
-        note_change(tournament)
+            remove_entries(tournament, [entry.bot])
     else:
         entry.put_out(Entry.State.WITHDRAWN)
 
@@ -161,7 +165,7 @@ def disqualify(user: User, tournament: Tournament, bot_id: int) -> None:
             raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.name})
         text = phrase("%(bot)s has been disqualified.", bot=entry.name)
         log(tournament, text, user, bot=entry.bot)
-        notify_owners(tournament, [(entry, text)], lasting=True)
+        notify_owners(tournament, [(entry.bot, text)], lasting=True)
         entry.put_out(Entry.State.DISQUALIFIED)
         tournament.needs_publishing = True
         tournament.save(update_fields=["needs_publishing"])

@@ -1,49 +1,53 @@
-"""What organisers do to a series: move or skip a date, end it, and set its seasons."""
+"""What organisers do to a series: move, skip or restore a date, end it, and set its seasons."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
 from arena.accounts.models import User
+from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.leagues.staff_log import log_act
-from arena.tournaments.models import Series, Tournament
-from arena.tournaments.running.ending import call_off
-from arena.tournaments.selectors.series import coming_dates, season_count, season_tournaments
-from arena.tournaments.services.locking import lock
+from arena.tournaments.models import ClosedSeason, Series, Tournament
+from arena.tournaments.running.ending import call_off, call_off_dates, update_skip_notices
+from arena.tournaments.selectors.series import coming_dates, season_tournaments, seasons_of
+from arena.tournaments.services.locking import lock, lock_series
+from arena.tournaments.services.notices import log, notify_entrants
 from arena.tournaments.services.planning import edit_tournament
-from arena.tournaments.services.series import lock_series, schedule_date
+from arena.tournaments.services.series import schedule_date
 from arena.tournaments.times import instant
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 
 
-def _require_organiser(user: User, series: Series) -> None:
+def _lock_as_organiser(user: User, series: Series) -> Series:
     require_organiser(user, series.league)
     require_open(series.league)
+    return lock_series(series.pk)
 
 
 def _tournament_of(series: Series, number: int) -> Tournament:
-    """Finds or makes the tournament of a coming date, and locks it."""
+    """Finds or makes the tournament of a coming date, which may be a skipped one, and locks it."""
     if made := series.tournaments.filter(date_number=number).first():
-        return lock(made.pk)
-    series = lock_series(series.pk)
-    dates = coming_dates(series)
-    date = next((each for each in dates if each.number == number), None)
-    if date is None:
-        raise Refusal(gettext("That is none of the series' coming dates."), "date")
-    like = next((each.tournament for each in dates if each.tournament and not each.is_skipped), None)
-    return date.tournament or schedule_date(series, number, like=like or series.tournaments.latest("pk"))
+        tournament = lock(made.pk)
+        if tournament.is_scheduled or tournament.is_skipped:
+            return tournament
+    elif any(each.number == number for each in coming_dates(series)):
+        return schedule_date(series, number)
+    raise Refusal(gettext("That is none of the series' coming dates."), "date")
 
 
 @transaction.atomic
 def move_date(user: User, series: Series, number: int, starts_at: datetime) -> None:
     """Moves one date, with its deadline and its rounds. The others stay."""
-    _require_organiser(user, series)
+    series = _lock_as_organiser(user, series)
     tournament = _tournament_of(series, number)
+    if tournament.is_skipped:
+        raise Refusal(gettext("That date is skipped. Restore it first."), "date")
     start = instant(starts_at, series.zone, "starts_at")
     shift = start - tournament.starts_at
     times = {
@@ -57,29 +61,51 @@ def move_date(user: User, series: Series, number: int, starts_at: datetime) -> N
 
 @transaction.atomic
 def skip_date(user: User, series: Series, number: int) -> None:
-    _require_organiser(user, series)
-    tournament = _tournament_of(series, number)
+    tournament = _tournament_of(_lock_as_organiser(user, series), number)
     if tournament.is_scheduled:
         call_off(tournament, phrase("An organiser called it off."), user)
-    elif tournament.status != Tournament.Status.CANCELLED:
-        raise Refusal(gettext("That is none of the series' coming dates."), "date")
 
 
+@transaction.atomic
+def restore_date(user: User, series: Series, number: int) -> None:
+    """Schedules a skipped date again, with its entries and applications."""
+    series = _lock_as_organiser(user, series)
+    tournament = _tournament_of(series, number)
+    if tournament.is_scheduled:
+        return
+    tournament.status, tournament.why_cancelled, tournament.ended_at = Tournament.Status.SCHEDULED, None, None
+    tournament.edits += 1
+    tournament.save()
+    tournament.entries.filter(Q(bot__retired=True) | Q(bot__disqualified=True)).delete()
+    for page in tournament.pages.all():
+        page.reopen_applications()
+    text = phrase("It takes place after all.")
+    log(tournament, text, user)
+    notify_entrants(tournament, text)
+    update_skip_notices(series)
+    tick_soon()
+
+
+@transaction.atomic
 def end_series(user: User, series: Series) -> None:
     """Cancels its coming dates. A tournament that has started goes on, and the season tables stay."""
-    _require_organiser(user, series)
-    if Series.objects.filter(pk=series.pk, ended_at=None).update(ended_at=timezone.now()):
+    series = _lock_as_organiser(user, series)
+    if not series.ended_at:
+        series.ended_at = timezone.now()
+        series.save(update_fields=["ended_at"])
         log_act(series.league, user, phrase("Ended the series %(name)s.", name=series.name))
-    for each in series.tournaments.filter(status=Tournament.Status.SCHEDULED):
-        with transaction.atomic():
-            if (tournament := lock(each.pk)).is_scheduled:
-                call_off(tournament, phrase("Its series has ended."), user)
+    call_off_dates(series.tournaments.all(), user)
+    update_skip_notices(series)
 
 
 @transaction.atomic
 def set_points(user: User, series: Series, points: Sequence[float]) -> None:
-    _require_organiser(user, series)
-    Series.objects.filter(pk=series.pk).update(points=list(points))
+    """Sets the points by place for this season and the next. A closed season keeps its own."""
+    series = _lock_as_organiser(user, series)
+    if series.points == list(points):
+        return
+    series.points = list(points)
+    series.save(update_fields=["points"])
     listed = " ".join(f"{each:g}" for each in points)
     log_act(
         series.league,
@@ -90,11 +116,10 @@ def set_points(user: User, series: Series, points: Sequence[float]) -> None:
 
 @transaction.atomic
 def start_season(user: User, series: Series) -> None:
-    """Starts a new table, for the tournaments that start from now on."""
-    _require_organiser(user, series)
-    series = lock_series(series.pk)
-    if not season_tournaments(series, season_count(series)).exists():
+    """Closes the season, and starts a new table for the tournaments that start from now on."""
+    series = _lock_as_organiser(user, series)
+    season = seasons_of(series)[-1]
+    if not season_tournaments(series, season).exists():
         raise Refusal(gettext("This season has no result yet."))
-    series.season_starts.append(timezone.now().isoformat())
-    series.save(update_fields=["season_starts"])
+    ClosedSeason.objects.create(series=series, number=season.number, points=series.points)
     log_act(series.league, user, phrase("Started a new season of the series %(name)s.", name=series.name))

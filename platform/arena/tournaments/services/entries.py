@@ -16,7 +16,7 @@ from arena.bots.models import Bot, Version
 from arena.ladder.selectors import leaderboard
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
-from arena.tournaments.services.notices import log, notify_owners
+from arena.tournaments.services.notices import log, notify_entrants, notify_owners, times_of
 from arena.tournaments.services.series import change_list
 from arena.tournaments.times import instant
 from arena.translation.phrases import phrase
@@ -53,9 +53,10 @@ def enter(user: User, tournament: Tournament, bot: Bot) -> Entry:
     if not organising:
         require_own_place(tournament, bot)
         for page in tournament.pages.all():
-            page.require_admitted(user, bot)
+            page.require_admitted(user)
     add_entries(tournament, [bot], "bot")
     if organising:
+        change_list(tournament, added=[bot])
         log(tournament, phrase("Entered %(bot)s.", bot=bot.name), user, bot=bot)
     return entry_of(tournament, bot.pk)
 
@@ -65,14 +66,17 @@ def require_new(tournament: Tournament, bot: Bot) -> None:
         raise Refusal(gettext("%(bot)s has been entered already.") % {"bot": bot}, "bot")
 
 
-def require_own_place(tournament: Tournament, bot: Bot, also_taken: int = 0) -> None:
+def require_own_place(tournament: Tournament, bot: Bot) -> None:
     if tournament.entry != Tournament.Admission.SIGN_UP:
         raise Refusal(gettext("This tournament takes no sign-ups."))
     if not takes_sign_ups(tournament):
         raise Refusal(gettext("The deadline has passed. An organiser can still enter your bot."))
     people = [bot.owner_id, *bot.teammates.values_list("pk", flat=True)]
-    theirs = tournament.entries.filter(Q(bot__owner__in=people) | Q(bot__teammates__in=people))
-    if theirs.distinct().count() + also_taken >= tournament.entries_each:
+    theirs = Bot.objects.filter(Q(owner__in=people) | Q(teammates__in=people)).exclude(pk=bot.pk)
+    taken = tournament.entries.filter(bot__in=theirs).count()
+    for page in tournament.pages.filter(needs_approval=True):  # an approval passes every limit
+        taken += page.waiting_bots().filter(pk__in=theirs).count()
+    if taken >= tournament.entries_each:
         message = gettext("Entries are limited to %(most)s for each person or team. Withdraw one first.")
         raise Refusal(message % {"most": tournament.entries_each}, "bot")
 
@@ -90,7 +94,16 @@ def add_entries(tournament: Tournament, bots: Sequence[Bot], field: str) -> None
     if tournament.entries.count() + len(bots) > MOST_ENTRANTS:
         raise Refusal(gettext("A tournament takes %(most)s bots at most.") % {"most": MOST_ENTRANTS}, field)
     Entry.objects.bulk_create(Entry(tournament=tournament, bot=bot) for bot in bots)
-    change_list(tournament, added=bots)
+    for page in tournament.pages.all():
+        page.note_entered(bots)
+    note_change(tournament)
+
+
+def remove_entries(tournament: Tournament, bots: Sequence[Bot]) -> None:
+    """Takes these bots out before the start. An approval ends with its entry."""
+    tournament.entries.filter(bot__in=bots).delete()
+    for page in tournament.pages.all():
+        page.dismiss_answers(bots)
     note_change(tournament)
 
 
@@ -116,6 +129,13 @@ def close_entries(tournament: Tournament) -> None:
     tournament.entries_closed = True
     tournament.save(update_fields=["entries_closed"])
     note_change(tournament)
+
+
+def reopen_entries(tournament: Tournament) -> None:
+    """Has an edited tournament's entries closed again at its deadline. The caller saves it."""
+    if tournament.entries_closed and tournament.deadline > timezone.now():
+        tournament.entries.filter(automatic=True).delete()
+    tournament.entries_closed = False
 
 
 @transaction.atomic
@@ -144,23 +164,24 @@ def extend(user: User, tournament: Tournament, bot_id: int, until: datetime) -> 
     entry, until = entry_of(tournament, bot_id), instant(until, tournament.zone, "deadline")
     if until < tournament.deadline:
         raise Refusal(gettext("An extension can't end before the common deadline."), "deadline")
+    if until == entry.extended_to:
+        return
     entry.extended_to = until
     with announcing_a_new_start(tournament):
         entry.save(update_fields=["extended_to"])
     text = phrase("The deadline for %(bot)s is now %(time)s.", bot=entry.bot.name, time=until)
     log(tournament, text, user, bot=entry.bot)
-    notify_owners(tournament, [(entry, text)])
+    notify_owners(tournament, [(entry.bot, text)])
 
 
 @contextlib.contextmanager
 def announcing_a_new_start(tournament: Tournament) -> Iterator[None]:
     """Tells the entrants and their calendars if a change of extended deadlines moves the start."""
-    before = tournament.expected_start
+    before = times_of(tournament).start
     yield
-    del tournament.last_extension
-    if tournament.expected_start != before:
+    if (start := times_of(tournament).start) != before:
         tournament.edits += 1
         tournament.save(update_fields=["edits"])
-        text = phrase("The start is now %(start)s.", start=tournament.expected_start)
+        text = phrase("The start is now %(start)s.", start=start)
         log(tournament, text)
-        notify_owners(tournament, [(entry, text) for entry in tournament.entries.select_related("bot")])
+        notify_entrants(tournament, text)

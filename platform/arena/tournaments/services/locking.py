@@ -8,19 +8,34 @@ from django.db.models import F
 
 from arena.accounts.models import User
 from arena.leagues.access import require_open, require_organiser
-from arena.tournaments.models import Tournament
+from arena.tournaments.models import Series, Tournament
+
+
+def lock_series(series_id: int) -> Series:
+    """Locks and reads a series' row, which guards all its dates that have not started."""
+    rows = Series.objects.select_related("league").select_for_update(of=["self"], no_key=True)
+    return rows.get(pk=series_id)
 
 
 def lock(tournament_id: int) -> Tournament:
-    """Locks and reads a tournament's row. It comes first in every transaction that changes it."""
+    """Locks and reads a tournament's row. It comes first in every transaction that changes it.
+
+    A change to one date can reach its series and the other dates, so the series is locked before it.
+    """
+    its_series = Series.objects.filter(tournaments=tournament_id)
+    series = its_series.select_for_update(of=["self"], no_key=True).first()
     rows = Tournament.objects.select_related("league").select_for_update(of=["self"], no_key=True)
-    return rows.get(pk=tournament_id)
+    tournament = rows.get(pk=tournament_id)
+    if series:
+        tournament.series = series
+    return tournament
 
 
 def lock_as_organiser(user: User, tournament: Tournament) -> Tournament:
     require_organiser(user, tournament.league)
+    tournament = lock(tournament.pk)
     require_open(tournament.league)
-    return lock(tournament.pk)
+    return tournament
 
 
 def note_change(tournament: Tournament, *, logged: bool = False) -> None:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
@@ -9,7 +11,12 @@ from arena.leagues.models import Notice
 from arena.leagues.notices import notify, organiser_ids
 from arena.tournaments.models import Entry, Event, Tournament
 from arena.tournaments.services.locking import note_change
-from arena.translation.phrases import Phrase
+from arena.translation.phrases import Phrase, phrase
+
+
+class Times(NamedTuple):
+    start: datetime
+    deadline: datetime
 
 
 def log(
@@ -23,25 +30,77 @@ def log(
     note_change(tournament, logged=True)
 
 
-def notify_owners(
-    tournament: Tournament, texts: Iterable[tuple[Entry, Phrase]], *, lasting: bool = False
-) -> None:
-    """Gives each entry's owners its text. A lasting notice stays unread when the tournament ends."""
-    teammates = defaultdict(set)
-    teams = Bot.teammates.through.objects.filter(bot__entries__tournament=tournament)
-    for bot, user in teams.values_list("bot", "user"):
-        teammates[bot].add(user)
-    about = _subject(tournament)
-    Notice.objects.bulk_create(
-        Notice(league_id=tournament.league_id, user_id=user, text=text, lasting=lasting, **about)
-        for entry, text in texts
-        if entry.bot.owner_id
-        for user in {entry.bot.owner_id} | teammates[entry.bot_id]
+def with_date(tournament: Tournament, text: Phrase, date: datetime | None = None) -> Phrase:
+    """Puts a series' date and league before a notice's text, since all its dates have the same name."""
+    if not tournament.series_id:
+        return text
+    return phrase(
+        "%(date)s, in %(league)s. %(text)s",
+        date=date or tournament.starts_at,
+        league=tournament.league.name,
+        text=text,
     )
 
 
+def notify_owners(
+    tournament: Tournament,
+    texts: Iterable[tuple[Bot, Phrase]],
+    *,
+    lasting: bool = False,
+    date: datetime | None = None,
+) -> None:
+    """Gives each bot's owners its text, once. A lasting notice stays until it is read."""
+    owned = [(bot, text) for bot, text in texts if bot.owner_id]
+    teammates = defaultdict(set)
+    teams = Bot.objects.filter(pk__in=[bot.pk for bot, _ in owned], teammates__isnull=False)
+    for bot_id, user in teams.values_list("pk", "teammates"):
+        teammates[bot_id].add(user)
+    told = {(user, repr(text)): text for bot, text in owned for user in {bot.owner_id} | teammates[bot.pk]}
+    about = _subject(tournament) | {"league_id": tournament.league_id, "lasting": lasting}
+    Notice.objects.bulk_create(
+        Notice(user_id=user, text=with_date(tournament, text, date), **about)
+        for (user, _), text in told.items()
+    )
+
+
+def notify_entrants(tournament: Tournament, text: Phrase, date: datetime | None = None) -> None:
+    """Tells those who have a bot in it, or have applied with one, in place of what they were told before."""
+    entered = tournament.entries.filter(state=Entry.State.ENTERED).select_related("bot")
+    bots = [entry.bot for entry in entered]
+    for page in tournament.pages.all():
+        bots += page.waiting_bots()
+    dismiss_old_news(tournament)
+    notify_owners(tournament, [(bot, text) for bot in bots], date=date)
+
+
+def dismiss_old_news(tournament: Tournament) -> None:
+    """Marks as read the notices of a state that the tournament is no longer in."""
+    tournament.notices.filter(lasting=False).update(read=True)
+
+
 def notify_organisers(tournament: Tournament, text: Phrase) -> None:
-    notify(tournament.league, organiser_ids(tournament.league), text, **_subject(tournament))
+    organisers = organiser_ids(tournament.league)
+    notify(tournament.league, organisers, with_date(tournament, text), **_subject(tournament))
+
+
+def times_of(tournament: Tournament) -> Times:
+    vars(tournament).pop("last_extension", None)  # it is cached, and an entry may have gone since
+    return Times(tournament.expected_start, tournament.deadline)
+
+
+def report_edit(tournament: Tournament, by: User, before: Times) -> None:
+    """Logs a change of the settings, and tells the entrants if the start or the deadline has moved."""
+    tournament.notices.update(title=tournament.name)
+    now = times_of(tournament)
+    if now == before:
+        log(tournament, phrase("Changed the settings."), by)
+        return
+    moved = phrase(
+        "The start is now %(start)s, and the deadline %(deadline)s.", start=now.start, deadline=now.deadline
+    )
+    log(tournament, moved, by)
+    if tournament.is_scheduled:
+        notify_entrants(tournament, moved, before.start)
 
 
 def _subject(tournament: Tournament) -> dict[str, str]:

@@ -15,10 +15,10 @@ from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.leagues.models import League
 from arena.tournaments.models import LONGEST_NAME, Tournament
-from arena.tournaments.services.entries import add_entries, require_scheduled
+from arena.tournaments.services.entries import add_entries, remove_entries, reopen_entries, require_scheduled
 from arena.tournaments.services.locking import lock_as_organiser
-from arena.tournaments.services.notices import log, notify_owners
-from arena.tournaments.services.series import change_list, follow_settings
+from arena.tournaments.services.notices import log, notify_owners, report_edit, times_of
+from arena.tournaments.services.series_settings import Edit, edit_series, start_series
 from arena.tournaments.times import instant
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
@@ -29,6 +29,7 @@ from tablic.tournament.plan import MOST_ENTRANTS, Format, most_swiss_rounds
 MOST_UNFINISHED = 200
 MOST_ROUND_TIMES = 64
 _TIMES = ("starts_at", "deadline", "round_times")
+_SCOPES = ("this_date_only", "later_dates_too")
 
 
 def blank_tournament(league: League) -> Tournament:
@@ -47,6 +48,7 @@ def blank_tournament(league: League) -> Tournament:
 def create_tournament(user: User, league: League, given: Mapping[str, Any], leeway: timedelta) -> Tournament:
     """Schedules a tournament from the model's fields and `bots`. A start up to `leeway` ago means now."""
     require_organiser(user, league)
+    league = League.objects.select_for_update(no_key=True).get(pk=league.pk)
     require_open(league)
     if league.tournaments.filter(status__in=Tournament.UNFINISHED).count() >= MOST_UNFINISHED:
         message = gettext("This league has %(most)s tournaments that have yet to end, the limit.")
@@ -56,45 +58,42 @@ def create_tournament(user: User, league: League, given: Mapping[str, Any], leew
         tournament.entry = Tournament.Admission.TOP
     elif given.get("bots"):
         tournament.entry = Tournament.Admission.LIST
-    _store(tournament, given, leeway)
+    _store(user, tournament, given, leeway)
     log(tournament, phrase("Scheduled for %(time)s.", time=tournament.starts_at), user)
     return tournament
 
 
 @transaction.atomic
 def edit_tournament(user: User, tournament: Tournament, given: Mapping[str, Any], leeway: timedelta) -> None:
+    """Changes it before its start.
+
+    In a series the settings hold for every coming date unless `this_date_only` is given, and the times for
+    this date unless `later_dates_too` is.
+    """
     tournament = lock_as_organiser(user, tournament)
     require_scheduled(tournament)
-    start, deadline = tournament.starts_at, tournament.deadline
+    before = times_of(tournament)
     tournament.edits += 1
-    _store(tournament, given, leeway)
-    tournament.notices.update(title=tournament.name)
-    if (start, deadline) == (tournament.starts_at, tournament.deadline):
-        log(tournament, phrase("Changed the settings."), user)
-        return
-    moved = phrase(
-        "The start is now %(start)s, and the deadline %(deadline)s.",
-        start=tournament.expected_start,
-        deadline=tournament.deadline,
-    )
-    log(tournament, moved, user)
-    notify_owners(tournament, [(entry, moved) for entry in tournament.entries.select_related("bot")])
+    _store(user, tournament, given, leeway)
+    report_edit(tournament, user, before)
 
 
-def _store(tournament: Tournament, given: Mapping[str, Any], leeway: timedelta) -> None:
-    for name in given.keys() - {"bots", "later_dates_too", *_TIMES}:
+def _store(user: User, tournament: Tournament, given: Mapping[str, Any], leeway: timedelta) -> None:
+    settings = given.keys() - {"bots", *_SCOPES, *_TIMES}
+    for name in settings:
         setattr(tournament, name, given[name])
     tournament.name = tidy_name(tournament.name, LONGEST_NAME)
     drop_what_does_not_apply(tournament)
     _set_times(tournament, given, leeway)
-    if tournament.entries_closed and tournament.deadline > timezone.now():
-        tournament.entries.filter(automatic=True).delete()
-    tournament.entries_closed = False
+    reopen_entries(tournament)
     tournament.save()
-    if "bots" in given:
-        _set_list(tournament, given["bots"])
+    added, removed = _set_list(tournament, given["bots"]) if "bots" in given else ([], [])
     _check_format(tournament)
-    follow_settings(tournament, later_dates_too=given.get("later_dates_too", False))
+    if tournament.series:
+        scopes = {name: given.get(name, False) for name in _SCOPES}
+        edit_series(tournament.series, tournament, Edit(user, settings, added, removed, **scopes))
+    elif tournament.repeat != Tournament.Repeat.NEVER:
+        start_series(tournament)
     tick_soon()
 
 
@@ -139,12 +138,15 @@ def _set_times(tournament: Tournament, given: Mapping[str, Any], leeway: timedel
         raise Refusal(message, "round_times")
 
 
-def _set_list(tournament: Tournament, bots: Sequence[Bot]) -> None:
-    dropped = tournament.entries.exclude(bot__in=bots)
-    change_list(tournament, added=bots, removed=Bot.objects.filter(entries__in=dropped))
-    dropped.delete()
-    entered = set(tournament.entries.values_list("bot", flat=True))
-    add_entries(tournament, [bot for bot in dict.fromkeys(bots) if bot.pk not in entered], "bots")
+def _set_list(tournament: Tournament, bots: Sequence[Bot]) -> tuple[list[Bot], list[Bot]]:
+    """Makes these its entries. Returns the bots that were added, and those that were removed."""
+    entered, wanted = set(Bot.objects.filter(entries__tournament=tournament)), dict.fromkeys(bots)
+    added, removed = [bot for bot in wanted if bot not in entered], list(entered - wanted.keys())
+    remove_entries(tournament, removed)
+    add_entries(tournament, added, "bots")
+    texts = [(bot, phrase("%(bot)s has been withdrawn.", bot=bot.name)) for bot in removed]
+    notify_owners(tournament, texts, lasting=True)
+    return added, removed
 
 
 def _check_format(tournament: Tournament) -> None:

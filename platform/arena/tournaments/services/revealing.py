@@ -58,7 +58,7 @@ def _reveal_match(user: User, tournament: Tournament, match_id: int) -> None:
     reveal_up_to(user, tournament, widened(tournament, known, fixture=fixture))
 
 
-def reveal_up_to(user: User, tournament: Tournament, horizon: Horizon | None) -> None:
+def reveal_up_to(user: User | None, tournament: Tournament, horizon: Horizon | None) -> None:
     """Makes these results public, or with None all. The caller holds the lock, and then moves it on."""
     before = tournament.revealed_rounds
     if horizon:

@@ -1,94 +1,76 @@
 """Keeps a series going: its next date always has a tournament, at the same hour on the organiser's clock."""
 
-from collections.abc import Iterable
-
-from django.utils import timezone
+from collections.abc import Collection
+from typing import Any
 
 from arena.bots.models import Bot
 from arena.tournaments.models import Entry, Series, Tournament
-from arena.tournaments.selectors.series import coming_dates, usual_times
+from arena.tournaments.selectors.series import coming_dates, open_dates, usual_times
+from arena.tournaments.services.locking import lock_series, note_change
 from arena.tournaments.services.notices import log
 from arena.tournaments.times import local_time
 from arena.translation.phrases import phrase
-
-INHERITED = (
-    *("league", "name", "format", "cycles", "rounds", "playoff", "third_place", "deals", "target", "move_ms"),
-    *("bank_ms", "rated", "hidden", "zone", "round_gap", "repeat"),
-    *("entry", "entries_each", "top", "house_bots"),
-)
+from tablic.tournament.plan import MOST_ENTRANTS
 
 
-def lock_series(series_id: int) -> Series:
-    """Locks and reads a series' row. Where a tournament is locked too, that comes first."""
-    return Series.objects.select_for_update(no_key=True).get(pk=series_id)
-
-
-def follow_settings(tournament: Tournament, *, later_dates_too: bool) -> None:
-    """Starts, renames or ends the series of a saved tournament, as its settings say.
-
-    The later dates are counted from this one only if asked, or if they repeat in another way now.
-    """
-    series = lock_series(tournament.series_id) if tournament.series_id else None
-    if series:
-        scheduled = series.tournaments.filter(status=Tournament.Status.SCHEDULED)
-        differing = scheduled.exclude(repeat=tournament.repeat, zone=tournament.zone)
-        differing.update(repeat=tournament.repeat, zone=tournament.zone)
-    if tournament.repeat == Tournament.Repeat.NEVER:
-        if series and not series.ended_at:
-            Series.objects.filter(pk=series.pk).update(ended_at=timezone.now())
-        return
-    series, number = series or Series(league=tournament.league), tournament.date_number or 1
-    if later_dates_too or (series.repeat, series.zone) != (tournament.repeat, tournament.zone):
-        times = [tournament.starts_at, tournament.deadline, *tournament.later_round_times]
-        series.first_times = [local_time(each, tournament.zone).isoformat() for each in times]
-        series.first_number, series.repeat, series.zone = number, tournament.repeat, tournament.zone
-    series.name, series.ended_at, series.edits = tournament.name, None, series.edits + 1
-    series.save()
-    if tournament.series_id is None:
-        tournament.series, tournament.date_number = series, number
-        tournament.save(update_fields=["series", "date_number"])
-        change_list(tournament, added=Bot.objects.filter(entries__tournament=tournament))
-    schedule_next(tournament)
-
-
-def change_list(tournament: Tournament, *, added: Iterable[Bot] = (), removed: Iterable[Bot] = ()) -> None:
-    """Carries a change of the organisers' list on to the dates that have no tournament yet."""
-    if tournament.series and tournament.entry == Tournament.Admission.LIST:
-        tournament.series.bots.add(*added)
-        tournament.series.bots.remove(*removed)
-
-
-def schedule_next(tournament: Tournament) -> Tournament | None:
-    """Gives the series' next date a tournament, and returns it. Dates that have passed are skipped."""
-    if not tournament.series_id:
-        return None
-    series = lock_series(tournament.series_id)
+def schedule_next(series_id: int) -> None:
+    """Gives the series' next date a tournament. Dates that have passed are left out."""
+    series = lock_series(series_id)
     following = next((date for date in coming_dates(series) if not date.is_skipped), None)
-    return following and (following.tournament or schedule_date(series, following.number, like=tournament))
+    if following and not following.tournament:
+        schedule_date(series, following.number)
 
 
-def schedule_date(series: Series, number: int, *, like: Tournament) -> Tournament:
-    """Makes a date's tournament, with the settings of another. The caller holds the series' lock."""
-    start, deadline, *rounds = usual_times(series, number)
-    settings = {name: getattr(like, name) for name in INHERITED} | {
-        "repeat": series.repeat,
-        "zone": series.zone,
-    }
-    following = Tournament.objects.create(
-        **settings,
+def schedule_date(series: Series, number: int) -> Tournament:
+    """Makes a date's tournament from the series' settings, page and list. The caller holds its lock."""
+    date = Tournament.objects.create(
+        **series.shared_settings,
+        **usual_time_fields(series, number),
+        league=series.league,
+        repeat=series.repeat,
+        zone=series.zone,
         series=series,
         date_number=number,
-        starts_at=start,
-        deadline=min(deadline, start),
-        round_times=[each.isoformat() for each in rounds],
         edits=series.edits,
     )
-    for page in like.pages.all():
-        page.copy_to(following.league, following)
-    if like.entry == Tournament.Admission.LIST:
-        listed = series.bots.filter(retired=False, disqualified=False).order_by("pk")
-        Entry.objects.bulk_create(Entry(tournament=following, bot=bot) for bot in listed)
-    log(following, phrase("Scheduled as the next of its series."))
-    if local_time(start, series.zone) != series.local_times(number)[0]:
-        log(following, phrase("The clocks skip its usual hour that day, so it starts %(time)s.", time=start))
-    return following
+    for page in series.pages.all():
+        page.copy_to(date.league, date)
+    if date.entry == Tournament.Admission.LIST:
+        enter_listed(date, list(series.bots.order_by("pk")))
+    log(date, phrase("Scheduled as the next of its series."))
+    if local_time(date.starts_at, series.zone) != series.local_times(number)[0]:
+        text = phrase("The clocks skip its usual hour that day, so it starts %(time)s.", time=date.starts_at)
+        log(date, text)
+    return date
+
+
+def usual_time_fields(series: Series, number: int) -> dict[str, Any]:
+    """Gives the times of a date that nobody has moved, as a tournament stores them."""
+    start, deadline, *rounds = usual_times(series, number)
+    return {
+        "starts_at": start,
+        "deadline": min(deadline, start),
+        "round_times": [each.isoformat() for each in rounds],
+    }
+
+
+def change_list(
+    tournament: Tournament, *, added: Collection[Bot] = (), removed: Collection[Bot] = ()
+) -> None:
+    """Carries a change of one date's list to its series, and to the other dates that have a tournament."""
+    series = tournament.series
+    if not (series and series.settings["entry"] == tournament.entry == Tournament.Admission.LIST):
+        return
+    series.bots.add(*added)
+    series.bots.remove(*removed)
+    for date in open_dates(series).filter(entry=Tournament.Admission.LIST).exclude(pk=tournament.pk):
+        date.entries.filter(bot__in=removed).delete()
+        enter_listed(date, added)
+        note_change(date)
+
+
+def enter_listed(date: Tournament, bots: Collection[Bot]) -> None:
+    """Enters those of the bots that can play and are not yet in, as far as there is room."""
+    entered = set(date.entries.values_list("bot", flat=True))
+    new = [bot for bot in bots if not (bot.retired or bot.disqualified or bot.pk in entered)]
+    Entry.objects.bulk_create(Entry(tournament=date, bot=bot) for bot in new[: MOST_ENTRANTS - len(entered)])

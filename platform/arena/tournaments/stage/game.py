@@ -38,26 +38,46 @@ def deciding_index(winners: Sequence[int | None]) -> int:
     return len(winners) - 1
 
 
+def index_to_show(games: Sequence[Any], winner: int | None) -> int:
+    """Picks the deciding game, which is one that the match's winner won, if they won any.
+
+    That is the win that put them out of reach, or in a match that was level on games, their widest.
+    """
+    winners = [_winner(game) for game in games]
+    last = deciding_index(winners)
+    won = [index for index, each in enumerate(winners) if each == winner]
+    if winner is None or not won:
+        return last
+    if any(winners.count(other) >= len(won) for other in set(winners) - {winner, None}):
+        return max(reversed(won), key=lambda index: _margin(games[index]))
+    return max(index for index in won if index <= last)
+
+
 def deciding_game(match: Match | None) -> Game | None:
     """Gives None for a match that was not played, or whose record is lost."""
     if not (match and match.is_finished):
         return None
+    places = match.fixture.places or []
     try:
-        return _read(match, match.record_path)
+        return _read(match, match.record_path, places.index(1) if places.count(1) == 1 else None)
     except (DamagedFile, Unavailable):
         return None
 
 
 @functools.lru_cache(maxsize=8)
-def _read(match: Match, record_path: str) -> Game:
+def _read(match: Match, record_path: str, winner: int | None) -> Game:
     """The whole audience asks for one game. Its path is in the key, since an id can be used again."""
-    index = deciding_index([_winner(game) for game in games_without_rounds(match)])
-    record = record_of_game(match, index, None)
+    record = record_of_game(match, index_to_show(games_without_rounds(match), winner), None)
     frames, ms = [], 0
     for frame in game_frames(Replay(checked_record(record)), 0):
         frames.append(frame | {"at": ms})
         ms += _duration(frame)
     return Game(record["games"][0]["seats"], frames, ms)
+
+
+def _margin(game: Any) -> int:
+    scores = list(game["scores"])
+    return int(scores.pop(game["winner"]) - max(scores))
 
 
 def _winner(game: Any) -> int | None:

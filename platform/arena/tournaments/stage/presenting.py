@@ -1,6 +1,7 @@
 """The presenter's clicks. The step to a result is the one that reveals it."""
 
 from collections.abc import Callable
+from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -8,6 +9,7 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.tournaments.models import Fixture, Horizon, Stage, Tournament
 from arena.tournaments.running.advancing import advance_tournament
+from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.locking import lock_as_organiser
 from arena.tournaments.services.revealing import (
     is_everything,
@@ -18,8 +20,13 @@ from arena.tournaments.services.revealing import (
 )
 from arena.tournaments.stage.game import deciding_game
 from tablic.tournament.fixture import UNPLAYED, Part
+from tablic.tournament.standings import struck_out
 
 Scene = Stage.Scene
+
+_SCENE_SECONDS: dict[str, int] = {Scene.BOARD: 7, Scene.PAIRING: 5, Scene.RESULT: 6}
+_AUDIENCE_DELAY = timedelta(seconds=2.5)
+"""Phones play a game this much later than the projector: see stage.js."""
 
 
 def stage_of(tournament: Tournament) -> Stage:
@@ -33,16 +40,30 @@ def click(user: User, tournament: Tournament, act: str, step: int) -> None:
     """Does one of ACTS, unless the stage has moved on from the step that the presenter saw."""
     with transaction.atomic():
         stage = stage_of(lock_as_organiser(user, tournament))
-        if stage.step != step or not stage.tournament.size:
-            return
-        before = (stage.scene, stage.shown)
-        ACTS[act](user, stage)
-        if (stage.scene, stage.shown) == before:
-            return
-        stage.step, stage.since = step + 1, timezone.now()
-        stage.save()
+        if stage.step == step and stage.tournament.size:
+            take_step(user, stage, act)
     if stage.tournament.needs_publishing:
         advance_tournament(tournament.pk)
+
+
+def take_step(user: User | None, stage: Stage, act: str) -> bool:
+    """Does one of ACTS under the tournament's lock, and says whether the stage has changed."""
+    before = (stage.scene, stage.shown)
+    ACTS[act](user, stage)
+    if (stage.scene, stage.shown) == before:
+        return False
+    stage.step, stage.since = stage.step + 1, timezone.now()
+    if stage.is_unattended:
+        stage.next_step_at = None if stage.scene == Scene.PODIUM else stage.since + scene_length(stage)
+    stage.save()
+    return True
+
+
+def scene_length(stage: Stage) -> timedelta:
+    """Says how long an unattended stage shows its scene."""
+    if stage.scene == Scene.GAME and stage.fixture and (game := deciding_game(stage.fixture.match)):
+        return timedelta(milliseconds=game.ms) + _AUDIENCE_DELAY
+    return timedelta(seconds=_SCENE_SECONDS.get(stage.scene, 0))
 
 
 def next_fixture(stage: Stage) -> Fixture | None:
@@ -56,7 +77,7 @@ def next_fixture(stage: Stage) -> Fixture | None:
     )
 
 
-def _forward(user: User, stage: Stage) -> None:
+def _forward(user: User | None, stage: Stage) -> None:
     if stage.scene == Scene.BOARD:
         _leave_the_board(user, stage)
     elif stage.scene == Scene.PAIRING and _has_a_game(stage):
@@ -68,7 +89,7 @@ def _forward(user: User, stage: Stage) -> None:
         stage.scene = Scene.BOARD
 
 
-def _leave_the_board(user: User, stage: Stage) -> None:
+def _leave_the_board(user: User | None, stage: Stage) -> None:
     tournament, shown = stage.tournament, stage.shown
     # A round can have nothing but byes.
     while is_round_over(tournament, shown.rounds + 1) and not still_to_show(tournament, shown).exists():
@@ -82,7 +103,7 @@ def _leave_the_board(user: User, stage: Stage) -> None:
         stage.scene, stage.fixture = Scene.PAIRING, fixture
 
 
-def _back(user: User, stage: Stage) -> None:
+def _back(user: User | None, stage: Stage) -> None:
     """Goes back as far as the board before the last pairing. What has been shown stays known."""
     fixture = stage.fixture
     if stage.scene == Scene.BOARD:
@@ -94,30 +115,36 @@ def _back(user: User, stage: Stage) -> None:
         stage.scene = Scene.PAIRING if stage.scene == Scene.GAME else Scene.BOARD
 
 
-def _whole_round(user: User, stage: Stage) -> None:
+def _whole_round(user: User | None, stage: Stage) -> None:
+    """Shows the rest of the round of the match on screen. On the board, that is the first round not shown."""
     number = stage.shown.rounds + 1
+    if stage.scene != Scene.BOARD and not (stage.fixture and stage.fixture.round == number):
+        return
     if is_round_over(stage.tournament, number):
         _show(user, stage, widened(stage.tournament, stage.shown, rounds=number))
         stage.scene, stage.fixture = Scene.BOARD, None
 
 
-def _restart(user: User, stage: Stage) -> None:
+def _restart(user: User | None, stage: Stage) -> None:
     """Starts the show again, which is possible once nothing is hidden."""
     stage.scene, stage.fixture, stage.rounds_shown, stage.fixtures_shown = Scene.BOARD, None, 0, []
 
 
 def _has_a_game(stage: Stage) -> bool:
     fixture = stage.fixture
-    return bool(fixture and fixture.reason not in UNPLAYED and deciding_game(fixture.match))
+    if fixture is None:
+        return False
+    [counted] = struck_out([fixture.plain], Results(stage.tournament).disqualified)
+    return bool(counted.outcome and counted.outcome.reason not in UNPLAYED and deciding_game(fixture.match))
 
 
-def _show(user: User, stage: Stage, shown: Horizon) -> None:
+def _show(user: User | None, stage: Stage, shown: Horizon) -> None:
     stage.rounds_shown, stage.fixtures_shown = shown.rounds, list(shown.fixtures)
     if stage.tournament.hidden:
         reveal_up_to(user, stage.tournament, shown)
 
 
-ACTS: dict[str, Callable[[User, Stage], None]] = {
+ACTS: dict[str, Callable[[User | None, Stage], None]] = {
     "next": _forward,
     "back": _back,
     "round": _whole_round,

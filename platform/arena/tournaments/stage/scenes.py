@@ -36,11 +36,14 @@ def _board(stage: Stage, results: Results) -> dict[str, Any]:
     if results.knockout_order:
         return {"trees": _in_sight(bracket_trees(results), focus), "focus": stage.fixture}
     ranked = results.ranking.standings
+    moved = stage.fixture.entrants if stage.fixture else []
+    # Those who have just played are always on the board, if need be in place of its last lines.
+    kept = sorted(ranked, key=lambda each: each.entrant not in moved)[:_MOST_LINES]
     return {
-        "rows": results.rows_of(ranked[:_MOST_LINES]),
-        "lines": math.ceil(len(ranked[:_MOST_LINES]) / 2),
+        "rows": results.rows_of([each for each in ranked if each in kept]),
+        "lines": math.ceil(len(kept) / 2),
         "more": len(ranked[_MOST_LINES:]),
-        "moved": stage.fixture.entrants if stage.fixture else [],
+        "moved": moved,
     }
 
 

@@ -20,14 +20,18 @@ from django.views.decorators.http import require_POST
 from arena.accounts.authentication import signed_in, viewer
 from arena.tournaments.access import visible_tournament
 from arena.tournaments.models import Stage
+from arena.tournaments.running.queueing import opens_at
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.revealing import still_to_show
 from arena.tournaments.stage.game import deciding_game
 from arena.tournaments.stage.presenting import ACTS, click, stage_of
 from arena.tournaments.stage.scenes import results_shown, scene_context
+from arena.tournaments.stage.unattended import set_unattended
 from arena.web.pages import refusal_as_message
 from tablic.viewer.cards import sprite
 from tablic.viewer.words import viewer_words
+
+_MODES = {"unattended": True, "attended": False}
 
 
 class _Seen:
@@ -47,6 +51,8 @@ class _Seen:
             and stage.scene == Stage.Scene.BOARD
             and not still_to_show(tournament, stage.shown).filter(decided_at__isnull=False).exists()
         )
+        opening = opens_at(tournament, stage.shown.rounds + 1) if self._is_waiting else None
+        self._opens_at = opening if opening and opening > timezone.now() else None
         shows_stored_standings = self._follows_results or (
             tournament.is_slow_to_rank and not tournament.is_live
         )
@@ -58,6 +64,7 @@ class _Seen:
                 stage.step,
                 stage.shown,
                 self._is_waiting,
+                self._opens_at,
             ),
             shows_stored_standings and (tournament.revision, tournament.ranked_revision),
             (self._follows_results, translation.get_language(), timezone.get_current_timezone_name()),
@@ -72,7 +79,8 @@ class _Seen:
     def _drawn(self) -> str:
         results = Results(self.tournament) if self._follows_results else results_shown(self.stage)
         context = scene_context(self.stage, results) | {
-            "is_waiting": self._is_waiting and not self._follows_results
+            "is_waiting": self._is_waiting and not self._follows_results,
+            "opens_at": self._opens_at,
         }
         return render_to_string("tournaments/stage/scene.html", context)
 
@@ -88,7 +96,7 @@ class _Seen:
             entries = Results(self.tournament).entries_of(fixture.entrants)
             names = [entries[fixture.entrants[bot]].name for bot in game.seats]
             told["players"] = {"names": names, "colours": game.seats[: len(fixture.entrants)]}
-        return {"game": told | ({"ms": game.ms} if self.is_presenter else {})}
+        return {"game": told}
 
 
 @never_cache
@@ -100,6 +108,7 @@ def stage_page(request: HttpRequest, tournament_id: int) -> HttpResponse:
     context = {
         "tournament": seen.tournament,
         "is_presenter": seen.is_presenter,
+        "is_unattended": seen.stage.is_unattended,
         "shown": seen.scene(),
         "address": address,
         "qr_code": segno.make_qr(address).svg_inline(omitsize=True, border=2, light="#fff"),
@@ -111,11 +120,13 @@ def stage_page(request: HttpRequest, tournament_id: int) -> HttpResponse:
 
 @never_cache
 def scene(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    """Answers with what is new to a page that has this `stamp`, and so many `frames`."""
+    """Answers with what is new to a page that has this `stamp`, so many `frames`, and is `unattended`."""
     seen, frames = _Seen(request, tournament_id), request.GET.get("frames", "")
     is_known = request.GET.get("stamp") == seen.stamp
     news = {} if is_known else seen.scene()
     news |= seen.game(int(frames) if is_known and re.fullmatch("[0-9]{1,6}", frames) else 0)
+    if seen.is_presenter and (request.GET.get("unattended") == "true") != seen.stage.is_unattended:
+        news["unattended"] = seen.stage.is_unattended
     return (
         JsonResponse(news, json_dumps_params={"separators": (",", ":")}) if news else HttpResponse(status=204)
     )
@@ -126,8 +137,11 @@ def scene(request: HttpRequest, tournament_id: int) -> HttpResponse:
 def press(request: HttpRequest, tournament_id: int) -> HttpResponse:
     user, act, step = signed_in(request), request.POST.get("act", ""), request.POST.get("step", "")
     tournament = visible_tournament(user, tournament_id)
-    if act not in ACTS or not re.fullmatch("[0-9]{1,9}", step):
+    if act not in _MODES and not (act in ACTS and re.fullmatch("[0-9]{1,9}", step)):
         raise Http404
     with refusal_as_message(request):
-        click(user, tournament, act, int(step))
+        if act in _MODES:
+            set_unattended(user, tournament, is_on=_MODES[act])
+        else:
+            click(user, tournament, act, int(step))
     return redirect("tournament-stage", tournament_id)

@@ -34,7 +34,7 @@ def tournament_notices(context: template.Context) -> dict[str, Any]:
 
 @register.inclusion_tag("tournaments/trophies.html")
 def trophies(bot: Bot) -> dict[str, Any]:
-    won = bot.entries.filter(rank__lte=3, bot__is_reference=False).select_related("tournament")
+    won = bot.entries.filter(rank__lte=3).select_related("tournament")
     best_first = list(won.order_by("rank", "-tournament"))
     return {"trophies": best_first[:_TROPHIES], "more": best_first[_TROPHIES:]}
 

@@ -13,7 +13,10 @@ from arena.leagues.views import league_page
 from arena.tournaments import calendar
 from arena.tournaments.access import visible_tournaments
 from arena.tournaments.models import LAST_EXTENSION, Entry, Tournament
+from arena.tournaments.selectors.series import cancelled_ahead
 from arena.web.pages import page_of
+
+_CALLED_OFF_SHOWN = 50
 
 
 def every_league(request: HttpRequest) -> HttpResponse:
@@ -42,10 +45,11 @@ def with_winners(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
 
 def _lists(request: HttpRequest, tournaments: QuerySet[Tournament]) -> dict[str, Any]:
     tournaments = tournaments.annotate(**LAST_EXTENSION)
-    unfinished = tournaments.annotate(entered=Count("entries")).order_by("starts_at", "pk")
-    past = tournaments.exclude(status__in=Tournament.UNFINISHED).order_by("-ended_at", "-pk")
+    by_start = tournaments.annotate(entered=Count("entries")).order_by("starts_at", "pk")
+    past = tournaments.exclude(status__in=Tournament.UNFINISHED).exclude(cancelled_ahead())
     return {
-        "live": unfinished.filter(status__in=Tournament.LIVE),
-        "coming": unfinished.filter(status=Tournament.Status.SCHEDULED),
-        "page": page_of(request, with_winners(past), 20),
+        "live": by_start.filter(status__in=Tournament.LIVE),
+        "coming": by_start.filter(status=Tournament.Status.SCHEDULED),
+        "called_off": by_start.filter(cancelled_ahead()).select_related("series")[:_CALLED_OFF_SHOWN],
+        "page": page_of(request, with_winners(past.order_by("-ended_at", "-pk")), 20),
     }

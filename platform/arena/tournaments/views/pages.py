@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import get_template
@@ -31,6 +32,7 @@ from arena.tournaments.services.revealing import is_round_over
 from arena.tournaments.views.live import live_page
 from arena.translation.phrases import moment
 from arena.web.pages import page_of
+from tablic.tournament.fixture import Part
 
 _STANDINGS_ROWS, _CROSSTABLE_SIDE, _PAIRINGS, _ENTRIES = 100, 32, 32, 32
 _SHOWN_STUCK, _FOLLOWED_CLOSELY = 20, 32
@@ -130,10 +132,23 @@ def _around_the_standings(request: HttpRequest, results: Results) -> dict[str, A
         if takes_sign_ups(tournament):
             context["may_enter"] = _not_entered(tournament, user)
         if tournament.league.is_organised_by(user) and tournament.is_live:
-            stuck = with_bots(stuck_matches(tournament).select_related("fixture"))
-            context |= {"stuck": stuck[:_SHOWN_STUCK], "more_stuck": stuck[_SHOWN_STUCK:].count()}
-        mark_as_read(user, tournament.get_absolute_url())  # this page says all that they say
+            context |= _stuck(results)
+        mark_as_read(user, tournament.get_absolute_url(), keep_lasting=True)  # this page says the others
     return context
+
+
+def _stuck(results: Results) -> dict[str, Any]:
+    """Lists the blocked matches, without those whose pairing would give a hidden result away."""
+    blocked = stuck_matches(results.tournament)
+    paired_openly = Q(fixture__round__lte=results.known_rounds + 1)
+    if not results.tournament.system.pairs_by_results:
+        paired_openly |= Q(fixture__part=Part.GROUP)
+    stuck = with_bots(blocked.filter(paired_openly).select_related("fixture"))
+    return {
+        "stuck": stuck[:_SHOWN_STUCK],
+        "more_stuck": stuck[_SHOWN_STUCK:].count(),
+        "has_hidden_stuck": not results.is_whole and blocked.exclude(paired_openly).exists(),
+    }
 
 
 def _waiting(results: Results) -> dict[str, Any]:
@@ -152,7 +167,8 @@ def _waiting(results: Results) -> dict[str, Any]:
     if number is None or number > results.known_rounds + 1:
         return {}
     opening = opens_at(tournament, number)
-    return {"current_round": number, "countdown": opening if opening and opening > now else None}
+    is_ahead = opening and opening > now and not tournament.is_paused
+    return {"current_round": number, "countdown": opening if is_ahead else None}
 
 
 def _not_entered(tournament: Tournament, owner: User | None = None) -> list[tuple[int, str]]:
@@ -176,12 +192,13 @@ def _round(request: HttpRequest, results: Results) -> dict[str, Any]:
     number = next((each for each in numbers if str(each) == asked), usual)
     page = page_of(request, results.stored_fixtures.filter(round=number), _PAIRINGS)
     opening = known_opening(results, number)
+    is_ahead = opening and opening > timezone.now() and results.tournament.status == Tournament.Status.RUNNING
     return {
         "numbers": numbers,
         "number": number,
         "page": page,
         "listed": [(stage_name(results, each.part, number), each) for each in pairings_of(results, page)],
-        "opens_at": opening if opening and opening > timezone.now() else None,
+        "opens_at": opening if is_ahead else None,
     }
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from arena.accounts.models import User
 from arena.bots.access import can_see_private_details
@@ -53,6 +54,7 @@ def series_question(action: str, series: Series, number: int) -> Question | None
     date = next((each for each in coming_dates(series) if each.number == number), None)
     if action == "skip" and date:
         effects = [_("The entrants are told."), _("The other dates of the series are not affected.")]
+        effects.append(_("You can restore it until its time has come."))
         return Question(_("Skip %(time)s?") % {"time": moment(date.starts_at)}, effects, _("Skip this date"))
     return None
 
@@ -66,6 +68,13 @@ def _starting(tournament: Tournament) -> Question:
         _("Every deadline ends at once, extended ones too."),
         _("The entries, their versions and the settings can no longer change."),
     ]
+    if waiting := sum(page.waiting.count() for page in tournament.pages.all()):
+        text = ngettext(
+            "%(count)s application is unanswered. Its bot won't play, and its owners are told.",
+            "%(count)s applications are unanswered. Their bots won't play, and their owners are told.",
+            waiting,
+        )
+        effects.insert(0, text % {"count": waiting})
     return Question(_("Start %(name)s now?") % {"name": tournament.name}, effects, _("Start the tournament"))
 
 
@@ -102,6 +111,11 @@ def _awarding(winner: Entry | None) -> Question:
     )
 
 
+def _playoff_effects(tournament: Tournament) -> list[str]:
+    text = _("If no match of the playoff has begun, it is drawn without this bot.")
+    return [text] if tournament.is_live and tournament.playoff else []
+
+
 def _withdrawing(tournament: Tournament, entry: Entry, *, series: bool) -> Question:
     if tournament.is_scheduled:
         effects = [
@@ -110,6 +124,9 @@ def _withdrawing(tournament: Tournament, entry: Entry, *, series: bool) -> Quest
         ]
     else:
         effects = [_("It keeps its results so far, and forfeits the rest. It can't come back.")]
+    if tournament.is_scheduled and tournament.pages.filter(needs_approval=True).exists():
+        effects.append(_("To come back, it needs a new approval."))
+    effects += _playoff_effects(tournament)
     if series:
         effects.append(_("It leaves all the later dates of the series too."))
     elif tournament.series_id:
@@ -122,6 +139,7 @@ def _disqualifying(tournament: Tournament, entry: Entry) -> Question:
         _("It comes last, and can't come back into this tournament."),
         _("Outside a knockout, its opponents also win the matches that it has already played."),
         _("Its owners are told."),
+        *_playoff_effects(tournament),
     ]
     if tournament.is_finished:
         effects.append(_("The places and trophies are handed out again."))

@@ -16,7 +16,7 @@ from arena.tournaments import calendar
 from arena.tournaments.access import visible_series
 from arena.tournaments.fields import read_local_time, read_points
 from arena.tournaments.models import Tournament
-from arena.tournaments.selectors.series import coming_dates, season_count, season_table, season_tournaments
+from arena.tournaments.selectors.series import coming_dates, season_table, season_tournaments, seasons_of
 from arena.tournaments.services import dates
 from arena.tournaments.views.lists import with_winners
 from arena.tournaments.views.questions import series_question
@@ -30,8 +30,8 @@ _PAST_SHOWN = 20
 def series_page(request: HttpRequest, series_id: int) -> HttpResponse:
     user = viewer(request)
     series = visible_series(user, series_id)
-    league, seasons = series.league, range(1, season_count(series) + 1)
-    season = next((each for each in seasons if str(each) == request.GET.get("season")), seasons[-1])
+    league, seasons = series.league, seasons_of(series)
+    season = next((each for each in seasons if str(each.number) == request.GET.get("season")), seasons[-1])
     context = {
         "series": series,
         "organising": league.is_organised_by(user) and not league.archived_at,
@@ -41,7 +41,7 @@ def series_page(request: HttpRequest, series_id: int) -> HttpResponse:
         "seasons": seasons,
         "page": Paginator(season_table(series, season), 100).get_page(request.GET.get("page")),
         "played": with_winners(season_tournaments(series, season))[:_PAST_SHOWN],
-        "points": " ".join(f"{each:g}" for each in series.points),
+        "points": " ".join(f"{each:g}" for each in season.points),
         "feed": reverse("tournament-calendar", args=[league.slug]) + calendar.key_query(league, user),
     }
     return render(request, "tournaments/series.html", context)
@@ -57,6 +57,7 @@ def press(request: HttpRequest, series_id: int) -> HttpResponse:
     actions = {
         "move": lambda: dates.move_date(user, series, number, read_local_time(sent.get("starts_at", ""))),
         "skip": lambda: dates.skip_date(user, series, number),
+        "restore": lambda: dates.restore_date(user, series, number),
         "end": lambda: dates.end_series(user, series),
         "points": lambda: dates.set_points(user, series, read_points(sent.get("points", ""))),
         "season": lambda: dates.start_season(user, series),

@@ -6,7 +6,7 @@ import { words } from "../viewer/words.js";
 const POLL_MS = 2000;
 // The audience gets only frames that are past, so it plays them this much later, without gaps.
 const AUDIENCE_DELAY_MS = POLL_MS + 500;
-const UNATTENDED_MS = { board: 7000, pairing: 5000, result: 6000 };
+const PHONE = "(max-aspect-ratio: 1), (max-height: 30rem)";
 const ACTS = { ArrowRight: "next", ArrowDown: "next", PageDown: "next", " ": "next", Enter: "next", ArrowLeft: "back", ArrowUp: "back", PageUp: "back", KeyR: "round" };
 const SWITCHES = { KeyA: "unattended", KeyQ: "enlarge", KeyF: "fill" };
 
@@ -15,7 +15,6 @@ const [scene, clicker] = [byId("scene"), byId("clicker")];
 Object.assign(words, JSON.parse(byId("words").textContent));
 
 let game = null;
-let sceneSince = performance.now();
 let turn = Promise.resolve();
 
 /** Runs requests one after another, so that an old answer never replaces a newer one. */
@@ -26,10 +25,12 @@ function inTurn(work) {
 
 async function refresh() {
   const query = new URLSearchParams({ stamp: scene.dataset.stamp, frames: game?.frames.length ?? 0 });
+  if (clicker) query.set("unattended", byId("unattended").ariaPressed);
   const answer = await fetch(`${scene.dataset.url}?${query}`, { signal: AbortSignal.timeout(30_000) });
   if (!answer.ok) throw new Error(answer.statusText);
   const news = answer.status === 204 ? {} : await answer.json();
   if (news.stamp) showScene(news);
+  if ("unattended" in news) showMode(news.unattended);
   if (news.game) takeFrames(news.game);
 }
 
@@ -38,15 +39,27 @@ function showScene(news) {
   Object.assign(scene.dataset, { stamp: news.stamp, scene: news.scene });
   if (clicker) clicker.elements.step.value = news.step;
   game = null;
-  sceneSince = performance.now();
+  bringIntoView();
 }
 
-function takeFrames({ players, frames, elapsed, ms }) {
+/** On a phone the scene is larger than the screen, so this scrolls to the match that has just been decided. */
+function bringIntoView() {
+  const focus = scene.querySelector(".moved");
+  if (!matchMedia(PHONE).matches) return;
+  if (focus) focus.scrollIntoView({ block: "center", inline: "center" });
+  else scrollTo(0, 0);
+}
+
+function showMode(isUnattended) {
+  Object.assign(byId("unattended"), { ariaPressed: isUnattended, value: isUnattended ? "attended" : "unattended" });
+}
+
+function takeFrames({ players, frames, elapsed }) {
   if (!game) {
     const board = new Board(players);
     board.caption.ariaLive = "off";
     fill(byId("card-table"), board.root);
-    game = { board, frames: [], ms, start: performance.now() - elapsed + (clicker ? 0 : AUDIENCE_DELAY_MS) };
+    game = { board, frames: [], start: performance.now() - elapsed + (clicker ? 0 : AUDIENCE_DELAY_MS) };
   }
   game.frames.push(...frames);
   showDueFrame();
@@ -69,15 +82,6 @@ function press(act) {
   });
 }
 
-function moveOnIfUnattended() {
-  const now = performance.now();
-  const end = game ? game.start + game.ms : sceneSince + UNATTENDED_MS[scene.dataset.scene];
-  if (location.hash === "#unattended" && now > end && now > sceneSince + POLL_MS) {
-    sceneSince = now;
-    press("next");
-  }
-}
-
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if ([" ", "Enter"].includes(event.key) && event.target.closest("a, button")) return;
@@ -89,12 +93,6 @@ function onKey(event) {
 }
 
 function setUpClicker() {
-  const showMode = () => (byId("unattended").ariaPressed = location.hash === "#unattended");
-  byId("unattended").addEventListener("click", () => {
-    history.replaceState(null, "", location.hash ? location.pathname : "#unattended"); // so that it outlasts a reload
-    sceneSince = performance.now();
-    showMode();
-  });
   byId("enlarge").addEventListener("click", () => (byId("enlarge").ariaPressed = byId("follow").classList.toggle("large")));
   byId("fill").addEventListener("click", () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()));
   clicker.addEventListener("submit", (event) => {
@@ -104,11 +102,10 @@ function setUpClicker() {
   // After a mouse click the space bar must still mean "next".
   clicker.addEventListener("click", (event) => event.detail && document.activeElement.blur());
   document.addEventListener("keydown", onKey);
-  setInterval(moveOnIfUnattended, 250);
-  showMode();
 }
 
 if (clicker) setUpClicker();
+bringIntoView();
 setInterval(showDueFrame, 50);
 for (;;) {
   if (!document.hidden) await inTurn(refresh);

@@ -1,0 +1,36 @@
+"""Has a playoff drawn again if its field changes before any of its matches has begun."""
+
+from django.db.models import Q
+
+from arena.matches.models import Match
+from arena.tournaments.models import Tournament
+from arena.tournaments.running.ending import recall_matches
+from arena.tournaments.services.notices import log
+from arena.translation.phrases import phrase
+from tablic.tournament.fixture import Reason
+
+_NOT_BEGUN = (Match.Status.QUEUED, Match.Status.FAILED)
+
+
+def undo_outdated_draw(tournament: Tournament, group_rounds: int) -> None:
+    """Deletes the draw if a qualifier has left since, or any disqualification has changed the standings."""
+    if tournament.knockout_order is None or not tournament.system.has_group:
+        return
+    left = tournament.entries.filter(left_after__gt=group_rounds)
+    struck = tournament.entries.filter(disqualified_after__gt=group_rounds)
+    if not (struck | left.filter(seeding_rank__in=tournament.knockout_order)).exists():
+        return
+    playoff = tournament.fixtures.filter(round__gt=group_rounds)
+    has_begun = Q(reason=Reason.AWARD) | (Q(match__isnull=False) & ~Q(match__status__in=_NOT_BEGUN))
+    if playoff.filter(has_begun).exists():
+        return
+    recall_matches(playoff, *_NOT_BEGUN)
+    if playoff.filter(has_begun).exists():  # a worker took one just now
+        return
+    playoff.delete()
+    # The archive says that they left before the draw, which is true of the one that counts.
+    left.update(left_after=group_rounds)
+    struck.update(disqualified_after=group_rounds)
+    tournament.knockout_order = None
+    tournament.save(update_fields=["knockout_order"])
+    log(tournament, phrase("The playoff is drawn again, as its field has changed."), None, group_rounds)
