@@ -38,6 +38,11 @@ def refuse_known_mistakes(name: str, content: bytes, shown: str) -> None:
     _refuse_near_misses(name, content, shown)
 
 
+def refuse_other_formats(content: bytes, shown: str) -> None:
+    """Refuses a file whose first bytes show that it is no source."""
+    _refuse_signatures(_DOCUMENTS | _NEAR_MISSES, content, shown)
+
+
 def refuse_codeless(files: Mapping[str, bytes]) -> NoReturn:
     """Says what an archive holds instead of a program."""
     if "[Content_Types].xml" in files or "mimetype" in files:

@@ -1,10 +1,12 @@
 import re
+import zlib
 
 import pytest
 from pygments.lexers import JavaLexer
 
-from arena.bots import fingerprints
-from arena.bots.fingerprints import fingerprint
+from arena.bots import earlier_base_files, fingerprints
+from arena.bots.fingerprints import source_files, summarise
+from arena.bots.packed_libraries import library_files
 from bots_sandbox import LANGUAGES, Program
 from bots_sandbox.uploads import read_path
 from tablic.starters import STARTERS
@@ -15,6 +17,16 @@ def league():
     """These tests need no database."""
 
 
+def summary(language, source, **others):
+    entry = LANGUAGES[language].usual_entry
+    files = {path: text.encode() for path, text in ({entry: source} | others).items()}
+    return summarise(source_files(Program(files, language, entry)))
+
+
+def fingerprint(language, source, **others):
+    return set(summary(language, source, **others).own.tolist())
+
+
 @pytest.mark.parametrize("language", STARTERS)
 def test_names_comments_and_layout_leave_a_fingerprint_as_it_is(language):
     program = read_path(STARTERS[language])
@@ -23,29 +35,96 @@ def test_names_comments_and_layout_leave_a_fingerprint_as_it_is(language):
     disguised = (
         re.sub(r"\bbest\b", "najbolji", source).replace("\n\n", f"\n{comment}\n\n\n").replace(", ", ",  ")
     )
-    changed = Program({**program.files, program.entry: disguised.encode()}, language, program.entry)
-    assert len(fingerprint(program)) > 100
-    assert fingerprint(changed) == fingerprint(program)
+    assert len(fingerprint(language, source)) > 50
+    assert fingerprint(language, disguised) == fingerprint(language, source)
 
 
-@pytest.mark.parametrize("language", STARTERS)
-def test_reading_a_window_at_a_time_gives_the_same_as_reading_all(language, monkeypatch):
-    starter = read_path(STARTERS[language])
-    long = Program({starter.entry: starter.files[starter.entry] * 12}, language, starter.entry)
-    in_windows = fingerprint(long)
-    monkeypatch.setattr(fingerprints, "_WINDOW", 10**6)
-    assert fingerprint(long) == in_windows
+RESTYLED = [
+    (
+        "javascript",
+        "var best = null; var sums = cards.map(c => c * 2); for (var i = 0; i < n; i++)"
+        " if (a == b) best = 'x';",
+        '"use strict"\nlet best = null\nconst sums = cards.map((c) => c * 2,)\n'
+        "for (let i = 0; i < n; i += 1) {\n if (a === b) {\n best = `x`\n }\n}",
+    ),
+    (
+        "cpp",
+        "using namespace std; int top(vector<int> &all) { map<int, int>::iterator at = seen.find(3);"
+        " for (size_t i = 0; i < n; i++) if (all[i] > most) most = max(most, all[i]); return NULL; }",
+        "#include <map>\nstatic int top(const std::vector<int>& all) { auto at = this->seen.find(3);"
+        " for (std::size_t i = 0; i < n; ++i) { if (all[i] > most) { most = std::max(most, all[i]); } }"
+        " return (nullptr); }",
+    ),
+    (
+        "c",
+        "int top() { struct move best = all[0]; while (n > 0) n = n - step(best) * 2; return n; }",
+        "static inline int\ntop (void)\n{ const move best = all[0]; while (n > 0) { n = n"
+        " - (step (best) * 2); } return n; }",
+    ),
+    (
+        "java",
+        "int top(java.util.List<Card> all) { List<Card> seen = new ArrayList<Card>();"
+        " return Math.max(n, all.size() - 1); }",
+        "import java.util.List;\n@Override\npublic int top(final List<Card> all) { final"
+        " var seen = new ArrayList<>();"
+        " return max(this.n, all.size() - 1); }",
+    ),
+    (
+        "python",
+        "import math\ndef top(a, b):\n  if (a and b): return math.sqrt(a) + \\\n len('x'"
+        " 'y'); pass\n  return a, b",
+        'from math import (\n sqrt,\n)\ndef top(\n a,\n b,\n):\n """Mine."""\n if a and'
+        ' b:\n  return (sqrt(a)\n + len("xy"))\n return (a, b)',
+    ),
+]
 
 
-def test_the_lexer_never_gets_a_long_text_at_once(monkeypatch):
+@pytest.mark.parametrize(("language", "source", "restyled"), RESTYLED, ids=[each[0] for each in RESTYLED])
+def test_a_formatter_or_a_clean_up_leaves_a_fingerprint_as_it_is(language, source, restyled):
+    assert len(fingerprint(language, source)) > 5
+    assert fingerprint(language, restyled) == fingerprint(language, source)
+
+
+@pytest.mark.parametrize("filler", ["# " + "x" * 3_000_000, "a = b + 1\n" * 25_000], ids=["comment", "code"])
+def test_filler_hides_nothing(filler):
+    source = STARTERS["python"].read_text()
+    assert fingerprint("python", source) <= fingerprint("python", f"{filler}\n{source}")
+    assert fingerprint("python", source) <= fingerprint("python", filler, **{"z.py": source})
+
+
+def test_more_code_than_is_read_is_noted(monkeypatch):
+    monkeypatch.setattr(fingerprints, "MAX_TOKENS", 100)
+    assert [summary("python", "a = 1\n" * lines).is_partial for lines in (30, 40)] == [False, True]
+
+
+def test_a_packed_library_is_told_from_its_authors_files():
+    own = {"bot.cpp": b"// Copyright (c) Ana\n", "lib/search.cpp": b"// Copyright (c) Ana\n", "LICENSE": b""}
+    packed = {
+        "json.hpp": b"// SPDX-License-Identifier: MIT\n",
+        "third_party/rng.h": b"",
+        "node_modules/a/index.js": b"",
+        "eigen/COPYING.MPL2": b"",
+        "eigen/src/Core.h": b"",
+        "sorted/list.py": b"",
+        "sorted-2.dist-info/RECORD": b"sorted/list.py,,\nsorted-2.dist-info/RECORD,,\nbot.cpp,,\n",
+    }
+    assert library_files(Program(own | packed, "cpp", "bot.cpp")) == set(packed)
+
+
+def test_a_program_without_source_has_an_empty_fingerprint():
+    assert not len(summarise(source_files(Program({"bot": b"\x7fELF"}, "executable", "bot"))).whole)
+
+
+def test_an_earlier_base_file_is_found_however_far_down_it_is():
+    known = {zlib.crc32(b"word = word + word * word - word /")}
+    text = "pass\n" * 3000 + "a = b + c * d - e / f\n"
+    assert list(earlier_base_files.passages("python", [text], known)) == [[(15_000, 15_018)]]
+
+
+def test_pygments_never_gets_a_long_text_at_once(monkeypatch):
     lengths, real = [], JavaLexer.get_tokens_unprocessed
     monkeypatch.setattr(
         JavaLexer, "get_tokens_unprocessed", lambda self, text: lengths.append(len(text)) or real(self, text)
     )
-    fingerprint(Program({"Bot.java": b"x = 1; " * 3000}, "java", "Bot.java"))
+    list(earlier_base_files.passages("java", ["x = 1; " * 3000], set()))
     assert max(lengths) == 6000
-
-
-def test_a_program_without_source_has_an_empty_fingerprint():
-    assert not LANGUAGES["executable"].suffixes
-    assert fingerprint(Program({"bot": b"\x7fELF"}, "executable", "bot")) == set()

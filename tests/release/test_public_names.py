@@ -10,7 +10,7 @@ from tests.release import public_names
 
 RELEASE = json.loads((Path(__file__).with_name("fixtures") / "public.json").read_text("utf-8"))
 # Each of these has a step in CHANGELOG.md.
-REMOVED = set()
+REMOVED = {"GET /api/v1/leagues/*/likeness/"}
 
 
 def test_every_route_is_still_served():

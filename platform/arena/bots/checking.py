@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from arena.bots.copies import copied_bot, originals
-from arena.bots.fingerprints import every_hash, store_fingerprint
+from arena.bots.fingerprints import Summary, store_fingerprint
 from arena.bots.models import Check, Version
+from arena.bots.ownership import owners_at
 from arena.bots.store import load_program, store_program
 from arena.bots.versions import lock_bot, update_active_version
 from arena.jobs import broker
@@ -23,20 +24,25 @@ def run_check(job: Check, host: Host) -> None:
         _require_language(version, host)
         program = load_as_sent(version)
         version.description = to_json(describe(program))
-        _refuse_a_copy(version, program)
+        fingerprint = store_fingerprint(version.source, program)
+        if version.status == Version.Status.CHECKING:  # else it was accepted, and is only being built again
+            owners = owners_at([version.bot_id], version.created_at)[version.bot_id]
+            version.by_staff = all(map(version.bot.league.is_staffed_by, owners))
+            _refuse_a_copy(version, fingerprint)
         built = check(program, version.bot.league.terms(), sandboxed=host.sandboxed)
         version.status, version.built = Version.Status.READY, store_program(built)
-        store_fingerprint(version.source, program)
     except Rejected as rejection:
         version.status, version.error = Version.Status.REJECTED, str(rejection)
         version.error_message = to_json(rejection)
     with finishing(job):
         bot = lock_bot(version.bot_id)
-        version.save(update_fields=["status", "built", "error", "error_message", "description", "copy_of"])
+        version.save(
+            update_fields=["status", "built", "error", "error_message", "description", "copy_of", "by_staff"]
+        )
         update_active_version(bot)
     if version.status == Version.Status.READY:
         broker.dispatch_soon()  # its first match need not wait for the mark
-        Version.objects.filter(pk=version.pk).update(copy_of=_original_of(version, program))
+        Version.objects.filter(pk=version.pk).update(copy_of=_original_of(version, fingerprint))
 
 
 def load_as_sent(version: Version) -> Program:
@@ -45,18 +51,15 @@ def load_as_sent(version: Version) -> Program:
     return replace(program, sent_as=sent["name"], left_out=tuple(sent["left_out"])) if sent else program
 
 
-def _refuse_a_copy(version: Version, program: Program) -> None:
-    league = version.bot.league
-    # A version that is only being built again was accepted before.
-    is_new = version.status == Version.Status.CHECKING
-    if is_new and league.refuses_copies and not league.is_staffed_by(version.bot.owner):
-        version.copy_of = _original_of(version, program)
+def _refuse_a_copy(version: Version, fingerprint: Summary) -> None:
+    if version.bot.league.refuses_copies and not version.by_staff:
+        version.copy_of = _original_of(version, fingerprint)
         if version.copy_of:
             raise Rejected(tablic_message("copied_bot", bot=version.copy_of))
 
 
-def _original_of(version: Version, program: Program) -> str:
-    return "" if version.bot.is_reference else copied_bot(every_hash(program), originals(version.bot.league))
+def _original_of(version: Version, fingerprint: Summary) -> str:
+    return "" if version.bot.is_reference else copied_bot(fingerprint.whole, originals(version.bot.league))
 
 
 def _require_language(version: Version, host: Host) -> None:

@@ -5,7 +5,18 @@ import functools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from arena.bots.fingerprints import hashes_of, lowest, shared_hashes, source_files, unpack
+import numpy as np
+
+from arena.bots.fingerprints import (
+    Hashes,
+    is_among,
+    source_files,
+    summarise,
+    summary_of,
+    union,
+    unpack,
+    without,
+)
 from arena.bots.given_code import given_hashes
 from arena.bots.models import Version
 from arena.leagues.models import League
@@ -13,36 +24,35 @@ from arena.storage.reading import DamagedFile
 from tablic.house import HOUSE_BOTS, house_program
 
 COPIED_SHARE = 0.7
-FEWEST_RUNS = 30
+MIN_RUNS = 30
 """With less code of its own than this, a bot is like any other by chance."""
 
 
 class Original(NamedTuple):
     name: str
-    hashes: frozenset[int]
-    own: frozenset[int]
+    hashes: Hashes
+    own: Hashes
     """Those of its hashes that are not in the code that everyone is given."""
 
-    def is_copied_in(self, hashes: set[int]) -> bool:
-        if len(self.own) >= FEWEST_RUNS:
-            return len(self.own & hashes) >= COPIED_SHARE * len(self.own)
-        return bool(self.own) and self.hashes == hashes
+    def is_copied_in(self, hashes: Hashes) -> bool:
+        if len(self.own) >= MIN_RUNS:
+            return bool(is_among(self.own, hashes).mean() >= COPIED_SHARE)
+        return len(self.own) > 0 and np.array_equal(self.hashes, hashes)
 
 
-def given_in(league: League) -> frozenset[int]:
+def given_in(league: League) -> Hashes:
     """Hashes the code that the site or the league's staff gave to everyone."""
     base_files = league.base_files.values_list("hashes", flat=True)
-    return given_hashes().union(*(unpack(bytes(hashes)) for hashes in base_files))
+    return union([given_hashes(), *map(unpack, base_files)])
 
 
 def originals(league: League) -> list[Original]:
-    given = given_in(league)
-    return [
-        Original(name, hashes, hashes - given) for name, hashes in (*_house_bots(), *_reference_bots(league))
-    ]
+    bots = [*_house_bots(), *_reference_bots(league)]
+    given = given_in(league)  # only now, since making a fingerprint may add to a base file's hashes
+    return [Original(name, hashes, without(hashes, given)) for name, hashes in bots]
 
 
-def copied_bot(hashes: set[int], candidates: Iterable[Original]) -> str:
+def copied_bot(hashes: Hashes, candidates: Iterable[Original]) -> str:
     """Names the bot that these hashes copy. Empty if there is none."""
     return next((each.name for each in candidates if each.is_copied_in(hashes)), "")
 
@@ -55,27 +65,25 @@ def mark_copies(league: League) -> None:
     )
     versions.filter(bot__is_reference=True).update(copy_of="")
     rows = versions.filter(bot__is_reference=False, source__fingerprint__isnull=False)
-    found = rows.values_list("pk", "copy_of", "source__fingerprint__hashes").iterator()
+    found = rows.values_list(
+        "pk", "copy_of", "source__fingerprint__hashes", "source__fingerprint__library_hashes"
+    )
     changes = [
         (pk, now)
-        for pk, was, hashes in found
-        if (now := copied_bot(unpack(bytes(hashes)), candidates)) != was
+        for pk, was, *hashes in found.iterator(100)
+        if (now := copied_bot(union(map(unpack, hashes)), candidates)) != was
     ]
     for pk, name in changes:
         versions.filter(pk=pk).update(copy_of=name)
 
 
 @functools.cache
-def _house_bots() -> list[tuple[str, frozenset[int]]]:
-    found = []
-    for name in HOUSE_BOTS:
-        texts = source_files(house_program(name, thrifty=True)).values()
-        found.append((name, frozenset(lowest(shared_hashes([("python", text) for text in texts])))))
-    return found
+def _house_bots() -> list[tuple[str, Hashes]]:
+    return [(name, summarise(source_files(house_program(name, thrifty=True))).own) for name in HOUSE_BOTS]
 
 
-def _reference_bots(league: League) -> Iterator[tuple[str, frozenset[int]]]:
+def _reference_bots(league: League) -> Iterator[tuple[str, Hashes]]:
     ready = Version.objects.filter(bot__league=league, bot__is_reference=True, status=Version.Status.READY)
     for version in ready.select_related("bot", "source__fingerprint"):
         with contextlib.suppress(DamagedFile):
-            yield version.bot.name, frozenset(hashes_of(version.source))
+            yield version.bot.name, summary_of(version.source).own

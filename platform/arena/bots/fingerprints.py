@@ -1,145 +1,154 @@
-"""A summary of source code that survives new names, comments and layout."""
+"""A summary of source code that survives new names, comments, layout and filler."""
 
-import functools
-import hashlib
-import struct
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-import pygments
-from django.core.cache import cache
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_for_filename
-from pygments.token import Comment, Keyword, Name, Number, String, Text, _TokenType, is_token_subtype
+import numpy as np
+from django.db import transaction
+from numpy.typing import NDArray
 
-from arena.bots.models import Fingerprint, StoredProgram
+from arena.bots import earlier_base_files
+from arena.bots.models import BaseFile, Fingerprint, StoredProgram
+from arena.bots.packed_libraries import library_files
 from arena.bots.store import load_program
+from arena.bots.tokens import SYNTAXES, tokenize
 from bots_sandbox import LANGUAGES, Program
 
-_RUN = 10
-_MOST_HASHES = 5000
-_MOST_SOURCE = 200_000
-_SECONDS_KEPT = 30 * 24 * 3600
-_WINDOW, _TRUSTED = 6000, 4000
+RUN_LENGTH = 10
+MAX_TOKENS = 500_000
+"""About 2 MB of code. A comment or a string of any length is one token."""
+MAX_LIBRARY_TOKENS = 50_000
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
-_Token = tuple[int, _TokenType, str]
-
-
-class Run(NamedTuple):
-    """Ten tokens in a row. Names, numbers and strings all look alike in it."""
-
-    hash: int
-    start: int
-    end: int
-    """Where its first and its last token begin in the text."""
+Hashes = NDArray[np.uint32]
 
 
-def fingerprint(program: Program) -> set[int]:
-    """Hashes the program's runs, and keeps the lowest hashes."""
-    return lowest(every_hash(program))
+class Runs(NamedTuple):
+    """Every ten tokens in a row of one text."""
+
+    hashes: Hashes
+    starts: NDArray[np.intp]
+    ends: NDArray[np.intp]
+    """Where each one's first and last token begin in the text."""
+    tokens_read: int
 
 
-def lowest(hashes: Iterable[int]) -> set[int]:
-    return set(sorted(hashes)[:_MOST_HASHES])
+class SourceFile(NamedTuple):
+    path: str
+    text: str
+    runs: Runs
+    is_library: bool
 
 
-def every_hash(program: Program) -> set[int]:
-    return set().union(*(_hashes_in(program.language, text) for text in source_files(program).values()))
+class Summary(NamedTuple):
+    own: Hashes
+    library: Hashes
+    """Of packed libraries. A copy that poses as one is still found in them."""
+    is_partial: bool = False
+    """Its own code goes on past MAX_TOKENS."""
+
+    @property
+    def whole(self) -> Hashes:
+        return union([self.own, self.library])
 
 
-@functools.lru_cache(20)  # a check asks twice, and most files are the same in a bot's next version
-def _hashes_in(language: str, text: str) -> frozenset[int]:
-    return frozenset(run.hash for run in runs(language, text))
+def runs(language: str, text: str, limit: int = MAX_TOKENS) -> Runs:
+    tokens = tokenize(language, text, limit)
+    codes = {word: zlib.crc32(word.encode(errors="replace")) for word in set(tokens.words)}
+    words = np.array([codes[word] for word in tokens.words], np.uint64)
+    count = max(len(words) - RUN_LENGTH + 1, 0)
+    mixed = np.zeros(count, np.uint64)
+    for at in range(RUN_LENGTH):
+        mixed = (mixed + words[at : at + count]) * _MIXER
+    starts = np.array(tokens.starts, np.intp)
+    hashes = (mixed >> np.uint64(32)).astype(np.uint32)
+    return Runs(hashes, starts[:count], starts[RUN_LENGTH - 1 :], tokens.read)
 
 
-def shared_hashes(sources: Sequence[tuple[str, str]]) -> frozenset[int]:
-    """Hashes the site's own texts, each given with its language. It takes seconds, so it is cached."""
-    key = f"runs-{hashlib.sha256(repr((pygments.__version__, sources)).encode()).hexdigest()}"
-    hashes = cache.get(key)
-    if hashes is None:
-        hashes = frozenset().union(*(_hashes_in(*source) for source in sources))
-        cache.set(key, hashes, _SECONDS_KEPT)
-    return frozenset(hashes)
+def source_files(program: Program) -> Iterator[SourceFile]:
+    """Reads the entry, and then the smallest files first, so that filler in another file hides nothing."""
+    if program.language not in SYNTAXES:
+        return
+    kin = [each for each in LANGUAGES.values() if SYNTAXES.get(each.name) is SYNTAXES[program.language]]
+    suffixes = tuple(suffix for each in kin for suffix in (*each.suffixes, *each.header_suffixes))
+    paths = [path for path in program.files if path.lower().endswith(suffixes) or path == program.entry]
+    libraries, room = library_files(program), {False: MAX_TOKENS, True: MAX_LIBRARY_TOKENS}
+    for path in sorted(paths, key=lambda path: (path != program.entry, len(program.files[path]), path)):
+        if room[is_library := path in libraries]:
+            text = program.files[path].decode(errors="replace")
+            found = runs(program.language, text, room[is_library])
+            room[is_library] -= found.tokens_read
+            yield SourceFile(path, text, found, is_library)
 
 
-def source_files(program: Program) -> dict[str, str]:
-    """Gives the text that is compared, by path, the entry first."""
-    suffixes = LANGUAGES[program.language].suffixes
-    paths = [path for path in program.files if suffixes and path.lower().endswith((*suffixes, ".h", ".hpp"))]
-    texts, room = {}, _MOST_SOURCE
-    for path in sorted(paths, key=lambda path: (path != program.entry, path)):
-        if source := program.files[path][:room]:
-            room -= len(source)
-            texts[path] = source.decode(errors="replace")
-    return texts
+def summarise(files: Iterable[SourceFile]) -> Summary:
+    files = list(files)
+    own = [file.runs for file in files if not file.is_library]
+    return Summary(
+        union(each.hashes for each in own),
+        union(file.runs.hashes for file in files if file.is_library),
+        sum(each.tokens_read for each in own) >= MAX_TOKENS,
+    )
 
 
-def runs(language: str, text: str) -> Iterator[Run]:
-    lexer = get_lexer_for_filename(f"bot{LANGUAGES[language].suffixes[0]}")
-    tokens = list(_disguised(_lexed(lexer, text)))
-    words = [word for _, word in tokens]
-    for first in range(len(tokens) - _RUN + 1):
-        run = " ".join(words[first : first + _RUN])
-        yield Run(zlib.crc32(run.encode()), tokens[first][0], tokens[first + _RUN - 1][0])
-
-
-def _lexed(lexer: Lexer, source: str) -> Iterator[_Token]:
-    """Lexes a window at a time, since some inputs take Pygments a time that grows with their length squared.
-
-    The window's end may cut a comment or a string, so the next window starts at a line well before it.
-    """
-    start = 0
-    while start < len(source):
-        window = source[start : start + _WINDOW]
-        tokens = list(lexer.get_tokens_unprocessed(window))
-        spaces = [at for at, kind, _ in tokens if is_token_subtype(kind, Text) and 0 < at <= _TRUSTED]
-        breaks = [at for at in spaces if window[at] == "\n"] or spaces
-        end = breaks[-1] if breaks and start + _WINDOW < len(source) else _WINDOW
-        yield from ((start + at, kind, text) for at, kind, text in tokens if at < end)
-        start += end
-
-
-def _disguised(tokens: Iterator[_Token]) -> Iterator[tuple[int, str]]:
-    """Keeps keywords and signs, drops comments, and gives every name, number and string the same word."""
-    code = (token for token in tokens if _role_of(token[1]) != "comment")
-    for role, pieces in groupby(code, lambda token: _role_of(token[1])):
-        if role == "text":
-            yield next(pieces)[0], "text"
-            continue
-        for at, _kind, text in pieces:
-            for word in ["word"] if role == "word" else text.split():
-                yield at, word
-
-
-@functools.cache
-def _role_of(kind: _TokenType) -> str:
-    if is_token_subtype(kind, Comment) or is_token_subtype(kind, String.Doc):
-        return "comment"
-    if is_token_subtype(kind, String):
-        return "text"
-    is_word = any(is_token_subtype(kind, each) for each in (Name, Number, Keyword.Type, Keyword.Declaration))
-    return "word" if is_word and kind is not Name.Builtin else "kept"
-
-
-def store_fingerprint(stored: StoredProgram, program: Program) -> Fingerprint:
-    """Computes and stores it. A large program takes seconds, so call it outside transactions."""
-    row = Fingerprint(program=stored, hashes=pack(fingerprint(program)))
+def store_fingerprint(stored: StoredProgram, program: Program) -> Summary:
+    """Computes and stores it. A large program takes a second, so call it outside transactions."""
+    files = list(source_files(program))
+    summary = summarise(files)
+    earlier = BaseFile.objects.filter(league__bots__versions__source=stored).exclude(earlier_hashes=b"")
+    if files and (base_files := list(earlier.distinct())):
+        _find_base_files_in(program.language, files, base_files)
+    row = Fingerprint(
+        program=stored,
+        hashes=pack(summary.own),
+        library_hashes=pack(summary.library),
+        is_partial=summary.is_partial,
+    )
     Fingerprint.objects.bulk_create([row], ignore_conflicts=True)
-    return row
+    return summary
 
 
-def hashes_of(stored: StoredProgram) -> set[int]:
+def _find_base_files_in(language: str, files: list[SourceFile], base_files: list[BaseFile]) -> None:
+    """Gives base files that have only earlier hashes today's, from the passages of them in these sources."""
+    texts = [file.text for file in files]
+    for base_file in base_files:
+        known = set(unpack(base_file.earlier_hashes).tolist())
+        found = [
+            file.runs.hashes[
+                np.searchsorted(file.runs.starts, start) : np.searchsorted(file.runs.ends, end, "right")
+            ]
+            for file, passages in zip(files, earlier_base_files.passages(language, texts, known), strict=True)
+            for start, end in passages
+        ]
+        with transaction.atomic():
+            rows = BaseFile.objects.select_for_update().filter(pk=base_file.pk)
+            for hashes in rows.values_list("hashes", flat=True):
+                rows.update(hashes=pack(union([unpack(hashes), *found])))
+
+
+def summary_of(stored: StoredProgram) -> Summary:
     """Reads a program's fingerprint, or makes it for one that no check has seen. Raises DamagedFile."""
-    row = getattr(stored, "fingerprint", None) or store_fingerprint(stored, load_program(stored))
-    return unpack(bytes(row.hashes))
+    if row := getattr(stored, "fingerprint", None):
+        return Summary(unpack(row.hashes), unpack(row.library_hashes), row.is_partial)
+    return store_fingerprint(stored, load_program(stored))
 
 
-def pack(hashes: Iterable[int]) -> bytes:
-    ordered = sorted(hashes)
-    return struct.pack(f"<{len(ordered)}I", *ordered)
+def union(parts: Iterable[Hashes]) -> Hashes:
+    return np.unique(np.concatenate([np.zeros(0, np.uint32), *parts]))
 
 
-def unpack(packed: bytes) -> set[int]:
-    return set(struct.unpack(f"<{len(packed) // 4}I", packed))
+def without(hashes: Hashes, others: Hashes) -> Hashes:
+    return hashes[~is_among(hashes, others)]
+
+
+def is_among(hashes: Hashes, ordered: Hashes) -> NDArray[np.bool_]:
+    return np.searchsorted(ordered, hashes) != np.searchsorted(ordered, hashes, "right")
+
+
+def pack(hashes: Hashes) -> bytes:
+    return hashes.astype("<u4").tobytes()
+
+
+def unpack(packed: bytes | memoryview) -> Hashes:
+    return np.frombuffer(packed, "<u4")

@@ -5,17 +5,17 @@ import re
 
 from django.conf import settings
 
-from arena.bots.fingerprints import shared_hashes
+from arena.bots.fingerprints import Hashes, runs, union
 from tablic.starters import RULES_FILES, STARTERS
 
 _PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
 @functools.cache
-def given_hashes() -> frozenset[int]:
+def given_hashes() -> Hashes:
     """Hashes the runs of the starters, the rules files, and the code in the authors' manual."""
     files = (*STARTERS.items(), *RULES_FILES.items())
     sources = [(language, path.read_text("utf-8")) for language, path in files]
     for page in sorted((settings.MANUAL_FOLDER / "authors").glob("*.md")):
         sources += [("python", block) for block in _PYTHON_BLOCK.findall(page.read_text("utf-8"))]
-    return shared_hashes(sources)
+    return union(runs(*source).hashes for source in sources)

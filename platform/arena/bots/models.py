@@ -50,6 +50,8 @@ class Fingerprint(models.Model):
 
     program = models.OneToOneField(StoredProgram, models.CASCADE, primary_key=True)
     hashes = models.BinaryField(help_text="Unsigned 32-bit numbers, little-endian.")
+    library_hashes = models.BinaryField(default=b"", help_text="The same, of the libraries packed with it.")
+    is_partial = models.BooleanField(default=False, help_text="It has more code than is compared.")
 
     def __str__(self) -> str:
         return f"the fingerprint of {self.program_id}"
@@ -61,6 +63,7 @@ class BaseFile(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="base_files")
     name = models.CharField(max_length=100)
     hashes = models.BinaryField(help_text="As in a fingerprint.")
+    earlier_hashes = models.BinaryField(default=b"", help_text="Of one from an earlier release.")
 
     class Meta:
         ordering = ["id"]
@@ -199,6 +202,7 @@ class Version(models.Model):
     copy_of = models.CharField(
         max_length=LONGEST_NAME, blank=True, help_text="The house or reference bot that it copies. For staff."
     )
+    by_staff = models.BooleanField(default=False, help_text="All its owners were staff when it arrived.")
     error = models.TextField(blank=True, help_text="Why it was rejected. Private.")
     error_message = models.JSONField(null=True, blank=True, help_text="The code and parameters of `error`.")
     as_sent = models.JSONField(

@@ -5,7 +5,7 @@ from arena.courses.closing_runs.api import ClosingRunViewSet
 from arena.courses.gradebook.api import ColumnViewSet, GradebookExportView, GradebookView
 from arena.courses.milestones.api import MilestoneViewSet
 from arena.courses.roster.api import RosterView
-from arena.courses.similarity.api import LikenessView, SimilarityView
+from arena.courses.similarity.api import SimilarityView
 from arena.courses.staff import api as staff
 
 _LEAGUE = r"leagues/(?P<slug>[-\w]+)"
@@ -24,7 +24,6 @@ urlpatterns = [
         GradebookExportView.as_view(),
         name="api-gradebook-export",
     ),
-    path("leagues/<slug:slug>/likeness/", LikenessView.as_view()),
     path("leagues/<slug:slug>/similarity/", SimilarityView.as_view()),
     path("leagues/<slug:slug>/sources/", staff.SourcesView.as_view(), name="api-sources"),
     path("leagues/<slug:slug>/log/", staff.LogView.as_view()),

@@ -131,7 +131,6 @@ TABLE = [
             "GET /leagues/{slug}/likeness/",
             "GET /leagues/{slug}/closing-runs/{run}/",
             "GET /api/v1/leagues/{slug}/sources/",
-            "GET /api/v1/leagues/{slug}/likeness/",
             "GET /api/v1/leagues/{slug}/members/",
             "GET /api/v1/leagues/{slug}/closing-runs/",
             "GET /api/v1/leagues/{slug}/closing-runs/{run}/",

@@ -1,13 +1,20 @@
+import inspect
+import json
 import re
+import textwrap
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.accounts.services import add_user
+from arena.bots.fingerprints import runs
 from arena.bots.models import Fingerprint, Version
 from arena.bots.store import store_program
 from arena.courses.models import Comparison
+from arena.courses.similarity.base_files import hashes_of_handout
+from arena.web.refusal import Refusal
 from bots_sandbox import Program
+from bots_sandbox.program import zip_files
 from tablic.house import house_program
 from tablic.starters import STARTERS
 from tests.arena.courses.terms import grade, in_days, set_milestone
@@ -40,9 +47,10 @@ def disguised(source):
     )
 
 
-def written(league, owner, source, name="bot"):
+def written(league, owner, source, name="bot", **others):
     version = made_up_version(league, add_user(owner) if isinstance(owner, str) else owner, name)
-    version.source = version.built = store_program(Program({"bot.py": source.encode()}, "python", "bot.py"))
+    files = {path: text.encode() for path, text in ({"bot.py": source} | others).items()}
+    version.source = version.built = store_program(Program(files, "python", "bot.py"))
     version.save()
     return version
 
@@ -72,7 +80,6 @@ def test_copies_are_found_through_disguise_but_given_code_is_no_likeness(teacher
     assert groups(teacher, course, worker) == [["author", "copier"], ["house", "disguised"]]
     starters = teacher.browser.get("/leagues/algorithms/likeness/").context["starters"]
     assert {each.version.bot.owner_name for each in starters} == {"one", "two", "lazy", "idle"}
-    assert len(teacher.send("get", "leagues/algorithms/likeness/").json()["results"]) == 2
 
     base = SimpleUploadedFile("base.py", OWN_WORK.encode())
     teacher.browser.post("/leagues/algorithms/base-files/", {"file": base})
@@ -105,11 +112,10 @@ def test_graded_versions_and_the_owners_earlier_leagues_are_covered(teacher, ana
     assert groups(teacher, course, worker) == []
 
 
-def test_many_copies_are_one_group_and_every_pair_can_be_reached(teacher, course, worker):
+def test_many_copies_are_one_group_and_every_member_can_be_reached(teacher, course, worker):
     for number in range(33):
         written(course, f"copier{number}", OWN_WORK)
     assert [len(group) for group in groups(teacher, course, worker)] == [33]
-    assert teacher.send("get", "leagues/algorithms/likeness/").json()["count"] == 33 * 32 // 2
     assert "copier32" in teacher.browser.get("/leagues/algorithms/likeness/?all=yes").text
 
 
@@ -136,3 +142,101 @@ def test_a_copy_of_a_house_or_reference_bot_is_marked_for_staff_or_refused(
         refused = worker.ready(boris, source, f"not {original}", league=course.slug).versions.get()
         assert (refused.status, original in refused.error) == ("rejected", True)
     assert worker.ready(boris, STARTERS["python"].read_text(), league=course.slug).active_version
+
+
+LIBRARY = {"wrap/__init__.py": inspect.getsource(textwrap), "wrap-1.dist-info/RECORD": "wrap/__init__.py,,\n"}
+
+
+def test_a_library_that_both_pack_is_no_likeness_but_a_copy_that_poses_as_one_is(teacher, course, worker):
+    written(course, "author", OWN_WORK, **LIBRARY)
+    written(course, "unrelated", inspect.getsource(json.detect_encoding), **LIBRARY)
+    assert groups(teacher, course, worker) == []
+    written(course, "copier", "import vendor.mine", **{"vendor/mine.py": disguised(OWN_WORK)})
+    assert groups(teacher, course, worker) == [["author", "copier"]]
+
+
+def test_a_copy_behind_filler_is_found_and_shown(teacher, course, worker):
+    first = written(course, "author", OWN_WORK)
+    second = written(course, "copier", "filler = [1, 2]\n" * 15_000 + disguised(OWN_WORK))
+    assert groups(teacher, course, worker) == [["author", "copier"]]
+    page = teacher.browser.get(f"/leagues/algorithms/likeness/{second.pk}/{first.pk}/").text
+    assert (page.count("StopIteration"), "Lines not shown: 14802" in page) == (2, True)
+
+
+def test_a_source_that_is_too_long_to_compare_is_listed(teacher, course, worker, monkeypatch):
+    monkeypatch.setattr("arena.bots.fingerprints.MAX_TOKENS", 5000)
+    written(course, "author", OWN_WORK)
+    written(course, "padder", "a = 1\n" * 2000 + OWN_WORK)
+    groups(teacher, course, worker)
+    partial = teacher.browser.get("/leagues/algorithms/likeness/").context["partial"]
+    assert [each.version.bot.owner_name for each in partial] == ["padder"]
+
+
+def test_a_copier_who_joins_the_team_stays_in_the_report(teacher, ana, boris, course, worker, wait):
+    original = written(course, ana.user, OWN_WORK)
+    written(course, boris.user, disguised(OWN_WORK), "copy")
+    wait(days=1)
+    assert boris.send("post", "bots/join/", invitation=original.bot.team_invitation).status_code == 200
+    assert groups(teacher, course, worker) == [["ana", "boris"]]
+    wait(days=1)
+    written(course, ana.user, OWN_WORK + "# now as a team\n")
+    assert groups(teacher, course, worker) == [["ana", "boris"]]
+
+
+def test_a_teammates_own_copy_of_the_teams_bot_is_no_likeness(teacher, ana, boris, course, worker, wait):
+    team = written(course, ana.user, FIRST_OPTION).bot
+    boris.send("post", "bots/join/", invitation=team.team_invitation)
+    wait(days=1)
+    written(course, ana.user, OWN_WORK)
+    written(course, boris.user, disguised(OWN_WORK), "experiment")
+    assert groups(teacher, course, worker) == []
+
+
+def test_what_staff_upload_to_debug_is_left_out_even_once_they_are_not_staff(
+    teacher, ana, assistant, course, worker
+):
+    written(course, ana.user, FIRST_OPTION + OWN_WORK)
+    worker.ready(assistant, FIRST_OPTION + OWN_WORK, league=course.slug)
+    assert groups(teacher, course, worker) == []
+    course.memberships.filter(user=assistant.user).update(is_assistant=False)
+    assert groups(teacher, course, worker) == []
+
+
+HEADER = (
+    "inline int top(vector<int> all) { for (int i = 0; i < n; i++) best = max(best, all[i]); return best; }"
+)
+NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": OWN_WORK.splitlines(keepends=True)}]})
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "language", "source"),
+    [
+        ("course.hpp", HEADER.encode(), "cpp", HEADER),
+        ("course.h", HEADER.encode("utf-16"), "c", HEADER),
+        ("handout.txt", HEADER.encode(), "java", HEADER),
+        ("lab.ipynb", NOTEBOOK.encode(), "python", OWN_WORK),
+        (
+            "two.zip",
+            zip_files({"a.py": FIRST_OPTION.encode(), "b.py": OWN_WORK.encode()}),
+            "python",
+            OWN_WORK,
+        ),
+        ("both.zip", zip_files({"a.py": OWN_WORK.encode(), "b/c.hpp": HEADER.encode()}), "cpp", HEADER),
+        (
+            "lib.zip",
+            zip_files({k: v.encode() for k, v in LIBRARY.items()}),
+            "python",
+            LIBRARY["wrap/__init__.py"],
+        ),
+    ],
+    ids=lambda value: value[:11] if isinstance(value, str) else "",
+)
+def test_any_source_is_taken_as_a_base_file(name, content, language, source):
+    assert (
+        set() < set(runs(language, source).hashes.tolist()) <= set(hashes_of_handout(name, content).tolist())
+    )
+
+
+def test_a_base_file_without_code_is_refused():
+    with pytest.raises(Refusal, match="no source code"):
+        hashes_of_handout("notes.zip", zip_files({"notes.md": b"Read chapter 2."}))

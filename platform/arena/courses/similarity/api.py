@@ -8,27 +8,8 @@ from rest_framework.response import Response
 from arena.accounts.authentication import viewer
 from arena.courses.league_api import LeagueView
 from arena.courses.models import Comparison
-from arena.courses.similarity.pairs import active_pairs
 from arena.courses.similarity.report import compare_soon, latest_report
 from arena.courses.similarity.selectors import shown_groups
-from arena.web.api import paged
-
-
-class LikenessSerializer(serializers.Serializer[None]):
-    first = serializers.IntegerField(source="first.bot_id")
-    second = serializers.IntegerField(source="second.bot_id")
-    identical = serializers.BooleanField()
-    overlap = serializers.FloatField()
-
-
-class LikenessView(LeagueView):
-    """Pairs of active versions whose sources are the same or nearly so, closest first."""
-
-    queryset = Comparison.objects.none()
-
-    @extend_schema(responses=LikenessSerializer(many=True))
-    def get(self, request: Request, slug: str) -> Response:
-        return paged(self, active_pairs(self.league), LikenessSerializer)
 
 
 class AlikeVersionSerializer(serializers.Serializer[Any]):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import rustworkx
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from arena.bots.copies import mark_copies
-from arena.bots.models import Version
+from arena.bots.models import BotEvent, Version
 from arena.courses.models import Attempt, Comparison, Grade
 from arena.courses.similarity.pairs import Likeness, alike_pairs, read_sources
 from arena.jobs.broker import dispatch_soon
@@ -48,10 +48,17 @@ def earlier_leagues(league: League) -> QuerySet[League]:
 
 
 def covered_versions(league: League) -> QuerySet[Version]:
-    """Gives the active versions, and each that was graded or entered, here and in the earlier leagues."""
+    """Gives the active versions, and each that was graded or entered, here and in the earlier leagues.
+
+    It adds a bot's last version from before each teammate joined, or the next upload would excuse a copy.
+    """
     leagues = [league.pk, *earlier_leagues(league).values_list("pk", flat=True)]
+    joins = BotEvent.objects.filter(bot__league__in=leagues, kind=BotEvent.Kind.JOINED)
+    before = Version.objects.filter(bot=OuterRef("bot"), created_at__lt=OuterRef("at"), status="ready")
+    last_before = joins.annotate(last=Subquery(before.order_by("-number").values("pk")[:1]))
     counted = (
         Q(active_in__isnull=False)
+        | Q(pk__in=last_before.values("last"))
         | Q(pk__in=Attempt.objects.filter(result__milestone__league__in=leagues).values("version"))
         | Q(pk__in=Grade.objects.filter(run__league__in=leagues).values("version"))
         | Q(pk__in=Entry.objects.filter(tournament__league__in=leagues).values("version"))

@@ -10,7 +10,7 @@ from arena.accounts.authentication import signed_in, viewer
 from arena.bots.copies import given_in
 from arena.courses.similarity import base_files
 from arena.courses.similarity.passages import side_by_side
-from arena.courses.similarity.report import arrival, compare_soon, latest_report
+from arena.courses.similarity.report import arrival, compare_soon, covered_versions, latest_report
 from arena.courses.similarity.selectors import shown_groups, shown_versions
 from arena.leagues.access import organised_league, staffed_league
 from arena.leagues.views import league_page
@@ -33,13 +33,16 @@ def report_page(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, object] = {
         "report": report,
         "newest": newest,
-        "base_files": league.base_files.defer("hashes"),
+        "base_files": league.base_files.only("name", "league"),
     }
     if report:
         in_full = "all" in request.GET
         page = Paginator(report.groups, _GROUPS_A_PAGE).get_page(request.GET.get("page"))
         groups = shown_groups(
             user, league, [group if in_full else group[:_SHOWN_OF_A_GROUP] for group in page]
+        )
+        partial = covered_versions(league).filter(
+            bot__league=league, bot__owner__isnull=False, source__fingerprint__is_partial=True
         )
         starters = report.starters if in_full else report.starters[:_LISTED]
         context |= {
@@ -50,6 +53,7 @@ def report_page(request: HttpRequest, slug: str) -> HttpResponse:
             ],
             "starters": shown_versions(user, league, starters).values(),
             "more_starters": len(report.starters) - len(starters),
+            "partial": shown_versions(user, league, partial.values_list("pk", flat=True)[:_LISTED]).values(),
             "damaged": shown_versions(user, league, report.damaged).values(),
         }
     return league_page(request, "courses/likeness.html", league, **context)
