@@ -9,9 +9,11 @@ from django.test import Client
 from django.utils import timezone
 
 from arena.accounts.mail import confirmed_addresses
+from arena.courses.roster.invitations import send_links
 from arena.leagues.mail import send_notices
 from arena.leagues.models import Notice
 from arena.translation.phrases import phrase
+from tests.arena.courses.terms import send_class_list
 from tests.mail_server import mail_server
 
 ADDRESS = "ana@example.test"
@@ -97,3 +99,23 @@ def test_a_refused_notice_is_reported_with_the_servers_reply(
     Notice.objects.update(mail_at=timezone.now())
     send_notices()
     assert (len(inbox), reply in ana.browser.get("/accounts/").text) == (1, False)
+
+
+def test_the_lecturer_sees_whom_a_link_did_not_reach_and_can_send_again(teacher, inbox, settings):
+    course = teacher.new_league(name="Algorithms")
+    send_class_list(teacher, course, "ID,E-mail\n1,ana@example.test\n2,vera@example.test\n")
+    page, working_port = "/leagues/algorithms/roster/", settings.EMAIL_PORT
+
+    def refuse(command, address):
+        return "550 No such user" if (command, address) == ("RCPT", "vera@example.test") else None
+
+    with mail_server(refuse) as (settings.EMAIL_PORT, first_inbox):
+        teacher.browser.post(f"{page}act/", {"act": "mail"})
+        send_links()
+    assert [each["To"] for each in first_inbox] == ["ana@example.test"]
+    assert "550 No such user" in teacher.browser.get(page).text
+    settings.EMAIL_PORT = working_port
+    teacher.browser.post(f"{page}act/", {"act": "mail_again"})
+    send_links()
+    assert [each["To"] for each in inbox] == ["vera@example.test"]
+    assert "550 No such user" not in teacher.browser.get(page).text

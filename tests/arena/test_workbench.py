@@ -203,3 +203,13 @@ def test_stopping_a_test_from_its_page_asks_first(ana, bot):
     assert 'name="ask_first"' in ana.browser.get(page).text
     assert "be resumed" in ana.browser.post(page, {"ask_first": "yes"}).text
     assert VersionTest.objects.get().outcome == ""
+
+
+def test_a_test_stops_when_its_opponents_author_deletes_their_account(ana, boris, bot, worker):
+    other = worker.ready(boris, GREEDY, name="other")
+    versions = {"new": {"bot": bot.pk, "version": 1}, "old": {"bot": other.pk, "version": 1}}
+    started = ana.send("post", "tests/", **versions)
+    assert started.status_code == 201, started.text
+    boris.browser.post("/accounts/delete/", {"proof": "boris"})
+    assert take_turn(worker) is None
+    assert (shown(ana, started)["outcome"], shown(ana, started)["progress"]["games"]) == ("author_gone", 0)

@@ -12,7 +12,10 @@ SITE = RELEASE.facts
 TEACHER = {"headers": RELEASE.tokens["teacher"]}
 CORRECTED = []
 """Today's answers that differ on purpose, as `differences` words them."""
-REGRADED = []
+REGRADED = [
+    "grades results 2 grades 0 points: was 2.12, is 2.13",
+    "grades results 2 total: was 29.12, is 29.13",
+]
 """Grading again rounds 2.5 less 15% as a spreadsheet does. Nothing else may change."""
 STAFF_PAGES = ["course", "roster", "gradebook", "likeness", "log", "milestones/1", "closing-runs/1"]
 

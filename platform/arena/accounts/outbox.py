@@ -35,10 +35,11 @@ A row that failed keeps its `mail_at` if it will be tried again.
 """
 
 
-def send_due(
-    rows: QuerySet[Any], write: Callable[[Any], Letter | None], report: Report = lambda *_: None
-) -> None:
-    """Mails the rows that are due. Call it outside transactions. Putting one off claims it."""
+def send_due(rows: QuerySet[Any], write: Callable[[Any], Letter | None], report: Report) -> None:
+    """Mails the rows that are due. Call it outside transactions.
+
+    Each row's `mail_at` is first moved to the next try, so that no other process sends it too.
+    """
     if not settings.SENDS_EMAIL:
         return
     now = timezone.now()
@@ -52,9 +53,8 @@ def send_due(
         if error:
             logger.warning("Can't send %s: %s", row, error)
         if error and not isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError):
-            report(
-                claimed | due, _reply(error)[1]
-            )  # the server is down or refuses the site, so all would fail
+            # The server is down or refuses the site, so all would fail.
+            report(claimed | due, _reply(error)[1])
             return
         code, failure = _reply(error) if error else (None, "")
         with transaction.atomic():

@@ -4,10 +4,12 @@ import io
 import openpyxl
 import pytest
 
+from arena.bots.models import Version
 from arena.courses.closing_runs.running import advance_closing_runs
 from arena.courses.gradebook.awards import settle_columns
 from arena.leagues.models import Notice
 from arena.matches.models import Match
+from tablic.house import house_program
 from tests.arena.courses.terms import grade, in_days, send_class_list, set_milestone
 from tests.arena.results import claimed, finish
 from tests.arena.tournaments.cups import Cup
@@ -112,3 +114,16 @@ def test_a_closing_run_gives_points_and_leaves_a_reference_out(teacher, ana, cou
     settle_columns()
     assert points(teacher) == {"ana": [6], "boris": [0]}
     assert "model" not in teacher.api.get(f"/api/v1/{API}closing-runs/{run}/csv/").text
+
+
+def test_a_copied_house_bot_is_refused_by_default_and_marked_where_it_is_allowed(
+    teacher, ana, boris, course, worker, hand_in, wait
+):
+    careful = house_program("careful").files["bot.py"]
+    refused = worker.ready(ana, careful, league=course.slug).versions.get()
+    assert (refused.status, refused.copy_of) == ("rejected", "careful")
+    set_milestone(teacher, course)
+    Version.objects.filter(pk=hand_in(boris, "strong").pk).update(copy_of="expert")
+    wait(days=1)
+    grade()
+    assert "copy of expert" in teacher.browser.get("/leagues/algorithms/gradebook/").text

@@ -1,5 +1,6 @@
 """A league's staff, and archiving, copying and deleting it."""
 
+import pytest
 from django.apps import apps
 
 from arena.bots.models import Bot
@@ -7,7 +8,7 @@ from arena.leagues.models import League
 from arena.matches.models import Match
 from tests.arena.conftest import Person
 from tests.arena.courses.terms import grade, results, route, send_class_list, set_milestone
-from tests.arena.results import tick
+from tests.arena.results import claimed, finish, tick
 from tests.arena.tournaments.cups import Cup
 
 API = "leagues/algorithms/"
@@ -107,3 +108,33 @@ def test_deleting_needs_the_name_and_leaves_nothing(teacher, ana, boris, course,
     assert not Match.objects.exclude(kind="ladder").exists()
     assert [model for model in apps.get_app_config("courses").get_models() if model.objects.exists()] == []
     assert Bot.objects.filter(league__slug="basic", active_version__isnull=False).count() == 4
+
+
+def test_a_copy_names_what_it_leaves_out_and_shares_no_invitation(teacher, ana, boris, course, hand_in):
+    cup = Cup(
+        teacher, [hand_in(ana, "strong").bot, hand_in(boris, "weak").bot], league=course.slug, name="Old"
+    )
+    cup.play_on()
+    teacher.send("patch", API, uploads_frozen=True)
+    run = teacher.send("post", f"{API}closing-runs/", games=8).json()["id"]
+    teacher.send("post", f"{API}gradebook-columns/", name="Run", closing_run=run, by_place=[5])
+    League.objects.filter(pk=course.pk).update(assistant_invitation="secret")
+    made = teacher.send("post", f"{API}copy/", name="Next", weeks=0).json()
+    assert made["left_out"] == ["Old", "Run"]
+    assert League.objects.get(slug=made["slug"]).assistant_invitation == ""
+    page = teacher.browser.post("/leagues/algorithms/years/", {"name": "Third", "weeks": 0}, follow=True)
+    assert "Left out of the copy: Old, Run." in page.text
+
+
+@pytest.mark.parametrize("act", ["closing-runs/{run}/cancel/", "archive/"])
+def test_a_closing_run_with_only_failed_matches_left_holds_nothing_up(teacher, ana, course, hand_in, act):
+    hand_in(ana, "strong")
+    teacher.send("patch", API, uploads_frozen=True)
+    run = teacher.send("post", f"{API}closing-runs/", games=8).json()["id"]
+    assert "being played" in teacher.send("post", f"{API}archive/").text
+    finish(claimed(Match.objects.first()), 8)
+    Match.objects.filter(status="queued").update(status="failed")
+    assert teacher.send("post", API + act.format(run=run)).status_code in (200, 204)
+    assert teacher.send("post", f"{API}archive/").status_code == 204
+    progress = teacher.send("get", f"{API}closing-runs/{run}/").json()["progress"]
+    assert (progress["status"], progress["played"]) == ("cancelled", 1)

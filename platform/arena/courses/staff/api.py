@@ -21,7 +21,7 @@ from arena.courses.staff.removal import remove_member
 from arena.courses.staff.sources import sources_zip
 from arena.leagues import members
 from arena.leagues.access import organised_league, require_organiser
-from arena.leagues.models import Membership, Role, StaffAct
+from arena.leagues.models import League, Membership, Role, StaffAct
 from arena.leagues.serializers import LeagueSerializer
 from arena.translation.phrases import say
 from arena.web.api import paged, valid
@@ -138,15 +138,27 @@ class CopySerializer(serializers.Serializer[None]):
     )
 
 
+class CopiedLeagueSerializer(LeagueSerializer):
+    left_out = serializers.SerializerMethodField(help_text="Tournaments and gradebook columns, by name.")
+
+    class Meta(LeagueSerializer.Meta):
+        fields = [*LeagueSerializer.Meta.fields, "left_out"]
+
+    def get_left_out(self, league: League) -> list[str]:
+        return list(self.context["left_out"])
+
+
 class CopyView(LeagueView):
     """Makes next year's league: the same settings, milestones and tournaments, and no people."""
 
     find_league = staticmethod(organised_league)
 
-    @extend_schema(request=CopySerializer, responses={201: LeagueSerializer})
+    @extend_schema(request=CopySerializer, responses={201: CopiedLeagueSerializer})
     def post(self, request: Request, slug: str) -> Response:
         sent = valid(CopySerializer(data=request.data))
-        made = years.copy_league(
+        made, left_out = years.copy_league(
             signed_in(request), self.league, sent["name"], timedelta(weeks=sent["weeks"])
         )
-        return Response(LeagueSerializer(made, context={"request": request}).data, 201)
+        return Response(
+            CopiedLeagueSerializer(made, context={"request": request, "left_out": left_out}).data, 201
+        )

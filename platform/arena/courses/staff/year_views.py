@@ -26,10 +26,14 @@ def years_page(request: HttpRequest, slug: str) -> HttpResponse:
     form = CopyForm(request.POST or None)
     if form.is_valid():
         try:
-            made = years.copy_league(
+            made, left_out = years.copy_league(
                 user, league, form.cleaned_data["name"], timedelta(weeks=form.cleaned_data["weeks"])
             )
             messages.success(request, _("The copy is made. Check its dates, and bring its people in."))
+            if left_out:
+                messages.warning(
+                    request, _("Left out of the copy: %(names)s.") % {"names": ", ".join(left_out)}
+                )
             return redirect("course" if made.is_course else "manage", made.slug)
         except Refusal as refusal:
             form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))

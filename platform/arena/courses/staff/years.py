@@ -3,7 +3,7 @@
 import copy
 import secrets
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.core.exceptions import PermissionDenied
 from django.db import models, transaction
@@ -14,9 +14,12 @@ from arena.accounts.models import User
 from arena.bots.house import add_house_bots
 from arena.bots.models import Bot, Version
 from arena.bots.versions import add_version, choose_version
+from arena.courses.closing_runs.grades import progress, settle_if_ended
+from arena.courses.closing_runs.running import cancel_closing_run
 from arena.courses.models import Milestone
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_site_organiser
+from arena.leagues.locking import lock_league
 from arena.leagues.models import League, new_invitation
 from arena.leagues.services import create_league, note_change
 from arena.leagues.staff_log import log_act
@@ -33,6 +36,7 @@ _NOT_COPIED = (
     "slug",
     "name",
     "invitation",
+    "assistant_invitation",
     "is_default",
     "uploads_frozen",
     "archived_at",
@@ -44,7 +48,7 @@ _NOT_COPIED = (
 def archive(by: User, league: League) -> None:
     """Makes it read-only, and lets its ladder rest. Nothing that gives a result may be under way."""
     _require_not_default(league)
-    if league.archived_at:
+    if lock_league(league.pk).archived_at:
         return
     if unfinished := league.tournaments.filter(status__in=Tournament.UNFINISHED).first():
         raise Refusal(
@@ -54,8 +58,12 @@ def archive(by: User, league: League) -> None:
         raise Refusal(
             _("The milestone %(name)s is not graded yet. Wait for it, or delete it.") % {"name": milestone}
         )
-    if league.closing_runs.filter(settled_at=None).exists():
-        raise Refusal(_("A closing run is being played already."))
+    for run in league.closing_runs.filter(settled_at=None):
+        if progress(run).status == "incomplete":
+            cancel_closing_run(by, run)
+        settle_if_ended(run)
+        if not run.settled_at:
+            raise Refusal(_("A closing run is being played already."))
     League.objects.filter(pk=league.pk).update(archived_at=timezone.now())
     league.matches.filter(kind=Match.Kind.LADDER, status=Match.Status.QUEUED).delete()
     log_act(league, by, phrase("Archived the league."))
@@ -77,6 +85,7 @@ def delete_league(by: User, league: League, typed_name: str) -> None:
         raise PermissionDenied(_("Only this league's owner can do that."))
     if " ".join(typed_name.split()) != league.name:
         raise Refusal(_("That is not the league's name, so nothing was deleted."), "name")
+    lock_league(league.pk)
     now = timezone.now()
     League.objects.filter(pk=league.pk).update(
         deleted_at=now,
@@ -84,6 +93,7 @@ def delete_league(by: User, league: League, typed_name: str) -> None:
         is_public=False,
         slug=f"deleted-{secrets.token_hex(8)}",
         invitation=new_invitation(),
+        assistant_invitation="",
     )
     league.tournaments.filter(status__in=Tournament.UNFINISHED).update(status=Tournament.Status.CANCELLED)
     league.closing_runs.filter(settled_at=None).update(cancelled=True, unqueued=0)
@@ -97,8 +107,14 @@ def _require_not_default(league: League) -> None:
         raise Refusal(_("The site's own leagues can't be archived or deleted."))
 
 
+class LeagueCopy(NamedTuple):
+    league: League
+    left_out: list[str]
+    """The names of the tournaments and gradebook columns that could not be copied."""
+
+
 @transaction.atomic
-def copy_league(by: User, old: League, name: str, shift: timedelta) -> League:
+def copy_league(by: User, old: League, name: str, shift: timedelta) -> LeagueCopy:
     """Makes a league with the same settings and tasks, later by `shift`, and with nobody in it but `by`."""
     require_site_organiser(by)
     fields = {
@@ -123,9 +139,11 @@ def copy_league(by: User, old: League, name: str, shift: timedelta) -> League:
             )
             raise Refusal(message % {"name": milestone})
         _copy_milestone(milestone, league, counterparts[milestone.opponent_id], shift)
-    _copy_tournaments(by, old, league, shift)
+    left_out = _copy_tournaments(by, old, league, shift)
     log_act(league, by, phrase("Made the league as a copy of %(name)s.", name=old.name))
-    return league
+    if left_out:
+        log_act(league, by, phrase("Left out of the copy: %(names)s.", names=", ".join(left_out)))
+    return LeagueCopy(league, left_out)
 
 
 def _clone(row: Row, **changes: Any) -> Row:
@@ -164,7 +182,15 @@ def _copy_milestone(old: Milestone, league: League, opponent: Bot, shift: timede
     _clone(old, league=league, opponent=opponent, due_at=due_at, **fresh).secret_deals.create()
 
 
-def _copy_tournaments(by: User, old: League, league: League, shift: timedelta) -> None:
-    for old_id, tournament in copy_tournaments(by, old, league, shift).items():
-        for column in old.gradebook_columns.filter(tournament=old_id):
-            _clone(column, league=league, tournament=tournament, settled_at=None)
+def _copy_tournaments(by: User, old: League, league: League, shift: timedelta) -> list[str]:
+    """Copies the tournaments that would lie ahead, with their columns. Returns the names of all others."""
+    copies = copy_tournaments(by, old, league, shift)
+    series = old.tournaments.filter(pk__in=copies, series__isnull=False).values("series")
+    others = old.tournaments.exclude(pk__in=copies).exclude(status=Tournament.Status.CANCELLED)
+    left_out = [each.name for each in others.exclude(series__in=series).order_by("starts_at")]
+    for column in old.gradebook_columns.all():
+        if column.tournament_id in copies:
+            _clone(column, league=league, tournament=copies[column.tournament_id], settled_at=None)
+        else:
+            left_out.append(column.name)
+    return list(dict.fromkeys(left_out))
