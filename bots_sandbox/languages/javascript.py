@@ -26,7 +26,12 @@ class JavaScript(Language):
     other_names = ("js", "node")
     input_mark = re.compile(rb"stdin|\bread(?:File)?Sync\(0\b|\bfd: ?0\b")
     look = re.compile(rb"\bconsole\.log\(|\brequire\([\"']|\bprocess\.std")
-    newer_syntax = "SyntaxError"
+    # Node shows the line that it refuses: `using`, an import's attributes, or a regular expression's `v`.
+    newer_syntax = (
+        r"""(?m:(?:^\s{0,80}(?:await )?using \w+ ?=|["'] with ?\{ ?type|/[a-z]{0,6}v[a-z]{0,6}[.,;)]).*\n"""
+        r"[ \t^]*\n+SyntaxError: (?:Unexpected (?:identifier|token 'with')|Invalid regular expression flags))"
+        r"|\b(?:(?:Object|Map)\.groupBy|Array\.fromAsync|Promise\.withResolvers) is not a function"
+    )
     how_to_install = "Install Node.js 18 or later (Debian and Ubuntu: apt install nodejs)."
 
     def launch(self, entry: str, place: Place) -> Launch:

@@ -47,6 +47,22 @@ _IMPORTS_NUMPY = re.compile(rb"^[ \t]*(?:import [\w, ]*|from )numpy\b", re.MULTI
 _TOP_LEVEL_WORK = re.compile(
     rb"^(?:if __name__|for |while |try:|with |(?!print\b|sys\.path|logging\.|random\.)[\w.]+\()", re.MULTILINE
 )
+_REFUSED_LINE = r"(?m:^ +(?:%s).*\n(?: +\^+\n)?SyntaxError)"
+_MISSING_NAME = r"(?:cannot import name|module '\w+' has no attribute) '(?:%s)'"
+_QUOTES_IN_BRACES = r""".*\bf(?P<q>["'])[^"'\n]*\{[^}"'\n]*(?P=q)[^"'\n]*(?P=q)[^{\n]*\}.*(?P=q)"""
+# How a traceback shows a feature that this Python lacks, with the version that brought it.
+_NEWER_FEATURES = (
+    ((3, 12), _REFUSED_LINE % r"type \w+(?:\[.*\])? ?=|(?:async def|def|class) \w+\[.+\] ?[(:]"),
+    (
+        (3, 12),
+        _REFUSED_LINE % _QUOTES_IN_BRACES,
+    ),
+    ((3, 12), "f-string expression part cannot include a backslash"),
+    ((3, 12), _MISSING_NAME % "batched|sumprod|binomialvariate|override|TypeAliasType"),
+    ((3, 13), _MISSING_NAME % "ReadOnly|TypeIs|NoDefault|deprecated|fma"),
+    ((3, 14), _REFUSED_LINE % r"except [\w.]+(?:, ?(?:\w+\.)?[A-Z]\w+)+:"),
+    ((3, 14), _MISSING_NAME % "heapify_max|heappush_max|heappop_max"),
+)
 
 
 class Python(Language):
@@ -57,7 +73,7 @@ class Python(Language):
     other_names = ("py", "python3")
     input_mark = re.compile(rb"stdin|\binput[ \t]*\(|fileinput|\b(?:os\.read|open)\(0\b")
     look = re.compile(rb"^(?:def \w+\(.*:|from [\w.]+ import .*|import [\w, ]+|for .* in .*:)$", re.MULTILINE)
-    newer_syntax = r"SyntaxError|ImportError: cannot import name .* from '(?:typing|itertools|enum)'"
+    newer_syntax = "|".join(sign for since, sign in _NEWER_FEATURES if sys.version_info < since)
     must_flush = False
     how_to_install = "Programs run on the Python that this package is installed in, with its NumPy."
 

@@ -31,7 +31,7 @@ _TEST_FILE = re.compile(
 _TOOL_FOLDER = re.compile(r"\..*|.*\.egg-info|CMakeFiles|nbproject")
 _TOOL_FILE = re.compile(
     r"(?:.*\.config|\..*rc|karma\.conf|[Gg]ulpfile|Gruntfile)\.[cm]?[jt]s"
-    r"|(?:setup|noxfile)\.py|(?:gradlew|mvnw)(?:\.bat|\.cmd)?"
+    r"|(?:setup|noxfile)\.py|(?:gradlew|mvnw)(?:\.bat|\.cmd)?|.*\.(?:code|sublime)-workspace"
 )
 # By a build file's name, the folders beside it that its tool fills.
 _OUTPUT = {

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from bots_sandbox.uploads.manifest import NAMES
 from bots_sandbox.uploads.signs import speaks
 from bots_sandbox.uploads.source import is_source
 
-__all__ = ["CLUTTER", "Member", "Project", "collect", "collect_project", "is_clutter"]
+__all__ = ["CLUTTER", "Member", "Project", "collect_project", "is_clutter"]
 
 _LONGEST_NAME = 200
 _LONGEST_PATH = 1000
@@ -40,10 +41,6 @@ class Project(NamedTuple):
     left_out: list[str]
     outer_folders: list[str]
     """The folders around the whole project, outermost first. They are not in the paths of `files`."""
-
-
-def collect(members: Iterable[Member], limits: UploadLimits) -> dict[str, bytes]:
-    return collect_project(members, limits).files
 
 
 def collect_project(members: Iterable[Member], limits: UploadLimits) -> Project:
@@ -68,7 +65,27 @@ def collect_project(members: Iterable[Member], limits: UploadLimits) -> Project:
     for path in tests:
         del files[path]
     clutter = _abridged([path.removeprefix(prefix) for path in clutter])
-    return Project(files, sorted({*tests, *(extra.path for extra in parts), *clutter}), outer)
+    left_out = sorted({*tests, *(extra.path for extra in parts), *clutter})
+    inner = _folders_left_around(files)
+    prefix = "".join(f"{name}/" for name in inner)
+    return Project({path.removeprefix(prefix): files[path] for path in files}, left_out, outer + inner)
+
+
+def _folders_left_around(files: Mapping[str, bytes]) -> list[str]:
+    """Finds the folders that hold all that is kept, as a workspace holds a project.
+
+    A program that names one, as in `src/weights.txt`, is run from above it, so that one stays.
+    """
+    folders = _outer_folders(files)
+    sources = _naming_text(files) if folders else b""
+    return list(takewhile(lambda name: not Extra(f"{name}/").is_used_by(sources), folders))
+
+
+def _naming_text(files: Mapping[str, bytes]) -> bytes:
+    """Joins the files in which a program may name another file."""
+    naming = [path for path in files if is_source(path) or path.lower().endswith(NAMES)]
+    sources = b"\n".join(files[path][:_LARGEST_LOOKED_AT] for path in naming if "node_modules/" not in path)
+    return sources[:_LARGEST_LOOKED_AT]
 
 
 def _abridged(paths: list[str]) -> set[str]:
@@ -115,10 +132,8 @@ def _without_clutter(members: Iterable[Member], limits: UploadLimits) -> tuple[d
 
 def _needed(files: Mapping[str, bytes], extras: Mapping[Extra, Mapping[str, Member]]) -> list[Extra]:
     """Finds the extras that the program names, and tests that are the bot itself, as test_bot.py may be."""
-    code = own_code(files)
-    naming = [path for path in files if is_source(path) or path.lower().endswith(NAMES)]
-    sources = b"\n".join(files[path][:_LARGEST_LOOKED_AT] for path in naming if "node_modules/" not in path)
-    needed = [extra for extra in list(extras)[: 4 * _MOST_LOOKED_AT] if extra.is_used_by(sources[: 4 * MIB])]
+    code, sources = own_code(files), _naming_text(files)
+    needed = [extra for extra in list(extras)[: 4 * _MOST_LOOKED_AT] if extra.is_used_by(sources)]
     tests = [extra for extra in extras if extra.is_test and extra not in needed]
     if not any(map(is_source, files)) and not code and not any(path.endswith(".ts") for path in files):
         return needed + tests

@@ -17,7 +17,13 @@ from bots_sandbox.uploads.entry import EXECUTABLE, choose_entry, executable_flaw
 from bots_sandbox.uploads.limits import UploadLimits
 from bots_sandbox.uploads.manifest import read_manifest
 from bots_sandbox.uploads.members import Project, collect_project
-from bots_sandbox.uploads.recognise import WHAT_TO_SEND, refuse_codeless, refuse_known_mistakes
+from bots_sandbox.uploads.recognise import (
+    WHAT_TO_SEND,
+    refuse_bot_in_other_form,
+    refuse_codeless,
+    refuse_known_mistakes,
+)
+from bots_sandbox.uploads.signs import knows_protocol, reads_input
 from bots_sandbox.uploads.source import is_source, normalise_source
 
 _DEFAULT_LIMITS = UploadLimits()
@@ -64,7 +70,10 @@ def _from_one_file(name: str, content: bytes, language: Language, shown: str) ->
 
 def _from_project(project: Project, chosen: str | None = None) -> Program:
     files = {path: _tidy(path, content) for path, content in project.files.items()}
-    program = _from_files(_inside_own_package(files, project.outer_folders), chosen)
+    files = _inside_own_package(files, project.outer_folders)
+    if chosen and chosen not in files:  # an editor gives its path with the outer folders
+        chosen = max((path for path in files if chosen.endswith(f"/{path}")), key=len, default=chosen)
+    program = _from_files(files, chosen)
     return dataclasses.replace(program, left_out=tuple(map(_printable, project.left_out[:_MOST_LEFT_OUT])))
 
 
@@ -129,7 +138,13 @@ def _find_entry(files: dict[str, bytes], language: Language | None) -> str:
             raise BadUpload(message("manifest_language_absent", language=language.title))
     if not code:
         refuse_codeless(files)
+    if not any(_may_be_a_bot(found, files[path]) for path, found in code.items()):
+        refuse_bot_in_other_form(files)
     return choose_entry(files, code)
+
+
+def _may_be_a_bot(language: Language, content: bytes) -> bool:
+    return language is EXECUTABLE or reads_input(language, content) or knows_protocol(content)
 
 
 def _checked_entry(name: str, content: bytes, language: Language, shown: str) -> bytes:

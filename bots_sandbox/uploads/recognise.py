@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.messages import message
+from bots_sandbox.uploads.signs import knows_protocol
 
 WHAT_TO_SEND = message("what_to_send")
 
@@ -31,6 +32,8 @@ _DOCUMENTS = {
 }
 _OTHER_LANGUAGES = {".cs": "C#", ".go": "Go", ".hs": "Haskell", ".kt": "Kotlin", ".rs": "Rust", ".zig": "Zig"}
 _OTHER_SCRIPTS = {".lua": "Lua", ".php": "PHP", ".pl": "Perl", ".rb": "Ruby"}
+_OTHER_SOURCES = (".ipynb", ".ts", *_OTHER_LANGUAGES, *_OTHER_SCRIPTS)
+_ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst")
 
 
 def refuse_known_mistakes(name: str, content: bytes, shown: str) -> None:
@@ -47,9 +50,30 @@ def refuse_codeless(files: Mapping[str, bytes]) -> NoReturn:
     """Says what an archive holds instead of a program."""
     if "[Content_Types].xml" in files or "mimetype" in files:
         raise BadUpload(message("is_office_document", file=message("the_file"), advice=WHAT_TO_SEND))
-    for path in sorted(files):
-        _refuse_near_misses(path, files[path], path)
+    for path in sorted(files, key=lambda path: (_likelihood_rank(path), path.count("/"), path)):
+        if path.lower().endswith(".jar"):
+            raise BadUpload(message("is_compiled_java", file=path, advice=WHAT_TO_SEND))
+        # Office documents and many data files are zips or gzips too.
+        is_packed_data = files[path].startswith((b"PK", b"\x1f\x8b")) and PurePosixPath(path).suffix
+        if path.lower().endswith(_ARCHIVES) or not is_packed_data:
+            _refuse_near_misses(path, files[path], path)
+        if path.lower().endswith(_ARCHIVES):
+            raise BadUpload(message("is_nested_archive", file=path, advice=WHAT_TO_SEND))
     raise BadUpload(message("archive_without_program" if files else "archive_empty", advice=WHAT_TO_SEND))
+
+
+def refuse_bot_in_other_form(files: Mapping[str, bytes]) -> None:
+    """Refuses a bot that is a notebook or in another language. Call it if no other file can be the bot."""
+    for path in sorted(files):
+        # A notebook is JSON, with its line ends escaped.
+        is_source = path.lower().endswith(_OTHER_SOURCES) and "node_modules/" not in path
+        if is_source and knows_protocol(files[path].replace(b"\\n", b"\n")):
+            _refuse_near_misses(path, files[path], path)
+
+
+def _likelihood_rank(path: str) -> int:
+    """Puts first what most likely holds the bot: source, then an archive, then anything else."""
+    return 0 if path.lower().endswith(_OTHER_SOURCES) else 1 if path.lower().endswith(_ARCHIVES) else 2
 
 
 def _refuse_near_misses(name: str, content: bytes, shown: str) -> None:

@@ -67,6 +67,10 @@ TEXTS = {
         'Node reads .mjs files, and all files if package.json has "type": "module", as modules, which use '
         "import. Other files use require. Keep to one of the two."
     ),
+    "mistake_notebook_command": (
+        "%(command)s works only in a notebook. Remove the lines that start with an exclamation mark or a "
+        "percent sign, and those that use get_ipython, IPython or google.colab."
+    ),
     "mistake_newer_syntax": (
         "The language here is %(language)s. If the source works on your computer, it probably uses "
         "something from a newer version. Write that part the older way."

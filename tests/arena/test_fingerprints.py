@@ -1,15 +1,18 @@
 import re
+import subprocess
 import zlib
+from pathlib import Path
 
 import pytest
 from pygments.lexers import JavaLexer
 
-from arena.bots import earlier_base_files, fingerprints
+from arena.bots import earlier_base_files, fingerprints, tokens
 from arena.bots.fingerprints import source_files, summarise
 from arena.bots.packed_libraries import library_files
 from bots_sandbox import LANGUAGES, Program
 from bots_sandbox.uploads import read_path
 from tablic.starters import STARTERS
+from tests.reference import reference_path
 
 
 @pytest.fixture
@@ -128,3 +131,32 @@ def test_pygments_never_gets_a_long_text_at_once(monkeypatch):
     )
     list(earlier_base_files.passages("java", ["x = 1; " * 3000], set()))
     assert max(lengths) == 6000
+
+
+@pytest.mark.parametrize("line", ["const mark = /`/;", "text.split(/[/*]/);"])
+def test_a_regular_expression_hides_nothing_after_it(line):
+    source = STARTERS["javascript"].read_text()
+    assert fingerprint("javascript", source) <= fingerprint("javascript", f"{line}\n{source}")
+
+
+def test_a_bot_that_lies_in_a_vendors_folder_has_its_own_files_there():
+    assert not library_files(Program({"external/bot.c": b"", "external/a.c": b""}, "c", "external/bot.c"))
+
+
+@pytest.mark.parametrize(
+    ("language", "original", "copy"),
+    [("javascript", "original.js", "no-semicolons.js"), ("cpp", "original.cpp", "qualified.cpp")],
+)
+def test_a_whole_restyled_bot_has_the_same_fingerprint(language, original, copy):
+    texts = [reference_path(f"course/restyled-copy/{name}").read_text() for name in (original, copy)]
+    assert fingerprint(language, texts[0]) == fingerprint(language, texts[1]) != set()
+
+
+def test_the_systems_python_reads_the_same_tokens():
+    system = ["/usr/bin/python3", "-c"]
+    if not Path(system[0]).exists() or subprocess.run([*system, "import tomllib"], check=False).returncode:
+        pytest.skip("the system has no Python 3.11 or later")
+    source = STARTERS["cpp"].read_text() + STARTERS["c"].read_text()
+    script = "import runpy, sys; print(runpy.run_path(sys.argv[1])['tokenize']('c', sys.argv[2], 9999).words)"
+    printed = subprocess.check_output([*system, script, tokens.__file__, source], text=True)
+    assert printed.strip() == str(tokens.tokenize("c", source, 9999).words)

@@ -204,3 +204,49 @@ def test_a_name_in_the_unicode_field_of_winrar_and_7zip_is_read(stored, renamed,
         archive.writestr(info, KIT)
         archive.writestr("README", "")
     assert read_upload("a.zip", content.getvalue().replace(b"#####", stored)).entry == f"{name}.py"
+
+
+@pytest.mark.parametrize("beside", [".metadata/log", "tests/test_bot.py", "all.code-workspace"])
+def test_a_folder_that_holds_all_that_is_kept_is_removed(beside):
+    own = {"bot.py": "open('data/w.txt')\n" + KIT, "data/w.txt": "1"}
+    workspace = {f"work/mine/{path}": text for path, text in own.items()} | {f"work/{beside}": ""}
+    assert project(workspace) == project(own)
+
+
+def test_a_folder_that_the_program_names_stays():
+    files = {"src/bot.py": "open('src/w.txt')\n" + KIT, "src/w.txt": "1", "tests/test_bot.py": ""}
+    assert project(files).entry == "src/bot.py"
+
+
+REPORT = {"Izvestaj.docx": zip_files({"[Content_Types].xml": b""})}
+NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": KIT}], "nbformat": 4})
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (REPORT | {"kod.rar": b"Rar!\x1a\x07\0"}, "kod.rar is a RAR archive"),
+        (REPORT | {"bot.ipynb": NOTEBOOK}, "bot.ipynb is a Jupyter notebook"),
+        (REPORT | {"a.npz": zip_files({"w": b""}), "kod.tar.xz": b"\xfd7zXZ"}, "kod.tar.xz is an archive"),
+        (REPORT | {"bot.jar": zip_files({"Bot.class": b""})}, "bot.jar is compiled Java"),
+        (
+            REPORT | {"a.sh": "#!/bin/sh", "b.zip": b"PK\3\4", "src/main.rs": "fn"},
+            "main.rs is Rust",
+        ),
+        (REPORT, "no program in it"),
+        ({"bot.ipynb": NOTEBOOK, "helpers.py": "def worth(card): pass"}, "bot.ipynb is a Jupyter notebook"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_names_the_file_that_holds_the_bot(files, words):
+    with pytest.raises(BadUpload, match=words):
+        project(files)
+
+
+def test_a_notebook_beside_its_export_is_no_mistake():
+    assert project({"bot.ipynb": NOTEBOOK, "player.py": KIT}).entry == "player.py"
+
+
+def test_an_entry_can_be_chosen_by_its_path_with_the_outer_folders():
+    files = {"src/a.py": KIT, "src/b.py": KIT, "tests/check.py": ""}
+    assert read_upload("bot.zip", packed(files), entry="src/b.py").entry == "b.py"

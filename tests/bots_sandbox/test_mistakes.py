@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import sys
 
 import pytest
 
@@ -22,7 +23,11 @@ CASES = [
     ("other_language", {"a.js": PICK + KIT}, "like Python"),
     ("other_language", {"a.c": "#include <vector>\n" + c()}, "with .cpp"),
     ("module_kind", {"a.mjs": NODE}, ""),
-    ("newer_syntax", {"a.py": "a = 1 ?? 2\n" + KIT}, f"is Python {LANGUAGES['python'].version()}"),
+    ("newer_syntax", {"a.js": "delete Map.groupBy; Map.groupBy([]);" + NODE}, "is JavaScript (Node.js"),
+    ("notebook_command", {"a.py": "!pip install numpy\n" + KIT}, "!pip install numpy works only"),
+    ("notebook_command", {"a.py": "%matplotlib inline\n" + KIT}, "%matplotlib inline works only"),
+    ("notebook_command", {"a.py": "get_ipython().system('ls')\n" + KIT}, "get_ipython works only"),
+    ("notebook_command", {"a.py": "from google.colab import drive\n" + KIT}, "import drive works only"),
     ("processes", {"a.py": "import subprocess\nsubprocess.run(['./missing'])\n" + KIT}, ""),
     ("processes", {"a.js": "require('child_process').execFileSync('./missing');" + NODE}, ""),
     ("network", {"a.py": "import socket\nsocket.socket()\n" + KIT}, ""),
@@ -60,6 +65,43 @@ def test_a_known_mistake_gets_its_advice(code, files, words):
     told = rejection(project(files), dataclasses.replace(QUICK, start_ms=400) if code in WAITING else QUICK)
     assert re.search(pattern_of(f"mistake_{code}"), told), told
     assert words in told
+
+
+@pytest.mark.parametrize(
+    ("since", "line"),
+    [
+        ((3, 12), "type Hand = list[str]"),
+        ((3, 12), "def first[T](cards: list[T]): pass"),
+        ((3, 12), 'print(f"top: {dict(a=1)["a"]}")'),
+        ((3, 12), "from itertools import batched"),
+        ((3, 14), "try: pass\nexcept KeyError, ValueError: pass"),
+    ],
+)
+@pytest.mark.slow
+def test_a_newer_pythons_feature_is_named_as_such(since, line):
+    if sys.version_info >= since:
+        pytest.skip("this Python has it")
+    told = rejection(project({"a.py": f"{line}\n{KIT}"}))
+    assert f"The language here is Python {LANGUAGES['python'].version()}" in told
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": "def play(view)\n    pass\n" + KIT},
+        {"a.py": "print 'hello'\n" + KIT},
+        {"a.py": 'print(f"{1")\n' + KIT},
+        {"a.py": "from typing import Lsit\n" + KIT},
+        {"a.js": "if (true {}\n" + NODE},
+        {"a.js": "JSON.parse('{');" + NODE},
+    ],
+    ids=["colon", "Python 2", "brace", "name", "bracket", "JSON"],
+)
+@pytest.mark.slow
+def test_a_typing_error_gets_no_advice(files):
+    told = rejection(project(files))
+    assert "Error" in told
+    assert not any(re.search(pattern_of(code), told) for code in MISTAKES), told
 
 
 def test_every_known_mistake_is_tried():

@@ -76,6 +76,10 @@ _READING_ALL = (
     rb"stdin(?:\.buffer)?\.(?:read|readlines)\(\)|list\(sys\.stdin|json\.load\(sys\.stdin"
     rb"""|readFileSync\((?:0|["']/dev/stdin|process\.stdin)|stdin\.on\(["']end|System\.in\.readAllBytes"""
 )
+_NOTEBOOK_COMMAND = (
+    r"(?m)^ +((?:\w+ ?= ?)?(?:!|%%?)[a-z].*|pip3? install .*)\n(?: +\^+\n)?(?:Syntax|Indentation)Error"
+    r"|name '(get_ipython)' is not defined|^ +((?:from|import) (?:google\.colab|IPython)\b.*)\nModuleNotFound"
+)
 
 
 def _when(test: Callable[[Failure], object]) -> Sign:
@@ -103,9 +107,14 @@ def _other_language(failure: Failure) -> dict[str, object] | None:
     return {"seems": seems.title, "language": failure.language.title, "suffix": seems.suffixes[0]}
 
 
+def _notebook_command(failure: Failure) -> dict[str, object] | None:
+    command = failure.language.name == "python" and failure.said(_NOTEBOOK_COMMAND)
+    return {"command": command} if command else None
+
+
 def _newer_syntax(failure: Failure) -> dict[str, object] | None:
     pattern = failure.language.newer_syntax
-    if pattern and failure.said(pattern) and not failure.said("JSON"):
+    if pattern and failure.said(pattern):
         return {"language": f"{failure.language.title} {failure.language.version()}".strip()}
     return None
 
@@ -163,6 +172,7 @@ def _defines_and_ends(failure: Failure) -> bool:
 
 # The first that fits is the one that is told.
 MISTAKES: dict[str, Sign] = {
+    "mistake_notebook_command": _notebook_command,
     "mistake_other_language": _other_language,
     "mistake_module_kind": _when(
         lambda failure: failure.said("not defined in ES module scope|import statement outside a module")

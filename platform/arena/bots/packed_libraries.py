@@ -16,10 +16,14 @@ _NOTICE = re.compile(
     re.I,
 )
 _NOTICE_REACH = 3000
+_ABOUT_THE_GAME = re.compile(rb"[Tt]ablic|view\.(?:options|hand|table)\b")
 
 
 def library_files(program: Program) -> set[str]:
-    """Lists what pip or npm installed, what is in a vendors' folder, and what has a licence of its own."""
+    """Lists what pip or npm installed, what is in a vendors' folder, and what has a licence of its own.
+
+    No library knows this game, so a file that does is its author's, whatever its folder or its licence.
+    """
     files = program.files
     own_notices = _notices(files[program.entry])
     licensed = {path for path, content in files.items() if _notices(content) - own_notices}
@@ -30,8 +34,12 @@ def library_files(program: Program) -> set[str]:
         and not program.entry.startswith(f"{folder}/")
         and (_LICENCE_FILE.fullmatch(name) or (name == "__init__.py" and f"{folder}/{name}" in licensed))
     )
-    placed = {path for path in files if path.startswith(folders) or _FOLDERS.search(path)}
-    return (installed_by_pip(files, files.__getitem__) | licensed | placed) - {program.entry}
+    top = program.entry.removesuffix(posixpath.basename(program.entry))
+    placed = {path for path in files if path.startswith(folders) or _FOLDERS.search(path.removeprefix(top))}
+    foreign = {
+        path for path in licensed | placed if "tablic" in path or not _ABOUT_THE_GAME.search(files[path])
+    }
+    return (installed_by_pip(files, files.__getitem__) | foreign) - {program.entry}
 
 
 def _notices(content: bytes) -> set[bytes]:

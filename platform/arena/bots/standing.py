@@ -16,6 +16,7 @@ from arena.leagues.models import League
 from arena.leagues.services import note_change
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import phrase
+from arena.web.markup import tidy_markdown
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name, tidy_text
 
@@ -135,7 +136,7 @@ def describe(bot: Bot, description: str) -> None:
     if description.strip():
         require_open(bot.league)  # an author can always take their words back
     Bot.objects.filter(pk=bot.pk).update(
-        description=tidy_text(description, LONGEST_DESCRIPTION, "description")
+        description=tidy_markdown(description, LONGEST_DESCRIPTION, "description")
     )
 
 

@@ -19,11 +19,15 @@ _MODIFIERS = "const final static inline constexpr public private protected noexc
 _LAYOUT = "; { } ) ++ -- \\"
 _SAME_SIGN = {"===": "==", "!==": "!=", "and": "&&", "or": "||", "not": "!"}
 
-_QUOTED = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+# A group that is repeated possessively must be atomic. Python before 3.11.5, which Debian 12 has, otherwise
+# goes on from where its last attempt failed.
+_QUOTED = r""""(?>[^"\\\n]++|\\.)*+"?|'(?>[^'\\\n]++|\\.)*+'?"""
 _BRACED_COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
 _TRIPLE_QUOTED = r'''""".*?(?:"""|\Z)''' + r"|'''.*?(?:'''|\Z)"
+# It may hold a quote, or what looks like the start of a comment.
+_REGEX_LITERAL = r"(?:(?<=[(=,:!])|(?<=[(=,:!&|]\s))/(?>[^/\\\[\n]|\\.|\[[^\]\n]{0,60}+\]){1,100}+/[a-z]*+"
 _NAME = r"(?:[^\W\d]|\$)[\w$]*+"
-_TYPE_ARGUMENTS = r"\s?<(?:[\w\s:,.?*\[\]]|<(?:[\w\s:,.?*\[\]]|<[\w\s:,.?*]{0,60}+>){0,60}+>){0,60}+>"
+_TYPE_ARGUMENTS = r"\s?<(?>[\w\s:,.?*\[\]]|<(?>[\w\s:,.?*\[\]]|<[\w\s:,.?*]{0,60}+>){0,60}+>){0,60}+>"
 _PYTHON_MODULE = re.compile(r"^[ \t]{0,40}import (?:[\w.]{1,100} as )?(\w{1,100})", re.M)
 
 
@@ -36,8 +40,8 @@ class Syntax(NamedTuple):
 
 def _syntax(ignored: str, text: str, keywords: str, dropped: str = "", after_name: str = "") -> Syntax:
     pattern = (
-        rf"\s*+(?:(?P<ignored>(?:(?:{ignored}|[-+]=\s?1(?![\w.])|,(?=\s{{0,200}}+[)\]}}]))\s*+)++|\Z)"
-        rf"|(?P<text>{text})|(?P<number>\.?\d(?:[eE][-+]|[\w.]|'\d)*+)"
+        rf"\s*+(?:(?P<ignored>(?>(?:{ignored}|[-+]=\s?1(?![\w.])|,(?=\s{{0,200}}+[)\]}}]))\s*+)++|\Z)"
+        rf"|(?P<text>{text})|(?P<number>\.?\d(?>[eE][-+]|[\w.]|'\d)*+)"
         rf"|(?P<name>{_NAME}){after_name}|(?P<sign>[=!]==?|[-=]>|\+\+|--|&&|\|\||.))"
     )
     return Syntax(
@@ -63,12 +67,12 @@ SYNTAXES = {
     ),
     "javascript": _syntax(
         rf"""{_BRACED_COMMENT}|["']use strict["']|import\s[^;"'()]{{0,2000}}+(?:{_QUOTED})""",
-        rf"`(?:[^`\\]++|\\.)*+`?|{_QUOTED}",
+        rf"`(?>[^`\\]++|\\.)*+`?|{_QUOTED}|{_REGEX_LITERAL}",
         f"{_BRACED_KEYWORDS} function of in typeof finally",
         "const let var export",
     ),
     "java": _syntax(
-        rf"{_BRACED_COMMENT}|(?:import|package)\s[^;\n]*+|@\w++|this\.|javax?\.(?:[a-z]++\.){{1,9}}+"
+        rf"{_BRACED_COMMENT}|(?:import|package)\s[^;\n]*+|@\w++|this\.|javax?\.(?>[a-z]++\.){{1,9}}+"
         r"|(?:Math|Tablic)\.",
         rf'""".*?(?:"""|\Z)|{_QUOTED}',
         f"{_BRACED_KEYWORDS} instanceof extends implements finally",

@@ -16,8 +16,9 @@ from arena.leagues.models import Notice
 from arena.leagues.notices import notify
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import Phrase, phrase
+from arena.web.markup import tidy_markdown
 from arena.web.refusal import Refusal, TooMany
-from arena.web.text import tidy_name, tidy_text
+from arena.web.text import tidy_name
 
 MOST_A_DAY = 20
 
@@ -60,7 +61,7 @@ def _tidied(title: str, text: str) -> dict[str, str]:
     except Refusal:
         message = _("A title is 1 to %(longest)s visible characters.")
         raise Refusal(message % {"longest": LONGEST_TITLE}, "title") from None
-    return {"title": title, "text": tidy_text(text, LONGEST_ANNOUNCEMENT, "text")}
+    return {"title": title, "text": tidy_markdown(text, LONGEST_ANNOUNCEMENT, "text")}
 
 
 def _notice_text(announcement: Announcement) -> Phrase:

@@ -15,7 +15,7 @@ from arena.tournaments.models import Series
 from arena.tournaments.selectors.series import open_dates
 from arena.tournaments.services.locking import lock, note_change
 from arena.translation.phrases import phrase
-from arena.web.text import tidy_text
+from arena.web.markup import tidy_markdown
 
 
 def lock_page(page: Page) -> Page:
@@ -40,7 +40,7 @@ def change_page(by: User, page: Page, given: Mapping[str, Any]) -> Page:
     page, fields = lock_page(page), dict(given)
     this_date_only = fields.pop("this_date_only", False)
     for name in fields.keys() & {"text", "terms"}:
-        fields[name] = tidy_text(fields[name], LONGEST_TEXT, name)
+        fields[name] = tidy_markdown(fields[name], LONGEST_TEXT, name)
     if "logo" in fields:
         fields["logo_hash"] = hashlib.sha256(fields["logo"]).hexdigest()[:16] if fields["logo"] else ""
     has_changed = _set(page, fields)

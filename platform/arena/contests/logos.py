@@ -1,6 +1,7 @@
 """Makes a logo from an organiser's picture. Only its pixels are kept."""
 
 import io
+import re
 import warnings
 
 from django.core.files import File
@@ -12,15 +13,21 @@ from bots_sandbox.limits import MIB
 
 MOST_MIB, LONGEST_SIDE, LOGO_SIDE = 5, 4096, 320
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+MAX_JPEG_SCANS = 50
+"""Each is a pass over the whole picture, however short it is. An ordinary file has up to 18."""
+_JPEG_SCAN = re.compile(rb"\xff\xda\x00[\x08\x0a\x0c\x0e]")
 
 
 def logo_from(file: "File[bytes]") -> bytes:
     """Returns a PNG that fits a square of LOGO_SIDE. Raises Refusal."""
     if file.size > MOST_MIB * MIB:
         raise Refusal(_("A logo's file may have %(most)s MiB at most.") % {"most": MOST_MIB}, "logo")
+    content = file.read()
+    if content.startswith(b"\xff\xd8") and len(_JPEG_SCAN.findall(content)) > MAX_JPEG_SCANS:
+        raise Refusal(_("That JPEG has too many layers of detail. Save it again, or as a PNG."), "logo")
     try:
         with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of sizes that we refuse anyway
-            small = _shrunk(Image.open(io.BytesIO(file.read()), formats=_FORMATS))
+            small = _shrunk(Image.open(io.BytesIO(content), formats=_FORMATS))
     except Image.DecompressionBombError:
         raise _too_large() from None
     except (OSError, SyntaxError, ValueError, EOFError):

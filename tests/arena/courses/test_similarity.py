@@ -12,6 +12,7 @@ from arena.bots.models import Fingerprint, Version
 from arena.bots.store import store_program
 from arena.courses.models import Comparison
 from arena.courses.similarity.base_files import hashes_of_handout
+from arena.leagues.models import League
 from arena.web.refusal import Refusal
 from bots_sandbox import Program
 from bots_sandbox.program import zip_files
@@ -123,6 +124,8 @@ def test_many_copies_are_one_group_and_every_member_can_be_reached(teacher, cour
 def test_a_copy_of_a_house_or_reference_bot_is_marked_for_staff_or_refused(
     teacher, ana, boris, course, worker
 ):
+    assert course.refuses_copies
+    League.objects.filter(pk=course.pk).update(refuses_copies=False)
     bot = worker.ready(ana, disguised(CAREFUL), league=course.slug)
     assert bot.active_version.copy_of == "careful"
     cup = Cup(teacher, [bot], league=course.slug, starts_at=in_days(1))
@@ -200,6 +203,24 @@ def test_what_staff_upload_to_debug_is_left_out_even_once_they_are_not_staff(
     assert groups(teacher, course, worker) == []
     course.memberships.filter(user=assistant.user).update(is_assistant=False)
     assert groups(teacher, course, worker) == []
+
+
+def test_a_student_who_later_becomes_an_assistant_stays_in_the_report(teacher, ana, boris, course, worker):
+    written(course, ana.user, OWN_WORK)
+    written(course, boris.user, disguised(OWN_WORK), "copy")
+    assert course.memberships.filter(user=boris.user).update(is_assistant=True)
+    assert groups(teacher, course, worker) == [["ana", "boris"]]
+
+
+def test_a_copyright_line_does_not_make_a_strategy_a_library(teacher, course, worker):
+    for owner, source in (("author", OWN_WORK), ("copier", disguised(OWN_WORK))):
+        strategy = f"# Copyright (c) {owner}\nfrom tablic import Move\n{source}"
+        written(course, owner, f"import strategy  # {owner}", **{"strategy.py": strategy})
+    assert groups(teacher, course, worker) == [["author", "copier"]]
+
+
+def test_the_api_has_no_route_that_compares_in_the_web_server(teacher, course):
+    assert teacher.send("get", "leagues/algorithms/likeness/").status_code == 404
 
 
 HEADER = (

@@ -10,9 +10,21 @@ def set_earlier_hashes_aside(apps: Any, schema_editor: Any) -> None:
     apps.get_model("bots", "BaseFile").objects.update(earlier_hashes=models.F("hashes"), hashes=b"")
 
 
+def mark_the_staffs_uploads(apps: Any, schema_editor: Any) -> None:
+    """Goes by today's staff, as earlier releases kept no record of who was staff when."""
+    members = apps.get_model("leagues", "Membership").objects
+    is_staff = models.Q(is_organiser=True) | models.Q(is_assistant=True)
+    staff = set(members.filter(is_staff).values_list("league", "user"))
+    for bot in apps.get_model("bots", "Bot").objects.filter(owner__in={user for _league, user in staff}):
+        team = [bot.owner_id, *bot.teammates.values_list("pk", flat=True)]
+        if all((bot.league_id, user) in staff for user in team):
+            bot.versions.update(by_staff=True)
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("bots", "0011_history"),
+        ("leagues", "0002_staff_and_notices"),
     ]
 
     operations = [
@@ -37,4 +49,5 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False, help_text="All its owners were staff when it arrived."),
         ),
         migrations.RunPython(set_earlier_hashes_aside),
+        migrations.RunPython(mark_the_staffs_uploads),
     ]

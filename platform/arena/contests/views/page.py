@@ -15,8 +15,8 @@ from arena.contests.selectors import Key, organised_page, visible_page
 from arena.leagues.notices import mark_as_read
 from arena.leagues.views import league_page
 from arena.tournaments.models import Tournament
+from arena.web.markup import tidy_markdown
 from arena.web.refusal import Refusal
-from arena.web.text import tidy_text
 
 _COMING = 5
 
@@ -70,7 +70,7 @@ def preview(request: HttpRequest) -> HttpResponse:
     """Draws the Markdown of the field that the address names."""
     field = request.GET.get("field", "text")
     try:
-        context = {"text": tidy_text(request.POST.get(field, ""), LONGEST_TEXT, field)}
+        context = {"text": tidy_markdown(request.POST.get(field, ""), LONGEST_TEXT, field)}
     except Refusal as refusal:
         context = {"problem": str(refusal)}
     return render(request, "contests/preview.html", context)

@@ -11,7 +11,6 @@ from arena.courses.roster.rows import (
     MAX_COLUMNS,
     MAX_ROWS,
     MAX_ROWS_ABOVE,
-    MAX_STUDENTS,
     Row,
     tidy_cell,
     too_many,
@@ -20,10 +19,6 @@ from arena.courses.roster.workbooks import read_sheets
 from arena.web.refusal import Refusal
 from bots_sandbox.limits import MIB
 from bots_sandbox.text import decode_text, plain_text
-
-__all__ = ["ENCODINGS", "MOST_STUDENTS", "Row", "is_workbook", "read_rows", "too_many"]
-
-MOST_STUDENTS = MAX_STUDENTS
 
 ENCODINGS = [
     ("utf-8", gettext_lazy("Unicode (UTF-8)")),

@@ -29,13 +29,17 @@ class NumberFormat:
         is_fraction = "/" in signs and "?" in signs
         has_condition = any(each.startswith(("[<", "[>", "[=")) for each in signs)
         self._is_unread = "%" in signs or is_fraction or has_condition
+        self._is_plain = signs == {"general"}
 
     def show_text(self, text: str) -> str:
         parts = [text if piece == "@" else _literal(piece) for piece in self._for_text]
         return "".join(parts)
 
     def show_number(self, stored: str) -> str:
-        number = Decimal(f"{float(stored):.15g}")
+        rounded = f"{float(stored):.15g}"
+        if self._is_plain and rounded[-1].isdigit() and "e" not in rounded:  # as nearly every cell is
+            return rounded
+        number = Decimal(rounded)
         if self._is_date:
             return f"{DATE_MARK}{self._date(float(stored))}"
         if self._is_unread or not abs(number) < _MAX_EXACT:

@@ -44,7 +44,7 @@ def too_many() -> Refusal:
 def tidy_cell(cell: str) -> str:
     """Drops stray spaces and invisible marks, and the wrapping that keeps a number text in Excel."""
     text = cell.strip()[:MAX_CELL_LENGTH]
-    if not text or (text.isascii() and text.isalnum()):
+    if not text or (text.isascii() and text.replace(".", "").isalnum()):
         return text
     text = unicodedata.normalize("NFC", _KEPT_AS_TEXT.sub(r"\1", text))
     lines = (" ".join(line.split()) for line in text.split("\n"))

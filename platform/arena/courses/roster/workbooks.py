@@ -23,6 +23,8 @@ MAX_UNPACKED = 20 * MIB
 MAX_TAGS = 1_000_000
 """5,000 students in 40 columns have about so many."""
 MAX_SHEETS, MAX_PARTS, MAX_FORMAT_LENGTH = 100, 2000, 60
+_TAGS_PER_ROW = 10
+"""Keeping a row takes about as long as parsing so many tags."""
 _TRUE = ("1", "true")
 _DAMAGE = (ArithmeticError, EOFError, LookupError, RuntimeError, TypeError, ValueError)
 
@@ -139,7 +141,7 @@ class _Workbook:
             shown_rows += not is_hidden
             if shown_rows > MAX_ROWS:
                 raise too_many()
-            self._tags_left -= max(cells) // 4  # a row is stored with its gaps
+            self._tags_left -= _TAGS_PER_ROW + max(cells) // 4  # a row is stored with its gaps
             if self._tags_left < 0:
                 raise _too_large()
             texts = [cells.get(at, "") for at in range(max(cells) + 1)]

@@ -71,12 +71,8 @@ def _without_the_staffs(
     staff = set(members.filter(Q(is_organiser=True) | Q(is_assistant=True)).values_list("league", "user"))
     for version in versions:
         bot, then = version.bot, at_upload[version.pk]
-        people = set(today[bot.pk]) - then if version.by_staff else set(today[bot.pk]) | then
-        if (
-            bot.owner_id is None
-            or bot.is_reference
-            or any((bot.league_id, each) not in staff for each in people)
-        ):
+        has_a_student = any((bot.league_id, each) not in staff for each in set(today[bot.pk]) - then)
+        if not version.by_staff or bot.owner_id is None or bot.is_reference or has_a_student:
             yield version
 
 
