@@ -149,6 +149,14 @@ def tar_of(count: int) -> bytes:
     return gzip.compress(b"".join(headers) + entry.tobuf() + BOT + bytes(2048), 1)
 
 
+def nearly_named_tests() -> bytes:
+    names = [f"test_{at}" for at in range(200)]
+    tests = {f"{name}.py": b"a = 1\n" * 80_000 for name in names}
+    return zip_files(
+        tests | {f"{at}.py": filled("x ".join(names) + "x ", MIB).encode() for at in ("bot", "a")}
+    )
+
+
 ARCHIVES = [
     Shape("a bot with 10 MiB of weights", lambda: with_bot({"weights": Random(1).randbytes(10 * MIB)})),
     Shape("99 MiB of data", lambda: with_bot({"weights": bytes(ROOM)})),
@@ -159,6 +167,7 @@ ARCHIVES = [
         "2,000 sources in a code page",
         lambda: with_bot({f"a{at}.py": b"# Pe\x9ai\xe6\n" * 6000 for at in range(1999)}),
     ),
+    Shape("tests that are nearly named", nearly_named_tests),
     Shape("2,000 deep paths", lambda: with_bot({f"{at}/{'a/' * 18}b": b"" for at in range(1999)})),
     Shape("99,000 tests", lambda: with_bot({f"test_{at}.py": b"" for at in range(99_000)})),
     Shape(

@@ -50,15 +50,20 @@ class Extra(NamedTuple):
     packages: tuple[str, ...] = ()
     """For Node's development packages, which stay or go together."""
 
+    def without_folders(self) -> "Extra":
+        """Gives it by its name alone, which is all that `is_used_by` goes by."""
+        return self._replace(path=self.path[self.path.rstrip("/").rfind("/") + 1 :])
+
     def is_used_by(self, sources: bytes) -> bool:
         name = posixpath.basename(self.path.rstrip("/"))
         if self.packages:
             return not set(_imported_packages(sources)).isdisjoint(self.packages)
+        # A pattern that starts with the name is found many times sooner.
         if not self.path.endswith("/"):
-            return _has(sources, posixpath.splitext(name)[0], r"(?<!\w)%s(?!\w)")
-        imported = r"(?:from|import) (?:[\w.]{0,200}\.)?%s\b"
-        in_a_path = r"""["'/\\]%s(?:[/\\]|["'] ?[,/])"""
-        return _has(sources, name, imported) or _has(sources, name, in_a_path)
+            return _has(sources, posixpath.splitext(name)[0], r"%(name)s(?<!\w%(name)s)(?!\w)")
+        imported = r"(?:from|import) (?:[\w.]{0,200}\.)?%(name)s\b"
+        in_a_path = r"""%(name)s(?<=["'/\\]%(name)s)(?:[/\\]|["'] ?[,/])"""
+        return _has(sources, name, in_a_path) or (name.isidentifier() and _has(sources, name, imported))
 
 
 def is_clutter(name: str) -> bool:
@@ -131,7 +136,8 @@ class Extras:
 
 
 def _has(sources: bytes, name: str, pattern: str) -> bool:
-    return name.encode() in sources and re.search((pattern % re.escape(name)).encode(), sources) is not None
+    filled = (pattern % {"name": re.escape(name)}).encode()
+    return name.encode() in sources and re.search(filled, sources) is not None
 
 
 def _imported_packages(sources: bytes) -> list[str]:

@@ -1,5 +1,6 @@
 """Collects a program's files from an archive or a folder, and refuses what could do harm."""
 
+import functools
 import posixpath
 import re
 import unicodedata
@@ -10,13 +11,13 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from bots_sandbox.errors import BadUpload
-from bots_sandbox.limits import MIB
+from bots_sandbox.limits import KIB, MIB
 from bots_sandbox.messages import message
 from bots_sandbox.uploads.entry import language_of, own_code
 from bots_sandbox.uploads.extras import CLUTTER, ENVIRONMENT_MARKS, TEST_FRAMEWORKS, Extra, Extras, is_clutter
 from bots_sandbox.uploads.limits import UploadLimits
 from bots_sandbox.uploads.manifest import NAMES
-from bots_sandbox.uploads.signs import speaks
+from bots_sandbox.uploads.signs import ends_of, excerpts, speaks
 from bots_sandbox.uploads.source import is_source
 
 __all__ = ["CLUTTER", "Member", "Project", "collect_project", "is_clutter"]
@@ -59,8 +60,9 @@ def collect_project(members: Iterable[Member], limits: UploadLimits) -> Project:
     for extra in _needed(files, parts):
         kept |= parts.pop(extra)
     files = _read(kept, files, limits)
-    tests = [path for path in own_code(files) if TEST_FRAMEWORKS.search(files[path])]
-    if len(tests) == len(own_code(files)):
+    code = excerpts(files, own_code(files))
+    tests = [path for path in code if TEST_FRAMEWORKS.search(code[path])]
+    if len(tests) == len(code):
         tests = []
     for path in tests:
         del files[path]
@@ -84,8 +86,7 @@ def _folders_left_around(files: Mapping[str, bytes]) -> list[str]:
 def _naming_text(files: Mapping[str, bytes]) -> bytes:
     """Joins the files in which a program may name another file."""
     naming = [path for path in files if is_source(path) or path.lower().endswith(NAMES)]
-    sources = b"\n".join(files[path][:_LARGEST_LOOKED_AT] for path in naming if "node_modules/" not in path)
-    return sources[:_LARGEST_LOOKED_AT]
+    return b"\n".join(excerpts(files, [path for path in naming if "node_modules/" not in path]).values())
 
 
 def _abridged(paths: list[str]) -> set[str]:
@@ -133,14 +134,15 @@ def _without_clutter(members: Iterable[Member], limits: UploadLimits) -> tuple[d
 def _needed(files: Mapping[str, bytes], extras: Mapping[Extra, Mapping[str, Member]]) -> list[Extra]:
     """Finds the extras that the program names, and tests that are the bot itself, as test_bot.py may be."""
     code, sources = own_code(files), _naming_text(files)
-    needed = [extra for extra in list(extras)[: 4 * _MOST_LOOKED_AT] if extra.is_used_by(sources)]
+    is_used = functools.cache(lambda extra: extra.is_used_by(sources))
+    needed = [extra for extra in list(extras)[: 4 * _MOST_LOOKED_AT] if is_used(extra.without_folders())]
     tests = [extra for extra in extras if extra.is_test and extra not in needed]
     if not any(map(is_source, files)) and not code and not any(path.endswith(".ts") for path in files):
         return needed + tests
-    if not any(speaks(language, files[path]) for path, language in code.items()):
+    if not any(speaks(code[path], source) for path, source in excerpts(files, code).items()):
         for extra in tests[:_MOST_LOOKED_AT]:
             member, language = extras[extra].get(extra.path), language_of(extra.path, b"")
-            if member and language and speaks(language, _look_at(member)):
+            if member and language and speaks(language, ends_of(_look_at(member), 64 * KIB)):
                 needed.append(extra)
     return needed
 

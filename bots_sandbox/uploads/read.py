@@ -23,7 +23,7 @@ from bots_sandbox.uploads.recognise import (
     refuse_codeless,
     refuse_known_mistakes,
 )
-from bots_sandbox.uploads.signs import knows_protocol, reads_input
+from bots_sandbox.uploads.signs import excerpts, knows_protocol, reads_input
 from bots_sandbox.uploads.source import is_source, normalise_source
 
 _DEFAULT_LIMITS = UploadLimits()
@@ -83,7 +83,7 @@ def _printable(name: str) -> str:
 
 def _inside_own_package(files: dict[str, bytes], outer_folders: list[str]) -> dict[str, bytes]:
     """Puts back the outer folders that Python imports by name, as in `from src.strategy import pick`."""
-    sources = b"\n".join(files[path] for path in own_code(files) if path.endswith(".py"))
+    sources = b"\n".join(excerpts(files, [path for path in own_code(files) if path.endswith(".py")]).values())
     imported = set(_ABSOLUTE_IMPORT.findall(sources))
     own = {path.partition("/")[0].removesuffix(".py") for path in files}
     for depth, name in enumerate(outer_folders):
@@ -138,6 +138,7 @@ def _find_entry(files: dict[str, bytes], language: Language | None) -> str:
             raise BadUpload(message("manifest_language_absent", language=language.title))
     if not code:
         refuse_codeless(files)
+    files = files | excerpts(files, [path for path in code if code[path] is not EXECUTABLE])
     if not any(_may_be_a_bot(found, files[path]) for path, found in code.items()):
         refuse_bot_in_other_form(files)
     return choose_entry(files, code)

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from bots_sandbox.errors import BadUpload
 from bots_sandbox.messages import message
-from bots_sandbox.uploads.signs import knows_protocol
+from bots_sandbox.uploads.signs import excerpts, knows_protocol
 
 WHAT_TO_SEND = message("what_to_send")
 
@@ -64,11 +64,10 @@ def refuse_codeless(files: Mapping[str, bytes]) -> NoReturn:
 
 def refuse_bot_in_other_form(files: Mapping[str, bytes]) -> None:
     """Refuses a bot that is a notebook or in another language. Call it if no other file can be the bot."""
-    for path in sorted(files):
-        # A notebook is JSON, with its line ends escaped.
-        is_source = path.lower().endswith(_OTHER_SOURCES) and "node_modules/" not in path
-        if is_source and knows_protocol(files[path].replace(b"\\n", b"\n")):
-            _refuse_near_misses(path, files[path], path)
+    paths = [path for path in files if path.lower().endswith(_OTHER_SOURCES) and "node_modules/" not in path]
+    for path, source in excerpts(files, paths).items():
+        if knows_protocol(source.replace(b"\\n", b"\n")):  # a notebook is JSON, with its line ends escaped
+            _refuse_near_misses(path, source, path)
 
 
 def _likelihood_rank(path: str) -> int:

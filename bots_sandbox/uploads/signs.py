@@ -6,12 +6,29 @@ from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
 from bots_sandbox.languages import Language
-from bots_sandbox.limits import KIB
+from bots_sandbox.limits import KIB, MIB
 
 _MOST_READ = 256 * KIB
+_MAX_EXCERPTS, _MAX_EXCERPT, _MIN_EXCERPT = 2 * MIB, MIB, KIB
 _KIT_RUN = re.compile(rb"(?<!def )(?<!subprocess\.)(?<!asyncio\.)\b(?:tablic_)?run[ \t]*\(|\brun as \w")
 _KIT_IMPORT = re.compile(rb"\b(?:from|import)[ \t][\w, ]{0,100}\btablic\b|\btablic\.(?:h|cjs)\b|\bTablic\.")
 _PROTOCOL_WORDS = re.compile(rb"\b(?:options|ready)\b")
+
+
+def excerpts(files: Mapping[str, bytes], paths: Iterable[str]) -> dict[str, bytes]:
+    """Gives what is searched for signs: these files whole, or the two ends of each once they are too many.
+
+    Searching takes half a second a MiB, and a zip of 100 kB can hold a hundred. Files near the top go first.
+    """
+    found, room = {}, _MAX_EXCERPTS
+    for path in sorted(paths, key=lambda path: (path.count("/"), len(files[path]), path)):
+        found[path] = ends_of(files[path], min(max(room, _MIN_EXCERPT), _MAX_EXCERPT))
+        room -= len(found[path])
+    return found
+
+
+def ends_of(source: bytes, size: int) -> bytes:
+    return source if len(source) <= size else source[: size // 2] + b"\n" + source[-size // 2 :]
 
 
 def calls_kit(source: bytes) -> bool:

@@ -14,6 +14,7 @@ from bots_sandbox.errors import UnclearEntry
 from bots_sandbox.limits import MIB
 from bots_sandbox.program import zip_files
 from bots_sandbox.uploads import UploadLimits, read_path, read_upload
+from bots_sandbox.uploads.signs import excerpts
 from tablic.client.packing import pack
 from tests.bots_sandbox.bots import KIT, NODE, PICK, c, java, packed, project
 
@@ -250,3 +251,11 @@ def test_a_notebook_beside_its_export_is_no_mistake():
 def test_an_entry_can_be_chosen_by_its_path_with_the_outer_folders():
     files = {"src/a.py": KIT, "src/b.py": KIT, "tests/check.py": ""}
     assert read_upload("bot.zip", packed(files), entry="src/b.py").entry == "b.py"
+
+
+def test_huge_sources_are_searched_only_at_their_ends():
+    table = "WEIGHTS = [\n" + "1,\n" * MIB + "]\n"
+    files = {"player.py": f"from tablic import run\n{table}run(pick)\n", "weights.py": table, "z.py": table}
+    program = project(files)
+    assert (program.entry, program.files["weights.py"]) == ("player.py", table.encode())
+    assert sum(map(len, excerpts(program.files, program.files).values())) < 2.1 * MIB
