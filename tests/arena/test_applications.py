@@ -98,3 +98,20 @@ def test_applicants_hear_of_a_skipped_date_and_wait_again_once_it_is_restored(cu
 def test_a_bot_that_an_organiser_enters_no_longer_waits(cup, teacher):
     cup.act("entries", bot=cup.bots[0].pk)
     assert (Application.objects.get().state, told(teacher)) == ("approved", "")
+
+
+def test_a_bot_that_the_series_list_enters_no_longer_waits(cup, teacher, ana):
+    moved = teacher.send("post", f"series/{cup.row.series_id}/move/", date=2, starts_at=later(days=9))
+    second = moved.json()["dates"][1]["tournament"]
+    teacher.send("patch", f"tournaments/{second}/", entry="list", bots=[bot.pk for bot in cup.bots])
+    assert (cup.row.entries.count(), Application.objects.get().state, told(teacher)) == (2, "approved", "")
+
+
+@pytest.mark.parametrize("has_teammate", [False, True])
+def test_a_deleted_accounts_application_passes_to_a_teammate_or_ends(cup, teacher, ana, boris, has_teammate):
+    Application.objects.update(message="From Ana")
+    if has_teammate:
+        boris.send("post", "bots/join/", invitation=cup.bots[0].team_invitation)
+    assert ana.browser.post("/accounts/delete/", {"proof": "ana"}).status_code == 302
+    left = [(each["member"], each["state"], each["message"]) for each in cup.get("applications/")]
+    assert (left, bool(told(teacher))) == ([("boris", "waiting", "")] * has_teammate, has_teammate)

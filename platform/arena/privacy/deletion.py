@@ -14,6 +14,7 @@ from arena.bots.models import Bot, BotEvent, Check, StoredProgram, Version
 from arena.bots.standing import record_retirement
 from arena.bots.store import store_program
 from arena.bots.teams import leave_teams
+from arena.contests.deleted_accounts import pass_on_applications
 from arena.courses.deleted_accounts import keep_grades_of, may_yet_be_graded
 from arena.courses.models import Grade, Milestone, Trial
 from arena.jobs.broker import tick_soon
@@ -57,6 +58,7 @@ def delete_account(user: User) -> None:
     changed = set(Bot.objects.owned_by(user).values_list("league", flat=True))
     for bot in leave_teams(user, Bot.objects.all()):
         _retire(bot)
+    pass_on_applications(user)
     for league_id in changed:
         note_change(league_id)
     forget_exports(Export.objects.filter(user=user))

@@ -1,5 +1,7 @@
 """What a tournament has settled is read from the records of its time."""
 
+import pytest
+
 from arena.bots.models import Bot
 from tests.arena.tournaments.cups import Cup, later
 
@@ -30,3 +32,17 @@ def test_an_extended_deadline_holds_while_uploads_are_frozen(teacher, ana, leagu
     teacher.send("patch", "leagues/basic/", uploads_frozen=True)
     teacher.send("patch", f"tournaments/{cup.id}/entries/{cup.bots[0].pk}/", deadline=later(days=2))
     assert [ana.upload(name=bot.name).status_code < 300 for bot in cup.bots] == [True, False]
+
+
+@pytest.mark.parametrize(("is_in_time", "state"), [(True, "entered"), (False, "left_out")])
+def test_the_start_waits_for_an_upload_that_brings_a_bot_back_in_time(
+    teacher, ana, bots, worker, wait, is_in_time, state
+):
+    cup = Cup(teacher, bots(3), starts_at=later(hours=2), deadline=later(hours=1))
+    assert ana.send("patch", f"bots/{cup.bots[0].pk}/", retired=True).status_code == 200
+    wait(minutes=30 if is_in_time else 90)
+    assert ana.upload(name=cup.bots[0].name).status_code < 300
+    wait(hours=2)
+    worker.check_all()
+    wait(seconds=1)
+    assert (cup.status, cup.get(f"entries/{cup.bots[0].pk}/")["state"]) == ("running", state)

@@ -257,3 +257,49 @@ def test_a_skipped_date_is_not_past_and_can_be_restored(first, teacher, ana, wai
         (15, 3),
     ]
     assert send(teacher, "post", "restore/", date=2).status_code == 400
+
+
+def test_an_extension_past_the_next_date_does_not_cost_the_series_that_date(first, teacher, ana, wait):
+    change(teacher, 1, f"entries/{first.bots[0].pk}/", deadline="2097-05-09T12:00")
+    wait("2097-05-08T18:00:01+00:00")
+    assert [date(number).status for number in (1, 2)] == ["scheduled", "running"]
+
+
+def test_a_skipped_dates_notice_follows_an_extension_that_delays_the_next(first, teacher, ana):
+    send(teacher, "post", "skip/", date=1)
+    change(teacher, 2, f"entries/{first.bots[0].pk}/", deadline="2097-05-09T12:00")
+    assert unread(ana)[0].endswith(f"The next date is {moment(datetime(2097, 5, 9, 12, tzinfo=UTC))}.")
+
+
+def test_making_a_later_date_the_last_keeps_those_before_it(first, teacher):
+    send(teacher, "post", "move/", date=4, starts_at="2097-05-22T19:00")
+    change(teacher, 4, repeat="never")
+    assert dates(teacher) == [*USUAL[:3], "05-22 19"]
+
+
+def test_a_series_that_repeats_again_gets_back_the_dates_that_its_end_cancelled(first, teacher, ana):
+    send(teacher, "post", "move/", date=2, starts_at="2097-05-08T19:00")
+    send(teacher, "post", "skip/", date=3)
+    change(teacher, 1, repeat="never")
+    send(teacher, "post", "move/", date=1, starts_at="2097-05-09T18:00")
+    assert not [each for each in unread(ana) if "has ended. The next" in each]
+    change(teacher, 1, repeat="weekly")
+    assert dates(teacher)[:4] == ["05-08 19", "05-09 18", "skipped", USUAL[3]]
+    assert not [each for each in unread(ana) if "has ended" in each]
+
+
+def test_someone_with_an_extension_is_told_only_their_own_deadline(first, teacher, ana, boris):
+    boris.send("post", "bots/join/", invitation=first.bots[0].team_invitation)
+    for hour in (16, 17):
+        change(teacher, 1, f"entries/{first.bots[0].pk}/", deadline=f"2097-05-01T{hour}:00")
+    own = moment(datetime(2097, 5, 1, 17, tzinfo=UTC))
+    assert [each.endswith(f"is now {own}.") for each in unread(boris)] == [True]
+    change(teacher, 1, deadline="2097-05-01T13:00")
+    assert [each.endswith(f"is now {own}.") for each in unread(boris) if "deadline" in each] == [True]
+
+
+def test_a_bot_that_is_entered_again_is_no_longer_said_to_be_withdrawn(first, ana):
+    first.act(f"entries/{first.bots[0].pk}/withdraw")
+    first.act(f"entries/{first.bots[1].pk}/withdraw")
+    first.act("entries", bot=first.bots[0].pk)
+    assert [each.endswith("bot 2 has been withdrawn.") for each in unread(ana)] == [True]

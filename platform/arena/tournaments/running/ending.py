@@ -1,16 +1,14 @@
 """How a tournament ends: with a result, or called off."""
 
-from collections.abc import Sequence
-
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.leagues.models import Notice
 from arena.matches.models import Match
-from arena.tournaments.models import Entry, Fixture, Series, Tournament
+from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.selectors.results import Results
-from arena.tournaments.selectors.series import Date, coming_dates
+from arena.tournaments.selectors.series import coming_dates
 from arena.tournaments.services.entries import save_entries
 from arena.tournaments.services.locking import Snapshot
 from arena.tournaments.services.notices import (
@@ -21,6 +19,7 @@ from arena.tournaments.services.notices import (
     with_date,
 )
 from arena.tournaments.services.series import schedule_next
+from arena.tournaments.services.skip_notices import SERIES_ENDED, skip_text, update_skip_notices
 from arena.translation.phrases import Phrase, phrase
 
 _REVEALED_AT_A_TIME = 2000
@@ -76,17 +75,29 @@ def call_off(tournament: Tournament, why: Phrase, by: User | None = None) -> Non
     if was_scheduled and tournament.series:
         schedule_next(tournament.series.pk)
         update_skip_notices(tournament.series)
-        _report_cancellation(tournament, _skip_text(tournament, coming_dates(tournament.series)), by)
+        _report_cancellation(tournament, skip_text(tournament, coming_dates(tournament.series)), by)
     else:
         _report_cancellation(tournament, phrase("Cancelled. %(why)s", why=why), by)
 
 
 def call_off_dates(dates: QuerySet[Tournament], by: User) -> None:
     """Cancels those of an ended series' dates that are scheduled. The caller holds the series' lock."""
-    why = phrase("Its series has ended.")
     for date in dates.filter(status=Tournament.Status.SCHEDULED):
-        _mark_cancelled(date, why)
-        _report_cancellation(date, phrase("Cancelled. %(why)s", why=why), by)
+        _mark_cancelled(date, SERIES_ENDED)
+        _report_cancellation(date, phrase("Cancelled. %(why)s", why=SERIES_ENDED), by)
+
+
+def restore(date: Tournament, by: User) -> None:
+    """Schedules a cancelled date again, with its entries and applications. The caller holds its lock."""
+    date.status, date.why_cancelled, date.ended_at = Tournament.Status.SCHEDULED, None, None
+    date.edits += 1
+    date.save()
+    date.entries.filter(Q(bot__retired=True) | Q(bot__disqualified=True)).delete()
+    for page in date.pages.all():
+        page.reopen_applications()
+    text = phrase("It takes place after all.")
+    log(date, text, by)
+    notify_entrants(date, text)
 
 
 def _mark_cancelled(tournament: Tournament, why: Phrase) -> None:
@@ -102,26 +113,6 @@ def _report_cancellation(tournament: Tournament, text: Phrase, by: User | None) 
     notify_entrants(tournament, text)
     for page in tournament.pages.all():
         page.close_applications()
-
-
-def _skip_text(skipped: Tournament, dates: Sequence[Date]) -> Phrase:
-    held, why = [date.starts_at for date in dates if not date.is_skipped], skipped.why_cancelled
-    start = next((each for each in held if each > skipped.starts_at), None)
-    if start is None:
-        return phrase("Cancelled. %(why)s", why=why)
-    if start == held[0]:
-        return phrase("Cancelled. %(why)s The next date is %(time)s.", why=why, time=start)
-    return phrase("Cancelled. %(why)s The next date is %(time)s; earlier dates stay.", why=why, time=start)
-
-
-def update_skip_notices(series: Series) -> None:
-    """Corrects the unread notices of a series' cancelled dates, since they say when the next one is."""
-    unread = Notice.objects.filter(league=series.league_id, read=False, lasting=False)
-    paths = set(unread.order_by().values_list("path", flat=True).distinct())
-    dates = coming_dates(series)
-    for skipped in series.tournaments.filter(status=Tournament.Status.CANCELLED, size=0):
-        if (path := skipped.get_absolute_url()) in paths:
-            unread.filter(path=path).update(text=with_date(skipped, _skip_text(skipped, dates)))
 
 
 def recall_matches(fixtures: QuerySet[Fixture], *statuses: Match.Status) -> None:

@@ -7,14 +7,16 @@ from django.utils import timezone
 
 from arena.bots.deadlines import Receipt, wait_for_uploads
 from arena.bots.models import Bot
+from arena.bots.ownership import retired_at
 from arena.ladder.models import Rating
 from arena.tournaments.models import Entry, Event, Tournament
-from arena.tournaments.running.ending import call_off, update_skip_notices
+from arena.tournaments.running.ending import call_off
 from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.entries import close_entries, save_entries
 from arena.tournaments.services.locking import Snapshot
 from arena.tournaments.services.notices import dismiss_old_news, log, notify_organisers, notify_owners
 from arena.tournaments.services.series import schedule_next
+from arena.tournaments.services.skip_notices import update_skip_notices
 from arena.translation.phrases import Phrase, phrase
 
 
@@ -30,7 +32,7 @@ def start_if_due(snapshot: Snapshot) -> None:
     wait_for_uploads(tournament.entries.values_list("bot", flat=True))
     entries = list(tournament.entries.select_related("bot").order_by("id"))
     found = receipts([each for each in entries if not (each.bot.retired or each.bot.disqualified)])
-    if any(receipt.is_being_checked for receipt in found.values()):
+    if any(receipt.is_being_checked for receipt in found.values()) or any(map(_may_return, entries)):
         return
     field = [entry for entry in entries if entry.bot_id in found]
     for entry in field:
@@ -51,6 +53,11 @@ def start_if_due(snapshot: Snapshot) -> None:
         )
         call_off(tournament, why)
         notify_organisers(tournament, phrase("Cancelled. %(why)s", why=why))
+
+
+def _may_return(entry: Entry) -> bool:
+    """Says whether its bot is retired only until the check of an upload that arrived in time."""
+    return entry.bot.retired and entry.bot.returning and not retired_at([entry.bot_id], entry.deadline)
 
 
 def _leave_out(tournament: Tournament, entries: Sequence[Entry]) -> None:

@@ -28,7 +28,7 @@ from arena.tournaments.services.entries import (
     require_scheduled,
 )
 from arena.tournaments.services.locking import lock, lock_as_organiser
-from arena.tournaments.services.notices import log, notify_owners
+from arena.tournaments.services.notices import log, notify_owners, withdrawal_text
 from arena.translation.phrases import Phrase, phrase
 from arena.web.refusal import Refusal
 from tablic.tournament.fixture import Outcome, Part, Reason
@@ -120,12 +120,12 @@ def _withdraw(user: User, tournament: Tournament, bot_id: int) -> None:
     _require(tournament, *Tournament.UNFINISHED)
     if entry.state != Entry.State.ENTERED:
         raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.name})
-    text = phrase("%(bot)s has been withdrawn.", bot=entry.name)
+    text = withdrawal_text(entry.bot, entry.name)
     if not (by_owner and tournament.entry == Tournament.Admission.SIGN_UP):  # members can't flood the log
         log(tournament, text, user, bot=entry.bot)
+    _take_out(tournament, entry)
     if not by_owner:
         notify_owners(tournament, [(entry.bot, text)], lasting=True)
-    _take_out(tournament, entry)
 
 
 def open_entries(bots: Iterable[Bot]) -> QuerySet[Entry]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -13,12 +12,12 @@ from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.leagues.staff_log import log_act
 from arena.tournaments.models import ClosedSeason, Series, Tournament
-from arena.tournaments.running.ending import call_off, call_off_dates, update_skip_notices
+from arena.tournaments.running.ending import call_off, call_off_dates, restore
 from arena.tournaments.selectors.series import coming_dates, season_tournaments, seasons_of
 from arena.tournaments.services.locking import lock, lock_series
-from arena.tournaments.services.notices import log, notify_entrants
 from arena.tournaments.services.planning import edit_tournament
 from arena.tournaments.services.series import schedule_date
+from arena.tournaments.services.skip_notices import update_skip_notices
 from arena.tournaments.times import instant
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
@@ -73,15 +72,7 @@ def restore_date(user: User, series: Series, number: int) -> None:
     tournament = _tournament_of(series, number)
     if tournament.is_scheduled:
         return
-    tournament.status, tournament.why_cancelled, tournament.ended_at = Tournament.Status.SCHEDULED, None, None
-    tournament.edits += 1
-    tournament.save()
-    tournament.entries.filter(Q(bot__retired=True) | Q(bot__disqualified=True)).delete()
-    for page in tournament.pages.all():
-        page.reopen_applications()
-    text = phrase("It takes place after all.")
-    log(tournament, text, user)
-    notify_entrants(tournament, text)
+    restore(tournament, user)
     update_skip_notices(series)
     tick_soon()
 

@@ -16,8 +16,16 @@ from arena.bots.models import Bot, Version
 from arena.ladder.selectors import leaderboard
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
-from arena.tournaments.services.notices import log, notify_entrants, notify_owners, times_of
-from arena.tournaments.services.series import change_list
+from arena.tournaments.services.notices import (
+    dismiss_entry_news,
+    extension_text,
+    log,
+    notify_entrants,
+    notify_owners,
+    times_of,
+)
+from arena.tournaments.services.series import change_list, note_entered, schedule_next
+from arena.tournaments.services.skip_notices import update_skip_notices
 from arena.tournaments.times import instant
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
@@ -94,8 +102,7 @@ def add_entries(tournament: Tournament, bots: Sequence[Bot], field: str) -> None
     if tournament.entries.count() + len(bots) > MOST_ENTRANTS:
         raise Refusal(gettext("A tournament takes %(most)s bots at most.") % {"most": MOST_ENTRANTS}, field)
     Entry.objects.bulk_create(Entry(tournament=tournament, bot=bot) for bot in bots)
-    for page in tournament.pages.all():
-        page.note_entered(bots)
+    note_entered(tournament, bots)
     note_change(tournament)
 
 
@@ -104,6 +111,7 @@ def remove_entries(tournament: Tournament, bots: Sequence[Bot]) -> None:
     tournament.entries.filter(bot__in=bots).delete()
     for page in tournament.pages.all():
         page.dismiss_answers(bots)
+    dismiss_entry_news(tournament, bots)
     note_change(tournament)
 
 
@@ -126,6 +134,7 @@ def close_entries(tournament: Tournament) -> None:
             Entry(tournament=tournament, bot_id=bot, automatic=True)
             for bot in new[: MOST_ENTRANTS - len(entered)]
         )
+        note_entered(tournament, Bot.objects.filter(entries__tournament=tournament, pk__in=new))
     tournament.entries_closed = True
     tournament.save(update_fields=["entries_closed"])
     note_change(tournament)
@@ -169,7 +178,8 @@ def extend(user: User, tournament: Tournament, bot_id: int, until: datetime) -> 
     entry.extended_to = until
     with announcing_a_new_start(tournament):
         entry.save(update_fields=["extended_to"])
-    text = phrase("The deadline for %(bot)s is now %(time)s.", bot=entry.bot.name, time=until)
+    dismiss_entry_news(tournament, [entry.bot])
+    text = extension_text(entry.bot, until)
     log(tournament, text, user, bot=entry.bot)
     notify_owners(tournament, [(entry.bot, text)])
 
@@ -185,3 +195,6 @@ def announcing_a_new_start(tournament: Tournament) -> Iterator[None]:
         text = phrase("The start is now %(start)s.", start=start)
         log(tournament, text)
         notify_entrants(tournament, text)
+        if tournament.series:  # another date may now be the next
+            schedule_next(tournament.series.pk)
+            update_skip_notices(tournament.series)

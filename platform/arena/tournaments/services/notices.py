@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.leagues.models import Notice
@@ -63,14 +65,34 @@ def notify_owners(
     )
 
 
-def notify_entrants(tournament: Tournament, text: Phrase, date: datetime | None = None) -> None:
+def notify_entrants(tournament: Tournament, text: Phrase) -> None:
     """Tells those who have a bot in it, or have applied with one, in place of what they were told before."""
+    dismiss_old_news(tournament)
+    notify_owners(tournament, [(bot, text) for bot in _bots_taking_part(tournament)])
+
+
+def _bots_taking_part(tournament: Tournament) -> list[Bot]:
     entered = tournament.entries.filter(state=Entry.State.ENTERED).select_related("bot")
     bots = [entry.bot for entry in entered]
     for page in tournament.pages.all():
         bots += page.waiting_bots()
-    dismiss_old_news(tournament)
-    notify_owners(tournament, [(bot, text) for bot in bots], date=date)
+    return bots
+
+
+def extension_text(bot: Bot, until: datetime) -> Phrase:
+    return phrase("The deadline for %(bot)s is now %(time)s.", bot=bot.name, time=until, entry_of=bot.pk)
+
+
+def withdrawal_text(bot: Bot, name: str) -> Phrase:
+    return phrase("%(bot)s has been withdrawn.", bot=name, entry_of=bot.pk)
+
+
+def dismiss_entry_news(tournament: Tournament, bots: Iterable[Bot]) -> None:
+    """Marks as read what was said of these bots' extensions and withdrawals, when their entries change."""
+    ids = [bot.pk for bot in bots]
+    about_them = Q(text__values__entry_of__in=ids) | Q(text__values__text__values__entry_of__in=ids)
+    if ids:
+        tournament.notices.filter(about_them, read=False).update(read=True)
 
 
 def dismiss_old_news(tournament: Tournament) -> None:
@@ -99,8 +121,17 @@ def report_edit(tournament: Tournament, by: User, before: Times) -> None:
         "The start is now %(start)s, and the deadline %(deadline)s.", start=now.start, deadline=now.deadline
     )
     log(tournament, moved, by)
-    if tournament.is_scheduled:
-        notify_entrants(tournament, moved, before.start)
+    if not tournament.is_scheduled:
+        return
+    extended = dict(tournament.entries.filter(extended_to__gt=now.deadline).values_list("bot", "extended_to"))
+    start, texts = phrase("The start is now %(start)s.", start=now.start), []
+    for bot in _bots_taking_part(tournament):
+        if until := extended.get(bot.pk):
+            texts += [(bot, start), (bot, extension_text(bot, until))]
+        else:
+            texts.append((bot, moved))
+    dismiss_old_news(tournament)
+    notify_owners(tournament, texts, date=before.start)
 
 
 def _subject(tournament: Tournament) -> dict[str, str]:

@@ -17,7 +17,7 @@ from arena.leagues.models import League
 from arena.tournaments.models import LONGEST_NAME, Tournament
 from arena.tournaments.services.entries import add_entries, remove_entries, reopen_entries, require_scheduled
 from arena.tournaments.services.locking import lock_as_organiser
-from arena.tournaments.services.notices import log, notify_owners, report_edit, times_of
+from arena.tournaments.services.notices import log, notify_owners, report_edit, times_of, withdrawal_text
 from arena.tournaments.services.series_settings import Edit, edit_series, start_series
 from arena.tournaments.times import instant
 from arena.translation.phrases import phrase
@@ -144,7 +144,7 @@ def _set_list(tournament: Tournament, bots: Sequence[Bot]) -> tuple[list[Bot], l
     added, removed = [bot for bot in wanted if bot not in entered], list(entered - wanted.keys())
     remove_entries(tournament, removed)
     add_entries(tournament, added, "bots")
-    texts = [(bot, phrase("%(bot)s has been withdrawn.", bot=bot.name)) for bot in removed]
+    texts = [(bot, withdrawal_text(bot, bot.name)) for bot in removed]
     notify_owners(tournament, texts, lasting=True)
     return added, removed
 

@@ -7,7 +7,7 @@ from arena.bots.models import Bot
 from arena.tournaments.models import Entry, Series, Tournament
 from arena.tournaments.selectors.series import coming_dates, open_dates, usual_times
 from arena.tournaments.services.locking import lock_series, note_change
-from arena.tournaments.services.notices import log
+from arena.tournaments.services.notices import dismiss_entry_news, log
 from arena.tournaments.times import local_time
 from arena.translation.phrases import phrase
 from tablic.tournament.plan import MOST_ENTRANTS
@@ -73,4 +73,13 @@ def enter_listed(date: Tournament, bots: Collection[Bot]) -> None:
     """Enters those of the bots that can play and are not yet in, as far as there is room."""
     entered = set(date.entries.values_list("bot", flat=True))
     new = [bot for bot in bots if not (bot.retired or bot.disqualified or bot.pk in entered)]
-    Entry.objects.bulk_create(Entry(tournament=date, bot=bot) for bot in new[: MOST_ENTRANTS - len(entered)])
+    new = new[: MOST_ENTRANTS - len(entered)]
+    Entry.objects.bulk_create(Entry(tournament=date, bot=bot) for bot in new)
+    note_entered(date, new)
+
+
+def note_entered(tournament: Tournament, bots: Collection[Bot]) -> None:
+    """Ends the applications of bots that have been entered, and the news that they were withdrawn."""
+    for page in tournament.pages.all():
+        page.note_entered(bots)
+    dismiss_entry_news(tournament, bots)

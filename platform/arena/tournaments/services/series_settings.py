@@ -13,7 +13,7 @@ from django.utils.translation import gettext
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.tournaments.models import SHARED_SETTINGS, Series, Tournament
-from arena.tournaments.running.ending import call_off_dates, update_skip_notices
+from arena.tournaments.running.ending import call_off_dates, restore
 from arena.tournaments.selectors.series import coming_dates, open_dates
 from arena.tournaments.services.entries import reopen_entries
 from arena.tournaments.services.notices import report_edit, times_of
@@ -24,6 +24,7 @@ from arena.tournaments.services.series import (
     schedule_next,
     usual_time_fields,
 )
+from arena.tournaments.services.skip_notices import SERIES_ENDED, update_skip_notices
 from arena.tournaments.times import local_time
 from arena.web.refusal import Refusal
 
@@ -66,18 +67,33 @@ def edit_series(series: Series, edited: Tournament, edit: Edit) -> None:
     if not is_last and (edit.later_dates_too or repeats_otherwise):
         unmoved = _move_later_dates(series, edited)
     old_list = _set_settings(series, edited, edit)
-    ends_now = is_last and not series.ended_at
-    series.ended_at = (series.ended_at or timezone.now()) if is_last else None
     series.edits += 1
+    if is_last and not series.ended_at:
+        _end_with(series, edited, edit.by)
+    elif series.ended_at and not is_last:
+        _resume(series, edit.by)
     series.save()
-    if ends_now:
-        call_off_dates(series.tournaments.filter(starts_at__gt=edited.starts_at), edit.by)
     for date in open_dates(series).exclude(pk=edited.pk):
         _follow(series, date, edited, edit.by, old_list=old_list, is_moved=date.pk in unmoved)
     if not edit.this_date_only:
         change_list(edited, added=edit.added, removed=edit.removed)
     schedule_next(series.pk)
     update_skip_notices(series)
+
+
+def _end_with(series: Series, last: Tournament, by: User) -> None:
+    for date in coming_dates(series):
+        if date.starts_at < last.starts_at and not date.tournament:
+            schedule_date(series, date.number)  # an ended series has only the dates that have a tournament
+    series.ended_at = timezone.now()
+    call_off_dates(series.tournaments.filter(starts_at__gt=last.starts_at), by)
+
+
+def _resume(series: Series, by: User) -> None:
+    series.ended_at = None
+    for date in open_dates(series):
+        if date.why_cancelled == SERIES_ENDED:
+            restore(date, by)
 
 
 def _count_from(series: Series, date: Tournament, number: int) -> None:
