@@ -28,8 +28,12 @@ def test_the_rule_sets_that_ship_hold_10_and_22_card_points():
 
 @pytest.mark.parametrize(
     "save",
-    [*SAVED_AS.values(), lambda text: text.replace("♦", "d").encode("cp1250")],
-    ids=[*SAVED_AS, "cp1250"],
+    [
+        *SAVED_AS.values(),
+        lambda text: text.replace("♦", "d").encode("cp1250"),
+        lambda text: text.replace("= ", "=\xa0").encode(),
+    ],
+    ids=[*SAVED_AS, "cp1250", "no-break spaces"],
 )
 def test_a_file_changes_only_what_it_names_however_it_was_saved(tmp_path, save):
     (tmp_path / "club.toml").write_bytes(save(CLUB))

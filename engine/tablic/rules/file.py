@@ -31,7 +31,7 @@ def load_rules(name_or_path: str | Path) -> Rules:
 
 def rules_from_toml(text: str) -> Rules:
     try:
-        given = tomllib.loads(text)
+        given = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # as text copied from a page has
     except ValueError as error:
         raise BadRules(message("not_toml", cause=str(error))) from None
     except RecursionError:

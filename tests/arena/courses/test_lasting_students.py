@@ -90,6 +90,13 @@ def test_the_lecturer_can_choose_another_code_page(teacher, course):
     assert {row["name"] for row in roster(teacher, course)} == {"Petar Pešiæ", "Ðorðe Èoliæ"}
 
 
+def test_a_western_list_that_is_too_short_to_tell_can_be_put_right_in_the_preview(teacher, course):
+    page = preview(teacher, "ID,Name\n1,Ana Müller\n2,Eva Peña\n".encode("cp1252"))
+    assert '<option value="cp1252"' in page.text
+    press(teacher.browser, teacher.browser.get(page.wsgi_request.path, {"encoding": "cp1252"}), "Import")
+    assert {row["name"] for row in roster(teacher, course)} == {"Ana Müller", "Eva Peña"}
+
+
 @pytest.mark.parametrize("how", ["import", "button"])
 def test_a_dropped_student_comes_back_as_the_same_record(teacher, course, passed, how):
     row = f"{PAGE}roster/{course.roster.first().pk}/"
