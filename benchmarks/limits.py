@@ -1,7 +1,7 @@
 """Gives each input that has a limit its costliest shapes, at the limit and past it, under caps.
 
-Run it as `python -m benchmarks.limits [WORD]`, where a word picks the cases whose names have it. Each case is
-read in a process of its own, and timed in CPU seconds.
+Run it as `python -m benchmarks.limits [KIND ...]`. Each case is read in a process of its own, and timed in
+CPU seconds.
 """
 
 import math
@@ -94,12 +94,10 @@ def in_a_process(work: Callable[..., Any], *arguments: object) -> Any:
         return pool.submit(work, *arguments).result()
 
 
-def misses_of(name: str, kind: Kind, word: str) -> int:
+def misses_of(name: str, kind: Kind) -> int:
     print(f"{name}: at most {kind.max_seconds} CPU s and {kind.max_mib} MiB")
     misses, ordinary = 0, math.nan
     for at, shape in enumerate(kind.shapes):
-        if word not in f"{name} {shape.name}":
-            continue
         try:
             cost = in_a_process(measure, name, in_a_process(make, name, at))
         except (BrokenProcessPool, MemoryError):
@@ -118,7 +116,9 @@ def main() -> None:
         os.environ |= {"DJANGO_SETTINGS_MODULE": "arena.settings", "ARENA_DATA": folder}
         django.setup()
         kinds()["sheets"].read("Name\nAna Čolić".encode("cp1250"))  # a running site has chardet loaded
-        misses = sum(misses_of(name, kind, " ".join(sys.argv[1:])) for name, kind in kinds().items())
+        if unknown := set(sys.argv[1:]) - set(kinds()):
+            sys.exit(f"There is no kind {min(unknown)}. Choose from {', '.join(kinds())}.")
+        misses = sum(misses_of(name, kinds()[name]) for name in sys.argv[1:] or kinds())
     sys.exit(1 if misses else 0)
 
 

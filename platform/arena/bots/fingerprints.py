@@ -17,7 +17,7 @@ from bots_sandbox import LANGUAGES, Program
 
 RUN_LENGTH = 10
 MAX_TOKENS = 500_000
-"""About 2 MB of code. A comment or a string of any length is one token."""
+"""About 2 MB of code. A string of any length is one token, and so are 20 comments in a row."""
 MAX_LIBRARY_TOKENS = 50_000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -143,7 +143,7 @@ def without(hashes: Hashes, others: Hashes) -> Hashes:
 
 
 def is_among(hashes: Hashes, ordered: Hashes) -> NDArray[np.bool_]:
-    return np.searchsorted(ordered, hashes) != np.searchsorted(ordered, hashes, "right")
+    return np.searchsorted(ordered, hashes) < np.searchsorted(ordered, hashes, "right")
 
 
 def pack(hashes: Hashes) -> bytes:

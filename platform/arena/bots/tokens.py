@@ -40,7 +40,7 @@ class Syntax(NamedTuple):
 
 def _syntax(ignored: str, text: str, keywords: str, dropped: str = "", after_name: str = "") -> Syntax:
     pattern = (
-        rf"\s*+(?:(?P<ignored>(?>(?:{ignored}|[-+]=\s?1(?![\w.])|,(?=\s{{0,200}}+[)\]}}]))\s*+)++|\Z)"
+        rf"\s*+(?:(?P<ignored>(?>(?:{ignored}|[-+]=\s?1(?![\w.])|,(?=\s{{0,200}}+[)\]}}]))\s*+){{1,20}}+|\Z)"
         rf"|(?P<text>{text})|(?P<number>\.?\d(?>[eE][-+]|[\w.]|'\d)*+)"
         rf"|(?P<name>{_NAME}){after_name}|(?P<sign>[=!]==?|[-=]>|\+\+|--|&&|\|\||.))"
     )

@@ -56,7 +56,7 @@ class _Workbook:
         self._book, self._parts = self._xml(path), self._links(path)
         self._namespace = self._book.tag.removesuffix("workbook")
         by_kind = dict(self._parts.values())
-        strings = self._xml(by_kind["sharedStrings"]) if "sharedStrings" in by_kind else []
+        strings = self._xml(by_kind["sharedStrings"]) if "sharedStrings" in by_kind else Element("sst")
         self._strings = [self._text_in(each) for each in strings]
         self._formats = self._number_formats(by_kind.get("styles"))
         # A program that can't compute stores 0 for each formula, and asks the next reader to compute it.
