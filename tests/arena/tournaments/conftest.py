@@ -14,6 +14,12 @@ def bots(league, ana, worker):
 
 
 @pytest.fixture
+def no_games(monkeypatch):
+    """Made-up results have no moves to show."""
+    monkeypatch.setattr("arena.tournaments.stage.presenting.deciding_game", lambda match: None)
+
+
+@pytest.fixture
 def wait(monkeypatch):
     """Moves the site's clock on, by a span or to an instant, and lets the scheduler tick."""
     real, ahead = timezone.datetime, [timedelta()]

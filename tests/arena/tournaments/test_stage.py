@@ -18,12 +18,6 @@ FORMATS = [
 ]
 
 
-@pytest.fixture
-def no_games(monkeypatch):
-    """Made-up results have no moves to show."""
-    monkeypatch.setattr("arena.tournaments.stage.presenting.deciding_game", lambda match: None)
-
-
 def scene(cup, browser=None, query=""):
     return (browser or Client()).get(f"/tournaments/{cup.id}/stage/scene/{query}").json()
 
