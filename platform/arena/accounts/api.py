@@ -1,6 +1,7 @@
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
+from rest_framework.exceptions import NotFound
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -36,6 +37,10 @@ class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Gen
 
     def get_queryset(self) -> QuerySet[Token]:
         return signed_in(self.request).tokens.all()
+
+    def perform_destroy(self, token: Token) -> None:
+        if not token.delete()[0]:  # another request was first
+            raise NotFound
 
     @extend_schema(responses={201: NewTokenSerializer})
     def create(self, request: Request) -> Response:

@@ -1,6 +1,5 @@
 import unicodedata
 from datetime import datetime, timedelta
-from functools import cached_property
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -8,6 +7,7 @@ from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext, gettext_lazy
 
 DELETED_PREFIX = "deleted-"
@@ -101,7 +101,7 @@ class User(AbstractUser):
         return dict(roles.values_list("league", "is_organiser"))
 
     def forget_roles(self) -> None:
-        for name in ("organiser_of", "staff_of", "_staff_roles"):
+        for name in ("organiser_of", "staff_of", "_staff_roles", "team_bot_ids"):
             vars(self).pop(name, None)
 
     @cached_property

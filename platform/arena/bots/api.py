@@ -1,7 +1,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -68,28 +67,27 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
 
     @extend_schema(request=BotChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        user = viewer(request)
+        user = signed_in(request)
         bot = access.visible_bot(user, pk)
         changes = valid(BotChangeSerializer(data=request.data, partial=True))
         if changes.get("name") == bot.name:
             del changes["name"]  # a client may send back what it has read
-        if not changes or changes.keys() - {"disqualified", "is_reference"}:
-            access.require_owner(user, bot)
-        if "disqualified" in changes:
-            require_organiser(user, bot.league)
-        if "is_reference" in changes:
-            require_staff(user, bot.league)
         setters: dict[str, Callable[[Bot, Any], None]] = {
             "name": standing.rename,
             "description": standing.describe,
             "active_version": standing.activate,
             "retired": standing.set_retired,
             "source_is_public": standing.set_source_public,
-            "is_reference": lambda bot, value: standing.set_reference(signed_in(request), bot, value),
+            "is_reference": lambda bot, value: standing.set_reference(user, bot, value),
             "disqualified": lambda bot, value: standing.set_disqualified(bot, value, user),
         }
-        with transaction.atomic():
-            standing.lock_with_owners(bot)
+        with standing.changing(user, bot):
+            if not changes or changes.keys() - {"disqualified", "is_reference"}:
+                access.require_owner(user, bot)
+            if "disqualified" in changes:
+                require_organiser(user, bot.league)
+            if "is_reference" in changes:
+                require_staff(user, bot.league)
             for name, value in changes.items():
                 setters[name](bot, value)
         return self._shown(bot.pk)
@@ -135,4 +133,4 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         return Response(status=204)
 
     def _shown(self, bot_id: int, status: int = 200) -> Response:
-        return Response(self.get_serializer(self.get_queryset().get(pk=bot_id)).data, status)
+        return Response(self.get_serializer(get_object_or_404(self.get_queryset(), pk=bot_id)).data, status)

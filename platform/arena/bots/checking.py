@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from django.db import transaction
+
 from arena.bots.copies import copied_bot, originals
 from arena.bots.fingerprints import Summary, store_fingerprint
 from arena.bots.models import Check, Version
@@ -11,6 +13,7 @@ from arena.bots.versions import lock_bot, update_active_version
 from arena.jobs import broker
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
+from arena.leagues.models import League
 from arena.translation.coded_messages import to_json
 from bots_sandbox import LANGUAGES, Program, language_problem
 from bots_sandbox.messages import message
@@ -34,15 +37,22 @@ def run_check(job: Check, host: Host) -> None:
     except Rejected as rejection:
         version.status, version.error = Version.Status.REJECTED, str(rejection)
         version.error_message = to_json(rejection)
+    _store_verdict(job, version)
+    if version.status == Version.Status.READY:
+        broker.dispatch_soon()  # its first match need not wait for the mark
+        Version.objects.filter(pk=version.pk).update(copy_of=_original_of(version, fingerprint))
+
+
+@transaction.atomic
+def _store_verdict(job: Check, version: Version) -> None:
+    # A retired bot may come back, if there is room. The job's row is last, as in an account's deletion.
+    League.objects.select_for_update(no_key=True).get(pk=version.bot.league_id)
+    bot = lock_bot(version.bot_id)
     with finishing(job):
-        bot = lock_bot(version.bot_id)
         version.save(
             update_fields=["status", "built", "error", "error_message", "description", "copy_of", "by_staff"]
         )
         update_active_version(bot)
-    if version.status == Version.Status.READY:
-        broker.dispatch_soon()  # its first match need not wait for the mark
-        Version.objects.filter(pk=version.pk).update(copy_of=_original_of(version, fingerprint))
 
 
 def load_as_sent(version: Version) -> Program:

@@ -1,17 +1,23 @@
 """Whether a bot competes, and with which version."""
 
+import contextlib
+from collections.abc import Iterator
+
 from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from arena.accounts.models import User
+from arena.accounts.services import lock_user
+from arena.bots.access import visible_bot
 from arena.bots.copies import mark_copies
 from arena.bots.freezing import has_extension
 from arena.bots.models import LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_NOTE, Bot, BotEvent, Version
 from arena.bots.versions import choose_version, has_room, lock_bot
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open
+from arena.leagues.locking import lock_league
 from arena.leagues.models import League
 from arena.leagues.services import note_change
 from arena.leagues.staff_log import log_act
@@ -43,21 +49,31 @@ def require_room(league: League, owner: User | None) -> None:
         )
 
 
-def lock_with_owners(bot: Bot) -> list[User]:
-    """Locks a bot's owners and then the bot, as an upload does, and reads it again. Returns the owners.
+def lock_with_league(bot: Bot) -> None:
+    """Locks a bot's league and then the bot, and reads both again.
 
-    Names and room are counted for each person, so a change to either needs their lock too.
+    Names, room and teams are counted across a league's bots, so they change only under its lock.
     """
-    owners = User.objects.filter(Q(pk=bot.owner_id) | Q(pk__in=bot.teammates.values("pk")))
-    locked = list(owners.select_for_update(no_key=True).order_by("pk"))
+    league = lock_league(bot.league_id)
     lock_bot(bot.pk)
     bot.refresh_from_db()
-    return locked
+    bot.league = league
+
+
+@contextlib.contextmanager
+def changing(user: User, bot: Bot) -> Iterator[None]:
+    """Opens the transaction in which a person changes a bot. Check their right to do so inside it."""
+    with transaction.atomic():
+        lock_user(user)
+        lock_with_league(bot)
+        user.forget_roles()
+        visible_bot(user, bot.pk)  # they may have been removed from the league meanwhile
+        yield
 
 
 @transaction.atomic
 def activate(bot: Bot, number: int) -> None:
-    lock_with_owners(bot)
+    lock_with_league(bot)
     require_changeable(bot.league, bot)
     version = bot.versions.filter(number=number, status=Version.Status.READY).first()
     if version is None:
@@ -73,7 +89,8 @@ def activate(bot: Bot, number: int) -> None:
 @transaction.atomic
 def rename(bot: Bot, name: str) -> None:
     """Renames a bot. Uploads go by name, so none of its owners may have another bot called that."""
-    owners = lock_with_owners(bot)
+    lock_with_league(bot)
+    owners = User.objects.filter(Q(pk=bot.owner_id) | Q(pk__in=bot.teammates.values("pk")))
     require_changeable(bot.league, bot)
     bot.name = tidy_name(name, LONGEST_NAME)
     namesakes = bot.league.bots.filter(Q(owner__in=owners) | Q(teammates__in=owners), name=bot.name)
@@ -85,7 +102,7 @@ def rename(bot: Bot, name: str) -> None:
 
 @transaction.atomic
 def set_retired(bot: Bot, retired: bool) -> None:
-    lock_with_owners(bot)
+    lock_with_league(bot)
     require_changeable(bot.league, bot)
     if bot.retired and not retired:
         if bot.owner and not bot.owner.is_active:
@@ -105,8 +122,9 @@ def set_disqualified(bot: Bot, disqualified: bool, by: User | None = None) -> No
     """Disqualifies or reinstates it. The ratings are then fitted again, and its tournaments put it out."""
     if bot.owner_id is None:
         raise Refusal(_("A house bot can't be disqualified."))
+    lock_with_league(bot)
     require_open(bot.league)
-    if lock_bot(bot.pk).disqualified == disqualified:
+    if bot.disqualified == disqualified:
         return
     _change(bot, disqualified=disqualified, disqualified_by=by if disqualified else None)
     if disqualified:
@@ -115,8 +133,10 @@ def set_disqualified(bot: Bot, disqualified: bool, by: User | None = None) -> No
         log_act(bot.league, by, phrase("Reinstated the bot %(bot)s.", bot=bot.name), about=bot.owner)
 
 
+@transaction.atomic
 def set_reference(by: User, bot: Bot, is_reference: bool) -> None:
     """Makes a bot of the staff's a reference, with a private source, or an ordinary bot again."""
+    lock_with_league(bot)
     require_open(bot.league)
     if bot.is_reference == is_reference:
         return

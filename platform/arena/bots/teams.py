@@ -12,8 +12,7 @@ from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.access import visible_bots
 from arena.bots.models import LONGEST_NAME, Bot, BotEvent
-from arena.bots.standing import require_changeable
-from arena.bots.versions import lock_bot
+from arena.bots.standing import lock_with_league, require_changeable
 from arena.leagues.invitations import join
 from arena.leagues.models import new_invitation
 from arena.web.refusal import Refusal, TooMany, Unavailable
@@ -41,7 +40,8 @@ def team_invited_to(user: User, secret: str) -> Bot:
 def join_team(bot: Bot, user: User) -> None:
     """Adds someone to the team of a bot that `team_invited_to` has found."""
     lock_user(user)
-    secret, bot = bot.team_invitation, lock_bot(bot.pk)
+    secret = bot.team_invitation
+    lock_with_league(bot)
     team_invited_to(user, secret)  # the link may have changed meanwhile
     require_changeable(bot.league, bot)
     if bot.is_reference and not bot.league.is_staffed_by(user):
@@ -73,7 +73,7 @@ def _has_owner_left(bot: Bot) -> bool:
 @transaction.atomic
 def remove_teammate(bot: Bot, teammate_id: int, by: User) -> None:
     """Takes someone out of a team. The link changes too, or they could come straight back."""
-    bot = lock_bot(bot.pk)
+    lock_with_league(bot)
     if not Bot.objects.filter(Q(owner=by) | Q(teammates=by), pk=bot.pk).exists():
         raise PermissionDenied(_("Only its owners can change this bot."))
     if not can_remove(bot, teammate_id, by):

@@ -16,13 +16,15 @@ from django.utils.translation import ngettext
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.models import LONGEST_NAME, Bot, Check, StoredProgram, Upload, Version
-from arena.bots.standing import lock_with_owners, require_changeable, require_room
+from arena.bots.standing import require_changeable, require_room
 from arena.bots.store import is_damaged, store_program
 from arena.bots.trust import why_no_uploads
 from arena.bots.versions import add_version, choose_version, lock_bot
 from arena.data_folder import locked
 from arena.jobs.hosts import why_language_is_missing
-from arena.leagues.invitations import join, require_admitted
+from arena.leagues.access import visible_league
+from arena.leagues.invitations import add_member, require_admitted
+from arena.leagues.locking import lock_league
 from arena.leagues.models import League
 from arena.translation.coded_messages import language_title, translated
 from arena.web.refusal import Refusal, TooMany
@@ -47,6 +49,10 @@ class EntryNeeded(Refusal):
         self.candidates = list(candidates[:_MOST_CANDIDATES])
 
 
+class _SourceErased(Exception):
+    """A deleted account had the same program, and it was erased just after this upload had stored it."""
+
+
 def upload(
     user: User,
     league: League,
@@ -64,16 +70,22 @@ def upload(
     if reason := why_no_uploads(user):
         raise Refusal(reason)
     name = tidy_name(name, LONGEST_NAME)
-    named = league.bots.filter(name=name)
-    bot = bot or named.filter(owner=user).first() or named.filter(teammates=user).first()
+    bot = bot or _named(user, league, name)
     require_changeable(league, bot, user)
     require_admitted(league, user)
     _check_quotas(user, league, bot)
-    source, as_sent = _unpack_and_store(league, file_name, content, entry)
-    earlier = bot.versions.filter(source=source).first() if bot else None
-    rebuild = bool(earlier and earlier.built and earlier.built != source and is_damaged(earlier.built))
-    sha256 = hashlib.sha256(content).hexdigest()
-    return _add(user, league, bot, name, source, sha256, as_sent, rebuild=rebuild)
+    while True:
+        source, as_sent = _unpack_and_store(league, file_name, content, entry)
+        earlier = bot.versions.filter(source=source).first() if bot else None
+        rebuild = bool(earlier and earlier.built and earlier.built != source and is_damaged(earlier.built))
+        sha256 = hashlib.sha256(content).hexdigest()
+        with contextlib.suppress(_SourceErased):
+            return _add(user, league, bot, name, source, sha256, as_sent, rebuild=rebuild)
+
+
+def _named(user: User, league: League, name: str) -> Bot | None:
+    named = league.bots.filter(name=name)
+    return named.filter(owner=user).first() or named.filter(teammates=user).first()
 
 
 def describe_repeat(version: Version) -> str:
@@ -144,17 +156,23 @@ def _add(
     *,
     rebuild: bool,
 ) -> tuple[Version, bool]:
-    owners = lock_with_owners(bot) if bot else [user]
+    """Checks everything again under the locks, since anything may have changed while the file was read."""
     lock_user(user)
-    if user not in owners:
+    league = lock_league(league.pk)
+    user.forget_roles()
+    visible_league(user, league.slug)
+    bot = bot or _named(user, league, name)
+    bot = bot and lock_bot(bot.pk)
+    if bot and not bot.is_owned_by(user):
         raise Refusal(_("You are no longer on this bot's team."))
-    bot = bot or league.bots.filter(owner=user, name=name).first()
-    _check_quotas(user, league, bot)  # again, now in turn
-    bot = lock_bot(bot.pk) if bot else Bot.objects.create(league=league, owner=user, name=name)
-    # It may have frozen while the file was read.
-    require_changeable(League.objects.get(pk=league.pk), bot, user)
+    require_changeable(league, bot, user)
+    require_admitted(league, user)
+    _check_quotas(user, league, bot)
+    bot = bot or Bot.objects.create(league=league, owner=user, name=name)
     Bot.objects.filter(pk=bot.pk).update(returning=bot.retired)
-    join(league, user)
+    add_member(league, user)
+    if not StoredProgram.objects.filter(pk=source.pk).select_for_update(no_key=True).exists():
+        raise _SourceErased
     version = bot.versions.filter(source=source).first()
     is_new = version is None
     if version is None:

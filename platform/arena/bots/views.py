@@ -140,7 +140,8 @@ def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
 @login_required
 def activate(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
     bot = access.own_bot(viewer(request), bot_id)
-    with refusal_as_message(request):
+    with refusal_as_message(request), standing.changing(signed_in(request), bot):
+        access.require_owner(viewer(request), bot)
         standing.activate(bot, number)
     return redirect(bot)
 
@@ -160,7 +161,8 @@ def change(request: HttpRequest, bot_id: int) -> HttpResponse:
             request, question, effects=effects, button=_("Publish the source"), back=back
         ):
             return page
-    with refusal_as_message(request):
+    with refusal_as_message(request), standing.changing(signed_in(request), bot):
+        access.require_owner(viewer(request), bot)
         if "name" in request.POST:
             standing.rename(bot, request.POST["name"])
         if "description" in request.POST:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
+from arena.accounts.services import lock_user
 from arena.bots.access import require_owner
 from arena.bots.models import Bot
 from arena.contests.editing import lock_page
@@ -33,10 +34,12 @@ _PAUSE_BETWEEN_MAILS = timedelta(hours=1)
 @transaction.atomic
 def enter(user: User, page: Page, terms_hash: str, bot: Bot | None, message: str) -> Application | None:
     """Accepts the terms, and joins the league or enters the bot. Returns the application, if it needs one."""
+    lock_user(user)
     page = lock_page(page)
     if page.tournament:
         if bot is None:
             raise Refusal(_("Choose a bot."), "bot")
+        bot.refresh_from_db()
         require_owner(user, bot)
     _accept_terms(user, page, terms_hash)
     if page.awaits_approval_of(user) and not page.league.is_staffed_by(user):
@@ -116,6 +119,7 @@ def withdraw(user: User, page: Page, bot_id: int | None) -> None:
 @transaction.atomic
 def decide(by: User, application: Application, *, approve: bool, reason: str = "") -> Application:
     """Answers an application. A declined one can still be approved; an approved entrant is removed as any."""
+    lock_user(application.user)
     page = lock_page(application.page)
     application = get_object_or_404(page.applications, pk=application.pk)
     state = State.APPROVED if approve else State.DECLINED

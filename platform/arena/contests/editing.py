@@ -8,8 +8,7 @@ from django.db import transaction
 
 from arena.accounts.models import User
 from arena.contests.models import LONGEST_TEXT, Page, SeriesPage
-from arena.leagues.access import require_open
-from arena.leagues.models import League
+from arena.leagues.locking import lock_open_league
 from arena.leagues.staff_log import log_act
 from arena.tournaments.models import Series
 from arena.tournaments.selectors.series import open_dates
@@ -19,13 +18,9 @@ from arena.web.markup import tidy_markdown
 
 
 def lock_page(page: Page) -> Page:
-    """Locks its league or tournament, and reads the page, which it stores if it is still blank."""
-    if page.tournament_id:
-        tournament = lock(page.tournament_id)
-        league = tournament.league
-    else:
-        tournament, league = None, League.objects.select_for_update(no_key=True).get(pk=page.league_id)
-    require_open(league)
+    """Locks its league and any tournament, and reads the page, which it stores if it is still blank."""
+    league = lock_open_league(page.league_id)
+    tournament = lock(page.tournament_id) if page.tournament_id else None
     locked = Page.objects.get_or_create(league=league, tournament=tournament)[0]
     locked.league, locked.tournament = league, tournament
     return locked

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.leagues.access import require_open
+from arena.leagues.locking import lock_league
 from arena.leagues.models import League, Membership, new_invitation
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import phrase
@@ -27,6 +28,7 @@ def invited_to(secret: str) -> League:
 @transaction.atomic
 def join(league: League, user: User) -> None:
     lock_user(user)
+    league = lock_league(league.pk)
     require_admitted(league, user)
     add_member(league, user)
 
@@ -49,8 +51,10 @@ def add_member(league: League, user: User) -> None:
     Membership.objects.get_or_create(league=league, user=user)
 
 
+@transaction.atomic
 def renew_invitation(by: User, league: League) -> None:
     """Makes a new link. The old one stops working."""
+    lock_league(league.pk)
     log_act(league, by, phrase("Made a new invitation link."))
     league.invitation = new_invitation()
     league.save(update_fields=["invitation"])

@@ -7,6 +7,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
+from arena.leagues.access import require_organiser
 from arena.leagues.locking import lock_open_league
 from arena.leagues.models import League, Membership, Role
 from arena.leagues.staff_log import log_act
@@ -39,6 +40,8 @@ def staff_ids(league: League) -> set[int]:
 def set_role(by: User, membership: Membership, role: Role) -> None:
     """Changes a member's role. Only the owner can name a new owner, and then stays an organiser."""
     league = _lock_league(membership)
+    by.forget_roles()
+    require_organiser(by, league)  # again: they may have lost the role meanwhile
     if role == membership.role:
         return
     _release_ownership(by, membership)

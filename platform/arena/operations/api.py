@@ -62,4 +62,4 @@ class RetryView(APIView):
     def post(self, request: Request, id: int) -> Response:
         matches = visible_matches(signed_in(request))
         retry(signed_in(request), get_object_or_404(matches, pk=id))
-        return Response(MatchSerializer(matches.get(pk=id)).data)
+        return Response(MatchSerializer(get_object_or_404(matches, pk=id)).data)

@@ -15,7 +15,7 @@ from arena.bots.standing import record_retirement
 from arena.bots.store import store_program
 from arena.bots.teams import leave_teams
 from arena.contests.deleted_accounts import pass_on_applications
-from arena.courses.deleted_accounts import keep_grades_of, may_yet_be_graded
+from arena.courses.deleted_accounts import courses_listing, keep_grades_of, may_yet_be_graded
 from arena.courses.models import Grade, Milestone, Trial
 from arena.jobs.broker import tick_soon
 from arena.jobs.models import Job
@@ -52,9 +52,6 @@ def delete_account(user: User) -> None:
     pass_on_leagues_of(user)
     keep_grades_of(user)
     StaffAct.objects.filter(about=user).update(reason="")
-    shell = User(pk=user.pk, username=f"{DELETED_PREFIX}{user.pk}", is_active=False)
-    shell.set_unusable_password()
-    shell.save()
     changed = set(Bot.objects.owned_by(user).values_list("league", flat=True))
     for bot in leave_teams(user, Bot.objects.all()):
         _retire(bot)
@@ -68,6 +65,10 @@ def delete_account(user: User) -> None:
             rows.delete()
         elif link.remote_field.on_delete is models.SET_NULL:
             rows.update(**{link.name: None})
+    # Late: a change of its unique name holds up every transaction that has added a row about the account.
+    shell = User(pk=user.pk, username=f"{DELETED_PREFIX}{user.pk}", is_active=False)
+    shell.set_unusable_password()
+    shell.save()
     erase_deleted_sources()
     tick_soon()
 
@@ -76,6 +77,7 @@ def _lock_leagues(user: User) -> None:
     """Locks every league that the deletion changes, so that teammates and organisers go one at a time."""
     own_bots = Bot.objects.filter(Q(owner=user) | Q(teammates=user))
     theirs = Q(pk__in=user.memberships.values("league")) | Q(pk__in=own_bots.values("league"))
+    theirs |= Q(pk__in=courses_listing(user).values("pk"))
     list(League.objects.filter(theirs).select_for_update(no_key=True).order_by("pk").values_list("pk"))
 
 
@@ -138,7 +140,8 @@ def _erase(version: Version) -> None:
     seats = Participant.objects.filter(version=version)
     discard_files(seats.values_list("log_path", flat=True))
     seats.update(log_path="", first_fault="", first_fault_message=None)
-    for program in StoredProgram.objects.filter(pk__in=[version.source_id, version.built_id]):
+    programs = StoredProgram.objects.filter(pk__in=[version.source_id, version.built_id]).order_by("pk")
+    for program in programs.select_for_update():  # someone else may be uploading the same one
         if not Version.objects.filter(Q(source=program) | Q(built=program)).exists():
             discard_files([program.path])
             program.delete()

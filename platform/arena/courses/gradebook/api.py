@@ -127,7 +127,7 @@ class ColumnViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Column]):
         if given.get("closing_run_id"):
             get_object_or_404(self.league.closing_runs, pk=given["closing_run_id"])
         column = awards.add_column(signed_in(request), self.league, given)
-        return Response(ColumnSerializer(self.get_queryset().get(pk=column.pk)).data, 201)
+        return Response(ColumnSerializer(get_object_or_404(self.get_queryset(), pk=column.pk)).data, 201)
 
     def destroy(self, request: Request, slug: str, pk: str) -> Response:
         awards.remove_column(signed_in(request), self.get_object())

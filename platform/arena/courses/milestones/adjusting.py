@@ -14,6 +14,7 @@ from arena.courses.milestones.grading import tell
 from arena.courses.milestones.locking import lock_for_change
 from arena.courses.models import Milestone, Result
 from arena.courses.points import written
+from arena.courses.roster.selectors import student_of
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_organiser
 from arena.leagues.members import players
@@ -31,6 +32,13 @@ def team_of(milestone: Milestone, student: User) -> list[User]:
     return [student, *(each.user for each in mates if each.user != student)]
 
 
+def _lock_for_student(milestone: Milestone, student: User) -> Milestone:
+    milestone = lock_for_change(milestone)
+    if student_of(milestone.league, student.pk) is None:  # they may have left meanwhile
+        raise Refusal(_("No student of this league has that username."), "member")
+    return milestone
+
+
 @transaction.atomic
 def extend(
     by: User, milestone: Milestone, student: User, until: datetime | None, *, team: bool, reason: str
@@ -39,7 +47,7 @@ def extend(
 
     Returns the members of the team who keep a longer extension of their own.
     """
-    milestone, keeping = lock_for_change(milestone), []
+    milestone, keeping = _lock_for_student(milestone, student), []
     until = until and instant(until, milestone.zone, "until")
     if until and until <= milestone.due_at:
         raise Refusal(_("An extension must end after the milestone's own deadline."), "until")
@@ -73,7 +81,7 @@ def override(
     by: User, milestone: Milestone, student: User, points: float | None, reason: str, *, above_maximum: bool
 ) -> None:
     """Gives a student these points, whatever the games say. None goes back to what the games say."""
-    milestone = lock_for_change(milestone)
+    milestone = _lock_for_student(milestone, student)
     if points is not None and points > milestone.points and not above_maximum:
         message = _("%(points)s is more than the milestone's %(most)s points.")
         raise AboveMaximum(message % {"points": written(points), "most": written(milestone.points)}, "points")
@@ -98,7 +106,7 @@ def override(
 @transaction.atomic
 def grade_again(by: User, milestone: Milestone, student: User, reason: str) -> None:
     """Takes in what has changed since, such as a disqualification. No game is played twice."""
-    milestone = lock_for_change(milestone)
+    milestone = _lock_for_student(milestone, student)
     result = submissions.result_for(milestone, student.pk)
     reopen(milestone, milestone.results.filter(pk=result.pk), with_more_time=False)
     log_act(

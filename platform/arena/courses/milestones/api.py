@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -129,6 +130,7 @@ class MilestoneViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Milestone]):
     def get_queryset(self) -> QuerySet[Milestone]:
         return self.league.milestones.all()
 
+    @transaction.atomic
     def create(self, request: Request, slug: str) -> Response:
         require_organiser(viewer(request), self.league)
         given = self._given(MilestoneSerializer(data=request.data))
@@ -136,6 +138,7 @@ class MilestoneViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Milestone]):
             MilestoneSerializer(planning.create_milestone(signed_in(request), self.league, given)).data, 201
         )
 
+    @transaction.atomic
     def partial_update(self, request: Request, slug: str, pk: str) -> Response:
         require_organiser(viewer(request), self.league)
         given = self._given(MilestoneSerializer(data=request.data, partial=True))
@@ -185,6 +188,7 @@ class MilestoneViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Milestone]):
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
+    @transaction.atomic
     def release(self, request: Request, slug: str, pk: str) -> Response:
         """Publishes the seed, and opens each student's matches to them."""
         adjusting.release(signed_in(request), self.get_object())

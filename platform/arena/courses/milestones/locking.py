@@ -2,7 +2,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from arena.courses.models import Milestone
-from arena.leagues.access import require_open
+from arena.leagues.locking import lock_open_league
 
 
 def lock(milestone_id: int) -> Milestone | None:
@@ -13,7 +13,7 @@ def lock(milestone_id: int) -> Milestone | None:
 
 def lock_for_change(milestone: Milestone) -> Milestone:
     """Does the same for a person's request, which an archived league refuses."""
+    lock_open_league(milestone.league_id)
     if (locked := lock(milestone.pk)) is None:
         raise Http404(_("This milestone has been deleted."))
-    require_open(locked.league)
     return locked

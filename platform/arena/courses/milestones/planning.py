@@ -71,7 +71,6 @@ def create_milestone(by: User, league: League, given: Mapping[str, Any]) -> Mile
 def edit_milestone(by: User, milestone: Milestone, given: Mapping[str, Any]) -> None:
     """Changes it. More time reopens the results that it could improve, and new points are given at once."""
     require_organiser(by, milestone.league)
-    lock_open_league(milestone.league_id)
     milestone = lock_for_change(milestone)
     before = {name: getattr(milestone, name) for name in _TERMS}
     milestone.edits += 1

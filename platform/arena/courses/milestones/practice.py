@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
+from arena.accounts.services import lock_user
 from arena.bots.models import Version
 from arena.courses.milestones import submissions, trials
 from arena.courses.milestones.chances import chance_after_practice
@@ -57,6 +58,7 @@ def outlook(milestone: Milestone, version: Version) -> Outlook | None:
 @transaction.atomic
 def practise(user: User, milestone: Milestone) -> Trial:
     """Starts a practice of the version that would count now. Raises Refusal."""
+    lock_user(user)
     milestone, now = lock_for_change(milestone), timezone.now()
     result = submissions.result_for(milestone, user.pk)
     if result.cutoffs[-1] <= now:

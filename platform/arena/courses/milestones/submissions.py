@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
+from arena.accounts.services import lock_user
 from arena.bots.deadlines import Receipt, receipts_in_time
 from arena.bots.models import Bot, Check, Version
 from arena.bots.ownership import bots_owned_at, retired_at
@@ -106,6 +107,7 @@ def has_running_extension(league: League, bot: Bot | None, user: User) -> bool:
 @transaction.atomic
 def pin(user: User, milestone: Milestone, version_id: int | None) -> None:
     """Makes a version count instead of the latest, for its whole team. None goes back to the latest."""
+    lock_user(user)
     milestone = lock_for_change(milestone)
     result, now = result_for(milestone, user.pk), timezone.now()
     if (until := result.next_cutoff) is None:

@@ -26,6 +26,7 @@ from arena.leagues.staff_log import log_act
 from arena.matches.models import Match
 from arena.tournaments.models import Tournament
 from arena.tournaments.services.copying import copy_tournaments
+from arena.tournaments.services.locking import lock_every_series
 from arena.tournaments.times import local_time, nearest_instant
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
@@ -50,6 +51,7 @@ def archive(by: User, league: League) -> None:
     _require_not_default(league)
     if lock_league(league.pk).archived_at:
         return
+    lock_every_series(league)
     if unfinished := league.tournaments.filter(status__in=Tournament.UNFINISHED).first():
         raise Refusal(
             _("The tournament %(name)s has not ended. Let it end, or cancel it.") % {"name": unfinished}
@@ -71,7 +73,8 @@ def archive(by: User, league: League) -> None:
 
 @transaction.atomic
 def restore(by: User, league: League) -> None:
-    if League.objects.filter(pk=league.pk, archived_at__isnull=False).update(archived_at=None):
+    if lock_league(league.pk).archived_at:
+        League.objects.filter(pk=league.pk).update(archived_at=None)
         note_change(league.pk)
         log_act(league, by, phrase("Brought the league back from the archive."))
         tick_soon()
@@ -81,11 +84,17 @@ def restore(by: User, league: League) -> None:
 def delete_league(by: User, league: League, typed_name: str) -> None:
     """Takes it out of everyone's sight, and frees its address. The tick then clears it away."""
     _require_not_default(league)
+    lock_league(league.pk)
     if not league.is_owned_by(by):
         raise PermissionDenied(_("Only this league's owner can do that."))
     if " ".join(typed_name.split()) != league.name:
         raise Refusal(_("That is not the league's name, so nothing was deleted."), "name")
-    lock_league(league.pk)
+    lock_every_series(league)
+    league.tournaments.filter(status__in=Tournament.UNFINISHED).update(status=Tournament.Status.CANCELLED)
+    league.closing_runs.filter(settled_at=None).update(cancelled=True, unqueued=0)
+    for rows in (league.memberships, league.roster, league.notices):
+        rows.all().delete()
+    # Last: a change of a unique column holds up every transaction that has added a row to the league.
     now = timezone.now()
     League.objects.filter(pk=league.pk).update(
         deleted_at=now,
@@ -95,10 +104,6 @@ def delete_league(by: User, league: League, typed_name: str) -> None:
         invitation=new_invitation(),
         assistant_invitation="",
     )
-    league.tournaments.filter(status__in=Tournament.UNFINISHED).update(status=Tournament.Status.CANCELLED)
-    league.closing_runs.filter(settled_at=None).update(cancelled=True, unqueued=0)
-    for rows in (league.memberships, league.roster, league.notices):
-        rows.all().delete()
     tick_soon()
 
 

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.models import Version
+from arena.bots.versions import lock_bot
 from arena.jobs.broker import dispatch_soon
 from arena.replays.analyses.selectors import latest_analysis, places_played
 from arena.replays.models import Analysis
@@ -28,6 +29,7 @@ def is_outdated(analysis: Analysis) -> bool:
 def ask_for_analysis(user: User, version: Version) -> Analysis:
     """Asking for one that is under way or up to date costs nothing. Raises Refusal."""
     lock_user(user)
+    lock_bot(version.bot_id)  # a teammate may be asking too
     if (latest := latest_analysis(version)) and not is_outdated(latest):
         return latest
     if not places_played(version).exists():

@@ -168,7 +168,7 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     def _apply(self, change: Callable[..., None], *arguments: object, **options: object) -> Response:
         tournament = visible_tournament(viewer(self.request), self.kwargs["pk"])
         change(signed_in(self.request), tournament, *arguments, **options)
-        return Response(self.get_serializer(self.get_queryset().get(pk=tournament.pk)).data)
+        return Response(self.get_serializer(get_object_or_404(self.get_queryset(), pk=tournament.pk)).data)
 
 
 @extend_schema(parameters=[OpenApiParameter("tournament", int, "path")])

@@ -56,6 +56,8 @@ def start_now(user: User, tournament: Tournament) -> None:
     with _changing(tournament) as tournament:
         now = timezone.now()
         require_scheduled(tournament)
+        if tournament.starts_at <= now and not tournament.entries.filter(extended_to__gt=now).exists():
+            return  # it is about to start
         tournament.starts_at, tournament.deadline = now, min(tournament.deadline, now)
         tournament.edits += 1
         tournament.save()

@@ -25,8 +25,10 @@ from arena.web.refusal import Refusal
 
 def _lock_as_organiser(user: User, series: Series) -> Series:
     require_organiser(user, series.league)
+    series = lock_series(series.pk)
+    series.league.refresh_from_db()  # it may have been archived or deleted while this waited
     require_open(series.league)
-    return lock_series(series.pk)
+    return series
 
 
 def _tournament_of(series: Series, number: int) -> Tournament:

@@ -14,6 +14,7 @@ from arena.accounts.models import User
 from arena.bots.access import require_owner
 from arena.bots.models import Bot, Version
 from arena.ladder.selectors import leaderboard
+from arena.leagues.locking import lock_league
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
 from arena.tournaments.services.notices import (
@@ -52,7 +53,9 @@ def entry_of(tournament: Tournament, bot_id: int) -> Entry:
 @transaction.atomic
 def enter(user: User, tournament: Tournament, bot: Bot) -> Entry:
     """Enters a bot. Its owners may until the deadline, and an organiser until the start."""
+    lock_league(tournament.league_id)  # under which teams change and bots are retired
     tournament = lock(tournament.pk)
+    bot.refresh_from_db()
     organising = tournament.league.is_organised_by(user)
     if not (organising or bot.is_owned_by(user)):
         raise PermissionDenied(gettext("Only its owners and the organisers can enter a bot."))

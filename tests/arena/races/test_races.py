@@ -1,0 +1,258 @@
+"""Requests that overlap, on PostgreSQL. Each is also checked for a 500 and for its order of locks."""
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from arena.bots.models import Check
+from arena.jobs.models import Host
+from arena.leagues.models import League
+from arena.operations.setup import fill_site
+from tests.arena.races.database import SavedRows, row_counts
+from tests.arena.races.rules import broken_rules
+from tests.arena.races.scene import CROWD, build_scene
+from tests.arena.races.sending import Sender
+from tests.arena.races.table import (
+    ANA,
+    API,
+    BORIS,
+    COLLEAGUE,
+    COMING,
+    COPIES,
+    DELETE_GRADED,
+    GRADED,
+    LEAGUE,
+    NEW_COLUMN,
+    NEW_MILESTONE,
+    REMOVE_BORIS,
+    TABLE,
+    VERA,
+    delete_account,
+    setting,
+)
+
+pytestmark = pytest.mark.skipif(connection.vendor != "postgresql", reason="run by `make test-servers`")
+each_write = pytest.mark.parametrize("write", TABLE, ids=lambda write: write.request.replace(API, ""))
+
+
+class Site(Sender):
+    def __init__(self):
+        super().__init__(*build_scene())
+        self.saved = SavedRows("scene")
+
+    def reset(self, *first):
+        """Puts the scene back, and sends these requests."""
+        self.saved.restore()
+        Host.objects.update(seen_at=timezone.now())
+        for answer in self.in_turn(*first):
+            assert answer.accepted, answer
+
+    def every_overlap(self, one, other):
+        """Yields the two answers after each way for two requests to overlap."""
+        for overlap in (
+            lambda: self.at_once(one, other),
+            lambda: self.overtaken(one, other),
+            lambda: self.overtaken(other, one)[::-1],
+        ):
+            self.reset()
+            answers = overlap()
+            assert broken_rules() == []
+            yield answers
+
+
+@pytest.fixture(scope="module")
+def site(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock():
+        before = SavedRows("before")
+        try:
+            if not League.objects.exists():  # a test that commits leaves every table empty
+                fill_site()
+            site = Site()
+            yield site
+            site.close()
+            site.saved.discard()
+        finally:
+            before.restore()
+            before.discard()
+
+
+@pytest.fixture
+def db(site):
+    """Stands in for pytest-django's, whose transaction would hide the scene from the threads."""
+
+
+def accepted(answers):
+    return sum(answer.accepted for answer in answers)
+
+
+@each_write
+def test_a_write_sent_several_times_at_once_ends_as_if_sent_in_turn(site, write):
+    outcomes = []
+    for send in (site.in_turn, site.at_once):
+        site.reset(*write.first)
+        answers = send(*[write.request] * COPIES)
+        assert accepted(answers) in ([write.accepted] if write.accepted else range(1, COPIES + 1)), (
+            send.__name__,
+            answers,
+        )
+        outcomes.append(row_counts())
+    assert outcomes[1] == outcomes[0]
+    assert broken_rules() == []
+
+
+@each_write
+def test_a_write_against_the_deletion_of_what_it_writes_to(site, write):
+    for deletion in write.deletions:
+        site.reset(*write.first)
+        answers = site.overtaken(write.request, deletion)
+        assert answers[1].status in (200, 204, 302), answers
+        assert broken_rules() == [], deletion
+    site.reset(*write.first)
+    site.overtaken(write.request, *write.deletions, at="after_writing")
+    assert broken_rules() == []
+    site.reset(*write.first)
+    site.at_once(write.request, *write.deletions)
+    assert broken_rules() == []
+
+
+def test_an_upload_does_not_outlive_its_account(site):
+    for _answers in site.every_overlap(f"vera POST {API}/bots/ name=new league=basic text=pass", VERA):
+        assert "vera" not in [each["name"] for each in site.read("teacher", "leagues/{slug}/members/")]
+        assert site.read("teacher", "leagues/basic/members/") == []
+        assert all(bot["retired"] for bot in site.read("teacher", "bots/") if bot["name"] == "new")
+
+
+def test_an_upload_keeps_its_source_when_the_same_one_is_erased_with_an_account(site):
+    site.reset(upload_as_student("first"))
+    Check.objects.update(status="finished")  # nothing needs the source any more
+    upload = f"vera POST {API}/bots/{{veras_bot}}/versions/ text=pass"
+    assert accepted(site.overtaken(upload, delete_account("student0"), at="before_locking")) == 2
+    source = site.people["vera"].api.get(f"{API}/bots/{site.names['veras_bot']}/versions/2/source/")
+    assert source.status_code == 200
+
+
+def test_someone_who_has_just_been_taken_out_of_a_team_adds_no_version(site):
+    site.reset()
+    upload, _removal = site.overtaken(f"boris POST {API}/bots/{{bot}}/versions/ text=pass", REMOVE_BORIS)
+    assert not upload.accepted
+    assert len(site.read("ana", "bots/{bot}/")["versions"]) == 2
+
+
+def test_a_revoked_personal_link_claims_no_row(site):
+    renewal = "teacher POST /leagues/{slug}/roster/{row}/ act=renew"
+    for _answers in site.every_overlap("stranger POST /enrol/{personal}/", renewal):
+        [row] = site.read("teacher", "leagues/{slug}/roster/")
+        assert row["member"] is None
+        assert site.names["personal"] not in row["invitation"]
+
+
+def test_a_personal_link_does_not_bring_a_removed_row_back(site):
+    removal = "teacher POST /leagues/{slug}/roster/{row}/ act=remove"
+    for _answers in site.every_overlap("stranger POST /enrol/{personal}/", removal):
+        assert site.read("teacher", "leagues/{slug}/roster/") == []
+
+
+def test_one_of_eight_gets_a_personal_link_that_all_use(site):
+    site.reset()
+    site.at_once(*(f"{name} POST /enrol/{{personal}}/" for name in CROWD[:8]))
+    pages = [site.people[name].browser.get(f"/enrol/{site.names['personal']}/") for name in CROWD[:8]]
+    assert sorted(page.status_code for page in pages) == [200] * 7 + [302]
+
+
+def test_one_of_eight_joins_a_team_of_nine(site):
+    def join(name):
+        return f"{name} POST {API}/bots/join/ invitation={{team}}"
+
+    site.reset(*map(join, CROWD[:7]))
+    assert accepted(site.at_once(*map(join, CROWD[7:]))) == 1
+    assert len(site.read("ana", "bots/{bot}/")["teammates"]) == 9
+
+
+def upload_as_student(name):
+    return f"student0 POST {API}/bots/ league={{slug}} text=pass name={name}"
+
+
+def students_bots(site):
+    return [bot for bot in site.read("student0", "bots/") if bot["owner"] == "student0"]
+
+
+def test_two_of_six_bots_come_back_at_a_limit_of_two(site):
+    site.reset(*map(upload_as_student, "abcdef"))
+    changes = [f"student0 PATCH {API}/bots/{bot['id']}/ retired=" for bot in students_bots(site)]
+    assert accepted(site.in_turn(*(each + "true" for each in changes), *setting("most_bots=2"))) == 7
+    assert accepted(site.at_once(*(each + "false" for each in changes))) == 2
+    assert sum(not bot["retired"] for bot in students_bots(site)) == 2
+
+
+def test_two_of_six_new_bots_get_in_at_a_limit_of_two(site):
+    site.reset(*setting("most_bots=2"))
+    assert accepted(site.at_once(*map(upload_as_student, "abcdef"))) == len(students_bots(site)) == 2
+
+
+def test_one_of_two_bots_gets_a_name_that_both_ask_for(site):
+    site.reset(*map(upload_as_student, "ab"))
+    renamings = [f"student0 PATCH {API}/bots/{bot['id']}/ name=same" for bot in students_bots(site)]
+    assert accepted(site.at_once(*renamings)) == 1
+
+
+def test_one_of_a_persons_bots_takes_their_place_in_a_tournament(site):
+    site.reset(*map(upload_as_student, "abc"))
+    entries = [f"student0 POST {COMING}/entries/ bot={bot['id']}" for bot in students_bots(site)]
+    assert accepted(site.at_once(*entries)) == 1
+
+
+def test_one_of_two_milestones_and_two_columns_gets_their_name(site):
+    site.reset()
+    assert accepted(site.at_once(*[NEW_MILESTONE + "Same", NEW_COLUMN + "Same"] * 2)) == 1
+    grades = site.read("teacher", "leagues/{slug}/gradebook/")[0]["grades"]
+    assert [each["name"] for each in grades].count("Same") == 1
+
+
+@pytest.mark.parametrize(("new", "route"), [(NEW_MILESTONE, "milestones"), (NEW_COLUMN, "gradebook-columns")])
+def test_one_of_eight_takes_the_last_of_fifty_places(site, new, route):
+    site.reset()
+    listed = f"leagues/{{slug}}/{route}/"
+    site.in_turn(*(f"{new}early{number}" for number in range(len(site.read("teacher", listed)), 49)))
+    assert accepted(site.at_once(*(f"{new}late{number}" for number in range(8)))) == 1
+    assert len(site.read("teacher", listed)) == 50
+
+
+def test_two_teammates_delete_their_accounts(site):
+    for answers in site.every_overlap(ANA, BORIS):
+        assert [answer.status for answer in answers] == [302, 302]
+        bot = site.read("teacher", "bots/{bot}/")
+        assert (bot["retired"], bot["teammates"]) == (True, [])
+
+
+def test_of_the_two_organisers_only_one_can_delete_their_account(site):
+    for answers in site.every_overlap(delete_account("teacher"), COLLEAGUE):
+        assert sorted(answer.status for answer in answers) == [200, 302]  # the form again, with the reason
+        remaining = "teacher" if answers[0].status == 200 else "colleague"
+        members = site.read(remaining, "leagues/{slug}/members/")
+        assert [(each["name"], each["role"]) for each in members if each["is_organiser"]] == [
+            (remaining, "owner")
+        ]
+
+
+@pytest.mark.parametrize(
+    "other", [DELETE_GRADED, f"teacher POST {GRADED}/override/ member=vera points=1 reason=Ill"]
+)
+def test_a_milestone_is_deleted_once(site, other):
+    for answers in site.every_overlap(DELETE_GRADED, other):
+        assert sorted(answer.status for answer in answers) in ([204, 404], [200, 204])
+        log = [line["text"] for line in site.read("teacher", "leagues/{slug}/log/")]
+        assert log.count("Deleted the milestone Graded, with its grades.") == 1
+
+
+def test_a_league_is_not_archived_with_a_tournament_that_is_made_meanwhile(site):
+    new = f"teacher POST {API}/tournaments/ league=club name=Cup format=swiss starts_at=2099-01-01T12:00"
+    for answers in site.every_overlap(f"teacher POST {API}/leagues/club/archive/", new):
+        assert accepted(answers) == 1
+
+
+def test_an_upload_that_a_freeze_overtakes_is_refused(site):
+    site.reset()
+    upload, _freeze = site.overtaken(
+        upload_as_student("late"), f"teacher PATCH {LEAGUE}/ uploads_frozen=true"
+    )
+    assert (upload.status, students_bots(site)) == (400, [])
