@@ -45,7 +45,7 @@ def test_latin_follows_from_cyrillic(cyrillic, latin):
 def test_the_browser_chooses_the_language(client, wish, heading):
     page = client.get("/leagues/", headers={"Accept-Language": wish})
     assert f"<h1>{heading}</h1>" in page.text
-    assert f'<html lang="{page["Content-Language"]}">' in page.text
+    assert f'<html lang="{page["Content-Language"]}" ' in page.text
     assert "Accept-Language" in page["Vary"]
     assert translation.get_language() == "en"
 
