@@ -106,7 +106,7 @@ def round_robin(bots: list[Any], rounds_played: int) -> Any:
                 for fixture, match in zip(fixtures, matches, strict=True):
                     fixture.match = match
             Meeting.objects.bulk_create(meetings_in(cup, Fixture.objects.bulk_create(fixtures)))
-    advance_tournament(cup.pk)
+    advance_tournament(cup)
     cup.refresh_from_db()
     return cup
 

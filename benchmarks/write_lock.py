@@ -34,6 +34,7 @@ from arena.courses.closing_runs import running as closing
 from arena.courses.staff.removal import remove_member
 from arena.jobs.hosts import announce_host
 from arena.leagues.models import League, Membership
+from arena.matches.batches import running as batches
 from arena.matches.models import Match
 from arena.matches.queueing import queue_matches
 from arena.operations.setup import fill_site
@@ -89,7 +90,8 @@ def closing_runs(league: League) -> None:
     with measuring("queue the rest of it"):
         while run.unqueued:
             Match.objects.filter(status="queued").update(status="running")
-            closing.advance_closing_run(run)
+            batches.advance(run.batch)
+            run.refresh_from_db()
     Match.objects.update(status="queued")
     with measuring(f"cancel it, with {Match.objects.count():,} matches queued, and store its grades"):
         closing.cancel_closing_run(organiser, run)
@@ -100,7 +102,7 @@ def started(organiser: User, bots: list[Bot], label: str, **settings: object) ->
     given = {"name": label, "starts_at": timezone.now(), "bots": bots[:ENTRANTS], **settings}
     with measuring(f"schedule and start a {label}"):
         tournament = create_tournament(organiser, bots[0].league, given, timedelta(hours=1))
-        advance_tournament(tournament.pk)
+        advance_tournament(tournament)
     tournament.refresh_from_db()
     assert tournament.is_live
     return tournament
@@ -139,11 +141,11 @@ def tournaments(organiser: User, bots: list[Bot]) -> None:
     swiss = started(organiser, bots, "Swiss", format="swiss")
     decide_the_paired(swiss)
     with measuring("pair its second round"):
-        advance_tournament(swiss.pk)
+        advance_tournament(swiss)
     knockout = started(organiser, bots, "double elimination", format="double_elimination")
     decide_the_paired(knockout)
     with measuring("pair its second round too"):
-        advance_tournament(knockout.pk)
+        advance_tournament(knockout)
     with measuring("remove a member who is in both"):
         remove_member(organiser, bots[-1].league.memberships.get(user=bots[ENTRANTS - 1].owner))
     bots = [bot for bot in bots if bot != bots[ENTRANTS - 1]]
@@ -153,7 +155,7 @@ def tournaments(organiser: User, bots: list[Bot]) -> None:
     hidden = started(organiser, bots, "hidden round robin", format="round_robin", hidden=True)
     play_out(hidden)
     with measuring("finish it"):
-        advance_tournament(hidden.pk)
+        advance_tournament(hidden)
     with measuring(f"reveal its {hidden.fixtures.count():,} matches, and hand out the places"):
         actions.reveal(organiser, hidden, everything=True)
     with measuring("disqualify an entrant after the end"):

@@ -11,3 +11,4 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would
 app = Celery("arena", task_cls="arena.jobs.celery_parts:OutlivesOutages")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+app.autodiscover_tasks(related_name="declarations")

@@ -221,9 +221,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds, queue in [
         ("tick", 2, "arena"),
         ("upkeep", 60, "arena"),
-        ("report_blockages", 10, MAIL_QUEUE),
         ("send_mail", 5, MAIL_QUEUE),
-        ("send_personal_links", 10, MAIL_QUEUE),
     ]
 }
 

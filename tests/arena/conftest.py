@@ -19,8 +19,9 @@ from arena.jobs.hosts import announce_host
 from arena.jobs.tasks import KINDS
 from arena.leagues.models import League
 from arena.matches.models import Match
-from arena.operations.setup import add_house_bots_to_new_leagues, fill_site
+from arena.operations.setup import fill_site
 from tablic.referee import check
+from tests.arena.steps import add_house_bots_to_new_leagues
 from tests.bots import FIRST_OPTION
 
 app.loader.import_default_modules()
@@ -73,7 +74,7 @@ class Worker:
         self.host = host or announce_host(2, unsafe=False)
 
     def inbox(self, *kinds):
-        send_jobs(self.host, kinds or KINDS)
+        send_jobs(self.host, kinds or list(KINDS))
         sent = Q(life_cycle.is_sent(), status="queued", host=self.host.name)
         by_weight = sorted(kinds or KINDS, key=lambda kind: -kind.weight)
         return [(kind, job.pk) for kind in by_weight for job in kind.jobs().filter(sent).order_by("pk")]

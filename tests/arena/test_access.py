@@ -82,7 +82,7 @@ def scene(request, worker, monkeypatch):
         "token": people["owner"].user.tokens.get().pk,
         "membership": league.memberships.get(user=people["member"].user).pk,
         "run": ClosingRun.objects.create(
-            batch=Batch.objects.create(league=league), league=league, games_each=0
+            batch=Batch.objects.create(league=league, kind="closing"), league=league, games_each=0
         ).pk,
     }
     secrets = {

@@ -7,8 +7,8 @@ from django.core.files.storage import default_storage
 
 from arena.matches.models import Match
 from arena.replays.analyses import services, turns
+from arena.replays.declarations import ANALYSES
 from arena.replays.models import Analysis
-from arena.replays.tasks import ANALYSES
 from tests.bots import scripted
 
 LAYS_DOWN = scripted('answer = request["options"][-1]')

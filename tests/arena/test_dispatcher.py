@@ -18,7 +18,7 @@ from arena.ladder.models import Ladder
 from arena.leagues.models import League, Revision
 from arena.matches.models import Match, Statistics
 from arena.matches.queueing import queue_matches
-from arena.tournaments.tasks import TOURNAMENT_MATCHES
+from arena.tournaments.declarations import TOURNAMENT_MATCHES
 from tests.arena.conftest import Worker
 from tests.arena.results import claimed, finish, made_up_version, tick
 from tests.arena.tournaments.cups import Cup, later, made_up_bots

@@ -1,9 +1,9 @@
 """Removing a member, and what becomes of their bots, teams and entries."""
 
 from arena.bots.models import Bot
-from arena.tournaments.running.advancing import advance_tournaments
 from tests.arena.browsing import press
 from tests.arena.results import made_up_version
+from tests.arena.steps import advance_tournaments
 from tests.arena.tournaments.cups import Cup, later
 
 

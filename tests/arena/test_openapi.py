@@ -43,7 +43,7 @@ def test_schemathesis_finds_no_server_error(application, teacher, league, house,
         "tokens": teacher.user.tokens.get().pk,
         "tournaments": Cup(teacher, [bot], starts_at=later(days=1)).id,
         "closing-runs": ClosingRun.objects.create(
-            batch=Batch.objects.create(league=league), league=league, games_each=0
+            batch=Batch.objects.create(league=league, kind="closing"), league=league, games_each=0
         ).pk,
     }
     headers, succeeded = {"Authorization": f"Token {issue_token(teacher.user)[1]}"}, set()

@@ -1,33 +1,38 @@
 """One failure stops no other periodic work, and only a worker that hangs is taken for hung."""
 
+from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
 
-from arena.operations import heartbeat, tasks, upkeep
+from arena.jobs.steps import STEPS, Pace, Step
+from arena.leagues.models import League
+from arena.operations import heartbeat, tasks
 from arena.storage.outages import StoreUnavailable
 from tests.arena.results import tick
 
-TICK = [
-    "add_house_bots_to_new_leagues",
-    "advance_tournaments",
-    "advance_milestones",
-    "dispatch",
-    "stale_ladders",
-]
-UPKEEP = ["erase_deleted_sources", "remove_discarded_files", "clear_old_games", "forget_old_runs"]
-
 
 @pytest.mark.parametrize("error", [ValueError("a bad row"), StoreUnavailable(28, "a bad row")])
-@pytest.mark.parametrize(
-    ("module", "names", "run"), [(tasks, TICK, tick), (upkeep, UPKEEP, upkeep.clear_away)]
-)
-def test_every_step_runs_though_all_before_it_have_failed(monkeypatch, caplog, module, names, run, error):
-    for name in names:
-        monkeypatch.setattr(module, name, Mock(side_effect=error))
-    run()
-    assert [getattr(module, name).call_count for name in names] == [1] * len(names)
-    assert sum("a bad row" in caplog.handler.format(each) for each in caplog.records) == len(names)
+def test_every_declared_step_runs_though_all_before_it_have_failed(monkeypatch, caplog, error):
+    failing = [replace(step, run=Mock(side_effect=error)) for step in STEPS]
+    assert {step.pace for step in failing} == set(Pace)
+    monkeypatch.setattr(STEPS, "_items", failing)
+    monkeypatch.setattr(tasks, "dispatch", Mock())
+    for task in (tick, tasks.send_mail, tasks.clear_away):
+        task()
+    assert {step.run.call_count for step in failing} == {tasks.dispatch.call_count} == {1}
+    assert sum("a bad row" in caplog.handler.format(each) for each in caplog.records) == len(failing)
+
+
+def test_a_row_that_fails_stops_no_other_row_of_its_step():
+    seen = []
+
+    def act(league):
+        seen.append(league.slug)
+        raise ValueError
+
+    Step.for_each(lambda now: League.objects.all(), act).run()
+    assert seen == ["basic", "classic"]
 
 
 @pytest.fixture

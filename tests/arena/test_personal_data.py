@@ -15,7 +15,8 @@ from arena.bots.models import Bot
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
 from arena.matches.queueing import queue_matches
-from arena.operations.upkeep import clear_away, forget_erased_programs
+from arena.operations.tasks import clear_away
+from arena.operations.upkeep import forget_erased_programs
 from arena.privacy.deletion import links_to_accounts
 from arena.privacy.exporting import FIELDS, own_rows
 from arena.privacy.models import Export

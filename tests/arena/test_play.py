@@ -20,9 +20,9 @@ from arena.leagues.models import League
 from arena.matches.models import Match
 from arena.play import services
 from arena.play.dealer import Dealer
+from arena.play.declarations import DEALERS
 from arena.play.judging import judge
 from arena.play.models import DealerJob, HumanGame
-from arena.play.tasks import DEALERS
 from tablic import BASIC, CLASSIC, DECK, Move, Round, card, cards
 from tests.arena.conftest import Person
 from tests.bots import scripted

@@ -5,8 +5,8 @@ from django.test import Client
 
 from arena.matches.models import Match
 from arena.replays import reviews
+from arena.replays.declarations import REVIEWS
 from arena.replays.models import Review
-from arena.replays.tasks import REVIEWS
 from tablic.review import review_game
 from tablic.shuffle import bot_seed
 from tests.bots import scripted

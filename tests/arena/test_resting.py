@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from arena.bots.models import Bot
 from arena.celery import app
+from arena.jobs.resting import is_at_rest
 from arena.ladder.models import Ladder
 from arena.leagues.services import note_change
 from arena.operations import scheduler
-from arena.operations.resting import is_at_rest
 from arena.tournaments.models import Tournament
 from tests.arena.results import tick
 from tests.arena.tournaments.cups import Cup, later

@@ -9,6 +9,7 @@ from django.utils import timezone
 from arena.leagues.models import League
 from arena.matches.models import Match
 from arena.workbench import export, quotas, tasks
+from arena.workbench.declarations import VERSION_TESTS
 from arena.workbench.models import VersionTest
 from tablic import best_move
 from tablic.cli import main
@@ -37,7 +38,7 @@ def take_turn(worker, meanwhile=lambda: None):
         meanwhile()
         tasks.play_turn(test, host)
 
-    return worker.do_next(replace(tasks.VERSION_TESTS, work=work))
+    return worker.do_next(replace(VERSION_TESTS, work=work))
 
 
 def shown(person, started):
@@ -82,7 +83,7 @@ def test_a_stopped_test_plays_no_more_but_pays_for_its_last_turn(ana, bot, worke
     running, waiting = start(ana, bot), start(ana, bot)
 
     def stop_both():
-        assert not worker.inbox(tasks.VERSION_TESTS)
+        assert not worker.inbox(VERSION_TESTS)
         for each in (running, waiting):
             assert ana.send("post", f"tests/{each.json()['id']}/stop/").json()["outcome"] == "stopped"
 

@@ -2,6 +2,7 @@ import unicodedata
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
+from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
@@ -62,7 +63,7 @@ class User(AbstractUser):
             self.folded_name = folded(self.username)
         super().save(*args, **kwargs)
 
-    def check_password(self, raw_password: str) -> bool:
+    def check_password(self, raw_password: str | None) -> bool:
         return super().check_password(raw_password) and not self.depends_on_sso
 
     def has_usable_password(self) -> bool:
@@ -82,7 +83,8 @@ class User(AbstractUser):
     def _last_sso_sign_in(self) -> datetime | None:
         if settings.SIGN_UP != "sso" or self.pk is None:
             return None
-        last: datetime | None = self.socialaccount_set.aggregate(last=models.Max("last_login"))["last"]
+        sign_ins = apps.get_model("socialaccount", "SocialAccount").objects.filter(user=self)
+        last: datetime | None = sign_ins.aggregate(last=models.Max("last_login"))["last"]
         return last
 
     # A user is loaded afresh for each request, so these are asked once a page however many rows it has.

@@ -8,11 +8,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import logout
+from django.contrib.sessions.models import Session
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import rotate_token
+from django.utils import timezone
 from django.utils.translation import gettext
 
-from arena.accounts.models import User
+from arena.accounts.models import Attempts, User
 from arena.web.middleware import Handler
 
 
@@ -40,3 +42,9 @@ def end_lapsed_sign_ins(handle: Handler) -> Handler:
 def expire_open_forms(request: HttpRequest, **details: Any) -> None:
     """Django replaces the token at a sign-in, but not at a sign-out."""
     rotate_token(request)
+
+
+def forget_expired_sign_ins() -> None:
+    """Deletes the sessions and the counts of attempts that have expired."""
+    Attempts.objects.filter(until__lt=timezone.now()).delete()
+    Session.objects.filter(expire_date__lt=timezone.now()).delete()

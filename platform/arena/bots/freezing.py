@@ -5,17 +5,13 @@ from collections.abc import Callable
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.leagues.models import League
+from arena.web.hooks import Hook
 
 ExtensionTest = Callable[[League, Bot | None, User], bool]
 """Says whether this person has an extension that is still running. The bot is None for a new one."""
 
-_TESTS: list[ExtensionTest] = []
-
-
-def declare_extensions(test: ExtensionTest) -> None:
-    """Lets an app that has deadlines tell of its extensions. Call it in the app's `ready`."""
-    _TESTS.append(test)
+EXTENSIONS: Hook[ExtensionTest] = Hook()
 
 
 def has_extension(league: League, bot: Bot | None, user: User) -> bool:
-    return any(test(league, bot, user) for test in _TESTS)
+    return any(test(league, bot, user) for test in EXTENSIONS)

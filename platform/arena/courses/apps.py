@@ -10,10 +10,6 @@ class CoursesConfig(AppConfig):
         from allauth.account.signals import email_confirmed, user_logged_in
         from allauth.socialaccount.signals import social_account_added
 
-        from arena.bots.freezing import declare_extensions
-        from arena.courses.milestones.submissions import has_running_extension
-
-        declare_extensions(has_running_extension)
         for signal in (email_confirmed, user_logged_in, social_account_added):
             signal.connect(_link_class_lists)
 

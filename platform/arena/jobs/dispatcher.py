@@ -7,13 +7,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.jobs import broker, life_cycle
-from arena.jobs.existence import WhichHaveRows
 from arena.jobs.kinds import JobKind
-from arena.jobs.models import PROCESSES_FOR_UPKEEP, Host, Job
+from arena.jobs.models import PROCESSES_FOR_UPKEEP, Host, Job, lately
+from arena.jobs.unions import numbered_union
 
 Kind = JobKind[Any]
 
@@ -23,16 +23,15 @@ RESEND_AFTER = timedelta(seconds=5)
 def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
     """Fills a worker's room, and returns what it sent. What is not claimed soon is sent again."""
     by_weight = tuple(sorted(kinds, key=lambda kind: -kind.weight))
-    waiting = _with_status(by_weight, Job.Status.QUEUED)()
+    waiting = [by_weight[number] for (number,) in sorted(_queued_kinds(by_weight).all())]
     if not waiting:
         return []
     sent: list[tuple[Kind, int]] = []
     with transaction.atomic():
         Host.objects.select_for_update().filter(pk=host.pk).first()  # or two would see the same free slot
-        kinds = _with_status(by_weight, *Job.UNFINISHED)()
-        waiting = [kind for kind in waiting if kind in kinds]
+        busy = _under_way(host, by_weight)
+        kinds = list({*waiting, *busy})
         beside = {kind: kind.beside_slots() for kind in kinds}
-        busy = _under_way(host, kinds)
         while busy.total() < max(host.processes - PROCESSES_FOR_UPKEEP, 1):
             slots = {kind: max(busy[kind] - beside[kind], 0) for kind in kinds}
             has_slot = sum(slots.values()) < host.slots
@@ -53,18 +52,23 @@ def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
 
 
 @functools.cache
-def _with_status(kinds: tuple[Kind, ...], *statuses: Job.Status) -> WhichHaveRows[Kind]:
-    return WhichHaveRows({kind: kind.jobs().filter(status__in=statuses) for kind in kinds})
+def _queued_kinds(kinds: tuple[Kind, ...]) -> QuerySet[Any, tuple[Any, ...]]:
+    return numbered_union(kind.jobs().filter(status=Job.Status.QUEUED) for kind in kinds)
 
 
-def _under_way(host: Host, kinds: Sequence[Kind]) -> Counter[Kind]:
+@functools.lru_cache(maxsize=256)
+def _unfinished_jobs_of(host_name: str, kinds: tuple[Kind, ...]) -> QuerySet[Any, tuple[Any, ...]]:
+    unfinished = (kind.jobs().filter(status__in=Job.UNFINISHED, host=host_name) for kind in kinds)
+    return numbered_union(unfinished, "pk", "status", "lease_until")
+
+
+def _under_way(host: Host, kinds: tuple[Kind, ...]) -> Counter[Kind]:
     """Counts the worker's sent and running jobs. One that is of two kinds counts for the first."""
-    held = Q(status=Job.Status.RUNNING) | life_cycle.is_sent()
+    now, far_ahead = timezone.now(), lately()[1]
     found: dict[tuple[type[Job], int], Kind] = {}
-    for kind in kinds:
-        jobs = kind.jobs().filter(held, status__in=Job.UNFINISHED, host=host.name).order_by()
-        for job_id in jobs.values_list("pk", flat=True):
-            found.setdefault((jobs.model, job_id), kind)
+    for number, job_id, status, lease_until in sorted(_unfinished_jobs_of(host.name, kinds).all()):
+        if status == Job.Status.RUNNING or (lease_until and now <= lease_until <= far_ahead):
+            found.setdefault((kinds[number].model, job_id), kinds[number])
     return Counter(found.values())
 
 

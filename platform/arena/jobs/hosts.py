@@ -161,3 +161,7 @@ def why_language_is_missing(name: str) -> str | None:
     """Says why no worker runs the language. None if some worker does, or has yet to find out."""
     problems = [host.languages.get(name) for host in live_hosts()]
     return problems[0] if problems and all(problems) else None
+
+
+def forget_old_hosts() -> None:
+    Host.objects.filter(seen_at__lt=timezone.now() - timedelta(days=30)).delete()

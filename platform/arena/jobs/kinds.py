@@ -1,5 +1,6 @@
 """How an app declares a kind of job: its rows, its Celery task, and its share of a worker."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic
@@ -11,12 +12,12 @@ from arena.jobs.life_cycle import AnyJob
 from arena.jobs.models import Host
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class JobKind(Generic[AnyJob]):
     task: str
     """The name of its Celery task, whose one argument is a job's id."""
     jobs: Callable[[], QuerySet[AnyJob]]
-    """Its rows. The query is compiled once, so it may tell the time only by `Now()`."""
+    """Its rows. The query is built once, so it may tell the time only by `Now()`."""
     suited_to: Callable[[Host, QuerySet[AnyJob]], QuerySet[AnyJob]] = lambda host, jobs: jobs.order_by("pk")
     """Picks the jobs that a machine can do now, the most needed first."""
     work: Callable[[AnyJob, Host], None]
@@ -32,9 +33,13 @@ class JobKind(Generic[AnyJob]):
     """So many run without taking a slot, and so wait for no match."""
     most_slots: Callable[[int], int] = lambda slots: slots
 
+    @functools.cached_property
+    def model(self) -> type[AnyJob]:
+        return self.jobs().model
+
     def run(self, job_id: int, host: Host) -> AnyJob | None:
         """Claims the job and does it. None if it has gone to another worker, or is done."""
-        sent = self.jobs().model._default_manager.filter(pk=job_id, host=host.name)
+        sent = self.model._default_manager.filter(pk=job_id, host=host.name)
         if job := life_cycle.claim(sent, host.name):
             life_cycle.run(job, lambda job: self.work(job, host))
         return job

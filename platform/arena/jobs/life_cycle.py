@@ -15,9 +15,10 @@ from django.db import Error, connection, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from arena.jobs.existence import WhichHaveRows
 from arena.jobs.logs import about
 from arena.jobs.models import Job, lately
+from arena.jobs.steps import isolated
+from arena.jobs.unions import numbered_union
 from arena.storage.outages import is_outage
 from arena.storage.reading import DamagedFile
 from bots_sandbox import SandboxError
@@ -37,16 +38,6 @@ class LeaseLost(Exception):
 
 def all_jobs() -> list[QuerySet[Any]]:
     return [model._default_manager.all() for model in apps.get_models() if issubclass(model, Job)]
-
-
-def all_jobs_with_work() -> list[QuerySet[Any]]:
-    """Leaves out the tables in which every job has ended."""
-    return [model._default_manager.all() for model in _models_with_work()()]
-
-
-@functools.cache
-def _models_with_work() -> WhichHaveRows[type[Job]]:
-    return WhichHaveRows({jobs.model: jobs.filter(status__in=Job.UNFINISHED) for jobs in all_jobs()})
 
 
 def due(jobs: QuerySet[AnyJob]) -> QuerySet[AnyJob]:
@@ -101,6 +92,18 @@ def finishing(job: Job) -> Iterator[None]:
         if not _held(job).update(status=Job.Status.FINISHED, **_NO_LEASE, ended_at=timezone.now()):
             raise LeaseLost
         yield
+
+
+def requeue_all_expired() -> None:
+    tables = all_jobs()
+    for (number,) in _tables_with_work().all():
+        with isolated(f"requeueing {tables[number].model.__name__}"):
+            requeue_expired(tables[number])
+
+
+@functools.cache
+def _tables_with_work() -> QuerySet[Any, tuple[Any, ...]]:
+    return numbered_union(jobs.filter(status__in=Job.UNFINISHED) for jobs in all_jobs())
 
 
 def requeue_expired(jobs: QuerySet[AnyJob]) -> None:

@@ -8,20 +8,22 @@ from arena.jobs.hosts import other_awake_hosts, this_host
 from arena.jobs.kinds import JobKind
 from arena.jobs.life_cycle import AnyJob
 from arena.jobs.steps import isolated
+from arena.web.hooks import Hook
 
-KINDS: list[JobKind[Any]] = []
+KINDS: Hook[JobKind[Any]] = Hook()
 
 
-def declare(kind: JobKind[AnyJob]) -> JobKind[AnyJob]:
-    """Makes a kind of job known to the dispatcher, and registers its task. Call it in an app's tasks.py."""
+def declare_jobs(kind: JobKind[AnyJob]) -> JobKind[AnyJob]:
+    """Makes a kind of job known to the dispatcher, and registers its task."""
 
     def do_job(job_id: int) -> None:
         if job := kind.run(job_id, this_host()):
-            kind.afterwards(job)
+            with isolated(f"what follows {job}"):
+                kind.afterwards(job)
         dispatch()
 
     app.task(name=kind.task)(do_job)
-    KINDS.append(kind)
+    KINDS.add(kind)
     return kind
 
 
@@ -34,4 +36,4 @@ def dispatch() -> None:
     for host in [here, *other_awake_hosts()]:
         if not host.stopped:
             with isolated(f"sending jobs to {host}"):
-                send_jobs(host, KINDS)
+                send_jobs(host, list(KINDS))

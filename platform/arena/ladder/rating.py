@@ -11,6 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from arena.bots.models import ANCHOR, Version
+from arena.jobs.steps import Moment
 from arena.ladder.contenders import neediest_of
 from arena.ladder.models import Ladder, PastRating, Rating
 from arena.leagues.models import League, Revision
@@ -32,10 +33,14 @@ class _Stored(NamedTuple):
     games: int
 
 
+def ladders_behind_their_results(now: Moment) -> QuerySet[Ladder]:
+    return Ladder.objects.filter(fitted_revision__lt=F("league__revision__number"))
+
+
 def stale_ladders() -> QuerySet[Ladder]:
     """Returns the ladders to refit. One pauses after a slow fit, to take a tenth of a core at most."""
     now = timezone.now()
-    stale = Ladder.objects.filter(fitted_revision__lt=F("league__revision__number"))
+    stale = ladders_behind_their_results(now)
     return stale.exclude(next_fit__range=(now, now + _LONGEST_PAUSE)).select_related("league")
 
 

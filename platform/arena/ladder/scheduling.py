@@ -13,6 +13,7 @@ from arena.bots.models import Bot, Version
 from arena.bots.trust import barred_bots
 from arena.jobs.hosts import live_hosts, missing_languages
 from arena.jobs.models import Host
+from arena.jobs.steps import Moment
 from arena.ladder.contenders import contenders_among, fit_to_play, shortlist
 from arena.ladder.models import Ladder
 from arena.ladder.pairing import RECENT_MATCHES, Contender, choose_opponents, in_order_of_need
@@ -41,6 +42,12 @@ def relief_slots() -> int:
 def top_up() -> None:
     """Fills the ladder's slots, in turn, from the leagues that have changed since they last came to rest."""
     _fill_slots(Ladder.objects.filter(rests_at_revision__lt=F("league__revision__number")))
+
+
+def ladders_to_wake(now: Moment) -> QuerySet[Ladder]:
+    """Finds those whose rest is over, or whose league has changed since it began."""
+    has_changed = Q(rests_at_revision__lt=F("league__revision__number"))
+    return Ladder.objects.filter(Q(rests_until__lte=now) | has_changed, league__archived_at=None)
 
 
 def wake_rested_ladders() -> None:

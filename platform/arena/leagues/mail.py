@@ -7,11 +7,16 @@ from django.utils import timezone
 from arena.accounts.mail import confirmed_addresses
 from arena.accounts.models import User
 from arena.accounts.outbox import Letter, send_due
+from arena.jobs.steps import Moment
 from arena.leagues.models import Notice
 from arena.translation.phrases import say
 from arena.translation.readers import speaking_to
 
 _STALE_DAYS = 1
+
+
+def notices_to_mail(now: Moment) -> QuerySet[Notice]:
+    return Notice.objects.filter(mail_at__lte=now) if settings.SENDS_EMAIL else Notice.objects.none()
 
 
 def send_notices() -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import pgettext, pgettext_lazy
 
 from arena.accounts.models import User
@@ -20,9 +21,14 @@ def new_seed() -> str:
 
 
 class Batch(models.Model):
-    """Matches whose results are added up on their own, apart from the ladder's."""
+    """Many matches that are played for one purpose, and queued a few at a time."""
 
     league = models.ForeignKey(League, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=10, help_text="Of its matches. It names the planner that leads it.")
+    cancelled = models.BooleanField(default=False)
+    wake_at = models.DateTimeField(
+        null=True, default=timezone.now, db_index=True, help_text="When it is looked at next. None once over."
+    )
 
     class Meta:
         verbose_name_plural = "batches"
@@ -90,6 +96,11 @@ class Match(Job):
     @property
     def is_finished(self) -> bool:
         return self.status == self.Status.FINISHED
+
+    @property
+    def has_own_totals(self) -> bool:
+        """Whether its batch adds up its results by pairs, apart from the ladder's."""
+        return self.kind == self.Kind.CLOSING
 
     @property
     def title(self) -> str:

@@ -13,7 +13,7 @@ from arena.bots.store import load_program
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
 from arena.matches.files import remove_old_ladder_logs, store_log, store_record
-from arena.matches.models import Match, Participant
+from arena.matches.models import Batch, Match, Participant
 from arena.matches.totals import add_to_totals
 from arena.storage.discarding import keep_files
 from arena.translation.coded_messages import to_json
@@ -80,6 +80,8 @@ def store_result(
         )
         keep_files([record_path, *(participant.log_path for participant in participants)])
         add_to_totals(match, participants, tally, reports)
+        if match.batch_id:  # in case this process dies before it has moved the batch on
+            Batch.objects.filter(pk=match.batch_id).update(wake_at=timezone.now())
     for participant in participants:
         if participant.log_path and match.kind == Match.Kind.LADDER:
             remove_old_ladder_logs(participant.bot_id)

@@ -5,17 +5,17 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from arena.bots.models import BENCHING_STREAK, Version
 from arena.bots.versions import lock_bot, update_active_version
+from arena.jobs.steps import Moment
 from arena.leagues.services import note_change
 from arena.matches.models import HeadToHead, Match, Participant, Statistics, WithheldResult
 from tablic.referee import Report
 from tablic.testing.tally import Tally
 
 _PairDeals = Mapping[tuple[int, int], Mapping[float, int]]
-_COUNTED_AT_A_TIME = 100
 
 
 def add_to_totals(
@@ -25,7 +25,7 @@ def add_to_totals(
     if match.rated and match.hidden and Match.objects.filter(pk=match.pk, hidden=True).exists():
         rows = [[*pair, *count] for pair, deals in tally.pair_deals.items() for count in deals.items()]
         WithheldResult.objects.create(match=match, pair_deals=rows)
-    elif match.rated or match.batch_id:
+    elif match.rated or match.has_own_totals:
         on_ladder = _distinct(participants) if match.kind == Match.Kind.LADDER else []
         # These may be benched, and a bot is locked before its versions.
         faulty = [lock_bot(bot_id) for bot_id in sorted({each.bot_id for each in on_ladder if each.faults})]
@@ -40,17 +40,19 @@ def add_to_totals(
             note_change(match.league_id)
 
 
-def count_revealed_results() -> None:
-    revealed = WithheldResult.objects.filter(match__hidden=False).select_related("match__league")
-    for withheld in revealed[:_COUNTED_AT_A_TIME]:
-        match = withheld.match
-        pair_deals: defaultdict[tuple[int, int], dict[float, int]] = defaultdict(dict)
-        for first, second, legs, deals in withheld.pair_deals:
-            pair_deals[first, second][legs] = deals
-        with transaction.atomic():
-            if WithheldResult.objects.filter(pk=withheld.pk).delete()[0]:  # or another worker was first
-                _add_to_pairs(match, list(match.participants.all()), pair_deals)
-                note_change(match.league_id)
+def revealed_results(now: Moment) -> QuerySet[WithheldResult]:
+    return WithheldResult.objects.filter(match__hidden=False).select_related("match__league")
+
+
+@transaction.atomic
+def count_revealed_result(withheld: WithheldResult) -> None:
+    if not WithheldResult.objects.filter(pk=withheld.pk).delete()[0]:  # another worker was first
+        return
+    pair_deals: defaultdict[tuple[int, int], dict[float, int]] = defaultdict(dict)
+    for first, second, legs, deals in withheld.pair_deals:
+        pair_deals[first, second][legs] = deals
+    _add_to_pairs(withheld.match, list(withheld.match.participants.all()), pair_deals)
+    note_change(withheld.match.league_id)
 
 
 def _distinct(participants: Sequence[Participant]) -> list[Participant]:
@@ -62,7 +64,7 @@ def _add_to_pairs(match: Match, participants: Sequence[Participant], pair_deals:
     for first, second in combinations(_distinct(participants), 2):
         pair, _ = HeadToHead.objects.select_for_update().get_or_create(
             league=match.league,
-            batch=match.batch,
+            batch=match.batch if match.has_own_totals else None,
             first_id=first.version_id,
             second_id=second.version_id,
         )

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import Error, connection
 
 from arena.jobs.hosts import answering_hosts
-from arena.operations.resting import is_at_rest
+from arena.jobs.resting import is_at_rest
 
 RESTING_SECONDS = 20
 """While the site is at rest, no periodic task is sent more often than this."""

@@ -2,11 +2,10 @@
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import connection
 
-from arena.bots.house import add_house_bots
 from arena.data_folder import locked
-from arena.ladder.models import Ladder
+from arena.ladder.starting import start_ladder
 from arena.leagues.models import League
 from arena.leagues.services import add_default_leagues
 from arena.operations.backups.writing import back_up_before_migrating
@@ -29,16 +28,4 @@ def set_up_site(*, back_up: bool = True) -> None:
 def fill_site() -> None:
     add_default_leagues()
     for league in League.objects.filter(archived_at=None):
-        _start_ladder(league)
-
-
-def add_house_bots_to_new_leagues() -> None:
-    for league in League.objects.filter(ladder=None, archived_at=None):
-        _start_ladder(league)
-
-
-@transaction.atomic
-def _start_ladder(league: League) -> None:
-    League.objects.select_for_update(no_key=True).get(pk=league.pk)
-    add_house_bots(league)
-    Ladder.objects.get_or_create(league=league)
+        start_ladder(league)

@@ -112,7 +112,7 @@ def _is_needed(version: Version) -> bool:
     return (
         version.participations.exclude(match__status=Job.Status.FINISHED).exists()
         or Check.objects.filter(version=version, status__in=Job.UNFINISHED).exists()
-        or Grade.objects.filter(version=version, run__unqueued__gt=0).exists()
+        or Grade.objects.filter(version=version, run__settled_at=None).exists()
         or Trial.objects.filter(Q(version=version) | Q(opponent=version), ended_at=None)
         .exclude(deals=None)
         .exists()

@@ -4,8 +4,10 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import ProtectedError, Q, QuerySet
+from django.utils import timezone
 
 from arena.bots.models import StoredProgram, Version
+from arena.jobs.steps import Moment
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
 from arena.storage.discarding import discard_files
@@ -13,8 +15,12 @@ from arena.storage.discarding import discard_files
 _AT_A_TIME = 250
 
 
+def deleted_leagues(now: Moment) -> QuerySet[League]:
+    return League.objects.filter(deleted_at__isnull=False)
+
+
 def clear_deleted_leagues() -> None:
-    league = League.objects.filter(deleted_at__isnull=False).first()
+    league = deleted_leagues(timezone.now()).first()
     if league and not (_delete_some_matches(league) or _delete_some_versions(league)):
         _delete(League.objects.filter(pk=league.pk))
 

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
@@ -25,3 +26,7 @@ def queue_export(user: User) -> None:
 def forget_exports(exports: QuerySet[Export]) -> None:
     discard_files(exports.values_list("path", flat=True))
     exports.delete()
+
+
+def forget_old_exports() -> None:
+    forget_exports(Export.objects.filter(ended_at__lt=timezone.now() - Export.KEPT))

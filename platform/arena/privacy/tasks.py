@@ -3,10 +3,8 @@ import secrets
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-from arena.jobs.kinds import JobKind
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
-from arena.jobs.tasks import declare
 from arena.privacy.exporting import export
 from arena.privacy.models import Export
 from arena.storage.discarding import discard_files, keep_files
@@ -20,15 +18,3 @@ def pack_export(job: Export, host: Host) -> None:
     with finishing(job):
         Export.objects.filter(pk=job.pk).update(path=path)
         keep_files([path])
-
-
-EXPORTS = declare(
-    JobKind(
-        task="arena.export",
-        jobs=Export.objects.all,
-        work=pack_export,
-        weight=2,
-        beside_slots=lambda: 1,
-        most_slots=lambda slots: 0,
-    )
-)

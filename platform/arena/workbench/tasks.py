@@ -9,10 +9,8 @@ from arena.bots.models import Version
 from arena.bots.store import load_program
 from arena.bots.trust import barred_bots
 from arena.jobs.hosts import languages_not_ready_on
-from arena.jobs.kinds import JobKind
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
-from arena.jobs.tasks import declare
 from arena.translation.coded_messages import to_json
 from arena.workbench.models import VersionTest
 from arena.workbench.quotas import seconds_left
@@ -24,7 +22,7 @@ from tablic.testing.sprt import Verdict
 TURN_SECONDS = 4.0
 
 
-def _suited_to(host: Host, tests: QuerySet[VersionTest]) -> QuerySet[VersionTest]:
+def tests_suited_to(host: Host, tests: QuerySet[VersionTest]) -> QuerySet[VersionTest]:
     """Picks the tests that the machine can play, with the one that has waited longest first."""
     barred, lacking = barred_bots([host]), languages_not_ready_on(host)
     return (
@@ -87,16 +85,3 @@ def _first_fault(test: VersionTest, reports: list[Report]) -> str:
             version = test.new if is_of_new else test.old
             return message("lines", first=f"{version}:", second=explain_fault(report))
     return ""
-
-
-VERSION_TESTS = declare(
-    JobKind(
-        task="arena.test_version",
-        jobs=VersionTest.objects.all,
-        suited_to=_suited_to,
-        work=play_turn,
-        weight=2,
-        beside_slots=lambda: 1,
-        most_slots=lambda slots: max(slots // 4 - 1, 0),
-    )
-)

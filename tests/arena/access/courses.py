@@ -6,7 +6,6 @@ from django.utils import timezone
 from arena.bots.models import Bot
 from arena.courses.gradebook.awards import add_column
 from arena.courses.milestones import adjusting
-from arena.courses.milestones.grading import advance_milestones
 from arena.courses.models import Comparison, Milestone
 from arena.courses.roster.files import read_rows
 from arena.courses.roster.importing import Options, import_students
@@ -24,6 +23,7 @@ from tests.arena.access import (
 )
 from tests.arena.courses.terms import set_milestone
 from tests.arena.results import claimed, finish, made_up_version
+from tests.arena.steps import advance_milestones
 
 PAGES, API = "/leagues/{slug}", "/api/v1/leagues/{slug}"
 FUTURE = "2099-01-01T12:00"

@@ -5,10 +5,10 @@ from datetime import timedelta
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from arena.courses.milestones.grading import advance_milestones
 from arena.courses.models import Milestone
 from arena.matches.models import Match
 from tests.arena.results import claimed, finish
+from tests.arena.steps import advance_milestones
 
 
 def in_days(days):

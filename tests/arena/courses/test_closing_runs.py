@@ -2,20 +2,27 @@ import csv
 import io
 import zipfile
 from collections import Counter
+from datetime import datetime, timedelta
 from unittest.mock import ANY
 
 import pytest
+from django.db.models import F
+from django.utils import timezone
 
 from arena.accounts.services import add_user
 from arena.bots.models import Fingerprint
-from arena.courses.closing_runs.running import AT_A_TIME, advance_closing_runs, closing_lineups
+from arena.courses.closing_runs.running import closing_lineups
 from arena.courses.models import Comparison
+from arena.jobs.models import Host
 from arena.ladder.models import Rating
+from arena.matches.batches.planner import usual_queue_length
 from arena.matches.models import Match, Participant
+from tablic.house import HOUSE_BOTS
 from tablic.starters import STARTERS
 from tests.arena.browsing import press
 from tests.arena.conftest import Person
 from tests.arena.results import claimed, finish, made_up_version, tick
+from tests.arena.steps import advance_closing_runs
 from tests.arena.transactions import rows_written
 from tests.bots import FIRST_OPTION
 
@@ -50,8 +57,9 @@ def test_a_closing_run_needs_a_frozen_league_with_its_checks_done(teacher, ana, 
     assert "still being checked" in teacher.send("post", RUNS).json()["detail"]
     worker.check_all()
     run = teacher.send("post", RUNS).json()
-    assert (run["games_each"], run["progress"]) == (416, {"status": "running", "played": 0, "matches": 52})
-    assert len(set(Match.objects.values_list("seed", flat=True))) == 52
+    assert run["games_each"] == 416
+    assert run["progress"] == {"status": "running", "played": 0, "matches": 52, "expected_end": ANY}
+    assert len(set(Match.objects.values_list("seed", flat=True))) == usual_queue_length() == 6
     assert "already" in teacher.send("post", RUNS).json()["detail"]
     assert teacher.send("post", f"{RUNS}{run['id']}/cancel/").json()["progress"]["status"] == "cancelled"
     assert not Match.objects.exists()
@@ -67,9 +75,10 @@ def test_the_sheet_says_who_has_beaten_which_house_bot_beyond_doubt(teacher, ana
         "strong": {"random": 8, "greedy": 7, "careful": 5},
         "=weak": {"random": 7, "greedy": 4, "careful": 1},
     }
-    for match in Match.objects.all():
+    while match := Match.objects.filter(status="queued").first():
         first, second = (each.bot.name for each in match.participants.all())
         finish(claimed(match), wins[first].get(second, 4))
+        advance_closing_runs()
 
     rows = sheet(teacher, run)
     assert [
@@ -99,6 +108,7 @@ def test_a_closing_run_at_tables_of_three_is_really_played(teacher, ana, worker)
     freeze(teacher, league.slug)
     page = teacher.browser.post(f"/leagues/{league.slug}/manage/", {"games": 1}).url
     worker.play_all()
+    advance_closing_runs()
     (grade,) = teacher.browser.get(page).context["grades"]
     assert (grade.member, grade.games) == (ana.user, 36)
     assert grade.low < grade.elo
@@ -108,7 +118,9 @@ def test_an_unfinished_run_says_so_on_its_sheet(teacher, ana, league):
     made_up_version(league, ana.user, "mine")
     freeze(teacher)
     run = teacher.send("post", RUNS, games=1).json()["id"]
-    Match.objects.update(status="failed")
+    for _ in range(2):
+        Match.objects.update(status="failed")
+        advance_closing_runs()
     assert sheet(teacher, run)[0]["note"] == "the run is incomplete"
 
 
@@ -196,8 +208,9 @@ def test_a_house_bot_that_has_not_been_played_yet_has_an_empty_cell(teacher, ana
         return [value for name, value in sheet(teacher, run)[0].items() if name.startswith("beat ")]
 
     assert cells() == ["", "", "", ""]
-    finish(claimed(Match.objects.get(participants__bot__name="random")), 0)
-    assert cells() == ["no", "", "", ""]
+    match = Match.objects.first()
+    finish(claimed(match), 0)
+    assert cells() == ["no" if name == match.participants.last().bot.name else "" for name in HOUSE_BOTS]
 
 
 def test_sources_have_a_folder_for_each_owner_and_an_index_that_agrees_with_the_sheet(
@@ -241,21 +254,33 @@ def test_a_large_run_is_queued_and_cancelled_in_short_transactions(teacher, ana,
     for name in "abc":
         made_up_version(league, ana.user, name)
     with rows_written() as counts:
-        run = start(teacher, games=800)
+        Host.objects.update(slots=30)
+        run = start(teacher, games=240)
         for _ in range(5):
-            Match.objects.filter(status="queued").update(status="running")
+            Match.objects.filter(status="queued").update(status="failed")
             advance_closing_runs()
     assert (
-        teacher.api.get(f"/api/v1/{RUNS}{run}/").json()["progress"]["matches"]
-        == Match.objects.count()
-        == 1203
+        teacher.api.get(f"/api/v1/{RUNS}{run}/").json()["progress"]["matches"] == Match.objects.count() == 363
     )
     played = Counter(Participant.objects.exclude(bot__owner=None).values_list("bot", flat=True))
-    assert list(played.values()) == [402] * 3
-    Match.objects.update(status="queued")
+    assert list(played.values()) == [122] * 3
     with rows_written() as cancelling:
         question = press(teacher.browser, teacher.browser.get(f"/{RUNS}{run}/"), "Cancel it")
         assert Match.objects.exists()
         press(teacher.browser, question, "Cancel it")
     assert not Match.objects.exists()
-    assert max(*counts.values(), *cancelling.values()) <= 3 * AT_A_TIME + 1
+    assert max(*counts.values(), *cancelling.values()) <= 3 * 250 + 5
+
+
+def test_a_run_keeps_the_clock_of_its_start_and_ends_at_the_pace_of_its_matches(teacher, ana, league):
+    made_up_version(league, ana.user, "mine")
+    run = start(teacher, games=16)
+    teacher.send("patch", "leagues/basic/", move_ms=7)
+    match = Match.objects.first()
+    finish(claimed(match), 8)
+    Match.objects.filter(pk=match.pk).update(started_at=F("ended_at") - timedelta(hours=1))
+    end = teacher.send("get", f"{RUNS}{run}/").json()["progress"]["expected_end"]
+    assert round((datetime.fromisoformat(end) - timezone.now()) / timedelta(hours=1)) == 7
+    advance_closing_runs()
+    play_all()
+    assert list(Match.objects.values_list("move_ms", flat=True)) == [100] * 8

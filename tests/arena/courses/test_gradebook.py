@@ -5,13 +5,12 @@ import openpyxl
 import pytest
 
 from arena.bots.models import Version
-from arena.courses.closing_runs.running import advance_closing_runs
-from arena.courses.gradebook.awards import settle_columns
 from arena.leagues.models import Notice
 from arena.matches.models import Match
 from tablic.house import house_program
 from tests.arena.courses.terms import grade, in_days, send_class_list, set_milestone
 from tests.arena.results import claimed, finish
+from tests.arena.steps import advance_closing_runs, settle_columns
 from tests.arena.tournaments.cups import Cup
 
 API = "leagues/algorithms/"
@@ -108,9 +107,9 @@ def test_a_closing_run_gives_points_and_leaves_a_reference_out(teacher, ana, cou
     teacher.send(
         "post", f"{API}gradebook-columns/", name="Run", closing_run=run, by_place=[5], per_house_bot=1
     )
-    for match in Match.objects.all():
+    while match := Match.objects.filter(status="queued").first():
         finish(claimed(match), 8 if match.participants.filter(bot__name="random").exists() else 0)
-    advance_closing_runs()
+        advance_closing_runs()
     settle_columns()
     assert points(teacher) == {"ana": [6], "boris": [0]}
     assert "model" not in teacher.api.get(f"/api/v1/{API}closing-runs/{run}/csv/").text

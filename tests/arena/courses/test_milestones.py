@@ -8,7 +8,6 @@ from scipy.stats import betabinom, binom
 
 from arena.bots.models import Check, Version
 from arena.courses.milestones.chances import chance_after_practice, chance_of_passing
-from arena.courses.milestones.grading import advance_milestones
 from arena.courses.milestones.selectors import next_deadline
 from arena.leagues.models import Notice
 from arena.matches.models import Match
@@ -16,6 +15,7 @@ from arena.translation.phrases import say
 from tests.arena.conftest import Person
 from tests.arena.courses.terms import grade, in_days, results, route, set_milestone
 from tests.arena.results import claimed, finish
+from tests.arena.steps import advance_milestones
 from tests.bots import FIRST_OPTION
 
 

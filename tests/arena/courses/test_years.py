@@ -9,6 +9,7 @@ from arena.matches.models import Match
 from tests.arena.conftest import Person
 from tests.arena.courses.terms import grade, results, route, send_class_list, set_milestone
 from tests.arena.results import claimed, finish, tick
+from tests.arena.steps import advance_closing_runs
 from tests.arena.tournaments.cups import Cup
 
 API = "leagues/algorithms/"
@@ -133,7 +134,8 @@ def test_a_closing_run_with_only_failed_matches_left_holds_nothing_up(teacher, a
     run = teacher.send("post", f"{API}closing-runs/", games=8).json()["id"]
     assert "being played" in teacher.send("post", f"{API}archive/").text
     finish(claimed(Match.objects.first()), 8)
-    Match.objects.filter(status="queued").update(status="failed")
+    while Match.objects.filter(status="queued").update(status="failed"):
+        advance_closing_runs()
     assert teacher.send("post", API + act.format(run=run)).status_code in (200, 204)
     assert teacher.send("post", f"{API}archive/").status_code == 204
     progress = teacher.send("get", f"{API}closing-runs/{run}/").json()["progress"]

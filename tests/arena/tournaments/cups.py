@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from arena.matches.models import Match
 from arena.tournaments.models import Tournament
-from arena.tournaments.running.advancing import advance_tournaments
 from tests.arena.results import claimed, finish, made_up_version
+from tests.arena.steps import advance_tournaments
 
 
 def later(**delta):

@@ -12,11 +12,10 @@ from arena.leagues import mail
 from arena.leagues.models import Notice
 from arena.matches.models import HeadToHead, Match
 from arena.tournaments.running import advancing
-from arena.tournaments.running.advancing import advance_tournaments
-from arena.tournaments.running.blockages import report_blockages
 from arena.translation.models import ReadersLanguage
 from bots_sandbox import SandboxError
 from tests.arena.results import claimed, finish, made_up_version
+from tests.arena.steps import advance_tournaments, report_blockages
 from tests.arena.tournaments.cups import Cup
 from tests.mail_server import mail_server
 
@@ -166,7 +165,7 @@ def test_one_broken_tournament_does_not_stop_the_others(teacher, bots, monkeypat
     monkeypatch.setattr(advancing, "finish", lambda each: 1 / 0 if each.pk == broken.id else real(each))
     broken.play_on()
     sound.play_on()
-    assert (broken.status, sound.status, "can't move on" in caplog.text) == ("running", "finished", True)
+    assert (broken.status, sound.status, "ZeroDivisionError" in caplog.text) == ("running", "finished", True)
 
 
 def test_a_ladder_match_that_has_waited_a_minute_is_played_beside_a_tournaments(teacher, bots, wait, worker):

@@ -12,8 +12,8 @@ from arena.ladder.models import Rating
 from arena.leagues.models import Notice
 from arena.matches.models import Match
 from arena.tournaments.models import Tournament
-from arena.tournaments.running.advancing import advance_tournaments
 from tests.arena.conftest import Person
+from tests.arena.steps import advance_tournaments
 from tests.arena.tournaments.cups import Cup, ask, later
 from tests.bots import FIRST_OPTION
 

@@ -15,10 +15,10 @@ from arena.bots.models import Bot, Upload
 from arena.leagues.models import Notice
 from arena.matches.models import Match
 from arena.tournaments.models import Tournament
-from arena.tournaments.running import advancing, ending, starting
-from arena.tournaments.running.advancing import advance_tournaments
+from arena.tournaments.running import advancing, ending, fixtures, starting
 from arena.tournaments.selectors import results
 from tests.arena.results import made_up_version
+from tests.arena.steps import advance_tournaments
 from tests.arena.tournaments.cups import Cup, ask, later
 from tests.arena.transactions import calls_in_transactions, rows_written
 from tests.bots import FIRST_OPTION
@@ -160,7 +160,7 @@ def test_a_database_error_in_one_tournament_blocks_only_that_one(teacher, bots, 
 
 
 def test_versions_pairings_and_ranks_are_worked_out_with_no_transaction_open(teacher, bots, monkeypatch):
-    pairing = calls_in_transactions(monkeypatch, advancing, "group_round", "qualifiers")
+    pairing = calls_in_transactions(monkeypatch, fixtures, "group_round", "qualifiers")
     ranking = calls_in_transactions(monkeypatch, results, "standings")
     choosing = calls_in_transactions(monkeypatch, starting, "receipts")
     cup = Cup(teacher, bots(4), format="swiss", playoff=2, starts_at=later(days=1))
@@ -173,14 +173,14 @@ def test_versions_pairings_and_ranks_are_worked_out_with_no_transaction_open(tea
 
 
 def test_a_pairing_that_a_withdrawal_overtakes_is_not_stored(teacher, bots, monkeypatch):
-    cup, real = Cup(teacher, bots(4), format="swiss"), advancing.group_round
+    cup, real = Cup(teacher, bots(4), format="swiss"), fixtures.group_round
 
     def overtaken(*arguments):
-        monkeypatch.setattr(advancing, "group_round", real)
+        monkeypatch.setattr(fixtures, "group_round", real)
         cup.row.entries.get(bot=cup.bots[3]).put_out("withdrawn")
         return real(*arguments)
 
-    monkeypatch.setattr(advancing, "group_round", overtaken)
+    monkeypatch.setattr(fixtures, "group_round", overtaken)
     cup.play_on(2)
     advance_tournaments()
     assert [len(each["sides"]) for each in cup.get("rounds/")[1]["pairings"]] == [2, 1]

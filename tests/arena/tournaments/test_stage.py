@@ -3,11 +3,10 @@ import re
 import pytest
 from django.test import Client
 
-from arena.tournaments.running.advancing import advance_tournaments
 from arena.tournaments.stage import game
 from arena.tournaments.stage.game import deciding_index
-from arena.tournaments.stage.unattended import step_unattended_stages
 from tests.arena.results import claimed, finish
+from tests.arena.steps import advance_tournaments, step_unattended_stages
 from tests.arena.tournaments.cups import Cup
 
 FORMATS = [

@@ -22,6 +22,7 @@ class ProgressSerializer(serializers.Serializer[Any]):
     status = serializers.CharField()
     played = serializers.IntegerField()
     matches = serializers.IntegerField()
+    expected_end = serializers.DateTimeField(allow_null=True)
 
     def get_attribute(self, instance: ClosingRun) -> Any:
         return grades.progress(instance)

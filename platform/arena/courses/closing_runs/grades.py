@@ -1,16 +1,15 @@
 """What a closing run says about each member. Once the run has ended, that is stored for good."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, F, Sum
+from django.db.models import F, Sum
 from django.utils import timezone
-from django.utils.translation import pgettext
 
 from arena.bots.models import ANCHOR, Version
 from arena.courses.models import ClosingRun, Grade
+from arena.matches.batches import progress as batches
 from arena.matches.models import HeadToHead, Match, Participant
 from tablic.house import HOUSE_BOTS
 from tablic.ratings import fit_deals
@@ -19,36 +18,8 @@ from tablic.testing.tally import elo_difference
 _RESULT_FIELDS = ["note", "games", "elo", "low", "high", "beat"]
 
 
-class Progress(NamedTuple):
-    status: str
-    """running, finished, cancelled, or incomplete if the machine failed some matches."""
-    played: int
-    matches: int
-    has_ended: bool
-    """No more results will come."""
-
-    @property
-    def status_word(self) -> str:
-        return {
-            "running": pgettext("closing run", "running"),
-            "finished": pgettext("closing run", "finished"),
-            "cancelled": pgettext("closing run", "cancelled"),
-            "incomplete": pgettext("closing run", "incomplete"),
-        }[self.status]
-
-
-def progress(run: ClosingRun) -> Progress:
-    matches = Match.objects.filter(batch=run.pk).order_by()
-    counts = Counter(dict(matches.values_list("status").annotate(Count("pk"))))
-    awaited = run.unqueued + sum(counts[each] for each in Match.UNFINISHED)
-    if run.cancelled:
-        status = "cancelled"
-    elif awaited:
-        status = "running"
-    else:
-        status = "incomplete" if counts[Match.Status.FAILED] else "finished"
-    has_ended = not awaited and status != "incomplete"
-    return Progress(status, counts[Match.Status.FINISHED], counts.total() + run.unqueued, has_ended)
+def progress(run: ClosingRun) -> batches.Progress:
+    return batches.progress(run.batch, run.unqueued)
 
 
 def grades(run: ClosingRun) -> list[Grade]:

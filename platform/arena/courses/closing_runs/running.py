@@ -1,4 +1,4 @@
-"""Starts a closing run, queues its matches a few at a time, and cancels it."""
+"""Starts a closing run, says which matches it plays, and cancels it."""
 
 import math
 import random
@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import transaction
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
@@ -16,15 +15,13 @@ from arena.courses.closing_runs.grades import settle_if_ended
 from arena.courses.closing_runs.owners import rows_to_grade
 from arena.courses.models import ClosingRun, Grade
 from arena.jobs.broker import dispatch_soon
-from arena.jobs.hosts import live_hosts
-from arena.jobs.steps import isolated
 from arena.leagues.access import require_open
 from arena.leagues.locking import lock_league
 from arena.leagues.models import League
 from arena.leagues.staff_log import log_act
+from arena.matches.batches import running as batches
+from arena.matches.batches.planner import PlannedMatch, Planner
 from arena.matches.models import Batch, Match
-from arena.matches.playable import playable_on
-from arena.matches.queueing import queue_matches
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 
@@ -32,10 +29,7 @@ Entrant = TypeVar("Entrant")
 
 DEFAULT_GAMES, MOST_GAMES = 100, 2000
 MOST_MATCHES = 20_000
-AT_A_TIME = 250
-"""The matches that one transaction queues or deletes."""
 _MOST_PEERS = 20
-_DROPPED_ON_CANCELLING = (Match.Status.QUEUED, Match.Status.FAILED)
 
 
 def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
@@ -58,11 +52,12 @@ def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
     with transaction.atomic():
         _require_ready(lock_league(league.pk))  # again, now in turn
         run = ClosingRun.objects.create(
-            batch=Batch.objects.create(league=league),
+            batch=Batch.objects.create(league=league, kind=Match.Kind.CLOSING),
             league=league,
             entrants=entrants,
             house=house,
             repeats=repeats,
+            clock={"move_ms": league.move_ms, "bank_ms": league.bank_ms},
             unqueued=len(lineups),
             games_each=seating.default_games * len(own),
         )
@@ -70,8 +65,9 @@ def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
             row.run = run
         Grade.objects.bulk_create(rows)
         log_act(league, by, phrase("Started closing run %(number)s.", number=run.pk))
-    advance_closing_run(run)
+    batches.advance(run.batch)
     dispatch_soon()
+    run.refresh_from_db()
     return run
 
 
@@ -82,7 +78,7 @@ def _require_ready(league: League) -> None:
     if Version.objects.filter(bot__league=league, status=Version.Status.CHECKING).exists():
         raise Refusal(_("An upload from before the freeze is still being checked. Try again in a moment."))
     unfinished = league.matches.filter(status__in=Match.UNFINISHED, kind=Match.Kind.CLOSING)
-    if unfinished.exists() or league.closing_runs.filter(unqueued__gt=0).exists():
+    if unfinished.exists() or league.closing_runs.filter(unqueued__gt=0, batch__cancelled=False).exists():
         raise Refusal(_("A closing run is being played already."))
 
 
@@ -108,48 +104,47 @@ def closing_lineups(
     return lineups
 
 
-def advance_closing_runs() -> None:
-    for run in ClosingRun.objects.filter(settled_at=None).select_related("league"):
-        with isolated(run):
-            advance_closing_run(run)
+class ClosingRunPlanner(Planner):
+    """Plays a closing run's lineups in their order, and stores the grades at the end."""
 
+    kind, weight = Match.Kind.CLOSING, 2
 
-def advance_closing_run(run: ClosingRun) -> None:
-    """Queues more matches if few wait, or clears a cancelled run's, and stores the grades at the end."""
-    waiting = Q(batch=run.pk, status=Match.Status.QUEUED)
-    if run.cancelled:
-        while _delete_some(Q(batch=run.pk, status__in=_DROPPED_ON_CANCELLING)):
-            pass
-    elif run.unqueued and playable_on(live_hosts()).filter(waiting).count() < AT_A_TIME:
-        _queue_some(run)
-    settle_if_ended(run)
+    def __init__(self, batch: Batch) -> None:
+        super().__init__(batch)
+        self.run = run = ClosingRun.objects.select_related("league").get(batch=batch)
+        self._lineups = closing_lineups(run.entrants, run.house, run.repeats, run.league.seating.sides)
 
+    def lock(self) -> bool:
+        self.run.refresh_from_db(from_queryset=ClosingRun.objects.select_for_update(no_key=True))
+        return True
 
-def _queue_some(run: ClosingRun) -> None:
-    lineups = closing_lineups(run.entrants, run.house, run.repeats, run.league.seating.sides)
-    chosen = lineups[-run.unqueued :][:AT_A_TIME]
-    versions = Version.objects.only("bot").in_bulk({pk for lineup in chosen for pk in lineup})
-    with transaction.atomic():
-        unchanged = ClosingRun.objects.filter(pk=run.pk, unqueued=run.unqueued)
-        if unchanged.update(unqueued=run.unqueued - len(chosen)):  # or another worker, or a cancel, was first
-            matches = [[versions[pk] for pk in lineup] for lineup in chosen]
-            queue_matches(run.league, matches, Match.Kind.CLOSING, Match.Priority.BULK, batch_id=run.pk)
-    run.refresh_from_db(fields=["unqueued", "cancelled"])
+    def next_matches(self, room: int) -> Sequence[PlannedMatch]:
+        first = len(self._lineups) - self.run.unqueued
+        chosen = self._lineups[first : first + room]
+        versions = Version.objects.only("bot").in_bulk({pk for lineup in chosen for pk in lineup})
+        return [PlannedMatch([versions[pk] for pk in lineup], self.run.clock) for lineup in chosen]
 
+    def note_queued(self, matches: Sequence[Match]) -> None:
+        self.run.unqueued -= len(matches)
+        self.run.save(update_fields=["unqueued"])
 
-@transaction.atomic
-def _delete_some(waiting: Q) -> bool:
-    """Deletes some of the matches that nobody is playing. False if there were none."""
-    chosen = list(Match.objects.filter(waiting).select_for_update().values_list("pk", flat=True)[:AT_A_TIME])
-    Match.objects.filter(pk__in=chosen).delete()
-    return bool(chosen)
+    def afterwards(self) -> bool:
+        if self.batch.cancelled or not self.run.unqueued:
+            settle_if_ended(self.run)
+        return False
+
+    @property
+    def is_over(self) -> bool:
+        return self.run.settled_at is not None
 
 
 def cancel_closing_run(by: User, run: ClosingRun) -> None:
     """Drops the matches that have not begun or have failed. Those that are being played still finish."""
-    if run.unqueued or Match.objects.filter(batch=run.pk, status__in=_DROPPED_ON_CANCELLING).exists():
-        with transaction.atomic():
-            if ClosingRun.objects.filter(pk=run.pk, cancelled=False).update(cancelled=True, unqueued=0):
-                log_act(run.league, by, phrase("Cancelled closing run %(number)s.", number=run.pk))
-        run.cancelled, run.unqueued = True, 0
-        advance_closing_run(run)
+    with transaction.atomic():
+        run.refresh_from_db(from_queryset=ClosingRun.objects.select_for_update(no_key=True))
+        has_unplayed = run.unqueued or run.batch.matches.filter(status__in=batches.UNPLAYED).exists()
+        if has_unplayed and not run.batch.cancelled:
+            batches.cancel(Batch.objects.filter(pk=run.pk))
+            log_act(run.league, by, phrase("Cancelled closing run %(number)s.", number=run.pk))
+    batches.advance(run.batch)
+    run.refresh_from_db()

@@ -17,7 +17,7 @@ from arena.courses.gradebook.names import require_free_name
 from arena.courses.models import Award, Column
 from arena.courses.points import total, written
 from arena.courses.roster.selectors import students as students_of
-from arena.jobs.steps import isolated
+from arena.jobs.steps import Moment
 from arena.leagues.access import require_organiser
 from arena.leagues.locking import lock_open_league
 from arena.leagues.models import League
@@ -52,8 +52,8 @@ def add_column(by: User, league: League, given: Mapping[str, Any]) -> Column:
     column.save()
     League.objects.filter(pk=league.pk).update(is_course=True)
     log_act(league, by, phrase("Added %(name)s to the gradebook.", name=column.name))
-    if _to_be_settled().filter(pk=column.pk).exists():
-        _settle(column)
+    if columns_to_settle(timezone.now()).filter(pk=column.pk).exists():
+        settle_column(column)
     return column
 
 
@@ -72,21 +72,15 @@ def _lock(column: Column) -> Column:
     return get_object_or_404(columns, pk=column.pk)
 
 
-def settle_columns() -> None:
-    """Stores the points of each column whose result has become final and public."""
-    for column in _to_be_settled():
-        with isolated(column):
-            _settle(column)
-
-
-def _to_be_settled() -> QuerySet[Column]:
+def columns_to_settle(now: Moment) -> QuerySet[Column]:
+    """Finds those whose result has become final and public, and whose points are not stored yet."""
     # Ranks are stored only once the result is public.
     ranked = Tournament.objects.filter(entries__rank__isnull=False, needs_publishing=False)
-    has_run = Q(closing_run__settled_at__isnull=False, closing_run__cancelled=False)
+    has_run = Q(closing_run__settled_at__isnull=False, closing_run__batch__cancelled=False)
     return Column.objects.filter(Q(tournament__in=ranked) | has_run, settled_at=None)
 
 
-def _settle(column: Column) -> None:
+def settle_column(column: Column) -> None:
     awards = _awards(column)
     with transaction.atomic():
         if Column.objects.filter(pk=column.pk, settled_at=None).update(settled_at=timezone.now()):

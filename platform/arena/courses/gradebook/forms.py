@@ -28,7 +28,7 @@ class ColumnForm(forms.Form):
     def __init__(self, league: League, data: QueryDict | None) -> None:
         super().__init__(data)
         tournaments = league.tournaments.exclude(status=Tournament.Status.CANCELLED)[:_MOST_OFFERED]
-        runs = league.closing_runs.filter(cancelled=False)[:_MOST_OFFERED]
+        runs = league.closing_runs.filter(batch__cancelled=False)[:_MOST_OFFERED]
         self.sources: dict[str, dict[str, Any]] = {}
         choices = []
         for each in tournaments:

@@ -9,6 +9,7 @@ from arena.web.refusal import Refusal
 def require_free_name(named: Milestone | Column) -> None:
     """Refuses a name that another column has, in any case. The caller holds the league's lock."""
     league = named.league
-    for other in (*league.milestones.only("name"), *league.gradebook_columns.only("name")):
+    others: list[Milestone | Column] = [*league.milestones.all(), *league.gradebook_columns.all()]
+    for other in others:
         if other != named and other.name.casefold() == named.name.casefold():
             raise Refusal(_("The gradebook has a column of that name already."), "name")

@@ -54,7 +54,8 @@ def infer_history(apps: Any, league: Any) -> list[Any]:
     teams = {pk: {bot.owner_id} for pk, bot in bots.items()}
     for bot, user in Bot.teammates.through.objects.filter(bot__league=league).values_list("bot", "user"):
         teams[bot].add(user)
-    evidence, arrivals, founders = Evidence(), defaultdict(list), {}
+    evidence, arrivals = Evidence(), defaultdict(list)
+    founders: dict[int, int] = {}
     uploads = apps.get_model("bots", "Upload").objects.filter(version__bot__league=league).order_by("pk")
     for bot, user, at, status in uploads.values_list(
         "version__bot", "sent_by", "received_at", "version__status"

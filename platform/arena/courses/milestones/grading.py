@@ -1,5 +1,6 @@
 """Grades milestones as they fall due. Every step starts from the database, so a restart loses nothing."""
 
+import math
 from datetime import datetime
 
 from django.db import transaction
@@ -10,24 +11,35 @@ from django.utils import timezone
 from arena.bots.deadlines import wait_for_uploads
 from arena.bots.models import Version
 from arena.bots.ownership import bots_owned_at
-from arena.courses.milestones import submissions, trials
+from arena.courses.milestones import submissions
 from arena.courses.milestones.locking import lock
-from arena.courses.models import Attempt, Milestone, Result
+from arena.courses.milestones.trials import TrialPlanner
+from arena.courses.models import Attempt, Milestone, Result, Trial
 from arena.courses.models.milestones import DAY
 from arena.courses.points import written
 from arena.courses.similarity.report import compare_soon
 from arena.jobs import life_cycle
-from arena.jobs.steps import isolated
+from arena.jobs.steps import Moment, isolated
 from arena.leagues.members import players
 from arena.leagues.models import Membership
 from arena.leagues.notices import notify
 from arena.leagues.staff_log import log_act
+from arena.matches.batches.running import RETRY_PAUSE
+from arena.matches.models import Match
 from arena.translation.phrases import Phrase, phrase
 
 _AT_A_TIME = 100
 
 
+def milestones_due(now: Moment) -> QuerySet[Milestone]:
+    """Finds those whose grading should begin, or go on. Reminders and newcomers can wait a little."""
+    waking = Result.objects.filter(wake_at__lte=now).values("milestone")
+    is_due = Q(due_at__lte=now, opponent_version=None) | Q(pk__in=waking)
+    return Milestone.objects.filter(is_due, graded_at=None, league__archived_at=None)
+
+
 def advance_milestones() -> None:
+    """Looks at each milestone from a day before its deadline until it is graded."""
     is_near = Q(due_at__lte=timezone.now() + DAY) | Q(opponent_version__isnull=False)
     for milestone in Milestone.objects.filter(is_near, graded_at=None, league__archived_at=None):
         with isolated(milestone):
@@ -35,7 +47,6 @@ def advance_milestones() -> None:
             _remind(milestone)
             grade_due_results(milestone)
             _finish_if_done(milestone)
-    trials.mend_trials()
 
 
 def _add_results_and_begin(milestone: Milestone) -> None:
@@ -102,7 +113,7 @@ def _grade(result: Result) -> datetime | None:
         standing = [each for each in attempts if not each.version.bot.disqualified]
         for attempt in standing:
             if attempt.trial is None:
-                attempt.trial = trials.graded_trial(milestone, attempt.version)
+                attempt.trial = _graded_trial(milestone, attempt.version)
                 attempt.save(update_fields=["trial"])
             if attempt.trial.ended_at is None:
                 return None
@@ -121,6 +132,37 @@ def _grade(result: Result) -> datetime | None:
             return timezone.now()
 
 
+def _graded_trial(milestone: Milestone, version: Version) -> Trial:
+    """Finds or starts this program's trial on the current deals. The caller holds the milestone's lock."""
+    deals = milestone.current_deals
+    if trial := milestone.trials.filter(deals=deals, digest=version.source_id).first():
+        return trial
+    terms = {"seed": deals.seed, "opponent": milestone.opponent_version, "games": milestone.games}
+    return GradedTrialPlanner.start(milestone, version, deals=deals, **terms)
+
+
+class GradedTrialPlanner(TrialPlanner):
+    """Plays a trial on the milestone's secret deals, and stops as soon as the outcome is certain."""
+
+    kind, weight = Match.Kind.MILESTONE, 4
+
+    def games_surely_needed(self) -> int:
+        left, to_win = self.trial.games - self.trial.played, self.milestone.wins_needed - self.trial.wins
+        return max(min(math.ceil(to_win), math.floor(left - to_win) + 1, left), 0)
+
+    @property
+    def retries_failed_matches(self) -> bool:
+        """For as long as a grade waits for it."""
+        return self.trial.attempts.filter(
+            result__status=Result.Status.PENDING, result__override=None
+        ).exists()
+
+    def afterwards(self) -> bool:
+        if self.is_over:
+            grade_due_results(self.milestone)
+        return False
+
+
 def _examine(result: Result, cutoff: datetime) -> bool:
     """Notes the versions that were in at a cutoff. False if a check has to end first."""
     wait_for_uploads(bots_owned_at(result.user_id, result.milestone.league_id, cutoff))
@@ -130,11 +172,7 @@ def _examine(result: Result, cutoff: datetime) -> bool:
         unchecked = unchecked.filter(created_at__gt=min(each.receipt.received_at for each in found))
     if failed := list(unchecked):
         for check in failed:
-            if (
-                check.ended_at
-                and check.ended_at < timezone.now() - trials.RETRY_PAUSE
-                and life_cycle.revive(check)
-            ):
+            if check.ended_at and check.ended_at < timezone.now() - RETRY_PAUSE and life_cycle.revive(check):
                 Version.objects.filter(pk=check.version_id).update(status=Version.Status.CHECKING, error="")
         return False
     if any(each.receipt.is_being_checked for each in found):

@@ -13,7 +13,7 @@ from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.bots.standing import set_reference
 from arena.courses.gradebook.names import require_free_name
-from arena.courses.milestones import grading, trials
+from arena.courses.milestones import grading
 from arena.courses.milestones.adjusting import reopen
 from arena.courses.milestones.locking import lock_for_change
 from arena.courses.models import Milestone, Result
@@ -24,7 +24,8 @@ from arena.leagues.members import players
 from arena.leagues.models import League, Notice
 from arena.leagues.notices import notify
 from arena.leagues.staff_log import log_act
-from arena.matches.models import Match
+from arena.matches.batches import running as batches
+from arena.matches.models import Batch
 from arena.tournaments.times import instant
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
@@ -161,10 +162,7 @@ def delete_milestone(by: User, milestone: Milestone) -> None:
     """Deletes it with its grades. The matches that were played stay, closed unless they were released."""
     require_organiser(by, milestone.league)
     milestone = lock_for_change(milestone)
-    unplayed = trials.matches_of(milestone.trials.all()).filter(
-        status__in=[Match.Status.QUEUED, Match.Status.FAILED]
-    )
-    unplayed.delete()
+    batches.cancel(Batch.objects.filter(trial__milestone=milestone))
     log_act(
         milestone.league, by, phrase("Deleted the milestone %(name)s, with its grades.", name=milestone.name)
     )

@@ -10,10 +10,11 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.models import Version
-from arena.courses.milestones import submissions, trials
+from arena.courses.milestones import submissions
 from arena.courses.milestones.chances import chance_after_practice
 from arena.courses.milestones.locking import lock_for_change
 from arena.courses.milestones.planning import whole_deals
+from arena.courses.milestones.trials import TrialPlanner
 from arena.courses.models import Milestone, Trial
 from arena.courses.models.milestones import DAY
 from arena.matches.models import Match
@@ -34,7 +35,7 @@ def practices_left(milestone: Milestone, user_id: int) -> int:
     """Counts what is left of the last 24 hours' quota. A practice that the machine spoiled is free."""
     recent = milestone.trials.filter(practised_by=user_id, created_at__gt=timezone.now() - DAY)
     return max(
-        milestone.practices_a_day - recent.exclude(matches__match__status=Match.Status.FAILED).count(), 0
+        milestone.practices_a_day - recent.exclude(batch__matches__status=Match.Status.FAILED).count(), 0
     )
 
 
@@ -44,7 +45,7 @@ def practices_of(milestone: Milestone, version: Version) -> QuerySet[Trial]:
 
 def is_practising(milestone: Milestone, version: Version) -> bool:
     going = practices_of(milestone, version).filter(ended_at=None)
-    return going.exclude(matches__match__status=Match.Status.FAILED).exists()
+    return going.exclude(batch__matches__status=Match.Status.FAILED).exists()
 
 
 def outlook(milestone: Milestone, version: Version) -> Outlook | None:
@@ -70,15 +71,19 @@ def practise(user: User, milestone: Milestone) -> Trial:
         raise TooMany(_("You have used your practices for these 24 hours."))
     if is_practising(milestone, receipt.version):
         raise Refusal(_("A practice of this version is being played already."))
-    trial = milestone.trials.create(
-        version=receipt.version,
-        digest=receipt.version.source_id,
-        opponent_id=_opponent(milestone),
-        games=whole_deals(milestone.league, min(milestone.games, MOST_GAMES)),
-        practised_by=user,
+    games = whole_deals(milestone.league, min(milestone.games, MOST_GAMES))
+    return PracticePlanner.start(
+        milestone, receipt.version, opponent_id=_opponent(milestone), games=games, practised_by=user
     )
-    trials.step(milestone, trial)
-    return trial
+
+
+class PracticePlanner(TrialPlanner):
+    """Plays a trial on fresh deals. It measures the bot, so it plays every game."""
+
+    kind, weight = Match.Kind.PRACTICE, 3
+
+    def games_surely_needed(self) -> int:
+        return self.trial.games - self.trial.played
 
 
 def _opponent(milestone: Milestone) -> int:

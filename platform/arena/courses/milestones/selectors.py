@@ -13,8 +13,7 @@ from arena.courses.models import Attempt, Milestone, Result
 from arena.courses.roster.selectors import Person
 from arena.jobs.hosts import live_hosts
 from arena.leagues.members import players
-from arena.tournaments.selectors.estimate import seconds_a_game
-from arena.tournaments.services.planning import blank_tournament
+from arena.matches.durations import likely_game_seconds
 
 _FIVE_POINTS = 0.05
 
@@ -73,9 +72,8 @@ def forecast(milestone: Milestone) -> Forecast:
     league, games, needed = milestone.league, milestone.games, milestone.wins_needed
     students = max(players(league).count(), league.roster.enrolled().count(), 1)
     slots = sum(host.slots for host in live_hosts()) or 1
-    like_the_league = blank_tournament(league)
-    own = seconds_a_game(like_the_league, league.bots.competing().exclude(owner=None))
-    opponents = seconds_a_game(like_the_league, [milestone.opponent])
+    own = likely_game_seconds(league.terms(), league.bots.competing().exclude(owner=None))
+    opponents = likely_game_seconds(league.terms(), [milestone.opponent])
     seconds = (own + opponents * (league.seating.sides - 1)) / league.seating.sides
     return Forecast(
         games,

@@ -121,7 +121,7 @@ def standing_of(reader: User, milestone: Milestone, student: Person) -> dict[str
         "practices_left": practice.practices_left(milestone, result.user_id),
         "is_being_graded": is_being_graded,
         "is_live": practising or is_being_graded or bool(receipt and receipt.is_being_checked),
-        "matches": visible_matches(reader).filter(trial_match__trial__in=shown, status=Match.Status.FINISHED)[
+        "matches": visible_matches(reader).filter(batch__trial__in=shown, status=Match.Status.FINISHED)[
             :_MATCHES_SHOWN
         ],
     }

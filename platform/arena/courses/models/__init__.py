@@ -1,6 +1,6 @@
 from arena.courses.models.closing_runs import ClosingRun, Grade
 from arena.courses.models.gradebook import Award, Column
-from arena.courses.models.milestones import Attempt, Milestone, Pin, Result, SecretDeals, Trial, TrialMatch
+from arena.courses.models.milestones import Attempt, Milestone, Pin, Result, SecretDeals, Trial
 from arena.courses.models.roster import Student
 from arena.courses.models.similarity import Comparison
 
@@ -17,5 +17,4 @@ __all__ = [
     "SecretDeals",
     "Student",
     "Trial",
-    "TrialMatch",
 ]

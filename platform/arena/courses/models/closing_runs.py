@@ -22,7 +22,7 @@ class ClosingRun(models.Model):
     repeats = models.PositiveIntegerField(default=0, help_text="An entrant's matches against one house bot.")
     unqueued = models.PositiveIntegerField(default=0, help_text="The matches that are still to be queued.")
     games_each = models.PositiveIntegerField(help_text="What every entrant plays.")
-    cancelled = models.BooleanField(default=False)
+    clock = models.JSONField(default=dict, help_text="`move_ms` and `bank_ms`, as they were at the start.")
     created_at = models.DateTimeField(default=timezone.now)
     settled_at = models.DateTimeField(null=True, db_index=True, help_text="Its grades never change after it.")
 

@@ -11,7 +11,7 @@ from arena.accounts.models import User
 from arena.bots.models import Bot, Version
 from arena.courses.points import after_penalty
 from arena.leagues.models import League
-from arena.matches.models import Match, new_seed
+from arena.matches.models import Batch, new_seed
 from arena.tournaments.times import local_time, nearest_instant
 from tablic.shuffle import seed_hash
 
@@ -120,6 +120,7 @@ class Trial(models.Model):
     """One program's games against a milestone's opponent: for a grade, or as practice on fresh deals."""
 
     milestone = models.ForeignKey(Milestone, models.CASCADE, related_name="trials")
+    batch = models.OneToOneField(Batch, models.PROTECT, related_name="trial")
     deals = models.ForeignKey(SecretDeals, models.CASCADE, null=True, help_text="None for a practice.")
     seed = models.CharField(max_length=64, default=new_seed)
     version = models.ForeignKey(Version, models.PROTECT, related_name="+")
@@ -139,18 +140,6 @@ class Trial(models.Model):
 
     def __str__(self) -> str:
         return f"trial {self.pk} of {self.milestone}"
-
-
-class TrialMatch(models.Model):
-    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="trial_match")
-    trial = models.ForeignKey(Trial, models.CASCADE, related_name="matches")
-    number = models.PositiveIntegerField(help_text="From 0. Its seed follows from this and the trial's.")
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["trial", "number"], name="one_match_for_a_number")]
-
-    def __str__(self) -> str:
-        return f"match {self.number} of {self.trial}"
 
 
 class Result(models.Model):

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.accounts.outbox import Letter, send_due
 from arena.courses.models import Student
+from arena.jobs.steps import Moment
 from arena.leagues.locking import lock_open_league
 from arena.leagues.models import League
 from arena.leagues.staff_log import log_act
@@ -37,6 +38,10 @@ def mail_links(by: User, league: League, students: QuerySet[Student], origin: st
     count = students.update(mail_at=timezone.now(), mail_terms=terms, mail_failure="")
     log_act(league, by, phrase("Mailed personal links: %(count)s.", count=count))
     return count
+
+
+def links_to_mail(now: Moment) -> QuerySet[Student]:
+    return Student.objects.filter(mail_at__lte=now) if settings.SENDS_EMAIL else Student.objects.none()
 
 
 def send_links() -> None:

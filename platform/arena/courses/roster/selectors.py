@@ -54,7 +54,8 @@ def students(
             continue
         member = username if is_active or account in names else None
         if wanted in text or wanted in searchable(member or ""):
-            found.append(Person(account, member, *fields, not dropped_at, bool(dropped_at)))
+            person = Person(account, member, *fields)
+            found.append(person._replace(is_listed=not dropped_at, is_dropped=bool(dropped_at)))
     others = [] if group else [Person(pk, name) for pk, name in names.items() if pk not in listed]
     if wanted:
         others = [each for each in others if wanted in searchable(each.member or "")]

@@ -132,7 +132,7 @@ def disqualify(request: HttpRequest, bot_id: int) -> HttpResponse:
     with refusal_as_message(request):
         set_disqualified(bot, disqualified, signed_in(request))
     for entry in bot.entries.filter(tournament__status__in=Tournament.LIVE):
-        advance_tournament(entry.tournament_id)
+        advance_tournament(entry.tournament)
     return redirect(bot)
 
 

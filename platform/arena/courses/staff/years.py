@@ -23,7 +23,8 @@ from arena.leagues.locking import lock_league
 from arena.leagues.models import League, new_invitation
 from arena.leagues.services import create_league, note_change
 from arena.leagues.staff_log import log_act
-from arena.matches.models import Match
+from arena.matches.batches import running as batches
+from arena.matches.models import Batch, Match
 from arena.tournaments.models import Tournament
 from arena.tournaments.services.copying import copy_tournaments
 from arena.tournaments.services.locking import lock_every_series
@@ -91,7 +92,7 @@ def delete_league(by: User, league: League, typed_name: str) -> None:
         raise Refusal(_("That is not the league's name, so nothing was deleted."), "name")
     lock_every_series(league)
     league.tournaments.filter(status__in=Tournament.UNFINISHED).update(status=Tournament.Status.CANCELLED)
-    league.closing_runs.filter(settled_at=None).update(cancelled=True, unqueued=0)
+    batches.cancel(Batch.objects.filter(league=league, wake_at__isnull=False))
     for rows in (league.memberships, league.roster, league.notices):
         rows.all().delete()
     # Last: a change of a unique column holds up every transaction that has added a row to the league.

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,7 +13,9 @@ from django.utils.translation import pgettext, pgettext_lazy
 from arena.accounts.models import User
 from arena.bots.models import HOUSE, Bot, Version
 from arena.leagues.models import League, Notice
+from arena.matches.models import Batch
 from tablic.game import HIGHEST_TARGET
+from tablic.referee import Terms
 from tablic.tournament.formats.system import System
 from tablic.tournament.plan import EDITION, MOST_ENTRANTS, Format, Plan
 
@@ -118,6 +121,9 @@ class Tournament(models.Model):
     house_bots = models.BooleanField(default=True, help_text="They can be among those best.")
     entries_closed = models.BooleanField(default=False, help_text="The deadline has been acted on.")
 
+    batch = models.OneToOneField(
+        Batch, models.PROTECT, null=True, help_text="Its matches, from the start on."
+    )
     size = models.PositiveSmallIntegerField(default=0, help_text="The entrants that started.")
     rounds_paired = models.PositiveSmallIntegerField(default=0, help_text="Of the round robin or the Swiss.")
     knockout_order = models.JSONField(null=True, help_text="The knockout's entrants, in its own seeding.")
@@ -155,6 +161,10 @@ class Tournament(models.Model):
     @property
     def shared_settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in SHARED_SETTINGS}
+
+    @property
+    def terms(self) -> Terms:
+        return replace(self.league.terms(self.target), move_ms=self.move_ms, bank_ms=self.bank_ms)
 
     @property
     def plan(self) -> Plan:

@@ -7,10 +7,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.jobs.models import Host
+from arena.jobs.steps import Moment
 from arena.matches.models import Match
 from arena.matches.playable import playable_on
 from arena.tournaments.models import Tournament
-from arena.tournaments.running.advancing import failing_alone
 from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.notices import notify_organisers
 from arena.translation.phrases import Phrase, counted_phrase, phrase
@@ -58,15 +58,13 @@ def checks_awaited(tournament: Tournament) -> int:
     return sum(receipt.is_being_checked for receipt in found.values())
 
 
-def report_blockages() -> None:
+def tournaments_that_may_be_blocked(now: Moment) -> QuerySet[Tournament]:
+    overdue = Q(status=Tournament.Status.SCHEDULED, starts_at__lt=now - PATIENCE)
+    return Tournament.objects.filter(Q(status__in=Tournament.LIVE) | overdue)
+
+
+def report_blockage(tournament: Tournament) -> None:
     """Notifies the organisers once of each blockage."""
-    overdue = Q(status=Tournament.Status.SCHEDULED, starts_at__lt=timezone.now() - PATIENCE)
-    for tournament in Tournament.objects.filter(Q(status__in=Tournament.LIVE) | overdue):
-        with failing_alone(tournament.pk):
-            _warn_organisers(tournament)
-
-
-def _warn_organisers(tournament: Tournament) -> None:
     found = blockages(tournament)
     if bool(found) != tournament.warned:
         with transaction.atomic():

@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.leagues.models import Notice
-from arena.matches.models import Match
+from arena.matches.batches import running as batches
+from arena.matches.models import Batch, Match
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.selectors.series import coming_dates
@@ -105,7 +106,7 @@ def _mark_cancelled(tournament: Tournament, why: Phrase) -> None:
     tournament.ended_at = timezone.now()
     tournament.edits += 1
     tournament.save()
-    recall_matches(tournament.fixtures.all(), Match.Status.QUEUED, Match.Status.FAILED)
+    batches.cancel(Batch.objects.filter(pk=tournament.batch_id or 0))
 
 
 def _report_cancellation(tournament: Tournament, text: Phrase, by: User | None) -> None:
@@ -116,6 +117,5 @@ def _report_cancellation(tournament: Tournament, text: Phrase, by: User | None) 
 
 
 def recall_matches(fixtures: QuerySet[Fixture], *statuses: Match.Status) -> None:
-    """Deletes their matches that nobody is playing. The lock keeps a worker from claiming one meanwhile."""
-    idle = Match.objects.filter(pk__in=fixtures.filter(decided_at=None).values("match"), status__in=statuses)
-    Match.objects.filter(pk__in=list(idle.select_for_update().values_list("pk", flat=True))).delete()
+    """Deletes their matches that wait or have failed, or that have one of the given statuses."""
+    batches.drop(Match.objects.filter(pk__in=fixtures.filter(decided_at=None).values("match")), *statuses)

@@ -2,14 +2,12 @@
 
 from django.db.models import Q
 
-from arena.matches.models import Match
+from arena.matches.batches.running import UNPLAYED
 from arena.tournaments.models import Tournament
 from arena.tournaments.running.ending import recall_matches
 from arena.tournaments.services.notices import log
 from arena.translation.phrases import phrase
 from tablic.tournament.fixture import Reason
-
-_NOT_BEGUN = (Match.Status.QUEUED, Match.Status.FAILED)
 
 
 def undo_outdated_draw(tournament: Tournament, group_rounds: int) -> None:
@@ -21,10 +19,10 @@ def undo_outdated_draw(tournament: Tournament, group_rounds: int) -> None:
     if not (struck | left.filter(seeding_rank__in=tournament.knockout_order)).exists():
         return
     playoff = tournament.fixtures.filter(round__gt=group_rounds)
-    has_begun = Q(reason=Reason.AWARD) | (Q(match__isnull=False) & ~Q(match__status__in=_NOT_BEGUN))
+    has_begun = Q(reason=Reason.AWARD) | (Q(match__isnull=False) & ~Q(match__status__in=UNPLAYED))
     if playoff.filter(has_begun).exists():
         return
-    recall_matches(playoff, *_NOT_BEGUN)
+    recall_matches(playoff)
     if playoff.filter(has_begun).exists():  # a worker took one just now
         return
     playoff.delete()

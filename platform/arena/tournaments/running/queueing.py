@@ -1,4 +1,4 @@
-"""Turns fixtures into queued matches, a few at a time and no earlier than their round allows."""
+"""Chooses the fixtures to play next, no earlier than their round allows, and gives their matches."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -8,18 +8,9 @@ from django.db.models import Max
 from django.utils import timezone
 
 from arena.bots.models import Bot, Version
-from arena.jobs.hosts import live_hosts
-from arena.matches.models import Match
-from arena.matches.playable import playable_on
-from arena.matches.queueing import queue_matches
+from arena.matches.batches.planner import PlannedMatch
 from arena.tournaments.models import Fixture, Tournament
-from arena.tournaments.services.locking import note_change
 from tablic.tournament.fixture import MOST_EXTRA_DEALS, Part
-
-
-def queue_length() -> int:
-    """How many matches to keep queued: enough for every worker, and so few that tournaments take turns."""
-    return 2 * sum(host.slots for host in live_hosts()) + 2
 
 
 def opens_at(tournament: Tournament, round_number: int) -> datetime | None:
@@ -34,42 +25,34 @@ def opens_at(tournament: Tournament, round_number: int) -> datetime | None:
     return max(times)
 
 
-def queue_next_matches(tournament: Tournament) -> None:
-    """Fills the queue with the next fixtures. A match that failed or can't be played takes up no room."""
-    undecided = tournament.fixtures.filter(decided_at=None)
-    under_way = playable_on(live_hosts()).filter(
-        pk__in=undecided.values("match"), status__in=Match.UNFINISHED
-    )
-    waiting = undecided.filter(match=None)[: max(queue_length() - under_way.count(), 0)]
+def next_fixtures(tournament: Tournament, count: int) -> list[Fixture]:
+    """Gives up to so many fixtures that have no match yet, and whose round has opened."""
+    chosen: list[Fixture] = []
+    waiting = tournament.fixtures.filter(decided_at=None, match=None)[:count]
     for round_number, fixtures in groupby(waiting, lambda fixture: fixture.round):
         opening = opens_at(tournament, round_number)
         if opening is None or opening > timezone.now():
-            return
-        _queue(tournament, list(fixtures))
+            break
+        chosen += fixtures
+    return chosen
 
 
-def _queue(tournament: Tournament, fixtures: Sequence[Fixture]) -> None:
+def planned_matches(tournament: Tournament, fixtures: Sequence[Fixture]) -> list[PlannedMatch]:
     entrants = {entrant for fixture in fixtures for entrant in fixture.entrants}
     entries = tournament.entries.filter(seeding_rank__in=entrants).select_related("version__bot")
     versions = {entry.seeding_rank: entry.version for entry in entries if entry.version}
+    terms = {name: getattr(tournament, name) for name in ("deals", "target", "move_ms", "bank_ms")}
+    planned = []
     for fixture in fixtures:
         lineup = [versions[entrant] for entrant in fixture.entrants]
-        [fixture.match] = queue_matches(
-            tournament.league,
-            [lineup],
-            Match.Kind.TOURNAMENT,
-            Match.Priority.SCHEDULED,
-            round=fixture.round,
-            deals=tournament.deals,
-            extra_deals=0 if fixture.part == Part.GROUP else MOST_EXTRA_DEALS,
-            target=tournament.target,
-            move_ms=tournament.move_ms,
-            bank_ms=tournament.bank_ms,
-            hidden=tournament.hides(fixture.round),
-            rated=tournament.rated and not _could_collude(lineup),
-        )
-    Fixture.objects.bulk_update(fixtures, ["match"])
-    note_change(tournament)
+        own = {
+            "round": fixture.round,
+            "extra_deals": 0 if fixture.part == Part.GROUP else MOST_EXTRA_DEALS,
+            "hidden": tournament.hides(fixture.round),
+            "rated": tournament.rated and not _could_collude(lineup),
+        }
+        planned.append(PlannedMatch(lineup, terms | own))
+    return planned
 
 
 def _could_collude(lineup: Sequence[Version]) -> bool:

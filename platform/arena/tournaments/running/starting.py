@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 
+from django.db.models import QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from arena.bots.deadlines import Receipt, wait_for_uploads
-from arena.bots.models import Bot
+from arena.bots.models import Bot, Check
 from arena.bots.ownership import retired_at
 from arena.ladder.models import Rating
+from arena.matches.models import Batch, Match
 from arena.tournaments.models import Entry, Event, Tournament
 from arena.tournaments.running.ending import call_off
 from arena.tournaments.selectors.receipts import receipts
@@ -18,6 +22,15 @@ from arena.tournaments.services.notices import dismiss_old_news, log, notify_org
 from arena.tournaments.services.series import schedule_next
 from arena.tournaments.services.skip_notices import update_skip_notices
 from arena.translation.phrases import Phrase, phrase
+
+_SOON = timedelta(minutes=10)
+
+
+def checks_that_a_start_waits_for() -> QuerySet[Check]:
+    starting = Entry.objects.filter(
+        tournament__status=Tournament.Status.SCHEDULED, tournament__starts_at__lt=Now() + _SOON
+    )
+    return Check.objects.filter(version__bot__in=starting.values("bot"))
 
 
 def start_if_due(snapshot: Snapshot) -> None:
@@ -77,6 +90,7 @@ def _begin(tournament: Tournament, field: list[Entry], found: Mapping[int, Recei
     save_entries(field, ["version", "seeding_rank", "name_at_start", "owner_at_start"])
     tournament.status, tournament.size = Tournament.Status.RUNNING, len(field)
     tournament.started_at = timezone.now()
+    tournament.batch = Batch.objects.create(league=tournament.league, kind=Match.Kind.TOURNAMENT)
     tournament.save()
     log(tournament, phrase("Started, with a field of %(field)s.", field=len(field)))
     plan = tournament.plan

@@ -4,7 +4,7 @@ import copy
 import functools
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from statistics import fmean
 from typing import NamedTuple
@@ -14,18 +14,11 @@ from django.utils.translation import gettext
 from arena.bots.models import Bot
 from arena.jobs.hosts import live_hosts
 from arena.leagues.models import CLOCKS
-from arena.matches.models import Statistics
+from arena.matches.durations import longest_game_seconds, measured_game_seconds
 from arena.tournaments.models import Tournament
-from tablic.deck import DECK
 from tablic.tournament.fixture import Fixture, Outcome, Reason
 from tablic.tournament.pairing import knockout
 from tablic.tournament.plan import Format, Plan
-
-_MOVES_A_ROUND = 48
-_WINNERS_LEAD = 1.5
-"""The winner of a game scores about this many times an even share of the points."""
-_SECONDS_A_SEAT = 0.03
-"""To start a bot's process for a game, and to referee its moves."""
 
 
 class Estimate(NamedTuple):
@@ -46,37 +39,13 @@ class Suggestion(NamedTuple):
 
 def estimate(tournament: Tournament, bots: Sequence[Bot], size: int) -> Estimate:
     """Estimates the duration, without gaps between rounds. The tournament need not be saved."""
-    whole_clock, used = _ms_a_game(tournament, bots)
+    measured, longest = measured_game_seconds(tournament.terms, bots), longest_game_seconds(tournament.terms)
     slots = sum(host.slots for host in live_hosts()) or 1
     planned = waves(tournament.plan_for(size))
-
-    def duration(ms_a_game: float) -> timedelta:
-        a_match = tournament.deals * len(tournament.league.seating.legs()) * _seconds(tournament, ms_a_game)
-        return timedelta(seconds=a_match * sum(math.ceil(matches / slots) for matches in planned))
-
-    likely = duration(fmean(used or [whole_clock]))
-    return Estimate(size, sum(planned), slots, len(used), likely, duration(whole_clock))
-
-
-def seconds_a_game(tournament: Tournament, bots: Iterable[Bot]) -> float:
-    """Estimates one game among bots like these."""
-    whole_clock, used = _ms_a_game(tournament, bots)
-    return _seconds(tournament, fmean(used or [whole_clock]))
-
-
-def _ms_a_game(tournament: Tournament, bots: Iterable[Bot]) -> tuple[float, list[float]]:
-    """Gives a seat's whole clock, and what each bot whose speed is known would use of it."""
-    decisions = _rounds_a_game(tournament) * _MOVES_A_ROUND / tournament.league.seating.players
-    whole_clock = decisions * tournament.move_ms + tournament.bank_ms
-    speeds = Statistics.objects.filter(version__active_in__in=bots, decisions__gt=0)
-    return whole_clock, [
-        min(cpu_ms / count * decisions, whole_clock)
-        for cpu_ms, count in speeds.values_list("cpu_ms", "decisions")
-    ]
-
-
-def _seconds(tournament: Tournament, ms_a_game: float) -> float:
-    return tournament.league.seating.players * (ms_a_game / 1000 + _SECONDS_A_SEAT)
+    turns = sum(math.ceil(matches / slots) for matches in planned)
+    games = turns * tournament.deals * len(tournament.league.seating.legs())
+    likely = timedelta(seconds=games * fmean(measured or [longest]))
+    return Estimate(size, sum(planned), slots, len(measured), likely, timedelta(seconds=games * longest))
 
 
 def suggestions(tournament: Tournament, bots: Sequence[Bot], size: int, limit: timedelta) -> list[Suggestion]:
@@ -105,12 +74,6 @@ def _changes(tournament: Tournament) -> Iterator[tuple[str, dict[str, object]]]:
     for words, changes in formats:
         yield words, changes
         yield f"{words}, {clock}", changes | quick
-
-
-def _rounds_a_game(tournament: Tournament) -> float:
-    rules, sides = tournament.league.rules, tournament.league.seating.sides
-    points = sum(rules.points[card] for card in DECK) + rules.most_cards
-    return max(1, tournament.target / (_WINNERS_LEAD * points / sides) + 0.45)
 
 
 @functools.lru_cache(maxsize=64)

@@ -1,21 +1,16 @@
 """How far along a tournament is, and when it should end."""
 
-import math
 from datetime import datetime, timedelta
-from statistics import fmean
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from arena.bots.models import Bot
-from arena.jobs.hosts import live_hosts
+from arena.matches.batches.progress import time_to_play
 from arena.tournaments.models import Tournament
 from arena.tournaments.running.queueing import opens_at
-from arena.tournaments.selectors.estimate import seconds_a_game, waves
+from arena.tournaments.selectors.estimate import waves
 from tablic.tournament.fixture import Reason
 from tablic.tournament.pairing import all_rounds
-
-_RECENT = 20
 
 
 class Progress(NamedTuple):
@@ -39,11 +34,12 @@ def progress(tournament: Tournament) -> Progress | None:
 
 def _expected_end(tournament: Tournament, decided: int) -> datetime:
     """Adds the matches that are left, at the pace of the last ones, to the waits between rounds."""
-    slots, now, turns = sum(host.slots for host in live_hosts()) or 1, timezone.now(), 0
+    assert tournament.batch
+    now, waves_left = timezone.now(), []
     for matches in waves(tournament.plan):
-        turns += math.ceil(max(matches - decided, 0) / slots)
+        waves_left.append(max(matches - decided, 0))
         decided = max(decided - matches, 0)
-    playing = max(turns, 1) * _a_match(tournament)
+    playing = time_to_play(tournament.batch, waves_left)
     if not (tournament.round_gap or tournament.round_times):
         return now + playing
     current = first_undecided_round(tournament) or 1
@@ -58,13 +54,3 @@ def _expected_end(tournament: Tournament, decided: int) -> datetime:
 def first_undecided_round(tournament: Tournament) -> int | None:
     undecided = tournament.fixtures.filter(decided_at=None).order_by()
     return min(undecided.values_list("round", flat=True), default=None)
-
-
-def _a_match(tournament: Tournament) -> timedelta:
-    latest = tournament.fixtures.filter(decided_at__isnull=False).order_by("-decided_at")
-    spans = latest.values_list("match__started_at", "match__ended_at")[:_RECENT]
-    if seconds := [(end - start).total_seconds() for start, end in spans if start and end]:
-        return timedelta(seconds=fmean(seconds))
-    bots = Bot.objects.filter(entries__tournament=tournament)
-    games = tournament.deals * len(tournament.league.seating.legs())
-    return timedelta(seconds=games * seconds_a_game(tournament, bots))

@@ -16,9 +16,10 @@ from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.matches.models import Match
 from arena.tournaments.models import Entry, Fixture, Tournament
-from arena.tournaments.running.advancing import advance_tournament, collect_results
+from arena.tournaments.running.advancing import advance_tournament
 from arena.tournaments.running.blockages import stuck_matches
 from arena.tournaments.running.ending import call_off, recall_matches
+from arena.tournaments.running.fixtures import collect_results
 from arena.tournaments.selectors.series import open_dates
 from arena.tournaments.services.dates import end_series
 from arena.tournaments.services.entries import (
@@ -47,7 +48,7 @@ def _changing(tournament: Tournament) -> Iterator[Tournament]:
         tournament = lock(tournament.pk)
         require_open(tournament.league)
         yield tournament
-    advance_tournament(tournament.pk)
+    advance_tournament(tournament)
 
 
 def start_now(user: User, tournament: Tournament) -> None:
@@ -200,7 +201,7 @@ def _award(user: User, tournament: Tournament, match_id: int, bot_id: int | None
     if not winner and fixture.part != Part.GROUP:
         raise Refusal(gettext("A knockout match needs a winner."), "bot")
     if stuck_matches(tournament).filter(pk=match_id).exists():
-        recall_matches(Fixture.objects.filter(pk=fixture.pk), Match.Status.QUEUED, Match.Status.FAILED)
+        recall_matches(Fixture.objects.filter(pk=fixture.pk))
     if Match.objects.filter(pk=match_id).exists():
         raise Refusal(gettext("Only a match that the machine can't play can be awarded."))
     places = tuple(2 if winner and entrant != winner.seeding_rank else 1 for entrant in fixture.entrants)

@@ -30,7 +30,7 @@ def reveal(
             _reveal_match(user, tournament, match)
         elif everything or not up_to or tournament.hides(up_to):
             _reveal_rounds(user, tournament, None if everything else up_to or tournament.revealed_rounds + 1)
-    advance_tournament(tournament.pk)
+    advance_tournament(tournament)
 
 
 def _reveal_rounds(user: User, tournament: Tournament, number: int | None) -> None:

@@ -43,7 +43,7 @@ def click(user: User, tournament: Tournament, act: str, step: int) -> None:
         if stage.step == step and stage.tournament.size:
             take_step(user, stage, act)
     if stage.tournament.needs_publishing:
-        advance_tournament(tournament.pk)
+        advance_tournament(tournament)
 
 
 def take_step(user: User | None, stage: Stage, act: str) -> bool:

@@ -1,15 +1,13 @@
 """A stage that runs by itself. The scheduler's tick steps it, so no page has to stay open."""
 
-from datetime import datetime
-
 from django.db import transaction
 from django.db.models import QuerySet
-from django.db.models.functions import Now
 from django.utils import timezone
 
 from arena.accounts.models import User
+from arena.jobs.steps import Moment
 from arena.tournaments.models import Stage, Tournament
-from arena.tournaments.running.advancing import advance_tournament, failing_alone
+from arena.tournaments.running.advancing import advance_tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser
 from arena.tournaments.services.notices import log
 from arena.tournaments.stage.presenting import Scene, scene_length, stage_of, take_step
@@ -29,15 +27,13 @@ def set_unattended(user: User, tournament: Tournament, *, is_on: bool) -> None:
         log(stage.tournament, phrase("Let the stage reveal the results unattended."), user)
 
 
-def stages_due_at(now: datetime | Now) -> QuerySet[Stage]:
+def stages_due(now: Moment) -> QuerySet[Stage]:
     return Stage.objects.filter(next_step_at__lte=now, tournament__size__gt=0)
 
 
-def step_unattended_stages() -> None:
-    for tournament_id in stages_due_at(timezone.now()).values_list("tournament", flat=True):
-        with failing_alone(tournament_id):
-            if _step(tournament_id).needs_publishing:
-                advance_tournament(tournament_id)
+def step_unattended_stage(stage: Stage) -> None:
+    if (tournament := _step(stage.pk)).needs_publishing:
+        advance_tournament(tournament)
 
 
 @transaction.atomic

@@ -1,0 +1,26 @@
+from arena.jobs.kinds import JobKind
+from arena.jobs.tasks import declare_jobs
+from arena.replays.analyses.turns import take_turn
+from arena.replays.models import Analysis, Review
+from arena.replays.tasks import run_review
+
+REVIEWS = declare_jobs(
+    JobKind(
+        task="arena.review_game",
+        jobs=Review.objects.all,
+        work=run_review,
+        weight=2,
+        beside_slots=lambda: 1,
+        most_slots=lambda slots: 0,
+    )
+)
+ANALYSES = declare_jobs(
+    JobKind(
+        task="arena.analyse_version",
+        jobs=Analysis.objects.all,
+        suited_to=lambda host, analyses: analyses.order_by("not_before", "pk"),
+        work=take_turn,
+        weight=2,
+        most_slots=lambda slots: max(slots // 4, 1),
+    )
+)
