@@ -76,7 +76,11 @@ def play_the_next_two_dates(site):
         route = f"tournaments/{date['tournament']}/"
         site.http.post(f"/api/v1/{route}start/", **TEACHER).raise_for_status()
         wait_for("the date", lambda route=route: site.api(route, **TEACHER)["status"] == "finished")
-    assert [row["played"] for row in site.api(f"{series}table/", **TEACHER)["results"]] == [3, 3, 3]
+
+    def played():
+        return [row["played"] for row in site.api(f"{series}table/", **TEACHER)["results"]]
+
+    wait_for("the last date's ranks", lambda: played() == [3, 3, 3])
     coming = [date for date in site.api(series, **TEACHER)["dates"] if not date["skipped"]]
     assert coming[0]["starts_at"] == "2099-01-30T17:00:00Z"
 

@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.bots.models import Version
-from arena.courses.models import Result, Student
+from arena.courses.milestones.adjusting import reopen
+from arena.courses.models import Award, Result, Student
 from arena.courses.roster.linking import revoke_links
 from arena.leagues.models import League
 from arena.leagues.notices import notify, organiser_ids
@@ -35,6 +36,33 @@ def keep_grades_of(user: User) -> None:
         line = phrase("Deleted their account. They were not on the class list, so they leave the gradebook.")
         log_act(league, None, line, about=user)
     unlisted.update(override_reason="")
+
+
+def take_over_grades(league: League, deleted: User, user: User) -> None:
+    """Moves a student's grades from their deleted account to their new one."""
+    for milestone in league.milestones.select_for_update(no_key=True).order_by("pk"):
+        old, new = (milestone.results.filter(user=each).first() for each in (deleted, user))
+        if old and new:
+            _merge(old, new)
+            reopen(milestone, milestone.results.filter(pk=old.pk), with_more_time=False)
+        milestone.results.filter(user=deleted).update(user=user)
+    for award in Award.objects.filter(column__league=league, user=deleted):
+        own = Award.objects.filter(column=award.column_id, user=user)
+        if not own.filter(points__gt=award.points).exists():
+            own.delete()
+            Award.objects.filter(pk=award.pk).update(user=user)
+
+
+def _merge(old: Result, new: Result) -> None:
+    """Gives the old result the new one's tries, and the better of their extensions and overrides."""
+    new.attempts.update(result=old)
+    for name in ("extended_to", "own_extension", "earned"):
+        given = [getattr(each, name) for each in (old, new) if getattr(each, name) is not None]
+        setattr(old, name, max(given, default=None))
+    if new.override is not None and new.override > (old.points or 0):
+        old.override, old.override_reason = new.override, new.override_reason
+    old.save()
+    new.delete()
 
 
 def may_yet_be_graded(version: Version) -> bool:

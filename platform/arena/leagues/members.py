@@ -1,5 +1,7 @@
 """Who is in a league, and in which role."""
 
+from collections.abc import Callable
+
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,7 +14,11 @@ from arena.leagues.locking import lock_open_league
 from arena.leagues.models import League, Membership, Role
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import phrase
+from arena.web.hooks import Hook
 from arena.web.refusal import Refusal
+
+PLAYER_RETURNED: Hook[Callable[[League, User], None]] = Hook()
+"""Is told of someone who was staff, or shut out, and is now a player, under the league's lock."""
 
 _LOG_LINES = {
     Role.PLAYER: phrase("Made them a player."),
@@ -54,6 +60,9 @@ def set_role(by: User, membership: Membership, role: Role) -> None:
     membership.is_organiser = role in (Role.ORGANISER, Role.OWNER)
     membership.save(update_fields=["is_owner", "is_organiser", "is_assistant"])
     log_act(league, by, _LOG_LINES[role], about=membership.user)
+    if role == Role.PLAYER:
+        for welcome in PLAYER_RETURNED:
+            welcome(league, membership.user)
 
 
 @transaction.atomic

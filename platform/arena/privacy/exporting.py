@@ -18,7 +18,7 @@ from arena.bots.models import Bot, BotEvent, Check, Upload, Version
 from arena.bots.sources import safe_name
 from arena.bots.store import load_program
 from arena.contests.models import Acceptance, Application
-from arena.courses.models import Award, Result, Student, Trial
+from arena.courses.models import Award, Pin, Result, Student, Trial
 from arena.editor.models import Draft, Run
 from arena.ladder.models import PastRating
 from arena.leagues.access import visible_leagues
@@ -62,6 +62,7 @@ FIELDS = {
     "courses.student": "league_id student_id given_name family_name email group login canvas_id dropped_at",
     "courses.result": "milestone_id extended_to status earned days_late override override_reason",
     "courses.trial": "milestone_id version_id created_at played wins",
+    "courses.pin": "milestone_id bot_id version_id at until",
     "courses.award": "column_id place points",
     "admin.logentry": "action_time change_message",
     "workbench.versiontest": f"league_id new_id old_id elo0 elo1 max_games outcome seconds {_JOB}",
@@ -99,6 +100,7 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
         "courses.student.user": Student.objects.filter(user=user),
         "courses.result.user": Result.objects.filter(user=user, milestone__league__in=leagues),
         "courses.trial.practised_by": Trial.objects.filter(practised_by=user, version__bot__in=bots),
+        "courses.pin.by": Pin.objects.filter(by=user, milestone__league__in=leagues),
         "courses.award.user": Award.objects.filter(user=user, column__league__in=leagues),
         "admin.logentry.user": LogEntry.objects.filter(user=user),
         "workbench.versiontest.requested_by": VersionTest.objects.filter(

@@ -25,7 +25,7 @@ class Term:
     rests: list = field(default_factory=list)
     """[bot, retired, returned]."""
     pins: list = field(default_factory=list)
-    """(bot, upload or None, made, the deadline that it was made for)."""
+    """(bot, upload or None, made, the deadline that it was made for, who made it)."""
     own_extensions: dict = field(default_factory=dict)
     extensions: dict = field(default_factory=dict)
     overrides: dict = field(default_factory=dict)
@@ -54,16 +54,21 @@ class Term:
     def cutoffs(self, student):
         return [self.deadline(student) + days * DAY for days in range(LATE_DAYS + 1)]
 
-    def pin_of(self, student, when):
+    def pins_of(self, student, when):
+        """Gives the pins that stand. The last holds for the student."""
         last = {pin[0]: pin for pin in self.pins if pin[2] <= when}
         standing = [pin for bot, pin in last.items() if pin[1] and bot in self.bots_of(student, when)]
-        return max(standing, key=lambda pin: pin[2], default=None)
+        return sorted(standing, key=lambda pin: (pin[4] == student, pin[2]))
+
+    def keep_late_tries(self, student, now):
+        if self.deadline(student) < now <= self.cutoffs(student)[-1] and self.earned(student, now) is None:
+            self.tries[student] |= self.tries_at(student, now)
 
     def tries_at(self, student, cutoff):
         bots, is_late = self.bots_of(student, cutoff), cutoff > self.deadline(student)
         uploads = [each for each in self.uploads if each.bot in bots and each.at <= cutoff]
-        of_the_day = [each for each in uploads if is_late and each.at > cutoff - DAY]
-        played, pin = of_the_day[-5:] or uploads[-1:], self.pin_of(student, cutoff)
+        of_the_day = [each for each in uploads if is_late and each.at > self.deadline(student)]
+        played, pin = of_the_day[-5:] or uploads[-1:], [None, *self.pins_of(student, cutoff)][-1]
         if pin and not is_late:
             played = [each for each in played if each.at > pin[3]]
         tries = {(each, max(each.at, bots[each.bot])) for each in played}

@@ -5,12 +5,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from arena.bots.models import Bot
+from arena.courses.roster.closing import close_to_others
 from tests.arena.browsing import press
 from tests.arena.conftest import Person
-from tests.arena.courses.terms import grade, in_days, send_class_list, set_milestone
+from tests.arena.courses.terms import grade, in_days, route, send_class_list, set_milestone
 from tests.arena.courses.test_gradebook import API, exported
 from tests.arena.courses.test_milestones import told
 from tests.arena.courses.test_roster import roster
+from tests.arena.tournaments.cups import Cup
 
 ANA, VERA = "1,Ana Ilić,ana@example.org,A\n", "2,Vera Zec,vera@example.org,B\n"
 HEAD = "ID,Name,E-mail,Group\n"
@@ -40,6 +42,8 @@ def preview(teacher, content):
         ("ID,Name\n1,Vera Zec\n2,Ana Ilić\n", "would turn Ana Ilić of the class list into Vera Zec"),
         (HEAD + "1,Ana Babić,babic@example.org,A\n", "would turn Ana Ilić"),
         ("ID,Name\n1,Ana Babić\n7,Ana Ilić\n", "would turn Ana Ilić"),
+        ("ID,Name\n1,Marko Ilić\n", "would turn Ana Ilić of the class list into Marko Ilić"),
+        ("ID,E-mail\n1,marko@example.org\n", "would turn Ana Ilić of the class list into 1, marko@"),
         ("ID,Name\n4711,Ana Ilić\n", "with another id or address"),
     ],
 )
@@ -199,3 +203,36 @@ def test_every_row_for_moodle_has_the_key_that_the_page_names(teacher, course):
     assert "match them by “Username”" in page.text
     assert [each.label for each in page.context["without_key"]] == ["Mia Bek"]
     assert [line.split(",")[4] for line in exported(teacher, "moodle")] == ["Username", "ai", "ir", "vz"]
+
+
+def test_a_student_who_returns_with_a_new_account_keeps_her_place_and_her_extension(
+    teacher, ana, boris, course, hand_in, wait
+):
+    send_class_list(teacher, course, HEAD + ANA)
+    ana.browser.post(course.roster.get().invitation_path)
+    milestone = set_milestone(teacher, course, name="First")
+    cup = Cup(teacher, [hand_in(each, "weak").bot for each in (ana, boris)], league=course.slug)
+    cup.play_on()
+    wait(days=1)
+    grade()
+    ana.browser.post("/accounts/delete/", {"proof": "ana"})
+    again = Person("ana2")
+    again.join(course)
+    teacher.send("post", route(milestone, "extend/"), member="ana2", until=in_days(1))
+    hand_in(again, "strong")
+    again.browser.post(course.roster.get().invitation_path)
+    teacher.send("post", f"{API}gradebook-columns/", name="Cup", tournament=cup.id, by_place=[5, 3])
+    wait(days=2)
+    grade()
+    assert [line.split(",")[-4:] for line in exported(teacher, "csv")[1:3]] == [
+        ["ana2", "10", "5", "15"],
+        ["boris", "0", "3", "3"],
+    ]
+
+
+def test_a_student_who_is_put_back_after_the_league_was_closed_is_in_again(teacher, ana, course, passed):
+    send_class_list(teacher, course, HEAD + VERA, remove_absent=True)
+    close_to_others(teacher.user, course)
+    assert (ana.send("get", API).status_code, Bot.objects.get(name="strong").retired) == (404, True)
+    send_class_list(teacher, course, HEAD + ANA + VERA)
+    assert (ana.send("get", API).status_code, Bot.objects.get(name="strong").retired) == (200, False)

@@ -137,9 +137,11 @@ class TermMachine(RuleBasedStateMachine):
         until = next((each for each in self.term.cutoffs(name) if each > now), None)
         assert answer.status_code == (200 if until else 400)
         if until and takes_back:
-            self.term.pins += [(bot, None, timezone.now(), until) for bot in bots]
+            pins = self.term.pins_of(name, now)
+            taken = [pin for pin in pins if pin[4] == name] or pins[-1:]
+            self.term.pins += [(pin[0], None, timezone.now(), until, name) for pin in taken]
         elif until:
-            self.term.pins.append((upload.bot, upload, timezone.now(), until))
+            self.term.pins.append((upload.bot, upload, timezone.now(), until, name))
 
     @rule(name=names, hours=st.sampled_from([None, 5, 20, 50]), team=st.booleans())
     def extend(self, name, hours, team):
@@ -152,12 +154,23 @@ class TermMachine(RuleBasedStateMachine):
         self.as_staff({name} | mates, "post", route(self.milestone, "extend/"), **body)
         if not (team and until):
             term.own_extensions[name] = until
+        replaced = term.extensions.get(name)
         for each in {name} | mates:
-            term.extensions[each] = max(filter(None, [until, term.own_extensions.get(each)]), default=None)
+            if until and until > term.deadline(each):
+                term.keep_late_tries(each, now)
+            kept = [
+                term.own_extensions.get(each),
+                term.extensions.get(each) != replaced and term.extensions.get(each),
+            ]
+            term.extensions[each] = max(filter(None, [until, *kept]), default=None)
 
     @rule(hours=st.sampled_from([1, 30]))
     def move_the_deadline(self, hours):
-        self.term.due_at += timedelta(hours=hours)
+        now, term = timezone.now(), self.term
+        for name in LISTED:
+            if any(each.at > term.due_at and name in term.team(each.bot, now) for each in term.uploads):
+                term.keep_late_tries(name, now)
+        term.due_at += timedelta(hours=hours)
         self.as_staff(LISTED, "patch", route(self.milestone), due_at=self.term.due_at.isoformat())
 
     @rule(name=names, points=st.sampled_from([None, 1.125]))
@@ -196,6 +209,15 @@ class TermMachine(RuleBasedStateMachine):
         assert answer.status_code == (400 if is_mixed_up else 200), answer.text
         if not is_mixed_up:
             self.dropped = set(order[count:])
+
+    @rule(name=names, hours=st.sampled_from([0, 30]))
+    def serve_as_an_assistant(self, name, hours):
+        if name not in self.deleted:
+            member = f"{self.api}members/{self.league.memberships.get(user__username=name).pk}/"
+            self.send(self.teacher, "patch", member, role="assistant")
+            self.wait(hours=hours)
+            grade(lambda version: version.pk in self.strong)
+            self.send(self.teacher, "patch", member, role="player")
 
     @precondition(lambda self: not self.deleted)
     @rule(name=names)

@@ -208,3 +208,52 @@ def test_an_extension_holds_while_uploads_are_frozen(teacher, ana, boris, course
     wait(days=3)
     assert ana.upload(league=course.slug).status_code == 400
     assert Bot.objects.filter(owner=ana.user).count() == 1
+
+
+def test_a_teammates_pin_does_not_displace_a_students_own(teacher, ana, boris, course, hand_in, wait):
+    milestone, own, shared = set_milestone(teacher, course), hand_in(ana, "strong"), hand_in(boris, "weak")
+    ana.send("post", "bots/join/", invitation=shared.bot.team_invitation)
+    for person, version in ((ana, own), (boris, shared)):
+        assert person.send("post", route(milestone, "pin/"), bot=version.bot_id, version=1).status_code == 200
+    wait(days=1)
+    grade()
+    assert results(teacher, milestone) == {"ana": ("passed", 10), "boris": ("failed", 0)}
+
+
+@pytest.mark.parametrize("for_all", [False, True])
+def test_more_time_in_a_late_day_costs_no_try(teacher, ana, course, hand_in, wait, for_all):
+    milestone = set_milestone(teacher, course, late_days=1, late_penalty=0.2)
+    wait(hours=13)
+    grade()
+    hand_in(ana, "strong")
+    hand_in(ana, "weak")
+    if for_all:
+        teacher.send("patch", route(milestone), due_at=in_days(2))
+    else:
+        teacher.send("post", route(milestone, "extend/"), member="ana", until=in_days(2))
+    wait(days=4)
+    grade()
+    assert results(ana, milestone) == {"ana": ("passed", 10)}
+
+
+def test_one_teams_extension_does_not_cut_anothers(teacher, ana, boris, course, hand_in):
+    milestone, vera = set_milestone(teacher, course), Person("vera")
+    vera.join(course)
+    for founder, days in ((boris, 30), (vera, 12)):
+        ana.send("post", "bots/join/", invitation=hand_in(founder, "ours").bot.team_invitation)
+        body = {"member": founder.user.username, "until": in_days(days), "team": True}
+        assert teacher.send("post", route(milestone, "extend/"), **body).status_code == 200
+    ends = dict(milestone.results.values_list("user__username", "extended_to"))
+    assert ends["ana"] == ends["boris"] > ends["vera"]
+
+
+def test_a_student_who_was_staff_at_the_deadline_is_graded_on_return(teacher, ana, course, hand_in, wait):
+    hand_in(ana, "strong")
+    member = f"leagues/{course.slug}/members/{course.memberships.get(user=ana.user).pk}/"
+    teacher.send("patch", member, role="assistant")
+    milestone = set_milestone(teacher, course)
+    wait(days=1)
+    grade()
+    teacher.send("patch", member, role="player")
+    grade()
+    assert results(ana, milestone) == {"ana": ("passed", 10)}

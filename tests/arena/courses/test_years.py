@@ -119,9 +119,9 @@ def test_a_copy_names_what_it_leaves_out_and_shares_no_invitation(teacher, ana, 
     teacher.send("patch", API, uploads_frozen=True)
     run = teacher.send("post", f"{API}closing-runs/", games=8).json()["id"]
     teacher.send("post", f"{API}gradebook-columns/", name="Run", closing_run=run, by_place=[5])
-    League.objects.filter(pk=course.pk).update(assistant_invitation="secret")
+    League.objects.filter(pk=course.pk).update(assistant_invitation="secret", refuses_copies=False)
     made = teacher.send("post", f"{API}copy/", name="Next", weeks=0).json()
-    assert made["left_out"] == ["Old", "Run"]
+    assert (made["left_out"], made["refuses_copies"]) == (["Old", "Run"], True)
     assert League.objects.get(slug=made["slug"]).assistant_invitation == ""
     page = teacher.browser.post("/leagues/algorithms/years/", {"name": "Third", "weeks": 0}, follow=True)
     assert "Left out of the copy: Old, Run." in page.text

@@ -116,11 +116,12 @@ def _awards(column: Column) -> list[Award]:
     # Someone who has left since keeps their place, so that nobody moves up for it.
     students = {each.user_id for each in students_of(column.league) if each.user_id}
     students |= set(column.awards.values_list("user", flat=True))
-    field = [
-        each
+    today = _accounts_today(column.league)
+    bots = [
+        each._replace(owners={today.get(owner, owner) for owner in each.owners})
         for each in (_entries(column) if column.tournament else _grades(column))
-        if each.owners & students
     ]
+    field = [each for each in bots if each.owners & students]
     orders, best = sorted(each.order for each in field), dict[int, Award]()
     for bot in field:
         ahead = bisect_left(orders, bot.order)
@@ -130,6 +131,12 @@ def _awards(column: Column) -> list[Award]:
             if user not in best or (points, -ahead) > (best[user].points, 1 - best[user].place):
                 best[user] = Award(column=column, user_id=user, place=ahead + 1, points=points)
     return list(best.values())
+
+
+def _accounts_today(league: League) -> dict[int, int]:
+    """Maps each deleted account of a student who has come back to their present one."""
+    rows = league.roster.exclude(user=None).values_list("user", "deleted_accounts")
+    return {deleted: user for user, earlier in rows if user for deleted in earlier}
 
 
 def _entries(column: Column) -> list[_Placed]:

@@ -19,6 +19,8 @@ class Evidence:
 
     def __init__(self) -> None:
         self.present: defaultdict[tuple[int, int], list[Any]] = defaultdict(list)
+        self.starts: defaultdict[int, list[Any]] = defaultdict(list)
+        """By bot, the starts of its tournaments."""
         self.absent: defaultdict[tuple[int, int], list[Any]] = defaultdict(list)
 
 
@@ -83,7 +85,9 @@ def infer_history(apps: Any, league: Any) -> list[Any]:
             events.append(BotEvent(bot_id=pk, kind="left", user_id=user, at=max(times) + MOMENT))
     for (pk, user), times in evidence.absent.items():
         before = [at for at in evidence.present[pk, user] if at < max(times)]
-        back_at = min((at for at in evidence.present[pk, user] if at > max(times)), default=now)
+        # With nothing against it, they were in the team for its later tournaments, as the release assumed.
+        later = [at for at in (*evidence.present[pk, user], *evidence.starts[pk]) if at > max(times)]
+        back_at = min(later, default=now)
         if user == (founders.get(pk) or bots[pk].owner_id):  # they can't have been out, so it was retired
             gone_at = max((at for at in arrivals[pk] if at <= min(times)), default=min(times)) + MOMENT
             events.append(BotEvent(bot_id=pk, kind="retired", at=gone_at))
@@ -142,6 +146,7 @@ def weigh_tournaments(apps: Any, league: Any, teams: Any, students: Any, evidenc
     started = entries.filter(tournament__league=league, tournament__started_at__isnull=False)
     for bot, user, at in started.values_list("bot", "owner_at_start", "tournament__started_at"):
         evidence.present[bot, user].append(at)
+        evidence.starts[bot].append(at)
     for column in league.gradebook_columns.filter(
         settled_at__isnull=False, tournament__started_at__isnull=False
     ):

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.ownership import owner_ids_at
 from arena.courses.milestones import submissions, trials
-from arena.courses.milestones.grading import tell
+from arena.courses.milestones.grading import keep_late_tries, tell
 from arena.courses.milestones.locking import lock_for_change
 from arena.courses.models import Milestone, Result
 from arena.courses.points import written
@@ -45,18 +45,22 @@ def extend(
 ) -> list[User]:
     """Gives a student or their team a later deadline, which may have passed already. None takes it back.
 
-    Returns the members of the team who keep a longer extension of their own.
+    Returns the members of the team who keep a longer extension: their own, or another team's.
     """
     milestone, keeping = _lock_for_student(milestone, student), []
     until = until and instant(until, milestone.zone, "until")
     if until and until <= milestone.due_at:
         raise Refusal(_("An extension must end after the milestone's own deadline."), "until")
+    replaced = submissions.result_for(milestone, student.pk).extended_to
     for person in team_of(milestone, student) if team else [student]:
         result = submissions.result_for(milestone, person.pk)
+        if until and until > result.deadline:
+            keep_late_tries([result])
         if not team or (person == student and until is None):
             result.own_extension = until
         before = result.deadline
-        result.extended_to = max(filter(None, [until, result.own_extension]), default=None)
+        from_another_team = result.extended_to if result.extended_to != replaced else None
+        result.extended_to = max(filter(None, [until, result.own_extension, from_another_team]), default=None)
         result.save(update_fields=["extended_to", "own_extension"])
         if result.extended_to != until:
             keeping.append(person)

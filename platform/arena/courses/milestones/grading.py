@@ -1,6 +1,7 @@
 """Grades milestones as they fall due. Every step starts from the database, so a restart loses nothing."""
 
 import math
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import transaction
@@ -8,11 +9,13 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
+from arena.accounts.models import User
 from arena.bots.deadlines import wait_for_uploads
 from arena.bots.models import Version
 from arena.bots.ownership import bots_owned_at
 from arena.courses.milestones import submissions
 from arena.courses.milestones.locking import lock
+from arena.courses.milestones.submissions import Submission
 from arena.courses.milestones.trials import TrialPlanner
 from arena.courses.models import Attempt, Milestone, Result, Trial
 from arena.courses.models.milestones import DAY
@@ -21,7 +24,7 @@ from arena.courses.similarity.report import compare_soon
 from arena.jobs import life_cycle
 from arena.jobs.steps import Moment, isolated
 from arena.leagues.members import players
-from arena.leagues.models import Membership
+from arena.leagues.models import League, Membership
 from arena.leagues.notices import notify
 from arena.leagues.staff_log import log_act
 from arena.matches.batches.running import RETRY_PAUSE
@@ -64,6 +67,11 @@ def _add_results_and_begin(milestone: Milestone) -> None:
             current.clock = {"move_ms": current.league.move_ms, "bank_ms": current.league.bank_ms}
             current.save(update_fields=["opponent_version", "clock"])
         milestone.refresh_from_db()
+
+
+def grade_what_was_missed(league: League, user: User) -> None:
+    """Has a player graded on the milestones that were settled while they were no player."""
+    league.milestones.exclude(results__user=user).update(graded_at=None)
 
 
 def _newcomers(milestone: Milestone) -> QuerySet[Membership]:
@@ -177,14 +185,29 @@ def _examine(result: Result, cutoff: datetime) -> bool:
         return False
     if any(each.receipt.is_being_checked for each in found):
         return False
+    _add_attempts(result, found, cutoff)
+    result.examined_until = cutoff
+    return True
+
+
+def _add_attempts(result: Result, found: list[Submission], cutoff: datetime) -> None:
     # Sending a file again earns another try only on new deals.
     on_these_deals = Q(trial=None) | Q(trial__deals=result.milestone.current_deals)
     for receipt, counts_from in found:
         tried = result.attempts.filter(version=receipt.version, counts_from__lte=cutoff)
         if not tried.filter(on_these_deals | Q(received_at=receipt.received_at)).exists():
             result.attempts.create(**receipt._asdict(), counts_from=counts_from)
-    result.examined_until = cutoff
-    return True
+
+
+def keep_late_tries(results: Iterable[Result]) -> None:
+    """Notes what the late day under way would try, before more time makes only the latest upload count."""
+    now = timezone.now()
+    for result in results:
+        if result.is_pending and result.deadline < now <= result.cutoffs[-1]:
+            found = [
+                each for each in submissions.submissions_at(result, now) if not each.receipt.is_being_checked
+            ]
+            _add_attempts(result, found, now)
 
 
 def _why_not_passed(result: Result, attempts: list[Attempt], standing: list[Attempt]) -> Result.Status:

@@ -1,16 +1,19 @@
 """Making, changing and deleting a milestone. The form and the API both come here."""
 
+import copy
 import math
 from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
-from arena.bots.models import Bot
+from arena.bots.models import Bot, Version
+from arena.bots.ownership import owner_ids_at
 from arena.bots.standing import set_reference
 from arena.courses.gradebook.names import require_free_name
 from arena.courses.milestones import grading
@@ -74,6 +77,7 @@ def edit_milestone(by: User, milestone: Milestone, given: Mapping[str, Any]) -> 
     require_organiser(by, milestone.league)
     milestone = lock_for_change(milestone)
     before = {name: getattr(milestone, name) for name in _TERMS}
+    as_it_was = copy.copy(milestone)
     milestone.edits += 1
     _store(by, milestone, given)
     if not (changed := [name for name in _TERMS if before[name] != getattr(milestone, name)]):
@@ -90,6 +94,8 @@ def edit_milestone(by: User, milestone: Milestone, given: Mapping[str, Any]) -> 
         for result in milestone.results.filter(status=Result.Status.PASSED):
             grading.settle(result, Result.Status.PASSED, result.days_late)
             result.save()
+    if "due_at" in changed:
+        grading.keep_late_tries(_results_with_late_uploads(as_it_was))
     if "due_at" in changed or "late_days" in changed or ("zone" in changed and milestone.late_days):
         reopen(
             milestone,
@@ -98,6 +104,13 @@ def edit_milestone(by: User, milestone: Milestone, given: Mapping[str, Any]) -> 
         )
     if "due_at" in changed:
         _tell_of_new_deadline(milestone)
+
+
+def _results_with_late_uploads(milestone: Milestone) -> QuerySet[Result]:
+    is_late = Q(created_at__gt=milestone.due_at) | Q(uploads__received_at__gt=milestone.due_at)
+    late = Version.objects.filter(is_late, bot__league=milestone.league)
+    teams = owner_ids_at(set(late.values_list("bot", flat=True)), timezone.now())
+    return milestone.results.filter(user__in={user for team in teams.values() for user in team})
 
 
 def _tell_of_new_deadline(milestone: Milestone) -> None:

@@ -37,13 +37,17 @@ def bots_at(result: Result, cutoff: datetime) -> dict[int, datetime | None]:
     return {bot: joined_at for bot, joined_at in owned.items() if bot not in left_out}
 
 
-def pins_at(milestone: Milestone, bot_ids: Iterable[int], cutoff: datetime) -> list[Pin]:
-    """Lists the pins of these bots that had been made and not taken back by then, the latest first."""
-    pins = milestone.pins.filter(bot__in=bot_ids, at__lte=cutoff).order_by("-pk")
+def pins_at(result: Result, bot_ids: Iterable[int], cutoff: datetime) -> list[Pin]:
+    """Lists the pins of these bots that had been made and not taken back by then.
+
+    The first is the one that holds for the student: their own latest, or else their teammates' latest.
+    """
+    pins = result.milestone.pins.filter(bot__in=bot_ids, at__lte=cutoff).order_by("-pk")
     latest: dict[int, Pin] = {}
     for each in pins:
         latest.setdefault(each.bot_id, each)
-    return [each for each in latest.values() if each.version_id]
+    standing = [each for each in latest.values() if each.version_id]
+    return sorted(standing, key=lambda each: each.by_id != result.user_id)
 
 
 def submissions_at(result: Result, cutoff: datetime) -> list[Submission]:
@@ -62,7 +66,7 @@ def submissions_at(result: Result, cutoff: datetime) -> list[Submission]:
         day = result.days_late_at(cutoff)
         of_the_day = [each for each in found if result.days_late_at(each.receipt.received_at) == day]
         chosen = of_the_day[:MAX_TRIES_IN_A_LATE_DAY] or chosen
-    pin = next(iter(pins_at(result.milestone, bots, cutoff)), None)
+    pin = next(iter(pins_at(result, bots, cutoff)), None)
     pinned = next((each for each in found if pin and each.receipt.version.pk == pin.version_id), None)
     if pin is None or pinned is None:
         return chosen
@@ -106,7 +110,7 @@ def has_running_extension(league: League, bot: Bot | None, user: User) -> bool:
 
 @transaction.atomic
 def pin(user: User, milestone: Milestone, version_id: int | None) -> None:
-    """Makes a version count instead of the latest, for its whole team. None goes back to the latest."""
+    """Makes a version count instead of the latest, for its whole team. None takes that back."""
     lock_user(user)
     milestone = lock_for_change(milestone)
     result, now = result_for(milestone, user.pk), timezone.now()
@@ -114,10 +118,11 @@ def pin(user: User, milestone: Milestone, version_id: int | None) -> None:
         raise Refusal(_("The deadline has passed, so the version that counts can't change."))
     bots = bots_at(result, now)
     if version_id is None:
-        for each in pins_at(milestone, bots, now):
-            milestone.pins.create(bot_id=each.bot_id, version=None, until=until)
+        pins = pins_at(result, bots, now)
+        for each in [each for each in pins if each.by_id == user.pk] or pins[:1]:
+            milestone.pins.create(bot_id=each.bot_id, version=None, until=until, by=user)
         return
     version = Version.objects.filter(pk=version_id, bot__in=bots, status=Version.Status.READY).first()
     if version is None:
         raise Refusal(_("Choose a version of yours that has passed its check."), "version")
-    milestone.pins.create(bot_id=version.bot_id, version=version, until=until)
+    milestone.pins.create(bot_id=version.bot_id, version=version, until=until, by=user)

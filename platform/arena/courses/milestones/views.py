@@ -95,7 +95,7 @@ def standing_of(reader: User, milestone: Milestone, student: Person) -> dict[str
     receipt = submissions.version_in(result, cutoff) if cutoff else None
     bots = submissions.bots_at(result, now)
     ready = Version.objects.filter(bot__in=bots, status=Version.Status.READY)
-    pins = submissions.pins_at(milestone, bots, now)
+    pins = submissions.pins_at(result, bots, now)
     shown = Trial.objects.filter(pk__in=[each.trial_id for each in attempts if each.trial_id])
     if receipt:
         shown |= practice.practices_of(milestone, receipt.version)

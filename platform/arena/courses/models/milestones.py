@@ -83,6 +83,7 @@ class Pin(models.Model):
     version = models.ForeignKey(
         Version, models.CASCADE, null=True, related_name="+", help_text="None takes a pin back."
     )
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
     until = models.DateTimeField(help_text="The deadline that it was made for.")
 

@@ -33,6 +33,9 @@ class Student(models.Model):
     user = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="+", help_text="Holds their grades, also once deleted."
     )
+    deleted_accounts = models.JSONField(
+        default=list, help_text="The ids of those that they had before `user`."
+    )
     invitation = models.CharField(max_length=40, unique=True, default=new_invitation)
     links_itself = models.BooleanField(default=True, help_text="False once staff have undone its link.")
     mail_at = models.DateTimeField(null=True, db_index=True, help_text="The next try at mailing its link.")

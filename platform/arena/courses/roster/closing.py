@@ -10,7 +10,7 @@ from arena.bots.standing import record_retirement
 from arena.bots.versions import has_room
 from arena.leagues.invitations import add_member
 from arena.leagues.locking import lock_open_league
-from arena.leagues.members import end_membership, players
+from arena.leagues.members import PLAYER_RETURNED, end_membership, players
 from arena.leagues.models import League, Membership
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import phrase
@@ -55,7 +55,8 @@ def readmit(league: League, user: User) -> None:
     own = league.bots.filter(Q(owner=user) | Q(pk__in=user.team_bots.values("pk")))
     if not own.exists():
         return
-    league.milestones.exclude(results__user=user).update(graded_at=None)
+    for welcome in PLAYER_RETURNED:
+        welcome(league, user)
     for bot in list(own.filter(retired=True).select_for_update(no_key=True)):
         last = bot.history.filter(user=None).last()
         if last and last.kind == BotEvent.Kind.SUSPENDED and has_room(league, bot.owner):

@@ -8,7 +8,7 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.courses.models import Student
 from arena.courses.roster.headings import FIELDS
-from arena.courses.roster.linking import link_by_address
+from arena.courses.roster.linking import link_by_address, put_back
 from arena.courses.roster.matching import match_rows, name_words
 from arena.courses.roster.reading import ClassList
 from arena.courses.roster.rows import MAX_STUDENTS, too_many
@@ -78,7 +78,7 @@ def changes_for(league: League, read: ClassList, options: Options) -> Changes:
 def import_students(by: User, league: League, read: ClassList, options: Options) -> Changes:
     """Adds, updates, drops and restores students. A dropped one keeps their account, link and grades."""
     with transaction.atomic():
-        lock_open_league(league.pk)
+        league = lock_open_league(league.pk)
         changes = changes_for(league, read, options)
         dropped = changes.absent if options.remove_absent else []
         if len(read.students) + len(changes.absent) - len(dropped) > MAX_STUDENTS:
@@ -91,7 +91,8 @@ def import_students(by: User, league: League, read: ClassList, options: Options)
             update_fields=[*_READ, *_DERIVED, "invitation", "mail_failure"],
         )
         Student.objects.filter(pk__in=[each.pk for each in dropped]).update(dropped_at=timezone.now())
-        Student.objects.filter(pk__in=[each.pk for each in changes.restored]).update(dropped_at=None)
+        for student in changes.restored:
+            put_back(student)
         League.objects.filter(pk=league.pk).update(is_course=True)
         line = phrase(
             "Imported the class list: %(added)s added, %(changed)s changed, %(removed)s removed.",
@@ -118,7 +119,7 @@ def _apply(student: Student, fields: dict[str, str], *, erase_blank: bool) -> li
     ]
     if "email" in new and new["email"].lower() != student.folded_email:
         student.mail_failure = ""
-        if student.mail_terms and not student.user_id:  # the old address may be someone else's
+        if student.mail_terms and not student.has_account:  # the old address may be someone else's
             student.invitation = new_invitation()
     for each in differences:
         setattr(student, each.field, each.new)

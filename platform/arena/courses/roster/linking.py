@@ -1,5 +1,6 @@
 """Links a student of a class list to an account: by their personal link, or by a confirmed address."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from django.db import transaction
@@ -11,13 +12,17 @@ from django.utils.translation import gettext as _
 from arena.accounts.mail import verified_addresses
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
-from arena.courses.models import Award, Milestone, Result, Student
+from arena.courses.models import Student
 from arena.courses.roster.closing import readmit
 from arena.leagues.locking import lock_open_league
 from arena.leagues.models import League, new_invitation
 from arena.leagues.staff_log import log_act
 from arena.translation.phrases import phrase
+from arena.web.hooks import Hook
 from arena.web.refusal import Refusal, Unavailable
+
+ACCOUNT_REPLACED: Hook[Callable[[League, User, User], None]] = Hook()
+"""Is told of a student's deleted account and their new one, under the league's lock."""
 
 
 def invited_student(secret: str) -> Student:
@@ -43,29 +48,14 @@ def link(secret: str, user: User) -> None:
             raise Refusal(_("Your account is on the class list already, as someone else."))
         league.roster.filter(user=user).update(user=None)  # a dropped row, which this one replaces
         if student.user:
-            _take_over_grades(league, student.user, user)
+            student.deleted_accounts.append(student.user.pk)
+            for take_over in ACCOUNT_REPLACED:
+                take_over(league, student.user, user)
+            line = phrase("Joined again with a new account, which takes over the grades of the deleted one.")
+            log_act(league, None, line, about=user)
         student.user = user
-        student.save(update_fields=["user"])
+        student.save(update_fields=["user", "deleted_accounts"])
     readmit(league, user)
-
-
-def _take_over_grades(league: League, deleted: User, user: User) -> None:
-    """Moves a student's grades from their deleted account to their new one. Of two, the better stays."""
-    list(Milestone.objects.filter(league=league).select_for_update(no_key=True).order_by("pk"))
-    results, awards = (
-        Result.objects.filter(milestone__league=league),
-        Award.objects.filter(column__league=league),
-    )
-    for rows, column in ((results, "milestone_id"), (awards, "column_id")):
-        own = {getattr(row, column): row for row in rows.filter(user=user)}
-        for old in rows.filter(user=deleted):
-            if new := own.get(getattr(old, column)):
-                if (new.points or 0) > (old.points or 0):
-                    continue
-                new.delete()
-            rows.filter(pk=old.pk).update(user=user)
-    line = phrase("Joined again with a new account, which takes over the grades of the deleted one.")
-    log_act(league, None, line, about=user)
 
 
 def revoke_links(rows: QuerySet[Student]) -> None:
@@ -97,8 +87,15 @@ def drop(by: User, student: Student) -> None:
 def restore(by: User, student: Student) -> None:
     student = _lock(student)
     if student.dropped_at:
-        Student.objects.filter(pk=student.pk).update(dropped_at=None)
+        put_back(student)
         log_act(student.league, by, phrase("Put a student back on the class list."), about=student.user)
+
+
+def put_back(student: Student) -> None:
+    """Undoes dropping a student, and closing the league on them since. The caller holds the league's lock."""
+    Student.objects.filter(pk=student.pk).update(dropped_at=None)
+    if student.user and student.has_account and student.league.roster_only:
+        readmit(student.league, student.user)
 
 
 @transaction.atomic

@@ -89,17 +89,24 @@ def _require_same_people(
         if student is None:
             continue
         old, new, agreeing = name_words(vars(student)), name_words(row.fields), _compare_keys(row, student)
-        if not (old and new) or old == new or sum(agreeing) > 1:
+        if sum(agreeing) > 1 or (old and old == new):
             continue
-        is_anothers = old in names_in_file or new in names_on_list
-        is_alike = (old <= new or new <= old) or (bool(old & new) and all(agreeing))
-        if is_anothers or not is_alike:
+        if old and new:
+            is_anothers = old in names_in_file or new in names_on_list
+            is_in_doubt = is_anothers or not (old <= new or new <= old)
+        else:
+            is_in_doubt = not all(agreeing)
+        if is_in_doubt:
             message = _(
                 "Row %(row)s would turn %(old)s of the class list into %(new)s. If a column only numbers "
                 "the rows, leave it out. If it is the same student, accept the corrections."
             )
-            words = {"row": row.row, "old": student.label, "new": Student(**row.fields).label}
+            words = {"row": row.row, "old": _described(student), "new": _described(Student(**row.fields))}
             raise NeedsConfirming(message % words, "file")
+
+
+def _described(student: Student) -> str:
+    return student.name or ", ".join(filter(None, (getattr(student, key) for key in _KEYS)))
 
 
 def _by_name(row: Listed, namesakes: Sequence[Student], *, accept_corrections: bool) -> Student | None:

@@ -41,6 +41,7 @@ _NOT_COPIED = (
     "assistant_invitation",
     "is_default",
     "uploads_frozen",
+    "refuses_copies",
     "archived_at",
     "deleted_at",
 )
