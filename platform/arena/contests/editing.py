@@ -64,6 +64,6 @@ def _set(page: Page | SeriesPage, fields: Mapping[str, Any]) -> bool:
 
 
 def _pass_on(series: Series, edited: Page, fields: Mapping[str, Any]) -> None:
-    for date in open_dates(series).exclude(pk=edited.tournament_id):
+    for date in open_dates(series).exclude(pages=edited):
         page = Page.objects.get_or_create(league=edited.league, tournament=date)[0]
         _set(page, {name: value for name, value in fields.items() if name not in page.own_fields})

@@ -177,7 +177,7 @@ def test_the_game_shown_is_one_that_the_winner_won(games, winner, index):
         {"seats": [0, 1], "winner": side, "scores": [50 + lead * (side == each) for each in (0, 1)]}
         for side, lead in games
     ]
-    assert game.index_to_show(played, winner) == index
+    assert game.index_to_show(iter(played), winner) == index, "a record gives its games one at a time"
 
 
 def test_a_match_that_was_level_on_games_says_why_it_has_a_winner(teacher, bots, no_games):

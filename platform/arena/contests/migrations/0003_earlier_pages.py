@@ -11,7 +11,7 @@ def fill_series_pages(apps: Any, schema_editor: Any) -> None:
     pages = apps.get_model("contests", "Page").objects
 
     def content_of(date: Any) -> dict[str, Any]:
-        stored = pages.filter(tournament=date).values(*BLANK).first() or BLANK
+        stored: dict[str, Any] = pages.filter(tournament=date).values(*BLANK).first() or BLANK
         return stored | {"logo": bytes(stored["logo"])}
 
     for series in apps.get_model("tournaments", "Series").objects.all():

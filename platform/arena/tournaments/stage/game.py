@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from arena.matches.files import games_without_rounds, record_of_game
@@ -38,11 +38,12 @@ def deciding_index(winners: Sequence[int | None]) -> int:
     return len(winners) - 1
 
 
-def index_to_show(games: Sequence[Any], winner: int | None) -> int:
+def index_to_show(played: Iterable[Any], winner: int | None) -> int:
     """Picks the deciding game, which is one that the match's winner won, if they won any.
 
     That is the win that put them out of reach, or in a match that was level on games, their widest.
     """
+    games = list(played)
     winners = [_winner(game) for game in games]
     last = deciding_index(winners)
     won = [index for index, each in enumerate(winners) if each == winner]
