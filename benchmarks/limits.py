@@ -46,7 +46,7 @@ def kinds() -> dict[str, Kind]:
 
     from arena.bots.fingerprints import source_files, summarise
     from arena.contests.logos import logo_from
-    from arena.contests.models import LONGEST_TEXT
+    from arena.contests.models import MAX_TEXT_LENGTH
     from arena.courses.roster.files import read_rows
     from arena.courses.roster.reading import find_layout, read_students
     from arena.web.markup import tidy_markdown
@@ -59,7 +59,7 @@ def kinds() -> dict[str, Kind]:
         return summarise(source_files(program))
 
     return {
-        "Markdown": Kind(lambda text: tidy_markdown(text, LONGEST_TEXT, "text"), MARKDOWN, 0.3, 20),
+        "Markdown": Kind(lambda text: tidy_markdown(text, MAX_TEXT_LENGTH, "text"), MARKDOWN, 0.3, 20),
         "sheets": Kind(read_class_list, SHEETS, 1.5, 200),
         "pictures": Kind(lambda content: logo_from(ContentFile(content)), PICTURES, 1.5, 300),
         "archives": Kind(lambda content: read_upload("bot.py", content), ARCHIVES, 5, 500),

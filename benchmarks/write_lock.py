@@ -44,7 +44,7 @@ from arena.tournaments.services import actions
 from arena.tournaments.services.planning import create_tournament
 from tablic.tournament.pairing import group_round, group_rounds
 
-MEMBERS, ENTRANTS, MOST_SECONDS = 1000, 512, 0.5
+MEMBERS, ENTRANTS, MAX_SECONDS = 1000, 512, 0.5
 longest: dict[str, float] = {}
 
 
@@ -171,8 +171,8 @@ def main() -> None:
     bots = fill_league(league)
     closing_runs(league)
     tournaments(add_user("teacher", organiser=True), bots)
-    print(f"longest: {max(longest.values()):.3f} CPU seconds (target {MOST_SECONDS})")
-    sys.exit(max(longest.values()) > MOST_SECONDS)
+    print(f"longest: {max(longest.values()):.3f} CPU seconds (target {MAX_SECONDS})")
+    sys.exit(max(longest.values()) > MAX_SECONDS)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ BUILD_LIMITS = Limits(
     memory=1024 * MIB, output=4 * MIB, log=32 * KIB, scratch=64 * MIB, scratch_files=1024, cpu_seconds=30
 )
 BUILD_SECONDS = 120
-MOST_SOURCES = 500
+MAX_SOURCES = 500
 
 
 def build(program: Program, *, sandboxed: bool = True) -> Program:
@@ -35,8 +35,8 @@ def build(program: Program, *, sandboxed: bool = True) -> Program:
 
 
 def _compile(language: CompiledLanguage, program: Program, walls: Walls) -> bytes:
-    if len(with_suffix(program, ".c", ".jar", *language.suffixes)) > MOST_SOURCES:
-        raise BuildFailed(message("too_many_sources", most=MOST_SOURCES))
+    if len(with_suffix(program, ".c", ".jar", *language.suffixes)) > MAX_SOURCES:
+        raise BuildFailed(message("too_many_sources", most=MAX_SOURCES))
     plan = functools.partial(language.compiler, program)
     with run(plan, program.files, language.support_files(), BUILD_LIMITS, walls) as compiler:
         compiler.show_own_name(program)

@@ -15,7 +15,7 @@ _HEADER = struct.Struct("<16sHHIQQQIHHHHHH")
 _SEGMENT = struct.Struct("<IIQQQQQQ")
 _FIXED, _RELOCATABLE = 2, 3
 _LOAD, _LOADER = 1, 3
-_MOST_SEGMENTS = 64
+_MAX_SEGMENTS = 64
 
 # read(0, stack, 99); write(1, stack, what was read); exit(0)
 _ECHO = {
@@ -47,7 +47,7 @@ def read_header(content: bytes) -> Header:
     if machine not in MACHINES:
         raise BadUpload(message("executable_unknown_processor"))
     end = table + count * _SEGMENT.size
-    if segment_size != _SEGMENT.size or not 0 < count <= _MOST_SEGMENTS or end > len(content):
+    if segment_size != _SEGMENT.size or not 0 < count <= _MAX_SEGMENTS or end > len(content):
         raise BadUpload(message("executable_damaged"))
     loader = None
     for kind, _, offset, _, _, size, _, _ in _SEGMENT.iter_unpack(content[table:end]):

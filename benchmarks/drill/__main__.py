@@ -27,7 +27,7 @@ from benchmarks.staging import SET_UPS, Stage, load, staged
 from tests.end_to_end.running import is_gone, wait_for
 
 _PR_SET_CHILD_SUBREAPER = 36
-_PATIENCE_SECONDS = 300
+_TIMEOUT_SECONDS = 300
 # A worker that starts again need not test the compilers.
 _SETTINGS = {"ARENA_LEASE_SECONDS": str(LEASE_SECONDS), "ARENA_LANGUAGES": "python,javascript"}
 _EVENTS = ("must be run again", "must wait", "passed to another worker", "is set aside")
@@ -81,9 +81,7 @@ def _inflict(faults: Faults, rounds: int, random: Random, traffic: Traffic) -> l
             time.sleep(random.random())
             fault()
             ended, moment = time.monotonic(), datetime.now(UTC)
-            wait_for(
-                f"a result after: {name}", partial(_has_result_since, traffic, moment), _PATIENCE_SECONDS
-            )
+            wait_for(f"a result after: {name}", partial(_has_result_since, traffic, moment), _TIMEOUT_SECONDS)
             recoveries.append(time.monotonic() - ended)
             print(
                 f"  {len(recoveries):3}. {name}: a result after {recoveries[-1]:.1f} s, {load()}", flush=True
@@ -113,7 +111,7 @@ def _settle(stage: Stage, traffic: Traffic) -> None:
         )
 
     stage.inside("rest_ladders")
-    wait_for("the tournaments and the queue", is_idle, _PATIENCE_SECONDS)
+    wait_for("the tournaments and the queue", is_idle, _TIMEOUT_SECONDS)
     stage.inside("wait_for_ratings")
 
 

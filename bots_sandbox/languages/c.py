@@ -18,7 +18,7 @@ _MAIN = re.compile(rb"^[ \t]*(?:(?:int|void|auto|signed|int32_t)[ \t]+)?main[ \t
 _INCLUDED = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n]{1,1000})"', re.MULTILINE)
 _ANY_INCLUDED = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]{1,1000})[">]', re.MULTILINE)
 _CRASH_REPORT = Path(__file__).with_name("report_crash.c")
-_MOST_HEADER_ROOTS = 50
+_MAX_HEADER_ROOTS = 50
 
 
 class C(CompiledLanguage, Executable):
@@ -114,7 +114,7 @@ def _header_roots(program: Program) -> list[str]:
         program.files[path] for path in with_suffix(program, "cmakelists.txt", "makefile")
     )
     named = {os.fsdecode(name).rstrip("/") for name in re.findall(rb"(?:[\s(]|-I|\}/)([\w/]+)", build_files)}
-    return sorted(roots, key=lambda root: (root not in named, root.count("/"), root))[:_MOST_HEADER_ROOTS]
+    return sorted(roots, key=lambda root: (root not in named, root.count("/"), root))[:_MAX_HEADER_ROOTS]
 
 
 @functools.cache

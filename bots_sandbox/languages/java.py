@@ -13,7 +13,7 @@ from bots_sandbox.program import Program
 _DRIVER = Path(__file__).with_name("CompileToJar.java")
 _RESOURCES = re.compile(r"(?:.*?/)??(?:resources|res)/")
 _PACKAGE = re.compile(rb"^[ \t]*package[ \t]+([^;\s]+)", re.MULTILINE)
-_MOST_FOLDERS = 20
+_MAX_FOLDERS = 20
 
 
 class Java(CompiledLanguage):
@@ -90,7 +90,7 @@ def _resource_folders(program: Program) -> list[str]:
     package = _PACKAGE.search(program.files[program.entry])
     depth = package[1].count(b".") + 1 if package else 0
     source_root = "".join(f"{name}/" for name in program.entry.split("/")[: -depth - 1])
-    return [*sorted(folders)[:_MOST_FOLDERS], *filter(None, [source_root])]
+    return [*sorted(folders)[:_MAX_FOLDERS], *filter(None, [source_root])]
 
 
 @functools.cache

@@ -24,7 +24,7 @@ from bots_sandbox.linux.user import is_root
 from bots_sandbox.workspace import Folders, Workspace
 
 INSIDE = Folders(Path("/sandbox/bot"), Path("/sandbox/lib"), Path("/sandbox/scratch"))
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 
 
 class World:
@@ -87,7 +87,7 @@ def _await_holder(builder: subprocess.Popen[bytes]) -> int:
         stdin.write(b"?")
     answer = select.poll()
     answer.register(stdout, select.POLLIN)
-    if not answer.poll(_PATIENCE_SECONDS * 1000):
+    if not answer.poll(_TIMEOUT_SECONDS * 1000):
         raise SandboxError("bubblewrap did not start in time")
     if not stdout.read(1):
         reason = stderr.read().decode(errors="replace").rpartition("}\n")[2].strip()

@@ -13,7 +13,7 @@ from bots_sandbox.launch import Runtime
 from bots_sandbox.workspace import Workspace
 
 DEVICES = (Path("/dev/null"), Path("/dev/urandom"), Path("/dev/random"))
-MOST_LINKS = 40
+MAX_LINKS = 40
 
 
 class HostFiles(NamedTuple):
@@ -36,7 +36,7 @@ def host_files(runtime: Runtime, workspace: Workspace) -> HostFiles:
 def links_to(path: Path, depth: int = 0) -> Iterator[Path]:
     """Every link that is followed on the way to a path."""
     for step in (*reversed(path.parents), path):
-        if step.is_symlink() and depth < MOST_LINKS:
+        if step.is_symlink() and depth < MAX_LINKS:
             link = step.parent.resolve() / step.name
             yield link
             yield from links_to(link.parent / os.readlink(link), depth + 1)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from bots_sandbox.limits import KIB
 from bots_sandbox.text import SERBIAN, decode_text
 
-_LARGEST = 256 * KIB
+_MAX_BYTES = 256 * KIB
 _ODD_CONTENT = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
-_MOST_NAMED = 50
+_MAX_NAMED = 50
 
 
 class Declared(NamedTuple):
@@ -29,7 +29,7 @@ def declared_entries(files: Mapping[str, bytes]) -> list[Declared]:
     )
     for name, read in _READERS.items():
         path = next((path for path in by_depth if posixpath.basename(path) == name), None)
-        if path and len(files[path]) <= _LARGEST:
+        if path and len(files[path]) <= _MAX_BYTES:
             with contextlib.suppress(*_ODD_CONTENT):  # a bot can do without a sound build file
                 if found := list(read(decode_text(files[path], SERBIAN), posixpath.dirname(path), files)):
                     return list(dict.fromkeys(found))
@@ -42,7 +42,7 @@ def _package_json(text: str, folder: str, files: Mapping[str, bytes]) -> Iterato
     commands = package.get("bin", {})
     commands = [commands] if isinstance(commands, str) else list(commands.values())
     # What `npm start` runs comes last on its line, after any module that an option loads.
-    for name in (*reversed(started), package.get("main", ""), *commands[:_MOST_NAMED]):
+    for name in (*reversed(started), package.get("main", ""), *commands[:_MAX_NAMED]):
         base = posixpath.normpath(posixpath.join(folder, name))
         for path in (base, f"{base}.js", f"{base}/index.js"):
             if name and path in files and path.endswith("js"):
@@ -53,7 +53,7 @@ def _package_json(text: str, folder: str, files: Mapping[str, bytes]) -> Iterato
 def _pyproject(text: str, folder: str, files: Mapping[str, bytes]) -> Iterator[Declared]:
     settings = tomllib.loads(text)
     scripts = settings.get("project", {}).get("scripts") or settings["tool"]["poetry"]["scripts"]
-    for script in list(scripts.values())[:_MOST_NAMED]:
+    for script in list(scripts.values())[:_MAX_NAMED]:
         if named := re.fullmatch(r"([\w.]+):([\w.]+)", script.strip()):
             for root in (folder, posixpath.join(folder, "src")):
                 base = posixpath.join(root, named[1].replace(".", "/"))
@@ -65,7 +65,7 @@ def _pyproject(text: str, folder: str, files: Mapping[str, bytes]) -> Iterator[D
 
 
 def _main_class(text: str, folder: str, files: Mapping[str, bytes]) -> Iterator[Declared]:
-    for name in re.findall(r"(?i)main-?class(?:Name|\.set)?[\s>=:('\"]{1,40}(\w[\w.]*)", text)[:_MOST_NAMED]:
+    for name in re.findall(r"(?i)main-?class(?:Name|\.set)?[\s>=:('\"]{1,40}(\w[\w.]*)", text)[:_MAX_NAMED]:
         ending = f"/{name.replace('.', '/')}.java"
         yield from (Declared(path) for path in files if f"/{path}".endswith(ending))
 

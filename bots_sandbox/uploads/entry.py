@@ -15,7 +15,7 @@ from bots_sandbox.uploads.signs import Uses, reads_input
 EXECUTABLE = LANGUAGES["executable"]
 _CUSTOMARY = ("bot", "main", "__main__", "index")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # what a browser adds to a second download
-_MOST_LISTED = 10
+_MAX_LISTED = 10
 
 
 def language_of(path: str, content: bytes) -> Language | None:
@@ -57,7 +57,7 @@ def choose_entry(files: Mapping[str, bytes], code: Mapping[str, Language]) -> st
         rivals = _nearest_the_top([path for path in candidates if not is_test(path)] or candidates, code)
     if len(rivals) == 1:
         return rivals[0]
-    listed = ", ".join(rivals[:_MOST_LISTED]) + (", ..." if len(rivals) > _MOST_LISTED else "")
+    listed = ", ".join(rivals[:_MAX_LISTED]) + (", ..." if len(rivals) > _MAX_LISTED else "")
     text = message("entry_unclear", files=listed, usual=code[rivals[0]].usual_entry, entry=rivals[0])
     raise UnclearEntry(text, rivals)
 

@@ -22,8 +22,8 @@ TEST_FRAMEWORKS = re.compile(
     re.MULTILINE,
 )
 
-_MOST_LIBRARIES = 50
-_LARGEST_RECORD = 300_000
+_MAX_LIBRARIES = 50
+_MAX_RECORD_BYTES = 300_000
 _TEST_FOLDERS = ("test", "tests", "__tests__")
 _TEST_FILE = re.compile(
     r"(?:tests?|test_.*|.*_tests?|conftest)\.(?:py|c|cc|cpp|cxx)|.*\.(?:test|spec)\.[cm]?js|.*Tests?\.java"
@@ -78,9 +78,9 @@ def is_test(path: str) -> bool:
 def installed_by_pip(paths: Iterable[str], read: Callable[[str], bytes]) -> set[str]:
     """Lists the files of the libraries that `pip install --target` put among a bot's own."""
     installed = set()
-    for record in [path for path in paths if path.endswith(".dist-info/RECORD")][:_MOST_LIBRARIES]:
+    for record in [path for path in paths if path.endswith(".dist-info/RECORD")][:_MAX_LIBRARIES]:
         folder = posixpath.dirname(posixpath.dirname(record))
-        lines = read(record)[:_LARGEST_RECORD].decode(errors="replace").splitlines()
+        lines = read(record)[:_MAX_RECORD_BYTES].decode(errors="replace").splitlines()
         installed |= {posixpath.join(folder, line.partition(",")[0]) for line in lines}
     return installed
 

@@ -15,8 +15,8 @@ from bots_sandbox.messages import message
 from bots_sandbox.text import SERBIAN, decode_text
 
 NAMES = ("bot.toml", "bot.toml.txt")  # Notepad adds the second suffix
-_LARGEST = 16 * KIB
-_LARGEST_NUMBER = 2**53  # every language holds whole numbers up to this exactly
+_MAX_BYTES = 16 * KIB
+_MAX_NUMBER = 2**53  # every language holds whole numbers up to this exactly
 _OTHER_NAMES = {other: name for name, language in LANGUAGES.items() for other in language.other_names}
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 _EXAMPLE = message("manifest_example")
@@ -49,7 +49,7 @@ def parameters_in(files: Mapping[str, bytes]) -> dict[str, float]:
 
 
 def is_parameter_value(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= _LARGEST_NUMBER
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= _MAX_NUMBER
 
 
 def _nearest_manifest(files: Mapping[str, bytes]) -> str | None:
@@ -59,8 +59,8 @@ def _nearest_manifest(files: Mapping[str, bytes]) -> str | None:
 
 @functools.lru_cache(maxsize=64)  # it is read again for every game
 def _settings(content: bytes) -> dict[str, Any]:
-    if len(content) > _LARGEST:
-        raise BadUpload(message("manifest_too_large", most=_LARGEST // KIB, example=_EXAMPLE))
+    if len(content) > _MAX_BYTES:
+        raise BadUpload(message("manifest_too_large", most=_MAX_BYTES // KIB, example=_EXAMPLE))
     try:
         # In "src\bot.py", nobody means a backspace.
         text = re.sub(r"\\(?!u[0-9A-Fa-f]{4})", "/", decode_text(content, SERBIAN).translate(_TYPOGRAPHY))

@@ -22,10 +22,10 @@ from bots_sandbox.uploads.source import is_source
 
 __all__ = ["CLUTTER", "Member", "Project", "collect_project", "is_clutter"]
 
-_LONGEST_NAME = 200
-_LONGEST_PATH = 1000
-_LARGEST_LOOKED_AT = 4 * MIB
-_MOST_LOOKED_AT = 50
+_MAX_NAME_LENGTH = 200
+_MAX_PATH_LENGTH = 1000
+_MAX_EXAMINED_BYTES = 4 * MIB
+_MAX_LOOKED_AT = 50
 _DRIVE = re.compile(r"(?:^|/)[A-Za-z]:")
 
 
@@ -123,7 +123,7 @@ def _without_clutter(members: Iterable[Member], limits: UploadLimits) -> tuple[d
         top = min(around_all, default="")
         own_parts = ("bin/", "include/", "lib/", "lib64", "share/", "Include/", "Lib/", "Scripts/")
         environments = (environments - around_all) | {top + name for name in own_parts}
-    folders = tuple(sorted(environments, key=len)[:_MOST_LOOKED_AT])
+    folders = tuple(sorted(environments, key=len)[:_MAX_LOOKED_AT])
     found = {folder for folder in folders if any(path.startswith(folder) for path in listed)}
     return (
         {path: member for path, member in listed.items() if not path.startswith(folders)},
@@ -135,12 +135,12 @@ def _needed(files: Mapping[str, bytes], extras: Mapping[Extra, Mapping[str, Memb
     """Finds the extras that the program names, and tests that are the bot itself, as test_bot.py may be."""
     code, sources = own_code(files), _naming_text(files)
     is_used = functools.cache(lambda extra: extra.is_used_by(sources))
-    needed = [extra for extra in list(extras)[: 4 * _MOST_LOOKED_AT] if is_used(extra.without_folders())]
+    needed = [extra for extra in list(extras)[: 4 * _MAX_LOOKED_AT] if is_used(extra.without_folders())]
     tests = [extra for extra in extras if extra.is_test and extra not in needed]
     if not any(map(is_source, files)) and not code and not any(path.endswith(".ts") for path in files):
         return needed + tests
     if not any(speaks(code[path], source) for path, source in excerpts(files, code).items()):
-        for extra in tests[:_MOST_LOOKED_AT]:
+        for extra in tests[:_MAX_LOOKED_AT]:
             member, language = extras[extra].get(extra.path), language_of(extra.path, b"")
             if member and language and speaks(language, ends_of(_look_at(member), 64 * KIB)):
                 needed.append(extra)
@@ -148,7 +148,7 @@ def _needed(files: Mapping[str, bytes], extras: Mapping[Extra, Mapping[str, Memb
 
 
 def _look_at(member: Member) -> bytes:
-    return member.read() if member.is_plain_file and member.size <= _LARGEST_LOOKED_AT else b""
+    return member.read() if member.is_plain_file and member.size <= _MAX_EXAMINED_BYTES else b""
 
 
 def _read(kept: Mapping[str, Member], known: Mapping[str, bytes], limits: UploadLimits) -> dict[str, bytes]:
@@ -168,7 +168,7 @@ def _parts(name: str) -> list[str]:
     parts = [part for part in path.split("/") if part not in ("", ".")]
     if path.startswith("/") or ".." in parts or (":" in path and _DRIVE.search(path)):
         raise BadUpload(message("path_outside", path=repr(name[:100])))
-    if len(path) > 4 * _LONGEST_PATH:  # not worth sorting
+    if len(path) > 4 * _MAX_PATH_LENGTH:  # not worth sorting
         raise BadUpload(message("path_too_long", path=repr(name[:100])))
     return parts
 
@@ -181,7 +181,10 @@ def _check(member: Member, parts: list[str], limits: UploadLimits) -> None:
         raise BadUpload(message("path_character", path=shown))
     if len(parts) > limits.depth:
         raise BadUpload(message("path_too_deep", path=shown, most=limits.depth))
-    if len(member.name.encode()) > _LONGEST_PATH or max(len(part.encode()) for part in parts) > _LONGEST_NAME:
+    if (
+        len(member.name.encode()) > _MAX_PATH_LENGTH
+        or max(len(part.encode()) for part in parts) > _MAX_NAME_LENGTH
+    ):
         raise BadUpload(message("path_too_long", path=shown))
 
 

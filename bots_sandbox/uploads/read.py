@@ -27,7 +27,7 @@ from bots_sandbox.uploads.signs import excerpts, knows_protocol, reads_input
 from bots_sandbox.uploads.source import is_source, normalise_source
 
 _DEFAULT_LIMITS = UploadLimits()
-_MOST_LEFT_OUT = 50
+_MAX_LEFT_OUT = 50
 _ABSOLUTE_IMPORT = re.compile(rb"^[ \t]*(?:from|import) ([\w\x80-\xff]+)", re.MULTILINE)
 _C_IN_CPP = (LANGUAGES["c"], LANGUAGES["cpp"])
 
@@ -74,7 +74,7 @@ def _from_project(project: Project, chosen: str | None = None) -> Program:
     if chosen and chosen not in files:  # an editor gives its path with the outer folders
         chosen = max((path for path in files if chosen.endswith(f"/{path}")), key=len, default=chosen)
     program = _from_files(files, chosen)
-    return dataclasses.replace(program, left_out=tuple(map(_printable, project.left_out[:_MOST_LEFT_OUT])))
+    return dataclasses.replace(program, left_out=tuple(map(_printable, project.left_out[:_MAX_LEFT_OUT])))
 
 
 def _printable(name: str) -> str:

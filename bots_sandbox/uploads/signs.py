@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from bots_sandbox.languages import Language
 from bots_sandbox.limits import KIB, MIB
 
-_MOST_READ = 256 * KIB
+_MAX_READ = 256 * KIB
 _MAX_EXCERPTS, _MAX_EXCERPT, _MIN_EXCERPT = 2 * MIB, MIB, KIB
 _KIT_RUN = re.compile(rb"(?<!def )(?<!subprocess\.)(?<!asyncio\.)\b(?:tablic_)?run[ \t]*\(|\brun as \w")
 _KIT_IMPORT = re.compile(rb"\b(?:from|import)[ \t][\w, ]{0,100}\btablic\b|\btablic\.(?:h|cjs)\b|\bTablic\.")
@@ -55,7 +55,7 @@ class Uses:
         names = {_name(path) for path in sources}
         self._users: dict[bytes, list[str]] = defaultdict(list)
         for path, source in sources.items():
-            for name in code[path].names_used(source[:_MOST_READ]) & names:
+            for name in code[path].names_used(source[:_MAX_READ]) & names:
                 self._users[name].append(path)
         self._readers = self.users_of(path for path in sources if reads_input(code[path], sources[path]))
         self._knowers = self.users_of(path for path in sources if knows_protocol(sources[path]))

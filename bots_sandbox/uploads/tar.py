@@ -14,8 +14,8 @@ from bots_sandbox.limits import KIB, MIB
 from bots_sandbox.uploads.members import Member
 
 _EXTENDED = (b"x", b"X", b"g", b"L", b"K")
-_LARGEST_HEADER = 64 * KIB
-_LARGEST_GLOBAL_HEADER = 512  # every member gets a copy of it
+_MAX_HEADER_BYTES = 64 * KIB
+_MAX_GLOBAL_HEADER_BYTES = 512  # every member gets a copy of it
 _ALL_HEADERS = 4 * MIB
 _SLOW_TO_PARSE = re.compile(rb"(?<!\d)\d{41}|GNU\.sparse")
 
@@ -36,9 +36,9 @@ class _Archive(tarfile.TarFile):
         super().__init__(fileobj=io.BytesIO(content), tarinfo=_Info)
 
     def check_extended_header(self, header: tarfile.TarInfo) -> None:
-        largest = _LARGEST_HEADER
+        largest = _MAX_HEADER_BYTES
         if header.type == tarfile.XGLTYPE:
-            largest = 0 if header.offset else _LARGEST_GLOBAL_HEADER
+            largest = 0 if header.offset else _MAX_GLOBAL_HEADER_BYTES
         start = header.offset + tarfile.BLOCKSIZE
         padded = header.size + -header.size % tarfile.BLOCKSIZE
         if header.size <= largest:

@@ -12,8 +12,8 @@ from tablic.shuffle import shuffled_deck
 from tablic.view import View
 
 DEFAULT_TARGET = 21
-HIGHEST_TARGET = 1001
-MOST_EXTRA_ROUNDS = 5
+MAX_TARGET = 1001
+MAX_EXTRA_ROUNDS = 5
 
 
 class Game:
@@ -74,15 +74,15 @@ class Game:
         self.scores = [score + points for score, points in zip(self.scores, self.round.points(), strict=True)]
         top = max(self.scores)
         if top >= self.target:
-            self.over = self.scores.count(top) == 1 or self._extra_rounds == MOST_EXTRA_ROUNDS
+            self.over = self.scores.count(top) == 1 or self._extra_rounds == MAX_EXTRA_ROUNDS
             self._extra_rounds += 1
         if not self.over:
             self.round = self._new_round()
 
 
 def check_target(target: object) -> None:
-    if type(target) is not int or not 1 <= target <= HIGHEST_TARGET:
-        raise BadRules(message("wrong_target", most=HIGHEST_TARGET, given=f"{target!r:.40}"))
+    if type(target) is not int or not 1 <= target <= MAX_TARGET:
+        raise BadRules(message("wrong_target", most=MAX_TARGET, given=f"{target!r:.40}"))
 
 
 def places_after_fault(seating: Seating, seat: int) -> list[int]:

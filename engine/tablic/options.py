@@ -9,7 +9,7 @@ from tablic.light_typing import NamedTuple
 from tablic.moves import LAY_DOWNS, Move
 from tablic.rules import Rules
 
-MOST_OPTIONS = 200
+MAX_OPTIONS = 200
 _REMEMBERED_TABLE = 6
 """Tables of up to this many cards come up again and again, so their takes are cached."""
 _new_tuple = tuple.__new__  # twice as fast as calling a NamedTuple
@@ -25,7 +25,7 @@ def options(rules: Rules, hand: Sequence[Card], table: Sequence[Card]) -> Option
     """Returns the moves to offer, sorted by card, then with larger takes first, then by the take's cards."""
     capture = rules.capture
     hand, counts = in_order(hand), capture.counts(table)
-    is_small, room, found = len(table) <= _REMEMBERED_TABLE, MOST_OPTIONS - len(hand), {}
+    is_small, room, found = len(table) <= _REMEMBERED_TABLE, MAX_OPTIONS - len(hand), {}
     has_two_of_a_kind = counts & TWO_OR_MORE
     for card in hand:
         taker = capture.taker[card]
@@ -49,7 +49,7 @@ def options(rules: Rules, hand: Sequence[Card], table: Sequence[Card]) -> Option
 def replay_options(rules: Rules, card: Card, table: Sequence[Card]) -> Options:
     """Returns the options after a challenge: the same card, with takes that are not short."""
     capture = rules.capture
-    counts, room, takes = capture.counts(table), MOST_OPTIONS, []
+    counts, room, takes = capture.counts(table), MAX_OPTIONS, []
     for take in capture.taker[card].full_takes(counts):
         ways = ways_to_pick(take, counts)
         room -= ways

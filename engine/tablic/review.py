@@ -14,10 +14,10 @@ from tablic.records.replay import Replay
 from tablic.turn import Turn
 from tablic.view import View
 
-SMALLEST_LOSS = 0.25
+MIN_LOSS = 0.25
 """In points. Below this, the expert's own error could explain it."""
 
-MOST_DECISIONS = 8000
+MAX_DECISIONS = 8000
 """More than a game to 1,001 has under the shipped rules."""
 
 # Work, as a `Budget` counts it: for one decision, and for all of a long game together.
@@ -56,7 +56,7 @@ class GameReview(TypedDict):
     decisions: int
     """How many were judged."""
     complete: bool
-    """False if the game has more than `MOST_DECISIONS`, and only its beginning was reviewed."""
+    """False if the game has more than `MAX_DECISIONS`, and only its beginning was reviewed."""
     mistakes: list[Mistake]
     """The worst first."""
 
@@ -80,7 +80,7 @@ def review_game(
         replay.rules, record["seed"], replay.seating, record["target"], record["games"][index]["deal"]
     )
     every = _decisions(game, turns)
-    decisions = [each for each in islice(every, MOST_DECISIONS) if seats is None or each.view.seat in seats]
+    decisions = [each for each in islice(every, MAX_DECISIONS) if seats is None or each.view.seat in seats]
     tables = Tables(replay.rules)
     experts = [Expert(replay.rules, seat, tables) for seat in range(replay.seating.players)]
 
@@ -98,7 +98,7 @@ def review_game(
     work = effort * min(_SECOND_LOOK, _ALL_SECOND_LOOKS / max(1, len(suspects)))
     mistakes += [_judged(Expert(replay.rules, 0, tables), each, Budget(work)) for each in suspects]
     mistakes.sort(key=lambda mistake: (-mistake["lost"], mistake["round"], mistake["move"]))
-    worst = [mistake for mistake in mistakes[:most] if mistake["lost"] >= SMALLEST_LOSS]
+    worst = [mistake for mistake in mistakes[:most] if mistake["lost"] >= MIN_LOSS]
     return {
         "game": index,
         "decisions": len(decisions),

@@ -9,7 +9,7 @@ import numpy as np
 from tablic import Move, best_move, legal_moves, run
 
 FEATURES = 18
-MOST_TAKES_A_CARD = 4
+MAX_TAKES_PER_CARD = 4
 CROWDED = 14
 
 
@@ -20,7 +20,7 @@ def candidates(view):
         return [best_move(view.rules, hand, view.table)]
     moves = []
     for card in hand:
-        moves += islice(legal_moves(view.rules, [card], view.table, short=False), MOST_TAKES_A_CARD)
+        moves += islice(legal_moves(view.rules, [card], view.table, short=False), MAX_TAKES_PER_CARD)
     return moves if view.replay else list(dict.fromkeys([*moves, *map(Move, hand)]))
 
 

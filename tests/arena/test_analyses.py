@@ -80,7 +80,7 @@ def test_hidden_graded_known_and_unreadable_games_stay_out(ana, bot, house, work
 
     play(house["greedy"])
     newest = play(house["random"])
-    monkeypatch.setattr(turns, "MOST_ROUNDS", 1)
+    monkeypatch.setattr(turns, "MAX_ROUNDS", 1)
     ana.send("post", f"bots/{bot.pk}/versions/1/analysis/")
     worker.do_next(ANALYSES)
     Match.objects.filter(pk=newest.pk).update(record_path="")
@@ -88,6 +88,6 @@ def test_hidden_graded_known_and_unreadable_games_stay_out(ana, bot, house, work
     assert (found["status"], found["games"], found["mistakes"]) == ("finished", 2, [])
     assert [each["bot"] for each in found["opponents"]] == [house["random"].pk]
 
-    monkeypatch.setattr(services, "MOST_AN_HOUR", 2)
+    monkeypatch.setattr(services, "MAX_PER_HOUR", 2)
     play(house["greedy"])
     assert ana.send("post", f"bots/{bot.pk}/versions/1/analysis/").status_code == 429

@@ -81,7 +81,7 @@ def test_the_leaders_share_a_chart(rivals, client):
     ("cells", "squares"), [(120, ["M22 0h1v1h-1z", "M0 22h1v1h-1z"]), (5, ["M20 0h5v5h-5z"])]
 )
 def test_the_heat_map_covers_the_whole_league(ana, league, client, monkeypatch, cells, squares):
-    monkeypatch.setattr(heat_map, "MOST_CELLS", cells)
+    monkeypatch.setattr(heat_map, "MAX_CELLS", cells)
     best, *others = (made_up_version(league, ana.user, f"bot {number}") for number in range(23))
     for other in others:
         finish(rated_match(best, other), 8 if other == others[0] else 7)

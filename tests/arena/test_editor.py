@@ -119,7 +119,7 @@ def test_a_run_is_sandboxed(run, tmp_path):
 
 
 def test_runs_have_a_quota_and_a_machine_without_a_sandbox_takes_none(ana, run, worker, monkeypatch):
-    monkeypatch.setattr(runs, "MOST_RUNS", 1)
+    monkeypatch.setattr(runs, "MAX_RUNS", 1)
     for _ in range(2):  # the second takes the first one's place
         assert send(ana, "run", code(), opponent="greedy").status_code == 200
     Host.objects.update(unsafe=True)

@@ -157,7 +157,7 @@ def test_a_form_sent_again_from_the_history_says_so_and_a_fresh_one_acts(teacher
 def test_a_form_that_was_refused_can_be_sent_again(ana, monkeypatch):
     form = form_with(ana.browser, "/accounts/", "name")
     with monkeypatch.context() as patch:
-        patch.setattr(services, "MOST_TOKENS", 1)
+        patch.setattr(services, "MAX_TOKENS", 1)
         form.send(ana.browser)
     form.send(ana.browser)
     assert ana.user.tokens.count() == 2

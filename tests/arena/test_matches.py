@@ -117,7 +117,7 @@ def test_a_wrong_body_gets_400(ana, body):
 
 
 def test_waiting_friendly_matches_are_limited(ana, house, monkeypatch):
-    monkeypatch.setattr(queueing, "MOST_WAITING_FRIENDLIES", 1)
+    monkeypatch.setattr(queueing, "MAX_WAITING_FRIENDLIES", 1)
     assert [ana.match(house["greedy"], house["greedy"]).status_code for _ in range(2)] == [201, 429]
 
 

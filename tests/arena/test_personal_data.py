@@ -129,7 +129,7 @@ def test_an_export_holds_a_persons_own_things_and_no_secret(worker, rivals, ana)
 
 @pytest.fixture
 def every_export_is_large(monkeypatch):
-    monkeypatch.setattr("arena.privacy.exporting.MOST_FILES_IN_A_REQUEST", 0)
+    monkeypatch.setattr("arena.privacy.exporting.MAX_FILES_IN_A_REQUEST", 0)
 
 
 @pytest.mark.usefixtures("every_export_is_large")

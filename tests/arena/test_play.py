@@ -295,7 +295,7 @@ def test_a_person_has_three_open_tables_and_giving_one_up_makes_room(house):
 
 
 def test_a_full_site_keeps_places_for_accounts_and_a_sleeping_table_waits_for_one(ana, house, settings):
-    settings.MOST_TABLES = 4
+    settings.MAX_TABLES = 4
     sleeper, *_ = (Seat(Client(), house["greedy"]) for _ in range(3))
     assert "tables are taken" in ask_for_table(Client(), house["greedy"]).text
     own = Seat(ana.browser, house["greedy"])

@@ -78,10 +78,10 @@ def test_a_review_is_made_once_on_a_worker_and_shown_to_everyone(ana, boris, wor
 
 def test_reviews_are_rationed_and_a_failed_one_can_be_asked_for_again(ana, worker, house, monkeypatch):
     url = played(ana, worker, house["greedy"], house["random"])
-    monkeypatch.setattr(reviews, "MOST_WAITING", 1)
+    monkeypatch.setattr(reviews, "MAX_WAITING", 1)
     assert [ana.browser.post(f"{url}{n}/review/").status_code for n in (1, 1, 2, 3)] == [200, 200, 429, 404]
     Review.objects.update(status="failed")
     assert ana.browser.post(f"{url}1/review/").json()["status"] == "queued"
     Review.objects.update(status="finished")
-    monkeypatch.setattr(reviews, "MOST_AN_HOUR", 1)
+    monkeypatch.setattr(reviews, "MAX_PER_HOUR", 1)
     assert "an hour" in ana.browser.post(f"{url}2/review/").json()["detail"]

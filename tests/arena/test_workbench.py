@@ -163,7 +163,7 @@ def test_any_bot_of_the_league_is_an_opponent_and_keeps_its_faults_to_itself(ana
 
 
 def test_the_export_gives_each_public_game_once_ready_for_training(ana, house, worker, monkeypatch, tmp_path):
-    monkeypatch.setattr(export, "MOST_MATCHES", 1)
+    monkeypatch.setattr(export, "MAX_MATCHES", 1)
     for name in ("greedy", "random", "random"):
         ana.match(house["greedy"], house[name])
     Match.objects.update(deals=1)

@@ -238,7 +238,7 @@ def test_a_compiler_that_takes_too_long_is_ended_with_its_helpers(monkeypatch):
 
 
 def test_too_many_source_files_are_refused_before_compiling():
-    files = {f"{number}.c": b"" for number in range(building.MOST_SOURCES + 1)}
+    files = {f"{number}.c": b"" for number in range(building.MAX_SOURCES + 1)}
     assert "more than 500 files" in str(failure_of(Program(files, "c", "0.c")))
 
 

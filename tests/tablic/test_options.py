@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from tablic import BASIC, DECK, Move, cards, is_short
-from tablic.options import MOST_OPTIONS, options, replay_options
+from tablic.options import MAX_OPTIONS, options, replay_options
 from tests.tablic import brute_force
 from tests.tablic.strategies import RULE_SETS, positions
 
@@ -19,7 +19,7 @@ def test_options_are_all_moves_in_order_unless_there_are_too_many(position):
     rules, hand, table = position
     expected = brute_force.moves(rules, hand, table)
     moves, more = options(rules, hand, table)
-    assert more == (len(expected) > MOST_OPTIONS)
+    assert more == (len(expected) > MAX_OPTIONS)
     assert listed(moves) == sorted(listed(moves) if more else expected, key=brute_force.option_order)
     if expected[hand[0], frozenset()]:
         full = [move for move, short in expected.items() if move[0] == hand[0] and not short]
@@ -45,12 +45,12 @@ def test_a_crowded_table_offers_every_lay_down_and_a_full_take_for_each_card(rul
         deck = random.sample(DECK, 52)
         hand, table = deck[:6], deck[6 : 6 + size]
         moves, more = options(rules, hand, table)
-        assert len(moves) <= MOST_OPTIONS
+        assert len(moves) <= MAX_OPTIONS
         assert more or size < 36
         for card in hand:
             assert Move(card) in moves
             assert not all([is_short(rules, move, table) for move in moves if move.card == card])  # noqa: C419
             if is_short(rules, Move(card), table):
                 replays = replay_options(rules, card, table).moves
-                assert 1 <= len(replays) <= MOST_OPTIONS
+                assert 1 <= len(replays) <= MAX_OPTIONS
                 assert not any(is_short(rules, move, table) for move in replays)

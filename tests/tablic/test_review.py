@@ -122,7 +122,7 @@ def test_a_game_that_ended_before_its_first_move_has_no_mistakes():
 
 
 def test_an_endless_game_is_cut_off_and_says_so(monkeypatch):
-    monkeypatch.setattr(review, "MOST_DECISIONS", 5)
+    monkeypatch.setattr(review, "MAX_DECISIONS", 5)
     found = review_game(recorded(), 0, effort=0.01)
     assert (found["decisions"], found["complete"]) == (5, False)
 

@@ -73,7 +73,7 @@ def test_every_simulated_move_is_legal_and_every_score_right_under_any_rules_and
 
 @pytest.mark.parametrize("rules", [BASIC, CLASSIC], ids=lambda rules: rules.name)
 def test_the_seats_play_almost_as_greedy_does(rules, monkeypatch):
-    monkeypatch.setattr(takes, "_MOST_TABLES", 200)  # so that it forgets in mid-round too
+    monkeypatch.setattr(takes, "_MAX_TABLES", 200)  # so that it forgets in mid-round too
     view = Game(rules, "greedy").view()
     as_good = beside_the_engine(view, view.options[:2], 60)
     assert as_good.count(True) > 0.99 * len(as_good)

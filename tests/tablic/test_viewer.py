@@ -154,7 +154,7 @@ def test_a_page_that_cannot_be_made_says_why_and_harms_no_file(tablic, record, t
     before = record.read_text()
     assert "the record itself" in tablic("show", "match.json", "--html", "match.json").output
     assert "No such file or directory" in tablic("show", "match.json", "--html", "no/page.html").output
-    monkeypatch.setattr(page, "MOST_MOVES", 10)
+    monkeypatch.setattr(page, "MAX_MOVES", 10)
     assert "Choose a deal with --game" in tablic("show", "match.json", "--html", "page.html").output
     assert record.read_text() == before
     assert not (tmp_path / "page.html").exists()

@@ -18,7 +18,7 @@ REQUEST, REPLY = struct.Struct("ii"), struct.Struct("i")
 """A request is one of the three kinds, and a copy's number. A reply is a number or an exit status."""
 CONFINED = b"confined"
 _DESCRIPTOR = struct.Struct("i")
-_MOST_DESCRIPTORS, _LONGEST_ORDERS = 16, 1 << 17
+_MAX_DESCRIPTORS, _MAX_ORDERS_BYTES = 16, 1 << 17
 
 
 def main(
@@ -72,7 +72,7 @@ def _enter_sandbox(own_socket: _socket.socket, doors: list[int], template: int) 
     os.setpgid(0, 0)
     if "numpy.random" in sys.modules:  # `random` sees to this itself
         sys.modules["numpy.random"].seed()
-    message, descriptors = _receive(own_socket, _LONGEST_ORDERS)
+    message, descriptors = _receive(own_socket, _MAX_ORDERS_BYTES)
     try:
         fields, environment, (entry, function) = marshal.loads(message)
         orders = Orders(*fields)
@@ -100,7 +100,7 @@ def _enter_sandbox(own_socket: _socket.socket, doors: list[int], template: int) 
 def _receive(way: _socket.socket, size: int) -> tuple[bytes, list[int]]:
     """Reads a message and the descriptors that came with it. Ends the process if the referee is gone."""
     try:
-        message, enclosed, _, _ = way.recvmsg(size, _socket.CMSG_LEN(_DESCRIPTOR.size * _MOST_DESCRIPTORS))
+        message, enclosed, _, _ = way.recvmsg(size, _socket.CMSG_LEN(_DESCRIPTOR.size * _MAX_DESCRIPTORS))
     except ConnectionError:
         message = b""
     if not message:

@@ -28,8 +28,8 @@ from bots_sandbox.linux.syscalls import own_process_filter
 from bots_sandbox.linux.system import HostFiles
 from bots_sandbox.linux.user import Doors
 
-_MOST_TEMPLATES = 4
-_PATIENCE_SECONDS = 120
+_MAX_TEMPLATES = 4
+_TIMEOUT_SECONDS = 120
 _SET_FOR_EACH_COPY = ("TMPDIR", "HOME")
 _START = """
 import marshal, sys
@@ -70,7 +70,7 @@ def fork_a_copy(
         if template is None or template.has_ended():
             template = Template(preload, launch, doors, is_sandboxed=is_sandboxed)
         _templates[key] = template
-        if len(_templates) > _MOST_TEMPLATES:
+        if len(_templates) > _MAX_TEMPLATES:
             del _templates[next(iter(_templates))]  # it ends with its last copy
     return template.copy(launch, orders, pipes)
 
@@ -85,7 +85,7 @@ class Template:
             name: value for name, value in launch.environment.items() if name not in _SET_FOR_EACH_COPY
         }
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._control.settimeout(_PATIENCE_SECONDS)
+        self._control.settimeout(_TIMEOUT_SECONDS)
         self._spare: socket.socket | None = None
         own_session, pipe = has_terminal(), subprocess.PIPE
         with theirs:
@@ -165,7 +165,7 @@ class Template:
     def _ask_for_a_spare(self) -> None:
         """Has the next copy forked meanwhile, without waiting for it."""
         self._spare, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._spare.settimeout(_PATIENCE_SECONDS)
+        self._spare.settimeout(_TIMEOUT_SECONDS)
         self._known_spare: int | None = None
         with theirs:
             self._request(FORK, 0, theirs.fileno())

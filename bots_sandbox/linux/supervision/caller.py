@@ -10,7 +10,7 @@ from bots_sandbox.linux.supervision.listener import Call, Listener
 from bots_sandbox.linux.supervision.view import refusal
 from bots_sandbox.linux.user import is_root
 
-_USUAL_PATH, _LONGEST_PATH = 256, 4096
+_USUAL_PATH, _MAX_PATH_LENGTH = 256, 4096
 
 
 class Caller:
@@ -20,14 +20,14 @@ class Caller:
 
     def read_path(self, call: Call, address: int) -> bytes:
         memory = self._memory_of(call)
-        for size in (_USUAL_PATH, _LONGEST_PATH):
+        for size in (_USUAL_PATH, _MAX_PATH_LENGTH):
             try:
                 path, end, _ = os.pread(memory, size, address).partition(b"\0")
             except (OSError, OverflowError):
                 raise refusal(errno.EFAULT) from None
             if end:
                 return path
-        raise refusal(errno.ENAMETOOLONG if len(path) == _LONGEST_PATH else errno.EFAULT)
+        raise refusal(errno.ENAMETOOLONG if len(path) == _MAX_PATH_LENGTH else errno.EFAULT)
 
     def write(self, call: Call, address: int, content: bytes) -> int:
         memory = self._memory_of(call)

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bots_sandbox.linux.supervision.status import made_up_status
-from bots_sandbox.linux.system import DEVICES, MOST_LINKS, HostFiles, links_to
+from bots_sandbox.linux.system import DEVICES, MAX_LINKS, HostFiles, links_to
 from bots_sandbox.workspace import Workspace
 
-_MOST_REMEMBERED = 512
+_MAX_REMEMBERED = 512
 _DEVICES = frozenset(map(bytes, DEVICES))
 
 
@@ -66,7 +66,7 @@ class View:
         head, _, name = path.rpartition(b"/")
         folder = self._folders.get(head)
         if folder is None:
-            if len(self._folders) >= _MOST_REMEMBERED:
+            if len(self._folders) >= _MAX_REMEMBERED:
                 self._folders.clear()
             folder = self._folders[head] = self._walk(self._entry(b""), head, follow=True)
         return self._walk(folder, name, follow=follow)
@@ -86,7 +86,7 @@ class View:
                 entry = child
                 continue
             links += 1
-            if links > MOST_LINKS:
+            if links > MAX_LINKS:
                 raise refusal(errno.ELOOP)
             names += reversed(child.target.split(b"/"))
             if child.target.startswith(b"/"):
@@ -96,7 +96,7 @@ class View:
     def _entry(self, path: bytes) -> Entry:
         entry = self._entries.get(path)
         if entry is None:
-            if len(self._entries) >= _MOST_REMEMBERED:
+            if len(self._entries) >= _MAX_REMEMBERED:
                 self._entries.clear()
             entry = self._look_at(path)
             if not path.startswith(self._scratch):  # all else stays as it is
@@ -120,7 +120,7 @@ class View:
         raise refusal(errno.ENOENT)
 
 
-@functools.lru_cache(maxsize=_MOST_REMEMBERED)
+@functools.lru_cache(maxsize=_MAX_REMEMBERED)
 def _passage(path: bytes) -> Entry:
     return Entry(path, False, made_up_status(path, stat.S_IFDIR | 0o111))
 

@@ -12,7 +12,7 @@ from tablic.client.errors import NotFound, SiteError
 from tablic.client.logins import Login, keep_login, logins_path, tidy_token
 from tablic.client.site import Site
 
-_MOST_BYTES = 4096
+_MAX_BYTES = 4096
 
 
 @click.command()
@@ -46,6 +46,6 @@ def _ask(address: str) -> str:
         click.echo(f"Make a token at {address}/accounts/ and paste it here. It won't be shown.")
         return str(click.prompt("Token", hide_input=True))
     try:
-        return decode_text(sys.stdin.buffer.read(_MOST_BYTES))
+        return decode_text(sys.stdin.buffer.read(_MAX_BYTES))
     except UnicodeError:
         return ""

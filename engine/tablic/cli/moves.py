@@ -12,7 +12,7 @@ from tablic.deck import Card, cards
 from tablic.moves import is_short, legal_moves
 from tablic.rules import Rules
 
-_LONGEST_LINE = 65536
+_MAX_LINE_LENGTH = 65536
 
 
 @click.command()
@@ -42,13 +42,13 @@ def _lines() -> Iterator[str]:
     stream = io.BufferedReader(sys.stdin.buffer)  # type: ignore[type-var]
     encoding = json.detect_encoding(stream.peek(4)[:4])
     text = io.TextIOWrapper(stream, encoding, errors="replace")
-    while line := text.readline(_LONGEST_LINE + 1):
+    while line := text.readline(_MAX_LINE_LENGTH + 1):
         yield line.lstrip("\ufeff")
 
 
 def _position(line: str) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
-    if len(line) > _LONGEST_LINE:
-        raise ValueError(f"a position may be at most {_LONGEST_LINE:,} characters long")
+    if len(line) > _MAX_LINE_LENGTH:
+        raise ValueError(f"a position may be at most {_MAX_LINE_LENGTH:,} characters long")
     try:
         position = json.loads(line)
     except json.JSONDecodeError as error:

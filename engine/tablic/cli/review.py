@@ -11,9 +11,9 @@ from tablic.cli.review_folder import review_folder
 from tablic.cli.shared import printable
 from tablic.records.read import BadRecord, Record, read_record
 from tablic.records.replay import Replay
-from tablic.review import SMALLEST_LOSS, GameReview, review_game
+from tablic.review import MIN_LOSS, GameReview, review_game
 
-_MOST_GAMES = 12
+_MAX_GAMES = 12
 """The longest match of default length."""
 
 
@@ -31,7 +31,7 @@ _MOST_GAMES = 12
 @click.option(
     "--worst",
     type=click.IntRange(0),
-    default=_MOST_GAMES,
+    default=_MAX_GAMES,
     show_default=True,
     help="How many of a folder's games to search for mistakes, the worst lost first.",
 )
@@ -63,7 +63,7 @@ def review(
         record = read_record(file)
         games = len(record["games"])
         _check_choice(record, only, bot)
-        for index in [only - 1] if only else range(min(games, _MOST_GAMES)):
+        for index in [only - 1] if only else range(min(games, _MAX_GAMES)):
             names = _seat_names(record, index)
             seats = frozenset(seat for seat, name in enumerate(names) if bot in (None, name))
             found = review_game(record, index, most=top, seats=seats, effort=effort)
@@ -73,9 +73,9 @@ def review(
                 _show(record, found, names)
     except BadRecord as error:
         raise click.ClickException(printable(f"{file}: {error}")) from None
-    if not only and games > _MOST_GAMES:
+    if not only and games > _MAX_GAMES:
         click.echo(
-            f"These were the first {_MOST_GAMES} of {games:,} games. Name another with --game.", err=True
+            f"These were the first {_MAX_GAMES} of {games:,} games. Name another with --game.", err=True
         )
 
 
@@ -99,7 +99,7 @@ def _show(record: Record, found: GameReview, names: list[str]) -> None:
     if not found["complete"]:
         click.echo("  The game is so long that only its beginning was reviewed.")
     if not found["mistakes"]:
-        click.echo(f"  None lost {SMALLEST_LOSS} points or more.")
+        click.echo(f"  None lost {MIN_LOSS} points or more.")
     for mistake in found["mistakes"]:
         show_mistake(mistake, f"{printable(names[mistake['seat']])} [{mistake['seat']}]")
     click.echo()

@@ -11,7 +11,7 @@ from bots_sandbox import LANGUAGES, BadUpload, BuildFailed, Program, SandboxErro
 from bots_sandbox.output import readable
 from bots_sandbox.uploads import read_path
 from tablic.errors import BadRules
-from tablic.game import DEFAULT_TARGET, HIGHEST_TARGET
+from tablic.game import DEFAULT_TARGET, MAX_TARGET
 from tablic.house import HOUSE_BOTS, house_program
 from tablic.ismcts_program import ISMCTS, ismcts_problem, ismcts_program
 from tablic.referee import Bot, Terms, build_bot
@@ -19,8 +19,8 @@ from tablic.rules import Rules
 from tablic.rules.file import load_rules
 from tablic.seating import Seating
 
-_LONGEST_MS = 3_600_000
-_MOST_JOBS = 61  # Windows allows no more
+_MAX_MS = 3_600_000
+_MAX_JOBS = 61  # Windows allows no more
 
 
 def _read_rules(context: click.Context, parameter: click.Parameter, value: str) -> Rules:
@@ -42,7 +42,7 @@ rules_option = click.option(
 target_option = click.option(
     "--to",
     "target",
-    type=click.IntRange(1, HIGHEST_TARGET),
+    type=click.IntRange(1, MAX_TARGET),
     default=DEFAULT_TARGET,
     show_default=True,
     help="Points that end a game.",
@@ -54,18 +54,18 @@ sandbox_option = click.option(
     "--sandbox", is_flag=True, help="Run bots in the sandbox, as a site does (Linux)."
 )
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, _MOST_JOBS), help="Games at a time.  [default: up to one for each core]"
+    "--jobs", type=click.IntRange(1, _MAX_JOBS), help="Games at a time.  [default: up to one for each core]"
 )
 move_ms_option = click.option(
     "--move-ms",
-    type=click.IntRange(0, _LONGEST_MS),
+    type=click.IntRange(0, _MAX_MS),
     default=Terms.move_ms,
     show_default=True,
     help="CPU time for each decision.",
 )
 bank_ms_option = click.option(
     "--bank-ms",
-    type=click.IntRange(0, _LONGEST_MS),
+    type=click.IntRange(0, _MAX_MS),
     default=Terms.bank_ms,
     show_default=True,
     help="Spare CPU time for each game.",
@@ -80,7 +80,7 @@ def seating(players: int | None, teams: bool) -> Seating:
 
 def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST_JOBS)
+    return min(usable or 1, _MAX_JOBS)
 
 
 def read_bot(argument: str, *, sandboxed: bool) -> Bot:

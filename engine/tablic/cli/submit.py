@@ -17,7 +17,7 @@ from tablic.client.remembering import remember, remembered
 from tablic.client.site import Site
 
 _STILL_CHECKING = 3
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.2, 3.0
+_FIRST_PAUSE, _MAX_PAUSE = 0.2, 3.0
 OwnBot = dict[str, Any]
 
 
@@ -111,6 +111,6 @@ def _poll(arena: Site, bot: OwnBot, deadline: float, is_done: Callable[[OwnBot],
     pause = _FIRST_PAUSE
     while not is_done(bot) and time.monotonic() < deadline:
         time.sleep(pause)
-        pause = min(pause * 1.2, _LONGEST_PAUSE)
+        pause = min(pause * 1.2, _MAX_PAUSE)
         bot = arena.get(f"me/bots/{bot['id']}/")
     return bot

@@ -18,7 +18,7 @@ from tablic.referee.parallel import play_in_parallel
 from tablic.round_robin import Crosstable, RoundRobin
 from tablic.rules import Rules
 from tablic.testing.tally import Tally
-from tablic.tournament.plan import MOST_ENTRANTS
+from tablic.tournament.plan import MAX_ENTRANTS
 
 _ANCHOR = "greedy"
 
@@ -55,8 +55,8 @@ def tournament(
 ) -> None:
     """Play a round robin, and print a crosstable with ratings."""
     seating = shared.seating(players, teams)
-    if not seating.sides <= len(bots) <= MOST_ENTRANTS:
-        raise click.UsageError(f"Name from {seating.sides} to {MOST_ENTRANTS} bots, not {len(bots)}.")
+    if not seating.sides <= len(bots) <= MAX_ENTRANTS:
+        raise click.UsageError(f"Name from {seating.sides} to {MAX_ENTRANTS} bots, not {len(bots)}.")
     with shared.machine_failures():
         built = {argument: shared.built_bot(argument, sandboxed=sandbox) for argument in dict.fromkeys(bots)}
         names = [built[argument].name for argument in bots]

@@ -23,8 +23,8 @@ from tablic.testing.spsa import Range
 from tablic.testing.tuning import Duel, Tuning
 
 _INTERRUPTED = 130
-_FEWEST_GAMES = 20
-_LEAST_LAG = 8
+_MIN_GAMES = 20
+_MIN_LAG = 8
 _HOPELESS_FAULTS = 20
 _SECONDS_BETWEEN_SAVES = 2
 
@@ -43,7 +43,7 @@ _SECONDS_BETWEEN_SAVES = 2
 @click.option("--against", metavar="BOT", help="[default: the bot itself, with other values]")
 @click.option(
     "--games",
-    type=click.IntRange(_FEWEST_GAMES, 10_000_000),
+    type=click.IntRange(_MIN_GAMES, 10_000_000),
     default=1500,
     show_default=True,
     help="In all. A fifth of them confirm the answer.",
@@ -93,7 +93,7 @@ def tune(
         path = _state_path(duel, ranges, games, seed)
         tuning = None if fresh else _resumed(path, duel, ranges, games)
         if tuning is None:
-            lag = max(_LEAST_LAG, jobs * QUEUED_PER_JOB // 2)
+            lag = max(_MIN_LAG, jobs * QUEUED_PER_JOB // 2)
             tuning = Tuning(duel, ranges, games, secrets.token_hex(8) if seed is None else seed, lag)
         with contextlib.suppress(KeyboardInterrupt):
             faults = _play(tuning, min(jobs, 2 * tuning.lag // QUEUED_PER_JOB), path)

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
 
-MOST_INVERTED = 1000
+MAX_INVERTED = 1000
 """Up to this many bots, deviations are exact. Beyond it, they are estimated to about a hundredth."""
-_MOST_STEPS = 100
+_MAX_STEPS = 100
 _CLOSE_ENOUGH = 1e-4  # Newton's last step of this size leaves an error of about its square
 _STEP_ACCURACY = 1e-4
 _ASSUMED_VARIANCE = 0.5
@@ -32,7 +32,7 @@ class BradleyTerry:
     def most_likely(self, start: Vector | None = None) -> Vector:
         """Finds the likeliest strengths, by Newton's method. A good `start` only saves steps."""
         strengths: Vector = np.zeros(self._size) if start is None else start
-        for _ in range(_MOST_STEPS):
+        for _ in range(_MAX_STEPS):
             step = self._newton_step(strengths)
             before = self._log_posterior(strengths)
             # Lopsided results make a whole step overshoot.
@@ -61,7 +61,7 @@ class BradleyTerry:
         that never wins, would widen everyone's interval.
         """
         information = self._information(strengths)
-        if self._size > MOST_INVERTED and find_spec("scipy"):  # the kit comes without it
+        if self._size > MAX_INVERTED and find_spec("scipy"):  # the kit comes without it
             from tablic.ratings.large_fields import estimated_deviations  # SciPy is slow to load
 
             measured = information if scatter is None else scatter

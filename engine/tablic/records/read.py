@@ -11,7 +11,7 @@ from tablic.files import BadFile, read_text
 from tablic.records.write import FORMAT
 
 Record = dict[str, Any]
-MOST_BYTES = 256 * MIB
+MAX_BYTES = 256 * MIB
 
 
 class BadRecord(ValueError):
@@ -42,7 +42,7 @@ _NAMES = {int: "a whole number", str: "text", bool: "true or false", list: "a li
 
 
 def read_record(path: Path) -> Record:
-    return checked_record(read_json(lambda: read_text(path, MOST_BYTES)))
+    return checked_record(read_json(lambda: read_text(path, MAX_BYTES)))
 
 
 def read_json(read: Callable[[], str]) -> object:

@@ -11,7 +11,7 @@ from tablic.moves import Move
 Answer = dict[str, Any]
 
 KEYS = {"start": "ready", "play": "card", "challenge": "challenge", "end": "ready"}
-_MOST_CARDS = 52
+_MAX_CARDS = 52
 _decode = json.JSONDecoder().raw_decode
 
 
@@ -36,7 +36,7 @@ def read_move(answer: Answer) -> Move:
     take = answer.get("take")
     if take is None:
         take = []
-    if not isinstance(take, list) or len(take) > _MOST_CARDS:
+    if not isinstance(take, list) or len(take) > _MAX_CARDS:
         raise IllegalMove(message("take_not_a_list", given=f"{take!r:.60}"))
     try:
         return Move(card(answer["card"]), cards(take))

@@ -13,7 +13,7 @@ from tablic.referee.trial import SPARRING_BOT, trial_game
 from tablic.starters import with_rules_file
 
 _SEED = "check"
-_HIGHEST_TARGET = 21
+_MAX_TARGET = 21
 _LOG_LINES = 40
 _LOG_CHARACTERS = 4000
 
@@ -40,7 +40,7 @@ def build_or_reject(program: Program, *, sandboxed: bool) -> Program:
 def check(program: Program, terms: Terms, *, sandboxed: bool) -> Program:
     """Builds a program, tries it, and returns it built. Raises Rejected, or SandboxError."""
     built = build_or_reject(program, sandboxed=sandboxed)
-    terms = dataclasses.replace(terms, target=min(terms.target, _HIGHEST_TARGET))
+    terms = dataclasses.replace(terms, target=min(terms.target, _MAX_TARGET))
     opponents = [Bot("greedy", house_program("greedy"))] * (terms.seating.sides - 1)
     match = Match([Bot("new", built), *opponents], terms, _SEED, 1, sandboxed)
     seats_tried = set()

@@ -16,7 +16,7 @@ from bots_sandbox.uploads.entry import own_code
 from bots_sandbox.uploads.signs import calls_kit, reads_input
 from tablic.messages import message
 
-_MOST_READ = 200_000
+_MAX_READ = 200_000
 _LOG_END = 4000
 
 
@@ -33,7 +33,7 @@ class Failure:
     def source(self) -> bytes:
         paths = [path for path, language in own_code(self.program.files).items() if language is self.language]
         paths.sort(key=lambda path: path != self.program.entry)
-        return b"\n".join(self.program.files[path][:_MOST_READ] for path in paths)[:_MOST_READ]
+        return b"\n".join(self.program.files[path][:_MAX_READ] for path in paths)[:_MAX_READ]
 
     @property
     def waited(self) -> bool:

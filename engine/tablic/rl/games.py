@@ -18,7 +18,7 @@ from tablic.seating import Seating
 from tablic.turn import Turn
 from tablic.view import View
 
-_LONGEST_LINE = 16 * MIB
+_MAX_LINE_LENGTH = 16 * MIB
 
 
 def read_games(path: str | Path) -> Iterator[dict[str, Any]]:
@@ -55,15 +55,15 @@ def _lines(path: Path) -> Iterator[str]:
         try:
             stream = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
             text = io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors="replace")
-            while line := text.readline(_LONGEST_LINE + 1):
+            while line := text.readline(_MAX_LINE_LENGTH + 1):
                 yield line.lstrip("\ufeff")
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise BadRecord(f"{path} is damaged: {error}") from None
 
 
 def _checked(line: str) -> dict[str, Any]:
-    if len(line) > _LONGEST_LINE:
-        raise BadRecord(f"a game may be at most {_LONGEST_LINE // MIB} MiB long")
+    if len(line) > _MAX_LINE_LENGTH:
+        raise BadRecord(f"a game may be at most {_MAX_LINE_LENGTH // MIB} MiB long")
     data = json.loads(line)
     if not isinstance(data, dict) or "rounds" not in data:
         raise BadRecord('this is not an exported game: it has no "rounds"')

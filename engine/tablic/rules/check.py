@@ -8,9 +8,9 @@ from tablic.light_typing import Any
 from tablic.messages import message
 
 KEYS = ("name", "values", "faces", "points", "most_cards", "sweep", "last_card_sweep", "challenges")
-_MOST_VALUE = 20
-_MOST_POINTS = 100
-_LONGEST_NAME = 60
+_MAX_VALUE = 20
+_MAX_POINTS = 100
+_MAX_NAME_LENGTH = 60
 
 
 def checked(data: object) -> dict[str, Any]:
@@ -23,12 +23,12 @@ def checked(data: object) -> dict[str, Any]:
         if key not in data:
             raise BadRules(message("missing_rule", name=key))
     name = data["name"]
-    if not (isinstance(name, str) and name.strip() and len(name) <= _LONGEST_NAME and _is_one_line(name)):
-        raise BadRules(message("wrong_name", most=_LONGEST_NAME))
+    if not (isinstance(name, str) and name.strip() and len(name) <= _MAX_NAME_LENGTH and _is_one_line(name)):
+        raise BadRules(message("wrong_name", most=_MAX_NAME_LENGTH))
     if data["faces"] not in ("value", "rank"):
         raise BadRules(message("wrong_faces", given=f"{data['faces']!r:.40}"))
     for key in ("most_cards", "sweep"):
-        _whole_number(key, data[key], _MOST_POINTS)
+        _whole_number(key, data[key], _MAX_POINTS)
     for key in ("last_card_sweep", "challenges"):
         if not isinstance(data[key], bool):
             raise BadRules(message("not_a_boolean", name=key, given=f"{data[key]!r:.40}"))
@@ -51,7 +51,7 @@ def checked_values(data: object) -> dict[str, tuple[int, ...]]:
         listed = given if isinstance(given, list | tuple) else [given]
         if not 1 <= len(listed) <= (2 if rank == "A" else 1):
             raise BadRules(message("too_many_values", rank=rank))
-        values[rank] = tuple(sorted({_whole_number(f"values.{rank}", each, _MOST_VALUE) for each in listed}))
+        values[rank] = tuple(sorted({_whole_number(f"values.{rank}", each, _MAX_VALUE) for each in listed}))
     return values
 
 
@@ -64,7 +64,7 @@ def checked_points(data: object) -> dict[str, int]:
             raise _wrong("points", error.text) from None
         if scoring in points:
             raise _wrong("points", message("given_twice", card=scoring))
-        points[scoring] = _whole_number(f"points.{scoring}", given, _MOST_POINTS)
+        points[scoring] = _whole_number(f"points.{scoring}", given, _MAX_POINTS)
     return points
 
 

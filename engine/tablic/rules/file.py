@@ -12,7 +12,7 @@ from tablic.messages import message
 from tablic.rules import BASIC, RULE_SETS, Rules
 from tablic.rules.check import checked_points, checked_values
 
-_MOST_BYTES = 64 * 1024
+_MAX_BYTES = 64 * 1024
 
 
 def load_rules(name_or_path: str | Path) -> Rules:
@@ -21,7 +21,7 @@ def load_rules(name_or_path: str | Path) -> Rules:
         return RULE_SETS[name_or_path.lower()]
     path = Path(name_or_path)
     try:
-        return rules_from_toml(read_text(path, _MOST_BYTES))
+        return rules_from_toml(read_text(path, _MAX_BYTES))
     except BadFile as error:
         hint = "" if path.suffix else f". Name {', '.join(RULE_SETS)} or a TOML file"
         raise BadRules(f"{path} {error}{hint}") from None

@@ -17,7 +17,7 @@ KEPT_POINT = 0.5
 """A point that is still in a hand is partly won already."""
 _CARD = 0.2
 """In points, for its part in the bonus for most cards."""
-_LEAST_ODDS = 0.1
+_MIN_ODDS = 0.1
 """A seat may have held a card back on purpose."""
 _ODDS_FALL = 2.5
 _CROWDED = 12
@@ -62,7 +62,7 @@ def odds_of_holding(view: View) -> list[list[float]]:
         won = _gain(rules, turn.card, turn.take, table)
         for card in view.unseen:
             missed = max(0, _gain(rules, card, best_take(rules, card, table), table) - won)
-            odds[turn.seat][place[card]] *= _LEAST_ODDS + (1 - _LEAST_ODDS) * math.exp(-_ODDS_FALL * missed)
+            odds[turn.seat][place[card]] *= _MIN_ODDS + (1 - _MIN_ODDS) * math.exp(-_ODDS_FALL * missed)
     return odds
 
 

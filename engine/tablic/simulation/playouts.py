@@ -18,7 +18,7 @@ from tablic.view import View
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-_MOST_ROUNDS = 4000
+_MAX_ROUNDS = 4000
 """At a time, so that the arrays stay in the processor's cache."""
 
 
@@ -61,7 +61,7 @@ def _dice(random: Random | None) -> Generator:
 def _batches(moves: Sequence[Move], deals: int) -> list[int]:
     if deals < 1 or not moves:
         raise ValueError("a simulation needs at least one move and one deal")
-    most = max(1, _MOST_ROUNDS // len(moves))
+    most = max(1, _MAX_ROUNDS // len(moves))
     return [min(most, deals - done) for done in range(0, deals, most)]
 
 

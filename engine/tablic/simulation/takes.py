@@ -21,9 +21,9 @@ else:
 
 ONES = int("1" * len(RANKS), 16)
 _FIVES, _THREES, _GUARDS = 5 * ONES, 3 * ONES, 8 * ONES
-_MOST_GROUPS = 3000
+_MAX_GROUPS = 3000
 """Only odd rule sets have more. Their groups of most cards are then not seen."""
-_MOST_TABLES = 100_000
+_MAX_TABLES = 100_000
 _AT_A_TIME = 500
 _POINT = 64
 
@@ -85,7 +85,7 @@ class Takes:
         at = self._keys.searchsorted(keys)
         is_new = self._keys[at] != keys
         if is_new.any():
-            if len(self._keys) > _MOST_TABLES:
+            if len(self._keys) > _MAX_TABLES:
                 self._forget()
                 is_new[:] = True
             self._learn(
@@ -168,7 +168,7 @@ def _groups(values: list[tuple[int, ...]], worth: list[int]) -> Ints:
         for value in values[rank]
         if 0 < value <= highest - total and counts >> 4 * rank < 4
     }:
-        if len(found) + len(level) > _MOST_GROUPS:
+        if len(found) + len(level) > _MAX_GROUPS:
             break
         found |= {group[:3] for group in level if group[0] in wanted}
     return (np.array(sorted(found), np.int64).reshape(-1, 3) * (1, -1, 1)).T

@@ -25,7 +25,7 @@ _JAVA_USE = re.compile(rb"\bTablic\.(?:run|View|Move|Round|Rules|\*)")
 _JAVA_OWN = re.compile(rb"\b(?:class|interface|enum|record)\s+Tablic\b")
 _JAVA_PACKAGE = re.compile(rb"^[ \t]*package[ \t]+[^;\s]+[ \t]*;", re.MULTILINE)
 _SOURCES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".js", ".mjs", ".cjs", ".java")
-_MOST_COPIES = 10
+_MAX_COPIES = 10
 
 
 def with_rules_file(program: Program) -> Program:
@@ -53,7 +53,7 @@ def _included(sources: dict[str, bytes], file: Path) -> Iterator[tuple[str, byte
     }
     # Only in a folder that holds a source, so that a name in an upload can't place a file anywhere else.
     folders = {"", *map(posixpath.dirname, sources)}
-    for path in sorted(named)[:_MOST_COPIES]:
+    for path in sorted(named)[:_MAX_COPIES]:
         if posixpath.basename(path) == file.name and posixpath.dirname(path) in folders:
             yield path, file.read_bytes()
 

@@ -13,8 +13,8 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 DEFAULT_MOST_GAMES = 20_000
-LARGEST_ELO = 1000
-LOWEST_ERROR_RATE, HIGHEST_ERROR_RATE = 0.0001, 0.4
+MAX_ELO = 1000
+LOWEST_ERROR_RATE, MAX_ERROR_RATE = 0.0001, 0.4
 _WIDEST_LEAD = 2
 """In spreads of one game. A deal won by more counts as won by this much."""
 
@@ -56,14 +56,14 @@ class Sprt:
 
     def __post_init__(self) -> None:
         for name, elo in (("elo0", self.elo0), ("elo1", self.elo1)):
-            if not -LARGEST_ELO <= elo <= LARGEST_ELO:
-                raise BadTest(f"{name} must be from -{LARGEST_ELO} to {LARGEST_ELO}, not {elo:g}")
+            if not -MAX_ELO <= elo <= MAX_ELO:
+                raise BadTest(f"{name} must be from -{MAX_ELO} to {MAX_ELO}, not {elo:g}")
         if self.elo0 >= self.elo1:
             raise BadTest(f"elo1 must be above elo0, but they are {self.elo1:g} and {self.elo0:g}")
         for name, rate in (("alpha", self.alpha), ("beta", self.beta)):
-            if not LOWEST_ERROR_RATE <= rate <= HIGHEST_ERROR_RATE:
+            if not LOWEST_ERROR_RATE <= rate <= MAX_ERROR_RATE:
                 raise BadTest(
-                    f"{name} is a chance from {LOWEST_ERROR_RATE} to {HIGHEST_ERROR_RATE}, not {rate:g}"
+                    f"{name} is a chance from {LOWEST_ERROR_RATE} to {MAX_ERROR_RATE}, not {rate:g}"
                 )
 
     def weigh(self, deals: Mapping[float, int]) -> Evidence:

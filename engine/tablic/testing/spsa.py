@@ -13,7 +13,7 @@ from typing import NamedTuple
 Values = dict[str, float]
 
 _FIRST_SHIFT, _SHIFT_DECAY = 0.3, 0.2
-_LEAST_SHIFT = 0.1
+_MIN_SHIFT = 0.1
 _LAST_GAIN, _GAIN_DECAY = 0.25, 0.602
 _WARM_UP = 0.1
 _AVERAGED = 0.7
@@ -43,7 +43,7 @@ class Range(NamedTuple):
     @property
     def least_shift(self) -> float:
         """A smaller shift could give the same value in both directions."""
-        return max(_LEAST_SHIFT, 0.55 * self.step / (self.high - self.low or 1))
+        return max(_MIN_SHIFT, 0.55 * self.step / (self.high - self.low or 1))
 
 
 class Spsa:

@@ -14,7 +14,7 @@ from tablic.tournament import fixture as rules
 from tablic.tournament.archive_file import MANIFEST, Reader
 from tablic.tournament.fixture import Fixture, Outcome, Part, Reason, Score
 from tablic.tournament.pairing import group_rounds, knockout
-from tablic.tournament.plan import EDITION, MOST_ENTRANTS, Format, Plan
+from tablic.tournament.plan import EDITION, MAX_ENTRANTS, Format, Plan
 from tablic.tournament.standings import Standing, qualifiers, standings, struck_out
 
 FORMAT = 1
@@ -90,7 +90,7 @@ def _plan(manifest: Mapping[str, Any]) -> Plan:
         sides = Seating(manifest["players"], manifest["teams"]).sides
     except ValueError as error:
         raise BadRecord(f"plan: {error!s:.100}") from None
-    counts_fit = plan.sides == sides <= plan.size == len(manifest["entrants"]) <= MOST_ENTRANTS
+    counts_fit = plan.sides == sides <= plan.size == len(manifest["entrants"]) <= MAX_ENTRANTS
     in_range = plan.cycles in (1, 2) and min(plan.swiss_rounds, plan.playoff) >= 0
     if plan.edition not in range(1, EDITION + 1):
         raise BadRecord(f"plan: edition {plan.edition} of the ranking rules is unknown. Update tablic")
@@ -184,7 +184,7 @@ def _check_match(
     if other := [term for term in _TERMS if record[term] != manifest[term]]:
         raise BadRecord(f"{other[0]}: it differs from the tournament's")
     after_deal, deals = _scores_after_each_deal(record, replay.seating), manifest["deals"]
-    extra, most = len(after_deal) - deals, 0 if fixture.part == Part.GROUP else rules.MOST_EXTRA_DEALS
+    extra, most = len(after_deal) - deals, 0 if fixture.part == Part.GROUP else rules.MAX_EXTRA_DEALS
     went_on_rightly = 0 <= extra <= most and all(map(rules.is_level, after_deal[deals - 1 : -1]))
     if not went_on_rightly or (extra < most and rules.is_level(after_deal[-1])):
         raise BadRecord(f"it has the wrong number of deals, {len(after_deal)}")

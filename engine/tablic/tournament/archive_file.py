@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from bots_sandbox.uploads.members import is_clutter
 from tablic.files import BadFile, as_text, read_text
-from tablic.records.read import MOST_BYTES, BadRecord, read_json
+from tablic.records.read import MAX_BYTES, BadRecord, read_json
 
 MANIFEST = "tournament.json"
 Reader = Callable[[str], object]
@@ -56,14 +56,14 @@ def _folder_of(path: Path) -> Path:
 def _from_folder(folder: Path, name: str) -> object:
     if not (folder / name).resolve().is_relative_to(folder.resolve()) or not (folder / name).is_file():
         raise BadRecord("the file is missing")
-    return read_json(lambda: read_text(folder / name, MOST_BYTES))
+    return read_json(lambda: read_text(folder / name, MAX_BYTES))
 
 
 def _from_zip(packed: zipfile.ZipFile, member: zipfile.ZipInfo | None) -> str:
     if member is None:
         raise BadFile("is missing")
-    if member.file_size > MOST_BYTES:
-        raise BadFile(f"is larger than {MOST_BYTES >> 20} MiB, the limit")
+    if member.file_size > MAX_BYTES:
+        raise BadFile(f"is larger than {MAX_BYTES >> 20} MiB, the limit")
     # zipfile can't bound the memory that other methods take.
     if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise BadFile("has a password or an unusual compression method")
@@ -72,4 +72,4 @@ def _from_zip(packed: zipfile.ZipFile, member: zipfile.ZipInfo | None) -> str:
             content = file.read(member.file_size)
     except _DAMAGE:
         raise BadFile("is damaged") from None
-    return as_text(content, MOST_BYTES)
+    return as_text(content, MAX_BYTES)

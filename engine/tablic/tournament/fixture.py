@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tablic.testing.tally import Tally
 
-MOST_EXTRA_DEALS = 3
+MAX_EXTRA_DEALS = 3
 
 
 class Part(StrEnum):

@@ -11,14 +11,14 @@ from itertools import combinations, count
 from random import Random
 
 Lineup = tuple[int, ...]
-_MOST_LINEUPS_FOR_ALL = 35
+_MAX_LINEUPS_FOR_ALL = 35
 _TRIES_FOR_A_BOUND = 50
 
 
 @functools.lru_cache(maxsize=8)
 def lineup_rounds(size: int, sides: int) -> Sequence[Sequence[Lineup]]:
     """Gives each round's lineups. Nobody is in two of one round."""
-    if math.comb(size, sides) <= _MOST_LINEUPS_FOR_ALL:
+    if math.comb(size, sides) <= _MAX_LINEUPS_FOR_ALL:
         return _in_rounds(combinations(range(1, size + 1), sides), size)
     lineups = (
         tuple((offset + turn) % size + 1 for offset in pattern)

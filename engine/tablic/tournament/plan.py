@@ -6,7 +6,7 @@ from tablic.tournament.berger import berger_rounds
 from tablic.tournament.formats import Format as Format
 from tablic.tournament.formats.system import System
 
-MOST_ENTRANTS = 512
+MAX_ENTRANTS = 512
 EDITION = 2
 """Of the ranking rules. Edition 2 changed how those who leave a tournament are ranked."""
 

@@ -17,7 +17,7 @@ from tablic.viewer.cards import sprite
 from tablic.viewer.script import game_frames, match_index
 from tablic.viewer.words import viewer_words
 
-MOST_MOVES = 100_000
+MAX_MOVES = 100_000
 _FOLDER = STATIC / "viewer"
 
 
@@ -27,10 +27,8 @@ def standalone_page(replay: Replay, indexes: Sequence[int], record_name: str) ->
     moves = sum(len(played["moves"]) for index in indexes for played in record["games"][index]["rounds"])
     if not indexes:
         raise BadRecord("the record holds no game")
-    if moves > MOST_MOVES:
-        raise BadRecord(
-            f"one page holds up to {MOST_MOVES:,} moves, not {moves:,}. Choose a deal with --game"
-        )
+    if moves > MAX_MOVES:
+        raise BadRecord(f"one page holds up to {MAX_MOVES:,} moves, not {moves:,}. Choose a deal with --game")
     match = match_index(replay)
     match["games"] = [match["games"][index] | _contents(replay, index) for index in indexes]
     match |= {"words": viewer_words(), "record": {"name": record_name}}

@@ -13,7 +13,7 @@ from django.utils.translation import gettext
 from arena.accounts.models import DELETED_PREFIX, SetupLink, Token, User
 from arena.web.refusal import Refusal, TooMany
 
-MOST_TOKENS = 20
+MAX_TOKENS = 20
 
 
 @transaction.atomic
@@ -45,9 +45,9 @@ def lock_user(user: User) -> None:
 def issue_token(user: User, name: str = "") -> tuple[Token, str]:
     """The stored token, and the secret that is shown once."""
     lock_user(user)
-    if user.tokens.count() >= MOST_TOKENS:
+    if user.tokens.count() >= MAX_TOKENS:
         raise TooMany(
-            gettext("You have %(most)s tokens, the limit. Revoke one first.") % {"most": MOST_TOKENS}
+            gettext("You have %(most)s tokens, the limit. Revoke one first.") % {"most": MAX_TOKENS}
         )
     secret = secrets.token_hex(20)
     return Token.objects.create(user=user, name=name, digest=_digest(secret)), secret

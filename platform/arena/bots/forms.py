@@ -7,7 +7,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from arena.accounts.models import User
-from arena.bots.models import LONGEST_NAME
+from arena.bots.models import MAX_NAME_LENGTH
 from arena.leagues.access import visible_leagues
 from arena.leagues.models import League
 from arena.web.refusal import Refusal
@@ -41,7 +41,7 @@ class VersionForm(forms.Form):
 class UploadForm(VersionForm):
     name = forms.CharField(
         label=pgettext_lazy("of a thing", "Name"),
-        max_length=LONGEST_NAME,
+        max_length=MAX_NAME_LENGTH,
         help_text=_("Use the same name again for a new version."),
     )
 

@@ -13,9 +13,9 @@ from arena.web.text import search_text
 
 HOUSE = "house"
 ANCHOR = "greedy"
-LONGEST_NAME = 40
-LONGEST_DESCRIPTION = 1000
-LONGEST_NOTE = 200
+MAX_NAME_LENGTH = 40
+MAX_DESCRIPTION_LENGTH = 1000
+MAX_NOTE_LENGTH = 200
 BENCHING_STREAK = 3
 _HOUSE_GLOSSES = {
     "random": pgettext_lazy("house bot", "plays any legal move"),
@@ -85,12 +85,12 @@ class Bot(models.Model):
     owner = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="bots", help_text="None for a house bot."
     )
-    name = models.CharField(max_length=LONGEST_NAME)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
     active_version = models.OneToOneField(
         "Version", models.PROTECT, null=True, related_name="active_in", help_text="The one that plays."
     )
     search_text = models.TextField(help_text="Its name and its owner's, as a search compares them.")
-    description = models.CharField(max_length=LONGEST_DESCRIPTION, blank=True, help_text="By its authors.")
+    description = models.CharField(max_length=MAX_DESCRIPTION_LENGTH, blank=True, help_text="By its authors.")
     teammates = models.ManyToManyField(User, related_name="team_bots", help_text="They own it too.")
     team_invitation = models.CharField(max_length=40, unique=True, default=new_invitation)
     source_is_public = models.BooleanField(default=False)
@@ -200,7 +200,9 @@ class Version(models.Model):
         default=0, help_text="Ladder matches in a row, mostly lost by faults."
     )
     copy_of = models.CharField(
-        max_length=LONGEST_NAME, blank=True, help_text="The house or reference bot that it copies. For staff."
+        max_length=MAX_NAME_LENGTH,
+        blank=True,
+        help_text="The house or reference bot that it copies. For staff.",
     )
     by_staff = models.BooleanField(default=False, help_text="All its owners were staff when it arrived.")
     error = models.TextField(blank=True, help_text="Why it was rejected. Private.")
@@ -212,7 +214,9 @@ class Version(models.Model):
         null=True, blank=True, help_text="What the check took it for, as a coded message. Private."
     )
     note = models.CharField(
-        max_length=LONGEST_NOTE, blank=True, help_text="What its authors changed. As private as its source."
+        max_length=MAX_NOTE_LENGTH,
+        blank=True,
+        help_text="What its authors changed. As private as its source.",
     )
     created_at = models.DateTimeField(default=timezone.now)
     chosen_at = models.DateTimeField(

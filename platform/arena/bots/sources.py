@@ -12,7 +12,7 @@ from arena.bots.store import packed_files
 from arena.web.pages import download
 from bots_sandbox.output import readable
 
-_MOST_SHOWN = 200_000
+_MAX_SHOWN = 200_000
 
 
 class SourceFile(NamedTuple):
@@ -24,7 +24,7 @@ class SourceFile(NamedTuple):
 
 def source_files(version: Version) -> list[SourceFile]:
     """Lists a version's files, and unpacks only those that are shown. Raises DamagedFile."""
-    room, files = _MOST_SHOWN, []
+    room, files = _MAX_SHOWN, []
     with zipfile.ZipFile(io.BytesIO(packed_files(version.source))) as archive:
         for path in sorted(archive.namelist(), key=lambda path: (path != version.source.entry, path)):
             size, text = archive.getinfo(path).file_size, None

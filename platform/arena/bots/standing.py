@@ -13,7 +13,7 @@ from arena.accounts.services import lock_user
 from arena.bots.access import visible_bot
 from arena.bots.copies import mark_copies
 from arena.bots.freezing import has_extension
-from arena.bots.models import LONGEST_DESCRIPTION, LONGEST_NAME, LONGEST_NOTE, Bot, BotEvent, Version
+from arena.bots.models import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, MAX_NOTE_LENGTH, Bot, BotEvent, Version
 from arena.bots.versions import choose_version, has_room, lock_bot
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open
@@ -92,7 +92,7 @@ def rename(bot: Bot, name: str) -> None:
     lock_with_league(bot)
     owners = User.objects.filter(Q(pk=bot.owner_id) | Q(pk__in=bot.teammates.values("pk")))
     require_changeable(bot.league, bot)
-    bot.name = tidy_name(name, LONGEST_NAME)
+    bot.name = tidy_name(name, MAX_NAME_LENGTH)
     namesakes = bot.league.bots.filter(Q(owner__in=owners) | Q(teammates__in=owners), name=bot.name)
     if namesakes.exclude(pk=bot.pk).exists():
         message = _("You or a teammate already have a bot named %(name)s in this league.")
@@ -156,13 +156,15 @@ def describe(bot: Bot, description: str) -> None:
     if description.strip():
         require_open(bot.league)  # an author can always take their words back
     Bot.objects.filter(pk=bot.pk).update(
-        description=tidy_markdown(description, LONGEST_DESCRIPTION, "description")
+        description=tidy_markdown(description, MAX_DESCRIPTION_LENGTH, "description")
     )
 
 
 def set_note(version: Version, note: str) -> None:
     require_open(version.bot.league)
-    Version.objects.filter(pk=version.pk).update(note=tidy_text(" ".join(note.split()), LONGEST_NOTE, "note"))
+    Version.objects.filter(pk=version.pk).update(
+        note=tidy_text(" ".join(note.split()), MAX_NOTE_LENGTH, "note")
+    )
 
 
 def set_source_public(bot: Bot, public: bool) -> None:

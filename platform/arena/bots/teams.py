@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.access import visible_bots
-from arena.bots.models import LONGEST_NAME, Bot, BotEvent
+from arena.bots.models import MAX_NAME_LENGTH, Bot, BotEvent
 from arena.bots.standing import lock_with_league, require_changeable
 from arena.leagues.invitations import join
 from arena.leagues.models import new_invitation
 from arena.web.refusal import Refusal, TooMany, Unavailable
 
-MOST_TEAMMATES = 9
+MAX_TEAMMATES = 9
 
 
 def team_invited_to(user: User, secret: str) -> Bot:
@@ -47,8 +47,8 @@ def join_team(bot: Bot, user: User) -> None:
     if bot.is_reference and not bot.league.is_staffed_by(user):
         raise Refusal(_("Only the league's staff can join the team of a reference bot."))
     if user.pk != bot.owner_id and not bot.teammates.filter(pk=user.pk).exists():
-        if bot.teammates.count() >= MOST_TEAMMATES:
-            raise TooMany(_("A team has at most %(most)s people.") % {"most": MOST_TEAMMATES + 1})
+        if bot.teammates.count() >= MAX_TEAMMATES:
+            raise TooMany(_("A team has at most %(most)s people.") % {"most": MAX_TEAMMATES + 1})
         bot.teammates.add(user)
         bot.history.create(kind=BotEvent.Kind.JOINED, user=user)
     join(bot.league, user)
@@ -124,7 +124,7 @@ def pass_to_teammate(bot: Bot) -> bool:
     if not (heir := next_owner(bot)):
         return False
     taken = set(bot.league.bots.filter(owner=heir).values_list("name", flat=True))
-    names = chain([bot.name], (f"{bot.name[: LONGEST_NAME - 5]} {number}" for number in count(2)))
+    names = chain([bot.name], (f"{bot.name[: MAX_NAME_LENGTH - 5]} {number}" for number in count(2)))
     bot.teammates.remove(heir)
     bot.history.create(kind=BotEvent.Kind.LEFT, user_id=bot.owner_id)
     bot.owner, bot.name = heir, next(name for name in names if name not in taken)

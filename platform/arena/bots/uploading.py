@@ -15,7 +15,7 @@ from django.utils.translation import ngettext
 
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
-from arena.bots.models import LONGEST_NAME, Bot, Check, StoredProgram, Upload, Version
+from arena.bots.models import MAX_NAME_LENGTH, Bot, Check, StoredProgram, Upload, Version
 from arena.bots.standing import require_changeable, require_room
 from arena.bots.store import is_damaged, store_program
 from arena.bots.trust import why_no_uploads
@@ -38,7 +38,7 @@ from bots_sandbox.uploads import UploadLimits, read_upload
 logger = logging.getLogger(__name__)
 
 _SMALL_PROGRAM = 2 * MIB
-_MOST_CANDIDATES = 50
+_MAX_CANDIDATES = 50
 
 
 class EntryNeeded(Refusal):
@@ -46,7 +46,7 @@ class EntryNeeded(Refusal):
 
     def __init__(self, text: str, candidates: Sequence[str]) -> None:
         super().__init__(text, "file")
-        self.candidates = list(candidates[:_MOST_CANDIDATES])
+        self.candidates = list(candidates[:_MAX_CANDIDATES])
 
 
 class _SourceErased(Exception):
@@ -69,7 +69,7 @@ def upload(
     """
     if reason := why_no_uploads(user):
         raise Refusal(reason)
-    name = tidy_name(name, LONGEST_NAME)
+    name = tidy_name(name, MAX_NAME_LENGTH)
     bot = bot or _named(user, league, name)
     require_changeable(league, bot, user)
     require_admitted(league, user)

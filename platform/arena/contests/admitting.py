@@ -13,7 +13,7 @@ from arena.accounts.services import lock_user
 from arena.bots.access import require_owner
 from arena.bots.models import Bot
 from arena.contests.editing import lock_page
-from arena.contests.models import LONGEST_MESSAGE, Acceptance, Application, Page
+from arena.contests.models import MAX_MESSAGE_LENGTH, Acceptance, Application, Page
 from arena.contests.selectors import applications_of, is_declined
 from arena.leagues.invitations import add_member, join, require_joinable
 from arena.leagues.models import Notice
@@ -43,7 +43,7 @@ def enter(user: User, page: Page, terms_hash: str, bot: Bot | None, message: str
         require_owner(user, bot)
     _accept_terms(user, page, terms_hash)
     if page.awaits_approval_of(user) and not page.league.is_staffed_by(user):
-        return _apply(user, page, bot, tidy_text(message, LONGEST_MESSAGE, "message"))
+        return _apply(user, page, bot, tidy_text(message, MAX_MESSAGE_LENGTH, "message"))
     if page.tournament and bot:
         entries.enter(user, page.tournament, bot)
     else:
@@ -129,7 +129,7 @@ def decide(by: User, application: Application, *, approve: bool, reason: str = "
         raise Refusal(_("That application has been approved. Remove the member or the entry instead."))
     if page.tournament:
         entries.require_scheduled(page.tournament)
-    reason = "" if approve else " ".join(tidy_text(reason, LONGEST_MESSAGE, "reason").split())
+    reason = "" if approve else " ".join(tidy_text(reason, MAX_MESSAGE_LENGTH, "reason").split())
     if approve:
         _admit(by, page, application)
         told = phrase("Your application has been approved.")

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.contests.editing import lock_page
-from arena.contests.models import LONGEST_ANNOUNCEMENT, LONGEST_TITLE, Announcement, Page
+from arena.contests.models import MAX_ANNOUNCEMENT_LENGTH, MAX_TITLE_LENGTH, Announcement, Page
 from arena.leagues.access import require_open
 from arena.leagues.models import Notice
 from arena.leagues.notices import notify
@@ -20,14 +20,14 @@ from arena.web.markup import tidy_markdown
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 
-MOST_A_DAY = 20
+MAX_PER_DAY = 20
 
 
 @transaction.atomic
 def announce(by: User, page: Page, title: str, text: str) -> Announcement:
     page = lock_page(page)
-    if page.announcements.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= MOST_A_DAY:
-        raise TooMany(_("A contest may make %(most)s announcements a day.") % {"most": MOST_A_DAY})
+    if page.announcements.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= MAX_PER_DAY:
+        raise TooMany(_("A contest may make %(most)s announcements a day.") % {"most": MAX_PER_DAY})
     made = page.announcements.create(**_tidied(title, text))
     readers = _audience(page) - {by.pk}
     notify(page.league, readers, _notice_text(made), title=page.name, path=made.get_absolute_url())
@@ -57,11 +57,11 @@ def retract(by: User, announcement: Announcement) -> None:
 
 def _tidied(title: str, text: str) -> dict[str, str]:
     try:
-        title = tidy_name(title, LONGEST_TITLE)
+        title = tidy_name(title, MAX_TITLE_LENGTH)
     except Refusal:
         message = _("A title is 1 to %(longest)s visible characters.")
-        raise Refusal(message % {"longest": LONGEST_TITLE}, "title") from None
-    return {"title": title, "text": tidy_markdown(text, LONGEST_ANNOUNCEMENT, "text")}
+        raise Refusal(message % {"longest": MAX_TITLE_LENGTH}, "title") from None
+    return {"title": title, "text": tidy_markdown(text, MAX_ANNOUNCEMENT_LENGTH, "text")}
 
 
 def _notice_text(announcement: Announcement) -> Phrase:

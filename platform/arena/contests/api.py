@@ -16,7 +16,7 @@ from arena.contests.editing import change_page
 from arena.contests.logos import logo_from
 from arena.contests.models import Announcement, Application, Page
 from arena.web.api import paged, valid
-from arena.web.converters import LARGEST_ID
+from arena.web.converters import MAX_ID
 
 
 class PageSerializer(serializers.ModelSerializer[Page]):
@@ -52,13 +52,13 @@ class ApplicationSerializer(serializers.ModelSerializer[Application]):
 
 class AdmissionSerializer(serializers.Serializer[Any]):
     accept = serializers.CharField(default="", write_only=True, help_text="The page's `terms_hash`.")
-    bot = serializers.IntegerField(min_value=1, max_value=LARGEST_ID, required=False, write_only=True)
+    bot = serializers.IntegerField(min_value=1, max_value=MAX_ID, required=False, write_only=True)
     message = serializers.CharField(default="", allow_blank=True, write_only=True)
     admitted = serializers.BooleanField(read_only=True, help_text="False while it waits for approval.")
 
 
 class WithdrawalSerializer(serializers.Serializer[Any]):
-    bot = serializers.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
+    bot = serializers.IntegerField(min_value=1, max_value=MAX_ID, required=False)
 
 
 class DecisionSerializer(serializers.Serializer[Any]):

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from arena.accounts.models import User
-from arena.contests.models import LONGEST_TEXT, Page, SeriesPage
+from arena.contests.models import MAX_TEXT_LENGTH, Page, SeriesPage
 from arena.leagues.locking import lock_open_league
 from arena.leagues.staff_log import log_act
 from arena.tournaments.models import Series
@@ -35,7 +35,7 @@ def change_page(by: User, page: Page, given: Mapping[str, Any]) -> Page:
     page, fields = lock_page(page), dict(given)
     this_date_only = fields.pop("this_date_only", False)
     for name in fields.keys() & {"text", "terms"}:
-        fields[name] = tidy_markdown(fields[name], LONGEST_TEXT, name)
+        fields[name] = tidy_markdown(fields[name], MAX_TEXT_LENGTH, name)
     if "logo" in fields:
         fields["logo_hash"] = hashlib.sha256(fields["logo"]).hexdigest()[:16] if fields["logo"] else ""
     has_changed = _set(page, fields)

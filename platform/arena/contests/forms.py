@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.contests.logos import logo_from
-from arena.contests.models import LONGEST_MESSAGE, LONGEST_TITLE, Page
+from arena.contests.models import MAX_MESSAGE_LENGTH, MAX_TITLE_LENGTH, Page
 from arena.tournaments.models import Tournament
 from arena.web.forms import SavesOnlyChanges
 
@@ -70,7 +70,7 @@ class LogoForm(forms.Form):
 
 
 class AnnouncementForm(SavesOnlyChanges, forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=LONGEST_TITLE)
+    title = forms.CharField(label=_("Title"), max_length=MAX_TITLE_LENGTH)
     text = MarkdownField(label=pgettext_lazy("of a page", "Text"), rows=6, help_text=_("Markdown works."))
 
 
@@ -87,7 +87,7 @@ class EntryForm(forms.Form):
             self.fields["message"] = forms.CharField(
                 label=gettext("A word to the organisers, if you like"),
                 required=False,
-                max_length=LONGEST_MESSAGE,
+                max_length=MAX_MESSAGE_LENGTH,
             )
         if page.terms and not page.acceptance_by(user):
             self.fields["accept"] = forms.BooleanField(label=gettext("I accept these terms"))

@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from arena.web.refusal import Refusal
 from bots_sandbox.limits import MIB
 
-MOST_MIB, LONGEST_SIDE, LOGO_SIDE = 5, 4096, 320
+MAX_MIB, MAX_SIDE_PIXELS, LOGO_SIDE = 5, 4096, 320
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 MAX_JPEG_SCANS = 50
 """Each is a pass over the whole picture, however short it is. An ordinary file has up to 18."""
@@ -20,8 +20,8 @@ _JPEG_SCAN = re.compile(rb"\xff\xda\x00[\x08\x0a\x0c\x0e]")
 
 def logo_from(file: "File[bytes]") -> bytes:
     """Returns a PNG that fits a square of LOGO_SIDE. Raises Refusal."""
-    if file.size > MOST_MIB * MIB:
-        raise Refusal(_("A logo's file may have %(most)s MiB at most.") % {"most": MOST_MIB}, "logo")
+    if file.size > MAX_MIB * MIB:
+        raise Refusal(_("A logo's file may have %(most)s MiB at most.") % {"most": MAX_MIB}, "logo")
     content = file.read()
     if content.startswith(b"\xff\xd8") and len(_JPEG_SCAN.findall(content)) > MAX_JPEG_SCANS:
         raise Refusal(_("That JPEG has too many layers of detail. Save it again, or as a PNG."), "logo")
@@ -38,7 +38,7 @@ def logo_from(file: "File[bytes]") -> bytes:
 
 
 def _shrunk(picture: Image.Image) -> Image.Image:
-    if max(picture.size) > LONGEST_SIDE:  # known from the header, before any pixel is decoded
+    if max(picture.size) > MAX_SIDE_PIXELS:  # known from the header, before any pixel is decoded
         raise _too_large()
     picture.draft(None, (2 * LOGO_SIDE, 2 * LOGO_SIDE))
     ImageOps.exif_transpose(picture, in_place=True)
@@ -50,4 +50,6 @@ def _shrunk(picture: Image.Image) -> Image.Image:
 
 
 def _too_large() -> Refusal:
-    return Refusal(_("A logo may be %(most)s pixels wide and high at most.") % {"most": LONGEST_SIDE}, "logo")
+    return Refusal(
+        _("A logo may be %(most)s pixels wide and high at most.") % {"most": MAX_SIDE_PIXELS}, "logo"
+    )

@@ -13,8 +13,8 @@ from arena.leagues.models import League, Notice
 from arena.tournaments.models import Series, Tournament
 from arena.web.refusal import Refusal
 
-LONGEST_TEXT = 20_000
-LONGEST_TITLE, LONGEST_ANNOUNCEMENT, LONGEST_MESSAGE = 120, 4000, 300
+MAX_TEXT_LENGTH = 20_000
+MAX_TITLE_LENGTH, MAX_ANNOUNCEMENT_LENGTH, MAX_MESSAGE_LENGTH = 120, 4000, 300
 
 
 class PageContent(models.Model):
@@ -202,10 +202,10 @@ class Application(models.Model):
     page = models.ForeignKey(Page, models.CASCADE, related_name="applications")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     bot = models.ForeignKey(Bot, models.CASCADE, null=True, related_name="+", help_text="In a tournament.")
-    message = models.CharField(max_length=LONGEST_MESSAGE, blank=True, help_text="To the organisers.")
+    message = models.CharField(max_length=MAX_MESSAGE_LENGTH, blank=True, help_text="To the organisers.")
     created_at = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    reason = models.CharField(max_length=LONGEST_MESSAGE, blank=True, help_text="Why it was declined.")
+    reason = models.CharField(max_length=MAX_MESSAGE_LENGTH, blank=True, help_text="Why it was declined.")
     decided_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -233,7 +233,7 @@ class Application(models.Model):
 
 class Announcement(models.Model):
     page = models.ForeignKey(Page, models.CASCADE, related_name="announcements")
-    title = models.CharField(max_length=LONGEST_TITLE)
+    title = models.CharField(max_length=MAX_TITLE_LENGTH)
     text = models.TextField(blank=True, help_text="Markdown.")
     created_at = models.DateTimeField(default=timezone.now)
     edited_at = models.DateTimeField(null=True)

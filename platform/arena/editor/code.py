@@ -14,7 +14,7 @@ from arena.web.refusal import Refusal
 from bots_sandbox.program import zip_files
 from tablic.starters import STARTERS
 
-MOST_FILES, MOST_KB, LONGEST_PATH = 40, 300, 200
+MAX_FILES, MAX_KB, MAX_PATH_LENGTH = 40, 300, 200
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -35,10 +35,10 @@ def starter_code(language: str) -> Code:
 def code_of(version: Version) -> Code:
     """Reads the entry, and then the smallest text files, as long as there is room. Raises DamagedFile."""
     entry = version.source.entry
-    code, room = Code(files={}, entry=entry, base=version.number, kept=[]), MOST_KB * 1000
+    code, room = Code(files={}, entry=entry, base=version.number, kept=[]), MAX_KB * 1000
     with zipfile.ZipFile(io.BytesIO(packed_files(version.source))) as archive:
         for each in sorted(archive.infolist(), key=lambda each: (each.filename != entry, each.file_size)):
-            fits = each.file_size <= room and len(code["files"]) < MOST_FILES and _is_path(each.filename)
+            fits = each.file_size <= room and len(code["files"]) < MAX_FILES and _is_path(each.filename)
             if fits and (text := _as_text(archive.read(each))) is not None:
                 code["files"][each.filename], room = text, room - each.file_size
             else:
@@ -86,13 +86,13 @@ def _check_files(files: dict[str, str]) -> None:
             raise Refusal(_("%(name)s can't be a file's name.") % {"name": f"{path!r:.60}"})
         if _UNSTORABLE.search(text):
             raise Refusal(_("%(name)s holds a character that is not text.") % {"name": path})
-    if len(files) > MOST_FILES or sum(len(text.encode()) for text in files.values()) > MOST_KB * 1000:
+    if len(files) > MAX_FILES or sum(len(text.encode()) for text in files.values()) > MAX_KB * 1000:
         message = _("The editor holds %(files)s files and %(size)s kB at most. Upload a larger bot as a zip.")
-        raise Refusal(message % {"files": MOST_FILES, "size": MOST_KB})
+        raise Refusal(message % {"files": MAX_FILES, "size": MAX_KB})
 
 
 def _is_path(path: str) -> bool:
-    is_plain = path.isprintable() and len(path) <= LONGEST_PATH and "\\" not in path
+    is_plain = path.isprintable() and len(path) <= MAX_PATH_LENGTH and "\\" not in path
     return is_plain and all(part not in ("", ".", "..") for part in path.split("/"))
 
 

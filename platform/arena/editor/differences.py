@@ -13,7 +13,7 @@ from arena.bots.store import packed_files
 from arena.web.highlighting import Highlighter, split_lines
 from bots_sandbox.output import readable
 
-MOST_BYTES, MOST_LINES = 600_000, 10_000
+MAX_BYTES, MAX_LINES = 600_000, 10_000
 """Of changed files, old and new together. Comparing lines takes more than linear time."""
 _CONTEXT = 3
 
@@ -75,7 +75,7 @@ class _Comparer:
     """Compares files until a page's allowance is used up."""
 
     def __init__(self) -> None:
-        self._bytes, self._lines, self._highlighter = MOST_BYTES, MOST_LINES, Highlighter()
+        self._bytes, self._lines, self._highlighter = MAX_BYTES, MAX_LINES, Highlighter()
 
     def has_room(self, size: int) -> bool:
         if size > self._bytes:

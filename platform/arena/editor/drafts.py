@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.services import lock_user
 from arena.bots import uploading
-from arena.bots.models import LONGEST_NAME, Bot, Version
+from arena.bots.models import MAX_NAME_LENGTH, Bot, Version
 from arena.editor.code import Code, as_upload, entry_of, left_out_of, paths_of
 from arena.editor.desks import Desk
 from arena.editor.models import Draft
@@ -55,7 +55,7 @@ class Submitted(NamedTuple):
 
 def submit(desk: Desk, code: Code, name: str, note: str, writer: str) -> Submitted:
     """Uploads the code. The draft stays if the version lacks a file of it. Raises Refusal or DamagedFile."""
-    name, note = desk.bot.name if desk.bot else tidy_name(name, LONGEST_NAME), tidy_note(note)
+    name, note = desk.bot.name if desk.bot else tidy_name(name, MAX_NAME_LENGTH), tidy_note(note)
     if not desk.bot and Bot.objects.owned_by(desk.user).filter(league=desk.league, name=name).exists():
         raise Refusal(_("You already have a bot of this name here. Choose another name."), "name")
     content = as_upload(code, desk.bot)

@@ -9,7 +9,7 @@ _KIT_RUN = re.compile(r'File "(?:[^"]*/)?tablic/[^"]+", line \d+, in run$')
 _PLACE = re.compile(r"([^\s:()]+):(\d{1,7})\b")
 _COMPILER_ERROR = re.compile(r"[\d:]* (?:fatal )?error: ")
 _NAMED_ERROR = re.compile(r'(?:Exception in thread "\w+" )?([\w.]*(?:Error|Exception)\b.*)')
-_LAST_LINES, _LONGEST_LINE, _MOST_MARKS = 400, 400, 20
+_LAST_LINES, _MAX_LINE_LENGTH, _MAX_MARKS = 400, 400, 20
 
 
 class Mark(TypedDict):
@@ -28,10 +28,10 @@ class _Place(NamedTuple):
 
 def marks_in(output: str, paths: Sequence[str]) -> list[Mark]:
     """Marks each of a compiler's errors, or else the innermost of the author's own lines in a trace."""
-    lines = [line[:_LONGEST_LINE] for line in output.split("\n")[-_LAST_LINES:]]
+    lines = [line[:_MAX_LINE_LENGTH] for line in output.split("\n")[-_LAST_LINES:]]
     places = list(_places(_PLACE, lines, paths))
     if errors := [each for each in places if _COMPILER_ERROR.match(each.rest)]:
-        return [_mark(each, _COMPILER_ERROR.sub("", each.rest, 1)) for each in errors[:_MOST_MARKS]]
+        return [_mark(each, _COMPILER_ERROR.sub("", each.rest, 1)) for each in errors[:_MAX_MARKS]]
     cause = next((found[1] for line in reversed(lines) if (found := _NAMED_ERROR.match(line))), "")
     if any(map(_PYTHON_FRAME.search, lines)):
         # Python lists the innermost call last. Past the kit's `run`, the line that called it is not at fault.

@@ -23,7 +23,7 @@ from tablic.referee.check import build_or_reject
 from tablic.viewer.frames import Frame
 from tablic.viewer.script import game_frames, match_index
 
-HIGHEST_TARGET = 21
+MAX_TARGET = 21
 
 
 def play_run(run: Run, host: Host) -> None:
@@ -47,7 +47,7 @@ def _built(run: Run, code: Code, host: Host) -> Program:
 
 
 def _play(run: Run, built: Program, host: Host, paths: list[str]) -> dict[str, Any]:
-    terms = dataclasses.replace(run.league.terms(), target=min(run.league.target, HIGHEST_TARGET))
+    terms = dataclasses.replace(run.league.terms(), target=min(run.league.target, MAX_TARGET))
     opponents = [referee.Bot(run.opponent, house_program(run.opponent))] * (terms.seating.sides - 1)
     own = referee.Bot(run.bot.name if run.bot else run.user.username, built)
     match = referee.Match([own, *opponents], terms, run.seed, 1, host.sandboxed)

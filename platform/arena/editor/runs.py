@@ -25,7 +25,7 @@ from arena.web.refusal import Refusal, TooMany
 from bots_sandbox import LANGUAGES
 
 KEPT = timedelta(hours=1)
-MOST_RUNS, MOST_MINUTES = 200, 10
+MAX_RUNS, MAX_MINUTES = 200, 10
 """For each person in that span."""
 
 
@@ -61,13 +61,13 @@ def _check_quota(own: QuerySet[Run]) -> None:
     if own.filter(status=Run.Status.RUNNING).exists():
         raise TooMany(_("Your last run is still being played. Try again in a moment."))
     used = own.aggregate(runs=Count("pk"), seconds=Sum("seconds", default=0), first=Min("created_at"))
-    if used["runs"] >= MOST_RUNS or used["seconds"] >= MOST_MINUTES * 60:
+    if used["runs"] >= MAX_RUNS or used["seconds"] >= MAX_MINUTES * 60:
         wait = (used["first"] + KEPT - timezone.now()) // timedelta(minutes=1) + 1
         message = _(
             "You get %(runs)s runs an hour, and %(minutes)s min of play. "
             "Try again in %(wait)s min, or submit the bot."
         )
-        raise TooMany(message % {"runs": MOST_RUNS, "minutes": MOST_MINUTES, "wait": wait})
+        raise TooMany(message % {"runs": MAX_RUNS, "minutes": MAX_MINUTES, "wait": wait})
 
 
 def _language_of(code: Code) -> str:

@@ -21,7 +21,7 @@ from bots_sandbox import LANGUAGES, language_problem, sandbox_problem
 HEARTBEAT = timedelta(seconds=10)
 """A worker that has been silent for this long is asked to say that it is alive."""
 _SILENCE = timedelta(minutes=10)
-_LONGEST_TEST = timedelta(minutes=5)
+_MAX_TEST_TIME = timedelta(minutes=5)
 _ENOUGH_OPEN_FILES = 65_536
 
 _number = 1
@@ -114,7 +114,9 @@ def test_languages(host: Host) -> None:
     if not has_untested_languages(host):
         return
     now, row = timezone.now(), Host.objects.filter(pk=host.pk)
-    if row.filter(Q(testing_since=None) | Q(testing_since__lt=now - _LONGEST_TEST)).update(testing_since=now):
+    if row.filter(Q(testing_since=None) | Q(testing_since__lt=now - _MAX_TEST_TIME)).update(
+        testing_since=now
+    ):
         try:
             for name in [name for name in LANGUAGES if name not in host.languages]:
                 host.languages[name] = language_problem(name, sandboxed=host.sandboxed)

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 AnyJob = TypeVar("AnyJob", bound=Job)
 
 RETRY_DELAY = timedelta(seconds=5)
-MOST_FAILURES = 3
+MAX_FAILURES = 3
 _RENEWALS_PER_LEASE = 4
 _NO_LEASE: dict[str, Any] = {"lease": None, "lease_until": None}
 
@@ -162,7 +162,7 @@ def _postpone(job: Job, reason: str) -> None:
 def _retry(job: Job, reason: str) -> None:
     now, failures = timezone.now(), job.failures + 1
     changes = _NO_LEASE | {"failures": failures, "last_failure": reason[:2000]}
-    if failures < MOST_FAILURES:
+    if failures < MAX_FAILURES:
         _held(job).update(status=Job.Status.QUEUED, not_before=now + RETRY_DELAY * failures, **changes)
     elif _held(job).update(status=Job.Status.FAILED, ended_at=now, **changes):
         logger.error("%s is set aside after %d attempts", job, failures)

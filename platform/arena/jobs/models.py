@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-LONGEST_QUIET = timedelta(minutes=1)
+MAX_SILENCE = timedelta(minutes=1)
 """A healthy worker is heard from several times in this span."""
 PROCESSES_FOR_UPKEEP = 2
 """A worker gives so many no job: one is for the tick, and one for a refit or the like."""
@@ -12,7 +12,7 @@ PROCESSES_FOR_UPKEEP = 2
 
 def lately() -> tuple[datetime, datetime]:
     """Returns the span in which a live part was heard from. Beyond it, the clock has been set back."""
-    return timezone.now() - LONGEST_QUIET, timezone.now() + LONGEST_QUIET
+    return timezone.now() - MAX_SILENCE, timezone.now() + MAX_SILENCE
 
 
 class Job(models.Model):
@@ -79,7 +79,7 @@ class Host(models.Model):
 
     @property
     def answers(self) -> bool:
-        return not self.stopped and abs(timezone.now() - self.seen_at) < LONGEST_QUIET
+        return not self.stopped and abs(timezone.now() - self.seen_at) < MAX_SILENCE
 
     @property
     def sandboxed(self) -> bool:

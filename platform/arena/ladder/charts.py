@@ -8,8 +8,8 @@ from typing import Any
 
 from arena.ladder.models import PastRating, Rating
 
-_MOST_LABELS = 8
-_MOST_POINTS = 300
+_MAX_LABELS = 8
+_MAX_POINTS = 300
 
 
 def interval_bars(ratings: Sequence[Rating]) -> list[dict[str, str]]:
@@ -38,7 +38,7 @@ def history_chart(points: Sequence[PastRating]) -> dict[str, Any] | None:
     for number, grouped in groupby(placed, lambda each: each[1].version.number):
         run = list(grouped)
         band = [(x, point.high) for x, point in run] + [(x, point.low) for x, point in reversed(run)]
-        is_labelled = run[0][0] - last_label >= 100 / _MOST_LABELS
+        is_labelled = run[0][0] - last_label >= 100 / _MAX_LABELS
         last_label = run[0][0] if is_labelled else last_label
         runs.append(
             {
@@ -90,6 +90,6 @@ def _ticks(bottom: float, top: float, most: int) -> list[tuple[int, str]]:
 
 def thinned(points: list[PastRating]) -> list[PastRating]:
     """Thins a long history out evenly, and keeps both its ends."""
-    if len(points) <= _MOST_POINTS:
+    if len(points) <= _MAX_POINTS:
         return points
-    return [points[index * (len(points) - 1) // (_MOST_POINTS - 1)] for index in range(_MOST_POINTS)]
+    return [points[index * (len(points) - 1) // (_MAX_POINTS - 1)] for index in range(_MAX_POINTS)]

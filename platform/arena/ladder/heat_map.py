@@ -11,7 +11,7 @@ from arena.ladder.selectors import CROSSTABLE_SIZE
 from arena.leagues.models import League
 from arena.matches.models import HeadToHead
 
-MOST_CELLS = 120
+MAX_CELLS = 120
 """Along a side. In a larger league, a cell adds up several neighbouring ranks."""
 _STEPS = (20, 35, 45, 55.01, 65.01, 80.01)
 
@@ -23,7 +23,7 @@ def heat_of(percent: float) -> int:
 
 def heat_map(league: League, bots: int) -> dict[str, Any]:
     """Draws each shade as one path, in units of a rank."""
-    band = math.ceil(bots / MOST_CELLS)
+    band = math.ceil(bots / MAX_CELLS)
     pairs = HeadToHead.objects.filter(
         league=league, batch=None, first__rating__rank__isnull=False, second__rating__rank__isnull=False
     )

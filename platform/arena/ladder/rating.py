@@ -20,7 +20,7 @@ from tablic.ratings import fit_deals
 
 _QUICK_FIT_SECONDS = 0.2
 _PAUSE_FOR_EACH_SECOND = timedelta(seconds=10)
-_LONGEST_PAUSE = timedelta(minutes=30)
+_MAX_PAUSE = timedelta(minutes=30)
 _NO_PAUSE = timedelta(days=-365)  # even if the clock is set back
 _BATCH = 500
 _UNNOTICED_ELO = 0.25
@@ -41,7 +41,7 @@ def stale_ladders() -> QuerySet[Ladder]:
     """Returns the ladders to refit. One pauses after a slow fit, to take a tenth of a core at most."""
     now = timezone.now()
     stale = ladders_behind_their_results(now)
-    return stale.exclude(next_fit__range=(now, now + _LONGEST_PAUSE)).select_related("league")
+    return stale.exclude(next_fit__range=(now, now + _MAX_PAUSE)).select_related("league")
 
 
 def refit(league: League) -> None:
@@ -56,9 +56,7 @@ def refit(league: League) -> None:
     for rank, rating in enumerate(sorted(listed, key=lambda each: (each.provisional, -each.low)), 1):
         rating.rank = rank
     seconds = time.process_time() - began
-    pause = (
-        min(_PAUSE_FOR_EACH_SECOND * seconds, _LONGEST_PAUSE) if seconds > _QUICK_FIT_SECONDS else _NO_PAUSE
-    )
+    pause = min(_PAUSE_FOR_EACH_SECOND * seconds, _MAX_PAUSE) if seconds > _QUICK_FIT_SECONDS else _NO_PAUSE
     _store(league, ratings, earlier, revision, timezone.now() + pause)
     ladder = Ladder.objects.filter(league=league)
     if (neediest := neediest_of(league)) is not None:

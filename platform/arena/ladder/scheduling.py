@@ -26,7 +26,7 @@ RESTING_PACE = timedelta(minutes=5)
 """Once every version has settled, a league plays at most one match in this time."""
 PAUSE_AFTER_FAILURE = timedelta(minutes=5)
 _SLOW_MATCH = timedelta(seconds=15)
-_LONGEST_WAIT = timedelta(minutes=1)
+_MAX_WAIT = timedelta(minutes=1)
 _CANDIDATES_TRIED = 20
 _WOKEN_AT_A_TIME = 10
 
@@ -35,7 +35,7 @@ def relief_slots() -> int:
     """Allows one more match while one drags on or has waited long, so that the ladder never stops."""
     now = timezone.now()
     drags = Q(status=Match.Status.RUNNING, created_at__lt=now - _SLOW_MATCH)
-    starves = Q(status=Match.Status.QUEUED, created_at__lt=now - _LONGEST_WAIT)
+    starves = Q(status=Match.Status.QUEUED, created_at__lt=now - _MAX_WAIT)
     return 1 if _unfinished().filter(drags | starves).exists() else 0
 
 

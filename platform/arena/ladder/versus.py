@@ -11,7 +11,7 @@ from arena.matches.files import games_without_rounds
 from arena.matches.models import HeadToHead, Match
 from arena.web.refusal import Unavailable
 
-MOST_GAMES_READ = 240
+MAX_GAMES_READ = 240
 
 
 class Record(NamedTuple):
@@ -53,7 +53,7 @@ def closest_games(bot: Bot, other: Bot, matches: Sequence[Match], count: int) ->
 
 
 def _games(bot: Bot, other: Bot, matches: Sequence[Match]) -> Iterator[CloseGame]:
-    room = MOST_GAMES_READ
+    room = MAX_GAMES_READ
     for match in (each for each in matches if each.is_finished):
         positions = {each.bot_id: each.position for each in match.participants.all()}
         with contextlib.suppress(Unavailable):  # an old record may be gone

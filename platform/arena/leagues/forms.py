@@ -13,7 +13,7 @@ from arena.web.forms import SavesOnlyChanges
 from bots_sandbox import LANGUAGES
 from tablic.deck import RANKS, BadCard, card
 from tablic.errors import BadRules
-from tablic.game import DEFAULT_TARGET, HIGHEST_TARGET
+from tablic.game import DEFAULT_TARGET, MAX_TARGET
 from tablic.house import HOUSE_BOTS
 from tablic.rules import Rules
 
@@ -36,7 +36,7 @@ _CLOCKS = [
     ("", _("The times under Limits")),
 ]
 _SEATINGS = {"2": (2, False), "3": (3, False), "4": (4, False), "pairs": (4, True)}
-_HIGHEST_VALUE, _MOST_POINTS = 20, 100
+_MAX_VALUE, _MAX_POINTS = 20, 100
 Section = tuple[str, list[forms.BoundField]]
 
 
@@ -129,7 +129,7 @@ class NewLeagueForm(_LeagueForm):
         ],
     )
     target = forms.IntegerField(
-        label=_("Points that end a game"), min_value=1, max_value=HIGHEST_TARGET, initial=DEFAULT_TARGET
+        label=_("Points that end a game"), min_value=1, max_value=MAX_TARGET, initial=DEFAULT_TARGET
     )
     house_bots = HouseBotsField()
 
@@ -148,10 +148,8 @@ class _ValuesField(forms.CharField):
 
     def clean(self, value: Any) -> list[int]:
         words = re.split(r"\s*(?:,|/|or|ili|или)\s*|\s+", super().clean(value))
-        if not all(word.isdecimal() and int(word) <= _HIGHEST_VALUE for word in words):
-            raise forms.ValidationError(
-                _("Give a whole number from 0 to %(most)s.") % {"most": _HIGHEST_VALUE}
-            )
+        if not all(word.isdecimal() and int(word) <= _MAX_VALUE for word in words):
+            raise forms.ValidationError(_("Give a whole number from 0 to %(most)s.") % {"most": _MAX_VALUE})
         if self._is_ace and len(words) > 2:
             raise forms.ValidationError(_("An ace has one value or two."))
         if not self._is_ace and len(words) > 1:
@@ -170,8 +168,8 @@ class RulesForm(forms.Form):
         max_length=2000,
         help_text=_("Each line is a score and its cards, as in 2: 10♦. Other cards score nothing."),
     )
-    most_cards = forms.IntegerField(label=_("Points for most cards"), min_value=0, max_value=_MOST_POINTS)
-    sweep = forms.IntegerField(label=_("Points for a sweep"), min_value=0, max_value=_MOST_POINTS)
+    most_cards = forms.IntegerField(label=_("Points for most cards"), min_value=0, max_value=_MAX_POINTS)
+    sweep = forms.IntegerField(label=_("Points for a sweep"), min_value=0, max_value=_MAX_POINTS)
     faces = forms.ChoiceField(
         label=_("Faces"),
         choices=[("value", _("Count by their value")), ("rank", _("Take only their own rank"))],
@@ -204,8 +202,8 @@ class RulesForm(forms.Form):
                 raise forms.ValidationError(
                     _("%(line)s is not a score, a colon and cards.") % {"line": f"{line!r:.40}"}
                 )
-            if int(found[1]) > _MOST_POINTS:
-                raise forms.ValidationError(_("A card scores %(most)s at most.") % {"most": _MOST_POINTS})
+            if int(found[1]) > _MAX_POINTS:
+                raise forms.ValidationError(_("A card scores %(most)s at most.") % {"most": _MAX_POINTS})
             for word in found[2].replace(",", " ").split():
                 try:
                     name = str(card(word))

@@ -9,7 +9,7 @@ from arena.leagues.models import CLOCKS, League
 from arena.translation.coded_messages import translated
 from bots_sandbox import LANGUAGES
 from tablic.errors import BadRules
-from tablic.game import HIGHEST_TARGET
+from tablic.game import MAX_TARGET
 from tablic.house import HOUSE_BOTS
 from tablic.rules import BASIC, RULE_SETS
 from tablic.rules.file import rules_from_changes
@@ -72,7 +72,7 @@ class NewLeagueSerializer(LeagueSerializer):
     is_public = serializers.BooleanField(default=True)
     refuses_copies = serializers.BooleanField(default=True)
     players = serializers.IntegerField(min_value=2, max_value=4, required=False)
-    target = serializers.IntegerField(min_value=1, max_value=HIGHEST_TARGET, required=False)
+    target = serializers.IntegerField(min_value=1, max_value=MAX_TARGET, required=False)
     house_bots = serializers.ListField(
         child=serializers.ChoiceField(HOUSE_BOTS), required=False, help_text="All four, if left out."
     )

@@ -23,7 +23,7 @@ from tablic.house import HOUSE_BOTS
 from tablic.rules import BASIC, CLASSIC
 from tablic.seating import Seating
 
-MOST_LEAGUES = 100
+MAX_LEAGUES = 100
 _RESERVED_SLUGS = ("new", "join")
 _DEFAULTS = (
     (BASIC, gettext_noop("Faces count 0, ten card points a round, and short moves may be challenged.")),
@@ -46,8 +46,8 @@ def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
     """A worker then gives it its ladder and the house bots."""
     lock_user(organiser)
     organiser.forget_roles()
-    if len(organiser.organiser_of) >= MOST_LEAGUES:
-        raise TooMany(_("You organise %(most)s leagues, the limit.") % {"most": MOST_LEAGUES})
+    if len(organiser.organiser_of) >= MAX_LEAGUES:
+        raise TooMany(_("You organise %(most)s leagues, the limit.") % {"most": MAX_LEAGUES})
     league = League(**_tidied(fields))
     try:
         Seating(league.players, league.teams)

@@ -13,15 +13,15 @@ from arena.workbench.kit import kit_url
 from tablic.deck import DECK, RANKS, Card, card
 from tablic.rules.file import rules_to_toml
 
-_MOST_LEAGUES = 12
+_MAX_LEAGUES = 12
 
 
 def index(request: HttpRequest) -> HttpResponse:
     """Lists the pages for the site's users. Those for operators and contributors only answer to links."""
-    leagues = list(visible_leagues(viewer(request))[: _MOST_LEAGUES + 1])
+    leagues = list(visible_leagues(viewer(request))[: _MAX_LEAGUES + 1])
     context = {
-        "rule_sets": leagues[:_MOST_LEAGUES],
-        "more_leagues": len(leagues) > _MOST_LEAGUES,
+        "rule_sets": leagues[:_MAX_LEAGUES],
+        "more_leagues": len(leagues) > _MAX_LEAGUES,
         "kit": kit_url(request),
         "for_authors": _titles("authors"),
         "for_organisers": _titles("organisers"),

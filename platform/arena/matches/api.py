@@ -22,7 +22,7 @@ from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
 from arena.matches.selectors import of_bot, visible_matches
 from arena.web.api import IdFilter, valid
-from arena.web.converters import ID_PATTERN, LARGEST_ID
+from arena.web.converters import ID_PATTERN, MAX_ID
 from arena.web.pages import download
 from arena.web.paging import NewestFirst
 from arena.web.refusal import Refusal
@@ -87,7 +87,7 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
 
 class FriendlySerializer(serializers.Serializer[None]):
     bots = serializers.ListField(
-        child=serializers.IntegerField(min_value=0, max_value=LARGEST_ID), min_length=2, max_length=4
+        child=serializers.IntegerField(min_value=0, max_value=MAX_ID), min_length=2, max_length=4
     )
     deals = serializers.IntegerField(min_value=1, required=False, help_text="For up to 100 games.")
     seed = serializers.CharField(

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from arena.bots.models import Bot
 from arena.matches.models import Match, Participant
-from arena.web.converters import LARGEST_ID
+from arena.web.converters import MAX_ID
 from arena.web.text import has_words
 
 _ANY = ("", pgettext_lazy("filter", "Any"))
@@ -36,7 +36,7 @@ class MatchFilter(forms.Form):
     bot = _name_field(_("Bot"))
     version = forms.IntegerField(label=_("Version"), required=False, min_value=1, max_value=10**6)
     opponent = _name_field(_("Opponent"))
-    against = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_ID, widget=forms.HiddenInput)
+    against = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID, widget=forms.HiddenInput)
     result = forms.ChoiceField(label=_("Result"), required=False, choices=_RESULTS)
     fault = forms.ChoiceField(label=_("Faults"), required=False, choices=_FAULTS)
 

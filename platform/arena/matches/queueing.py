@@ -21,8 +21,8 @@ from arena.matches.models import Match, Participant
 from arena.matches.selectors import visible_matches
 from arena.web.refusal import Refusal, TooMany
 
-MOST_WAITING_FRIENDLIES = 50
-MOST_FRIENDLY_GAMES = 100
+MAX_WAITING_FRIENDLIES = 50
+MAX_FRIENDLY_GAMES = 100
 
 
 @transaction.atomic
@@ -54,7 +54,7 @@ def queue_matches(
 
 
 def most_friendly_deals(league: League) -> int:
-    return MOST_FRIENDLY_GAMES // len(league.seating.legs())
+    return MAX_FRIENDLY_GAMES // len(league.seating.legs())
 
 
 def queue_friendly(user: User, bots: Sequence[Bot], deals: int | None = None, seed: str = "") -> Match:
@@ -120,9 +120,9 @@ def _check_quotas(user: User, league: League, deals: int) -> None:
     def with_this_one(matches: QuerySet[Match]) -> int:
         return sum(math.ceil(each / usual) for each in (deals, *matches.values_list("deals", flat=True)))
 
-    if with_this_one(asked.filter(status__in=Match.UNFINISHED)) > MOST_WAITING_FRIENDLIES:
+    if with_this_one(asked.filter(status__in=Match.UNFINISHED)) > MAX_WAITING_FRIENDLIES:
         message = gettext("%(most)s of your matches are waiting, the limit. Let some finish.")
-        raise TooMany(message % {"most": MOST_WAITING_FRIENDLIES} + counting)
+        raise TooMany(message % {"most": MAX_WAITING_FRIENDLIES} + counting)
     recent = asked.filter(league=league, created_at__gt=timezone.now() - timedelta(hours=1))
     if with_this_one(recent) > league.friendlies_an_hour:
         message = ngettext(

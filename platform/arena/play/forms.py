@@ -14,7 +14,7 @@ from tablic.seating import Seating
 
 SEATINGS = {"2": Seating(2), "3": Seating(3), "4": Seating(4), "pairs": Seating(4, teams=True)}
 BOT_FIELDS = ("bot1", "bot2", "bot3")
-_MOST_LISTED = 200
+_MAX_LISTED = 200
 _USUAL_OPPONENT = "careful"
 
 
@@ -96,8 +96,8 @@ def _name_of(seating: Seating) -> str:
 
 def _listed(playable: QuerySet[Bot], house: list[Bot], user: User | None, wanted: Sequence[Bot]) -> list[Any]:
     uploaded = playable.exclude(owner=None).order_by("-id")
-    own = list(uploaded.filter(pk__in=Bot.objects.owned_by(user))[:_MOST_LISTED]) if user else []
-    others = {*uploaded[:_MOST_LISTED], *wanted} - {*own, *house}
+    own = list(uploaded.filter(pk__in=Bot.objects.owned_by(user))[:_MAX_LISTED]) if user else []
+    others = {*uploaded[:_MAX_LISTED], *wanted} - {*own, *house}
     groups = {
         gettext("House bots"): [(bot.pk, f"{bot.name} – {bot.gloss}") for bot in house],
         gettext("Your own bots"): [(bot.pk, bot.name) for bot in own],

@@ -63,8 +63,8 @@ def _number_of_places() -> int:
     """One dealer may come to run every table, so they must all fit in any worker's limit of open files."""
     open_files = answering_hosts().aggregate(least=Min("open_files"))["least"]
     if open_files is None:
-        return int(settings.MOST_TABLES)
-    return int(min(settings.MOST_TABLES, max((open_files - _DEALERS_OWN_FILES) // _FILES_PER_TABLE, 1)))
+        return int(settings.MAX_TABLES)
+    return int(min(settings.MAX_TABLES, max((open_files - _DEALERS_OWN_FILES) // _FILES_PER_TABLE, 1)))
 
 
 def _extend(human_game: HumanGame) -> None:

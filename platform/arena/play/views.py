@@ -20,7 +20,7 @@ from arena.play.access import games_of_person, person_asking, playable_bots, wit
 from arena.play.forms import NewGameForm, length
 from arena.play.models import HumanGame
 from arena.play.seat_view import frames_from
-from arena.play.services import KEPT, KEPT_FOR_VISITORS, MOST_FINISHED, start_game
+from arena.play.services import KEPT, KEPT_FOR_VISITORS, MAX_FINISHED, start_game
 from arena.play.words import play_words
 from arena.replays.showing import site_words
 from arena.storage.reading import DamagedFile
@@ -32,7 +32,7 @@ from tablic.shuffle import seed_hash
 from tablic.viewer.cards import card_svg, sprite
 from tablic.viewer.script import without_repeats
 
-_MOST_LEAGUES = 12
+_MAX_LEAGUES = 12
 
 
 def own_game(request: HttpRequest, key: str) -> HumanGame:
@@ -64,12 +64,12 @@ def lobby(request: HttpRequest) -> HttpResponse:
         except (Refusal, DamagedFile) as refusal:
             form.add_error(None, str(refusal))
     joined = Q(pk__in=user.memberships.values("league")) if user else Q()
-    leagues = list(visible_leagues(user).filter(Q(is_default=True) | joined)[: _MOST_LEAGUES + 1])
+    leagues = list(visible_leagues(user).filter(Q(is_default=True) | joined)[: _MAX_LEAGUES + 1])
     context = {
         "league": league,
-        "choices": sorted({league, *leagues[:_MOST_LEAGUES]}, key=lambda each: each.pk),
-        "more_leagues": len(leagues) > _MOST_LEAGUES,
-        "most_finished": MOST_FINISHED,
+        "choices": sorted({league, *leagues[:_MAX_LEAGUES]}, key=lambda each: each.pk),
+        "more_leagues": len(leagues) > _MAX_LEAGUES,
+        "most_finished": MAX_FINISHED,
         "kept_days": (KEPT if user else KEPT_FOR_VISITORS).days,
         "form": form,
         "unplayable": None if wanted else named,

@@ -34,8 +34,8 @@ from arena.tournaments.models import Entry, Event
 from arena.translation.models import ReadersLanguage
 from arena.workbench.models import VersionTest
 
-MOST_FILES_IN_A_REQUEST = 300
-_MOST_BYTES_IN_A_REQUEST = 32 << 20
+MAX_FILES_IN_A_REQUEST = 300
+_MAX_BYTES_IN_A_REQUEST = 32 << 20
 _JOB = "status created_at ended_at"
 FIELDS = {
     "accounts.user": "username first_name last_name email is_organiser is_active date_joined last_login",
@@ -124,9 +124,7 @@ def is_large(user: User) -> bool:
         files=Count("pk"), size=Sum("source__size", default=0)
     )
     logs = Participant.objects.filter(bot__in=bots).exclude(log_path="").count()
-    return bool(
-        sources["files"] + logs > MOST_FILES_IN_A_REQUEST or sources["size"] > _MOST_BYTES_IN_A_REQUEST
-    )
+    return bool(sources["files"] + logs > MAX_FILES_IN_A_REQUEST or sources["size"] > _MAX_BYTES_IN_A_REQUEST)
 
 
 def export(user: User) -> IO[bytes]:

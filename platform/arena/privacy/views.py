@@ -22,14 +22,14 @@ from arena.privacy.models import Export
 from arena.privacy.services import forget_exports, queue_export
 from arena.web.refusal import Refusal
 
-_MOST_EXPORTS = 3
+_MAX_EXPORTS = 3
 
 
 @require_POST
 @login_required
 def export_data(request: HttpRequest) -> HttpResponseBase:
     user = signed_in(request)
-    if seconds := seconds_to_wait(f"export {user.pk}", _MOST_EXPORTS, timedelta(minutes=15)):
+    if seconds := seconds_to_wait(f"export {user.pk}", _MAX_EXPORTS, timedelta(minutes=15)):
         return too_many(request, seconds)
     if is_large(user):
         queue_export(user)

@@ -13,8 +13,8 @@ from arena.matches.models import Match
 from arena.replays.models import Review
 from arena.web.refusal import TooMany
 
-MOST_WAITING = 3
-MOST_AN_HOUR = 30
+MAX_WAITING = 3
+MAX_PER_HOUR = 30
 
 
 @transaction.atomic
@@ -24,11 +24,11 @@ def ask_for_review(user: User, match: Match, game: int) -> None:
     if Review.objects.filter(match=match, game=game).exclude(status=Review.Status.FAILED).exists():
         return
     asked, now = Review.objects.filter(requested_by=user), timezone.now()
-    if asked.filter(status__in=Review.UNFINISHED).count() >= MOST_WAITING:
+    if asked.filter(status__in=Review.UNFINISHED).count() >= MAX_WAITING:
         raise TooMany(_("Your earlier reviews are still waiting. Ask again when one has finished."))
-    if asked.filter(created_at__gt=now - timedelta(hours=1)).count() >= MOST_AN_HOUR:
+    if asked.filter(created_at__gt=now - timedelta(hours=1)).count() >= MAX_PER_HOUR:
         raise TooMany(
-            _("You can ask for %(most)s reviews an hour. Try again later.") % {"most": MOST_AN_HOUR}
+            _("You can ask for %(most)s reviews an hour. Try again later.") % {"most": MAX_PER_HOUR}
         )
     review, _is_new = Review.objects.update_or_create(
         match=match, game=game, defaults={"requested_by": user, "created_at": now}

@@ -8,7 +8,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
-from tablic.tournament.plan import MOST_ENTRANTS
+from tablic.tournament.plan import MAX_ENTRANTS
 
 _DOTTED = re.compile(r"(\d{1,2})\. ?(\d{1,2})\. ?(\d{4})\.?,? (\d{1,2})[:.](\d\d)")
 _ISO = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)[ T](\d\d?):(\d\d)")
@@ -17,7 +17,7 @@ _ISO = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)[ T](\d\d?):(\d\d)")
 def read_points(text: str) -> list[float]:
     """Reads points by place. A decimal comma is refused, since 10,8 could be one number or two."""
     words = [word for word in re.split(r",?\s+|;", text) if word]
-    if len(words) > MOST_ENTRANTS or not all(
+    if len(words) > MAX_ENTRANTS or not all(
         re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,2})?", word) for word in words
     ):
         raise ValidationError(gettext("Write numbers with spaces between them, as in 10 7.5 5."))

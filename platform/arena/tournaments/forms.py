@@ -16,7 +16,7 @@ from arena.tournaments.models import SHARED_SETTINGS, Tournament, format_choices
 from arena.tournaments.times import local_time
 from arena.web.forms import SavesOnlyChanges
 from arena.web.zones import zone_names
-from tablic.tournament.plan import MOST_ENTRANTS, Format
+from tablic.tournament.plan import MAX_ENTRANTS, Format
 
 _TIMES = ("starts_at", "deadline", "round_times")
 _REGIONS = ("Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
@@ -108,7 +108,7 @@ class TournamentForm(forms.Form):
     hidden = _field("hidden", _("Hide the results until I reveal them"))
 
     expected = forms.IntegerField(
-        label=_("Bots expected"), required=False, min_value=2, max_value=MOST_ENTRANTS
+        label=_("Bots expected"), required=False, min_value=2, max_value=MAX_ENTRANTS
     )
     hours = forms.FloatField(label=_("Hours available"), required=False, min_value=0.01, max_value=10_000)
 

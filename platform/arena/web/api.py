@@ -16,7 +16,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 from rest_framework.views import exception_handler
 
-from arena.web.converters import LARGEST_ID
+from arena.web.converters import MAX_ID
 from arena.web.errors import text_too_long
 from arena.web.ignored_fields import note_ignored_fields
 from arena.web.refusal import Refusal, TooMany
@@ -26,7 +26,7 @@ class IdFilter(NumberFilter):  # type: ignore[misc]
     field_class = IntegerField
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, min_value=0, max_value=LARGEST_ID, **kwargs)
+        super().__init__(*args, min_value=0, max_value=MAX_ID, **kwargs)
 
 
 def valid(serializer: BaseSerializer[Any]) -> Any:

@@ -1,7 +1,7 @@
 from django.urls.converters import IntConverter
 
 ID_PATTERN = "[0-9]{1,18}"
-LARGEST_ID = 10**18 - 1
+MAX_ID = 10**18 - 1
 
 
 class IdConverter(IntConverter):

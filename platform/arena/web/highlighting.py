@@ -26,7 +26,7 @@ from pygments.token import (
 )
 
 SECONDS_A_PAGE = 0.4
-_LONGEST_COLOURED, _MOST_NUMBERED = 60_000, 10_000
+_MAX_HIGHLIGHTED_LENGTH, _MAX_NUMBERED = 60_000, 10_000
 
 
 class _QuickCppLexer(CppLexer):
@@ -70,7 +70,7 @@ class Highlighter:
 
     def listing(self, path: str, text: str) -> SafeString:
         """Writes a whole file, in lines that the style sheet numbers."""
-        if text.count("\n") > _MOST_NUMBERED:
+        if text.count("\n") > _MAX_NUMBERED:
             return SafeString(escape(text))
         return SafeString("".join(f'<span class="line">{line}\n</span>' for line in self.lines(path, text)))
 
@@ -86,7 +86,7 @@ class Highlighter:
 
     def _pieces(self, path: str, text: str) -> Iterator[tuple[str, str]]:
         done, lexer = 0, _LEXERS.get(posixpath.splitext(path)[1].lower())
-        if lexer and len(text) <= _LONGEST_COLOURED and self._seconds_left > 0:
+        if lexer and len(text) <= _MAX_HIGHLIGHTED_LENGTH and self._seconds_left > 0:
             tokens = lexer().get_tokens_unprocessed(text)
             deadline = time.thread_time() + self._seconds_left
             for _, kind, piece in tokens:

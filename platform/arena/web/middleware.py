@@ -9,8 +9,8 @@ from python_ipware import IpWare
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-MOST_REQUEST_MIB = 128
-TOO_LARGE = f"The request is larger than {MOST_REQUEST_MIB} MiB, far past the limit for an upload."
+MAX_REQUEST_MIB = 128
+TOO_LARGE = f"The request is larger than {MAX_REQUEST_MIB} MiB, far past the limit for an upload."
 
 
 class ContentSecurityPolicy(CSPMiddleware):
@@ -28,7 +28,7 @@ def refuse_huge_requests(handle: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and float(length) > MOST_REQUEST_MIB << 20:
+        if length.isdecimal() and float(length) > MAX_REQUEST_MIB << 20:
             return JsonResponse({"detail": TOO_LARGE}, status=413)
         return handle(request)
 

@@ -25,7 +25,7 @@ from arena.web.models import SentForm
 
 REMEMBERED = timedelta(hours=1)
 _DOUBLE_CLICK = timedelta(seconds=10)
-_LONGEST_REQUEST = timedelta(seconds=45)
+_MAX_REQUEST_TIME = timedelta(seconds=45)
 _CLAIM = "arena.sent_form"
 
 
@@ -59,7 +59,7 @@ class ActOnce:
                 request.META[_CLAIM] = key, len(messages.get_messages(request))
                 return None
             age = abs(timezone.now() - first.at)
-            if age > (REMEMBERED if first.location else _LONGEST_REQUEST):
+            if age > (REMEMBERED if first.location else _MAX_REQUEST_TIME):
                 SentForm.objects.filter(key=key, at=first.at).delete()
             elif first.location:
                 return _answer_again(request, first, same_sender=sender == first.sender, age=age)

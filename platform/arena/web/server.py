@@ -14,12 +14,12 @@ from waitress import create_server, wasyncore
 from waitress.channel import HTTPChannel
 from waitress.task import ErrorTask
 
-from arena.web.middleware import MOST_REQUEST_MIB, TOO_LARGE
+from arena.web.middleware import MAX_REQUEST_MIB, TOO_LARGE
 
 THREADS = 8
-PATIENCE_SECONDS = 30
+TIMEOUT_SECONDS = 30
 SLOWEST_BYTES_A_SECOND = 5000
-_MOST_CONNECTIONS = 2000
+_MAX_CONNECTIONS = 2000
 
 
 class _ErrorAsJson(ErrorTask):  # type: ignore[misc]
@@ -38,7 +38,7 @@ class _Connection(HTTPChannel):  # type: ignore[misc]
     error_task_class = _ErrorAsJson
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        self.deadline = time.monotonic() + PATIENCE_SECONDS
+        self.deadline = time.monotonic() + TIMEOUT_SECONDS
         super().__init__(*args, **kwargs)
 
     def received(self, data: bytes) -> Any:
@@ -60,18 +60,18 @@ class _Connection(HTTPChannel):  # type: ignore[misc]
             self.outbuf_lock.release()
 
     def service(self) -> None:
-        self._put_off(PATIENCE_SECONDS)
+        self._put_off(TIMEOUT_SECONDS)
         super().service()
-        self._put_off(PATIENCE_SECONDS)
+        self._put_off(TIMEOUT_SECONDS)
 
     def close_if_stalled(self) -> None:
         if self.requests and not self.total_outbufs_len:  # it is the client who waits
-            self._put_off(PATIENCE_SECONDS)
+            self._put_off(TIMEOUT_SECONDS)
         elif time.monotonic() > self.deadline:
             self.handle_close()
 
     def _put_off(self, seconds: float) -> None:
-        self.deadline = min(self.deadline + seconds, time.monotonic() + PATIENCE_SECONDS)
+        self.deadline = min(self.deadline + seconds, time.monotonic() + TIMEOUT_SECONDS)
 
 
 class WaitressWorker(Worker):  # type: ignore[misc]
@@ -84,8 +84,8 @@ class WaitressWorker(Worker):  # type: ignore[misc]
             sockets,
             sockets=[self.sockets[0].sock],
             threads=THREADS,
-            connection_limit=min(_MOST_CONNECTIONS, most_files // 3),  # a long body takes a file too
-            max_request_body_size=(MOST_REQUEST_MIB << 20) + 1,
+            connection_limit=min(_MAX_CONNECTIONS, most_files // 3),  # a long body takes a file too
+            max_request_body_size=(MAX_REQUEST_MIB << 20) + 1,
             outbuf_high_watermark=1 << 30,
             recv_bytes=1 << 16,
             clear_untrusted_proxy_headers=False,  # ARENA_PROXIES alone says whom to believe

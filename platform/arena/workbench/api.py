@@ -129,7 +129,7 @@ class GamesView(APIView):
         """The league's public games as JSON Lines, newest match first. `Link` names the next part."""
         league = visible_league(viewer(request), slug)
         require_ratings(viewer(request), league)
-        part = newest(request, export.public_matches(league), export.MOST_MATCHES)
+        part = newest(request, export.public_matches(league), export.MAX_MATCHES)
         response = StreamingHttpResponse(export.game_lines(part.rows), content_type="application/jsonl")
         response["Content-Disposition"] = f'attachment; filename="{league.slug}-games.jsonl"'
         if part.older_than:

@@ -11,7 +11,7 @@ from arena.matches.models import Match
 from arena.matches.selectors import league_matches_for
 from arena.storage.reading import DamagedFile
 
-MOST_MATCHES = 200
+MAX_MATCHES = 200
 
 
 def public_matches(league: League) -> QuerySet[Match]:

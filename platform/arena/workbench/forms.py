@@ -7,13 +7,13 @@ from django.utils.translation import gettext, gettext_lazy
 
 from arena.bots.models import Version
 from arena.web.converters import ID_PATTERN
-from arena.workbench.models import MOST_MINUTES_A_DAY
-from arena.workbench.services import MOST_GAMES
-from tablic.testing.sprt import DEFAULT_MOST_GAMES, HIGHEST_ERROR_RATE, LARGEST_ELO, LOWEST_ERROR_RATE, Sprt
+from arena.workbench.models import MAX_MINUTES_PER_DAY
+from arena.workbench.services import MAX_GAMES
+from tablic.testing.sprt import DEFAULT_MOST_GAMES, LOWEST_ERROR_RATE, MAX_ELO, MAX_ERROR_RATE, Sprt
 
-_MOST_OFFERED = 100
-_GAIN: dict[str, Any] = {"min_value": -LARGEST_ELO, "max_value": LARGEST_ELO}
-_CHANCE: dict[str, Any] = {"min_value": LOWEST_ERROR_RATE, "max_value": HIGHEST_ERROR_RATE}
+_MAX_OFFERED = 100
+_GAIN: dict[str, Any] = {"min_value": -MAX_ELO, "max_value": MAX_ELO}
+_CHANCE: dict[str, Any] = {"min_value": LOWEST_ERROR_RATE, "max_value": MAX_ERROR_RATE}
 
 
 class VersionTestForm(forms.Form):
@@ -26,7 +26,7 @@ class VersionTestForm(forms.Form):
     )
     beta = forms.FloatField(label=gettext_lazy("The chance of failing wrongly"), initial=Sprt.beta, **_CHANCE)
     max_games = forms.IntegerField(
-        label=gettext_lazy("Games at most"), initial=DEFAULT_MOST_GAMES, min_value=4, max_value=MOST_GAMES
+        label=gettext_lazy("Games at most"), initial=DEFAULT_MOST_GAMES, min_value=4, max_value=MAX_GAMES
     )
 
     def __init__(
@@ -61,7 +61,7 @@ def _offered(rivals: QuerySet[Version], bot_id: str) -> list[Version]:
     """Lists the named bot, the house's and the newest. Any other is named by the link on its own page."""
     named = Q(bot=bot_id) if re.fullmatch(ID_PATTERN, bot_id) else Q(pk__in=[])
     first = Case(When(named, then=0), When(bot__owner=None, then=1), default=2)
-    return list(rivals.order_by(first, "-bot_id")[:_MOST_OFFERED])
+    return list(rivals.order_by(first, "-bot_id")[:_MAX_OFFERED])
 
 
 class QuotaForm(forms.Form):
@@ -69,5 +69,5 @@ class QuotaForm(forms.Form):
         label=gettext_lazy("Minutes a day for each person"),
         help_text=gettext_lazy("How long the server may play one person's tests. 0 switches tests off."),
         min_value=0,
-        max_value=MOST_MINUTES_A_DAY,
+        max_value=MAX_MINUTES_PER_DAY,
     )

@@ -13,7 +13,7 @@ from tablic.testing.comparison import Score
 from tablic.testing.sprt import Evidence, Sprt
 
 DEFAULT_MINUTES_A_DAY = 30
-MOST_MINUTES_A_DAY = 24 * 60
+MAX_MINUTES_PER_DAY = 24 * 60
 
 
 class Quota(models.Model):

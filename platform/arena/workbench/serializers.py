@@ -10,11 +10,11 @@ from arena.accounts.authentication import signed_in
 from arena.bots.models import Bot, Version
 from arena.bots.serializers import VersionSerializer
 from arena.ladder.models import Rating
-from arena.web.converters import LARGEST_ID
-from arena.workbench.models import MOST_MINUTES_A_DAY, VersionTest
+from arena.web.converters import MAX_ID
+from arena.workbench.models import MAX_MINUTES_PER_DAY, VersionTest
 from arena.workbench.selectors import testable_opponents, testable_versions
-from arena.workbench.services import MOST_GAMES
-from tablic.testing.sprt import DEFAULT_MOST_GAMES, HIGHEST_ERROR_RATE, LARGEST_ELO, LOWEST_ERROR_RATE, Sprt
+from arena.workbench.services import MAX_GAMES
+from tablic.testing.sprt import DEFAULT_MOST_GAMES, LOWEST_ERROR_RATE, MAX_ELO, MAX_ERROR_RATE, Sprt
 
 
 class KitSerializer(serializers.Serializer[None]):
@@ -75,7 +75,7 @@ class OwnBotSerializer(serializers.ModelSerializer[Bot]):
 
 
 class TestedVersionSerializer(serializers.Serializer[Version]):
-    bot = serializers.IntegerField(source="bot_id", min_value=0, max_value=LARGEST_ID)
+    bot = serializers.IntegerField(source="bot_id", min_value=0, max_value=MAX_ID)
     version = serializers.IntegerField(source="number", min_value=1, max_value=2**31 - 1)
 
     def validate(self, attrs: dict[str, int]) -> Version:
@@ -118,11 +118,11 @@ class _Number(serializers.FloatField):
 class NewVersionTestSerializer(serializers.Serializer[None]):
     new = TestedVersionSerializer()
     old = OpponentSerializer()
-    elo0 = _Number(Sprt.elo0, -LARGEST_ELO, LARGEST_ELO)
-    elo1 = _Number(Sprt.elo1, -LARGEST_ELO, LARGEST_ELO)
-    alpha = _Number(Sprt.alpha, LOWEST_ERROR_RATE, HIGHEST_ERROR_RATE)
-    beta = _Number(Sprt.beta, LOWEST_ERROR_RATE, HIGHEST_ERROR_RATE)
-    max_games = serializers.IntegerField(default=DEFAULT_MOST_GAMES, min_value=4, max_value=MOST_GAMES)
+    elo0 = _Number(Sprt.elo0, -MAX_ELO, MAX_ELO)
+    elo1 = _Number(Sprt.elo1, -MAX_ELO, MAX_ELO)
+    alpha = _Number(Sprt.alpha, LOWEST_ERROR_RATE, MAX_ERROR_RATE)
+    beta = _Number(Sprt.beta, LOWEST_ERROR_RATE, MAX_ERROR_RATE)
+    max_games = serializers.IntegerField(default=DEFAULT_MOST_GAMES, min_value=4, max_value=MAX_GAMES)
 
 
 class EvidenceSerializer(serializers.Serializer[None]):
@@ -159,6 +159,6 @@ class VersionTestSerializer(serializers.ModelSerializer[VersionTest]):
 
 class QuotaSerializer(serializers.Serializer[None]):
     minutes_a_day = serializers.IntegerField(
-        min_value=0, max_value=MOST_MINUTES_A_DAY, help_text="For each person; 0 switches tests off."
+        min_value=0, max_value=MAX_MINUTES_PER_DAY, help_text="For each person; 0 switches tests off."
     )
     seconds_left = serializers.IntegerField(read_only=True, help_text="Yours.")

@@ -16,8 +16,8 @@ from arena.web.refusal import Refusal, TooMany
 from arena.workbench.models import VersionTest
 from arena.workbench.quotas import minutes_a_day, seconds_left
 
-MOST_UNFINISHED = 3
-MOST_GAMES = 100_000
+MAX_UNFINISHED = 3
+MAX_GAMES = 100_000
 
 
 @transaction.atomic
@@ -51,7 +51,7 @@ def start_test(
         raise TooMany(gettext("You have used today's time for tests. Try tomorrow, or run the test at home."))
     if (
         VersionTest.objects.filter(requested_by=user, status__in=VersionTest.UNFINISHED).count()
-        >= MOST_UNFINISHED
+        >= MAX_UNFINISHED
     ):
         raise TooMany(gettext("You have as many tests running as you may. Let one end, or stop it."))
     dispatch_soon()

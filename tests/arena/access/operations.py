@@ -27,5 +27,5 @@ TABLE = [
 
 
 def add_to_scene(stage):
-    stage.monkeypatch.setattr("arena.jobs.models.LONGEST_QUIET", timedelta(hours=1))  # the crawl is long
+    stage.monkeypatch.setattr("arena.jobs.models.MAX_SILENCE", timedelta(hours=1))  # the crawl is long
     Host.objects.update(ticked_at=timezone.now())

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from arena.accounts.authentication import signed_in, viewer
 from arena.contests.editing import change_page
 from arena.contests.forms import LogoForm, PageForm
-from arena.contests.models import LONGEST_TEXT, Page
+from arena.contests.models import MAX_TEXT_LENGTH, Page
 from arena.contests.selectors import Key, organised_page, visible_page
 from arena.leagues.notices import mark_as_read
 from arena.leagues.views import league_page
@@ -70,7 +70,7 @@ def preview(request: HttpRequest) -> HttpResponse:
     """Draws the Markdown of the field that the address names."""
     field = request.GET.get("field", "text")
     try:
-        context = {"text": tidy_markdown(request.POST.get(field, ""), LONGEST_TEXT, field)}
+        context = {"text": tidy_markdown(request.POST.get(field, ""), MAX_TEXT_LENGTH, field)}
     except Refusal as refusal:
         context = {"problem": str(refusal)}
     return render(request, "contests/preview.html", context)

@@ -32,7 +32,7 @@ class ClosingRunSerializer(serializers.ModelSerializer[ClosingRun]):
     id = serializers.IntegerField(source="pk", read_only=True)
     games = serializers.IntegerField(
         min_value=1,
-        max_value=running.MOST_GAMES,
+        max_value=running.MAX_GAMES,
         default=running.DEFAULT_GAMES,
         write_only=True,
         help_text="Against each house bot.",

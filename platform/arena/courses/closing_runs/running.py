@@ -27,9 +27,9 @@ from arena.web.refusal import Refusal
 
 Entrant = TypeVar("Entrant")
 
-DEFAULT_GAMES, MOST_GAMES = 100, 2000
-MOST_MATCHES = 20_000
-_MOST_PEERS = 20
+DEFAULT_GAMES, MAX_GAMES = 100, 2000
+MAX_MATCHES = 20_000
+_MAX_PEERS = 20
 
 
 def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
@@ -41,9 +41,9 @@ def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
     if not entrants:
         raise Refusal(_("No member has a bot that can play."))
     repeats = math.ceil(games / seating.default_games)
-    if len(entrants) * (len(house) * repeats + _MOST_PEERS // 2) > MOST_MATCHES:
+    if len(entrants) * (len(house) * repeats + _MAX_PEERS // 2) > MAX_MATCHES:
         raise Refusal(
-            _("That would be over %(most)s matches. Ask for fewer games.") % {"most": intcomma(MOST_MATCHES)},
+            _("That would be over %(most)s matches. Ask for fewer games.") % {"most": intcomma(MAX_MATCHES)},
             "games",
         )
     random.shuffle(entrants)
@@ -96,7 +96,7 @@ def closing_lineups(
         for entrant in entrants
     ]
     size = len(entrants)
-    for step in range(1, min(size, _MOST_PEERS) // 2 + 1 if sides == 2 else 0):
+    for step in range(1, min(size, _MAX_PEERS) // 2 + 1 if sides == 2 else 0):
         # Across a circle of even size, each pair would come up from both ends.
         lineups += [
             [entrants[at], entrants[(at + step) % size]] for at in range(step if 2 * step == size else size)

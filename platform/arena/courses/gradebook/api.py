@@ -20,7 +20,7 @@ from arena.courses.points import MAX_POINTS
 from arena.courses.roster.selectors import students
 from arena.leagues.access import require_organiser
 from arena.web.api import NumberField, valid
-from arena.web.converters import ID_PATTERN, LARGEST_ID
+from arena.web.converters import ID_PATTERN, MAX_ID
 
 _GROUP = OpenApiParameter("group", description="Only this group of the class list.")
 
@@ -85,10 +85,10 @@ class GradebookExportView(LeagueView):
 
 class ColumnSerializer(serializers.ModelSerializer[Column]):
     tournament = serializers.IntegerField(
-        source="tournament_id", min_value=1, max_value=LARGEST_ID, required=False, allow_null=True
+        source="tournament_id", min_value=1, max_value=MAX_ID, required=False, allow_null=True
     )
     closing_run = serializers.IntegerField(
-        source="closing_run_id", min_value=1, max_value=LARGEST_ID, required=False, allow_null=True
+        source="closing_run_id", min_value=1, max_value=MAX_ID, required=False, allow_null=True
     )
     by_place = serializers.ListField(child=NumberField(MAX_POINTS), max_length=512, required=False)
     for_playing = NumberField(MAX_POINTS, required=False)

@@ -28,7 +28,7 @@ from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 
-MOST_COLUMNS = 50
+MAX_COLUMNS = 50
 
 
 class _Placed(NamedTuple):
@@ -42,8 +42,8 @@ class _Placed(NamedTuple):
 def add_column(by: User, league: League, given: Mapping[str, Any]) -> Column:
     require_organiser(by, league)
     league = lock_open_league(league.pk)
-    if league.gradebook_columns.count() >= MOST_COLUMNS:
-        raise TooMany(_("A gradebook can have %(most)s such columns at most.") % {"most": MOST_COLUMNS})
+    if league.gradebook_columns.count() >= MAX_COLUMNS:
+        raise TooMany(_("A gradebook can have %(most)s such columns at most.") % {"most": MAX_COLUMNS})
     column = Column(league=league, **given)
     column.name = tidy_name(column.name, 80)
     if bool(column.tournament) == bool(column.closing_run):

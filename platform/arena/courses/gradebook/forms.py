@@ -10,7 +10,7 @@ from arena.leagues.models import League
 from arena.tournaments.fields import read_points
 from arena.tournaments.models import Tournament
 
-_MOST_OFFERED = 100
+_MAX_OFFERED = 100
 
 
 class ColumnForm(forms.Form):
@@ -27,8 +27,8 @@ class ColumnForm(forms.Form):
 
     def __init__(self, league: League, data: QueryDict | None) -> None:
         super().__init__(data)
-        tournaments = league.tournaments.exclude(status=Tournament.Status.CANCELLED)[:_MOST_OFFERED]
-        runs = league.closing_runs.filter(batch__cancelled=False)[:_MOST_OFFERED]
+        tournaments = league.tournaments.exclude(status=Tournament.Status.CANCELLED)[:_MAX_OFFERED]
+        runs = league.closing_runs.filter(batch__cancelled=False)[:_MAX_OFFERED]
         self.sources: dict[str, dict[str, Any]] = {}
         choices = []
         for each in tournaments:

@@ -25,7 +25,7 @@ from arena.courses.roster.selectors import Person, student_of, students
 from arena.leagues.access import require_organiser, require_staff, visible_league
 from arena.tournaments.api.serializers import LocalOrAbsoluteTime
 from arena.web.api import NumberField, valid
-from arena.web.converters import ID_PATTERN, LARGEST_ID
+from arena.web.converters import ID_PATTERN, MAX_ID
 from arena.web.refusal import Refusal
 
 
@@ -33,21 +33,21 @@ class MilestoneSerializer(serializers.ModelSerializer[Milestone]):
     opponent = serializers.IntegerField(
         source="opponent_id",
         min_value=1,
-        max_value=LARGEST_ID,
+        max_value=MAX_ID,
         help_text="A house bot, or a bot of the staff's.",
     )
     games = serializers.IntegerField(
         min_value=1,
-        max_value=planning.MOST_GAMES,
+        max_value=planning.MAX_GAMES,
         default=planning.DEFAULT_GAMES,
         help_text="Rounded up to whole deals.",
     )
     win_share = NumberField(1, default=0.5)
     points = NumberField(MAX_POINTS)
     due_at = LocalOrAbsoluteTime()
-    late_days = serializers.IntegerField(min_value=0, max_value=planning.MOST_LATE_DAYS, required=False)
+    late_days = serializers.IntegerField(min_value=0, max_value=planning.MAX_LATE_DAYS, required=False)
     late_penalty = NumberField(1, required=False, help_text="The share of the points that a late day costs.")
-    practices_a_day = serializers.IntegerField(min_value=0, max_value=planning.MOST_PRACTICES, required=False)
+    practices_a_day = serializers.IntegerField(min_value=0, max_value=planning.MAX_PRACTICES, required=False)
     seed_hash = serializers.CharField(source="current_deals.seed_hash", read_only=True)
     seed = serializers.CharField(
         source="current_deals.public_seed", read_only=True, allow_null=True, help_text="Once it is released."
@@ -102,7 +102,7 @@ class OverrideSerializer(AboutStudentSerializer):
 
 
 class MilestonePinSerializer(serializers.Serializer[None]):
-    bot = serializers.IntegerField(min_value=1, max_value=LARGEST_ID, required=False)
+    bot = serializers.IntegerField(min_value=1, max_value=MAX_ID, required=False)
     version = serializers.IntegerField(
         min_value=1,
         max_value=2**31 - 1,

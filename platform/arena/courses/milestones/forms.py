@@ -31,7 +31,7 @@ class MilestoneForm(SavesOnlyChanges, forms.Form):
     name = forms.CharField(label=pgettext_lazy("of a thing", "Name"), max_length=80)
     opponent = forms.ModelChoiceField(Bot.objects.none(), label=_("Opponent"), empty_label=None)
     win_share = forms.FloatField(label=_("Share of the games to win, in %"), min_value=0, max_value=100)
-    games = forms.IntegerField(label=_("Games"), min_value=1, max_value=planning.MOST_GAMES)
+    games = forms.IntegerField(label=_("Games"), min_value=1, max_value=planning.MAX_GAMES)
     points = PointsField(label=pgettext_lazy("of a grade", "Points"))
     due_at = LocalTimeField(label=_("Deadline"))
     zone = forms.ChoiceField(
@@ -40,14 +40,14 @@ class MilestoneForm(SavesOnlyChanges, forms.Form):
     late_days = forms.IntegerField(
         label=_("Late days"),
         min_value=0,
-        max_value=planning.MOST_LATE_DAYS,
+        max_value=planning.MAX_LATE_DAYS,
         help_text=_("Whoever has not passed gets one more try for each day, with a new upload."),
     )
     late_penalty = forms.FloatField(
         label=_("Points lost for each late day, in %"), min_value=0, max_value=100
     )
     practices_a_day = forms.IntegerField(
-        label=_("Practices a day for each student"), min_value=0, max_value=planning.MOST_PRACTICES
+        label=_("Practices a day for each student"), min_value=0, max_value=planning.MAX_PRACTICES
     )
 
     def __init__(self, milestone: Milestone, data: QueryDict | None) -> None:

@@ -35,7 +35,7 @@ from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from arena.web.zones import zone_names
 
-MOST_MILESTONES, MOST_GAMES, MOST_LATE_DAYS, MOST_PRACTICES = 50, 2000, 30, 100
+MAX_MILESTONES, MAX_GAMES, MAX_LATE_DAYS, MAX_PRACTICES = 50, 2000, 30, 100
 DEFAULT_GAMES = 200
 _TASK = ("opponent", "games", "win_share")
 _TERMS = ("name", *_TASK, "points", "zone", "due_at", "late_days", "late_penalty", "practices_a_day")
@@ -57,8 +57,8 @@ def whole_deals(league: League, games: int) -> int:
 def create_milestone(by: User, league: League, given: Mapping[str, Any]) -> Milestone:
     require_organiser(by, league)
     league = lock_open_league(league.pk)
-    if league.milestones.count() >= MOST_MILESTONES:
-        raise TooMany(_("A league can have %(most)s milestones at most.") % {"most": MOST_MILESTONES})
+    if league.milestones.count() >= MAX_MILESTONES:
+        raise TooMany(_("A league can have %(most)s milestones at most.") % {"most": MAX_MILESTONES})
     milestone = Milestone(league=league)
     _store(by, milestone, given)
     milestone.secret_deals.create()

@@ -20,7 +20,7 @@ from arena.courses.models.milestones import DAY
 from arena.matches.models import Match
 from arena.web.refusal import Refusal, TooMany
 
-MOST_GAMES = 100
+MAX_GAMES = 100
 
 
 class Outlook(NamedTuple):
@@ -71,7 +71,7 @@ def practise(user: User, milestone: Milestone) -> Trial:
         raise TooMany(_("You have used your practices for these 24 hours."))
     if is_practising(milestone, receipt.version):
         raise Refusal(_("A practice of this version is being played already."))
-    games = whole_deals(milestone.league, min(milestone.games, MOST_GAMES))
+    games = whole_deals(milestone.league, min(milestone.games, MAX_GAMES))
     return PracticePlanner.start(
         milestone, receipt.version, opponent_id=_opponent(milestone), games=games, practised_by=user
     )

@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
 from arena.accounts.models import User
-from arena.bots.models import LONGEST_NAME, Bot, Version
+from arena.bots.models import MAX_NAME_LENGTH, Bot, Version
 from arena.leagues.models import League
 from arena.matches.models import Batch
 from tablic.house import HOUSE_BOTS
@@ -51,7 +51,7 @@ class Grade(models.Model):
     run = models.ForeignKey(ClosingRun, models.CASCADE, related_name="grades")
     member = models.ForeignKey(User, models.PROTECT, related_name="+")
     bot = models.ForeignKey(Bot, models.PROTECT, null=True, related_name="+")
-    bot_name = models.CharField(max_length=LONGEST_NAME, blank=True)
+    bot_name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")
     note = models.CharField(max_length=12, choices=Note, blank=True)
     games = models.PositiveIntegerField(default=0, help_text="This and the rest are stored as the run ends.")

@@ -16,7 +16,7 @@ from arena.courses.closing_runs import grades
 from arena.courses.closing_runs.owners import owners_and_bots
 from arena.courses.league_api import LeagueView
 from arena.courses.staff import years
-from arena.courses.staff.forms import MOST_WEEKS
+from arena.courses.staff.forms import MAX_WEEKS
 from arena.courses.staff.removal import remove_member
 from arena.courses.staff.sources import sources_zip
 from arena.leagues import members
@@ -25,7 +25,7 @@ from arena.leagues.models import League, Membership, Role, StaffAct
 from arena.leagues.serializers import LeagueSerializer
 from arena.translation.phrases import say
 from arena.web.api import paged, valid
-from arena.web.converters import ID_PATTERN, LARGEST_ID
+from arena.web.converters import ID_PATTERN, MAX_ID
 
 
 class MemberSerializer(serializers.ModelSerializer[Membership]):
@@ -39,7 +39,7 @@ class MemberSerializer(serializers.ModelSerializer[Membership]):
 
 class SourcesQuerySerializer(serializers.Serializer[None]):
     closing_run = serializers.IntegerField(
-        min_value=1, max_value=LARGEST_ID, required=False, help_text="The versions and owners in this run."
+        min_value=1, max_value=MAX_ID, required=False, help_text="The versions and owners in this run."
     )
 
 
@@ -134,7 +134,7 @@ class ArchiveView(LeagueView):
 class CopySerializer(serializers.Serializer[None]):
     name = serializers.CharField()
     weeks = serializers.IntegerField(
-        min_value=0, max_value=MOST_WEEKS, default=52, help_text="Added to each date."
+        min_value=0, max_value=MAX_WEEKS, default=52, help_text="Added to each date."
     )
 
 

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from arena.leagues.forms import HouseBotsField
 
-MOST_WEEKS = 520
+MAX_WEEKS = 520
 
 
 class CopyForm(forms.Form):
@@ -11,7 +11,7 @@ class CopyForm(forms.Form):
     weeks = forms.IntegerField(
         label=_("Shift the dates by so many weeks"),
         min_value=0,
-        max_value=MOST_WEEKS,
+        max_value=MAX_WEEKS,
         initial=52,
         help_text=_("Each keeps its weekday and its hour."),
     )

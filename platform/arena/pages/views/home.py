@@ -20,7 +20,7 @@ from arena.web.live import is_poll
 from tablic.viewer.cards import card_svg, sprite
 
 _LEAGUES, _LEADERS, _PLAYING, _FINISHED, _OWN_BOTS, _NEWS = 6, 5, 8, 6, 4, 6
-_MOST_BOTS_FOLLOWED = 200
+_MAX_BOTS_FOLLOWED = 200
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -62,7 +62,7 @@ def _table(leagues: Sequence[League]) -> dict[str, Any]:
 
 
 def _own_part(user: User) -> dict[str, Any]:
-    bots = list(selectors.bots_of(user, user)[:_MOST_BOTS_FOLLOWED])
+    bots = list(selectors.bots_of(user, user)[:_MAX_BOTS_FOLLOWED])
     visit = note_visit(user, bots)
     return {
         "own": [(bot, bot.league.shows_ratings_to(user)) for bot in bots[:_OWN_BOTS]],

@@ -15,7 +15,7 @@ from arena.replays.analyses.selectors import latest_analysis, places_played
 from arena.replays.models import Analysis
 from arena.web.refusal import Refusal, TooMany
 
-MOST_AN_HOUR = 10
+MAX_PER_HOUR = 10
 
 
 def is_outdated(analysis: Analysis) -> bool:
@@ -35,9 +35,9 @@ def ask_for_analysis(user: User, version: Version) -> Analysis:
     if not places_played(version).exists():
         raise Refusal(_("This version has no finished match yet."))
     an_hour_ago = timezone.now() - timedelta(hours=1)
-    if Analysis.objects.filter(requested_by=user, created_at__gt=an_hour_ago).count() >= MOST_AN_HOUR:
+    if Analysis.objects.filter(requested_by=user, created_at__gt=an_hour_ago).count() >= MAX_PER_HOUR:
         message = _("You can ask for this %(most)s times an hour. Try again later.")
-        raise TooMany(message % {"most": MOST_AN_HOUR})
+        raise TooMany(message % {"most": MAX_PER_HOUR})
     Analysis.objects.filter(version=version, created_at__lte=an_hour_ago).delete()
     dispatch_soon()
     return Analysis.objects.create(version=version, requested_by=user)

@@ -20,10 +20,10 @@ from tablic.breakdown import Account, accounts_of_game, deficit, mistakes_of
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 
-MOST_MATCHES = 200
-MOST_ROUNDS = 2000
+MAX_MATCHES = 200
+MAX_ROUNDS = 2000
 GAMES_REVIEWED = 8
-MOST_MISTAKES = 10
+MAX_MISTAKES = 10
 
 
 def take_turn(analysis: Analysis, host: Host) -> None:
@@ -44,7 +44,7 @@ def _add_up(analysis: Analysis) -> None:
     accounts: defaultdict[int, Account] = defaultdict(Account)
     games, rounds = [], 0
     places = places_played(analysis.version).prefetch_related("match__participants")
-    for place in places[:MOST_MATCHES]:
+    for place in places[:MAX_MATCHES]:
         lineup = list(place.match.participants.all())
         if sum(each.version_id == place.version_id for each in lineup) > 1:
             continue  # against itself
@@ -54,9 +54,9 @@ def _add_up(analysis: Analysis) -> None:
                     accounts[lineup[other].bot_id].add(account)
                 games.append((deficit(game, place.position), place.match_id, first + index, place.position))
                 rounds += len(game["rounds"])
-            if rounds >= MOST_ROUNDS:
+            if rounds >= MAX_ROUNDS:
                 break
-        if rounds >= MOST_ROUNDS:
+        if rounds >= MAX_ROUNDS:
             break
     analysis.games = len(games)
     analysis.accounts = {bot: account.to_json() for bot, account in accounts.items()}
@@ -83,4 +83,4 @@ def _review(analysis: Analysis, match_id: int, game: int, position: int) -> None
         found: list[Any] = [
             {"match": match_id, "game": game, **each} for each in mistakes_of(replay, 0, position, most=3)
         ]
-        analysis.mistakes = sorted(analysis.mistakes + found, key=lambda each: -each["lost"])[:MOST_MISTAKES]
+        analysis.mistakes = sorted(analysis.mistakes + found, key=lambda each: -each["lost"])[:MAX_MISTAKES]

@@ -12,8 +12,8 @@ from arena.tournaments.running.blockages import blockages
 from arena.tournaments.selectors.pairings import Pairing, Round, Side
 from arena.tournaments.selectors.results import Row
 from arena.translation.phrases import say
-from arena.web.converters import LARGEST_ID
-from tablic.tournament.plan import MOST_ENTRANTS
+from arena.web.converters import MAX_ID
+from tablic.tournament.plan import MAX_ENTRANTS
 
 SETTINGS = [
     *("name", "format", "starts_at", "zone", "deadline", "round_gap", "round_times", "repeat"),
@@ -34,7 +34,7 @@ SETTINGS = [
 
 
 def _id(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=LARGEST_ID, **options)
+    return serializers.IntegerField(min_value=0, max_value=MAX_ID, **options)
 
 
 class LocalOrAbsoluteTime(serializers.DateTimeField):
@@ -78,7 +78,7 @@ class SettingsSerializer(serializers.ModelSerializer[Tournament]):
     starts_at = LocalOrAbsoluteTime()
     deadline = LocalOrAbsoluteTime(required=False, allow_null=True)
     round_times = serializers.ListField(child=LocalOrAbsoluteTime(), required=False)
-    bots = serializers.ListField(child=_id(), required=False, max_length=MOST_ENTRANTS)
+    bots = serializers.ListField(child=_id(), required=False, max_length=MAX_ENTRANTS)
     later_dates_too = serializers.BooleanField(
         required=False, help_text="Its series' later dates follow its new times."
     )

@@ -17,7 +17,7 @@ from arena.tournaments.selectors.series import Date, SeasonRow, coming_dates, se
 from arena.tournaments.services import dates
 from arena.web.api import NumberField, paged, valid
 from arena.web.converters import ID_PATTERN
-from tablic.tournament.plan import MOST_ENTRANTS
+from tablic.tournament.plan import MAX_ENTRANTS
 
 
 class SeriesDateSerializer(serializers.Serializer[Date]):
@@ -30,7 +30,7 @@ class SeriesDateSerializer(serializers.Serializer[Date]):
 
 class SeriesSerializer(serializers.ModelSerializer[Series]):
     league = serializers.CharField(source="league.slug", read_only=True)
-    points = serializers.ListField(child=NumberField(9999), min_length=1, max_length=MOST_ENTRANTS)
+    points = serializers.ListField(child=NumberField(9999), min_length=1, max_length=MAX_ENTRANTS)
     settings = serializers.DictField(read_only=True, help_text="What its dates have, unless they differ.")
     season = serializers.SerializerMethodField()
     dates = serializers.SerializerMethodField()

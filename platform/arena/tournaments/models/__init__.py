@@ -3,8 +3,8 @@ from arena.tournaments.models.series import ClosedSeason, Series
 from arena.tournaments.models.stage import Stage
 from arena.tournaments.models.tournaments import (
     LAST_EXTENSION,
-    LONGEST_NAME,
-    MOST_DEALS,
+    MAX_DEALS,
+    MAX_NAME_LENGTH,
     SHARED_SETTINGS,
     Entry,
     Event,
@@ -15,8 +15,8 @@ from arena.tournaments.models.tournaments import (
 
 __all__ = [
     "LAST_EXTENSION",
-    "LONGEST_NAME",
-    "MOST_DEALS",
+    "MAX_DEALS",
+    "MAX_NAME_LENGTH",
     "SHARED_SETTINGS",
     "ClosedSeason",
     "Entry",

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from arena.bots.models import Bot
 from arena.leagues.models import League
-from arena.tournaments.models.tournaments import LONGEST_NAME, Tournament
+from arena.tournaments.models.tournaments import MAX_NAME_LENGTH, Tournament
 
 _STEPS: dict[str, relativedelta] = {
     Tournament.Repeat.DAILY: relativedelta(days=1),
@@ -28,7 +28,7 @@ class Series(models.Model):
     """
 
     league = models.ForeignKey(League, models.CASCADE, related_name="series")
-    name = models.CharField(max_length=LONGEST_NAME)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
     settings = models.JSONField(default=dict, help_text="Its dates' SHARED_SETTINGS, but for the name.")
     repeat = models.CharField(max_length=10, choices=Tournament.Repeat)
     zone = models.CharField(max_length=60)

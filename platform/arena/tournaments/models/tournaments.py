@@ -14,16 +14,16 @@ from arena.accounts.models import User
 from arena.bots.models import HOUSE, Bot, Version
 from arena.leagues.models import League, Notice
 from arena.matches.models import Batch
-from tablic.game import HIGHEST_TARGET
+from tablic.game import MAX_TARGET
 from tablic.referee import Terms
 from tablic.tournament.formats.system import System
-from tablic.tournament.plan import EDITION, MOST_ENTRANTS, Format, Plan
+from tablic.tournament.plan import EDITION, MAX_ENTRANTS, Format, Plan
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-LONGEST_NAME = 80
-MOST_DEALS = 200
+MAX_NAME_LENGTH = 80
+MAX_DEALS = 200
 SHARED_SETTINGS = (
     *("name", "format", "cycles", "rounds", "playoff", "third_place", "deals", "target", "move_ms"),
     *("bank_ms", "rated", "hidden", "round_gap", "entry", "entries_each", "top", "house_bots"),
@@ -70,7 +70,7 @@ class Tournament(models.Model):
     UNFINISHED = (Status.SCHEDULED, *LIVE)
 
     league = models.ForeignKey(League, models.PROTECT, related_name="tournaments")
-    name = models.CharField(max_length=LONGEST_NAME)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
     status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED, db_index=True)
 
     format = models.CharField(max_length=20, choices=format_choices)
@@ -80,18 +80,18 @@ class Tournament(models.Model):
     rounds = models.PositiveSmallIntegerField(
         null=True,
         blank=True,
-        validators=_between(1, MOST_ENTRANTS),
+        validators=_between(1, MAX_ENTRANTS),
         help_text="Of a Swiss. If left out, enough that only one entrant can win them all.",
     )
     playoff = models.PositiveSmallIntegerField(
         null=True,
         blank=True,
-        validators=_between(2, MOST_ENTRANTS),
+        validators=_between(2, MAX_ENTRANTS),
         help_text="How many go on from a round robin or a Swiss to a knockout.",
     )
     third_place = models.BooleanField(default=False, help_text="The semifinals' losers play each other.")
-    deals = models.PositiveSmallIntegerField(validators=_between(1, MOST_DEALS), help_text="In each match.")
-    target = models.PositiveSmallIntegerField(validators=_between(1, HIGHEST_TARGET))
+    deals = models.PositiveSmallIntegerField(validators=_between(1, MAX_DEALS), help_text="In each match.")
+    target = models.PositiveSmallIntegerField(validators=_between(1, MAX_TARGET))
     move_ms = models.PositiveIntegerField(validators=_between(1, 10_000))
     bank_ms = models.PositiveIntegerField(validators=_between(0, 120_000))
     rated = models.BooleanField(default=False, help_text="Its games count for the league's ratings.")
@@ -113,10 +113,10 @@ class Tournament(models.Model):
 
     entry = models.CharField(max_length=10, choices=Admission, default=Admission.SIGN_UP)
     entries_each = models.PositiveSmallIntegerField(
-        default=1, validators=_between(1, MOST_ENTRANTS), help_text="Bots that one person may enter."
+        default=1, validators=_between(1, MAX_ENTRANTS), help_text="Bots that one person may enter."
     )
     top = models.PositiveSmallIntegerField(
-        null=True, blank=True, validators=_between(2, MOST_ENTRANTS), help_text="How many of the best enter."
+        null=True, blank=True, validators=_between(2, MAX_ENTRANTS), help_text="How many of the best enter."
     )
     house_bots = models.BooleanField(default=True, help_text="They can be among those best.")
     entries_closed = models.BooleanField(default=False, help_text="The deadline has been acted on.")
@@ -281,7 +281,7 @@ class Entry(models.Model):
     version = models.ForeignKey(
         Version, models.PROTECT, null=True, related_name="+", help_text="Fixed at the start."
     )
-    name_at_start = models.CharField(max_length=LONGEST_NAME, blank=True, help_text="The bot's.")
+    name_at_start = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, help_text="The bot's.")
     owner_at_start = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     seeding_rank = models.PositiveSmallIntegerField(null=True, help_text="From 1, by rating at the start.")
     left_after = models.PositiveSmallIntegerField(

@@ -15,12 +15,12 @@ from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.notices import notify_organisers
 from arena.translation.phrases import Phrase, counted_phrase, phrase
 
-PATIENCE = timedelta(minutes=10)
+TIMEOUT = timedelta(minutes=10)
 
 
 def stuck_matches(tournament: Tournament) -> QuerySet[Match]:
     """Finds its matches that failed, or that no worker has been able to play for ten minutes."""
-    since = timezone.now() - PATIENCE
+    since = timezone.now() - TIMEOUT
     awaited = Match.objects.filter(pk__in=tournament.fixtures.filter(decided_at=None).values("match"))
     playable = playable_on(list(Host.objects.filter(seen_at__gt=since))).filter(pk__in=awaited.values("pk"))
     unplayable = Q(status=Match.Status.QUEUED, not_before__lt=since) & ~Q(pk__in=playable.values("pk"))
@@ -29,7 +29,7 @@ def stuck_matches(tournament: Tournament) -> QuerySet[Match]:
 
 def blockages(tournament: Tournament) -> list[Phrase]:
     """Says what blocks the tournament. It names no bot, so it gives no hidden result away."""
-    since = timezone.now() - PATIENCE
+    since = timezone.now() - TIMEOUT
     if not (tournament.is_live or (tournament.is_scheduled and tournament.expected_start < since)):
         return []
     found = []
@@ -59,7 +59,7 @@ def checks_awaited(tournament: Tournament) -> int:
 
 
 def tournaments_that_may_be_blocked(now: Moment) -> QuerySet[Tournament]:
-    overdue = Q(status=Tournament.Status.SCHEDULED, starts_at__lt=now - PATIENCE)
+    overdue = Q(status=Tournament.Status.SCHEDULED, starts_at__lt=now - TIMEOUT)
     return Tournament.objects.filter(Q(status__in=Tournament.LIVE) | overdue)
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from arena.bots.models import Bot, Version
 from arena.matches.batches.planner import PlannedMatch
 from arena.tournaments.models import Fixture, Tournament
-from tablic.tournament.fixture import MOST_EXTRA_DEALS, Part
+from tablic.tournament.fixture import MAX_EXTRA_DEALS, Part
 
 
 def opens_at(tournament: Tournament, round_number: int) -> datetime | None:
@@ -47,7 +47,7 @@ def planned_matches(tournament: Tournament, fixtures: Sequence[Fixture]) -> list
         lineup = [versions[entrant] for entrant in fixture.entrants]
         own = {
             "round": fixture.round,
-            "extra_deals": 0 if fixture.part == Part.GROUP else MOST_EXTRA_DEALS,
+            "extra_deals": 0 if fixture.part == Part.GROUP else MAX_EXTRA_DEALS,
             "hidden": tournament.hides(fixture.round),
             "rated": tournament.rated and not _could_collude(lineup),
         }

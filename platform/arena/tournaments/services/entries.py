@@ -30,7 +30,7 @@ from arena.tournaments.services.skip_notices import update_skip_notices
 from arena.tournaments.times import instant
 from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
-from tablic.tournament.plan import MOST_ENTRANTS
+from tablic.tournament.plan import MAX_ENTRANTS
 
 
 def require_scheduled(tournament: Tournament) -> None:
@@ -102,8 +102,8 @@ def require_fit(tournament: Tournament, bot: Bot, field: str) -> None:
 def add_entries(tournament: Tournament, bots: Sequence[Bot], field: str) -> None:
     for bot in bots:
         require_fit(tournament, bot, field)
-    if tournament.entries.count() + len(bots) > MOST_ENTRANTS:
-        raise Refusal(gettext("A tournament takes %(most)s bots at most.") % {"most": MOST_ENTRANTS}, field)
+    if tournament.entries.count() + len(bots) > MAX_ENTRANTS:
+        raise Refusal(gettext("A tournament takes %(most)s bots at most.") % {"most": MAX_ENTRANTS}, field)
     Entry.objects.bulk_create(Entry(tournament=tournament, bot=bot) for bot in bots)
     note_entered(tournament, bots)
     note_change(tournament)
@@ -135,7 +135,7 @@ def close_entries(tournament: Tournament) -> None:
         ]
         Entry.objects.bulk_create(
             Entry(tournament=tournament, bot_id=bot, automatic=True)
-            for bot in new[: MOST_ENTRANTS - len(entered)]
+            for bot in new[: MAX_ENTRANTS - len(entered)]
         )
         note_entered(tournament, Bot.objects.filter(entries__tournament=tournament, pk__in=new))
     tournament.entries_closed = True

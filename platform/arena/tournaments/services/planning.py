@@ -14,7 +14,7 @@ from arena.bots.models import Bot
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.leagues.models import League
-from arena.tournaments.models import LONGEST_NAME, Tournament
+from arena.tournaments.models import MAX_NAME_LENGTH, Tournament
 from arena.tournaments.services.entries import add_entries, remove_entries, reopen_entries, require_scheduled
 from arena.tournaments.services.locking import lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners, report_edit, times_of, withdrawal_text
@@ -24,10 +24,10 @@ from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from arena.web.zones import zone_names
-from tablic.tournament.plan import MOST_ENTRANTS, Format, most_swiss_rounds
+from tablic.tournament.plan import MAX_ENTRANTS, Format, most_swiss_rounds
 
-MOST_UNFINISHED = 200
-MOST_ROUND_TIMES = 64
+MAX_UNFINISHED = 200
+MAX_ROUND_TIMES = 64
 _TIMES = ("starts_at", "deadline", "round_times")
 _SCOPES = ("this_date_only", "later_dates_too")
 
@@ -50,9 +50,9 @@ def create_tournament(user: User, league: League, given: Mapping[str, Any], leew
     require_organiser(user, league)
     league = League.objects.select_for_update(no_key=True).get(pk=league.pk)
     require_open(league)
-    if league.tournaments.filter(status__in=Tournament.UNFINISHED).count() >= MOST_UNFINISHED:
+    if league.tournaments.filter(status__in=Tournament.UNFINISHED).count() >= MAX_UNFINISHED:
         message = gettext("This league has %(most)s tournaments that have yet to end, the limit.")
-        raise TooMany(message % {"most": MOST_UNFINISHED})
+        raise TooMany(message % {"most": MAX_UNFINISHED})
     tournament = blank_tournament(league)
     if given.get("top"):
         tournament.entry = Tournament.Admission.TOP
@@ -82,7 +82,7 @@ def _store(user: User, tournament: Tournament, given: Mapping[str, Any], leeway:
     settings = given.keys() - {"bots", *_SCOPES, *_TIMES}
     for name in settings:
         setattr(tournament, name, given[name])
-    tournament.name = tidy_name(tournament.name, LONGEST_NAME)
+    tournament.name = tidy_name(tournament.name, MAX_NAME_LENGTH)
     drop_what_does_not_apply(tournament)
     _set_times(tournament, given, leeway)
     reopen_entries(tournament)
@@ -127,8 +127,8 @@ def _set_times(tournament: Tournament, given: Mapping[str, Any], leeway: timedel
         tournament.deadline = tournament.starts_at
     if tournament.deadline > tournament.starts_at:
         raise Refusal(gettext("The deadline can't be after the start."), "deadline")
-    if len(given.get("round_times", ())) > MOST_ROUND_TIMES:
-        raise Refusal(gettext("Give %(most)s times at most.") % {"most": MOST_ROUND_TIMES}, "round_times")
+    if len(given.get("round_times", ())) > MAX_ROUND_TIMES:
+        raise Refusal(gettext("Give %(most)s times at most.") % {"most": MAX_ROUND_TIMES}, "round_times")
     if "round_times" in given:
         tournament.round_times = [
             instant(each, zone, "round_times").isoformat() for each in given["round_times"]
@@ -150,7 +150,7 @@ def _set_list(tournament: Tournament, bots: Sequence[Bot]) -> tuple[list[Bot], l
 
 
 def _check_format(tournament: Tournament) -> None:
-    plan = tournament.plan_for(MOST_ENTRANTS)
+    plan = tournament.plan_for(MAX_ENTRANTS)
     if not plan.suits_its_sides:
         message = gettext("Three or four single players can play only a round robin, with no playoff.")
         raise Refusal(message, "format" if plan.sides > plan.system.most_sides else "playoff")
@@ -158,7 +158,7 @@ def _check_format(tournament: Tournament) -> None:
         raise Refusal(gettext("Say how many of the best bots enter."), "top")
     field = (tournament.top or 0) + tournament.entries.filter(automatic=False).count()
     if tournament.entry == Tournament.Admission.SIGN_UP or field < 2:
-        field = MOST_ENTRANTS
+        field = MAX_ENTRANTS
     if (tournament.rounds or 0) > most_swiss_rounds(field):
         message = gettext("A field of %(field)s allows no more rounds than %(most)s, as no pair meets twice.")
         raise Refusal(message % {"field": field, "most": most_swiss_rounds(field)}, "rounds")

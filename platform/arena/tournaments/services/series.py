@@ -10,7 +10,7 @@ from arena.tournaments.services.locking import lock_series, note_change
 from arena.tournaments.services.notices import dismiss_entry_news, log
 from arena.tournaments.times import local_time
 from arena.translation.phrases import phrase
-from tablic.tournament.plan import MOST_ENTRANTS
+from tablic.tournament.plan import MAX_ENTRANTS
 
 
 def schedule_next(series_id: int) -> None:
@@ -73,7 +73,7 @@ def enter_listed(date: Tournament, bots: Collection[Bot]) -> None:
     """Enters those of the bots that can play and are not yet in, as far as there is room."""
     entered = set(date.entries.values_list("bot", flat=True))
     new = [bot for bot in bots if not (bot.retired or bot.disqualified or bot.pk in entered)]
-    new = new[: MOST_ENTRANTS - len(entered)]
+    new = new[: MAX_ENTRANTS - len(entered)]
     Entry.objects.bulk_create(Entry(tournament=date, bot=bot) for bot in new)
     note_entered(date, new)
 

@@ -10,7 +10,7 @@ from arena.tournaments.selectors.pairings import pairings_of, stage_name
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.revealing import is_everything, still_to_show
 
-_MOST_BOXES, _MOST_COLUMNS, _MOST_LINES = 8, 4, 16
+_MAX_BOXES, _MAX_COLUMNS, _MAX_LINES = 8, 4, 16
 """What can be read from the back of a room."""
 
 
@@ -38,11 +38,11 @@ def _board(stage: Stage, results: Results) -> dict[str, Any]:
     ranked = results.ranking.standings
     moved = stage.fixture.entrants if stage.fixture else []
     # Those who have just played are always on the board, if need be in place of its last lines.
-    kept = sorted(ranked, key=lambda each: each.entrant not in moved)[:_MOST_LINES]
+    kept = sorted(ranked, key=lambda each: each.entrant not in moved)[:_MAX_LINES]
     return {
         "rows": results.rows_of([each for each in ranked if each in kept]),
         "lines": math.ceil(len(kept) / 2),
-        "more": len(ranked[_MOST_LINES:]),
+        "more": len(ranked[_MAX_LINES:]),
         "moved": moved,
     }
 
@@ -57,7 +57,7 @@ def _in_sight(trees: list[list[Column]], focus: Fixture | None) -> list[list[Col
             and (box.pairing.part, box.pairing.round, box.pairing.number) == focus.plain.key
         )
 
-    if sum(len(tree[0].boxes) for tree in trees) <= _MOST_BOXES and max(map(len, trees)) <= _MOST_COLUMNS:
+    if sum(len(tree[0].boxes) for tree in trees) <= _MAX_BOXES and max(map(len, trees)) <= _MAX_COLUMNS:
         return trees
     for tree in trees:
         for at, column in enumerate(tree):
@@ -69,13 +69,13 @@ def _in_sight(trees: list[list[Column]], focus: Fixture | None) -> list[list[Col
 
 def _branch(tree: Sequence[Column], at: int, line: int) -> list[Column]:
     """Keeps the boxes around one box, from as far before its column as there is room for."""
-    start = min(at, max(len(tree) - _MOST_COLUMNS, 0))
-    while start < at and len(tree[start].boxes) > _MOST_BOXES:
+    start = min(at, max(len(tree) - _MAX_COLUMNS, 0))
+    while start < at and len(tree[start].boxes) > _MAX_BOXES:
         start += 1
-    blocks = max(len(tree[start].boxes) // _MOST_BOXES, 1)
+    blocks = max(len(tree[start].boxes) // _MAX_BOXES, 1)
     block = line * blocks // len(tree[at].boxes)
     return [
         column._replace(boxes=column.boxes[block * size : (block + 1) * size])
-        for column in tree[start : start + _MOST_COLUMNS]
+        for column in tree[start : start + _MAX_COLUMNS]
         if (size := len(column.boxes) // blocks)
     ]

@@ -26,7 +26,7 @@ from arena.tournaments.services.planning import (
 )
 from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
-from tablic.tournament.plan import MOST_ENTRANTS
+from tablic.tournament.plan import MAX_ENTRANTS
 
 _LEEWAY = timedelta(minutes=5)
 _TIMED = ("format", "cycles", "rounds", "playoff", "third_place", "deals", "target", "move_ms", "bank_ms")
@@ -75,7 +75,7 @@ def _forecast(form: TournamentForm) -> dict[str, Any]:
     bots, size = _expected_field(draft, given.get("bots", form.initial["bots"]))
     if draft.entry == Tournament.Admission.SIGN_UP:
         size = given.get("expected") or size
-    size, limit = min(size, MOST_ENTRANTS), timedelta(hours=given.get("hours") or 1)
+    size, limit = min(size, MAX_ENTRANTS), timedelta(hours=given.get("hours") or 1)
     if size < draft.league.seating.sides:
         return {}
     return {"estimate": estimate(draft, bots, size), "suggestions": suggestions(draft, bots, size, limit)}
@@ -91,4 +91,4 @@ def _expected_field(draft: Tournament, chosen: Any) -> tuple[list[Bot], int]:
         return bots, len(bots)
     members = league.bots.competing().exclude(owner=None)
     owned = members.order_by().values("owner").annotate(bots=Count("pk")).values_list("bots", flat=True)
-    return list(members[:MOST_ENTRANTS]), sum(min(each, draft.entries_each) for each in owned)
+    return list(members[:MAX_ENTRANTS]), sum(min(each, draft.entries_each) for each in owned)

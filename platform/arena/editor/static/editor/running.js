@@ -5,7 +5,7 @@ import { say, words } from "../viewer/words.js";
 import { Game } from "./game.js";
 import { ask, pause } from "./server.js";
 
-const MOST_FAILED_POLLS = 15;
+const MAX_FAILED_POLLS = 15;
 const byId = (id) => document.getElementById(id);
 
 export class Runner {
@@ -59,7 +59,7 @@ export class Runner {
       await pause(Math.min(100 + 15 * polls + 120 * ahead, 1500));
       const progress = await ask(url).catch((error) => {
         if (error.status === 404) throw new Error(words.replaced);
-        if (error.isSignedOut || ++failures > MOST_FAILED_POLLS) throw error;
+        if (error.isSignedOut || ++failures > MAX_FAILED_POLLS) throw error;
       });
       if (!progress) continue;
       if (progress.frames || progress.problem) return progress;
