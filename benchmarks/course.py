@@ -34,10 +34,10 @@ def fill(size: int) -> None:
     from arena.courses.roster.importing import import_students
     from arena.courses.roster.reading import find_layout, read_students
     from arena.ladder.models import Rating
-    from arena.leagues.models import League, Membership, StaffAct
+    from arena.leagues.models import League, LogLine, Membership
+    from arena.leagues.phrases import MADE_PLAYER
     from arena.leagues.services import create_league
     from arena.operations.setup import add_house_bots_to_new_leagues
-    from arena.translation.phrases import phrase
 
     now, lecturer = timezone.now(), User.objects.create(username="lecturer", is_organiser=True)
     like = League.objects.get(slug="basic")
@@ -104,8 +104,8 @@ def fill(size: int) -> None:
             Attempt(result=result, trial=trial, version=trial.version, received_at=now, counts_from=now)
             for result, trial in zip(results, trials, strict=True)
         )
-    StaffAct.objects.bulk_create(
-        StaffAct(league=league, by=lecturer, about=user, text=phrase("Made them a player.")) for user in users
+    LogLine.objects.bulk_create(
+        LogLine(league=league, by=lecturer, about=user, text=MADE_PLAYER()) for user in users
     )
     pairs = [(versions[at].pk, versions[at + 1].pk) for at in range(0, size, 10)]
     groups = [[[first, second, 0.9, False], [second, first, 0.9, False]] for first, second in pairs]

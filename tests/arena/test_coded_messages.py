@@ -12,7 +12,8 @@ from django.utils import translation
 import bots_sandbox.messages
 import tablic.messages
 from arena.bots.models import Version
-from arena.translation.coded_messages import TEXTS, to_json, translated
+from arena.translation.coded_messages import to_json, translated
+from arena.translation.phrases import ENGINE_TEXTS
 from tablic import CLASSIC, IllegalMove, Move, card, cards, is_short
 from tests.reference import ROOT
 
@@ -101,7 +102,9 @@ def test_every_message_is_given_the_parameters_of_its_text():
     assert len(calls) > 80
     for call in calls:
         code = call.args[0].value
-        assert {each.arg for each in call.keywords} == set(re.findall(r"%\((\w+)\)s", TEXTS[code])), code
+        assert {each.arg for each in call.keywords} == set(re.findall(r"%\((\w+)\)s", ENGINE_TEXTS[code])), (
+            code
+        )
 
 
 def test_no_refusal_of_an_upload_or_a_move_is_plain_english():

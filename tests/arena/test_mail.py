@@ -12,7 +12,7 @@ from arena.accounts.mail import confirmed_addresses
 from arena.courses.roster.invitations import send_links
 from arena.leagues.mail import send_notices
 from arena.leagues.models import Notice
-from arena.translation.phrases import phrase
+from arena.translation.phrases import PLAIN_TEXT
 from tests.arena.courses.terms import send_class_list
 from tests.mail_server import mail_server
 
@@ -88,7 +88,7 @@ def test_a_refused_notice_is_reported_with_the_servers_reply(
 ):
     EmailAddress.objects.create(user=ana.user, email=ADDRESS, verified=True, primary=True)
     notice = Notice.objects.create(
-        user=ana.user, league=league, title="Cup", text=phrase("Hello."), mail_at=timezone.now()
+        user=ana.user, league=league, title="Cup", text=PLAIN_TEXT(text="Hello."), mail_at=timezone.now()
     )
     working_port = settings.EMAIL_PORT
     with mail_server(lambda asked, address: reply if asked == command else None) as (settings.EMAIL_PORT, _):

@@ -1,17 +1,21 @@
 import gettext
+import re
 from datetime import UTC, datetime, timedelta
+from importlib import import_module
 
 import pytest
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.core.management import CommandError, call_command
 from django.utils import timezone, translation
+from django.utils.translation import ngettext
 
+from arena.tournaments import phrases
 from arena.translation.catalogs import Text, catalog_path, read_catalog, write_catalog
 from arena.translation.catalogs.compiling import compile_catalogs, to_latin
 from arena.translation.catalogs.extraction import marked_texts
 from arena.translation.catalogs.proofreading import catalog_faults, form_faults
 from arena.translation.catalogs.unmarked import unmarked_in_python, unmarked_in_template
-from arena.translation.phrases import counted_phrase, phrase, say
+from arena.translation.phrases import declare_phrase, phrase_kinds, say
 from arena.translation.readers import language_of, speaking_to
 
 
@@ -83,7 +87,9 @@ def test_a_person_is_written_to_in_the_language_that_they_last_read(ana, boris):
 def test_serbian_has_three_plural_forms(counts, said):
     forms = ("The deck holds %(count)s point.", "The deck holds %(count)s points.")
     with translation.override("sr-latn"):
-        assert [say(counted_phrase(*forms, count)) for count in counts] == list(map(said.format, counts))
+        assert [ngettext(*forms, count) % {"count": count} for count in counts] == list(
+            map(said.format, counts)
+        )
 
 
 @pytest.mark.parametrize(
@@ -97,10 +103,23 @@ def test_an_age_keeps_its_number_and_takes_the_genitive(age, said):
 
 def test_a_stored_phrase_is_said_in_the_readers_language_and_zone():
     start = datetime(2027, 3, 8, 23, 30, tzinfo=UTC)
-    stored = phrase("%(low)s to %(high)s", low=start, high=phrase("Settings of %(name)s", name="100% Лига"))
-    assert say(stored) == "8 Mar 2027, 23:30 (UTC) to Settings of 100% Лига"
+    stored = phrases.ABOUT_A_DATE(date=start, league="100% Лига", text=phrases.MATCHES_FAILED(count=2))
+    assert say(stored).startswith(
+        "8 Mar 2027, 23:30 (UTC), in 100% Лига. The machine failed to play 2 matches."
+    )
     with translation.override("sr-latn"), timezone.override("Europe/Belgrade"):
-        assert say(stored) == "od 9. 3. 2027. 00:30 (Europe/Belgrade) do Podešavanja lige 100% Лига"
+        assert re.match(r"9\. 3\. 2027\. 00:30 \(Europe/Belgrade\).+100% Лига\. .+ 2 meča", say(stored))
+
+
+def test_every_text_that_a_release_stored_keeps_its_code_and_needs_no_new_parameter():
+    released = import_module("arena.tournaments.migrations.0015_phrases_have_codes").CODES
+    for english, code in released.items():
+        stored, needed = (
+            set(re.findall(r"%\((\w+)\)", each)) for each in (english, phrase_kinds()[code].english)
+        )
+        assert needed <= stored, code
+    with pytest.raises(ValueError, match="Two texts"):
+        declare_phrase("receipt", "Another text.")
 
 
 def test_the_libraries_speak_serbian_too(client, ana):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from arena.bots import phrases
 from arena.bots.models import Bot, Upload, Version
-from arena.translation.phrases import Phrase, phrase
+from arena.translation.phrases import Phrase
 
 
 class Receipt(NamedTuple):
@@ -23,8 +24,7 @@ class Receipt(NamedTuple):
 
     @property
     def words(self) -> Phrase:
-        return phrase(
-            "%(bot)s plays with version %(number)s, received %(time)s, SHA-256 %(hash)s.",
+        return phrases.RECEIPT(
             bot=self.version.bot.name,
             number=self.version.number,
             time=self.received_at,

@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
+from arena.bots import phrases
 from arena.bots.access import visible_bot
 from arena.bots.copies import mark_copies
 from arena.bots.freezing import has_extension
@@ -18,10 +19,9 @@ from arena.bots.versions import choose_version, has_room, lock_bot
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open
 from arena.leagues.locking import lock_league
+from arena.leagues.log import log_act
 from arena.leagues.models import League
 from arena.leagues.services import note_change
-from arena.leagues.staff_log import log_act
-from arena.translation.phrases import phrase
 from arena.web.markup import tidy_markdown
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name, tidy_text
@@ -128,9 +128,9 @@ def set_disqualified(bot: Bot, disqualified: bool, by: User | None = None) -> No
         return
     _change(bot, disqualified=disqualified, disqualified_by=by if disqualified else None)
     if disqualified:
-        log_act(bot.league, by, phrase("Disqualified the bot %(bot)s.", bot=bot.name), about=bot.owner)
+        log_act(bot.league, by, phrases.BOT_DISQUALIFIED(bot=bot.name), about=bot.owner)
     else:
-        log_act(bot.league, by, phrase("Reinstated the bot %(bot)s.", bot=bot.name), about=bot.owner)
+        log_act(bot.league, by, phrases.BOT_REINSTATED(bot=bot.name), about=bot.owner)
 
 
 @transaction.atomic
@@ -144,10 +144,10 @@ def set_reference(by: User, bot: Bot, is_reference: bool) -> None:
         if not (bot.owner and all(map(bot.league.is_staffed_by, [bot.owner, *bot.teammates.all()]))):
             raise Refusal(_("Only a bot that belongs to the league's staff can be a reference."))
         _change(bot, is_reference=True, source_is_public=False)
-        log_act(bot.league, by, phrase("Made %(bot)s a reference bot.", bot=bot.name))
+        log_act(bot.league, by, phrases.MADE_REFERENCE_BOT(bot=bot.name))
     else:
         _change(bot, is_reference=False)
-        log_act(bot.league, by, phrase("Made %(bot)s an ordinary bot.", bot=bot.name))
+        log_act(bot.league, by, phrases.MADE_ORDINARY_BOT(bot=bot.name))
     bot.is_reference = is_reference
     mark_copies(bot.league)
 

@@ -12,17 +12,18 @@ from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.access import require_owner
 from arena.bots.models import Bot
+from arena.contests import phrases
 from arena.contests.editing import lock_page
 from arena.contests.models import MAX_MESSAGE_LENGTH, Acceptance, Application, Page
 from arena.contests.selectors import applications_of, is_declined
 from arena.leagues.invitations import add_member, join, require_joinable
+from arena.leagues.log import log_act
 from arena.leagues.models import Notice
 from arena.leagues.notices import notify, organiser_ids
-from arena.leagues.staff_log import log_act
 from arena.tournaments.services import entries
 from arena.tournaments.services.locking import note_change
 from arena.tournaments.services.notices import with_date
-from arena.translation.phrases import Phrase, phrase
+from arena.translation.phrases import Phrase
 from arena.web.refusal import Refusal
 from arena.web.text import tidy_text
 
@@ -84,7 +85,7 @@ def _apply(user: User, page: Page, bot: Bot | None, message: str) -> Application
 
 def _tell_organisers(page: Page) -> None:
     """Tells each organiser once, until they have looked. Within an hour, that is not mailed again."""
-    path, text = page.path("applications"), phrase("Applications are waiting for an answer.")
+    path, text = page.path("applications"), phrases.APPLICATIONS_WAITING()
     earlier = Notice.objects.filter(path=path)
     untold = set(organiser_ids(page.league)) - set(earlier.filter(read=False).values_list("user", flat=True))
     recent = earlier.filter(user__in=untold, created_at__gt=timezone.now() - _PAUSE_BETWEEN_MAILS)
@@ -132,11 +133,11 @@ def decide(by: User, application: Application, *, approve: bool, reason: str = "
     reason = "" if approve else " ".join(tidy_text(reason, MAX_MESSAGE_LENGTH, "reason").split())
     if approve:
         _admit(by, page, application)
-        told = phrase("Your application has been approved.")
-        logged = phrase("Approved their application to %(name)s.", name=page.name)
+        told = phrases.YOUR_APPLICATION_APPROVED()
+        logged = phrases.APPLICATION_APPROVED(name=page.name)
     else:
-        told = phrase("Your application has been declined. %(reason)s", reason=reason)
-        logged = phrase("Declined their application to %(name)s.", name=page.name)
+        told = phrases.YOUR_APPLICATION_DECLINED(reason=reason)
+        logged = phrases.APPLICATION_DECLINED(name=page.name)
     application.state, application.reason, application.decided_at = state, reason, timezone.now()
     application.save(update_fields=["state", "reason", "decided_at"])
     log_act(page.league, by, logged, about=application.user, reason=reason)

@@ -9,13 +9,14 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
+from arena.contests import phrases
 from arena.contests.editing import lock_page
 from arena.contests.models import MAX_ANNOUNCEMENT_LENGTH, MAX_TITLE_LENGTH, Announcement, Page
 from arena.leagues.access import require_open
+from arena.leagues.log import log_act
 from arena.leagues.models import Notice
 from arena.leagues.notices import notify
-from arena.leagues.staff_log import log_act
-from arena.translation.phrases import Phrase, phrase
+from arena.translation.phrases import Phrase
 from arena.web.markup import tidy_markdown
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
@@ -31,7 +32,7 @@ def announce(by: User, page: Page, title: str, text: str) -> Announcement:
     made = page.announcements.create(**_tidied(title, text))
     readers = _audience(page) - {by.pk}
     notify(page.league, readers, _notice_text(made), title=page.name, path=made.get_absolute_url())
-    log_act(page.league, by, phrase("Announced: %(title)s", title=made.title))
+    log_act(page.league, by, phrases.ANNOUNCED(title=made.title))
     return made
 
 
@@ -51,7 +52,7 @@ def retract(by: User, announcement: Announcement) -> None:
     league = announcement.page.league
     require_open(league)
     Notice.objects.filter(path=announcement.get_absolute_url()).delete()
-    log_act(league, by, phrase("Deleted the announcement: %(title)s", title=announcement.title))
+    log_act(league, by, phrases.ANNOUNCEMENT_DELETED(title=announcement.title))
     announcement.delete()
 
 
@@ -65,7 +66,7 @@ def _tidied(title: str, text: str) -> dict[str, str]:
 
 
 def _notice_text(announcement: Announcement) -> Phrase:
-    return phrase("Announcement: %(title)s", title=announcement.title) | {"in_mail": announcement.text}
+    return phrases.ANNOUNCEMENT(title=announcement.title, in_mail=announcement.text)
 
 
 def _audience(page: Page) -> set[int]:

@@ -7,13 +7,13 @@ from typing import Any
 from django.db import transaction
 
 from arena.accounts.models import User
+from arena.contests import phrases
 from arena.contests.models import MAX_TEXT_LENGTH, Page, SeriesPage
 from arena.leagues.locking import lock_open_league
-from arena.leagues.staff_log import log_act
+from arena.leagues.log import log_act
 from arena.tournaments.models import Series
 from arena.tournaments.selectors.series import open_dates
 from arena.tournaments.services.locking import lock, note_change
-from arena.translation.phrases import phrase
 from arena.web.markup import tidy_markdown
 
 
@@ -48,7 +48,7 @@ def change_page(by: User, page: Page, given: Mapping[str, Any]) -> Page:
         page.own_fields = sorted((set(page.own_fields) - fields.keys()) | differing)
         page.save(update_fields=["own_fields"])
     if has_changed:
-        log_act(page.league, by, phrase("Changed the page of %(name)s.", name=page.name))
+        log_act(page.league, by, phrases.PAGE_CHANGED(name=page.name))
     return page
 
 

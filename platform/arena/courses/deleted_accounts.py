@@ -6,13 +6,13 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.bots.models import Version
+from arena.courses import phrases
 from arena.courses.milestones.adjusting import reopen
 from arena.courses.models import Award, Result, Student
 from arena.courses.roster.linking import revoke_links
+from arena.leagues.log import log_act
 from arena.leagues.models import League
 from arena.leagues.notices import notify, organiser_ids
-from arena.leagues.staff_log import log_act
-from arena.translation.phrases import phrase
 
 
 def courses_listing(user: User) -> QuerySet[League]:
@@ -25,15 +25,13 @@ def keep_grades_of(user: User) -> None:
     revoke_links(rows)
     for student in rows.select_related("league"):
         league = student.league
-        line = phrase(
-            "%(name)s has deleted their account. Their grades stay on the class list.", name=student.label
-        )
+        line = phrases.STUDENT_DELETED_ACCOUNT(name=student.label)
         log_act(league, None, line, about=user)
         path = reverse("gradebook", args=[league.slug])
         notify(league, set(organiser_ids(league)) - {user.pk}, line, title=league.name, path=path)
     unlisted = Result.objects.filter(user=user).exclude(milestone__league__in=rows.values("league"))
     for league in League.objects.filter(pk__in=unlisted.values("milestone__league")):
-        line = phrase("Deleted their account. They were not on the class list, so they leave the gradebook.")
+        line = phrases.UNLISTED_PLAYER_DELETED_ACCOUNT()
         log_act(league, None, line, about=user)
     unlisted.update(override_reason="")
 

@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
+from arena.leagues import phrases
 from arena.leagues.locking import lock_open_league
+from arena.leagues.log import log_act
 from arena.leagues.models import League, Membership, new_invitation
-from arena.leagues.staff_log import log_act
-from arena.translation.phrases import phrase
 
 
 @transaction.atomic
@@ -17,7 +17,7 @@ def invite_assistant(by: User, league: League) -> None:
     """Makes the link. An earlier one that nobody has used stops working."""
     lock_open_league(league.pk)
     League.objects.filter(pk=league.pk).update(assistant_invitation=new_invitation())
-    log_act(league, by, phrase("Made a link for an assistant."))
+    log_act(league, by, phrases.ASSISTANT_LINK_MADE())
 
 
 def invited_to_assist(secret: str) -> League:
@@ -36,4 +36,4 @@ def become_assistant(secret: str, user: User) -> None:
     if not league.is_staffed_by(user):
         Membership.objects.update_or_create(league=league, user=user, defaults={"is_assistant": True})
         League.objects.filter(pk=league.pk).update(assistant_invitation="")
-        log_act(league, None, phrase("Joined as an assistant, by the link."), about=user)
+        log_act(league, None, phrases.ASSISTANT_JOINED(), about=user)

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
+from arena.leagues import phrases
 from arena.leagues.access import require_open
 from arena.leagues.locking import lock_league
+from arena.leagues.log import log_act
 from arena.leagues.models import League, Membership, new_invitation
-from arena.leagues.staff_log import log_act
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 
 SESSION_KEY = "invitation"
@@ -55,7 +55,7 @@ def add_member(league: League, user: User) -> None:
 def renew_invitation(by: User, league: League) -> None:
     """Makes a new link. The old one stops working."""
     lock_league(league.pk)
-    log_act(league, by, phrase("Made a new invitation link."))
+    log_act(league, by, phrases.INVITATION_RENEWED())
     league.invitation = new_invitation()
     league.save(update_fields=["invitation"])
 

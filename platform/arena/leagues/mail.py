@@ -35,5 +35,5 @@ def _letter(notice: Notice) -> Letter | None:
         return None
     link = settings.SITE_URL and settings.SITE_URL + notice.path
     with speaking_to(notice.user), timezone.override(notice.zone):
-        parts = [notice.title, say(notice.text), notice.text.get("in_mail"), link]
+        parts = [notice.title, say(notice.text), notice.text["parameters"].get("in_mail"), link]
         return Letter(address, notice.title, "\n\n".join(filter(None, parts)))

@@ -9,11 +9,11 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
+from arena.leagues import phrases
 from arena.leagues.access import require_organiser
 from arena.leagues.locking import lock_open_league
+from arena.leagues.log import log_act
 from arena.leagues.models import League, Membership, Role
-from arena.leagues.staff_log import log_act
-from arena.translation.phrases import phrase
 from arena.web.hooks import Hook
 from arena.web.refusal import Refusal
 
@@ -21,10 +21,10 @@ PLAYER_RETURNED: Hook[Callable[[League, User], None]] = Hook()
 """Is told of someone who was staff, or shut out, and is now a player, under the league's lock."""
 
 _LOG_LINES = {
-    Role.PLAYER: phrase("Made them a player."),
-    Role.ASSISTANT: phrase("Made them an assistant."),
-    Role.ORGANISER: phrase("Made them an organiser."),
-    Role.OWNER: phrase("Handed the league over to them."),
+    Role.PLAYER: phrases.MADE_PLAYER(),
+    Role.ASSISTANT: phrases.MADE_ASSISTANT(),
+    Role.ORGANISER: phrases.MADE_ORGANISER(),
+    Role.OWNER: phrases.MADE_OWNER(),
 }
 
 
@@ -71,7 +71,7 @@ def end_membership(by: User, membership: Membership) -> None:
     league = _lock_league(membership)
     _release_ownership(by, membership)
     _require_another_organiser(league, membership)
-    log_act(league, by, phrase("Removed them from the league."), about=membership.user)
+    log_act(league, by, phrases.MEMBER_REMOVED(), about=membership.user)
     membership.delete()
 
 

@@ -218,21 +218,31 @@ class Revision(models.Model):
         return f"revision {self.number} of {self.league}"
 
 
-class StaffAct(models.Model):
-    """A line of the log that a league's staff read."""
+class LogLine(models.Model):
+    """Something that was done in a league. The staff read it, or everyone who sees the page that it is on."""
 
-    league = models.ForeignKey(League, models.CASCADE, related_name="staff_acts")
+    league = models.ForeignKey(League, models.CASCADE, related_name="log_lines")
+    page = models.CharField(
+        max_length=200,
+        blank=True,
+        db_index=True,
+        help_text="The path of the page. Empty for the staff's log.",
+    )
+    round = models.PositiveSmallIntegerField(default=0, help_text="It stays hidden as long as this round.")
     at = models.DateTimeField(default=timezone.now)
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", help_text="None for the site.")
     about = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     text = models.JSONField(help_text="A phrase.")
     reason = models.CharField(max_length=300, blank=True)
+    link = models.CharField(
+        max_length=200, blank=True, help_text="The path of what it is about, such as a bot."
+    )
 
     class Meta:
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return f"act {self.pk} in {self.league}"
+        return f"line {self.pk} of the log of {self.league}"
 
 
 class Notice(models.Model):

@@ -18,7 +18,7 @@ def notify(
 ) -> None:
     """Gives each person the text, under a title that links to `path`. A mail's times are in `zone`.
 
-    What the phrase holds under `in_mail` is added to the mail alone.
+    The phrase's parameter `in_mail`, if it has one, is added to the mail alone.
     """
     Notice.objects.bulk_create(
         Notice(league=league, user_id=user_id, text=text, title=title, path=path, zone=zone)

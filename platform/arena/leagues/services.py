@@ -11,11 +11,11 @@ from django.utils.translation import gettext_noop
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.jobs.broker import tick_soon
+from arena.leagues import phrases
 from arena.leagues.locking import lock_open_league
+from arena.leagues.log import log_act
 from arena.leagues.models import CLOCKS, League, Membership, Revision
-from arena.leagues.staff_log import log_act
 from arena.translation.coded_messages import translated
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from tablic.errors import BadRules
@@ -78,7 +78,7 @@ def change_league(by: User, league: League, fields: Mapping[str, Any]) -> None:
     league.refresh_from_db()
     if changes:
         listed = ", ".join(f"{name} = {str(value)[:60]}" for name, value in changes.items())
-        log_act(league, by, phrase("Changed the league's settings: %(changes)s.", changes=listed))
+        log_act(league, by, phrases.LEAGUE_SETTINGS_CHANGED(changes=listed))
 
 
 def note_change(league_id: int) -> None:

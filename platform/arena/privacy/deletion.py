@@ -20,7 +20,7 @@ from arena.courses.models import Grade, Milestone, Trial
 from arena.jobs.broker import tick_soon
 from arena.jobs.models import Job
 from arena.leagues.members import pass_on_leagues_of
-from arena.leagues.models import League, StaffAct, new_invitation
+from arena.leagues.models import League, LogLine, new_invitation
 from arena.leagues.services import note_change
 from arena.matches.models import Participant
 from arena.play.services import close_games_with
@@ -51,7 +51,7 @@ def delete_account(user: User) -> None:
     _require_successors(user)
     pass_on_leagues_of(user)
     keep_grades_of(user)
-    StaffAct.objects.filter(about=user).update(reason="")
+    LogLine.objects.filter(about=user).update(reason="")
     changed = set(Bot.objects.owned_by(user).values_list("league", flat=True))
     for bot in leave_teams(user, Bot.objects.all()):
         _retire(bot)

@@ -22,7 +22,7 @@ from arena.courses.models import Award, Pin, Result, Student, Trial
 from arena.editor.models import Draft, Run
 from arena.ladder.models import PastRating
 from arena.leagues.access import visible_leagues
-from arena.leagues.models import Notice, StaffAct
+from arena.leagues.models import LogLine, Notice
 from arena.matches.files import log_of
 from arena.matches.models import Match, Participant
 from arena.matches.selectors import of_bot, visible_matches
@@ -30,7 +30,7 @@ from arena.pages.models import Visit
 from arena.play.models import HumanGame
 from arena.replays.models import Analysis, Review
 from arena.storage.reading import DamagedFile
-from arena.tournaments.models import Entry, Event
+from arena.tournaments.models import Entry
 from arena.translation.models import ReadersLanguage
 from arena.workbench.models import VersionTest
 
@@ -45,7 +45,7 @@ FIELDS = {
     "languages.readerslanguage": "language",
     "leagues.membership": "league_id is_organiser is_assistant is_owner",
     "leagues.notice": "league_id title text created_at read",
-    "leagues.staffact": "league_id at",
+    "leagues.logline": "league_id page at",
     "bots.bot": (
         "league_id name description active_version_id source_is_public retired disqualified created_at"
     ),
@@ -58,7 +58,6 @@ FIELDS = {
     "matches.participant": "match_id position version_id bot_id wins faults points first_fault",
     "ladder.pastrating": "bot_id version_id at elo low high games",
     "tournaments.entry": "tournament_id bot_id state pinned_id extended_to version_id rank",
-    "tournaments.event": "tournament_id at",
     "courses.student": "league_id student_id given_name family_name email group login canvas_id dropped_at",
     "courses.result": "milestone_id extended_to status earned days_late override override_reason",
     "courses.trial": "milestone_id version_id created_at played wins",
@@ -93,10 +92,9 @@ def own_rows(user: User) -> dict[str, QuerySet[Any]]:
         "bots.upload.sent_by": Upload.objects.filter(sent_by=user, version__bot__in=bots),
         "bots.check.requested_by": Check.objects.filter(requested_by=user, version__bot__in=bots),
         "matches.match.requested_by": matches.filter(requested_by=user),
-        "tournaments.event.by": Event.objects.filter(by=user, tournament__league__in=leagues),
         "leagues.notice.user": Notice.objects.filter(user=user, league__in=leagues),
-        "leagues.staffact.by": StaffAct.objects.filter(by=user, league__in=leagues),
-        "leagues.staffact.about": StaffAct.objects.filter(about=user, league__in=leagues),
+        "leagues.logline.by": LogLine.objects.filter(by=user, league__in=leagues),
+        "leagues.logline.about": LogLine.objects.filter(about=user, league__in=leagues, round=0),
         "courses.student.user": Student.objects.filter(user=user),
         "courses.result.user": Result.objects.filter(user=user, milestone__league__in=leagues),
         "courses.trial.practised_by": Trial.objects.filter(practised_by=user, version__bot__in=bots),

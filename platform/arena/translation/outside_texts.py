@@ -3,9 +3,9 @@
 import re
 
 from arena.translation.catalogs import Text
-from arena.translation.coded_messages import TEXTS
+from arena.translation.phrases import ENGINE_TEXTS
 
 
 def texts() -> list[Text]:
     """Leaves out those that only join other messages."""
-    return [Text(text) for text in TEXTS.values() if not re.fullmatch(r"(%\(\w+\)s|\W)+", text)]
+    return [Text(text) for text in ENGINE_TEXTS.values() if not re.fullmatch(r"(%\(\w+\)s|\W)+", text)]

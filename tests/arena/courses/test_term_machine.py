@@ -66,9 +66,9 @@ class TermMachine(RuleBasedStateMachine):
 
     def as_staff(self, students, method, path, **body):
         """Sends an act of the staff's. If it is logged, it may change these students' settled grades."""
-        logged = self.league.staff_acts.count()
+        logged = self.league.log_lines.filter(page="").count()
         self.send(self.teacher, method, path, **body)
-        if self.league.staff_acts.count() > logged:
+        if self.league.log_lines.filter(page="").count() > logged:
             self.adjusted |= set(students)
 
     def own_bot(self, name, number):
@@ -326,14 +326,14 @@ class TermMachine(RuleBasedStateMachine):
     def notices_are_true(self, now):
         about_it = Notice.objects.filter(pk__gt=self.last_notice, title=self.milestone.name).order_by("pk")
         for notice in about_it.filter(user__username__in=LISTED):
-            name, values, self.last_notice = notice.user.username, notice.text["values"], notice.pk
+            name, values, self.last_notice = notice.user.username, notice.text["parameters"], notice.pk
             if "time" in values:
                 assert datetime.fromisoformat(values["time"]["moment"]) == self.term.deadline(name)
-            if notice.text["text"].startswith("It is due"):
+            if notice.text["code"] == "deadline_reminder":
                 assert not self.term.tries_at(name, self.term.deadline(name))
-            if "after" in values or notice.text["text"].startswith("Passed"):
+            if "after" in values or notice.text["code"] == "milestone_passed":
                 assert float(values.get("after") or values["points"]) == self.term.earned(name, now)
-            if notice.text["text"].startswith("Not passed"):
+            if notice.text["code"] == "milestone_not_passed":
                 assert self.term.earned(name, now) == 0
 
 

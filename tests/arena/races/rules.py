@@ -6,7 +6,7 @@ from arena.accounts.models import Token, User
 from arena.bots.models import Bot
 from arena.contests.models import Application
 from arena.courses.models import Student
-from arena.leagues.models import League, Membership, StaffAct
+from arena.leagues.models import League, LogLine, Membership
 from arena.tournaments.models import Tournament
 
 
@@ -23,7 +23,7 @@ def broken_rules():
         "a deleted account's bot plays, or shows its words": Bot.objects.filter(
             Q(retired=False) | Q(source_is_public=True) | ~Q(description=""), owner__in=gone
         ),
-        "the log keeps a reason about a deleted account": StaffAct.objects.filter(about__in=gone).exclude(
+        "the log keeps a reason about a deleted account": LogLine.objects.filter(about__in=gone).exclude(
             reason=""
         ),
         "a bot of no member plays": playing.exclude(

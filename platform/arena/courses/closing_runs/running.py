@@ -11,18 +11,18 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.models import Version
+from arena.courses import phrases
 from arena.courses.closing_runs.grades import settle_if_ended
 from arena.courses.closing_runs.owners import rows_to_grade
 from arena.courses.models import ClosingRun, Grade
 from arena.jobs.broker import dispatch_soon
 from arena.leagues.access import require_open
 from arena.leagues.locking import lock_league
+from arena.leagues.log import log_act
 from arena.leagues.models import League
-from arena.leagues.staff_log import log_act
 from arena.matches.batches import running as batches
 from arena.matches.batches.planner import PlannedMatch, Planner
 from arena.matches.models import Batch, Match
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 
 Entrant = TypeVar("Entrant")
@@ -64,7 +64,7 @@ def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
         for row in rows:
             row.run = run
         Grade.objects.bulk_create(rows)
-        log_act(league, by, phrase("Started closing run %(number)s.", number=run.pk))
+        log_act(league, by, phrases.CLOSING_RUN_STARTED(number=run.pk))
     batches.advance(run.batch)
     dispatch_soon()
     run.refresh_from_db()
@@ -145,6 +145,6 @@ def cancel_closing_run(by: User, run: ClosingRun) -> None:
         has_unplayed = run.unqueued or run.batch.matches.filter(status__in=batches.UNPLAYED).exists()
         if has_unplayed and not run.batch.cancelled:
             batches.cancel(Batch.objects.filter(pk=run.pk))
-            log_act(run.league, by, phrase("Cancelled closing run %(number)s.", number=run.pk))
+            log_act(run.league, by, phrases.CLOSING_RUN_CANCELLED(number=run.pk))
     batches.advance(run.batch)
     run.refresh_from_db()

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.ownership import owner_ids_at
+from arena.courses import phrases
 from arena.courses.gradebook.names import require_free_name
 from arena.courses.models import Award, Column
 from arena.courses.points import total, written
@@ -20,11 +21,10 @@ from arena.courses.roster.selectors import students as students_of
 from arena.jobs.steps import Moment
 from arena.leagues.access import require_organiser
 from arena.leagues.locking import lock_open_league
+from arena.leagues.log import log_act
 from arena.leagues.models import League
 from arena.leagues.notices import notify
-from arena.leagues.staff_log import log_act
 from arena.tournaments.models import Tournament
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 
@@ -51,7 +51,7 @@ def add_column(by: User, league: League, given: Mapping[str, Any]) -> Column:
     require_free_name(column)
     column.save()
     League.objects.filter(pk=league.pk).update(is_course=True)
-    log_act(league, by, phrase("Added %(name)s to the gradebook.", name=column.name))
+    log_act(league, by, phrases.COLUMN_ADDED(name=column.name))
     if columns_to_settle(timezone.now()).filter(pk=column.pk).exists():
         settle_column(column)
     return column
@@ -61,9 +61,9 @@ def add_column(by: User, league: League, given: Mapping[str, Any]) -> Column:
 def remove_column(by: User, column: Column) -> None:
     require_organiser(by, column.league)
     column = _lock(column)
-    log_act(column.league, by, phrase("Removed %(name)s from the gradebook.", name=column.name))
+    log_act(column.league, by, phrases.COLUMN_REMOVED(name=column.name))
     path, graded = reverse("course", args=[column.league.slug]), column.awards.values_list("user", flat=True)
-    notify(column.league, graded, phrase("It was deleted, with its points."), title=column.name, path=path)
+    notify(column.league, graded, phrases.DELETED_WITH_POINTS(), title=column.name, path=path)
     column.delete()
 
 
@@ -100,8 +100,7 @@ def count_again(by: User, column: Column) -> int:
     Award.objects.bulk_create(awards)
     changed = [pk for pk in before.keys() | after.keys() if before.get(pk, 0) != after.get(pk, 0)]
     for user in User.objects.filter(pk__in=changed):
-        change = phrase(
-            "The points for %(name)s went from %(before)s to %(after)s.",
+        change = phrases.POINTS_CHANGED(
             name=column.name,
             before=written(before.get(user.pk, 0)),
             after=written(after.get(user.pk, 0)),

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.ownership import owner_ids_at
+from arena.courses import phrases
 from arena.courses.milestones import submissions, trials
 from arena.courses.milestones.grading import keep_late_tries, tell
 from arena.courses.milestones.locking import lock_for_change
@@ -17,10 +18,10 @@ from arena.courses.points import written
 from arena.courses.roster.selectors import student_of
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_organiser
+from arena.leagues.log import log_act
 from arena.leagues.members import players
-from arena.leagues.staff_log import log_act
 from arena.tournaments.times import instant
-from arena.translation.phrases import moment, phrase
+from arena.translation.phrases import moment
 from arena.web.refusal import Refusal
 
 
@@ -68,11 +69,9 @@ def extend(
             continue
         Milestone.objects.filter(pk=milestone.pk).update(edits=milestone.edits + 1)
         reopen(milestone, milestone.results.filter(pk=result.pk), with_more_time=result.deadline > before)
-        line = phrase(
-            "Set their deadline for %(name)s to %(time)s.", name=milestone.name, time=result.deadline
-        )
+        line = phrases.EXTENSION_SET(name=milestone.name, time=result.deadline)
         log_act(milestone.league, by, line, about=person, reason=reason)
-        tell(result, phrase("Your deadline is now %(time)s.", time=result.deadline))
+        tell(result, phrases.YOUR_DEADLINE_MOVED(time=result.deadline))
     return keeping
 
 
@@ -93,14 +92,12 @@ def override(
     if points is None:
         if result.override is None:
             return
-        line = phrase("Took back the override for %(name)s.", name=milestone.name)
+        line = phrases.OVERRIDE_REMOVED(name=milestone.name)
         Milestone.objects.filter(pk=milestone.pk).update(graded_at=None)
     else:
         if (points, reason) == (result.override, result.override_reason):
             return
-        line = phrase(
-            "Set the points for %(name)s to %(points)s.", name=milestone.name, points=written(points)
-        )
+        line = phrases.OVERRIDE_SET(name=milestone.name, points=written(points))
     result.override, result.override_reason = points, "" if points is None else reason
     result.save(update_fields=["override", "override_reason"])
     log_act(milestone.league, by, line, about=student, reason=reason)
@@ -116,7 +113,7 @@ def grade_again(by: User, milestone: Milestone, student: User, reason: str) -> N
     log_act(
         milestone.league,
         by,
-        phrase("Had %(name)s graded again.", name=milestone.name),
+        phrases.GRADED_AGAIN(name=milestone.name),
         about=student,
         reason=reason,
     )
@@ -156,4 +153,4 @@ def release(by: User, milestone: Milestone) -> None:
         raise Refusal(reason)
     if milestone.secret_deals.filter(released_at=None).update(released_at=timezone.now()):
         trials.matches_of(milestone.trials.all()).filter(hidden=True).update(hidden=False)
-        log_act(milestone.league, by, phrase("Released the deals of %(name)s.", name=milestone.name))
+        log_act(milestone.league, by, phrases.DEALS_RELEASED(name=milestone.name))

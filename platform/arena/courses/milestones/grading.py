@@ -13,6 +13,7 @@ from arena.accounts.models import User
 from arena.bots.deadlines import wait_for_uploads
 from arena.bots.models import Version
 from arena.bots.ownership import bots_owned_at
+from arena.courses import phrases
 from arena.courses.milestones import submissions
 from arena.courses.milestones.locking import lock
 from arena.courses.milestones.submissions import Submission
@@ -23,13 +24,13 @@ from arena.courses.points import written
 from arena.courses.similarity.report import compare_soon
 from arena.jobs import life_cycle
 from arena.jobs.steps import Moment, isolated
+from arena.leagues.log import log_act
 from arena.leagues.members import players
 from arena.leagues.models import League, Membership
 from arena.leagues.notices import notify
-from arena.leagues.staff_log import log_act
 from arena.matches.batches.running import RETRY_PAUSE
 from arena.matches.models import Match
-from arena.translation.phrases import Phrase, phrase
+from arena.translation.phrases import Phrase
 
 _AT_A_TIME = 100
 
@@ -94,7 +95,7 @@ def _remind(milestone: Milestone) -> None:
             if unchanged.update(reminded_of=result.deadline) and has_nothing_in:
                 tell(
                     result,
-                    phrase("It is due %(time)s, and you have no working bot in.", time=result.deadline),
+                    phrases.DEADLINE_REMINDER(time=result.deadline),
                 )
 
 
@@ -225,8 +226,7 @@ def settle(result: Result, status: Result.Status, days_late: int = 0) -> None:
     result.status, result.days_late = status, days_late
     result.earned = milestone.points_when_late(days_late) if status == Result.Status.PASSED else 0
     if before is not None and before != result.earned:
-        change = phrase(
-            "The points for %(name)s went from %(before)s to %(after)s.",
+        change = phrases.POINTS_CHANGED(
             name=milestone.name,
             before=written(before),
             after=written(result.earned),
@@ -234,9 +234,9 @@ def settle(result: Result, status: Result.Status, days_late: int = 0) -> None:
         log_act(milestone.league, None, change, about=result.user)
         tell(result, change)
     elif before is None and status == Result.Status.PASSED:
-        tell(result, phrase("Passed. Points: %(points)s.", points=written(result.earned)))
+        tell(result, phrases.MILESTONE_PASSED(points=written(result.earned)))
     elif before is None:
-        tell(result, phrase("Not passed. Its page says why."))
+        tell(result, phrases.MILESTONE_NOT_PASSED())
 
 
 def tell(result: Result, text: Phrase) -> None:

@@ -15,6 +15,7 @@ from arena.accounts.models import User
 from arena.bots.models import Bot, Version
 from arena.bots.ownership import owner_ids_at
 from arena.bots.standing import set_reference
+from arena.courses import phrases
 from arena.courses.gradebook.names import require_free_name
 from arena.courses.milestones import grading
 from arena.courses.milestones.adjusting import reopen
@@ -23,14 +24,13 @@ from arena.courses.models import Milestone, Result
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_organiser
 from arena.leagues.locking import lock_open_league
+from arena.leagues.log import log_act
 from arena.leagues.members import players
 from arena.leagues.models import League, Notice
 from arena.leagues.notices import notify
-from arena.leagues.staff_log import log_act
 from arena.matches.batches import running as batches
 from arena.matches.models import Batch
 from arena.tournaments.times import instant
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from arena.web.zones import zone_names
@@ -66,7 +66,7 @@ def create_milestone(by: User, league: League, given: Mapping[str, Any]) -> Mile
     log_act(
         league,
         by,
-        phrase("Set the milestone %(name)s, due %(time)s.", name=milestone.name, time=milestone.due_at),
+        phrases.MILESTONE_SET(name=milestone.name, time=milestone.due_at),
     )
     return milestone
 
@@ -88,7 +88,7 @@ def edit_milestone(by: User, milestone: Milestone, given: Mapping[str, Any]) -> 
     log_act(
         milestone.league,
         by,
-        phrase("Changed the milestone %(name)s: %(changes)s.", name=before["name"], changes=listed),
+        phrases.MILESTONE_CHANGED(name=before["name"], changes=listed),
     )
     if "points" in changed or "late_penalty" in changed:
         for result in milestone.results.filter(status=Result.Status.PASSED):
@@ -118,15 +118,14 @@ def _tell_of_new_deadline(milestone: Milestone) -> None:
     students = players(milestone.league).values_list("user", flat=True)
     extended = milestone.results.filter(user__in=students, extended_to__gt=milestone.due_at)
     for result in extended:
-        moved = phrase(
-            "The class's deadline has moved, but your extension holds: your deadline is %(time)s.",
+        moved = phrases.YOUR_EXTENSION_HOLDS(
             time=result.deadline,
         )
         grading.tell(result, moved)
     notify(
         milestone.league,
         students.exclude(user__in=extended.values("user")),
-        phrase("The deadline is now %(time)s.", time=milestone.due_at),
+        phrases.DEADLINE_MOVED(time=milestone.due_at),
         title=milestone.name,
         path=milestone.get_absolute_url(),
         zone=milestone.zone,
@@ -176,13 +175,9 @@ def delete_milestone(by: User, milestone: Milestone) -> None:
     require_organiser(by, milestone.league)
     milestone = lock_for_change(milestone)
     batches.cancel(Batch.objects.filter(trial__milestone=milestone))
-    log_act(
-        milestone.league, by, phrase("Deleted the milestone %(name)s, with its grades.", name=milestone.name)
-    )
+    log_act(milestone.league, by, phrases.MILESTONE_DELETED(name=milestone.name))
     Notice.objects.filter(path=milestone.get_absolute_url()).delete()
     graded = milestone.results.exclude(earned=None, override=None).values_list("user", flat=True)
     path = reverse("course", args=[milestone.league.slug])
-    notify(
-        milestone.league, graded, phrase("It was deleted, with its points."), title=milestone.name, path=path
-    )
+    notify(milestone.league, graded, phrases.DELETED_WITH_POINTS(), title=milestone.name, path=path)
     milestone.delete()

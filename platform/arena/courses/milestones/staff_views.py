@@ -18,6 +18,7 @@ from arena.courses.milestones.views import milestone_in, standing_of
 from arena.courses.models import Milestone
 from arena.courses.roster.selectors import student_of
 from arena.leagues.access import organised_league, staffed_league
+from arena.leagues.log import log_of
 from arena.leagues.models import League
 from arena.leagues.views import league_page
 from arena.tournaments.times import local_time
@@ -155,6 +156,6 @@ def student(request: HttpRequest, slug: str, milestone_id: int, user_id: int) ->
     except Refusal as refusal:
         messages.error(request, str(refusal))
     team = [each for each in adjusting.team_of(milestone, account) if each != account]
-    acts = league.staff_acts.filter(about=account).select_related("by", "about")[:20]
+    acts = log_of(league).filter(about=account)[:20]
     context |= {"extension": extension, "override": override, "team": team, "acts": acts}
     return league_page(request, "courses/result.html", league, milestone=milestone, **context)

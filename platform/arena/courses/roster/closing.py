@@ -8,12 +8,12 @@ from arena.accounts.models import User
 from arena.bots.models import Bot, BotEvent
 from arena.bots.standing import record_retirement
 from arena.bots.versions import has_room
+from arena.courses import phrases
 from arena.leagues.invitations import add_member
 from arena.leagues.locking import lock_open_league
+from arena.leagues.log import log_act
 from arena.leagues.members import PLAYER_RETURNED, end_membership, players
 from arena.leagues.models import League, Membership
-from arena.leagues.staff_log import log_act
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 
 
@@ -32,7 +32,7 @@ def close_to_others(by: User, league: League) -> None:
     if league.is_default:
         raise Refusal(_("The site's own leagues stay open to everyone. Make a league for the course."))
     League.objects.filter(pk=league.pk).update(roster_only=True, is_public=False)
-    log_act(league, by, phrase("Closed the league to all but its class list."))
+    log_act(league, by, phrases.CLOSED_TO_CLASS_LIST())
     for membership in players_not_listed(league):
         end_membership(by, membership)
     members = league.memberships.values("user")
@@ -46,7 +46,7 @@ def close_to_others(by: User, league: League) -> None:
 def open_to_others(by: User, league: League) -> None:
     if lock_open_league(league.pk).roster_only:
         League.objects.filter(pk=league.pk).update(roster_only=False)
-        log_act(league, by, phrase("Opened the league to anyone with its invitation link."))
+        log_act(league, by, phrases.OPENED_TO_INVITED())
 
 
 def readmit(league: League, user: User) -> None:

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.accounts.models import User
+from arena.courses import phrases
 from arena.courses.models import Student
 from arena.courses.roster.headings import FIELDS
 from arena.courses.roster.linking import link_by_address, put_back
@@ -13,9 +14,8 @@ from arena.courses.roster.matching import match_rows, name_words
 from arena.courses.roster.reading import ClassList
 from arena.courses.roster.rows import MAX_STUDENTS, too_many
 from arena.leagues.locking import lock_open_league
+from arena.leagues.log import log_act
 from arena.leagues.models import League, new_invitation
-from arena.leagues.staff_log import log_act
-from arena.translation.phrases import phrase
 from arena.web.text import search_text, searchable
 
 _NAME = ["given_name", "family_name"]
@@ -94,8 +94,7 @@ def import_students(by: User, league: League, read: ClassList, options: Options)
         for student in changes.restored:
             put_back(student)
         League.objects.filter(pk=league.pk).update(is_course=True)
-        line = phrase(
-            "Imported the class list: %(added)s added, %(changed)s changed, %(removed)s removed.",
+        line = phrases.CLASS_LIST_IMPORTED(
             added=len(changes.added) + len(changes.restored),
             changed=len(changes.changed),
             removed=len(dropped),

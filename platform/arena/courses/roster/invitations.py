@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.accounts.outbox import Letter, send_due
+from arena.courses import phrases
 from arena.courses.models import Student
 from arena.jobs.steps import Moment
 from arena.leagues.locking import lock_open_league
+from arena.leagues.log import log_act
 from arena.leagues.models import League
-from arena.leagues.staff_log import log_act
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 
 
@@ -36,7 +36,7 @@ def mail_links(by: User, league: League, students: QuerySet[Student], origin: st
         raise Refusal(_("This site sends no e-mail. Download the links instead."))
     terms = {"origin": settings.SITE_URL or origin, "language": translation.get_language()}
     count = students.update(mail_at=timezone.now(), mail_terms=terms, mail_failure="")
-    log_act(league, by, phrase("Mailed personal links: %(count)s.", count=count))
+    log_act(league, by, phrases.PERSONAL_LINKS_MAILED(count=count))
     return count
 
 

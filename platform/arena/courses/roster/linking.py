@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 from arena.accounts.mail import verified_addresses
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
+from arena.courses import phrases
 from arena.courses.models import Student
 from arena.courses.roster.closing import readmit
 from arena.leagues.locking import lock_open_league
+from arena.leagues.log import log_act
 from arena.leagues.models import League, new_invitation
-from arena.leagues.staff_log import log_act
-from arena.translation.phrases import phrase
 from arena.web.hooks import Hook
 from arena.web.refusal import Refusal, Unavailable
 
@@ -51,7 +51,7 @@ def link(secret: str, user: User) -> None:
             student.deleted_accounts.append(student.user.pk)
             for take_over in ACCOUNT_REPLACED:
                 take_over(league, student.user, user)
-            line = phrase("Joined again with a new account, which takes over the grades of the deleted one.")
+            line = phrases.STUDENT_REJOINED()
             log_act(league, None, line, about=user)
         student.user = user
         student.save(update_fields=["user", "deleted_accounts"])
@@ -72,7 +72,7 @@ def renew_link(by: User, student: Student) -> None:
     revoke_links(row)
     if student.has_account:
         row.update(user=None)
-    line = phrase("Made a new personal link for a row of the class list.")
+    line = phrases.PERSONAL_LINK_RENEWED()
     log_act(student.league, by, line, about=student.user)
 
 
@@ -80,7 +80,7 @@ def renew_link(by: User, student: Student) -> None:
 def drop(by: User, student: Student) -> None:
     student = _lock(student)
     if Student.objects.enrolled().filter(pk=student.pk).update(dropped_at=timezone.now()):
-        log_act(student.league, by, phrase("Removed a row from the class list."), about=student.user)
+        log_act(student.league, by, phrases.STUDENT_DROPPED(), about=student.user)
 
 
 @transaction.atomic
@@ -88,7 +88,7 @@ def restore(by: User, student: Student) -> None:
     student = _lock(student)
     if student.dropped_at:
         put_back(student)
-        log_act(student.league, by, phrase("Put a student back on the class list."), about=student.user)
+        log_act(student.league, by, phrases.STUDENT_RESTORED(), about=student.user)
 
 
 def put_back(student: Student) -> None:
@@ -104,7 +104,7 @@ def erase(by: User, student: Student) -> None:
     student = _lock(student)
     if not student.dropped_at:
         raise Refusal(_("Take them off the class list first."))
-    log_act(student.league, by, phrase("Erased a student who was off the class list."), about=student.user)
+    log_act(student.league, by, phrases.STUDENT_ERASED(), about=student.user)
     student.delete()
 
 

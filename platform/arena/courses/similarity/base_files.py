@@ -11,12 +11,12 @@ from arena.accounts.models import User
 from arena.bots.fingerprints import MAX_TOKENS, Hashes, pack, runs, union
 from arena.bots.models import BaseFile
 from arena.bots.tokens import SYNTAXES
+from arena.courses import phrases
 from arena.courses.similarity.report import compare_soon
 from arena.leagues.access import require_open
+from arena.leagues.log import log_act
 from arena.leagues.models import League
-from arena.leagues.staff_log import log_act
 from arena.translation.coded_messages import translated
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from bots_sandbox import LANGUAGES, BadUpload
@@ -46,7 +46,7 @@ def add_base_file(by: User, league: League, name: str, content: bytes) -> None:
         if league.base_files.count() >= MAX_BASE_FILES:
             raise TooMany(_("A league can have %(most)s base files at most.") % {"most": MAX_BASE_FILES})
         added = league.base_files.create(name=tidy_name(name[:100], 100), hashes=pack(hashes))
-        log_act(league, by, phrase("Added the base file %(name)s.", name=added.name))
+        log_act(league, by, phrases.BASE_FILE_ADDED(name=added.name))
         compare_soon(league)
 
 
@@ -93,6 +93,6 @@ def remove_base_file(by: User, base_file: BaseFile) -> None:
     require_open(League.objects.select_for_update(no_key=True).get(pk=base_file.league_id))
     if not BaseFile.objects.filter(pk=base_file.pk).exists():
         return
-    log_act(base_file.league, by, phrase("Removed the base file %(name)s.", name=base_file.name))
+    log_act(base_file.league, by, phrases.BASE_FILE_REMOVED(name=base_file.name))
     compare_soon(base_file.league)
     base_file.delete()

@@ -21,7 +21,8 @@ from arena.courses.staff.removal import remove_member
 from arena.courses.staff.sources import sources_zip
 from arena.leagues import members
 from arena.leagues.access import organised_league, require_organiser
-from arena.leagues.models import League, Membership, Role, StaffAct
+from arena.leagues.log import log_of
+from arena.leagues.models import League, LogLine, Membership, Role
 from arena.leagues.serializers import LeagueSerializer
 from arena.translation.phrases import say
 from arena.web.api import paged, valid
@@ -92,7 +93,7 @@ class SourcesView(LeagueView):
         return sources_zip(f"{slug}-closing-run-{run.pk}-sources.zip", rows, every_version=every_version)
 
 
-class StaffActSerializer(serializers.Serializer[StaffAct]):
+class LogLineSerializer(serializers.Serializer[LogLine]):
     at = serializers.DateTimeField()
     by = serializers.CharField(
         source="by.username", default=None, allow_null=True, help_text="Null for the site."
@@ -101,18 +102,18 @@ class StaffActSerializer(serializers.Serializer[StaffAct]):
     text = serializers.SerializerMethodField()
     reason = serializers.CharField()
 
-    def get_text(self, act: StaffAct) -> str:
+    def get_text(self, act: LogLine) -> str:
         return say(act.text)
 
 
 class LogView(LeagueView):
     """What the staff did, newest first."""
 
-    queryset = StaffAct.objects.none()
+    queryset = LogLine.objects.none()
 
-    @extend_schema(responses=StaffActSerializer(many=True))
+    @extend_schema(responses=LogLineSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return paged(self, self.league.staff_acts.select_related("by", "about"), StaffActSerializer)
+        return paged(self, log_of(self.league), LogLineSerializer)
 
 
 class ArchiveView(LeagueView):

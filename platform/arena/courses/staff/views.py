@@ -18,6 +18,7 @@ from arena.courses.staff.forms import HouseBotsForm
 from arena.courses.staff.removal import effects_of_removing, remove_member
 from arena.leagues import members
 from arena.leagues.access import organised_league, require_organiser, require_staff, staffed_league
+from arena.leagues.log import log_of
 from arena.leagues.models import League, Membership, Role
 from arena.leagues.services import change_league
 from arena.leagues.views import league_page
@@ -190,5 +191,5 @@ def log(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         "courses/log.html",
         league,
-        page=page_of(request, league.staff_acts.select_related("by", "about")),
+        page=page_of(request, log_of(league)),
     )

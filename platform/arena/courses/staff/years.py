@@ -14,22 +14,22 @@ from arena.accounts.models import User
 from arena.bots.house import add_house_bots
 from arena.bots.models import Bot, Version
 from arena.bots.versions import add_version, choose_version
+from arena.courses import phrases
 from arena.courses.closing_runs.grades import progress, settle_if_ended
 from arena.courses.closing_runs.running import cancel_closing_run
 from arena.courses.models import Milestone
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_site_organiser
 from arena.leagues.locking import lock_league
+from arena.leagues.log import log_act
 from arena.leagues.models import League, new_invitation
 from arena.leagues.services import create_league, note_change
-from arena.leagues.staff_log import log_act
 from arena.matches.batches import running as batches
 from arena.matches.models import Batch, Match
 from arena.tournaments.models import Tournament
 from arena.tournaments.services.copying import copy_tournaments
 from arena.tournaments.services.locking import lock_every_series
 from arena.tournaments.times import local_time, nearest_instant
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 
 Row = TypeVar("Row", bound=models.Model)
@@ -70,7 +70,7 @@ def archive(by: User, league: League) -> None:
             raise Refusal(_("A closing run is being played already."))
     League.objects.filter(pk=league.pk).update(archived_at=timezone.now())
     league.matches.filter(kind=Match.Kind.LADDER, status=Match.Status.QUEUED).delete()
-    log_act(league, by, phrase("Archived the league."))
+    log_act(league, by, phrases.LEAGUE_ARCHIVED())
 
 
 @transaction.atomic
@@ -78,7 +78,7 @@ def restore(by: User, league: League) -> None:
     if lock_league(league.pk).archived_at:
         League.objects.filter(pk=league.pk).update(archived_at=None)
         note_change(league.pk)
-        log_act(league, by, phrase("Brought the league back from the archive."))
+        log_act(league, by, phrases.LEAGUE_RESTORED())
         tick_soon()
 
 
@@ -147,9 +147,9 @@ def copy_league(by: User, old: League, name: str, shift: timedelta) -> LeagueCop
             raise Refusal(message % {"name": milestone})
         _copy_milestone(milestone, league, counterparts[milestone.opponent_id], shift)
     left_out = _copy_tournaments(by, old, league, shift)
-    log_act(league, by, phrase("Made the league as a copy of %(name)s.", name=old.name))
+    log_act(league, by, phrases.LEAGUE_COPIED(name=old.name))
     if left_out:
-        log_act(league, by, phrase("Left out of the copy: %(names)s.", names=", ".join(left_out)))
+        log_act(league, by, phrases.LEFT_OUT_OF_COPY(names=", ".join(left_out)))
     return LeagueCopy(league, left_out)
 
 

@@ -6,8 +6,8 @@ from django.utils.translation import gettext
 from rest_framework import serializers
 
 from arena.bots.deadlines import Receipt
-from arena.leagues.models import DEFAULT_SLUG
-from arena.tournaments.models import Entry, Event, Tournament
+from arena.leagues.models import DEFAULT_SLUG, LogLine
+from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.running.blockages import blockages
 from arena.tournaments.selectors.pairings import Pairing, Round, Side
 from arena.tournaments.selectors.results import Row
@@ -167,12 +167,12 @@ class RoundSerializer(serializers.Serializer[Round]):
     pairings = PairingSerializer(many=True)
 
 
-class EventSerializer(serializers.Serializer[Event]):
+class EventSerializer(serializers.Serializer[LogLine]):
     at = serializers.DateTimeField()
     by = serializers.CharField(source="by.username", default=None, allow_null=True)
     text = serializers.SerializerMethodField()
 
-    def get_text(self, event: Event) -> str:
+    def get_text(self, event: LogLine) -> str:
         return say(event.text)
 
 

@@ -331,20 +331,3 @@ class Entry(models.Model):
         self.state, self.left_after = state, now if self.left_after is None else self.left_after
         self.disqualified_after = now if state == self.State.DISQUALIFIED else None
         self.save(update_fields=["state", "left_after", "disqualified_after"])
-
-
-class Event(models.Model):
-    """A line of a tournament's public log."""
-
-    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="events")
-    at = models.DateTimeField(default=timezone.now)
-    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", help_text="None for the site.")
-    text = models.JSONField(help_text="A phrase.")
-    bot = models.ForeignKey(Bot, models.PROTECT, null=True, related_name="+", help_text="Whom it is about.")
-    round = models.PositiveSmallIntegerField(default=0, help_text="It stays hidden as long as this round.")
-
-    class Meta:
-        ordering = ["-id"]
-
-    def __str__(self) -> str:
-        return f"event {self.pk} of {self.tournament}"

@@ -10,10 +10,11 @@ from arena.jobs.models import Host
 from arena.jobs.steps import Moment
 from arena.matches.models import Match
 from arena.matches.playable import playable_on
+from arena.tournaments import phrases
 from arena.tournaments.models import Tournament
 from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.notices import notify_organisers
-from arena.translation.phrases import Phrase, counted_phrase, phrase
+from arena.translation.phrases import Phrase
 
 TIMEOUT = timedelta(minutes=10)
 
@@ -36,20 +37,16 @@ def blockages(tournament: Tournament) -> list[Phrase]:
     statuses = list(stuck_matches(tournament).values_list("status", flat=True))
     if failed := statuses.count(Match.Status.FAILED):
         found.append(
-            counted_phrase(
-                "The machine failed to play %(count)s match. An organiser must rerun or award it.",
-                "The machine failed to play %(count)s matches. An organiser must rerun or award them.",
-                failed,
+            phrases.MATCHES_FAILED(
+                count=failed,
             )
         )
     if not Host.objects.filter(seen_at__gt=since).exists():
-        found.append(phrase("No worker has answered for ten minutes. Whoever runs the site must start one."))
+        found.append(phrases.NO_WORKER())
     elif len(statuses) > failed:
-        found.append(
-            phrase("For ten minutes, no worker has had the language or the sandbox that a match needs.")
-        )
+        found.append(phrases.NO_SUITABLE_WORKER())
     elif tournament.is_scheduled and checks_awaited(tournament):
-        found.append(phrase("The start has waited over ten minutes for an upload to be checked."))
+        found.append(phrases.START_WAITS_FOR_CHECK())
     return found
 
 
@@ -70,4 +67,4 @@ def report_blockage(tournament: Tournament) -> None:
         with transaction.atomic():
             row = Tournament.objects.filter(pk=tournament.pk, warned=tournament.warned)
             if row.update(warned=bool(found)) and found:
-                notify_organisers(tournament, phrase("It is blocked. %(why)s", why=found[0]))
+                notify_organisers(tournament, phrases.TOURNAMENT_BLOCKED(why=found[0]))

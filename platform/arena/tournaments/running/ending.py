@@ -7,6 +7,7 @@ from arena.accounts.models import User
 from arena.leagues.models import Notice
 from arena.matches.batches import running as batches
 from arena.matches.models import Batch, Match
+from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.selectors.series import coming_dates
@@ -21,7 +22,7 @@ from arena.tournaments.services.notices import (
 )
 from arena.tournaments.services.series import schedule_next
 from arena.tournaments.services.skip_notices import SERIES_ENDED, skip_text, update_skip_notices
-from arena.translation.phrases import Phrase, phrase
+from arena.translation.phrases import Phrase
 
 _REVEALED_AT_A_TIME = 2000
 
@@ -31,7 +32,7 @@ def finish(tournament: Tournament) -> None:
     tournament.needs_publishing = True
     tournament.save()
     tournament.entries.filter(bot__is_reference=True).update(was_reference=True)
-    log(tournament, phrase("All matches are decided."))
+    log(tournament, phrases.ALL_MATCHES_DECIDED())
     dismiss_old_news(tournament)
 
 
@@ -61,8 +62,7 @@ def publish(snapshot: Snapshot) -> None:
 
 
 def _result_of(entry: Entry) -> Phrase:
-    return phrase(
-        "It is over. %(bot)s is in place %(rank)s of %(field)s.",
+    return phrases.FINAL_PLACE(
         bot=entry.name,
         rank=entry.rank,
         field=entry.tournament.size,
@@ -78,14 +78,14 @@ def call_off(tournament: Tournament, why: Phrase, by: User | None = None) -> Non
         update_skip_notices(tournament.series)
         _report_cancellation(tournament, skip_text(tournament, coming_dates(tournament.series)), by)
     else:
-        _report_cancellation(tournament, phrase("Cancelled. %(why)s", why=why), by)
+        _report_cancellation(tournament, phrases.TOURNAMENT_CANCELLED(why=why), by)
 
 
 def call_off_dates(dates: QuerySet[Tournament], by: User) -> None:
     """Cancels those of an ended series' dates that are scheduled. The caller holds the series' lock."""
     for date in dates.filter(status=Tournament.Status.SCHEDULED):
         _mark_cancelled(date, SERIES_ENDED)
-        _report_cancellation(date, phrase("Cancelled. %(why)s", why=SERIES_ENDED), by)
+        _report_cancellation(date, phrases.TOURNAMENT_CANCELLED(why=SERIES_ENDED), by)
 
 
 def restore(date: Tournament, by: User) -> None:
@@ -96,7 +96,7 @@ def restore(date: Tournament, by: User) -> None:
     date.entries.filter(Q(bot__retired=True) | Q(bot__disqualified=True)).delete()
     for page in date.pages.all():
         page.reopen_applications()
-    text = phrase("It takes place after all.")
+    text = phrases.DATE_RESTORED()
     log(date, text, by)
     notify_entrants(date, text)
 

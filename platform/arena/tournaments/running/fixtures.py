@@ -6,12 +6,12 @@ from django.db.models import Q
 
 from arena.matches.batches.planner import usual_queue_length
 from arena.matches.models import Match
+from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Fixture, Meeting, Tournament, meetings_in
 from arena.tournaments.running.ending import recall_matches
 from arena.tournaments.selectors.results import plain_fixtures
 from arena.tournaments.services.locking import Snapshot, note_change
 from arena.tournaments.services.notices import log, notify_owners
-from arena.translation.phrases import phrase
 from tablic.tournament import fixture as pure
 from tablic.tournament.pairing import group_round, group_rounds, knockout
 from tablic.tournament.standings import qualifiers, struck_out
@@ -40,7 +40,7 @@ def absent_entrants(tournament: Tournament) -> set[int]:
     for entry in entries:
         if entry.bot.disqualified and entry.state != Entry.State.DISQUALIFIED:
             entry.put_out(Entry.State.DISQUALIFIED)
-            text = phrase("%(bot)s is disqualified from the whole league.", bot=entry.name)
+            text = phrases.DISQUALIFIED_FROM_LEAGUE(bot=entry.name)
             log(tournament, text, entry.bot.disqualified_by, bot=entry.bot)
             notify_owners(tournament, [(entry.bot, text)], lasting=True)
     return {entry.seeding_rank for entry in entries if entry.seeding_rank}

@@ -3,10 +3,10 @@
 from django.db.models import Q
 
 from arena.matches.batches.running import UNPLAYED
+from arena.tournaments import phrases
 from arena.tournaments.models import Tournament
 from arena.tournaments.running.ending import recall_matches
 from arena.tournaments.services.notices import log
-from arena.translation.phrases import phrase
 from tablic.tournament.fixture import Reason
 
 
@@ -31,4 +31,4 @@ def undo_outdated_draw(tournament: Tournament, group_rounds: int) -> None:
     struck.update(disqualified_after=group_rounds)
     tournament.knockout_order = None
     tournament.save(update_fields=["knockout_order"])
-    log(tournament, phrase("The playoff is drawn again, as its field has changed."), None, group_rounds)
+    log(tournament, phrases.PLAYOFF_REDRAWN(), None, group_rounds)

@@ -13,7 +13,8 @@ from arena.bots.models import Bot, Check
 from arena.bots.ownership import retired_at
 from arena.ladder.models import Rating
 from arena.matches.models import Batch, Match
-from arena.tournaments.models import Entry, Event, Tournament
+from arena.tournaments import phrases
+from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.running.ending import call_off
 from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.entries import close_entries, save_entries
@@ -21,7 +22,7 @@ from arena.tournaments.services.locking import Snapshot
 from arena.tournaments.services.notices import dismiss_old_news, log, notify_organisers, notify_owners
 from arena.tournaments.services.series import schedule_next
 from arena.tournaments.services.skip_notices import update_skip_notices
-from arena.translation.phrases import Phrase, phrase
+from arena.translation.phrases import Phrase
 
 _SOON = timedelta(minutes=10)
 
@@ -61,11 +62,9 @@ def start_if_due(snapshot: Snapshot) -> None:
                 schedule_next(tournament.series.pk)
                 update_skip_notices(tournament.series)
             return
-        why = phrase(
-            "Too few bots could play: %(field)s of the %(least)s needed.", field=len(field), least=least
-        )
+        why = phrases.TOO_FEW_ENTRANTS(field=len(field), least=least)
         call_off(tournament, why)
-        notify_organisers(tournament, phrase("Cancelled. %(why)s", why=why))
+        notify_organisers(tournament, phrases.TOURNAMENT_CANCELLED(why=why))
 
 
 def _may_return(entry: Entry) -> bool:
@@ -75,15 +74,16 @@ def _may_return(entry: Entry) -> bool:
 
 def _leave_out(tournament: Tournament, entries: Sequence[Entry]) -> None:
     texts = [(entry.bot, _why_left_out(entry.bot)) for entry in entries]
-    Event.objects.bulk_create(Event(tournament=tournament, text=text, bot=bot) for bot, text in texts)
+    for bot, text in texts:
+        log(tournament, text, bot=bot)
     notify_owners(tournament, texts, lasting=True)
     Entry.objects.filter(pk__in=[entry.pk for entry in entries]).update(state=Entry.State.LEFT_OUT)
 
 
 def _why_left_out(bot: Bot) -> Phrase:
     if bot.retired or bot.disqualified:
-        return phrase("%(bot)s is left out: it is retired or disqualified.", bot=bot.name)
-    return phrase("%(bot)s is left out: no version from before the deadline passed its check.", bot=bot.name)
+        return phrases.LEFT_OUT_AS_INACTIVE(bot=bot.name)
+    return phrases.LEFT_OUT_WITHOUT_VERSION(bot=bot.name)
 
 
 def _begin(tournament: Tournament, field: list[Entry], found: Mapping[int, Receipt]) -> None:
@@ -92,34 +92,27 @@ def _begin(tournament: Tournament, field: list[Entry], found: Mapping[int, Recei
     tournament.started_at = timezone.now()
     tournament.batch = Batch.objects.create(league=tournament.league, kind=Match.Kind.TOURNAMENT)
     tournament.save()
-    log(tournament, phrase("Started, with a field of %(field)s.", field=len(field)))
+    log(tournament, phrases.TOURNAMENT_STARTED(field=len(field)))
     plan = tournament.plan
     if plan.swiss_rounds < (tournament.rounds or 0):
-        cut = phrase(
-            "The field is small, so the rounds are cut from %(asked)s to %(left)s.",
+        cut = phrases.ROUNDS_CUT(
             asked=tournament.rounds,
             left=plan.swiss_rounds,
         )
         log(tournament, cut)
     if plan.playoff < (tournament.playoff or 0):
-        log(tournament, phrase("The field is small, so everyone goes on to the playoff."))
+        log(tournament, phrases.ALL_REACH_PLAYOFF())
     dismiss_old_news(tournament)
     _close_applications(tournament)
     notify_owners(
         tournament,
-        [
-            (each.bot, phrase("It has started. %(receipt)s", receipt=found[each.bot_id].words))
-            for each in field
-        ],
+        [(each.bot, phrases.STARTED_WITH_YOUR_BOT(receipt=found[each.bot_id].words)) for each in field],
     )
 
 
 def _close_applications(tournament: Tournament) -> None:
     for page in tournament.pages.all():
-        texts = [
-            (bot, phrase("It has started without %(bot)s, whose application was not answered.", bot=bot.name))
-            for bot in page.waiting_bots()
-        ]
+        texts = [(bot, phrases.STARTED_WITHOUT_APPLICANT(bot=bot.name)) for bot in page.waiting_bots()]
         notify_owners(tournament, texts, lasting=True)
         page.close_applications()
 

@@ -8,7 +8,9 @@ from django.db.models import Q, QuerySet
 
 from arena.accounts.models import User
 from arena.leagues.access import require_organiser
-from arena.tournaments.models import Entry, Event, Fixture, Horizon, Standings, Tournament, plain_fixture
+from arena.leagues.log import log_of
+from arena.leagues.models import LogLine
+from arena.tournaments.models import Entry, Fixture, Horizon, Standings, Tournament, plain_fixture
 from tablic.tournament import fixture as pure
 from tablic.tournament.bracket import Filled
 from tablic.tournament.pairing import all_rounds, group_rounds, knockout
@@ -160,8 +162,10 @@ class Results:
         )
 
     @property
-    def events(self) -> QuerySet[Event]:
-        return self.tournament.events.filter(round__lte=self.known_rounds).select_related("by", "bot__owner")
+    def events(self) -> QuerySet[LogLine]:
+        return log_of(self.tournament.league, self.tournament.get_absolute_url()).filter(
+            round__lte=self.known_rounds
+        )
 
 
 def may_peek(user: User | None, tournament: Tournament, peek: str | None) -> bool:

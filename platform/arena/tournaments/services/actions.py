@@ -15,6 +15,7 @@ from arena.jobs import life_cycle
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.matches.models import Match
+from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.running.advancing import advance_tournament
 from arena.tournaments.running.blockages import stuck_matches
@@ -30,7 +31,7 @@ from arena.tournaments.services.entries import (
 )
 from arena.tournaments.services.locking import lock, lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners, withdrawal_text
-from arena.translation.phrases import Phrase, phrase
+from arena.translation.phrases import Phrase
 from arena.web.refusal import Refusal
 from tablic.tournament.fixture import Outcome, Part, Reason
 
@@ -63,16 +64,20 @@ def start_now(user: User, tournament: Tournament) -> None:
         tournament.edits += 1
         tournament.save()
         tournament.entries.filter(extended_to__gt=now).update(extended_to=now)
-        log(tournament, phrase("Brought the start forward to now."), user)
+        log(tournament, phrases.STARTED_EARLY(), user)
 
 
 def pause(user: User, tournament: Tournament) -> None:
     """Starts no more matches. Those that are being played still finish, and count."""
-    _change_status(user, tournament, Tournament.Status.RUNNING, Tournament.Status.PAUSED, phrase("Paused."))
+    _change_status(
+        user, tournament, Tournament.Status.RUNNING, Tournament.Status.PAUSED, phrases.TOURNAMENT_PAUSED()
+    )
 
 
 def resume(user: User, tournament: Tournament) -> None:
-    _change_status(user, tournament, Tournament.Status.PAUSED, Tournament.Status.RUNNING, phrase("Resumed."))
+    _change_status(
+        user, tournament, Tournament.Status.PAUSED, Tournament.Status.RUNNING, phrases.TOURNAMENT_RESUMED()
+    )
 
 
 def _change_status(
@@ -96,7 +101,7 @@ def cancel(user: User, tournament: Tournament, *, series: bool = False) -> None:
         if tournament.is_scheduled:
             return
     collect_results(tournament)
-    call_off(tournament, phrase("An organiser called it off."), user)
+    call_off(tournament, phrases.CALLED_OFF(), user)
 
 
 def withdraw(user: User, tournament: Tournament, bot_id: int, *, series: bool = False) -> None:
@@ -143,9 +148,7 @@ def withdraw_removed_members_bots(organiser: User, bots: Iterable[Bot]) -> None:
     for tournament_id in list(entries.values_list("tournament", flat=True).distinct()):
         tournament = lock(tournament_id)
         for entry in entries.filter(tournament=tournament):
-            text = phrase(
-                "%(bot)s has been withdrawn, as its owner was removed from the league.", bot=entry.name
-            )
+            text = phrases.WITHDRAWN_WITH_MEMBER(bot=entry.name)
             log(tournament, text, organiser, bot=entry.bot)
             _take_out(tournament, entry)
 
@@ -166,7 +169,7 @@ def disqualify(user: User, tournament: Tournament, bot_id: int) -> None:
         entry = entry_of(tournament, bot_id)
         if entry.state in (Entry.State.DISQUALIFIED, Entry.State.LEFT_OUT):
             raise Refusal(gettext("%(bot)s is out already.") % {"bot": entry.name})
-        text = phrase("%(bot)s has been disqualified.", bot=entry.name)
+        text = phrases.ENTRY_DISQUALIFIED(bot=entry.name)
         log(tournament, text, user, bot=entry.bot)
         notify_owners(tournament, [(entry.bot, text)], lasting=True)
         entry.put_out(Entry.State.DISQUALIFIED)
@@ -181,7 +184,7 @@ def rerun(user: User, tournament: Tournament, match_id: int) -> None:
     fixture = _undecided(tournament, match_id)
     if not (fixture.match and life_cycle.revive(fixture.match)):
         raise Refusal(gettext("Only a match that the machine failed to play can be run again."))
-    log(tournament, phrase("Ran match %(match)s again.", match=match_id), user, fixture.round)
+    log(tournament, phrases.MATCH_RERUN(match=match_id), user, fixture.round)
     Tournament.objects.filter(pk=tournament.pk).update(warned=False)
     tick_soon()
 
@@ -209,9 +212,9 @@ def _award(user: User, tournament: Tournament, match_id: int, bot_id: int | None
     fixture.save(update_fields=["places", "reason", "decided_at"])
     bots = " – ".join(tournament.entries.get(seeding_rank=entrant).name for entrant in fixture.entrants)
     if winner:
-        text = phrase("Awarded the match %(bots)s to %(bot)s.", bots=bots, bot=winner.name)
+        text = phrases.MATCH_AWARDED(bots=bots, bot=winner.name)
     else:
-        text = phrase("Declared the match %(bots)s a draw.", bots=bots)
+        text = phrases.MATCH_DECLARED_DRAW(bots=bots)
     log(tournament, text, user, fixture.round, winner.bot if winner else None)
 
 

@@ -10,7 +10,8 @@ from django.utils.translation import gettext
 from arena.accounts.models import User
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
-from arena.leagues.staff_log import log_act
+from arena.leagues.log import log_act
+from arena.tournaments import phrases
 from arena.tournaments.models import ClosedSeason, Series, Tournament
 from arena.tournaments.running.ending import call_off, call_off_dates, restore
 from arena.tournaments.selectors.series import coming_dates, season_tournaments, seasons_of
@@ -19,7 +20,6 @@ from arena.tournaments.services.planning import edit_tournament
 from arena.tournaments.services.series import schedule_date
 from arena.tournaments.services.skip_notices import update_skip_notices
 from arena.tournaments.times import instant
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 
 
@@ -64,7 +64,7 @@ def move_date(user: User, series: Series, number: int, starts_at: datetime) -> N
 def skip_date(user: User, series: Series, number: int) -> None:
     tournament = _tournament_of(_lock_as_organiser(user, series), number)
     if tournament.is_scheduled:
-        call_off(tournament, phrase("An organiser called it off."), user)
+        call_off(tournament, phrases.CALLED_OFF(), user)
 
 
 @transaction.atomic
@@ -86,7 +86,7 @@ def end_series(user: User, series: Series) -> None:
     if not series.ended_at:
         series.ended_at = timezone.now()
         series.save(update_fields=["ended_at"])
-        log_act(series.league, user, phrase("Ended the series %(name)s.", name=series.name))
+        log_act(series.league, user, phrases.SERIES_ENDED(name=series.name))
     call_off_dates(series.tournaments.all(), user)
     update_skip_notices(series)
 
@@ -103,7 +103,7 @@ def set_points(user: User, series: Series, points: Sequence[float]) -> None:
     log_act(
         series.league,
         user,
-        phrase("Set the points of the series %(name)s to %(points)s.", name=series.name, points=listed),
+        phrases.SERIES_POINTS_SET(name=series.name, points=listed),
     )
 
 
@@ -115,4 +115,4 @@ def start_season(user: User, series: Series) -> None:
     if not season_tournaments(series, season).exists():
         raise Refusal(gettext("This season has no result yet."))
     ClosedSeason.objects.create(series=series, number=season.number, points=series.points)
-    log_act(series.league, user, phrase("Started a new season of the series %(name)s.", name=series.name))
+    log_act(series.league, user, phrases.SEASON_STARTED(name=series.name))

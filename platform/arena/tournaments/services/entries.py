@@ -15,6 +15,7 @@ from arena.bots.access import require_owner
 from arena.bots.models import Bot, Version
 from arena.ladder.selectors import leaderboard
 from arena.leagues.locking import lock_league
+from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
 from arena.tournaments.services.notices import (
@@ -28,7 +29,6 @@ from arena.tournaments.services.notices import (
 from arena.tournaments.services.series import change_list, note_entered, schedule_next
 from arena.tournaments.services.skip_notices import update_skip_notices
 from arena.tournaments.times import instant
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 from tablic.tournament.plan import MAX_ENTRANTS
 
@@ -68,7 +68,7 @@ def enter(user: User, tournament: Tournament, bot: Bot) -> Entry:
     add_entries(tournament, [bot], "bot")
     if organising:
         change_list(tournament, added=[bot])
-        log(tournament, phrase("Entered %(bot)s.", bot=bot.name), user, bot=bot)
+        log(tournament, phrases.BOT_ENTERED(bot=bot.name), user, bot=bot)
     return entry_of(tournament, bot.pk)
 
 
@@ -195,7 +195,7 @@ def announcing_a_new_start(tournament: Tournament) -> Iterator[None]:
     if (start := times_of(tournament).start) != before:
         tournament.edits += 1
         tournament.save(update_fields=["edits"])
-        text = phrase("The start is now %(start)s.", start=start)
+        text = phrases.START_MOVED(start=start)
         log(tournament, text)
         notify_entrants(tournament, text)
         if tournament.series:  # another date may now be the next

@@ -9,11 +9,13 @@ from django.db.models import Q
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
+from arena.leagues.log import log_act
 from arena.leagues.models import Notice
 from arena.leagues.notices import notify, organiser_ids
-from arena.tournaments.models import Entry, Event, Tournament
+from arena.tournaments import phrases
+from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.locking import note_change
-from arena.translation.phrases import Phrase, phrase
+from arena.translation.phrases import Phrase
 
 
 class Times(NamedTuple):
@@ -28,7 +30,9 @@ def log(
     round_number: int = 0,
     bot: Bot | None = None,
 ) -> None:
-    Event.objects.create(tournament=tournament, text=text, by=by, round=round_number, bot=bot)
+    about, link = (bot.owner, bot.get_absolute_url()) if bot else (None, "")
+    page = tournament.get_absolute_url()
+    log_act(tournament.league, by, text, about=about, page=page, round_number=round_number, link=link)
     note_change(tournament, logged=True)
 
 
@@ -36,8 +40,7 @@ def with_date(tournament: Tournament, text: Phrase, date: datetime | None = None
     """Puts a series' date and league before a notice's text, since all its dates have the same name."""
     if not tournament.series_id:
         return text
-    return phrase(
-        "%(date)s, in %(league)s. %(text)s",
+    return phrases.ABOUT_A_DATE(
         date=date or tournament.starts_at,
         league=tournament.league.name,
         text=text,
@@ -80,11 +83,11 @@ def _bots_taking_part(tournament: Tournament) -> list[Bot]:
 
 
 def extension_text(bot: Bot, until: datetime) -> Phrase:
-    return phrase("The deadline for %(bot)s is now %(time)s.", bot=bot.name, time=until, entry_of=bot.pk)
+    return phrases.ENTRY_DEADLINE_MOVED(bot=bot.name, time=until, entry_of=bot.pk)
 
 
 def withdrawal_text(bot: Bot, name: str) -> Phrase:
-    return phrase("%(bot)s has been withdrawn.", bot=name, entry_of=bot.pk)
+    return phrases.ENTRY_WITHDRAWN(bot=name, entry_of=bot.pk)
 
 
 def dismiss_entry_news(tournament: Tournament, bots: Iterable[Bot]) -> None:
@@ -115,16 +118,14 @@ def report_edit(tournament: Tournament, by: User, before: Times) -> None:
     tournament.notices.update(title=tournament.name)
     now = times_of(tournament)
     if now == before:
-        log(tournament, phrase("Changed the settings."), by)
+        log(tournament, phrases.TOURNAMENT_SETTINGS_CHANGED(), by)
         return
-    moved = phrase(
-        "The start is now %(start)s, and the deadline %(deadline)s.", start=now.start, deadline=now.deadline
-    )
+    moved = phrases.START_AND_DEADLINE_MOVED(start=now.start, deadline=now.deadline)
     log(tournament, moved, by)
     if not tournament.is_scheduled:
         return
     extended = dict(tournament.entries.filter(extended_to__gt=now.deadline).values_list("bot", "extended_to"))
-    start, texts = phrase("The start is now %(start)s.", start=now.start), []
+    start, texts = phrases.START_MOVED(start=now.start), []
     for bot in _bots_taking_part(tournament):
         if until := extended.get(bot.pk):
             texts += [(bot, start), (bot, extension_text(bot, until))]

@@ -14,13 +14,13 @@ from arena.bots.models import Bot
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.leagues.models import League
+from arena.tournaments import phrases
 from arena.tournaments.models import MAX_NAME_LENGTH, Tournament
 from arena.tournaments.services.entries import add_entries, remove_entries, reopen_entries, require_scheduled
 from arena.tournaments.services.locking import lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners, report_edit, times_of, withdrawal_text
 from arena.tournaments.services.series_settings import Edit, edit_series, start_series
 from arena.tournaments.times import instant
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from arena.web.zones import zone_names
@@ -59,7 +59,7 @@ def create_tournament(user: User, league: League, given: Mapping[str, Any], leew
     elif given.get("bots"):
         tournament.entry = Tournament.Admission.LIST
     _store(user, tournament, given, leeway)
-    log(tournament, phrase("Scheduled for %(time)s.", time=tournament.starts_at), user)
+    log(tournament, phrases.TOURNAMENT_SCHEDULED(time=tournament.starts_at), user)
     return tournament
 
 

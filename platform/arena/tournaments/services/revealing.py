@@ -6,11 +6,11 @@ from django.utils.translation import gettext
 
 from arena.accounts.models import User
 from arena.jobs.broker import tick_soon
+from arena.tournaments import phrases
 from arena.tournaments.models import Fixture, Horizon, Tournament
 from arena.tournaments.running.advancing import advance_tournament
 from arena.tournaments.services.locking import lock_as_organiser, note_change
 from arena.tournaments.services.notices import log
-from arena.translation.phrases import phrase
 from arena.web.refusal import Refusal
 from tablic.tournament.fixture import Part, Reason
 
@@ -67,9 +67,9 @@ def reveal_up_to(user: User | None, tournament: Tournament, horizon: Horizon | N
     tournament.needs_publishing, tournament.rank_after = True, None
     tournament.save()
     if not tournament.hidden:
-        log(tournament, phrase("Revealed all results."), user)
+        log(tournament, phrases.ALL_REVEALED(), user)
     elif tournament.revealed_rounds > before:
-        log(tournament, phrase("Revealed round %(number)s.", number=tournament.revealed_rounds), user)
+        log(tournament, phrases.ROUND_REVEALED(number=tournament.revealed_rounds), user)
     else:
         note_change(tournament)
     tick_soon()

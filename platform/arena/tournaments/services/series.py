@@ -4,12 +4,12 @@ from collections.abc import Collection
 from typing import Any
 
 from arena.bots.models import Bot
+from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Series, Tournament
 from arena.tournaments.selectors.series import coming_dates, open_dates, usual_times
 from arena.tournaments.services.locking import lock_series, note_change
 from arena.tournaments.services.notices import dismiss_entry_news, log
 from arena.tournaments.times import local_time
-from arena.translation.phrases import phrase
 from tablic.tournament.plan import MAX_ENTRANTS
 
 
@@ -37,9 +37,9 @@ def schedule_date(series: Series, number: int) -> Tournament:
         page.copy_to(date.league, date)
     if date.entry == Tournament.Admission.LIST:
         enter_listed(date, list(series.bots.order_by("pk")))
-    log(date, phrase("Scheduled as the next of its series."))
+    log(date, phrases.DATE_SCHEDULED())
     if local_time(date.starts_at, series.zone) != series.local_times(number)[0]:
-        text = phrase("The clocks skip its usual hour that day, so it starts %(time)s.", time=date.starts_at)
+        text = phrases.HOUR_SKIPPED(time=date.starts_at)
         log(date, text)
     return date
 

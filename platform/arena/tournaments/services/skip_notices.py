@@ -3,22 +3,23 @@
 from collections.abc import Sequence
 
 from arena.leagues.models import Notice
+from arena.tournaments import phrases
 from arena.tournaments.models import Series, Tournament
 from arena.tournaments.selectors.series import Date, coming_dates
 from arena.tournaments.services.notices import with_date
-from arena.translation.phrases import Phrase, phrase
+from arena.translation.phrases import Phrase
 
-SERIES_ENDED = phrase("Its series has ended.")
+SERIES_ENDED = phrases.ITS_SERIES_ENDED()
 
 
 def skip_text(skipped: Tournament, dates: Sequence[Date]) -> Phrase:
     held, why = [date.starts_at for date in dates if not date.is_skipped], skipped.why_cancelled
     start = next((each for each in held if each > skipped.starts_at), None)
     if start is None or why == SERIES_ENDED:
-        return phrase("Cancelled. %(why)s", why=why)
+        return phrases.TOURNAMENT_CANCELLED(why=why)
     if start == held[0]:
-        return phrase("Cancelled. %(why)s The next date is %(time)s.", why=why, time=start)
-    return phrase("Cancelled. %(why)s The next date is %(time)s; earlier dates stay.", why=why, time=start)
+        return phrases.DATE_SKIPPED(why=why, time=start)
+    return phrases.LATER_DATE_SKIPPED(why=why, time=start)
 
 
 def update_skip_notices(series: Series) -> None:

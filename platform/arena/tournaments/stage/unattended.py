@@ -6,12 +6,12 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.jobs.steps import Moment
+from arena.tournaments import phrases
 from arena.tournaments.models import Stage, Tournament
 from arena.tournaments.running.advancing import advance_tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser
 from arena.tournaments.services.notices import log
 from arena.tournaments.stage.presenting import Scene, scene_length, stage_of, take_step
-from arena.translation.phrases import phrase
 
 
 @transaction.atomic
@@ -24,7 +24,7 @@ def set_unattended(user: User, tournament: Tournament, *, is_on: bool) -> None:
     stage.next_step_at = since + scene_length(stage) if is_on else None
     stage.save()
     if is_on and stage.tournament.hidden:
-        log(stage.tournament, phrase("Let the stage reveal the results unattended."), user)
+        log(stage.tournament, phrases.STAGE_UNATTENDED(), user)
 
 
 def stages_due(now: Moment) -> QuerySet[Stage]:

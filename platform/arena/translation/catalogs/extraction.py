@@ -11,10 +11,12 @@ from django.utils.translation.template import templatize
 
 from arena.translation.catalogs import Text
 
-_PLAIN = ("_", "gettext", "gettext_lazy", "gettext_noop", "phrase")
+_PLAIN = ("_", "gettext", "gettext_lazy", "gettext_noop")
 MARKERS = {
     **dict.fromkeys(_PLAIN),
-    **dict.fromkeys(("ngettext", "ngettext_lazy", "counted_phrase"), (1, 2)),
+    **dict.fromkeys(("ngettext", "ngettext_lazy"), (1, 2)),
+    "declare_phrase": (2,),
+    "declare_counted_phrase": (2, 3),
     **dict.fromkeys(("pgettext", "pgettext_lazy"), ((1, "c"), 2)),
     **dict.fromkeys(("npgettext", "npgettext_lazy"), ((1, "c"), 2, 3)),
 }
