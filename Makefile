@@ -21,11 +21,11 @@ test-all: test
 
 # The site's tests again, on a PostgreSQL and a Redis that are started for them. Those of wording and looks are left out,
 # and so are two of the three crawls of who may see what, which send the same queries.
-test-servers: WORDING = catalogs every_page coded_messages translation learn pages
+test-servers: WORDING = translation learn whole_site/test_every_page.py pages/test_pages.py
 test-servers: ONE_CRAWL = not (nothing_leaks and (public or private))
 test-servers: install
 	$(BIN)/python -m tests.end_to_end.servers $(PYTEST) \
-		tests/arena $(WORDING:%=--ignore=tests/arena/test_%.py) -k '$(ONE_CRAWL)' $(ARGS)
+		tests/arena $(WORDING:%=--ignore=tests/arena/%) -k '$(ONE_CRAWL)' $(ARGS)
 
 # The upload and language tests again, on the newest Python, Node.js, JDK and Go of conda-forge. Needs micromamba,
 # and Rust while orjson has no wheel for that Python.

@@ -29,7 +29,7 @@ from arena.matches.queueing import queue_matches
 from benchmarks.drill.audit import audit  # noqa: F401
 from bots_sandbox import Program
 from tablic.starters import STARTERS
-from tests.arena.results import finish, made_up_version, rated_match
+from tests.arena.helpers.results import finish, made_up_version, rated_match
 from tests.end_to_end.running import wait_for
 
 

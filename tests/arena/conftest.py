@@ -21,7 +21,7 @@ from arena.leagues.models import League
 from arena.matches.models import Match
 from arena.operations.setup import fill_site
 from tablic.referee import check
-from tests.arena.steps import add_house_bots_to_new_leagues
+from tests.arena.helpers.steps import add_house_bots_to_new_leagues
 from tests.bots import FIRST_OPTION
 
 app.loader.import_default_modules()

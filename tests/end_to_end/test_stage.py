@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.arena.test_every_page import AXE, FAULTS
+from tests.arena.whole_site.test_every_page import AXE, FAULTS
 from tests.end_to_end.browsing import PHONE, fits_the_screen, sign_up
 from tests.end_to_end.test_tournaments import field_of_five, finished, schedule
 

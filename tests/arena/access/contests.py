@@ -1,7 +1,7 @@
 from arena.accounts.services import add_user
 from arena.contests.models import Page
 from tests.arena.access import ANYONE, LEAGUE, ORGANISER, OWNER, SIGNED_IN, SITE
-from tests.arena.pictures import picture
+from tests.arena.helpers.pictures import picture
 from tests.arena.tournaments.cups import Cup, later
 
 TABLE = [

@@ -22,8 +22,8 @@ from tests.arena.access import (
     STAFF,
 )
 from tests.arena.courses.terms import set_milestone
-from tests.arena.results import claimed, finish, made_up_version
-from tests.arena.steps import advance_milestones
+from tests.arena.helpers.results import claimed, finish, made_up_version
+from tests.arena.helpers.steps import advance_milestones
 
 PAGES, API = "/leagues/{slug}", "/api/v1/leagues/{slug}"
 FUTURE = "2099-01-01T12:00"

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from arena.courses.models import Milestone
 from arena.matches.models import Match
-from tests.arena.results import claimed, finish
-from tests.arena.steps import advance_milestones
+from tests.arena.helpers.results import claimed, finish
+from tests.arena.helpers.steps import advance_milestones
 
 
 def in_days(days):

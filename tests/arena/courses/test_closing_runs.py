@@ -19,11 +19,11 @@ from arena.matches.batches.planner import usual_queue_length
 from arena.matches.models import Match, Participant
 from tablic.house import HOUSE_BOTS
 from tablic.starters import STARTERS
-from tests.arena.browsing import press
 from tests.arena.conftest import Person
-from tests.arena.results import claimed, finish, made_up_version, tick
-from tests.arena.steps import advance_closing_runs
-from tests.arena.transactions import rows_written
+from tests.arena.helpers.browsing import press
+from tests.arena.helpers.results import claimed, finish, made_up_version, tick
+from tests.arena.helpers.steps import advance_closing_runs
+from tests.arena.helpers.transactions import rows_written
 from tests.bots import FIRST_OPTION
 
 RUNS = "leagues/basic/closing-runs/"

@@ -9,8 +9,8 @@ from arena.leagues.models import Notice
 from arena.matches.models import Match
 from tablic.house import house_program
 from tests.arena.courses.terms import grade, in_days, send_class_list, set_milestone
-from tests.arena.results import claimed, finish
-from tests.arena.steps import advance_closing_runs, settle_columns
+from tests.arena.helpers.results import claimed, finish
+from tests.arena.helpers.steps import advance_closing_runs, settle_columns
 from tests.arena.tournaments.cups import Cup
 
 API = "leagues/algorithms/"

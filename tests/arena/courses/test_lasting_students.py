@@ -6,12 +6,12 @@ from django.test import Client
 
 from arena.bots.models import Bot
 from arena.courses.roster.closing import close_to_others
-from tests.arena.browsing import press
 from tests.arena.conftest import Person
 from tests.arena.courses.terms import grade, in_days, route, send_class_list, set_milestone
 from tests.arena.courses.test_gradebook import API, exported
 from tests.arena.courses.test_milestones import told
 from tests.arena.courses.test_roster import roster
+from tests.arena.helpers.browsing import press
 from tests.arena.tournaments.cups import Cup
 
 ANA, VERA = "1,Ana Ilić,ana@example.org,A\n", "2,Vera Zec,vera@example.org,B\n"

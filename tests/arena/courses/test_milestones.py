@@ -14,8 +14,8 @@ from arena.matches.models import Match
 from arena.translation.phrases import say
 from tests.arena.conftest import Person
 from tests.arena.courses.terms import grade, in_days, results, route, set_milestone
-from tests.arena.results import claimed, finish
-from tests.arena.steps import advance_milestones
+from tests.arena.helpers.results import claimed, finish
+from tests.arena.helpers.steps import advance_milestones
 from tests.bots import FIRST_OPTION
 
 

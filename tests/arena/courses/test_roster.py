@@ -8,10 +8,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from arena.courses.roster.invitations import send_links
-from tests.arena.browsing import press
+from tests.arena.accounts.test_mail import ADDRESS, give_address, inbox, link_in  # noqa: F401
 from tests.arena.conftest import Person
 from tests.arena.courses.terms import send_class_list
-from tests.arena.test_mail import ADDRESS, give_address, inbox, link_in  # noqa: F401
+from tests.arena.helpers.browsing import press
 
 LIST = f"Index,Name,E-mail,Group\n0007,Ana Ilić,{ADDRESS},A\n2023/0142,Vera Jović,vera@example.test,B\n"
 

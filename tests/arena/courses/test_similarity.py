@@ -19,7 +19,7 @@ from bots_sandbox.program import zip_files
 from tablic.house import house_program
 from tablic.starters import STARTERS
 from tests.arena.courses.terms import grade, in_days, set_milestone
-from tests.arena.results import finish, made_up_version, rated_match, refit_stale_ladders
+from tests.arena.helpers.results import finish, made_up_version, rated_match, refit_stale_ladders
 from tests.arena.tournaments.cups import Cup
 from tests.bots import FIRST_OPTION
 from tests.test_docs import blocks

@@ -23,8 +23,8 @@ from arena.leagues.models import Notice
 from tests.arena.conftest import Person
 from tests.arena.courses.term_model import LATE_DAYS, PENALTY, POINTS, Term, Upload
 from tests.arena.courses.terms import grade, route, send_class_list, set_milestone
-from tests.arena.results import made_up_version
-from tests.arena.steps import settle_columns
+from tests.arena.helpers.results import made_up_version
+from tests.arena.helpers.steps import settle_columns
 from tests.arena.tournaments.cups import Cup
 
 LISTED = {"ana": ("1", "Ana Ilić"), "boris": ("2", "Boris Jović"), "vera": ("3", "Vera Zec")}

@@ -9,12 +9,12 @@ from django.utils import timezone
 from arena.bots.models import Bot
 from arena.bots.ownership import owners_at
 from arena.courses.models import Result
-from tests.arena.browsing import press
 from tests.arena.conftest import Person
 from tests.arena.courses.terms import grade, in_days, results, route, set_milestone
 from tests.arena.courses.test_gradebook import API, exported, points
 from tests.arena.courses.test_milestones import told
-from tests.arena.steps import settle_columns
+from tests.arena.helpers.browsing import press
+from tests.arena.helpers.steps import settle_columns
 from tests.arena.tournaments.cups import Cup
 
 

@@ -8,8 +8,8 @@ from arena.leagues.models import League
 from arena.matches.models import Match
 from tests.arena.conftest import Person
 from tests.arena.courses.terms import grade, results, route, send_class_list, set_milestone
-from tests.arena.results import claimed, finish, tick
-from tests.arena.steps import advance_closing_runs
+from tests.arena.helpers.results import claimed, finish, tick
+from tests.arena.helpers.steps import advance_closing_runs
 from tests.arena.tournaments.cups import Cup
 
 API = "leagues/algorithms/"

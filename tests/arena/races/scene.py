@@ -9,7 +9,7 @@ from arena.courses.models import Milestone
 from arena.matches.models import Match
 from tests.arena.conftest import Person, Worker
 from tests.arena.courses.terms import grade, send_class_list, set_milestone
-from tests.arena.results import finish, made_up_version, rated_match
+from tests.arena.helpers.results import finish, made_up_version, rated_match
 from tests.arena.tournaments.cups import Cup, later
 
 CROWD = [f"student{number}" for number in range(15)]

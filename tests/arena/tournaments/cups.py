@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from arena.matches.models import Match
 from arena.tournaments.models import Tournament
-from tests.arena.results import claimed, finish, made_up_version
-from tests.arena.steps import advance_tournaments
+from tests.arena.helpers.results import claimed, finish, made_up_version
+from tests.arena.helpers.steps import advance_tournaments
 
 
 def later(**delta):

@@ -3,7 +3,7 @@
 import pytest
 
 from arena.bots.models import Bot
-from tests.arena.browsing import press
+from tests.arena.helpers.browsing import press
 from tests.arena.tournaments.cups import Cup, later
 from tests.arena.tournaments.test_pages import FORM, NEW
 

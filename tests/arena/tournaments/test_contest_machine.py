@@ -19,7 +19,7 @@ from hypothesis.stateful import (
 
 from arena.bots.models import Bot as StoredBot
 from tests.arena.conftest import Person
-from tests.arena.results import made_up_version
+from tests.arena.helpers.results import made_up_version
 from tests.arena.tournaments.contest_checks import STARTED, Site
 from tests.arena.tournaments.contest_model import COMING, NOTICE, Bot, Contest
 from tests.arena.tournaments.cups import Cup

@@ -5,8 +5,8 @@ import pytest
 from arena.ladder.models import Rating
 from arena.matches.models import HeadToHead, Match, Statistics
 from arena.matches.queueing import queue_matches
-from tests.arena.results import claimed, finish
-from tests.arena.steps import advance_tournaments
+from tests.arena.helpers.results import claimed, finish
+from tests.arena.helpers.steps import advance_tournaments
 from tests.arena.tournaments.cups import Cup, ask, made_up_bots
 from tests.bots import FIRST_OPTION
 

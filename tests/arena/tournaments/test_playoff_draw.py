@@ -4,7 +4,7 @@ import pytest
 
 from arena.tournaments.selectors.results import Results, plain_fixtures
 from tablic.tournament.archive import _check_pairings
-from tests.arena.results import claimed
+from tests.arena.helpers.results import claimed
 from tests.arena.tournaments.cups import Cup
 
 

@@ -14,8 +14,8 @@ from arena.matches.models import HeadToHead, Match
 from arena.tournaments.running import advancing
 from arena.translation.models import ReadersLanguage
 from bots_sandbox import SandboxError
-from tests.arena.results import claimed, finish, made_up_version
-from tests.arena.steps import advance_tournaments, report_blockages
+from tests.arena.helpers.results import claimed, finish, made_up_version
+from tests.arena.helpers.steps import advance_tournaments, report_blockages
 from tests.arena.tournaments.cups import Cup
 from tests.mail_server import mail_server
 

@@ -13,7 +13,7 @@ from arena.leagues.models import Notice
 from arena.matches.models import Match
 from arena.tournaments.models import Tournament
 from tests.arena.conftest import Person
-from tests.arena.steps import advance_tournaments
+from tests.arena.helpers.steps import advance_tournaments
 from tests.arena.tournaments.cups import Cup, ask, later
 from tests.bots import FIRST_OPTION
 

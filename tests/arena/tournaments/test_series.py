@@ -8,7 +8,7 @@ import pytest
 from arena.leagues.models import Notice
 from arena.tournaments.models import Series, Tournament
 from arena.translation.phrases import moment, say
-from tests.arena.browsing import press
+from tests.arena.helpers.browsing import press
 from tests.arena.tournaments.cups import Cup
 
 MAY = [f"05-{day:02} 18" for day in (1, 8, 15, 22, 29)]

@@ -17,10 +17,10 @@ from arena.matches.models import Match
 from arena.tournaments.models import Tournament
 from arena.tournaments.running import advancing, ending, fixtures, starting
 from arena.tournaments.selectors import results
-from tests.arena.results import made_up_version
-from tests.arena.steps import advance_tournaments
+from tests.arena.helpers.results import made_up_version
+from tests.arena.helpers.steps import advance_tournaments
+from tests.arena.helpers.transactions import calls_in_transactions, rows_written
 from tests.arena.tournaments.cups import Cup, ask, later
-from tests.arena.transactions import calls_in_transactions, rows_written
 from tests.bots import FIRST_OPTION
 
 

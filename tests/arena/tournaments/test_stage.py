@@ -5,8 +5,8 @@ from django.test import Client
 
 from arena.tournaments.stage import game
 from arena.tournaments.stage.game import deciding_index
-from tests.arena.results import claimed, finish
-from tests.arena.steps import advance_tournaments, step_unattended_stages
+from tests.arena.helpers.results import claimed, finish
+from tests.arena.helpers.steps import advance_tournaments, step_unattended_stages
 from tests.arena.tournaments.cups import Cup
 
 FORMATS = [
