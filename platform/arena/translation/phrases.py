@@ -1,7 +1,7 @@
 """Texts that are stored now and read later, each time in the reader's language.
 
 What is stored, in a JSON field, is a code and parameters. So a text can be reworded, but its code never
-changes. An app declares its texts in its `phrases.py`; the engine and the sandbox list theirs in `messages.py`.
+changes. An app declares its texts in its `phrases.py`, and the engine and the sandbox in `messages.py`.
 """
 
 import functools

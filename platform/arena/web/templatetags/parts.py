@@ -12,8 +12,10 @@ from django.utils.safestring import SafeString
 from arena.web import live
 from arena.web.emblems import emblem_svg
 from arena.web.markup import markdown_html
+from arena.web.panels import draw_panels
 
 register = template.Library()
+register.simple_tag(draw_panels, takes_context=True, name="panels")
 register.filter("markdown", markdown_html)
 
 _MEDALS = {1: "first", 2: "second", 3: "third"}
