@@ -135,7 +135,7 @@ class TestAtTheSameMoment:
         assert at_once(lambda _: seconds_to_wait("key", 5, timedelta(minutes=1)), 12).count(0) == 5
 
     def test_uploads_stay_within_their_quota(self, ana, league):
-        league.uploads_an_hour = 2
+        League.objects.update(uploads_an_hour=2)
         at_once(lambda n: allowed(lambda: upload(ana.user, league, f"b{n}", "bot.py", b"print(%d)" % n)), 8)
         assert Check.objects.count() == 2
 
