@@ -1,4 +1,4 @@
-"""Compiles a program. The compiler is trusted no more than the source that it reads."""
+"""Compiles a program inside the sandbox, since hostile source could exploit the compiler."""
 
 import dataclasses
 import functools
@@ -22,7 +22,10 @@ MAX_SOURCES = 500
 
 
 def build(program: Program, *, sandboxed: bool = True) -> Program:
-    """Compiles a program if it needs it. Raises BuildFailed if it is to blame, and SandboxError otherwise."""
+    """Compiles a program if its language needs it.
+
+    Raises BuildFailed if the source is at fault, and SandboxError if the machine is.
+    """
     language = LANGUAGES[program.language]
     if isinstance(language, CompiledLanguage) and program.entry != language.built_entry:
         product = _compile(language, program.named_for_disk(), chosen_walls() if sandboxed else Walls.NONE)
@@ -41,7 +44,8 @@ def _compile(language: CompiledLanguage, program: Program, walls: Walls) -> byte
     with run(plan, program.files, language.support_files(), BUILD_LIMITS, walls) as compiler:
         compiler.show_own_name(program)
         try:
-            # Only the first process is timed, and GCC's waits for others; the kernel limits each of those.
+            # We time only the first process, and GCC's driver just waits for its helpers. The kernel limits
+            # the CPU time of each helper.
             compiler.wait(Allowance(math.inf, math.inf, BUILD_SECONDS))
         except Exited:
             raise BuildFailed(message("did_not_compile", language=language.title), compiler.log()) from None

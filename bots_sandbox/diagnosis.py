@@ -1,4 +1,4 @@
-"""What works on this machine, and how to get the rest."""
+"""Self-tests that show which sandbox layers and languages work here, and how to get the rest."""
 
 import contextlib
 import functools
@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 
 
 def sandbox_problem() -> str | None:
-    """Why no sandbox can be had on this machine, or None once Python has run in one."""
+    """Returns why this machine has no sandbox, or None if a Python program runs in one."""
     try:
         chosen_walls()
     except SandboxError as error:
@@ -40,7 +40,7 @@ def sandbox_problem() -> str | None:
 
 
 def language_problem(name: str, *, sandboxed: bool = True) -> str | None:
-    """Why programs in this language can't run here and what to do, or None once one has."""
+    """Returns why this language does not work here and how to install it, or None if it works."""
     if name not in LANGUAGES:
         return f"There is no language named {name!r}. The languages are {', '.join(LANGUAGES)}."
     if sandboxed and (problem := sandbox_problem()):
@@ -49,7 +49,7 @@ def language_problem(name: str, *, sandboxed: bool = True) -> str | None:
 
 
 def diagnose() -> list[Finding]:
-    """A row for the sandbox as a whole, for each of its layers, and for each language."""
+    """Returns a finding for the sandbox as a whole, for each of its layers, and for each language."""
     problem = sandbox_problem()
     findings = [_finding("Sandbox", problem, "" if problem else _summary())]
     if IS_LINUX:
@@ -81,9 +81,9 @@ def require_working_compiler(name: str, *, sandboxed: bool = True) -> None:
 
 
 def require_working_runtime(program: Program, symptoms: str, *, sandboxed: bool = True) -> None:
-    """Starts the language's sample again, after a program failed. Raises SandboxError if that fails too.
+    """Runs the language's sample again after a program failed, and raises SandboxError if it fails too.
 
-    A program that fails just as it did on a runtime that proved sound costs no further test.
+    The test is skipped if this program has failed in the same way before, on a runtime that worked.
     """
     failure = (program.digest(), hash(symptoms), sandboxed)
     if failure not in _own_failures:

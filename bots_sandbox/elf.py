@@ -1,4 +1,4 @@
-"""Just enough of the format of Linux executables to say whether the kernel would start one."""
+"""Reads ELF headers, to tell whether Linux could start an executable."""
 
 import struct
 from typing import NamedTuple
@@ -57,7 +57,7 @@ def read_header(content: bytes) -> Header:
 
 
 def echo_program(machine: str) -> bytes:
-    """An executable that prints back one line, so that the self-test needs no compiler."""
+    """Builds an executable that echoes one line, so that the self-test needs no compiler."""
     number = next(number for number, name in MACHINES.items() if name == machine)
     base, code_at = 0x400000, _HEADER.size + _SEGMENT.size
     size = code_at + len(_ECHO[machine])

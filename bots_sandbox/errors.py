@@ -1,4 +1,4 @@
-"""Who is to blame: the upload, the running program, or the machine."""
+"""The sandbox's errors, grouped by what is at fault: the upload, the running program or the machine."""
 
 from collections.abc import Sequence
 from typing import Literal

@@ -1,4 +1,4 @@
-"""The one place that knows which operating system this is."""
+"""Starts a process in the way that suits this operating system."""
 
 import sys
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ def run(
     walls: Walls,
     preload: Preload | None = None,
 ) -> Process:
-    """Starts a command among fresh copies of these files."""
+    """Copies the files into a new workspace, and starts the planned command there."""
     if walls and not IS_LINUX:
         raise SandboxError(message("needs_linux"))
     try:

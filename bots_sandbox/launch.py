@@ -10,7 +10,7 @@ from bots_sandbox.workspace import Folders, Workspace
 
 
 class Walls(enum.Flag):
-    """What stands between a program and the host's files. With none, there is no sandbox at all."""
+    """The layers that keep a program from the host's files. NONE means that there is no sandbox at all."""
 
     NONE = 0
     LANDLOCK = 1
@@ -19,7 +19,7 @@ class Walls(enum.Flag):
 
 
 class Runtime(NamedTuple):
-    """The host's files and folders that a command may use. Those that don't exist are passed over."""
+    """The host's files and folders that a command may use. Those that don't exist are ignored."""
 
     executable: tuple[Path, ...] = ()
     readable: tuple[Path, ...] = ()
@@ -49,13 +49,13 @@ class Launch(NamedTuple):
     environment: dict[str, str]
     runtime: Runtime
     homes: tuple[str, ...] = ()
-    """Where the runtime is installed. Logs don't show it."""
+    """The folders where the runtime is installed. They are removed from paths in logs."""
     out_of_memory: tuple[str, ...] = ()
     """What the runtime may print when an allocation fails."""
     starts_processes: bool = False
-    """Only a compiler may."""
+    """Whether it may start child processes. Only compilers do."""
     reserved: int = 0
-    """Bytes that the runtime sets aside at its start, and hardly touches."""
+    """Bytes of address space that the runtime reserves at start-up, but hardly uses."""
     forking: Forking | None = None
 
 

@@ -1,4 +1,4 @@
-"""What a program may use."""
+"""Resource limits for a program, and time limits for one answer."""
 
 import math
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Limits:
     scratch_files: int = 256
     open_files: int = 64
     threads: int = 64
-    # In all, whatever each answer is allowed.
+    # The total over all answers, whatever each one's `Allowance` is.
     cpu_seconds: int = 3600
 
 

@@ -1,4 +1,4 @@
-"""Sorts what a program prints into answers and its log."""
+"""Separates what a program prints into answers and its log."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -9,7 +9,7 @@ from bots_sandbox.messages import message
 
 Answer = TypeVar("Answer")
 Accept = Callable[[bytes], Answer | None]
-"""Gives the answer that a line holds, or None. It sees only lines that start with a brace."""
+"""Parses a line into an answer, or returns None. It is called only for lines that start with a brace."""
 
 _LEADING = b" \t\r\xef\xbb\xbf"  # white space and a byte-order mark
 
@@ -31,7 +31,7 @@ class Log:
         del self._tail[: -self._half]
 
     def text(self, start: int = 0, stop: int | None = None) -> str:
-        """What is kept of the stream between two earlier values of `total`."""
+        """Returns what is kept of the stream between two earlier values of `total`."""
         stop, tail_start = self.total if stop is None else stop, self.total - len(self._tail)
         head, tail = (
             self._head[start:stop],
@@ -43,7 +43,7 @@ class Log:
 
 
 def readable(raw: bytes) -> str:
-    """Any bytes as text that a database and a terminal can take."""
+    """Decodes any bytes into text that is safe for a database and a terminal."""
     text = raw.decode(errors="backslashreplace").replace("\r\n", "\n")
     return text.translate(_CONTROL_ESCAPES)
 
@@ -68,7 +68,7 @@ class Output:
         return readable(self._unfinished.strip() or self._ignored.strip())
 
     def begin_request(self) -> None:
-        """Nothing printed so far may answer the request that follows."""
+        """Moves any unfinished line to the log, so that it can't answer the next request."""
         if self._unfinished:
             self.log.add(self._unfinished)
         self._unfinished = self._ignored = b""
@@ -79,7 +79,7 @@ class Output:
         self._count(chunk)
 
     def find_answer(self, chunk: bytes, accept: Accept[Answer]) -> Answer | None:
-        """The first answer that this piece of standard output completes. The rest is logged."""
+        """Returns the first answer that this chunk of standard output completes, and logs the rest."""
         self._count(chunk)
         is_one_line = chunk.find(b"\n") == len(chunk) - 1 and not (self._unfinished or self._inside_long_line)
         if is_one_line and chunk.startswith(b"{") and len(chunk) <= self._limits.line:  # as nearly always

@@ -20,7 +20,7 @@ _CHUNKS_HELD = 64
 
 
 class PortableProcess(Process):
-    """Windows can't poll a pipe, so a thread serves each of the three."""
+    """A program that is served by one thread for each of its pipes, since Windows can't poll a pipe."""
 
     def __init__(self, plan: Plan, limits: Limits, workspace: Workspace) -> None:
         place = Place(workspace, workspace.folders, limits, sandboxed=False)

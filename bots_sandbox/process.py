@@ -23,7 +23,7 @@ class Process(ABC):
         self.cpu = 0.0
         """Seconds of computing so far, start-up included."""
         self.idle = 0.0
-        """Seconds so far in which it owed an answer and did not compute."""
+        """Seconds so far in which a request was waiting and the program was not computing."""
         self.peak_memory: int | None = None
         self.output = Output(place.limits)
         self._launch = launch
@@ -49,7 +49,7 @@ class Process(ABC):
             self._end_once()
 
     def scratch_file(self, name: str) -> bytes | None:
-        """Ends the program, so that nothing can change the file, and reads it unless it is a link."""
+        """Ends the program, and returns a file from its scratch folder. None if it is missing or a link."""
         self._end_once()
         path = self._workspace.scratch / name
         try:
@@ -67,7 +67,7 @@ class Process(ABC):
                 self._workspace.remove()
 
     def show_own_name(self, program: Program) -> None:
-        """Makes the log call a lone file what its author called it."""
+        """Makes the log show a single uploaded file under the name that its author gave it."""
         if program.sent_as:
             self._renamed = min(program.files, key=lambda path: "/" in path), program.sent_as
 
@@ -85,7 +85,7 @@ class Process(ABC):
         return text
 
     def explain(self, violation: Violation) -> str:
-        """Tells an operator in one line how a program failed that should have worked."""
+        """Describes in one line, for an operator, how a self-test's program failed."""
         return f"it {violation} ({' '.join(self.log().split())[-300:] or 'and printed nothing'})"
 
     def __enter__(self) -> Self:
@@ -102,7 +102,10 @@ class Process(ABC):
         """Kills the program, and logs what it had still printed."""
 
     def _begin_request(self) -> bool:
-        """Whether waiting output is stale. Before the first request it is not: that would be a race."""
+        """Starts a request, and returns whether output that is already waiting should only be logged.
+
+        Before the first request it should not, since a program may print its first answer at once.
+        """
         self.output.begin_request()
         asked_before, self._asked = self._asked, True
         return asked_before

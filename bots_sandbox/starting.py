@@ -20,10 +20,11 @@ def start(
     library: Mapping[str, bytes] | None = None,
     preload: Sequence[str] = (),
 ) -> Process:
-    """Starts what `build` gave. `library` holds extra files for the runtime, such as packed modules.
+    """Starts a program that `build` has returned.
 
-    With `preload`, Python programs start far sooner, as forks of an interpreter that has imported these
-    modules. It imports them outside the sandbox, so name only modules that you trust.
+    `library` holds extra files for the runtime, such as packed modules. With `preload`, Python programs start
+    far sooner, as forks of an interpreter that has imported these modules. It imports them outside the
+    sandbox, so name only modules that you trust.
     """
     language = LANGUAGES[program.language]
     if isinstance(language, CompiledLanguage) and program.entry != language.built_entry:

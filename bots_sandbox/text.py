@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 SERBIAN = (*UNICODE, "cp1250", "cp1251")
-"""The encodings of programs and their settings, which have too few words to tell any other by."""
+"""The encodings accepted for source and settings. They hold too few words to detect any other reliably."""
 
 
 def decode_text(content: bytes, encodings: Sequence[str] | None = None) -> str:

@@ -1,4 +1,4 @@
-"""Chooses the walls, by running a program behind them rather than by trusting version numbers."""
+"""Chooses between Landlock and bubblewrap, by running a probe behind them instead of checking versions."""
 
 import functools
 import os
@@ -42,7 +42,7 @@ print("{" + " and ".join(holes) + "}")
 
 
 def chosen_walls() -> Walls:
-    """The most that works of what the operator allows. Raises SandboxError rather than give none."""
+    """Returns the strongest working walls that the setting allows. Raises SandboxError if none works."""
     setting = os.environ.get(SETTING, "").strip().lower() or "auto"
     if setting not in _CHOICES:
         raise SandboxError(f"{SETTING} is {setting!r}, but must be one of {', '.join(_CHOICES)}")
@@ -57,7 +57,7 @@ def chosen_walls() -> Walls:
 
 @functools.cache
 def wall_problem(walls: Walls) -> str | None:
-    """None if a Python program runs behind these walls and is kept in."""
+    """Returns why these walls don't work, or None if a Python probe runs behind them and can't escape."""
     try:
         holes = _find_holes(walls)
     except (SandboxError, OSError) as error:

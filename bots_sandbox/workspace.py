@@ -24,7 +24,8 @@ _real = functools.cache(os.path.realpath)
 class Workspace:
     def __init__(self, parent: Path | None = None) -> None:
         self.root = Path(tempfile.mkdtemp(prefix=PREFIX, dir=_real(parent or tempfile.gettempdir())))
-        # The program's user may pass through the root but not list it, so the name can't be learnt.
+        # The program's user may pass through the root but not list it, so other programs can't find this
+        # name.
         inner = self.root / os.urandom(8).hex()
         self.folders = Folders(inner / "bot", inner / "lib", inner / "scratch")
         self.program, self.library, self.scratch = self.folders

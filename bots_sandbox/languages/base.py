@@ -29,18 +29,18 @@ class Language(ABC):
     usual_entry: str
     """The name that a lone source file is given."""
     entry_mark: re.Pattern[bytes] | None = None
-    """What a file must hold to start a program. None if any file can."""
+    """A pattern that an entry file must match, such as a `main` function. None if any file will do."""
     other_names: tuple[str, ...] = ()
     """What bot.toml may call it, besides `name`."""
     header_suffixes: tuple[str, ...] = ()
     input_mark: re.Pattern[bytes] | None = None
-    """What shows that a file reads standard input."""
+    """A pattern that matches source which reads standard input."""
     look: re.Pattern[bytes] | None = None
-    """What shows that source is in this language, whatever its file is called."""
+    """A pattern that recognises source in this language, whatever its file is called."""
     newer_syntax = ""
-    """A pattern for what its tools say of source that was written for a later release."""
+    """A pattern that matches the errors caused by source written for a later release of the language."""
     must_flush = True
-    """Whether an answer can be left lying in the program's own buffer."""
+    """Whether a program must flush standard output after each answer."""
     how_to_install: str
 
     @abstractmethod
@@ -51,15 +51,15 @@ class Language(ABC):
         """Gives a program for the self-test, which reads a line and prints it back."""
 
     def version(self) -> str:
-        """Tells which release is installed here, or nothing if that makes no difference to a program."""
+        """Returns the installed release, or an empty string if it makes no difference to a program."""
         return ""
 
     def runs_by_itself(self, source: bytes) -> bool:
-        """Tells a script, which does its work when started, from a module that only defines things."""
+        """Whether this source is a script that does work when started, not a module of definitions."""
         return self.entry_mark is None or self.entry_mark.search(source) is not None
 
     def names_used(self, source: bytes) -> set[bytes]:
-        """Finds the words by which this source may name the other files that it needs."""
+        """Returns the words in this source's imports, which may name other files of the program."""
         return set(WORD.findall(b" ".join(_IMPORTS.findall(source))))
 
     def support_files(self) -> Mapping[str, bytes]:
@@ -69,11 +69,11 @@ class Language(ABC):
     def preload(
         self, program: Program, modules: Sequence[str], library: Mapping[str, bytes]
     ) -> Preload | None:
-        """Says what a template should load for this program, or None if it must be started afresh."""
+        """Returns what a template should preload for this program, or None if it can't be forked."""
         return None
 
     def flaw(self, entry: bytes, *, sandboxed: bool) -> str | None:
-        """Says why this machine could not even start a program with this entry file."""
+        """Returns why this machine can't start this entry file, or None if it can."""
         return None
 
     def tool(self, *names: str) -> Path:

@@ -46,7 +46,7 @@ class C(CompiledLanguage, Executable):
             command += ["-idirafter", f"./{folder}"]  # so that an own time.h doesn't hide the system's
         for path in self._units(program):
             kind = "c" if path.lower().endswith(".c") else "c++"
-            # A file's name must not pass for an option.
+            # A file's name must not be mistaken for an option.
             command += ["-x", kind, f"./{path}" if path.startswith(("-", "@")) else path]
         if _has_backtrace(compiler):
             command += ["-g1", f"-fdebug-prefix-map={place.folders.program}=."]
@@ -67,7 +67,10 @@ class C(CompiledLanguage, Executable):
         return f"(GCC {ask_tool(self.tool(*self.commands), '-dumpversion')}, -std={self.standard})"
 
     def _units(self, program: Program) -> list[str]:
-        """Leaves out the files that start other programs, such as tests, and those that are #included."""
+        """Lists the files to compile.
+
+        It leaves out those that are #included, and those with a `main` of their own, such as tests.
+        """
         sources = with_suffix(program, ".c", *self.suffixes)
         included = {
             name.rpartition(b"/")[2] for path in sources for name in _INCLUDED.findall(program.files[path])
@@ -100,9 +103,9 @@ class Cpp(C):
 
 
 def _header_roots(program: Program) -> list[str]:
-    """Finds the folders from which the sources' #include lines lead to uploaded files.
+    """Finds the folders to search for headers, so that the sources' #include lines find uploaded files.
 
-    Where two would do, one that a CMakeLists.txt or a Makefile names comes first.
+    Folders that a CMakeLists.txt or a Makefile names come first.
     """
     sources = with_suffix(program, ".c", *Cpp.suffixes, *HEADER_SUFFIXES)
     included = {os.fsdecode(name) for path in sources for name in _ANY_INCLUDED.findall(program.files[path])}

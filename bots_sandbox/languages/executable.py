@@ -1,4 +1,4 @@
-"""A static Linux executable, for every language that has no declaration of its own."""
+"""A static Linux executable, for bots in any language that is not supported directly."""
 
 import platform
 import sys

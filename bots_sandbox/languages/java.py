@@ -36,7 +36,7 @@ class Java(CompiledLanguage):
 
     def compiler(self, program: Program, place: Place) -> Launch:
         driver, jar = place.folders.library / _DRIVER.name, place.folders.scratch / self.product
-        # Everything runs on the class path, where a module's description has no meaning.
+        # Everything runs on the class path, where module-info.java has no meaning.
         inputs = [
             path for path in with_suffix(program, ".java", ".jar") if not path.endswith("module-info.java")
         ]
@@ -68,7 +68,8 @@ class Java(CompiledLanguage):
             "-Xss8m",
             "-XX:+UseSerialGC",
             "-XX:ActiveProcessorCount=1",
-            # At the usual tenth of these, a third of the start goes on compiling code that never runs again.
+            # Ten times the default thresholds. With the defaults, a third of the start-up is spent compiling
+            # code that never runs again.
             "-XX:Tier3InvocationThreshold=2000",
             "-XX:Tier3MinInvocationThreshold=1000",
             # Moving the JDK's archive of classes to a random address takes a tenth of the start.

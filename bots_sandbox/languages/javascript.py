@@ -26,7 +26,8 @@ class JavaScript(Language):
     other_names = ("js", "node")
     input_mark = re.compile(rb"stdin|\bread(?:File)?Sync\(0\b|\bfd: ?0\b")
     look = re.compile(rb"\bconsole\.log\(|\brequire\([\"']|\bprocess\.std")
-    # Node shows the line that it refuses: `using`, an import's attributes, or a regular expression's `v`.
+    # Node prints the line that it rejects. These match `using`, import attributes, and a regular expression's
+    # `v` flag.
     newer_syntax = (
         r"""(?m:(?:^\s{0,80}(?:await )?using \w+ ?=|["'] with ?\{ ?type|/[a-z]{0,6}v[a-z]{0,6}[.,;)]).*\n"""
         r"[ \t^]*\n+SyntaxError: (?:Unexpected (?:identifier|token 'with')|Invalid regular expression flags))"
@@ -37,7 +38,7 @@ class JavaScript(Language):
     def launch(self, entry: str, place: Place) -> Launch:
         node = self.tool("node", "nodejs")
         heap = place.limits.memory * 3 // 4 // MIB
-        # A Node with a libnode of its own, as conda-forge's is, finds it from its own place.
+        # A Node that comes with its own libnode, as conda-forge's does, finds it relative to its executable.
         libraries = _own_libraries(node)
         home = node.parent.parent if libraries else node.parent
         reached = place.expose(home)

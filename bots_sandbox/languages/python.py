@@ -25,9 +25,9 @@ _PACKAGES = ("numpy", "tzdata")
 _HOME = Path(sys.base_prefix).resolve()
 _INTERPRETER = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
 _LAUNCHER = Path(__file__).with_name("python_launcher.py")
-# Each look at a file is dear under Landlock alone, and Python takes twenty to start a script by its name.
+# File lookups are slow under Landlock alone, and Python makes twenty of them to start a script by name.
 _START = "import marshal, sys; exec(marshal.loads(open(sys.argv[1] + '/launcher', 'rb', 0).read()))"
-# `json`, which every bot needs, and all that it imports. Read from one file, they save 140 looks more.
+# `json`, which every bot needs, and all that it imports. Loading them from one file saves 140 more lookups.
 _USUAL_MODULES = (
     "json json.decoder json.encoder json.scanner re re._casefix re._compiler re._constants re._parser "
     "collections copyreg enum functools keyword operator reprlib types"
@@ -168,7 +168,7 @@ def _usual_modules() -> bytes:
 
 @functools.cache
 def _own_libraries(home: str) -> str:
-    """Lists the interpreter's libraries. Naming each spares the loader a search of twenty folders."""
+    """Lists the interpreter's shared libraries for LD_PRELOAD, which saves the loader searching for them."""
     maps = Path("/proc/self/maps").read_text()
     paths = map(Path, dict.fromkeys(re.findall(r" (/[^ :\n]*/lib(?:python3[\w.]*|m|c)\.so[\d.]*)\n", maps)))
     return " ".join(

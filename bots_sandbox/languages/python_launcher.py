@@ -1,6 +1,7 @@
-"""The first code in a Python program's process. Its arguments are LIBRARY ENTRY FUNCTION PACKAGE...
+"""Starts a Python program, inside its own process.
 
-It imports next to nothing, since its start-up is paid for every run.
+Its arguments are LIBRARY ENTRY FUNCTION PACKAGE... It imports almost nothing, because its start-up time is
+paid on every run.
 """
 
 import _imp
@@ -26,10 +27,10 @@ def read(path: str) -> bytes:
 
 
 class LastResort:
-    """Finds the host's few packages without showing those beside them, and then the project's own.
+    """An import finder for the allowed host packages, such as NumPy, and for the project's own folders.
 
-    At home, an editor or an installed project makes the project's folders importable. They come last here,
-    so that nothing in them can hide a module that is found without them.
+    The other packages installed beside the allowed ones stay hidden. The project's folders are importable as
+    they would be in an IDE, but come last, so that they can't shadow any other module.
     """
 
     def __init__(self, packages: list[str], folders: list[str]) -> None:
@@ -52,7 +53,10 @@ class ReadyLoader(SourceFileLoader):
 
 
 class UsualModules:
-    """A short cut to some standard modules, taken only where a search would end at the same file."""
+    """An import finder that loads common standard modules from one precompiled file.
+
+    It steps aside whenever a normal import could find a different file.
+    """
 
     def __init__(self, path: str) -> None:
         self.modules: dict[str, tuple[str, bytes]] = marshal.loads(read(path))
@@ -103,7 +107,10 @@ def folders_above(path: str, entry: str) -> list[str]:
 
 
 def imports_relatively(source: bytes) -> bool:
-    """Tells a package's module from a script, which may try a relative import and do without."""
+    """Whether the source needs to be run as part of a package.
+
+    A script that tries a relative import and catches the error does not.
+    """
     return b"\nfrom ." in b"\n" + source or (b"  from ." in source and b"except" not in source)
 
 
@@ -149,7 +156,7 @@ def main() -> None:
 
 
 def run(entry: str, function: str, last_resort: LastResort, usual_modules: str = "") -> None:
-    """Runs the program. A template's copies begin here."""
+    """Runs the program. A process that was forked from a template starts here."""
     path, source = os.path.abspath(entry), read(entry)
     folders = folders_above(path, entry)
     in_package = bool(function) or imports_relatively(source)

@@ -1,9 +1,9 @@
 """The bubblewrap wall: namespaces in which the host's files, network and IPC objects don't exist.
 
-bubblewrap builds a world for each runtime once, around a short-lived `cat`. Each program then enters its own
-copy, and brings its three folders along. Were it started by bubblewrap itself, Landlock could not be applied
-as well (it forbids mounting), the program would not be our own child, to be timed and stopped by its number,
-and every start would pay for all the mounts.
+bubblewrap builds the namespaces once for each runtime, around a short-lived `cat`. Each program then enters a
+private copy, and mounts its three folders there. If bubblewrap started the program itself, Landlock could not
+be applied too (it forbids mounting), the program would not be our own child to time and stop by its PID, and
+every start would repeat all the mounts.
 """
 
 import contextlib
@@ -38,7 +38,7 @@ class World:
             weakref.finalize(self, os.close, self._spaces[kind]).atexit = False
 
     def add_to(self, orders: Orders, workspace: Workspace) -> Orders:
-        """Orders a process to enter a copy of these namespaces, and to bring its workspace."""
+        """Returns the confinement, extended to enter a copy of these namespaces and mount the workspace."""
         mounts = tuple(
             (bytes(folder), bytes(inside), inside is INSIDE.scratch)
             for folder, inside in zip(workspace.folders, INSIDE, strict=True)
@@ -61,7 +61,11 @@ def _tools(search_path: str | None) -> tuple[str | None, str | None]:
 
 @functools.lru_cache(maxsize=16)
 def _build(bubblewrap: str, holder: str, host: HostFiles, executable: str, owner: int) -> World:
-    """Builds one for each process, and anew after an upgrade: a mount would go on showing the old file."""
+    """Builds a runtime's namespaces.
+
+    The result is cached for each process. An upgrade of the runtime changes `host`, and so builds them again:
+    the old mounts would still show the old files.
+    """
     runtime = host.runtime._replace(executable=(*host.runtime.executable, Path(holder)))
     command = [bubblewrap, "--unshare-net", "--unshare-uts", "--hostname", "sandbox"]
     command += ["--cap-drop", "ALL"] if is_root() else ["--unshare-user"]
@@ -80,7 +84,7 @@ def _build(bubblewrap: str, holder: str, host: HostFiles, executable: str, owner
 
 
 def _await_holder(builder: subprocess.Popen[bytes]) -> int:
-    """The number of `cat`, once it has echoed: by then every mount is in place."""
+    """Returns the PID of `cat` once it has echoed a byte, which shows that every mount is in place."""
     stdin, stdout, stderr = builder.stdin, builder.stdout, builder.stderr
     assert stdin and stdout and stderr  # noqa: PT018
     with contextlib.suppress(BrokenPipeError):

@@ -1,4 +1,4 @@
-"""Writes the orders by which a process confines itself, and starts a command that follows them."""
+"""Works out how a process must be confined, and applies that between fork and exec."""
 
 import contextlib
 import ctypes
@@ -19,14 +19,18 @@ from bots_sandbox.linux.user import NOBODY, is_root
 
 STACK = 8 * MIB
 _syscall = ctypes.CDLL(None, use_errno=True).syscall
-# RLIMIT_NPROC counts all of a user's threads, so it can only be a backstop behind the exact count.
+# RLIMIT_NPROC counts all of a user's threads, so it is only a backstop for our own count of the program's.
 _SPARE_THREADS = 1024
 
 Step = Callable[[], None]
 
 
 def orders_for(launch: Launch, place: Place) -> Orders:
-    """Writes all the orders but the walls'. With no sandbox, memory is still limited as it is inside."""
+    """Returns a process's resource limits, user and seccomp filter.
+
+    The caller adds Landlock and bubblewrap. Without a sandbox, only memory is limited, to the same amount as
+    inside one.
+    """
     folder = bytes(place.folders.program)
     if not place.sandboxed:
         return Orders(folder, {resource.RLIMIT_DATA: _most_data(launch, place.limits)}, {})
@@ -42,7 +46,10 @@ def orders_for(launch: Launch, place: Place) -> Orders:
 
 
 def between_fork_and_exec(launch: Launch, orders: Orders, inherited: Collection[int]) -> Step:
-    """Makes the step in which a child follows its orders. In a sandbox, it ends in the command's own code."""
+    """Returns the `preexec_fn` with which a child confines itself.
+
+    In a sandbox the function also calls execve itself, and so never returns.
+    """
     parent, key = os.getpid(), int.from_bytes(os.urandom(8))
     execute = _executor(launch, key)
 
@@ -80,10 +87,10 @@ def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:
 
 
 def _most_data(launch: Launch, limits: Limits) -> int:
-    """Gives the kernel's limit on memory, which matters only between two measurements.
+    """Returns the value for RLIMIT_DATA, a backstop that matters only between two measurements.
 
-    A program is judged by the memory that it touches. The kernel also counts what is merely set aside, such
-    as each thread's whole stack, so its limit is wider.
+    A program is judged by the memory that it touches. The kernel also counts memory that is only reserved,
+    such as each thread's whole stack, so its limit must be higher.
     """
     if launch.starts_processes:  # which are not measured
         return limits.memory
@@ -91,7 +98,10 @@ def _most_data(launch: Launch, limits: Limits) -> int:
 
 
 def _executor(launch: Launch, key: int) -> Step:
-    """execve(2), with the key that the filter asks for in an argument that the kernel ignores."""
+    """Returns a function that calls execve(2) with the key that the seccomp filter requires.
+
+    The key goes in a fourth argument, which the kernel ignores.
+    """
     variables = (f"{name}={value}" for name, value in launch.environment.items())
     number, path = seccompy.syscall_nr("execve"), os.fsencode(launch.command[0])
     arguments = (path, _strings(launch.command), _strings(variables), ctypes.c_uint64(key))

@@ -1,6 +1,6 @@
-"""What a new process does to itself before any of a program's code runs.
+"""The system calls by which a new process confines itself, before any of the program's code runs.
 
-A template loads this module by itself, so it imports only the standard library.
+A template loads this module on its own, so it imports only the standard library.
 """
 
 import _socket
@@ -35,7 +35,7 @@ _prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
 
 
 class Orders(NamedTuple):
-    """How a process is to be confined. They are plain data, so that they can be sent to it."""
+    """How a process is to be confined. It is plain data, so that it can be sent to a forked process."""
 
     folder: bytes
     """Its working folder, as it will see it."""
@@ -43,17 +43,17 @@ class Orders(NamedTuple):
     descriptors: dict[str, int]
     """Any of bubblewrap's namespaces, Landlock's `rules`, and the supervisor's `handover` socket."""
     mounts: tuple[tuple[bytes, bytes, bool], ...] = ()
-    """For each folder that it takes along: where it is, where it goes, and whether it is writable."""
+    """For each folder to mount: its source, its target, and whether it is writable."""
     user: int | None = None
     own_filter: bytes = b""
     handing_filter: tuple[bytes, int] = (b"", 0)
-    """With its flags."""
+    """The seccomp filter that sends calls to the supervisor, and the flags to load it with."""
     allow_list: bytes = b""
-    """Empty where there is no sandbox."""
+    """The seccomp filter of allowed system calls. Empty if there is no sandbox."""
 
 
 def go_behind_walls(orders: Orders, parent: int) -> None:
-    """Hides the host's files, and gives up the user and the rights that it was started with."""
+    """Enters the namespaces, applies Landlock, switches user and drops all capabilities."""
     if "mnt" in orders.descriptors:
         _enter_namespaces(orders)
     if "rules" in orders.descriptors:
@@ -65,19 +65,22 @@ def go_behind_walls(orders: Orders, parent: int) -> None:
         os.setresuid(orders.user, orders.user, orders.user)
     if orders.allow_list:
         os.umask(0o077)
-        # An execve would do these two, but a forked program makes none.
+        # execve would do these two, but a program that is forked from a template never calls it.
         _checked("capset", _capset(_OWN_CAPABILITIES, _NO_CAPABILITIES))
         _prctl(_PR_SET_DUMPABLE, 1, 0, 0, 0)
     die_with(parent)  # after the change of user, which would clear it
 
 
 def limit_calls(orders: Orders) -> None:
-    """Sets the limits and the filters. Until the supervisor listens, the process must name no path."""
+    """Sets the resource limits and loads the seccomp filters.
+
+    After this, any call that names a path blocks until the supervisor is listening.
+    """
     if orders.own_filter:
         load_filter(orders.own_filter)
     if "handover" in orders.descriptors:
         _hand_over(load_filter(*orders.handing_filter), orders.descriptors["handover"])
-    # Late, because a copy of the referee may already hold more than the limits allow.
+    # Set late, because a fork of the referee may already use more than the limits allow.
     for kind, value in orders.resource_limits.items():
         lower_limit(kind, value)
     if orders.allow_list:
@@ -88,7 +91,7 @@ def close_all_but(kept: set[int]) -> None:
     """Closes every descriptor except these and the three pipes."""
     first = 3
     for descriptor in [*sorted(kept), os.sysconf("SC_OPEN_MAX")]:
-        # Python's own call may try each number up to the limit, so it is only for Linux before 5.9.
+        # os.closerange may try every number up to the limit, so it is only a fallback for Linux before 5.9.
         if first < descriptor and _syscall(_CLOSE_RANGE, first, descriptor - 1, 0):
             os.closerange(first, descriptor)
         first = max(first, descriptor + 1)
@@ -132,7 +135,7 @@ def load_filter(instructions: bytes, flags: int = 0) -> int:
 
 
 def _hand_over(listener: int, handover: int) -> None:
-    """Sends the listener to the supervisor, and keeps nothing by which to answer its own calls."""
+    """Sends the seccomp listener to the supervisor, and closes it so the program can't answer itself."""
     way = _socket.socket(fileno=handover)
     way.sendmsg([b"!"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("i", listener))])
     way.close()

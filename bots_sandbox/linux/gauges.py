@@ -1,4 +1,4 @@
-"""What the kernel can tell about a child that has not been waited for."""
+"""Reads a child process's CPU time, memory, threads and state from the kernel."""
 
 import contextlib
 import itertools
@@ -18,7 +18,7 @@ class Footprint(NamedTuple):
 
 
 def cpu_seconds(pid: int) -> float:
-    """CPU time over all threads. The clock's number is what clock_getcpuclockid(3) would give."""
+    """Returns the CPU time of all its threads. The clock id is what clock_getcpuclockid(3) would give."""
     try:
         return time.clock_gettime((~pid << 3) | 2)
     except OSError:
@@ -35,7 +35,7 @@ def footprint(pid: int) -> Footprint:
 
 
 def is_asleep(pid: int, *, excuse_disk: bool) -> bool:
-    """Whether no thread computes, waits for a core or (if that is an excuse) waits for the disk."""
+    """Whether no thread is running or runnable. With `excuse_disk`, waiting for the disk is not sleep."""
     awake = (b"R", b"D") if excuse_disk else (b"R",)
     states = (_read(path).rpartition(b")")[2][1:2] for path in _thread_files(pid, "stat"))
     return not any(state in awake for state in states)
@@ -46,7 +46,7 @@ def threads_on_host() -> int:
 
 
 def folder_use(folder: Path, most_files: int) -> tuple[int, int]:
-    """The files and bytes in a flat folder, counting no further than one file past `most_files`."""
+    """Returns the number of files and bytes in a flat folder. It stops one file past `max_files`."""
     files = size = 0
     with os.scandir(folder) as entries:
         for entry in itertools.islice(entries, most_files + 1):

@@ -1,4 +1,4 @@
-"""What the referee can do to a process that it has started."""
+"""Handles for signalling, polling and killing a process that the referee has started."""
 
 import functools
 import os
@@ -20,14 +20,14 @@ class Handle(Protocol):
     def send(self, signal_number: int, /) -> None: ...
 
     def exit_status(self) -> int | None:
-        """Tells how it ended, if it has. It stays unreaped, so that its number can't pass to another."""
+        """Returns the exit status, or None if it is running. It is not reaped, so its PID is not reused."""
 
     def end(self) -> None:
         """Kills it and its process group, and waits until it is dead."""
 
 
 class OwnChild:
-    """A command that the referee starts afresh. It is stopped at once, or it would be running unwatched."""
+    """A direct child of the referee. It is stopped at once, so that it never runs unmeasured."""
 
     def __init__(
         self, launch: Launch, orders: Orders, pipes: Sequence[int], doors: Doors, errors: int
@@ -43,7 +43,7 @@ class OwnChild:
                 pass_fds=tuple(doors.folders),
                 start_new_session=own_session,
                 process_group=None if own_session else 0,
-                # It takes no lock that another thread could hold.
+                # The function takes no lock that another thread could hold, so it is safe after a fork.
                 preexec_fn=between_fork_and_exec(launch, orders, doors.folders),  # noqa: PLW1509
             )
         except subprocess.SubprocessError:
@@ -65,9 +65,10 @@ class OwnChild:
 
 
 def has_terminal() -> bool:
-    """Tells whether a child needs a session of its own, to keep it off our terminal.
+    """Whether we have a controlling terminal, from which a child must be kept by a session of its own.
 
-    Otherwise it gets only a process group: Linux shares the cores out by session, whatever our niceness.
+    Without one a child gets only a process group, because Linux shares CPU time by session and would ignore
+    our niceness.
     """
     with open("/proc/self/stat", "rb") as stat:
         return stat.read().rpartition(b")")[2].split()[4] != b"0"

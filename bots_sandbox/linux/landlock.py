@@ -23,7 +23,10 @@ _syscall = ctypes.CDLL(None, use_errno=True).syscall
 
 
 def landlock_rules(runtime: Runtime, host: HostFiles, workspace: Workspace) -> Ruleset:
-    """A rule can only grant, so a runtime's hidden folders are left to the supervisor or to bubblewrap."""
+    """Builds the Landlock ruleset for one run.
+
+    Rules can only grant access, so a runtime's hidden folders are left to the supervisor or to bubblewrap.
+    """
     try:
         rules = Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET)
     except OSError as error:

@@ -9,7 +9,7 @@ from bots_sandbox.linux.system import DEVICES, links_to
 
 
 def runtime_mounts(runtime: Runtime) -> list[str]:
-    """Everything appears at the path that it has on the host, with the links that lead to it."""
+    """Returns the options that mount a runtime's files, and the links to them, at their host paths."""
     wanted = [path for path in (*runtime.executable, *runtime.readable) if os.access(path, os.F_OK)]
     hidden = [path for path in runtime.hidden if path.is_dir()]
     real = {path.resolve() for path in wanted}

@@ -1,4 +1,4 @@
-"""A program that is timed by its CPU use, and runs only while it owes an answer."""
+"""A program on Linux. It is timed by its CPU use, and is stopped between an answer and the next request."""
 
 import contextlib
 import os
@@ -20,7 +20,7 @@ from bots_sandbox.workspace import Workspace
 _TICK = 0.01
 _SETTLING = 0.0003
 _PIPE_SIZE = 65536
-# A program that is ready to run but gets no CPU for this long is on a machine that can't judge it.
+# If a runnable program gets no CPU for this long, the machine is too busy to time it fairly.
 _STARVED_SECONDS = 120
 _CONTINUE, _STOP = int(signal.SIGCONT), int(signal.SIGSTOP)
 _KILLED = "a program was killed from outside the sandbox"
@@ -77,7 +77,7 @@ class LinuxProcess(Process):
         return answer
 
     def _end_input(self) -> None:
-        # Keeps the descriptor's number taken, and closes the pipe.
+        # Closes the pipe, but keeps its descriptor number from being reused.
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), self._child.stdin, inheritable=False)
 
@@ -98,10 +98,11 @@ class LinuxProcess(Process):
         return None
 
     def _await_answer(self, accept: Accept[Answer], allowance: Allowance) -> Answer:
-        """Idle time is sampled: a tick counts only if the program is found asleep at its end.
+        """Waits for an answer, and enforces the limits meanwhile.
 
-        So neither a busy host nor a late look by this process is ever charged to the program.
-        Ticks vary in length, so that it can't wake up just in time for each.
+        Idle time is sampled: a tick counts only if the program is asleep at its end. So the program is never
+        charged for a busy host, or for our own delays. Ticks vary in length, so that it can't wake up just in
+        time for each.
         """
         started = last_tick = time.monotonic()
         now, next_tick, idle_before = started, started + _tick(), self.idle
@@ -131,7 +132,7 @@ class LinuxProcess(Process):
                     raise SandboxError("the machine is too busy to give a program its time")
 
     def _serve(self, ready: list[tuple[int, int]]) -> bool:
-        """Answers a call about a file, if one waits, and leaves only the pipes in `ready`."""
+        """Lets the supervisor answer a waiting system call, if any, and leaves only pipes in `ready`."""
         for descriptor, events in ready:
             if self._supervisor and descriptor == self._calls:
                 ready.remove((descriptor, events))
@@ -153,7 +154,7 @@ class LinuxProcess(Process):
         return not any(pipe == self._calls and events & select.POLLIN for pipe, events in self._pipes.poll(0))
 
     def _cpu_so_far(self) -> float:
-        """What the supervisor does is charged as the kernel's work on the same calls would be."""
+        """Returns the program's CPU time, including what the supervisor has spent on its system calls."""
         return gauges.cpu_seconds(self.pid) + (self._supervisor.cpu if self._supervisor else 0)
 
     def _ready_pipes(self) -> list[tuple[int, int]]:
@@ -199,7 +200,7 @@ class LinuxProcess(Process):
         return footprint
 
     def _inspect(self) -> None:
-        """Enforces the limits that the kernel can't hold by itself."""
+        """Enforces the limits on CPU time, memory, threads and scratch files, by measuring them."""
         self._inspected = time.monotonic()
         limits, footprint = self._limits, self._note_memory()
         if self._cpu_so_far() > limits.cpu_seconds:

@@ -38,9 +38,9 @@ def spawn(
     preload: Preload | None,
     held: contextlib.ExitStack,
 ) -> Child:
-    """Starts a child. `held` takes what must stay open for as long as it lives."""
+    """Starts a child process. Whatever must stay open while it lives is added to `held`."""
     doors, folders = Doors(), INSIDE if Walls.BUBBLEWRAP in walls else workspace.folders
-    # A door leads back into the host's files, so there is none where bubblewrap has hidden them.
+    # An inherited folder descriptor would lead back to the host's files, so none is used with bubblewrap.
     place = Place(workspace, folders, limits, bool(walls), doors.expose if walls == Walls.LANDLOCK else str)
     launch = plan(place)
     environment = launch.environment | {"TMPDIR": str(folders.scratch)}
@@ -80,7 +80,10 @@ def _raise_walls(
     doors: Doors,
     held: contextlib.ExitStack,
 ) -> tuple[Orders, Supervisor | None]:
-    """Adds the walls to the orders. Also returns the supervisor that Landlock needs on its own."""
+    """Adds bubblewrap and Landlock to the confinement.
+
+    Also returns a supervisor if Landlock is the only wall.
+    """
     if is_root():
         os.chown(workspace.scratch, NOBODY, NOBODY)
     if Walls.BUBBLEWRAP in walls:

@@ -46,7 +46,7 @@ _MAP_GROWSDOWN, _MAP_HUGETLB = 0x100, 0x40000
 _PRIVATE_ADVICE = (0, 1, 2, 3, 4, 8, 10, 11, 14, 15, 16, 17, 18, 19)
 _UNNAMED_FILE = os.O_TMPFILE & ~os.O_DIRECTORY
 _PR_SET_NAME = 15
-# With the first, a failed assertion is reported as one. With the second, Go interrupts a busy goroutine.
+# SIGABRT lets a failed assertion be reported as one. Go uses SIGURG to interrupt a busy goroutine.
 _SIGNALS_TO_ITSELF = (signal.SIGABRT, signal.SIGURG)
 _AF_UNIX, _SOCK_STREAM, _SOCK_TYPE = 1, 1, 0xF
 _INT, _SIGN, _THREAD_CLOCK = 0xFFFFFFFF, 0x80000000, 4
@@ -80,7 +80,7 @@ def allow_list(starts_processes: bool) -> bytes:
         for name in existing("fork vfork wait4 waitid umask"):
             rules.allow(name)
     else:
-        # A thread must share the limited table of files, and may not hold up its starter as vfork does.
+        # A thread must share the limited table of open files, and may not suspend its parent as vfork does.
         thread = _CLONE_THREAD | _CLONE_FILES
         rules.allow("clone", args=[_flags(0, thread | _CLONE_VFORK | _CLONE_NAMESPACES, thread)])
         for number in _SIGNALS_TO_ITSELF:
@@ -103,9 +103,10 @@ def allow_list(starts_processes: bool) -> bytes:
 
 
 def own_process_filter(pid: int, key: int | None) -> bytes:
-    """Compiles the two rules that differ between runs. Of two filters, the kernel follows the stricter.
+    """Compiles the rules that differ between runs: signals only to itself, and execve only with the key.
 
-    A key allows one execve, which wipes it. A second could shed the signal that the referee's death sends.
+    The key is lost in the one execve that it allows. A second execve could clear the signal that kills the
+    program when the referee dies. Of two filters, the kernel follows the stricter.
     """
     rules = Filter(default=Action.ALLOW)
     rules.errno("tgkill", errno.EPERM, args=[ArgCmp(0, CmpOp.NE, pid)])
@@ -134,12 +135,13 @@ def _allow_mapping(rules: Filter) -> None:
 
 
 def _allow_asking_about_itself(rules: Filter) -> None:
-    """Allows these calls about the caller only. Given another process's number, they would tell about it."""
+    """Allows these calls only about the caller itself, since with a PID they would reveal other processes."""
     rules.allow("prlimit64", args={0: 0, 2: 0})
     rules.allow("sched_getaffinity", args=[int_is(0, 0)])
     rules.errno("sched_getaffinity", errno.ENOSYS)  # the one error that pthread_getattr_np gets over
     for name in ("clock_gettime", "clock_getres", "clock_nanosleep"):
-        # A negative clock holds a process's number, or a thread's, which the kernel keeps to one's own.
+        # A negative clock id names a process or a thread. Only threads are allowed, since the kernel
+        # restricts those to the caller's own.
         rules.allow(name, args=[_flags(0, _SIGN, 0)])
         rules.allow(name, args=[_flags(0, _THREAD_CLOCK, _THREAD_CLOCK)])
 

@@ -17,11 +17,11 @@ MAX_LINKS = 40
 
 
 class HostFiles(NamedTuple):
-    """All that a run may use outside its workspace. What is worked out from them is cached by this."""
+    """The host's files that a run may use. It is the cache key for mounts, Landlock rules and templates."""
 
     runtime: Runtime
     edition: tuple[int | None, ...]
-    """Changes when an upgrade replaces one of them."""
+    """The files' inode numbers, which change when an upgrade replaces a file."""
 
 
 def host_files(runtime: Runtime, workspace: Workspace) -> HostFiles:
@@ -34,7 +34,7 @@ def host_files(runtime: Runtime, workspace: Workspace) -> HostFiles:
 
 
 def links_to(path: Path, depth: int = 0) -> Iterator[Path]:
-    """Every link that is followed on the way to a path."""
+    """Yields every symbolic link that is followed on the way to a path."""
     for step in (*reversed(path.parents), path):
         if step.is_symlink() and depth < MAX_LINKS:
             link = step.parent.resolve() / step.name
@@ -51,7 +51,7 @@ def _inode(path: Path) -> int | None:
 
 @functools.cache
 def _system_files() -> tuple[tuple[Path, ...], tuple[Path, ...]]:
-    """The dynamic loader and the folder of the C library, learnt from this process."""
+    """Returns the dynamic loader and the C library's folders, as this process has them."""
     with open(sys.executable, "rb") as interpreter:
         loader = elf.read_header(interpreter.read(4096)).loader
     mapped = {Path(path) for path in re.findall(r" (/.*)", Path("/proc/self/maps").read_text())}

@@ -19,14 +19,15 @@ def is_reachable(folder: Path) -> bool:
 
 
 class Doors:
-    """Lets that user reach a runtime under a private folder, such as a pyenv in root's home.
+    """Open descriptors of runtime folders that lie under a private folder, such as a pyenv in root's home.
 
-    A path through an inherited descriptor skips the private folders above it. Landlock still judges files.
+    The program inherits them, and a path through /proc/self/fd skips the private folders above. Landlock
+    still checks each file.
     """
 
     def __init__(self) -> None:
         self.folders: dict[int, str] = {}
-        """By descriptor."""
+        """Each folder's path, by its descriptor."""
 
     def expose(self, folder: Path) -> str:
         if is_reachable(folder):
@@ -38,7 +39,7 @@ class Doors:
 
 @functools.cache
 def _door_to(folder: Path, edition: int) -> int:
-    """Opens a folder for good, so that a template and all its copies know it by the same path."""
+    """Opens a folder and keeps it open, so that a template and all its copies reach it by the same path."""
     return os.open(folder, os.O_PATH)
 
 

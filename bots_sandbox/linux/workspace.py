@@ -12,7 +12,7 @@ from pathlib import Path
 from bots_sandbox.linux.user import NOBODY, is_reachable, is_root
 from bots_sandbox.workspace import PREFIX, Workspace
 
-# A workspace is locked and then marked just after it is made, so an unmarked one gets a moment.
+# A new workspace is locked and then marked. An unmarked one may be just starting, so it gets a grace period.
 _MARK = "locked"
 _GRACE_SECONDS = 5
 

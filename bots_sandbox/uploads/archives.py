@@ -40,7 +40,7 @@ def unpack(content: bytes, limits: UploadLimits) -> dict[str, bytes] | None:
 
 
 def unpack_project(content: bytes, limits: UploadLimits) -> Project | None:
-    """Reads an archive, or gives None if this is none. It goes by content, never by name."""
+    """Unpacks an archive, or returns None if the content is not one. The file's name is not considered."""
     try:
         if content.startswith((b"PK\3\4", b"PK\5\6")):
             return collect_project(_zip_members(content, limits), limits)

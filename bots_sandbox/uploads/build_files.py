@@ -1,4 +1,4 @@
-"""Reads which files a project's own manifest or build file says start it. Nothing in one is ever run."""
+"""Finds the entry files that a project's build file names. Nothing in a build file is ever run."""
 
 import contextlib
 import json

@@ -69,14 +69,14 @@ def _starters(
     files: Mapping[str, bytes],
     code: Mapping[str, Language],
 ) -> list[str]:
-    """Narrows the files that speak the protocol, themselves or by what they import, to those that start."""
+    """Picks the likely entry files among those that speak the protocol, directly or through imports."""
     speakers = [path for path in speakers if not is_test(path)] or speakers
     scripts = [path for path in speakers if code[path].runs_by_itself(files[path])] or speakers
     # train.py may import the bot, and is still not the bot.
     direct = [path for path in scripts if reads_input(code[path], files[path])]
     wrappers = uses.users_of(direct) - set(direct)
     starters = [path for path in scripts if path not in wrappers or _stem(path) in _CUSTOMARY]
-    # An executable can't be read, so it may be the bot, unless it was built from one of these.
+    # An executable can't be inspected, so it may be the bot, unless it was built from one of these sources.
     if not any(isinstance(code[path], CompiledLanguage) for path in starters):
         starters += [path for path in candidates if code[path] is EXECUTABLE]
     return starters
@@ -92,7 +92,7 @@ def _best_named(rivals: list[str], code: Mapping[str, Language]) -> list[str]:
 
 
 def _nearest_the_top(candidates: list[str], code: Mapping[str, Language]) -> list[str]:
-    """Goes by names and depth alone, for a project in which no file is seen to speak the protocol."""
+    """Picks entry files by name and depth alone, for a project in which no file speaks the protocol."""
     top = min(path.count("/") for path in candidates)
     nearest = [path for path in candidates if path.count("/") == top]
     if any(_stem(path) in _CUSTOMARY for path in nearest):

@@ -1,4 +1,4 @@
-"""Knows the parts of a project that are not its program: tests, tools' files, environments, build output."""
+"""Recognises the parts of a project that are not its program: tests, tool files, environments and builds."""
 
 import json
 import posixpath
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bots_sandbox.languages.base import BUILT
 
 SUBMITTED = ".tablic.json"
-"""Where the command notes what a folder was submitted as."""
+"""The file in which `tablic submit` remembers a folder's league and bot name."""
 CLUTTER = frozenset(
     {"__macosx", "__pycache__", ".git", ".hg", ".svn", ".idea", ".vscode", ".venv", "venv", ".mypy_cache"}
     | {".ruff_cache", ".pytest_cache", ".ipynb_checkpoints", ".ds_store", "thumbs.db", "desktop.ini"}
@@ -33,7 +33,7 @@ _TOOL_FILE = re.compile(
     r"(?:.*\.config|\..*rc|karma\.conf|[Gg]ulpfile|Gruntfile)\.[cm]?[jt]s"
     r"|(?:setup|noxfile)\.py|(?:gradlew|mvnw)(?:\.bat|\.cmd)?|.*\.(?:code|sublime)-workspace"
 )
-# By a build file's name, the folders beside it that its tool fills.
+# The output folders that each build tool creates beside its build file.
 _OUTPUT = {
     "pom.xml": ("target",),
     **dict.fromkeys(("build.gradle", "build.gradle.kts"), ("build", "bin", "out", "gradle")),
@@ -48,17 +48,20 @@ class Extra(NamedTuple):
     path: str
     is_test: bool = False
     packages: tuple[str, ...] = ()
-    """For Node's development packages, which stay or go together."""
+    """The names of Node's development packages, which are kept or left out together."""
 
     def without_folders(self) -> "Extra":
-        """Gives it by its name alone, which is all that `is_used_by` goes by."""
+        """Returns a copy without the parent folders, which `is_used_by` ignores.
+
+        It makes a good cache key.
+        """
         return self._replace(path=self.path[self.path.rstrip("/").rfind("/") + 1 :])
 
     def is_used_by(self, sources: bytes) -> bool:
         name = posixpath.basename(self.path.rstrip("/"))
         if self.packages:
             return not set(_imported_packages(sources)).isdisjoint(self.packages)
-        # A pattern that starts with the name is found many times sooner.
+        # Each pattern starts with the literal name, which makes the search many times faster.
         if not self.path.endswith("/"):
             return _has(sources, posixpath.splitext(name)[0], r"%(name)s(?<!\w%(name)s)(?!\w)")
         imported = r"(?:from|import) (?:[\w.]{0,200}\.)?%(name)s\b"
@@ -86,7 +89,7 @@ def installed_by_pip(paths: Iterable[str], read: Callable[[str], bytes]) -> set[
 
 
 class Extras:
-    """Sorts one project's paths. `read` gives a small file's content."""
+    """Tells which of a project's paths are extras. `read` returns a small file's content."""
 
     def __init__(self, paths: Collection[str], read: Callable[[str], bytes]) -> None:
         self._folders: dict[str, Extra] = {}

@@ -16,7 +16,10 @@ class UploadLimits:
 
     @property
     def entries(self) -> int:
-        """The most files and folders of any kind. Those left out aren't files, but take time to pass."""
+        """The maximum number of archive entries.
+
+        It includes folders and left-out files, which take time to skip.
+        """
         return 50 * self.files
 
     def check_packed(self, size: int) -> None:

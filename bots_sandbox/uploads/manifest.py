@@ -62,7 +62,7 @@ def _settings(content: bytes) -> dict[str, Any]:
     if len(content) > _MAX_BYTES:
         raise BadUpload(message("manifest_too_large", most=_MAX_BYTES // KIB, example=_EXAMPLE))
     try:
-        # In "src\bot.py", nobody means a backspace.
+        # Backslashes become slashes: in "src\bot.py", nobody means a backspace.
         text = re.sub(r"\\(?!u[0-9A-Fa-f]{4})", "/", decode_text(content, SERBIAN).translate(_TYPOGRAPHY))
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -74,9 +74,10 @@ def collect_project(members: Iterable[Member], limits: UploadLimits) -> Project:
 
 
 def _folders_left_around(files: Mapping[str, bytes]) -> list[str]:
-    """Finds the folders that hold all that is kept, as a workspace holds a project.
+    """Finds the outer folders to strip, now that the extras beside them have been left out.
 
-    A program that names one, as in `src/weights.txt`, is run from above it, so that one stays.
+    A folder stays if the program names it, as in `src/weights.txt`, since the program then runs from above
+    it.
     """
     folders = _outer_folders(files)
     sources = _naming_text(files) if folders else b""
@@ -90,14 +91,14 @@ def _naming_text(files: Mapping[str, bytes]) -> bytes:
 
 
 def _abridged(paths: list[str]) -> set[str]:
-    """Gives a name that is in many folders, such as __pycache__, only once."""
+    """Shortens a list of paths: a name that is in many folders, such as __pycache__, is listed once."""
     names = {path: path[path.rstrip("/").rfind("/") + 1 :] for path in paths}
     counts = Counter(names.values())
     return {f"*/{name}" if counts[name] > 2 else path for path, name in names.items()}
 
 
 def _without_clutter(members: Iterable[Member], limits: UploadLimits) -> tuple[dict[str, Member], set[str]]:
-    """Lists the files by path, and names the clutter and the virtual environments that it passed over."""
+    """Returns the files by path, and the clutter and virtual environments that were skipped."""
     listed: dict[str, Member] = {}
     clutter, environments = set(), set()
     for seen, member in enumerate(members, 1):
@@ -132,7 +133,7 @@ def _without_clutter(members: Iterable[Member], limits: UploadLimits) -> tuple[d
 
 
 def _needed(files: Mapping[str, bytes], extras: Mapping[Extra, Mapping[str, Member]]) -> list[Extra]:
-    """Finds the extras that the program names, and tests that are the bot itself, as test_bot.py may be."""
+    """Finds the extras to keep: those that the program uses, and a bot that is named like a test."""
     code, sources = own_code(files), _naming_text(files)
     is_used = functools.cache(lambda extra: extra.is_used_by(sources))
     needed = [extra for extra in list(extras)[: 4 * _MAX_LOOKED_AT] if is_used(extra.without_folders())]

@@ -47,7 +47,7 @@ def refuse_other_formats(content: bytes, shown: str) -> None:
 
 
 def refuse_codeless(files: Mapping[str, bytes]) -> NoReturn:
-    """Says what an archive holds instead of a program."""
+    """Raises BadUpload for an archive with no program, saying what it holds instead."""
     if "[Content_Types].xml" in files or "mimetype" in files:
         raise BadUpload(message("is_office_document", file=message("the_file"), advice=WHAT_TO_SEND))
     for path in sorted(files, key=lambda path: (_likelihood_rank(path), path.count("/"), path)):

@@ -1,4 +1,4 @@
-"""Tells from the text of files which of them speak the bot protocol."""
+"""Heuristics that tell from source text which files speak the bot protocol."""
 
 import re
 from collections import defaultdict
@@ -16,9 +16,10 @@ _PROTOCOL_WORDS = re.compile(rb"\b(?:options|ready)\b")
 
 
 def excerpts(files: Mapping[str, bytes], paths: Iterable[str]) -> dict[str, bytes]:
-    """Gives what is searched for signs: these files whole, or the two ends of each once they are too many.
+    """Returns the text to search in each file: all of it, or only its two ends once the budget is used up.
 
-    Searching takes half a second a MiB, and a zip of 100 kB can hold a hundred. Files near the top go first.
+    Searching takes half a second a MiB, and a 100 kB zip can hold 100 MiB. Files near the top get their share
+    first.
     """
     found, room = {}, _MAX_EXCERPTS
     for path in sorted(paths, key=lambda path: (path.count("/"), len(files[path]), path)):
@@ -48,7 +49,7 @@ def speaks(language: Language, source: bytes) -> bool:
 
 
 class Uses:
-    """Knows which source files use which. It goes by names alone, so it may see a use where there is none."""
+    """The import graph of the source files. It matches names only, so it may include false edges."""
 
     def __init__(self, files: Mapping[str, bytes], code: Mapping[str, Language]) -> None:
         sources = {path: files[path] for path, language in code.items() if language.input_mark}

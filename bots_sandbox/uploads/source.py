@@ -1,4 +1,4 @@
-"""Brings source files to one form, so that the same program always has the same bytes."""
+"""Normalises source files, so that the same program always has the same bytes."""
 
 import codecs
 import re

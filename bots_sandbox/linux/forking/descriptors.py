@@ -1,4 +1,4 @@
-"""Process descriptors. Python has these calls too, but builds for old systems, as conda's, leave them out."""
+"""The pidfd system calls. Python has them too, but not in builds for old systems, such as conda's."""
 
 import ctypes
 import os

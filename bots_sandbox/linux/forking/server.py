@@ -15,7 +15,7 @@ from bots_sandbox.linux.entering import Orders, close_all_but, go_behind_walls, 
 
 FORK, STATUS, REAP = range(3)
 REQUEST, REPLY = struct.Struct("ii"), struct.Struct("i")
-"""A request is one of the three kinds, and a copy's number. A reply is a number or an exit status."""
+"""A request is its kind and a copy's PID. A reply is a PID or an exit status."""
 CONFINED = b"confined"
 _DESCRIPTOR = struct.Struct("i")
 _MAX_DESCRIPTORS, _MAX_ORDERS_BYTES = 16, 1 << 17
@@ -41,7 +41,7 @@ def main(
 
 
 def _serve(control: _socket.socket) -> _socket.socket:
-    """Answers the referee until it is gone. Returns only in a copy, with that copy's own socket."""
+    """Answers the referee's requests until it exits. Returns only in a forked copy, with its socket."""
     control.send(REPLY.pack(0))
     while True:
         request, descriptors = _receive(control, REQUEST.size)
@@ -68,7 +68,7 @@ def _fork() -> int:
 
 
 def _enter_sandbox(own_socket: _socket.socket, doors: list[int], template: int) -> tuple[str, str]:
-    """Waits for the orders, and carries them out. Returns its entry and function once it may run."""
+    """Receives this copy's confinement and applies it. Returns the entry and the function to run."""
     os.setpgid(0, 0)
     if "numpy.random" in sys.modules:  # `random` sees to this itself
         sys.modules["numpy.random"].seed()

@@ -43,14 +43,14 @@ module.main(*arguments)
 """
 
 _templates: dict[Hashable, "Template"] = {}
-"""The one longest unused comes first."""
+"""The running templates, least recently used first."""
 _living: "weakref.WeakSet[Template]" = weakref.WeakSet()
 _choosing = threading.Lock()
 
 
 @functools.cache
 def can_fork() -> bool:
-    """Tells whether the kernel has process descriptors. Only they can safely name another's child."""
+    """Whether the kernel has pidfds, which are the only safe way to signal another process's child."""
     try:
         os.close(open_process(os.getpid()))
     except OSError:
@@ -61,7 +61,7 @@ def can_fork() -> bool:
 def fork_a_copy(
     preload: Preload, launch: Launch, host: HostFiles, orders: Orders, pipes: Sequence[int], doors: Doors
 ) -> "Copy":
-    """Starts a program as a copy of the template that suits it, and starts that first if need be."""
+    """Starts a program by forking a suitable template, which is started first if none is running."""
     assert launch.forking
     is_sandboxed = bool(orders.allow_list)
     key = (preload, launch.forking.interpreter, launch.forking.packages, is_sandboxed, host.edition)
@@ -121,7 +121,7 @@ class Template:
         return not self._finalizer.alive or self._popen.poll() is not None
 
     def copy(self, launch: Launch, orders: Orders, pipes: Sequence[int]) -> "Copy":
-        """Takes the copy that is waiting, has it confine itself, and stops it."""
+        """Takes the spare forked process, has it confine itself, and leaves it stopped."""
         assert launch.forking
         with self._lock:
             way, pid = self._take_the_spare()
@@ -156,14 +156,14 @@ class Template:
             self._request(REAP, pid)
 
     def disown(self) -> None:
-        """Lets go of it in a fork of the referee, which must neither use it nor keep it alive."""
+        """Closes our handles to the template in a fork of the referee, which must not keep it alive."""
         self._finalizer.detach()
         self._control.close()
         if self._spare:
             self._spare.close()
 
     def _ask_for_a_spare(self) -> None:
-        """Has the next copy forked meanwhile, without waiting for it."""
+        """Asks the template to fork the next process in advance, without waiting for the reply."""
         self._spare, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._spare.settimeout(_TIMEOUT_SECONDS)
         self._known_spare: int | None = None

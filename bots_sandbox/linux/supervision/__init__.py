@@ -1,8 +1,8 @@
-"""The half of the Landlock wall that hides files.
+"""Hides the host's files from a program when Landlock is the only wall.
 
-Landlock decides what can be opened, but leaves the rest in view: whether a path exists, its size, and the
-access time that another program has just changed. So where bubblewrap does not hide the host, seccomp hands
-each call that names a path or describes a file to the referee, which answers from a view of its own.
+Landlock decides what can be opened, but still reveals whether a path exists, its size, and an access time
+that another program has just changed. So seccomp sends each call that names a path or describes a file to the
+referee, which answers from a restricted view of the file system.
 """
 
 from bots_sandbox.linux.supervision.supervisor import Supervisor

@@ -1,4 +1,4 @@
-"""Reaches into the process that made a call: its memory and its open files."""
+"""Accesses the memory and the open files of the process that made a system call."""
 
 import errno
 import os
@@ -48,7 +48,7 @@ class Caller:
         return path
 
     def forget(self) -> None:
-        """The next call may come from another process."""
+        """Closes the caller's memory file, since the next call may come from another process."""
         if self._memory is not None:
             os.close(self._memory)
             self._memory = None

@@ -1,7 +1,7 @@
-"""Acts with a program's rights rather than the referee's.
+"""Runs a function with the sandboxed program's file permissions instead of the referee's.
 
-Linux keeps Landlock's rules and the user for file access for each thread, and the rules can't be shed. So
-each such act gets a thread of its own.
+Linux keeps Landlock rules and the file-system user for each thread, and the rules can't be removed. So each
+function runs on a new thread.
 """
 
 import ctypes

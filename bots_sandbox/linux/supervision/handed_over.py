@@ -21,7 +21,7 @@ def handing_filter(doors: tuple[int, ...]) -> bytes:
     rules.errno("statx", errno.ENOSYS)  # every runtime falls back to stat
     for name in existing(_HANDED_OVER):
         rules.notify(name)
-    # The supervisor takes a door's number for its folder, so nothing else may come to have that number.
+    # The supervisor maps each inherited descriptor to its folder, so these numbers must never be reused.
     for door in doors:
         rules.errno("close", 0, args=[int_is(0, door)])
         for name in existing("dup2 dup3"):
@@ -31,6 +31,9 @@ def handing_filter(doors: tuple[int, ...]) -> bytes:
 
 @functools.cache
 def filter_flags() -> int:
-    """From Linux 5.19, a signal can't take a caller away while its answer is being written."""
+    """Returns the flags with which to load the filter.
+
+    From Linux 5.19, they keep a signal from interrupting a call while the supervisor is answering it.
+    """
     patient = FilterFlag.NEW_LISTENER | FilterFlag.WAIT_KILLABLE_RECV
     return int(patient if seccompy.flag_supported(patient) else FilterFlag.NEW_LISTENER)

@@ -27,7 +27,7 @@ class Call(NamedTuple):
 
 
 class Listener:
-    """Any method raises FileNotFoundError if a signal has taken the caller out of its call."""
+    """A seccomp listener. Its methods raise FileNotFoundError if a signal has interrupted the call."""
 
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
@@ -39,14 +39,14 @@ class Listener:
         return Call(fields[0], fields[1], fields[2], fields[3:])
 
     def answer(self, call: Call, result: int | None) -> None:
-        """A negative result is an error. With None, the kernel carries out the call itself."""
+        """Answers a call. A negative result is an errno, and None lets the kernel carry out the call."""
         if result is None:
             self._control(_SEND, _ANSWER.pack(call.id, 0, 0, _CONTINUE))
         else:
             self._control(_SEND, _ANSWER.pack(call.id, max(result, 0), min(result, 0), 0))
 
     def confirm(self, call: Call) -> None:
-        """While the call lasts, the number of its thread can't have passed to another process."""
+        """Checks that the call is still pending, which proves that its thread id has not been reused."""
         self._control(_IS_VALID, struct.pack("=Q", call.id))
 
     def give(self, call: Call, file: int, flags: int) -> int:
@@ -62,7 +62,10 @@ class Listener:
 
 
 class Handover:
-    """Carries the listener from the child that makes it. Docker's default profile denies pidfd_getfd."""
+    """A socket pair over which the child sends us its listener.
+
+    pidfd_getfd would be simpler, but Docker's default profile denies it.
+    """
 
     def __init__(self) -> None:
         self._ours, self.theirs = socket.socketpair()

@@ -11,7 +11,11 @@ _SECOND = 10**9
 
 
 def packed(status: os.stat_result) -> bytes:
-    """All three times are the time of the last write. Any reader could have set the time of access."""
+    """Packs a `struct stat`.
+
+    All three times are set to the modification time, because programs could signal to each other through the
+    access time.
+    """
     mode, inode, device, links, user, group, size = status[:7]
     times = divmod(status.st_mtime_ns, _SECOND) * 3
     rest = (user, group, status.st_rdev, size, status.st_blksize, status.st_blocks, *times)
@@ -21,6 +25,6 @@ def packed(status: os.stat_result) -> bytes:
 
 
 def made_up_status(path: bytes, mode: int) -> os.stat_result:
-    """For a folder such as /tmp, whose true size and times would tell what else goes on in it."""
+    """Makes up a status for a folder such as /tmp, whose real size and times would reveal other activity."""
     unnamed = {"st_mtime_ns": 0, "st_rdev": 0, "st_blksize": 4096, "st_blocks": 0}
     return os.stat_result((mode, zlib.crc32(path) + 1, 0, 1, 0, 0, 0, 0, 0, 0), unnamed)

@@ -30,7 +30,11 @@ _THE_MACHINES_FAULT = (errno.EMFILE, errno.ENFILE, errno.ENOMEM)
 
 
 class Supervisor:
-    """Call `add_to` for the child's orders, `listen` once it has started, and `serve` when a call waits."""
+    """Answers the file-related system calls of one program.
+
+    Call `add_to` on the child's confinement, `listen` once it has started, and `serve` whenever a call is
+    waiting.
+    """
 
     def __init__(
         self, launch: Launch, host: HostFiles, workspace: Workspace, doors: Mapping[int, str], rules: Ruleset
@@ -43,8 +47,8 @@ class Supervisor:
         self._rules = rules
         self._folder = bytes(workspace.program)
         self._many_processes = launch.starts_processes
-        # The kernel reads a path anew when it carries out a call. That is safe only while nothing but the
-        # waiting caller could have changed the path, and while its working folder is the one we think.
+        # The kernel reads the path again when it carries out a call. That is safe only while no other thread
+        # could have changed the path, and while the real working folder is the one that we keep.
         self._kernel_may_open = not launch.starts_processes
         self._deputy = Deputy()
         self._own_cpu = 0.0
@@ -57,7 +61,7 @@ class Supervisor:
         return self._own_cpu + self._deputy.cpu
 
     def add_to(self, orders: Orders) -> Orders:
-        """Orders a process to hand its calls about files over."""
+        """Returns the confinement, extended to send the process's file-related calls to this supervisor."""
         descriptors = orders.descriptors | {"handover": self._handover.theirs.fileno()}
         return orders._replace(descriptors=descriptors, handing_filter=(self._filter, self._flags))
 
@@ -116,7 +120,7 @@ class Supervisor:
             os.close(file)
 
     def _open_behind_landlock(self, path: bytes, flags: int, mode: int) -> int:
-        """So Landlock judges every file, even one that a fault in the view would let through."""
+        """Opens a file under the program's Landlock rules, so that even a bug in the view can't expose it."""
 
         def open_it() -> int:
             restrict_thread(self._rules.fileno())
@@ -171,7 +175,10 @@ class Supervisor:
         return self._move_to(self._view.find(self._caller.file_path(call, _int(descriptor))))
 
     def _move_to(self, entry: Entry) -> int:
-        """Only the supervisor's idea of the working folder changes, and it has one for all callers."""
+        """Changes the working folder that the supervisor keeps for the program.
+
+        There is only one, so a program with several processes may not change it.
+        """
         if self._many_processes:
             return -errno.EPERM
         self._folder, self._kernel_may_open = entry.as_folder().path, False
@@ -190,7 +197,7 @@ def _int(argument: int) -> int:
 
 
 def _from_here(answer: Callable[..., int | None], *last: int) -> Callable[..., int | None]:
-    """An older call is a newer one that starts in the working folder, perhaps with fixed flags."""
+    """Adapts the handler of a call such as `openat` to its older form, such as `open`."""
     return lambda self, call, *arguments: answer(self, call, _HERE, *arguments[: 3 - len(last)], *last)
 
 

@@ -45,9 +45,10 @@ def refusal(code: int) -> OSError:
 
 
 class View:
-    """Never asks the host about a path outside, so neither an answer nor its timing can tell about one.
+    """Resolves paths among the files that a program may see.
 
-    A program can make no link or folder, and can move nothing, so a path keeps its meaning once it is found.
+    It never asks the host about any other path, so neither an answer nor its timing reveals one. Results can
+    be cached, because a program can't make links or folders, or move anything.
     """
 
     def __init__(self, host: HostFiles, workspace: Workspace, links: Mapping[str, str]) -> None:
@@ -127,7 +128,7 @@ def _passage(path: bytes) -> Entry:
 
 @functools.lru_cache(maxsize=16)
 def _survey(host: HostFiles) -> tuple[dict[bytes, bool], dict[bytes, bytes], set[bytes]]:
-    """Whether each tree is granted or hidden, the links that lead to them, and the folders on the way."""
+    """Returns whether each tree is granted or hidden, the links to them, and the folders above them."""
     runtime = host.runtime
     wanted = [path for path in (*runtime.executable, *runtime.readable, *DEVICES) if os.access(path, os.F_OK)]
     granted = [_real(path) for path in wanted]
