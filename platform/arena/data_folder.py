@@ -25,7 +25,7 @@ def open_data_folder(name: str) -> Path:
 
 
 def private_file(path: Path) -> Path:
-    """Makes the file if need be, and closes it to other users. The folder may be open to them."""
+    """Creates the file if it is missing, and makes it private. The folder may be readable by other users."""
     with contextlib.suppress(FileExistsError):
         path.touch(0o600, exist_ok=False)
     with contextlib.suppress(PermissionError):  # it is another user's
@@ -34,7 +34,7 @@ def private_file(path: Path) -> Path:
 
 
 def secret_key(folder: Path) -> str:
-    """Made at the first start, and readable by the site's user alone."""
+    """Returns the site's secret key. The first start creates it, in a file that only this user can read."""
     path = folder / "secret-key"
     try:
         with locked(folder / "secret-key.lock"):
@@ -48,7 +48,7 @@ def secret_key(folder: Path) -> str:
 
 @contextlib.contextmanager
 def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
-    """Held until the block or the process ends. Without `wait`, raises BlockingIOError if it is taken."""
+    """Holds an exclusive lock on a file. Without `wait`, raises BlockingIOError if another process has it."""
     with path.open("a") as file:
         fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield

@@ -20,7 +20,7 @@ _ON, _OFF = ("1", "true", "yes", "y", "on"), ("0", "false", "no", "n", "off")
 
 
 def text(name: str, default: str = "") -> str:
-    """Reads a variable as it is. django-environ's own reader takes a secret that starts with $ for a name."""
+    """Reads a variable literally. django-environ would treat a secret that starts with $ as a reference."""
     return os.environ.get(name, "").strip() or default
 
 
@@ -117,7 +117,10 @@ def site_url() -> str:
 
 
 def redis_url() -> str:
-    """Has the server's certificate checked unless the URL says otherwise. kombu would take any."""
+    """Reads REDIS_URL.
+
+    For TLS it turns on certificate checks, which kombu skips, unless the URL sets them.
+    """
     if not (parts := url("REDIS_URL", "redis", "rediss")):
         return ""
     if (number := parts.path.strip("/")) and not number.isdecimal():

@@ -1,4 +1,4 @@
-"""Settings. What an operator may change comes from the environment: see docs/operators/running.md."""
+"""Django's settings. What an operator may change comes from the environment: docs/operators/settings.md."""
 
 import os
 import sys
@@ -25,10 +25,10 @@ METRICS_TOKEN = env.text("ARENA_METRICS_TOKEN")
 WEB_PROCESSES = env.number("ARENA_WEB_PROCESSES", 2, 1, 64)
 SLOTS = env.number("ARENA_SLOTS", min(len(os.sched_getaffinity(0)), 8), 1, 256)
 PROCESSES_BESIDE_SLOTS = 9
-"""For upkeep, and for the jobs that take no slot: Play, friendly matches, a check, a review and the like."""
+"""Extra worker processes, for upkeep and for jobs that take no slot, such as Play, checks and reviews."""
 WORKER_LANGUAGES = [name.lower() for name in env.words("ARENA_LANGUAGES")]
 WORKER_NICENESS = env.number("ARENA_WORKER_NICENESS", 10, 0, 19)
-# A store in the data folder is as near as a cache would be.
+# Off by default when the file store is in the data folder, since a cache would be no faster.
 PROGRAM_CACHE_MIB = env.number("ARENA_CACHE_MIB", 1024 if env.text("ARENA_FILES") else 0, 0, 10**6)
 
 SITE_NAME = " ".join(env.text("ARENA_SITE_NAME", "Tablić Arena").split())
@@ -72,7 +72,7 @@ _PACKAGE = Path(__file__).parent
 MANUAL_FOLDER = (
     _PACKAGE / "learn/docs" if (_PACKAGE / "learn/docs").is_dir() else _PACKAGE.parents[1] / "docs"
 )
-"""In a wheel, or in a checkout."""
+"""The docs: inside the package in a wheel, or at the top of a checkout."""
 
 ROOT_URLCONF = "arena.urls"
 TIME_ZONE = "UTC"

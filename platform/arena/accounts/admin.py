@@ -1,4 +1,4 @@
-"""Django's admin for the site's operator, cut down to what is safe: find, suspend, and reset a password."""
+"""A reduced Django admin, in which the operator can find and suspend accounts, and reset passwords."""
 
 from typing import Any
 
@@ -25,7 +25,10 @@ class OperatorsSite(admin.AdminSite):
     enable_nav_sidebar = False
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        """Leaves out the admin's own sign-in, which has no limit on guesses, and every page that edits."""
+        """Returns only the list of people.
+
+        Django's own sign-in page, which has no limit on guesses, and all its editing pages are left out.
+        """
         people = self.get_model_admin(User)
         return [
             path(
@@ -37,7 +40,7 @@ class OperatorsSite(admin.AdminSite):
         ]
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        """Lists none, since their pages are left out. Django would link a superuser to them."""
+        """Returns no apps, since their admin pages are left out. Django would show a superuser dead links."""
         return []
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -116,7 +119,10 @@ class PeopleAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         messages.success(request, text % {"name": user.username, "link": link})
 
     def _log(self, request: HttpRequest, people: QuerySet[User], what: str) -> None:
-        """Names people by id alone, so that a deleted account leaves no name behind."""
+        """Writes to the admin log.
+
+        People are named by id only, so a deleted account leaves no name behind.
+        """
         LogEntry.objects.bulk_create(
             LogEntry(
                 user=signed_in(request),

@@ -28,6 +28,6 @@ def viewer(request: HttpRequest) -> User | None:
 
 
 def signed_in(request: HttpRequest) -> User:
-    """For views that already require a login."""
+    """Returns the signed-in user, in a view that already requires a login."""
     assert isinstance(request.user, User)
     return request.user

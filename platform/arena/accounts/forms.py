@@ -10,7 +10,10 @@ class TokenForm(forms.Form):
 
 class ResetPasswordForm(allauth.ResetPasswordForm):  # type: ignore[misc]
     def clean_email(self) -> str:
-        """A mistyped address that nobody has confirmed must not hand the account to a stranger."""
+        """Finds the accounts to reset, by confirmed addresses only.
+
+        A mistyped address that nobody has confirmed must not hand the account to a stranger.
+        """
         email = str(super().clean_email())
         confirmed = EmailAddress.objects.filter(email__iexact=email, verified=True, user__is_active=True)
         self.users = [address.user for address in confirmed if not address.user.depends_on_sso]

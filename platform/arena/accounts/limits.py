@@ -1,6 +1,7 @@
-"""How often a thing may be tried. The counts are in the database, so that every process shares them.
+"""Rate limits.
 
-allauth's own limiter refuses whoever waits a second for its lock, as a class that signs up at once would.
+The counts are in the database, so that all processes share them. allauth's own limiter is not used: it
+refuses any request that waits a second for its lock, which happens when a class signs up at once.
 """
 
 import functools
@@ -22,12 +23,12 @@ from arena.accounts.models import Attempts
 View = Callable[..., HttpResponse]
 
 TRIES_EACH = 3
-"""For each person of a class that shares one address."""
+"""Attempts allowed for each person in a class that shares one IP address."""
 
 
 @transaction.atomic
 def seconds_to_wait(key: str, most: int, span: timedelta) -> int:
-    """Counts one attempt. 0 if it is allowed."""
+    """Counts an attempt and returns 0, or returns the seconds to wait if the limit has been reached."""
     now = timezone.now()
     attempts, _ = Attempts.objects.select_for_update().get_or_create(key=key, defaults={"until": now})
     if attempts.until <= now:
@@ -40,7 +41,7 @@ def seconds_to_wait(key: str, most: int, span: timedelta) -> int:
 
 
 def take_back(keys: Iterable[str]) -> None:
-    """Uncounts one attempt under each key."""
+    """Removes one counted attempt from each key."""
     for key in keys:
         Attempts.objects.filter(key=key, count__gt=0).update(count=F("count") - 1)
 
@@ -64,7 +65,7 @@ def limited_by_address(action: str, span: timedelta, view: View) -> View:
 
 
 def network_of(request: HttpRequest) -> str:
-    """One IPv6 subscriber has a whole /64 to choose from."""
+    """Returns the client's IPv4 address or IPv6 /64 network, since one subscriber has a whole /64."""
     address = ipaddress.ip_address(request.META["REMOTE_ADDR"])
     if isinstance(address, ipaddress.IPv6Address):
         return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))

@@ -1,4 +1,4 @@
-"""Where mail for an account goes."""
+"""Looks up the confirmed e-mail addresses of accounts."""
 
 import functools
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 
 def confirmed_addresses(user_ids: Iterable[int]) -> dict[int, str]:
-    """By account. `User.email` may be unconfirmed, and so a stranger's."""
+    """Returns confirmed addresses by account id. `User.email` may be unconfirmed, and so a stranger's."""
     addresses = EmailAddress.objects.filter(user__in=user_ids, user__is_active=True, verified=True)
     return dict(addresses.order_by("primary").values_list("user", "email"))
 
@@ -24,7 +24,7 @@ def verified_addresses(**which: Any) -> Iterator[tuple[int, str]]:
     for user, address in EmailAddress.objects.filter(verified=True, **which).values_list("user", "email"):
         yield user, address.lower()
     for user, told in SocialAccount.objects.filter(**which).values_list("user", "extra_data"):
-        # `email_verified` speaks only of the address in the same set of claims.
+        # `email_verified` applies only to the address in the same set of claims.
         for claims in (told.get("userinfo", {}), told.get("id_token", {}), told):
             if isinstance(claims.get("email"), str) and claims.get("email_verified") in (True, "true"):
                 yield user, claims["email"].lower()
@@ -32,7 +32,7 @@ def verified_addresses(**which: Any) -> Iterator[tuple[int, str]]:
 
 
 def needs_mail(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """The page exists only on a site that sends mail."""
+    """Makes a view answer 404 on a site that sends no mail."""
 
     @functools.wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:

@@ -12,13 +12,13 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext, gettext_lazy
 
 DELETED_PREFIX = "deleted-"
-"""What is left of a deleted account is named by this and its id."""
+"""A deleted account is renamed to this prefix and its id."""
 SSO_LAPSE = timedelta(days=7)
-"""How long the identity provider's word holds, where it is the only way in."""
+"""How long a single sign-on stays valid, on a site that has no other way to sign in."""
 
 
 def validate_username(name: str) -> None:
-    """Django's own check refuses the combining marks that many scripts need."""
+    """Checks a username. Unlike Django's validator, it allows the combining marks that many scripts need."""
     if not name.strip(".") or not all(
         unicodedata.category(each)[0] in "LMN" or each in "@.+-_" for each in name
     ):
@@ -26,13 +26,16 @@ def validate_username(name: str) -> None:
 
 
 def folded(name: str) -> str:
-    """Returns a name without its case, in any script. SQLite can fold only ASCII."""
+    """Returns a name case-folded, in any script. SQLite can fold only ASCII."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
 
 
 class Users(UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        """Finds the account that signs in by this name. Of an old pair, each has its own spelling."""
+        """Finds an account by name, ignoring case.
+
+        An exact match wins, because some old accounts differ only in case.
+        """
         name = User.normalize_username(username or "")
         return self.filter(username=name).first() or self.get(folded_name=folded(name))
 
@@ -71,12 +74,12 @@ class User(AbstractUser):
 
     @property
     def depends_on_sso(self) -> bool:
-        """Whether only the identity provider can let them in, so that it can also shut them out."""
+        """Whether they can sign in only through the identity provider, which can then also revoke access."""
         return self._last_sso_sign_in() is not None
 
     @property
     def has_lapsed(self) -> bool:
-        """Whether their sessions and tokens wait for a new sign-in at the identity provider."""
+        """Whether their single sign-on has expired, which suspends their sessions and tokens."""
         last = self._last_sso_sign_in()
         return last is not None and last < timezone.now() - SSO_LAPSE
 
@@ -87,7 +90,7 @@ class User(AbstractUser):
         last: datetime | None = sign_ins.aggregate(last=models.Max("last_login"))["last"]
         return last
 
-    # A user is loaded afresh for each request, so these are asked once a page however many rows it has.
+    # The user is loaded again for each request, so each of these costs one query a page.
     @cached_property
     def organiser_of(self) -> frozenset[int]:
         return frozenset(league for league, is_organiser in self._staff_roles.items() if is_organiser)
@@ -136,7 +139,7 @@ class SetupLink(models.Model):
 
 
 class Attempts(models.Model):
-    """How often something was tried lately."""
+    """The count of recent attempts at one action, for rate limits."""
 
     key = models.CharField(max_length=100, primary_key=True, help_text="What was tried, and by whom.")
     count = models.PositiveIntegerField(default=0)

@@ -29,9 +29,9 @@ class Letter(NamedTuple):
 
 
 Report = Callable[[QuerySet[Any], str], object]
-"""Is given rows and why their letters failed, or "" once a letter has gone.
+"""A callback that gets rows and the reason why their mail failed, or "" if it was sent.
 
-A row that failed keeps its `mail_at` if it will be tried again.
+A failed row keeps its `mail_at` if it will be tried again.
 """
 
 

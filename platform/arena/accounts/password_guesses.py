@@ -1,7 +1,7 @@
-"""Slows whoever guesses a password, without locking its owner out.
+"""Rate-limits password guesses without locking the account's owner out.
 
-Wrong passwords are counted by name and sender. A browser that has signed in to the account before proves so
-with a cookie, and is held to no count that others can fill: OWASP's "device cookies".
+Wrong passwords are counted by username and by client. A browser that has signed in to the account before has
+a cookie to prove it, and gets a separate count that others can't use up (OWASP's "device cookies").
 """
 
 import functools
@@ -66,7 +66,7 @@ def remember_browser(request: HttpRequest, response: HttpResponse, user: User) -
 
 
 def limited_for_strangers(sign_in: View) -> View:
-    """Limits sign-ins by address, but for a browser that is known to the named account."""
+    """Rate-limits sign-ins by IP address, except from a browser that has signed in to that account before."""
     limited = limited_by_address("sign-in", SPAN, sign_in)
 
     @functools.wraps(sign_in)
@@ -85,7 +85,7 @@ def _known_browser(request: HttpRequest, name: str) -> str | None:
 
 
 def _cookie(request: HttpRequest) -> list[str]:
-    """Returns the browser's random name, and then the ids of its accounts."""
+    """Returns the browser's random id, followed by the ids of the accounts that it has signed in to."""
     value = request.get_signed_cookie(_COOKIE, "", max_age=_COOKIE_AGE)
     return value.split("-") if value else []
 

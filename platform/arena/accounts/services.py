@@ -18,7 +18,7 @@ MAX_TOKENS = 20
 
 @transaction.atomic
 def add_user(name: str, *, organiser: bool = False) -> User:
-    """With no password, so only its token works until one is set."""
+    """Creates an account with no password. Until one is set, it can be used only with an API token."""
     name = User.normalize_username(name)
     try:
         User._meta.get_field("username").clean(name, None)
@@ -32,9 +32,9 @@ def add_user(name: str, *, organiser: bool = False) -> User:
 
 
 def lock_user(user: User) -> None:
-    """Locks an account until the transaction ends, so that two requests can't share a quota's last place.
+    """Locks an account until the transaction ends, so that two requests can't both pass a quota check.
 
-    Raises Refusal if it was deleted while this request waited.
+    Raises Refusal if the account was deleted while this request waited.
     """
     locked = User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if not locked.is_active and locked.username.startswith(DELETED_PREFIX):
@@ -43,7 +43,7 @@ def lock_user(user: User) -> None:
 
 @transaction.atomic
 def issue_token(user: User, name: str = "") -> tuple[Token, str]:
-    """The stored token, and the secret that is shown once."""
+    """Creates an API token. Returns its row, and the secret, which is shown once and not stored."""
     lock_user(user)
     if user.tokens.count() >= MAX_TOKENS:
         raise TooMany(
@@ -64,7 +64,7 @@ def token_owner(secret: str) -> User | None:
 
 
 def new_setup_path(*, keep_earlier: bool = False) -> str | None:
-    """Makes a link to the first organiser's account. None once the site has an organiser."""
+    """Returns the path of a one-time link that creates the first organiser, or None if there is one."""
     secret = secrets.token_urlsafe(24)
     with transaction.atomic():
         if not keep_earlier:

@@ -1,4 +1,4 @@
-"""Keeps a page to the account that loaded it, and ends sign-ins that have lapsed.
+"""Rejects requests from a page that another account loaded, and ends expired single sign-ons.
 
 Tabs share their cookies, so a page can outlive its sign-in. Its forms hold a CSRF token, which every sign-in
 and sign-out replaces. Its scripts name its account in a header, which `web/account.js` adds to each request.
@@ -40,7 +40,7 @@ def end_lapsed_sign_ins(handle: Handler) -> Handler:
 
 
 def expire_open_forms(request: HttpRequest, **details: Any) -> None:
-    """Django replaces the token at a sign-in, but not at a sign-out."""
+    """Rotates the CSRF token at sign-out, so that open forms stop working. Django does so only at sign-in."""
     rotate_token(request)
 
 

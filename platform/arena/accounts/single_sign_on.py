@@ -26,9 +26,10 @@ class SignupForm(social_forms.SignupForm):  # type: ignore[misc]
 
 class _Provider(openid.OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
     def get_access_token_data(self, request: HttpRequest, app: Any, client: Any, **options: Any) -> Any:
-        """Sends the secret in the standard's default way, and then in the other.
+        """Gets the access token, trying client_secret_basic and then client_secret_post.
 
-        Discovery lists the ways that a provider knows, but not the one that this client is registered with.
+        Discovery lists the methods that a provider supports, but not the one that this client is registered
+        with.
         """
         if app.settings["token_auth_method"] == "either":
             client.basic_auth = True
@@ -42,7 +43,11 @@ class _Provider(openid.OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
 
 @require_POST
 def leave_for_provider(request: HttpRequest, provider_id: str) -> HttpResponse:
-    """By way of a page, since our content security policy lets no form be redirected to another site."""
+    """Sends the user to the identity provider.
+
+    It uses an intermediate page, because our content security policy forbids redirecting a form to another
+    site.
+    """
     response = _asking_provider(openid.login, request, provider_id)
     if response.status_code != 302:
         return response

@@ -32,7 +32,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
         name="account_change_password",
     ),
     path("accounts/password/set/", views.needs_password(allauth.password_set), name="account_set_password"),
-    # With no mail, the operator makes these links.
+    # These exist even on a site without mail, where the operator makes reset links in the admin.
     re_path(
         r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>[-\w]+)/$",
         allauth.password_reset_from_key,

@@ -84,7 +84,7 @@ def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
 
 
 def needs_password(view: View) -> View:
-    """Closes a page to an account that may have no password."""
+    """Makes a view refuse accounts that can sign in only through single sign-on."""
 
     @login_required
     @functools.wraps(view)

@@ -1,4 +1,4 @@
-"""The files in the editor."""
+"""Converts between the files in the editor, a stored version and an upload."""
 
 import io
 import re
@@ -24,7 +24,7 @@ class Code(TypedDict):
     base: int
     """The number of the version that it started from, or 0."""
     kept: list[str]
-    """That version's files that the editor can't show. They go along unchanged."""
+    """The base version's files that the editor can't show. They are submitted unchanged."""
 
 
 def starter_code(language: str) -> Code:
@@ -33,7 +33,10 @@ def starter_code(language: str) -> Code:
 
 
 def code_of(version: Version) -> Code:
-    """Reads the entry, and then the smallest text files, as long as there is room. Raises DamagedFile."""
+    """Loads a version for editing: its entry, then its smallest text files, up to the editor's limits.
+
+    Raises DamagedFile.
+    """
     entry = version.source.entry
     code, room = Code(files={}, entry=entry, base=version.number, kept=[]), MAX_KB * 1000
     with zipfile.ZipFile(io.BytesIO(packed_files(version.source))) as archive:
@@ -52,7 +55,10 @@ def paths_of(version: Version) -> set[str]:
 
 
 def left_out_of(version: Version, stored: set[str], code: Code) -> list[str]:
-    """Lists the code's files that its version lacks. Uploads drop outer folders and rename lone files."""
+    """Lists the editor's files that were left out of the submitted version.
+
+    It allows for the way that uploads strip outer folders and rename a single file.
+    """
     entry, stored_entry = entry_of(code) or "", version.source.entry
     if len(code["files"]) == 1:
         return []
@@ -68,7 +74,7 @@ def _as_text(content: bytes) -> str | None:
 
 
 def checked_code(sent: Any) -> Code:
-    """Checks what a browser has sent. Raises Refusal."""
+    """Validates the code that a browser has sent. Raises Refusal."""
     match sent:
         case {"files": dict(files), "entry": str(entry), "base": int(base), "kept": list(kept)} if (
             all(isinstance(each, str) for each in [*files.values(), *kept])
@@ -116,5 +122,5 @@ def as_upload(code: Code, bot: Bot | None) -> bytes:
 
 
 def entry_of(code: Code) -> str | None:
-    """Gives the file that starts the bot. Without one, it is found as in any upload."""
+    """Returns the chosen entry file, or None if it should be detected as in any upload."""
     return code["entry"] if code["entry"] in (*code["files"], *code["kept"]) else None

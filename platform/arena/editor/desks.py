@@ -1,4 +1,4 @@
-"""Where a person writes: at one of their bots, or at a new bot in some league and language."""
+"""What the editor is open on: an existing bot, or a new bot in some league and language."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -26,7 +26,7 @@ class Desk:
     league: League
     bot: Bot | None = None
     language: str = ""
-    """Of a new bot."""
+    """The language of a new bot. Empty for an existing one."""
 
     @property
     def path(self) -> str:
@@ -40,7 +40,7 @@ class Desk:
 
     @property
     def drafts(self) -> QuerySet[Draft]:
-        """Holds its draft, if there is one."""
+        """A queryset of this target's one draft, which is empty if there is none."""
         return Draft.objects.filter(**self.key)
 
     def latest_version(self) -> Version | None:
@@ -48,7 +48,7 @@ class Desk:
 
 
 def desk_at(user: User, bot_id: int | None = None, slug: str = "", language: str = "") -> Desk:
-    """Takes the parts of an editor's address."""
+    """Finds the editor's target from the parameters of its URL. Raises Http404 if there is none."""
     if bot_id is not None:
         bot = own_bot(user, bot_id)
         return Desk(user, bot.league, bot)

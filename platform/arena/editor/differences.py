@@ -14,7 +14,7 @@ from arena.web.highlighting import Highlighter, split_lines
 from bots_sandbox.output import readable
 
 MAX_BYTES, MAX_LINES = 600_000, 10_000
-"""Of changed files, old and new together. Comparing lines takes more than linear time."""
+"""Limits on the changed files, old and new together. Comparing lines takes more than linear time."""
 _CONTEXT = 3
 
 
@@ -31,7 +31,7 @@ class Change(NamedTuple):
     kind: str
     """`added`, `removed` or `changed`."""
     hunks: list[list[Line]] | None
-    """None if the file is binary, or too much has been compared."""
+    """None if the file is binary, or the page's size limit has been reached."""
 
     def _count(self, kind: str) -> int:
         return sum(line.kind == kind for hunk in self.hunks or () for line in hunk)
@@ -72,7 +72,7 @@ def _archive(version: Version) -> zipfile.ZipFile:
 
 
 class _Comparer:
-    """Compares files until a page's allowance is used up."""
+    """Compares files until the page's limits on bytes and lines are reached."""
 
     def __init__(self) -> None:
         self._bytes, self._lines, self._highlighter = MAX_BYTES, MAX_LINES, Highlighter()

@@ -27,7 +27,10 @@ class ChangedElsewhere(Exception):
 
 @transaction.atomic
 def save_draft(desk: Desk, code: Code, revision: int, writer: str) -> Draft:
-    """Stores the code over the revision that the writer last saw, or over the writer's own later one."""
+    """Saves the draft.
+
+    Raises ChangedElsewhere if another tab has saved it since `revision`. `writer` identifies the tab.
+    """
     lock_user(desk.user)
     draft = desk.drafts.first() or Draft(**desk.key, revision=revision)
     if draft.code == code:
@@ -48,13 +51,16 @@ class Submitted(NamedTuple):
     version: Version
     is_new: bool
     unused_note: str
-    """The note that was sent, if the version had another already."""
+    """The submitted note, if it was not saved because the version already had one."""
     left_out: list[str]
     """The files that are no part of the program, such as its tests."""
 
 
 def submit(desk: Desk, code: Code, name: str, note: str, writer: str) -> Submitted:
-    """Uploads the code. The draft stays if the version lacks a file of it. Raises Refusal or DamagedFile."""
+    """Uploads the code as a version, and deletes the draft unless some of its files were left out.
+
+    Raises Refusal or DamagedFile.
+    """
     name, note = desk.bot.name if desk.bot else tidy_name(name, MAX_NAME_LENGTH), tidy_note(note)
     if not desk.bot and Bot.objects.owned_by(desk.user).filter(league=desk.league, name=name).exists():
         raise Refusal(_("You already have a bot of this name here. Choose another name."), "name")

@@ -23,18 +23,18 @@ class _Place(NamedTuple):
     path: str
     line: int
     rest: str
-    """What follows it in the output's line."""
+    """The rest of the output line, after the line number."""
 
 
 def marks_in(output: str, paths: Sequence[str]) -> list[Mark]:
-    """Marks each of a compiler's errors, or else the innermost of the author's own lines in a trace."""
+    """Returns a mark for each compiler error, or else for the author's innermost line in a stack trace."""
     lines = [line[:_MAX_LINE_LENGTH] for line in output.split("\n")[-_LAST_LINES:]]
     places = list(_places(_PLACE, lines, paths))
     if errors := [each for each in places if _COMPILER_ERROR.match(each.rest)]:
         return [_mark(each, _COMPILER_ERROR.sub("", each.rest, 1)) for each in errors[:_MAX_MARKS]]
     cause = next((found[1] for line in reversed(lines) if (found := _NAMED_ERROR.match(line))), "")
     if any(map(_PYTHON_FRAME.search, lines)):
-        # Python lists the innermost call last. Past the kit's `run`, the line that called it is not at fault.
+        # Python lists the innermost call last. Frames before the kit's `run` only called it, so skip them.
         after_run = max((at for at, line in enumerate(lines) if _KIT_RUN.search(line)), default=0)
         innermost = list(_places(_PYTHON_FRAME, lines[after_run:], paths))[-1:]
     else:
@@ -54,7 +54,10 @@ def _places(pattern: re.Pattern[str], lines: Sequence[str], paths: Sequence[str]
 
 
 def _own_file(named: str, paths: Sequence[str]) -> str | None:
-    """The output may give a file's whole path in the sandbox, or, in Java, only its last part."""
+    """Returns the author's file that a path in the output refers to, or None.
+
+    The output may give a file's whole path in the sandbox, or, in Java, only its last part.
+    """
     if "/lib/python" in named or "/site-packages/" in named:
         return None
     alike = [path for path in paths if f"/{named}".endswith(f"/{path}") or path.endswith(f"/{named}")]

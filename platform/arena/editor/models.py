@@ -32,7 +32,7 @@ class Draft(models.Model):
 
 
 class Run(Job):
-    """One game of the editor's code against a house bot. It counts for nothing, and is kept for an hour."""
+    """One unrated game of the editor's code against a house bot. It is kept for an hour."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     league = models.ForeignKey(League, models.CASCADE, related_name="+")

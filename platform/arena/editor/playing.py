@@ -69,7 +69,7 @@ def _play(run: Run, built: Program, host: Host, paths: list[str]) -> dict[str, A
 
 
 def _frames(replay: Replay, report: referee.Report, seats: list[int]) -> list[Frame]:
-    """Gives each of the bot's decisions what it printed meanwhile."""
+    """Returns the game's frames, with what the bot printed during each of its decisions."""
     frames = game_frames(replay, 0, seats)
     frames[0]["asked"] = [{"seat": seat, "request": 0} for seat in seats]
     for frame in frames:

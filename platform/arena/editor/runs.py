@@ -26,12 +26,12 @@ from bots_sandbox import LANGUAGES
 
 KEPT = timedelta(hours=1)
 MAX_RUNS, MAX_MINUTES = 200, 10
-"""For each person in that span."""
+"""Each person's quota, over the time for which runs are kept."""
 
 
 @transaction.atomic
 def start_run(desk: Desk, code: Code, opponent: str, seed: str) -> Run:
-    """Queues a game on the cards of `seed`, or without one on new cards. It replaces one that still waits."""
+    """Queues a game on the cards of `seed`, or on new cards. It replaces the user's queued run, if any."""
     require_open(desk.league)
     if reason := why_no_uploads(desk.user):
         raise Refusal(reason)
@@ -71,7 +71,7 @@ def _check_quota(own: QuerySet[Run]) -> None:
 
 
 def _language_of(code: Code) -> str:
-    """Guesses it from the entry's name, so that the run goes to a machine that has the language."""
+    """Guesses the language from the file names, so that the run goes to a worker that has it."""
     names = [entry_of(code) or "", *code["files"]]
     guesses = (
         name for path in names for name, each in LANGUAGES.items() if path.lower().endswith(each.suffixes)

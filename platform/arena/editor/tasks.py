@@ -6,7 +6,10 @@ from arena.jobs.models import Host
 
 
 def runs_suited_to(host: Host, runs: QuerySet[Run]) -> QuerySet[Run]:
-    """Leaves out other machines' languages. One that no machine has is taken, and its author told so."""
+    """Picks the runs that this worker can play.
+
+    A run in a language that no worker has is picked too, so that its author gets an error.
+    """
     if not host.sandboxed:
         runs = runs.filter(user__is_organiser=True) if host.unsafe else runs.none()
     if for_others := set(languages_not_ready_on(host)):

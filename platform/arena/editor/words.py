@@ -1,4 +1,4 @@
-"""What the editor's scripts say."""
+"""The translated texts that the editor's scripts show."""
 
 from django.utils.translation import gettext as _
 

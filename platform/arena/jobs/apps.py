@@ -13,7 +13,10 @@ class JobsConfig(AppConfig):
 
 
 def _limit_idle_transactions(connection: Any, **details: Any) -> None:
-    """Keeps a machine that freezes from holding its locks. PgBouncer would refuse it as a start-up option."""
+    """Sets a timeout for idle transactions, so that a frozen machine can't hold its locks for ever.
+
+    It is set after connecting, because PgBouncer refuses it as a start-up option.
+    """
     if connection.vendor == "postgresql":
         connection.connection.execute(
             f"SET idle_in_transaction_session_timeout = '{settings.LEASE_SECONDS}s'"

@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 def queue_of(host_name: str) -> str:
-    """Names the queue that only this worker reads. Its jobs were chosen for its languages and its room."""
+    """Returns the name of the queue that only this worker reads. Jobs are chosen for a particular worker."""
     return f"arena-{hashlib.sha256(host_name.encode()).hexdigest()[:12]}"
 
 
@@ -23,12 +23,12 @@ def send(task: str, *arguments: int, host_name: str | None = None) -> None:
 
 
 def dispatch_soon() -> None:
-    """Has a job that was just queued started at once, if there is room."""
+    """Asks a worker to dispatch queued jobs now, instead of at the next tick."""
     send("arena.dispatch")
 
 
 def tick_soon() -> None:
-    """Has a change to a league or a tournament acted on before the next tick."""
+    """Asks a worker to run the periodic steps now, instead of at the next tick."""
     send("arena.tick")
 
 

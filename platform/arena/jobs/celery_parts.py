@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 
 class OutlivesOutages(Task):  # type: ignore[type-arg]
-    """Logs an outage in one line. A later tick does what was left undone."""
+    """A task that logs an outage in one line, without a traceback. A later tick does the work instead."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         is_outermost = not connection.in_atomic_block
@@ -31,14 +31,15 @@ class OutlivesOutages(Task):  # type: ignore[type-arg]
 class Autoscaler(autoscale.Autoscaler):
     @property
     def qty(self) -> int:
-        """Counts the processes that are needed. A burst of uploads sends many dispatches, which need one."""
+        """The number of processes needed. All waiting dispatch tasks count as one, since each is quick."""
         names = [request.name for request in state.reserved_requests]
         return len(names) - max(names.count("arena.dispatch") - 1, 0)
 
     def maybe_scale(self, req: Any = None) -> None:
-        """Shrinks only on its timer, and only while no task is on its way to a process that it might end.
+        """Grows the pool at any time, but shrinks it only on the timer, when every reserved task has started.
 
-        Celery's own never shrinks while tasks arrive, and ticks always do.
+        Shrinking earlier could end a process that a task is on its way to. Celery's own autoscaler never
+        shrinks while tasks keep arriving, as ticks do.
         """
         all_have_begun = len(state.reserved_requests) == len(state.active_requests)
         if self.qty > self.processes or (req is None and all_have_begun):

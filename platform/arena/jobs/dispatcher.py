@@ -21,7 +21,10 @@ RESEND_AFTER = timedelta(seconds=5)
 
 
 def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
-    """Fills a worker's room, and returns what it sent. What is not claimed soon is sent again."""
+    """Sends a worker as many jobs as it has room for, and returns them.
+
+    Unclaimed jobs are sent again later.
+    """
     by_weight = tuple(sorted(kinds, key=lambda kind: -kind.weight))
     waiting = [by_weight[number] for (number,) in sorted(_queued_kinds(by_weight).all())]
     if not waiting:
@@ -63,7 +66,7 @@ def _unfinished_jobs_of(host_name: str, kinds: tuple[Kind, ...]) -> QuerySet[Any
 
 
 def _under_way(host: Host, kinds: tuple[Kind, ...]) -> Counter[Kind]:
-    """Counts the worker's sent and running jobs. One that is of two kinds counts for the first."""
+    """Counts the worker's sent and running jobs by kind. A job that fits two kinds counts for the first."""
     now, far_ahead = timezone.now(), lately()[1]
     found: dict[tuple[type[Job], int], Kind] = {}
     for number, job_id, status, lease_until in sorted(_unfinished_jobs_of(host.name, kinds).all()):

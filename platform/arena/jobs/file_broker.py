@@ -1,4 +1,4 @@
-"""kombu's filesystem transport, with messages that appear whole, in Celery's event loop.
+"""kombu's filesystem transport, changed to write messages atomically and to use Celery's event loop.
 
 The stock transport lets a worker read a message that is still being written, and the worker then exits. It
 also has no event loop, and without one Celery's pool can hang when it shrinks.
@@ -16,7 +16,7 @@ from kombu.transport import filesystem
 from kombu.utils.json import dumps
 
 _SIGNAL = "new-messages"
-"""A named pipe. A byte in it only makes a worker look sooner than it would anyway."""
+"""A named pipe that wakes the worker when a message is written. Without it, the worker still polls."""
 _SECONDS_BETWEEN_LOOKS = 1
 
 

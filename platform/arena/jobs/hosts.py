@@ -1,4 +1,4 @@
-"""What the workers' machines can do. The web server may be on another machine, so they tell the database."""
+"""Records each worker's slots, languages and heartbeat in the database, where the web server reads them."""
 
 import contextlib
 import functools
@@ -19,7 +19,7 @@ from arena.jobs.models import PROCESSES_FOR_UPKEEP, Host, lately
 from bots_sandbox import LANGUAGES, language_problem, sandbox_problem
 
 HEARTBEAT = timedelta(seconds=10)
-"""A worker that has been silent for this long is asked to say that it is alive."""
+"""A worker that has been silent for this long is sent a task that updates its heartbeat."""
 _SILENCE = timedelta(minutes=10)
 _MAX_TEST_TIME = timedelta(minutes=5)
 _ENOUGH_OPEN_FILES = 65_536
@@ -38,7 +38,7 @@ def _machine_name() -> str:
 
 @contextlib.contextmanager
 def own_host_name() -> Iterator[str]:
-    """Takes a name for this worker. Those that share a machine and a data folder are numbered."""
+    """Reserves a unique name for this worker. Workers that share a machine and a data folder are numbered."""
     global _number
     with contextlib.ExitStack() as stack:
         for _number in itertools.count(1):
@@ -49,7 +49,7 @@ def own_host_name() -> Iterator[str]:
 
 
 def host_lock(name: str, purpose: str) -> Path:
-    """Returns the file by which one worker's processes take turns."""
+    """Returns the path of a lock file that one worker's processes share."""
     folder = Path(settings.DATA_FOLDER, "locks")
     folder.mkdir(exist_ok=True)
     return folder / f"{name}.{purpose}"
@@ -78,7 +78,7 @@ def announce_host(slots: int, *, unsafe: bool, proving: bool = False, processes:
 
 
 def _raise_open_files_limit() -> int:
-    """Returns the new limit. The usual 1,024 is too few for the bots of many people's games."""
+    """Raises the limit on open files, and returns it. The usual 1,024 is too few for many games in Play."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     soft = max(soft, min(hard, _ENOUGH_OPEN_FILES))
     resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
@@ -90,7 +90,7 @@ def note_stop(name: str) -> None:
 
 
 def this_host(*, scheduler_ticks: bool = False) -> Host:
-    """Returns this worker's row, and notes that it is alive, and perhaps that the scheduler is."""
+    """Returns this worker's row, and updates its heartbeat. With `scheduler_ticks`, the scheduler's too."""
     host, now = Host.objects.get(name=host_name()), timezone.now()
     last = host.ticked_at if scheduler_ticks else host.seen_at
     if last is None or abs(now - last) > HEARTBEAT:
@@ -126,7 +126,7 @@ def test_languages(host: Host) -> None:
 
 
 def live_hosts() -> list[Host]:
-    """Returns the workers that work or may soon again. If all are silent, the last one stands for them."""
+    """Returns the workers seen in the last ten minutes, or if there are none, the one seen last."""
     hosts = list(Host.objects.order_by("-seen_at")[:100])
     return [host for host in hosts if host.seen_at > timezone.now() - _SILENCE] or hosts[:1]
 
@@ -160,7 +160,7 @@ def offered_languages() -> list[str]:
 
 
 def why_language_is_missing(name: str) -> str | None:
-    """Says why no worker runs the language. None if some worker does, or has yet to find out."""
+    """Returns why no worker can run the language, or None if one can or has not tested it yet."""
     problems = [host.languages.get(name) for host in live_hosts()]
     return problems[0] if problems and all(problems) else None
 

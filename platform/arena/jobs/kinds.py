@@ -17,20 +17,20 @@ class JobKind(Generic[AnyJob]):
     task: str
     """The name of its Celery task, whose one argument is a job's id."""
     jobs: Callable[[], QuerySet[AnyJob]]
-    """Its rows. The query is built once, so it may tell the time only by `Now()`."""
+    """Returns its rows. The query is cached, so it must use `Now()` and not Python's clock."""
     suited_to: Callable[[Host, QuerySet[AnyJob]], QuerySet[AnyJob]] = lambda host, jobs: jobs.order_by("pk")
     """Picks the jobs that a machine can do now, the most needed first."""
     work: Callable[[AnyJob, Host], None]
-    """Stores its result inside `life_cycle.finishing`."""
+    """Does the job. It must store its result inside `life_cycle.finishing`."""
     afterwards: Callable[[AnyJob], None] = lambda job: None
-    """Moves on whatever waited for this job, and nothing else."""
+    """Runs after the job, to advance whatever was waiting for it."""
     refill: Callable[[], None] = lambda: None
-    """Queues more, for a kind that makes its own jobs."""
+    """Runs before each dispatch, for a kind that queues its own jobs."""
 
     weight: int
-    """Kinds that wait share a worker's slots in proportion to this."""
+    """Kinds with queued jobs share a worker's slots in proportion to their weights."""
     beside_slots: Callable[[], int] = lambda: 0
-    """So many run without taking a slot, and so wait for no match."""
+    """How many of these jobs may run without taking a slot, and so without waiting for a match."""
     most_slots: Callable[[int], int] = lambda slots: slots
 
     @functools.cached_property
@@ -38,7 +38,7 @@ class JobKind(Generic[AnyJob]):
         return self.jobs().model
 
     def run(self, job_id: int, host: Host) -> AnyJob | None:
-        """Claims the job and does it. None if it has gone to another worker, or is done."""
+        """Claims the job, does it and returns it. Returns None if it is done, or another worker has it."""
         sent = self.model._default_manager.filter(pk=job_id, host=host.name)
         if job := life_cycle.claim(sent, host.name):
             life_cycle.run(job, lambda job: self.work(job, host))

@@ -87,7 +87,10 @@ def run(job: AnyJob, work: Callable[[AnyJob], None]) -> None:
 
 @contextlib.contextmanager
 def finishing(job: Job) -> Iterator[None]:
-    """Opens the transaction that stores a result. Only the lease's holder gets in, and only once."""
+    """Marks the job as finished, in a transaction in which the caller stores the result.
+
+    Raises LeaseLost if this worker no longer holds the lease.
+    """
     with transaction.atomic():
         if not _held(job).update(status=Job.Status.FINISHED, **_NO_LEASE, ended_at=timezone.now()):
             raise LeaseLost
@@ -107,7 +110,10 @@ def _tables_with_work() -> QuerySet[Any, tuple[Any, ...]]:
 
 
 def requeue_expired(jobs: QuerySet[AnyJob]) -> None:
-    """Takes back jobs whose lease has run out, and cuts waits that a clock set back has stretched."""
+    """Requeues jobs whose lease has expired.
+
+    Also resets times that lie too far ahead because the clock was set back.
+    """
     now, ahead = timezone.now(), lately()[1]
     stretched = Q(not_before__gt=ahead) | Q(lease_until__gt=ahead + jobs.model.LEASE)
     overdue = Q(status=Job.Status.RUNNING, lease_until__lt=now)
@@ -119,14 +125,17 @@ def requeue_expired(jobs: QuerySet[AnyJob]) -> None:
 
 
 def requeue_crashed(host: str) -> None:
-    """Takes back the jobs of a worker that is starting. Each loses an attempt: it may have been the cause."""
+    """Requeues the jobs that a restarting worker was running.
+
+    Each counts as a failed attempt, since it may have caused the crash.
+    """
     for jobs in all_jobs():
         for job in jobs.filter(status=Job.Status.RUNNING, host=host):
             _take_back(job, "its worker died")
 
 
 def requeue_interrupted(host: str) -> None:
-    """Takes back the jobs of a worker that was told to stop. They lose no attempt."""
+    """Requeues the jobs of a worker that was told to stop. That does not count as a failed attempt."""
     for jobs in all_jobs():
         jobs.filter(status__in=Job.UNFINISHED, host=host).update(status=Job.Status.QUEUED, **_NO_LEASE)
 
@@ -144,7 +153,10 @@ def _take_back(job: Job, reason: str) -> None:
 
 
 def _postpone(job: Job, reason: str) -> None:
-    """Queues a job again after an outage, which costs no attempt. If that lasts, the lease runs out."""
+    """Requeues a job after an outage, without counting a failed attempt.
+
+    If the database stays down, it gives up and the lease expires.
+    """
     until = time.monotonic() + 2 * job.LEASE.total_seconds()
     while time.monotonic() < until:
         try:

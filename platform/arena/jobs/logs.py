@@ -1,4 +1,4 @@
-"""Every line logged during a job carries its id, as in `"match": 12`. Loaded before any model."""
+"""Adds the current job's id to every log line, as in `"match": 12`. It is imported before the models."""
 
 import contextlib
 import logging

@@ -7,11 +7,14 @@ from django.utils import timezone
 MAX_SILENCE = timedelta(minutes=1)
 """A healthy worker is heard from several times in this span."""
 PROCESSES_FOR_UPKEEP = 2
-"""A worker gives so many no job: one is for the tick, and one for a refit or the like."""
+"""Processes of a worker that get no job: one for the tick, and one for slow steps such as a rating fit."""
 
 
 def lately() -> tuple[datetime, datetime]:
-    """Returns the span in which a live part was heard from. Beyond it, the clock has been set back."""
+    """Returns the range of times that count as recent.
+
+    A time past its end means that the clock was set back.
+    """
     return timezone.now() - MAX_SILENCE, timezone.now() + MAX_SILENCE
 
 
@@ -50,11 +53,11 @@ class Job(models.Model):
         return self.status in self.UNFINISHED
 
     def after_failing(self) -> None:
-        """Records what follows from a failure for good, in the transaction that marks it as failed."""
+        """Called when the job has failed for the last time, in the transaction that marks it as failed."""
 
 
 class Host(models.Model):
-    """A machine that runs a worker, and what it last said that it can do."""
+    """A worker, with the slots, sandbox and languages that it last reported."""
 
     name = models.CharField(max_length=300, unique=True)
     slots = models.PositiveSmallIntegerField(help_text="Ladder matches that it plays at a time.")

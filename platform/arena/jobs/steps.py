@@ -19,7 +19,7 @@ from arena.web.hooks import Hook
 logger = logging.getLogger(__name__)
 Row = TypeVar("Row", bound=Model)
 Moment = datetime | Now
-"""The present time: from Python when a step runs, and the database's in a query that is built only once."""
+"""The current time: a datetime when a step runs, or the database's `Now()` in a cached query."""
 
 _MAX_ROWS_AT_A_TIME = 500
 
@@ -29,20 +29,20 @@ class Pace(enum.Enum):
 
     TICK = enum.auto()
     AFTER_TICK = enum.auto()
-    """As often, but for slow work, which must not hold up the next tick."""
+    """At every tick too, but outside its lock, so that slow work does not delay the next tick."""
     MAIL = enum.auto()
-    """On a machine that can send mail, and by the scheduler itself if there is no such worker."""
+    """On a worker that can send mail, or in the scheduler itself if there is no such worker."""
     UPKEEP = enum.auto()
 
 
 @dataclass(frozen=True)
 class Step:
-    """Work that is done at every beat of its pace. Doing it twice at once must be harmless."""
+    """A piece of periodic work. It must be safe to run twice at once."""
 
     run: Callable[[], object]
     pace: Pace = Pace.TICK
     due: Callable[[Moment], QuerySet[Any]] | None = None
-    """The rows that wait for it. While no step has any and no job is unfinished, the beats slow down."""
+    """Returns the rows waiting for it. The scheduler slows down when no step has any and no job is left."""
 
     @classmethod
     def for_each(
@@ -53,7 +53,10 @@ class Step:
         *,
         can_wait: bool = False,
     ) -> "Step":
-        """Makes a step that acts on each due row by itself. Rows that can wait don't speed the beats up."""
+        """Makes a step that calls `act` on each due row, so that one row's error doesn't stop the others.
+
+        With `can_wait`, due rows don't keep the scheduler from slowing down.
+        """
 
         def run() -> None:
             for row in due(timezone.now())[:_MAX_ROWS_AT_A_TIME]:
@@ -79,9 +82,10 @@ def run_isolated(*functions: Callable[[], object]) -> None:
 
 @contextlib.contextmanager
 def isolated(name: object) -> Iterator[None]:
-    """Logs an error in the block, and goes on after it. Use it outside the step's own transaction.
+    """Logs any error in the block instead of raising it.
 
-    Only the loss of the database is raised, since every later step would wait for it in vain.
+    Use it outside the step's own transaction. A lost database connection is still raised, since every later
+    step would fail too.
     """
     try:
         yield

@@ -1,4 +1,4 @@
-"""Asks many querysets one question in a single query."""
+"""Reads from many querysets in a single SQL query."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,9 +7,9 @@ from django.db.models import QuerySet, Value
 
 
 def numbered_union(querysets: Iterable[QuerySet[Any]], *fields: str) -> QuerySet[Any, tuple[Any, ...]]:
-    """Combines them into distinct rows, each with its queryset's number and then the fields.
+    """Returns the union of the querysets, as distinct rows of the queryset's index followed by `fields`.
 
-    Building it takes longer than running it, so keep it, and read it with `all()`.
+    Building the query takes longer than running it, so cache it, and read it with `all()`.
     """
     first, *others = (
         rows.order_by().values_list(Value(number), *fields) for number, rows in enumerate(querysets)

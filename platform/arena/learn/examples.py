@@ -1,4 +1,7 @@
-"""Finds moves that show a rule set at work. The engine judges each, and a rule with none is not pictured."""
+"""Finds example moves for a league's rules page.
+
+The engine checks each; a rule with no example is skipped.
+"""
 
 import functools
 from collections.abc import Iterator, Sequence
@@ -19,7 +22,7 @@ Candidate = tuple[str, Sequence[Ranks], Ranks]
 class Group(NamedTuple):
     cards: tuple[Card, ...]
     values: tuple[int, ...]
-    """What each card counts here. Empty for faces that go by rank."""
+    """The value of each card in this group. Empty for faces that are taken by rank."""
 
     @property
     def sum(self) -> str:
@@ -122,7 +125,7 @@ class _Search:
 
 
 def _judged(rules: Rules, candidate: Candidate) -> Example | None:
-    """None if the deck has too few cards of a rank."""
+    """Turns a candidate into real cards, and has the engine judge the move. None if a rank runs out."""
     rank, groups, left = candidate
     dealt: list[Card] = []
     for at, each in enumerate((rank, *(each for group in groups for each in group), *left)):

@@ -31,13 +31,13 @@ class Page(NamedTuple):
     title: str
     html: str
     sections: list[tuple[str, str]]
-    """Each one's anchor and heading."""
+    """The anchor and the heading of each section."""
     language: str
 
 
 @functools.cache
 def _paths() -> dict[str, Path]:
-    """The folders group the pages by reader. A page's address is its name alone."""
+    """Returns each page's file by its name. Its folder says who it is for, and is not part of its URL."""
     return {path.stem: path for path in FOLDER.glob("*/*.md")}
 
 
@@ -51,7 +51,7 @@ def english_title(name: str) -> str:
 
 
 def paragraphs(name: str) -> Iterator[str]:
-    """With headings, items and cells; without those that are only code or figures."""
+    """Yields the texts to translate: paragraphs, headings, items and cells, unless only code or figures."""
     for token in _MARKDOWN.parse(_source(name)):
         if token.type == "inline" and re.search("[a-z]{2}", re.sub("`.*?`", "", _one_line(token))):
             yield _one_line(token)
@@ -74,7 +74,7 @@ def rendered(name: str, language: str) -> Page:
             anchor = before.attrs["id"] = re.sub(r"[^\w -]", "", token.content.lower()).replace(" ", "-")
             headings.append((before.tag, anchor, "".join(each.content for each in token.children)))
     html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
-    # What scrolls sideways must be within the keyboard's reach.
+    # Anything that scrolls sideways must be focusable, so that it can be scrolled by keyboard.
     html = html.replace("<table>", '<div class="scrolls" tabindex="0"><table>')
     html = html.replace("</table>", "</table></div>").replace("<pre>", '<pre tabindex="0">')
     sections = [(anchor, text) for tag, anchor, text in headings if tag == "h2"]

@@ -17,7 +17,7 @@ _MAX_LEAGUES = 12
 
 
 def index(request: HttpRequest) -> HttpResponse:
-    """Lists the pages for the site's users. Those for operators and contributors only answer to links."""
+    """Lists the manual's pages for authors and organisers. The other pages are served but not listed."""
     leagues = list(visible_leagues(viewer(request))[: _MAX_LEAGUES + 1])
     context = {
         "rule_sets": leagues[:_MAX_LEAGUES],

@@ -1,4 +1,4 @@
-"""How allauth signs people up and writes to them here."""
+"""Our adapters for allauth's sign-up, sign-in and mail."""
 
 import logging
 from typing import Any
@@ -32,7 +32,7 @@ class AccountAdapter(invitations.AccountAdapter):
         return str(super().clean_username(username, shallow))
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """Links lead to the site's own address, whatever host the request named."""
+        """Sends allauth's mail, with links to the site's own address whatever host the request named."""
         links = {
             name: settings.SITE_URL + urlsplit(link)._replace(scheme="", netloc="").geturl()
             for name, link in context.items()

@@ -1,4 +1,4 @@
-"""Whether the site can serve, and whether it can also get work done."""
+"""The health checks: /healthz for the web server, and /readyz for the whole site."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def readiness(request: HttpRequest) -> HttpResponse:
-    """Open to all, so it says what is down but not why."""
+    """Reports which parts of the site are up. It is public, so it gives no reasons."""
     database = _holds(League.objects.exists)
     parts = {
         "database": database,

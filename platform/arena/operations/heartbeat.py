@@ -1,6 +1,6 @@
-"""A worker's event loop beats, and the process that forked the worker listens.
+"""Detects a hung worker: its event loop sends a heartbeat, which its parent process watches.
 
-The beat goes through shared memory, so that no outage of the database can be taken for a hung worker.
+The heartbeat goes through shared memory, so that a database outage is never mistaken for a hung worker.
 """
 
 import mmap
@@ -23,7 +23,10 @@ _shared = mmap.mmap(-1, 1)
 
 
 class Beat(bootsteps.StartStopStep):
-    """A step of Celery's consumer. It is started anew with each connection to the broker."""
+    """A step of Celery's consumer that sends the heartbeat.
+
+    It restarts with each connection to the broker.
+    """
 
     _timer: Any = None
 
@@ -55,7 +58,7 @@ class Listener:
         return False
 
     def _waits_for_broker(self) -> bool:
-        """Without its broker a worker has no event loop, and its jobs go on."""
+        """Whether the broker is down. A worker then has no event loop and no heartbeat, but is not hung."""
         if self._silence < self._broker_checked_at + _BROKER_CHECK_SECONDS:
             return False
         self._broker_checked_at = self._silence

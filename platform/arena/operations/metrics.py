@@ -35,7 +35,11 @@ _REQUESTS = Histogram(
 
 
 def time_requests(handle: Handler) -> Handler:
-    """Labelled by the route's pattern, so that no path's secret shows and nobody can multiply the series."""
+    """Middleware that records each request's duration.
+
+    The label is the route's pattern, not the path, so that secrets in paths stay hidden and the number of
+    series is bounded.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         began = time.perf_counter()

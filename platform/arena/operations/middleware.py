@@ -11,7 +11,7 @@ logger = logging.getLogger(__name__)
 
 
 class OutageAs503(MiddlewareMixin):
-    """So that people and scripts know to try again. The page is made without the database."""
+    """Answers 503 during an outage, so that clients know to retry. The page needs no database."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not is_outage(error):

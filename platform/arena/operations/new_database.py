@@ -8,9 +8,9 @@ from django.db.models import Model
 
 
 def create_tables() -> None:
-    """Creates them from the models, and records the migrations as applied, in one transaction.
+    """Creates the tables from the models, and records all migrations as applied, in one transaction.
 
-    So a migration may convert rows, but must not be what first adds one; `fill_site` does that.
+    Migrations are not run here, so rows that every site needs must come from `fill_site`.
     """
     applied = MigrationRecorder.Migration
     models: list[type[Model]] = [applied, *apps.get_models()]

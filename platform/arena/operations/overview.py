@@ -1,4 +1,4 @@
-"""The state of the queue and the workers, as far as an organiser's own leagues go."""
+"""The state of the queue and the workers, limited to the leagues that a user organises."""
 
 from collections import Counter
 from datetime import timedelta
@@ -57,7 +57,7 @@ def overview(user: User) -> Overview:
         for kind, title in Match.Kind.choices
     ]
     now = timezone.now()
-    # Asked by time alone, so that the database reads only the last hour's matches.
+    # Filtered by time alone, so that the database reads only the last hour's matches.
     ended = (
         Match.objects.filter(ended_at__range=(now - timedelta(hours=1), now))
         .order_by()

@@ -1,4 +1,4 @@
-"""Stops a start that could only spoil work, with a line that says why."""
+"""Start-up checks, which stop a misconfigured process with a one-line reason."""
 
 from django.conf import settings
 from django.core.files.storage import default_storage
@@ -32,13 +32,16 @@ def require_migrations() -> None:
 
 
 def has_the_sites_files() -> bool:
-    """Looks for the first house bots. One that is missing among them is damage, and no other store."""
+    """Whether this is the site's file store, judged by the first house bots' files.
+
+    One of them is enough: if only some are missing, the store is the right one but damaged.
+    """
     house = Version.objects.filter(bot__owner=None).select_related("source").order_by("pk")[:4]
     return not house or any(default_storage.exists(each.source.path) for each in house)
 
 
 def require_the_sites_files() -> None:
-    """With the wrong file store, a worker would fail every match, and hide its results from the others."""
+    """Refuses the wrong file store, with which a worker would fail every match and misplace its results."""
     if not has_the_sites_files():
         raise CommandError(
             "The file store lacks the files that the database names. "

@@ -33,9 +33,10 @@ class Scheduler(beat.Scheduler):
         return super().adjust(n, drift)
 
     def apply_async(self, entry: Any, *args: Any, **kwargs: Any) -> Any:
-        """Sends a task unless it can wait.
+        """Sends a periodic task, unless the site is idle and it was sent recently.
 
-        It runs a task of the mail queue itself if no worker can, so organisers hear that none is left.
+        If no worker can send mail, the scheduler runs the mail task itself, so that organisers still hear
+        that the workers are down.
         """
         is_for_mail, last_sent = (
             entry.options.get("queue") == settings.MAIL_QUEUE,

@@ -49,7 +49,7 @@ class Part:
         execute_from_command_line(["arena", *self._arguments])
 
     def has_ended(self) -> bool:
-        """Once it has, ends its group too, before another process can be given that number."""
+        """Whether the process has ended. If so, its process group is killed too, before the PID is reused."""
         if not self._process.is_alive():
             self.kill()
         return self._group is None
@@ -62,7 +62,10 @@ class Part:
             self._start()
 
     def ask_to_stop(self) -> None:
-        """Only the web server has anything to finish. A job that is cut off is simply run again."""
+        """Asks the web server to finish its requests, and kills any other part.
+
+        Interrupted jobs are run again.
+        """
         self._signal(signal.SIGTERM if self.name == "web" else signal.SIGKILL)
 
     def kill(self) -> None:
@@ -78,7 +81,7 @@ class Part:
 
 
 class WorkerPart(Part):
-    """A worker, which is also replaced when its heartbeat stops. Celery's can hang, deaf to SIGTERM."""
+    """A worker, which is also restarted if its heartbeat stops. A hung Celery worker ignores SIGTERM."""
 
     def __init__(self, slots: int) -> None:
         super().__init__("worker", "--workers", str(slots), "--watched")
@@ -92,7 +95,10 @@ class WorkerPart(Part):
         super().revive()
 
     def run_alone(self) -> int:
-        """Passes signals on, and returns the exit status once the worker has ended other than by hanging."""
+        """Supervises the worker until it exits, and returns its exit status.
+
+        It forwards signals to the worker, and restarts it if it hangs.
+        """
         received: list[int] = []
 
         def pass_on(number: int, frame: object) -> None:

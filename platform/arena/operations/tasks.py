@@ -40,7 +40,7 @@ def clear_away() -> None:
 
 @app.task(name="arena.tend_machine")
 def tend_machine() -> None:
-    """Says that this worker is alive, clears up after it, and tests the languages that it has yet to."""
+    """Updates this worker's heartbeat, cleans up its local files, and tests its untested languages."""
     host = this_host()
     run_isolated(remove_abandoned_workspaces, upkeep.forget_erased_programs)
     test_languages(host)

@@ -1,4 +1,4 @@
-"""Clears away the files that have outlived their use."""
+"""Removes discarded files from the store, and erased programs from this machine's cache."""
 
 import logging
 
@@ -20,6 +20,6 @@ def remove_files() -> None:
 
 
 def forget_erased_programs() -> None:
-    """Removes them from this machine's cache, unless it has done so lately."""
+    """Removes erased programs from this machine's cache, unless that was done recently."""
     if caches["requests"].add("cache-tidied", True, PAUSE_SECONDS):
         file_cache.keep_only(lambda digests: StoredProgram.objects.only("pk").in_bulk(digests))

@@ -43,7 +43,7 @@ def announce(instance: Any, **details: Any) -> None:
 
 
 def _load_what_jobs_need() -> None:
-    """Spares each new process of the pool a sixth of a second, for which its first job would wait."""
+    """Warms up caches before the pool forks, which saves each process's first job a sixth of a second."""
     decode_text("# Tablić".encode())
     kit_library()
 

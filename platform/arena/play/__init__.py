@@ -1,1 +1,1 @@
-"""A person at the table with bots."""
+"""Play: games between a person and bots, in the browser."""

@@ -1,4 +1,4 @@
-"""Whose a game is, and which bots a person may play."""
+"""Who owns a game, and which bots a person may play."""
 
 import secrets
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ _SESSION_KEY = "visitor"
 
 
 class Person(NamedTuple):
-    """A visitor is known by a secret in the session."""
+    """A player: a user, or an anonymous visitor who is identified by a secret in the session."""
 
     user: User | None
     secret: str

@@ -1,4 +1,4 @@
-"""The dealer is one job of a worker. It runs the bots of many games, and ends when none is awake."""
+"""The dealer: one worker job that runs the bots of all active games in Play, and ends when there are none."""
 
 import contextlib
 import logging
@@ -53,7 +53,10 @@ class Dealer:
         self._answered = threading.Event()
 
     def look_around(self) -> bool:
-        """Does all that is due. False if it has no game, or its worker is stopping."""
+        """Stores the bots' decisions, takes on new games and releases idle ones.
+
+        Returns False if no game is left, or the worker is stopping.
+        """
         self._answered.clear()
         if answered := [pk for pk, thought in self._thinking.items() if thought.done()]:
             with transaction.atomic():  # one wait for SQLite's write lock serves every game
@@ -87,7 +90,7 @@ class Dealer:
         return HumanGame.objects.filter(dealer__in=DealerJob.objects.filter(lease=self._job.lease))
 
     def _take(self, pk: int) -> None:
-        """Starts a game's bots, in place of the dealer that was queued for it."""
+        """Takes a game over from the dealer job that was queued for it, and starts its bots."""
         human_game = with_bots(playable_on(self._host).filter(pk=pk)).first()
         if human_game is None:
             self._retry_at[pk] = time.monotonic() + RETRY_DELAY.total_seconds()

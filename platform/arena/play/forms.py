@@ -19,7 +19,11 @@ _USUAL_OPPONENT = "careful"
 
 
 class NewGameForm(forms.Form):
-    """Lists the house's bots, yours and the newest. Any other is met from its own page."""
+    """The form for a new game.
+
+    It lists the house bots, the user's own and the newest others. Any other bot can be chosen from its own
+    page.
+    """
 
     seating = forms.ChoiceField(
         label=gettext_lazy("Players at the table"),

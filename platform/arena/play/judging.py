@@ -13,7 +13,7 @@ from tablic.viewer.groups import groups_of
 
 
 def judge(state: Round, move: Move) -> dict[str, Any]:
-    """For the seat that is to move."""
+    """Describes what a move would do for the seat on turn, or why it is illegal, and suggests a take."""
     rules, in_hand = state.rules, move.card in state.hands[state.mover]
     suggestion = {"suggested": best_take(rules, move.card, state.table) if in_hand else ()}
     try:

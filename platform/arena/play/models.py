@@ -42,7 +42,7 @@ def from_lines(text: str) -> list[Decision]:
 
 
 class DealerJob(Job):
-    """Runs the bots of many people's games in one process, for as long as any of them is awake."""
+    """A job that runs the bots of many people's games in one process, while any of the games is active."""
 
     LEASE = timedelta(seconds=6)  # people wait for it
 
@@ -102,7 +102,7 @@ class HumanGame(models.Model):
 
     @cached_property
     def bots(self) -> dict[int, Version]:
-        """By seat, in the order of play after the person."""
+        """The bots' versions by seat, in the order of play after the person."""
         versions = [each for each in (self.first_bot, self.second_bot, self.third_bot) if each]
         return {(self.seat + step) % (len(versions) + 1): each for step, each in enumerate(versions, 1)}
 

@@ -1,4 +1,4 @@
-"""A game's bots run only while it has one of the site's places. Left alone, it gives its place up."""
+"""Limits how many games run their bots at once. An active game holds a place, and an idle one frees it."""
 
 from datetime import timedelta
 
@@ -15,14 +15,14 @@ from arena.play.models import DealerJob, HumanGame
 
 IDLE = timedelta(minutes=3)
 VISITORS_SHARE = 0.75
-"""A visitor can become another by clearing cookies, so some places are kept for accounts."""
+"""The share of places open to visitors, who can evade their own limit by clearing cookies."""
 _DEALERS_OWN_FILES = 256
 _FILES_PER_TABLE = 3 * 8
-"""A running bot takes up to six, and more while it starts."""
+"""A running bot holds up to six open files, and more while it starts."""
 
 
 def keep_awake(human_game: HumanGame) -> bool:
-    """Finds or keeps a place for the game, and sees that a dealer comes. False if the site is full."""
+    """Gets or renews the game's place, and makes sure that it has a dealer. False if the site is full."""
     now = timezone.now()
     if human_game.awake_until <= now:
         with transaction.atomic():
@@ -38,7 +38,7 @@ def keep_awake(human_game: HumanGame) -> bool:
 
 @transaction.atomic
 def call_dealer(human_game: HumanGame) -> None:
-    """Queues a dealer for the game. One that is running already takes the game over from it."""
+    """Queues a dealer job for the game. If a dealer is already running, it takes the game over."""
     human_game.dealer = DealerJob.objects.create()
     HumanGame.objects.filter(pk=human_game.pk).update(dealer=human_game.dealer)
     dispatch_soon()
@@ -50,7 +50,7 @@ def _dealers_at_work() -> QuerySet[DealerJob]:
 
 
 def has_room(*, for_visitor: bool) -> bool:
-    """In a transaction. Others who ask wait for its end, so two can't take the last place."""
+    """Whether a place is free. Call it in a transaction: it takes a lock, so two can't get the last place."""
     League.objects.select_for_update(no_key=True).first()
     awake = HumanGame.objects.filter(awake_until__gt=timezone.now())
     places = _number_of_places()
@@ -60,7 +60,10 @@ def has_room(*, for_visitor: bool) -> bool:
 
 
 def _number_of_places() -> int:
-    """One dealer may come to run every table, so they must all fit in any worker's limit of open files."""
+    """Returns how many games may be active at once.
+
+    One dealer may end up running them all, so they must fit in every worker's limit on open files.
+    """
     open_files = answering_hosts().aggregate(least=Min("open_files"))["least"]
     if open_files is None:
         return int(settings.MAX_TABLES)

@@ -14,7 +14,7 @@ from tablic.referee.guest import Guest
 
 class Outcome(NamedTuple):
     step: int
-    """The decisions before this one."""
+    """The number of decisions made before this one."""
     decision: Decision | None = None
     awaits: HumanGame.Awaits = HumanGame.Awaits.PERSON
     fault: dict[str, object] | None = None

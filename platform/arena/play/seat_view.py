@@ -1,4 +1,4 @@
-"""All that the person's browser is told: the game as that seat sees it."""
+"""Builds the state that is sent to the person's browser, with only what their seat may see."""
 
 from typing import Any
 
@@ -55,7 +55,10 @@ def frames_from(
 
 
 def _hint(game: Game) -> dict[str, Any]:
-    """The move that gains most now. When asked to challenge: the take that the mover would have to make."""
+    """Returns the move that gains most now.
+
+    For a challenge, it returns the take that the mover would be forced to make.
+    """
     state, rules = game.round, game.rules
     shown = state.pending.card if state.pending else state.replay
     hand = [shown] if shown else state.hands[state.mover]

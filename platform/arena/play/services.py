@@ -55,7 +55,7 @@ def start_game(person: Person, bots: Sequence[Bot], *, teams: bool, seat: int, t
 
 
 def decide(human_game: HumanGame, step: int, decision: Decision) -> None:
-    """Makes the person's decision in the position after `step` others. Raises IllegalMove."""
+    """Applies the person's decision, if the game is still at `step`. Raises IllegalMove."""
     if (human_game.step, human_game.awaits) != (step, HumanGame.Awaits.PERSON):
         raise OutOfTurn
     game = human_game.game()
@@ -68,7 +68,7 @@ def decide(human_game: HumanGame, step: int, decision: Decision) -> None:
 
 
 def add_decision(row: QuerySet[HumanGame], step: int, decision: Decision, awaits: HumanGame.Awaits) -> bool:
-    """Stores a decision. False if the game has gone on meanwhile, so one that arrives twice counts once."""
+    """Stores a decision. Returns False if the game is past `step`, so a repeated request counts once."""
     added = Concat(F("decisions"), Value(as_line(decision)), output_field=HumanGame.decisions.field)
     return _change(row.filter(step=step), awaits, decisions=added, step=step + 1)
 

@@ -1,4 +1,4 @@
-"""What the table's script asks of the server."""
+"""The JSON views that the card table's script calls."""
 
 import threading
 import time
@@ -23,7 +23,7 @@ from tablic.referee.decisions import Decision
 
 _WAIT_SECONDS = 1
 _LOOK_SECONDS = 0.01
-# Waiting holds one of the web server's few threads. Past this many, the browser asks again instead.
+# Each waiting request holds one of the web server's few threads. Past this many, the browser polls instead.
 _waiting_room = threading.BoundedSemaphore(3)
 
 
@@ -31,7 +31,7 @@ _waiting_room = threading.BoundedSemaphore(3)
 @never_cache
 @unavailable_as_json
 def state(request: HttpRequest, key: str) -> JsonResponse:
-    """If a bot has yet to answer what came `after`, this waits a little for it."""
+    """Returns the game's state. If a bot is still deciding at step `after`, it first waits up to a second."""
     human_game, after = own_game(request, key), _number(request.GET.get("after", ""))
     has_place = human_game.is_over or keep_awake(human_game)
     if (

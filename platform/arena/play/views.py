@@ -80,7 +80,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 
 
 def _chosen_league(user: User | None, slug: str) -> League:
-    """The default leagues may have been made private."""
+    """Returns the named league, or else the first that the user can see. The default ones may be private."""
     first = None if slug else visible_leagues(user).first()
     return first or visible_league(user, slug)
 

@@ -1,4 +1,4 @@
-"""What the table's script says, besides the viewer's words."""
+"""The translated texts that the card table's script shows, besides those of the replay viewer."""
 
 from django.utils.translation import pgettext
 

@@ -1,1 +1,1 @@
-"""The file store, on a disk or in a bucket, and what it and the database have in common: outages."""
+"""The file store, on a disk or in an S3 bucket, and the detection of outages of the store or the database."""

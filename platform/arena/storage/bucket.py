@@ -15,7 +15,10 @@ from arena.storage.outages import StoreUnavailable
 
 
 class BucketStorage(S3Storage):  # type: ignore[misc]
-    """A file is moved in one request, without the threads of boto3's transfers: workers fork."""
+    """S3 storage that transfers each file in one request.
+
+    boto3's threaded transfers are unsafe after a fork.
+    """
 
     def __init__(self, **options: Any) -> None:
         patience = Config(

@@ -1,4 +1,4 @@
-"""Removes files from the store, a day after the database has stopped naming them."""
+"""Removes files from the store a day after the last row has stopped referring to them."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -13,13 +13,21 @@ GRACE = timedelta(days=1)
 
 
 def discard_files(paths: Iterable[str]) -> None:
-    """Call it in the transaction that forgets them, or before storing what no row names yet."""
+    """Schedules files for removal.
+
+    Call it in the transaction that drops the references to them, or before storing files that no row refers
+    to yet.
+    """
     files = [DiscardedFile(path, timezone.now()) for path in paths if path]
     DiscardedFile.objects.bulk_create(files, ignore_conflicts=True)
 
 
 def keep_files(paths: Iterable[str]) -> None:
-    """Call it in the transaction that names them. A file named by its content may be stored again."""
+    """Cancels the removal of files.
+
+    Call it in the transaction that refers to them. A file that is named by its content may be discarded and
+    then stored again.
+    """
     if (discarded := DiscardedFile.objects.filter(path__in=paths)).exists():
         discarded.delete()
 

@@ -15,7 +15,7 @@ _OUTAGES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO, errno.ESTALE, er
 
 
 class WholeFileStorage(FileSystemStorage):
-    """A file is there whole or not at all, and on the disk before the database names it."""
+    """Disk storage that writes each file atomically, and syncs it before the database refers to it."""
 
     def get_available_name(self, name: str, max_length: int | None = None) -> str:
         return name  # a name is random or follows from the content, so a second write is harmless

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 
 class DiscardedFile(models.Model):
-    """A file that no row names any more. It stays a while, since a backup under way may still need it."""
+    """A file that no row refers to any more. It is kept for a day, since a running backup may need it."""
 
     path = models.CharField(max_length=300, primary_key=True)
     discarded_at = models.DateTimeField(default=timezone.now, db_index=True)

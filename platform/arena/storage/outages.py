@@ -1,4 +1,4 @@
-"""Tells a service that is down, which passes, from a fault in a job or a request."""
+"""Tells a temporary outage of the database or the file store from an error in a job or a request."""
 
 import sqlite3
 

@@ -15,9 +15,9 @@ def to_json(message: object) -> Phrase | None:
 
 
 def translated(message: object, english: str = "") -> str:
-    """Writes a message, an error or what `to_json` gave in the active language.
+    """Translates a message, an error or the result of `to_json` into the active language.
 
-    `english` is the stored text, which is all there is of a message that was stored without a code.
+    `english` is the stored text, which is used if the message has no known code.
     """
     coded = message if isinstance(message, dict) else to_json(message)
     try:

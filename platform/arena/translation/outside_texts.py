@@ -7,5 +7,5 @@ from arena.translation.phrases import ENGINE_TEXTS
 
 
 def texts() -> list[Text]:
-    """Leaves out those that only join other messages."""
+    """Returns the engine's and the sandbox's texts, except those that only join other messages."""
     return [Text(text) for text in ENGINE_TEXTS.values() if not re.fullmatch(r"(%\(\w+\)s|\W)+", text)]

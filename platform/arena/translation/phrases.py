@@ -55,7 +55,7 @@ def _declare(kind: PhraseKind) -> PhraseKind:
 
 
 PLAIN_TEXT = _declare(PhraseKind("plain_text", "%(text)s"))
-"""For words that are shown as they are."""
+"""A phrase for text that is shown as it is, untranslated."""
 
 
 @functools.cache

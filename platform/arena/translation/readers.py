@@ -1,4 +1,4 @@
-"""Which language each reader gets."""
+"""Chooses each request's language, and remembers each user's."""
 
 from django.conf import settings
 from django.db.models import Model
@@ -13,7 +13,10 @@ _REMEMBERED = "language"
 
 
 def use_the_readers_language(handle: Handler) -> Handler:
-    """Answers in the language of the switch or the browser. Unlike Django's, it leaves none active."""
+    """Middleware that activates the language from the cookie or the browser.
+
+    Unlike Django's, it deactivates the language after the request.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         language = request.LANGUAGE_CODE = translation.get_language_from_request(request).lower()

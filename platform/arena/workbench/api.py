@@ -54,7 +54,7 @@ class MeView(APIView):
 
     @extend_schema(responses=MeSerializer)
     def get(self, request: Request) -> Response:
-        """Whose token this is."""
+        """The account that this token belongs to, and the leagues that it has joined."""
         user = signed_in(request)
         leagues = list(joined_leagues(user).values_list("slug", flat=True))
         return Response({"username": user.username, "leagues": leagues})
@@ -96,7 +96,7 @@ class VersionTestViewSet(viewsets.ReadOnlyModelViewSet[VersionTest]):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def stop(self, request: Request, pk: str) -> Response:
-        """Ends it, undecided."""
+        """Stops the test, undecided."""
         stop_test(self.get_object())
         return Response(self.get_serializer(self.get_object()).data)
 

@@ -15,7 +15,7 @@ MAX_MATCHES = 200
 
 
 def public_matches(league: League) -> QuerySet[Match]:
-    """Those that anyone who can see the league can see, whoever asks."""
+    """Returns the finished matches that anyone with access to the league may see."""
     return league_matches_for(None, league).filter(status=Match.Status.FINISHED).exclude(record_path="")
 
 

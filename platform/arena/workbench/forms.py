@@ -32,7 +32,7 @@ class VersionTestForm(forms.Form):
     def __init__(
         self, versions: QuerySet[Version], opponents: QuerySet[Version], data: Any, bot_id: str, against: str
     ) -> None:
-        """Suggests the latest version, of that bot if one is named, and what to measure it against."""
+        """Preselects the user's latest version (of `bot_id`, if given) and the likeliest opponent."""
         own = list(versions.order_by("-pk"))
         rivals = _offered(opponents.exclude(pk__in=versions), against)
         newest = next((each for each in own if str(each.bot_id) == bot_id), own[0] if own else None)
@@ -58,7 +58,10 @@ class VersionTestForm(forms.Form):
 
 
 def _offered(rivals: QuerySet[Version], bot_id: str) -> list[Version]:
-    """Lists the named bot, the house's and the newest. Any other is named by the link on its own page."""
+    """Returns the opponents to list: the named bot, the house bots and the newest others.
+
+    Any other bot can be chosen from its own page.
+    """
     named = Q(bot=bot_id) if re.fullmatch(ID_PATTERN, bot_id) else Q(pk__in=[])
     first = Case(When(named, then=0), When(bot__owner=None, then=1), default=2)
     return list(rivals.order_by(first, "-bot_id")[:_MAX_OFFERED])

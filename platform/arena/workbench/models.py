@@ -17,7 +17,7 @@ MAX_MINUTES_PER_DAY = 24 * 60
 
 
 class Quota(models.Model):
-    """A league without one has the default."""
+    """A league's daily time limit for tests. A league without a row has the default."""
 
     league = models.OneToOneField(League, models.CASCADE, primary_key=True, related_name="+")
     minutes_a_day = models.PositiveSmallIntegerField(help_text="Of a worker's time, for each person's tests.")
@@ -27,7 +27,7 @@ class Quota(models.Model):
 
 
 class VersionTest(Job):
-    """A sequential test of one version against another. It goes back to the queue after each few deals."""
+    """A sequential test of one version against another. It is requeued after every few deals."""
 
     class Outcome(models.TextChoices):
         PASSED = "passed", pgettext_lazy("test", "Passed")

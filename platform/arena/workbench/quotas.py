@@ -20,7 +20,7 @@ def set_minutes_a_day(league: League, minutes: int) -> None:
 
 
 def seconds_left(user: User, league: League) -> float:
-    """A test counts until a day after it last played."""
+    """Returns the user's remaining test time. A test counts against it until a day after it last played."""
     since = timezone.now() - timedelta(days=1)
     recent = VersionTest.objects.filter(requested_by=user, league=league, not_before__gt=since)
     used: float = recent.aggregate(used=Sum("seconds", default=0))["used"]

@@ -22,7 +22,10 @@ def testable_opponents(user: User) -> QuerySet[Version]:
 
 
 def visible_tests(user: User) -> QuerySet[VersionTest]:
-    """A test is for those who own every bot whose log it can show, and for organisers."""
+    """Returns the tests that a user may see.
+
+    An organiser sees all in the league. Others must own every bot whose log the test can show.
+    """
     own = visible_bots(user).owned_by(user)
     shown = Q(new__bot__in=own) & (Q(old__bot__in=own) | Q(against_another=True))
     shown |= Q(league__in=organised_leagues(user))

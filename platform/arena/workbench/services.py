@@ -80,7 +80,7 @@ def stop_tests_against(version: Version) -> None:
 
 @transaction.atomic
 def _stop(tests: QuerySet[VersionTest], outcome: VersionTest.Outcome) -> None:
-    """Ends tests. A worker that is playing one adds those few deals, so their time is still counted."""
+    """Stops tests. A worker that is playing one still stores its current deals, so their time is counted."""
     if tests.filter(outcome="").exclude(status=VersionTest.Status.FINISHED).update(outcome=outcome):
         waiting = tests.filter(status=VersionTest.Status.QUEUED)
         waiting.update(status=VersionTest.Status.FINISHED, ended_at=timezone.now())

@@ -23,7 +23,7 @@ def note(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
 
 
 def changes(request: HttpRequest, bot_id: int) -> HttpResponse:
-    """Compares `old` with `new`. Left out, those are the latest version and the one before it."""
+    """Shows the changes from version `old` to `new`. By default they are the latest two."""
     bot = access.visible_bot(viewer(request), bot_id)
     access.require_source(viewer(request), bot)
     versions = {

@@ -39,7 +39,10 @@ _LISTED = 50
 
 @login_required
 def open_editor(request: HttpRequest) -> HttpResponse:
-    """Leads to a new bot, in the league named or the person's own, and in the language of their draft."""
+    """Redirects to the editor for a new bot, in the given league or the user's own.
+
+    It opens the language of their latest draft.
+    """
     user = signed_in(request)
     own = joined_leagues(user).filter(archived_at=None).last()
     league = visible_league(user, request.GET.get("league") or (own.slug if own else DEFAULT_SLUG))
@@ -105,7 +108,7 @@ def _other_desks(desk: Desk) -> dict[str, Any]:
 
 
 def _for_the_script(act: Callable[[HttpRequest, Desk, Code], dict[str, Any]]) -> Callable[..., HttpResponse]:
-    """Makes a view that reads the desk and the code, and answers in JSON, refusals too."""
+    """Makes a JSON view for the editor's script. It parses the target and the code, and reports refusals."""
 
     @require_POST
     @login_required

@@ -1,5 +1,6 @@
-"""A backup is one .tar.gz that no database's own tools are needed for.
+"""Backups, in a format that is the same for SQLite and PostgreSQL.
 
-It holds `manifest.json`, `tables/NAME.jsonl` with a row a line, `files/`, `secret-key`, and last `end`.
-Tables are described by the migrations that were applied, so any earlier version's database can be copied.
+A backup is one .tar.gz with `manifest.json`, `tables/NAME.jsonl` (a row a line), `files/`, `secret-key`, and
+last `end`. Tables are described by the applied migrations, so the database of any earlier version can be
+backed up.
 """

@@ -1,4 +1,4 @@
-"""Brings a backup back. It is read to its end before anything is changed."""
+"""Restores a backup. The whole file is checked before anything is changed."""
 
 import gzip
 import json
@@ -60,7 +60,7 @@ def restore_files(path: Path) -> None:
 
 
 def restore_tables(path: Path, manifest: Manifest) -> None:
-    """Into the tables as they were then. The rows come in one transaction."""
+    """Recreates the tables as they were at the backup, and inserts all its rows in one transaction."""
     drop_every_table()
     executor = MigrationExecutor(connection)
     graph = executor.loader.graph

@@ -44,7 +44,7 @@ def columns_of(table: Table) -> list[str]:
 
 @contextlib.contextmanager
 def one_moment() -> Iterator[None]:
-    """Every read inside sees the database as the first one did, and holds up no writer."""
+    """Opens a read-only snapshot of the database, which blocks no writer."""
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
@@ -69,7 +69,10 @@ def lines_of(table: Table) -> Iterator[bytes]:
 
 
 def insert_lines(table: Table, columns: list[str], lines: Iterable[bytes]) -> None:
-    """In plain SQL, so that no default or automatic time replaces a value."""
+    """Inserts rows from JSON lines.
+
+    It uses plain SQL, so that no default or automatic time replaces a value.
+    """
     fields = [next(each for each in table._meta.concrete_fields if each.attname == name) for name in columns]
     quote = connection.ops.quote_name
     names = ", ".join(quote(str(field.column)) for field in fields)
@@ -99,7 +102,7 @@ def _for_database(field: "models.Field[Any, Any]", value: Any) -> Any:
 
 
 def _without_nul(value: Any) -> Any:
-    """SQLite keeps that character, and PostgreSQL refuses it."""
+    """Replaces NUL characters, which SQLite stores but PostgreSQL refuses."""
     if isinstance(value, str):
         return value.replace("\0", "\ufffd")
     if isinstance(value, list):

@@ -44,7 +44,7 @@ def new_backup_path(occasion: str) -> Path:
 
 
 def save_backup(path: Path, *, with_files: bool = True) -> Contents:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Writes a backup to a file, atomically. Only its owner can read the file."""
     with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as draft:
         try:
             contents = write_backup(draft, with_files=with_files)
@@ -69,7 +69,10 @@ def write_backup(output: IO[bytes], *, with_files: bool = True) -> Contents:
 
 
 def back_up_database(occasion: str) -> Path:
-    """Without the files, which neither a migration nor a restore removes. The last few are kept."""
+    """Backs up the database before a migration or a restore, and keeps the last few such backups.
+
+    The file store is left out, since neither removes files.
+    """
     path = new_backup_path(occasion)
     try:
         save_backup(path, with_files=False)

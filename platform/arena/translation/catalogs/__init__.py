@@ -21,7 +21,7 @@ msgstr ""
 
 
 class Text(NamedTuple):
-    """What the source code asks to have translated."""
+    """A text that the source code has marked for translation."""
 
     english: str
     plural: str = ""
@@ -29,7 +29,7 @@ class Text(NamedTuple):
 
     @property
     def key(self) -> str:
-        """As gettext looks it up."""
+        """The key by which gettext looks it up."""
         return f"{self.context}\x04{self.english}" if self.context else self.english
 
     @property

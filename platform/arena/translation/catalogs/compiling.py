@@ -1,9 +1,8 @@
 """Compiles each app's catalog into the files that Django loads, one for each script.
 
-Serbian is written once, in Cyrillic. Only the way to Latin loses nothing: `nj` is one letter in `njiva` and
-two in `injekcija`, and names, code, placeholders and markup are in Latin letters already.
-
-The build runs this file by itself, so it imports nothing of Django or the site.
+Serbian is written in Cyrillic and converted to Latin. The other direction would be ambiguous: `nj` is one
+letter in `njiva` and two in `injekcija`, and names, code, placeholders and markup must stay in Latin letters.
+The build runs this file on its own, so it imports nothing of Django or the site.
 """
 
 import io

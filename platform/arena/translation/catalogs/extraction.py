@@ -33,7 +33,7 @@ def template_files(folder: Path) -> list[Path]:
 
 
 def marked_texts(folder: Path) -> list[Text]:
-    """With those that the app shows from elsewhere, which `texts()` in its `outside_texts.py` lists."""
+    """Returns the texts marked in an app's code and templates, and those listed in its `outside_texts.py`."""
     sources = [path.read_text("utf-8") for path in python_files(folder)]
     for path in template_files(folder):
         calls = templatize(path.read_text("utf-8"), origin=str(path))
@@ -45,7 +45,7 @@ def marked_texts(folder: Path) -> list[Text]:
 
 
 def texts_in(source: str) -> Iterator[Text]:
-    """Those marked in Python source."""
+    """Yields the texts that are marked for translation in Python source."""
     for _line, found, _comments, context in extract("python", io.BytesIO(source.encode()), MARKERS):
         english, plural = (found, "") if isinstance(found, str) else found
         yield Text(english, plural, context or "")

@@ -1,4 +1,4 @@
-"""Texts of libraries that users meet. Our catalog goes before a library's own."""
+"""Library messages that users see, marked so that our catalog translates them. It overrides the library's."""
 
 from django.utils.translation import gettext_noop, ngettext_lazy, npgettext_lazy
 

@@ -1,4 +1,4 @@
-"""What a machine can tell about a catalog."""
+"""Automatic checks of a catalog: missing translations, placeholders, markup and stray letters."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def catalog_faults(folder: Path) -> Iterator[str]:
 
 
 def form_faults(text: Text, form: str) -> Iterator[str]:
-    # The first form serves 21 and 31 too, so it needs all that the English plural has.
+    # The first plural form is also used for 21 and 31, so it needs every placeholder of the English plural.
     english = text.plural or text.english
     needed, used = set(_PLACEHOLDER.findall(english)), set(_PLACEHOLDER.findall(form))
     if not needed <= used <= needed | set(_PLACEHOLDER.findall(text.english)):

@@ -13,5 +13,5 @@ register.filter(translated)
 
 @register.filter
 def zoned(instant: datetime) -> str:
-    """A date and time in the reader's language and zone, with the zone named."""
+    """Formats a date and time in the reader's language and time zone, with the zone's name."""
     return format_html('<time class="zoned" datetime="{}">{}</time>', instant.isoformat(), moment(instant))

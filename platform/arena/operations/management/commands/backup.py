@@ -44,7 +44,7 @@ class Command(ArenaCommand):
 
 
 def _make_output_private() -> None:
-    """A shell makes the file after `>` readable by every user."""
+    """Makes standard output private if it is a file, since a shell's `>` creates it readable by everyone."""
     found = os.fstat(sys.stdout.fileno())
     if stat.S_ISREG(found.st_mode) and found.st_uid == os.geteuid():
         os.fchmod(sys.stdout.fileno(), 0o600)

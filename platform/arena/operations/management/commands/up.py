@@ -106,7 +106,7 @@ class Command(ArenaCommand):
 
 @contextlib.contextmanager
 def _temporary_folder() -> Iterator[None]:
-    """Gives the parts a TMPDIR that goes when they do, since they are killed and can't clear up."""
+    """Sets a TMPDIR that is removed on exit, since the child processes are killed and can't clean up."""
     remove_abandoned_workspaces()
     folder = LinuxWorkspace()
     folder.root.chmod(0o711)  # the bots' user must get through
