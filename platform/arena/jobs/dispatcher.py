@@ -26,14 +26,15 @@ def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
     Unclaimed jobs are sent again later.
     """
     by_weight = tuple(sorted(kinds, key=lambda kind: -kind.weight))
-    waiting = [by_weight[number] for (number,) in sorted(_queued_kinds(by_weight).all())]
+    statuses = {(by_weight[number], status) for number, status in _unfinished_kinds(by_weight).all()}
+    waiting = [kind for kind in by_weight if (kind, Job.Status.QUEUED) in statuses]
+    kinds = tuple(kind for kind in by_weight if kind in waiting or (kind, Job.Status.RUNNING) in statuses)
     if not waiting:
         return []
     sent: list[tuple[Kind, int]] = []
     with transaction.atomic():
         Host.objects.select_for_update().filter(pk=host.pk).first()  # or two would see the same free slot
-        busy = _under_way(host, by_weight)
-        kinds = list({*waiting, *busy})
+        busy = _under_way(host, kinds)
         beside = {kind: kind.beside_slots() for kind in kinds}
         while busy.total() < max(host.processes - PROCESSES_FOR_UPKEEP, 1):
             slots = {kind: max(busy[kind] - beside[kind], 0) for kind in kinds}
@@ -55,8 +56,8 @@ def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
 
 
 @functools.cache
-def _queued_kinds(kinds: tuple[Kind, ...]) -> QuerySet[Any, tuple[Any, ...]]:
-    return numbered_union(kind.jobs().filter(status=Job.Status.QUEUED) for kind in kinds)
+def _unfinished_kinds(kinds: tuple[Kind, ...]) -> QuerySet[Any, tuple[Any, ...]]:
+    return numbered_union((kind.jobs().filter(status__in=Job.UNFINISHED) for kind in kinds), "status")
 
 
 @functools.lru_cache(maxsize=256)
