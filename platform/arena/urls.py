@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("arena.ladder.urls")),
     path("", include("arena.courses.urls")),
     path("", include("arena.tournaments.urls")),
+    path("", include("arena.stage.urls")),
     path("", include("arena.workbench.urls")),
     path("", include("arena.replays.urls")),
     path("", include("arena.contests.urls")),

@@ -1,4 +1,5 @@
 from arena.bots.freezing import EXTENSIONS
+from arena.courses.calendar import deadlines
 from arena.courses.closing_runs.running import ClosingRunPlanner
 from arena.courses.deleted_accounts import take_over_grades
 from arena.courses.gradebook.awards import columns_to_settle, settle_column
@@ -12,6 +13,7 @@ from arena.courses.similarity.report import make_report
 from arena.jobs.kinds import JobKind
 from arena.jobs.steps import STEPS, Pace, Step
 from arena.jobs.tasks import declare_jobs
+from arena.leagues.calendar import CALENDAR_EVENTS
 from arena.leagues.members import PLAYER_RETURNED
 from arena.matches.batches.running import declare_batches
 
@@ -33,3 +35,4 @@ STEPS.add(Step(send_links, Pace.MAIL, due=links_to_mail))
 EXTENSIONS.add(has_running_extension)
 PLAYER_RETURNED.add(grading.grade_what_was_missed)
 ACCOUNT_REPLACED.add(take_over_grades)
+CALENDAR_EVENTS.add(deadlines)

@@ -1,6 +1,5 @@
 from django.urls import include, path
 
-from arena.courses import calendar
 from arena.courses.closing_runs import views as closing_runs
 from arena.courses.gradebook import views as gradebook
 from arena.courses.milestones import staff_views as grading
@@ -26,7 +25,6 @@ _IN_A_LEAGUE = [
     path("roster/act/", roster.act, name="roster-act"),
     path("roster/<id:row_id>/", roster.change_row, name="roster-row"),
     path("course/", milestones.course, name="course"),
-    path("tournaments.ics", calendar.feed, name="tournament-calendar"),
     path("milestones/new/", grading.edit, name="new-milestone"),
     path("milestones/forecast/", grading.forecast_part, name="milestone-forecast"),
     path("milestones/<id:milestone_id>/", milestones.milestone_page, name="milestone"),

@@ -1,10 +1,9 @@
-"""A league's tournaments as an iCalendar feed."""
+"""A league's tournaments in its calendar feed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 
 import icalendar
-from django.core import signing
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -19,20 +18,12 @@ _PAST = timedelta(days=366)
 _USUAL_LENGTH = timedelta(hours=1)
 
 
-def feed(league: League, absolute: Callable[[str], str], other_events: Iterable[icalendar.Event]) -> bytes:
-    """Writes the feed, with each series' next eight dates. `absolute` makes a path a URL."""
-    calendar = icalendar.Calendar()
-    calendar.add("prodid", "-//Tablic Arena//Tournaments//EN")
-    calendar.add("version", "2.0")
-    calendar.add("x-wr-calname", icalendar.vText(league.name))
-    # RFC 5545, section 3.6, asks for at least one component, also while there is no tournament.
-    calendar.add_component(icalendar.Timezone.from_tzid("UTC"))
+def calendar_events(
+    league: League, user: User | None, absolute: Callable[[str], str]
+) -> list[icalendar.Event]:
+    """Lists the past year's tournaments, the coming ones, and each series' next eight dates."""
     recent = league.tournaments.filter(starts_at__gt=timezone.now() - _PAST).annotate(**LAST_EXTENSION)
-    for tournament in [*recent, *_dates_without_a_tournament(league)]:
-        calendar.add_component(_event(tournament, absolute))
-    for event in other_events:
-        calendar.add_component(event)
-    return bytes(calendar.to_ical())
+    return [_event(each, absolute) for each in (*recent, *_dates_without_a_tournament(league))]
 
 
 def _dates_without_a_tournament(league: League) -> Iterator[Tournament]:
@@ -68,24 +59,3 @@ def _event(tournament: Tournament, absolute: Callable[[str], str]) -> icalendar.
     event.add("url", link)
     event.add("status", "CANCELLED" if tournament.status == Tournament.Status.CANCELLED else "CONFIRMED")
     return event
-
-
-def feed_key(user: User, league: League) -> str:
-    """Signs a person's id for a private league's link, since a calendar program can't sign in."""
-    return _signer(league.slug).sign(str(user.pk))
-
-
-def key_query(league: League, user: User | None) -> str:
-    """Gives what a private league's feeds add to their address."""
-    return f"?key={feed_key(user, league)}" if user and not league.is_public else ""
-
-
-def key_holder(key: str, slug: str) -> User | None:
-    try:
-        return User.objects.filter(pk=_signer(slug).unsign(key), is_active=True).first()
-    except signing.BadSignature:
-        return None
-
-
-def _signer(slug: str) -> signing.Signer:
-    return signing.Signer(salt=f"calendar of {slug}", sep=".")

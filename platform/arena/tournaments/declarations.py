@@ -4,12 +4,13 @@ from arena.bots.declarations import CHECKS
 from arena.bots.freezing import EXTENSIONS
 from arena.jobs.steps import STEPS, Pace, Step
 from arena.jobs.tasks import declare_jobs
+from arena.leagues.calendar import CALENDAR_EVENTS
 from arena.matches.batches.running import declare_batches
+from arena.tournaments.calendar import calendar_events
 from arena.tournaments.running.advancing import TournamentPlanner, advance_tournament, tournaments_due
 from arena.tournaments.running.blockages import report_blockage, tournaments_that_may_be_blocked
 from arena.tournaments.running.starting import checks_that_a_start_waits_for
 from arena.tournaments.selectors.receipts import has_extension
-from arena.tournaments.stage.unattended import stages_due, step_unattended_stage
 
 TOURNAMENT_MATCHES = declare_batches(TournamentPlanner)
 ENTRANTS_CHECKS = declare_jobs(
@@ -22,6 +23,6 @@ ENTRANTS_CHECKS = declare_jobs(
     )
 )
 STEPS.add(Step.for_each(tournaments_due, advance_tournament))
-STEPS.add(Step.for_each(stages_due, step_unattended_stage))
 STEPS.add(Step.for_each(tournaments_that_may_be_blocked, report_blockage, Pace.MAIL))
 EXTENSIONS.add(has_extension)
+CALENDAR_EVENTS.add(calendar_events)

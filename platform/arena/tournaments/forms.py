@@ -11,10 +11,10 @@ from django.utils.translation import pgettext_lazy
 
 from arena.bots.models import Bot
 from arena.leagues.models import League
-from arena.tournaments.fields import LocalTimeField, LocalTimesField
 from arena.tournaments.models import SHARED_SETTINGS, Tournament, format_choices
-from arena.tournaments.times import local_time
 from arena.web.forms import SavesOnlyChanges
+from arena.web.time_fields import LocalTimeField, LocalTimesField
+from arena.web.times import local_time
 from arena.web.zones import zone_names
 from tablic.tournament.plan import MAX_ENTRANTS, Format
 

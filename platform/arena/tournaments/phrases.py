@@ -82,4 +82,3 @@ LATER_DATE_SKIPPED = declare_phrase(
     "later_date_skipped", "Cancelled. %(why)s The next date is %(time)s; earlier dates stay."
 )
 DATE_SKIPPED = declare_phrase("date_skipped", "Cancelled. %(why)s The next date is %(time)s.")
-STAGE_UNATTENDED = declare_phrase("stage_unattended", "Let the stage reveal the results unattended.")

@@ -1,6 +1,5 @@
 from django.urls import path
 
-from arena.tournaments.stage import views as stage
 from arena.tournaments.views import buttons, editing, lists, pages, series
 
 urlpatterns = [
@@ -16,9 +15,6 @@ urlpatterns = [
     path("tournaments/<id:tournament_id>/log/", pages.log, name="tournament-log"),
     path("tournaments/<id:tournament_id>/edit/", editing.edit, name="edit-tournament"),
     path("tournaments/<id:tournament_id>/act/", buttons.press, name="tournament-act"),
-    path("tournaments/<id:tournament_id>/stage/", stage.stage_page, name="tournament-stage"),
-    path("tournaments/<id:tournament_id>/stage/scene/", stage.scene, name="stage-scene"),
-    path("tournaments/<id:tournament_id>/stage/act/", stage.press, name="stage-act"),
     path("series/<id:series_id>/", series.series_page, name="series"),
     path("series/<id:series_id>/act/", series.press, name="series-act"),
 ]

@@ -9,8 +9,8 @@ from arena.ladder import starting
 from arena.matches import totals
 from arena.matches.batches import running as batches
 from arena.matches.models import Batch
+from arena.stage import unattended
 from arena.tournaments.running import advancing, blockages
-from arena.tournaments.stage import unattended
 
 add_house_bots_to_new_leagues = Step.for_each(starting.leagues_without_a_ladder, starting.start_ladder).run
 advance_batches = Step.for_each(batches.batches_due, batches.advance).run

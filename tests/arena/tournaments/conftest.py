@@ -16,7 +16,7 @@ def bots(league, ana, worker):
 @pytest.fixture
 def no_games(monkeypatch):
     """Made-up results have no moves to show."""
-    monkeypatch.setattr("arena.tournaments.stage.presenting.deciding_game", lambda match: None)
+    monkeypatch.setattr("arena.stage.presenting.deciding_game", lambda match: None)
 
 
 @pytest.fixture

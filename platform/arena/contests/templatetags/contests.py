@@ -11,8 +11,8 @@ from django.utils import timezone
 from arena.accounts.authentication import viewer
 from arena.contests.models import Application, Page
 from arena.contests.selectors import announcements_of, applications_of, applications_to, is_declined, page_for
+from arena.leagues import calendar
 from arena.leagues.models import League
-from arena.tournaments import calendar
 from arena.tournaments.models import Tournament
 
 register = template.Library()

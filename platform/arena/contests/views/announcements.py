@@ -10,9 +10,9 @@ from arena.contests.forms import AnnouncementForm
 from arena.contests.models import Announcement, Page
 from arena.contests.selectors import Key, announcements_of, visible_page
 from arena.contests.views.page import contest_page
+from arena.leagues import calendar
 from arena.leagues.access import require_organiser
 from arena.leagues.notices import mark_as_read
-from arena.tournaments import calendar
 from arena.tournaments.models import Tournament
 from arena.web.confirming import confirmation
 from arena.web.pages import page_of, refusal_as_message

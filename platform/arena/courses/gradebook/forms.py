@@ -7,7 +7,7 @@ from django.utils.translation import pgettext_lazy
 
 from arena.courses.milestones.forms import PointsField
 from arena.leagues.models import League
-from arena.tournaments.fields import read_points
+from arena.series.points import read_points
 from arena.tournaments.models import Tournament
 
 _MAX_OFFERED = 100

@@ -20,9 +20,9 @@ from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_organiser
 from arena.leagues.log import log_act
 from arena.leagues.members import players
-from arena.tournaments.times import instant
 from arena.translation.phrases import moment
 from arena.web.refusal import Refusal
+from arena.web.times import instant
 
 
 def team_of(milestone: Milestone, student: User) -> list[User]:

@@ -23,10 +23,10 @@ from arena.courses.models import Attempt, Milestone, Result
 from arena.courses.points import MAX_POINTS
 from arena.courses.roster.selectors import Person, student_of, students
 from arena.leagues.access import require_organiser, require_staff, visible_league
-from arena.tournaments.api.serializers import LocalOrAbsoluteTime
 from arena.web.api import NumberField, valid
 from arena.web.converters import ID_PATTERN, MAX_ID
 from arena.web.refusal import Refusal
+from arena.web.time_fields import LocalOrAbsoluteTime
 
 
 class MilestoneSerializer(serializers.ModelSerializer[Milestone]):

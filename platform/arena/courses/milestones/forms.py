@@ -10,10 +10,10 @@ from arena.bots.models import Bot
 from arena.courses.milestones import planning
 from arena.courses.models import Milestone
 from arena.courses.points import MAX_POINTS, written
-from arena.tournaments.fields import LocalTimeField
-from arena.tournaments.times import instant, local_time
 from arena.web.forms import SavesOnlyChanges
 from arena.web.refusal import Refusal
+from arena.web.time_fields import LocalTimeField
+from arena.web.times import instant, local_time
 from arena.web.zones import zone_names
 
 _PERCENTAGES = ("win_share", "late_penalty")

@@ -30,9 +30,9 @@ from arena.leagues.models import League, Notice
 from arena.leagues.notices import notify
 from arena.matches.batches import running as batches
 from arena.matches.models import Batch
-from arena.tournaments.times import instant
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
+from arena.web.times import instant
 from arena.web.zones import zone_names
 
 MAX_MILESTONES, MAX_GAMES, MAX_LATE_DAYS, MAX_PRACTICES = 50, 2000, 30, 100

@@ -21,10 +21,10 @@ from arena.leagues.access import organised_league, staffed_league
 from arena.leagues.log import log_of
 from arena.leagues.models import League
 from arena.leagues.views import league_page
-from arena.tournaments.times import local_time
 from arena.web.confirming import confirmation
 from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
+from arena.web.times import local_time
 
 
 def _blank(league: League) -> Milestone:

@@ -24,13 +24,13 @@ from arena.courses.milestones.selectors import results_of
 from arena.courses.models import Attempt, Milestone, Result, Trial
 from arena.courses.roster.selectors import Person, groups, student_of, students
 from arena.leagues.access import visible_league
+from arena.leagues.calendar import feed_key
 from arena.leagues.members import players
 from arena.leagues.models import League
 from arena.leagues.notices import mark_as_read
 from arena.leagues.views import league_page
 from arena.matches.models import Match
 from arena.matches.selectors import visible_matches
-from arena.tournaments.calendar import feed_key
 from arena.web.converters import ID_PATTERN
 from arena.web.pages import refusal_as_message
 

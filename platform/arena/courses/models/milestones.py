@@ -12,7 +12,7 @@ from arena.bots.models import Bot, Version
 from arena.courses.points import after_penalty
 from arena.leagues.models import League
 from arena.matches.models import Batch, new_seed
-from arena.tournaments.times import local_time, nearest_instant
+from arena.web.times import local_time, nearest_instant
 from tablic.shuffle import seed_hash
 
 DAY = timedelta(days=1)

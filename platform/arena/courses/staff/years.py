@@ -29,8 +29,8 @@ from arena.matches.models import Batch, Match
 from arena.tournaments.models import Tournament
 from arena.tournaments.services.copying import copy_tournaments
 from arena.tournaments.services.locking import lock_every_series
-from arena.tournaments.times import local_time, nearest_instant
 from arena.web.refusal import Refusal
+from arena.web.times import local_time, nearest_instant
 
 Row = TypeVar("Row", bound=models.Model)
 _NOT_COPIED = (

@@ -1,8 +1,5 @@
-from datetime import datetime
 from typing import Any
 
-from django.utils.dateparse import parse_datetime
-from django.utils.translation import gettext
 from rest_framework import serializers
 
 from arena.bots.deadlines import Receipt
@@ -13,6 +10,7 @@ from arena.tournaments.selectors.pairings import Pairing, Round, Side
 from arena.tournaments.selectors.results import Row
 from arena.translation.phrases import say
 from arena.web.converters import MAX_ID
+from arena.web.time_fields import LocalOrAbsoluteTime
 from tablic.tournament.plan import MAX_ENTRANTS
 
 SETTINGS = [
@@ -35,18 +33,6 @@ SETTINGS = [
 
 def _id(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=MAX_ID, **options)
-
-
-class LocalOrAbsoluteTime(serializers.DateTimeField):
-    """ISO 8601. One without an offset stays so, to be read in the tournament's zone."""
-
-    def to_internal_value(self, value: Any) -> datetime:
-        try:
-            if isinstance(value, str) and (parsed := parse_datetime(value.strip())):
-                return parsed
-        except ValueError:
-            pass
-        raise serializers.ValidationError(gettext("Give a time like 2027-03-01T18:00:00+01:00."))
 
 
 class TournamentSerializer(serializers.ModelSerializer[Tournament]):

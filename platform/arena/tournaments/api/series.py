@@ -11,12 +11,12 @@ from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
 from arena.leagues.access import require_organiser, visible_leagues
-from arena.tournaments.api.serializers import LocalOrAbsoluteTime
 from arena.tournaments.models import Series
 from arena.tournaments.selectors.series import Date, SeasonRow, coming_dates, season_table, seasons_of
 from arena.tournaments.services import dates
 from arena.web.api import NumberField, paged, valid
 from arena.web.converters import ID_PATTERN
+from arena.web.time_fields import LocalOrAbsoluteTime
 from tablic.tournament.plan import MAX_ENTRANTS
 
 

@@ -1,6 +1,5 @@
 from arena.tournaments.models.fixtures import Fixture, Meeting, Standings, meetings_in, plain_fixture
 from arena.tournaments.models.series import ClosedSeason, Series
-from arena.tournaments.models.stage import Stage
 from arena.tournaments.models.tournaments import (
     LAST_EXTENSION,
     MAX_DEALS,
@@ -23,7 +22,6 @@ __all__ = [
     "Horizon",
     "Meeting",
     "Series",
-    "Stage",
     "Standings",
     "Tournament",
     "format_choices",

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.tournaments.models import LAST_EXTENSION, Entry, Series, Tournament
-from arena.tournaments.times import nearest_instant
+from arena.web.times import nearest_instant
 
 DATES_SHOWN = 8
 

@@ -8,7 +8,7 @@ from arena.accounts.models import User
 from arena.leagues.models import League
 from arena.tournaments.models import Tournament
 from arena.tournaments.services.planning import create_tournament
-from arena.tournaments.times import local_time, nearest_instant
+from arena.web.times import local_time, nearest_instant
 
 
 def copy_tournaments(by: User, old: League, league: League, shift: timedelta) -> dict[int, Tournament]:

@@ -19,8 +19,8 @@ from arena.tournaments.services.locking import lock, lock_series
 from arena.tournaments.services.planning import edit_tournament
 from arena.tournaments.services.series import schedule_date
 from arena.tournaments.services.skip_notices import update_skip_notices
-from arena.tournaments.times import instant
 from arena.web.refusal import Refusal
+from arena.web.times import instant
 
 
 def _lock_as_organiser(user: User, series: Series) -> Series:

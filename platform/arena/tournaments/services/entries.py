@@ -28,8 +28,8 @@ from arena.tournaments.services.notices import (
 )
 from arena.tournaments.services.series import change_list, note_entered, schedule_next
 from arena.tournaments.services.skip_notices import update_skip_notices
-from arena.tournaments.times import instant
 from arena.web.refusal import Refusal
+from arena.web.times import instant
 from tablic.tournament.plan import MAX_ENTRANTS
 
 

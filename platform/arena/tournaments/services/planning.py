@@ -20,9 +20,9 @@ from arena.tournaments.services.entries import add_entries, remove_entries, reop
 from arena.tournaments.services.locking import lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners, report_edit, times_of, withdrawal_text
 from arena.tournaments.services.series_settings import Edit, edit_series, start_series
-from arena.tournaments.times import instant
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
+from arena.web.times import instant
 from arena.web.zones import zone_names
 from tablic.tournament.plan import MAX_ENTRANTS, Format, most_swiss_rounds
 

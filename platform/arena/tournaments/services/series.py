@@ -9,7 +9,7 @@ from arena.tournaments.models import Entry, Series, Tournament
 from arena.tournaments.selectors.series import coming_dates, open_dates, usual_times
 from arena.tournaments.services.locking import lock_series, note_change
 from arena.tournaments.services.notices import dismiss_entry_news, log
-from arena.tournaments.times import local_time
+from arena.web.times import local_time
 from tablic.tournament.plan import MAX_ENTRANTS
 
 

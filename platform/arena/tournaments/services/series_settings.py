@@ -25,8 +25,8 @@ from arena.tournaments.services.series import (
     usual_time_fields,
 )
 from arena.tournaments.services.skip_notices import SERIES_ENDED, update_skip_notices
-from arena.tournaments.times import local_time
 from arena.web.refusal import Refusal
+from arena.web.times import local_time
 
 _SET_TOGETHER = ({"format", "cycles", "rounds", "playoff", "third_place"}, {"entry", "top"})
 """Each of these makes sense only with the others, so a date takes all of them from the series or none."""

@@ -17,7 +17,6 @@ from arena.accounts.authentication import signed_in
 from arena.accounts.models import User
 from arena.leagues.models import Notice
 from arena.tournaments.access import visible_tournament
-from arena.tournaments.fields import read_local_time
 from arena.tournaments.models import Tournament
 from arena.tournaments.services import actions, entries
 from arena.tournaments.services.revealing import reveal
@@ -26,6 +25,7 @@ from arena.web.confirming import confirmation
 from arena.web.converters import ID_PATTERN
 from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
+from arena.web.time_fields import read_local_time
 
 
 @require_POST

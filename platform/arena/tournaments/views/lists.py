@@ -8,9 +8,9 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from arena.accounts.authentication import viewer
+from arena.leagues import calendar
 from arena.leagues.access import organised_leagues, visible_league
 from arena.leagues.views import league_page
-from arena.tournaments import calendar
 from arena.tournaments.access import visible_tournaments
 from arena.tournaments.models import LAST_EXTENSION, Entry, Tournament
 from arena.tournaments.selectors.series import cancelled_ahead

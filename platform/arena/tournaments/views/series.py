@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
+from arena.leagues import calendar
 from arena.leagues.access import require_organiser
-from arena.tournaments import calendar
+from arena.series.points import read_points
 from arena.tournaments.access import visible_series
-from arena.tournaments.fields import read_local_time, read_points
 from arena.tournaments.models import Tournament
 from arena.tournaments.selectors.series import coming_dates, season_table, season_tournaments, seasons_of
 from arena.tournaments.services import dates
@@ -23,6 +23,7 @@ from arena.tournaments.views.questions import series_question
 from arena.web.confirming import confirmation
 from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
+from arena.web.time_fields import read_local_time
 
 _PAST_SHOWN = 20
 

@@ -6,12 +6,13 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.jobs.steps import Moment
-from arena.tournaments import phrases
-from arena.tournaments.models import Stage, Tournament
+from arena.stage import phrases
+from arena.stage.models import Stage
+from arena.stage.presenting import Scene, scene_length, stage_of, take_step
+from arena.tournaments.models import Tournament
 from arena.tournaments.running.advancing import advance_tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser
 from arena.tournaments.services.notices import log
-from arena.tournaments.stage.presenting import Scene, scene_length, stage_of, take_step
 
 
 @transaction.atomic

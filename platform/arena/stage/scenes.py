@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from arena.tournaments.models import Fixture, Stage
+from arena.stage.models import Stage
+from arena.tournaments.models import Fixture
 from arena.tournaments.selectors.diagrams import Box, Column, bracket_trees
 from arena.tournaments.selectors.pairings import pairings_of, stage_name
 from arena.tournaments.selectors.results import Results

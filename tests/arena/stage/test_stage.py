@@ -3,8 +3,8 @@ import re
 import pytest
 from django.test import Client
 
-from arena.tournaments.stage import game
-from arena.tournaments.stage.game import deciding_index
+from arena.stage import game
+from arena.stage.game import deciding_index
 from tests.arena.helpers.results import claimed, finish
 from tests.arena.helpers.steps import advance_tournaments, step_unattended_stages
 from tests.arena.tournaments.cups import Cup

@@ -18,15 +18,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
+from arena.stage.game import deciding_game
+from arena.stage.models import Stage
+from arena.stage.presenting import ACTS, click, stage_of
+from arena.stage.scenes import results_shown, scene_context
+from arena.stage.unattended import set_unattended
 from arena.tournaments.access import visible_tournament
-from arena.tournaments.models import Stage
 from arena.tournaments.running.queueing import opens_at
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.revealing import still_to_show
-from arena.tournaments.stage.game import deciding_game
-from arena.tournaments.stage.presenting import ACTS, click, stage_of
-from arena.tournaments.stage.scenes import results_shown, scene_context
-from arena.tournaments.stage.unattended import set_unattended
 from arena.web.pages import refusal_as_message
 from tablic.viewer.cards import sprite
 from tablic.viewer.words import viewer_words
@@ -82,7 +82,7 @@ class _Seen:
             "is_waiting": self._is_waiting and not self._follows_results,
             "opens_at": self._opens_at,
         }
-        return render_to_string("tournaments/stage/scene.html", context)
+        return render_to_string("stage/scene.html", context)
 
     def game(self, frames_had: int) -> dict[str, Any]:
         """Gives the game's further frames. The audience gets only those that the projector has shown."""
@@ -115,7 +115,7 @@ def stage_page(request: HttpRequest, tournament_id: int) -> HttpResponse:
         "sprite": sprite(),
         "words": viewer_words(pgettext, npgettext),
     }
-    return render(request, "tournaments/stage/page.html", context)
+    return render(request, "stage/page.html", context)
 
 
 @never_cache

@@ -7,7 +7,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.accounts.models import User
-from arena.tournaments.models import Fixture, Horizon, Stage, Tournament
+from arena.stage.game import deciding_game
+from arena.stage.models import Stage
+from arena.tournaments.models import Fixture, Horizon, Tournament
 from arena.tournaments.running.advancing import advance_tournament
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.locking import lock_as_organiser
@@ -18,7 +20,6 @@ from arena.tournaments.services.revealing import (
     still_to_show,
     widened,
 )
-from arena.tournaments.stage.game import deciding_game
 from tablic.tournament.fixture import UNPLAYED, Part
 from tablic.tournament.standings import struck_out
 

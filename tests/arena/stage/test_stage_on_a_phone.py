@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.arena.stage.test_stage import click
 from tests.arena.tournaments.cups import Cup
-from tests.arena.tournaments.test_stage import click
 from tests.end_to_end.browsing import PHONE
 from tests.end_to_end.conftest import page  # noqa: F401
 

@@ -1,4 +1,4 @@
-"""Times and lists of points, as people type them."""
+"""Reads local times from forms and from the API."""
 
 import re
 from datetime import datetime
@@ -6,22 +6,12 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext
-
-from tablic.tournament.plan import MAX_ENTRANTS
+from rest_framework import serializers
 
 _DOTTED = re.compile(r"(\d{1,2})\. ?(\d{1,2})\. ?(\d{4})\.?,? (\d{1,2})[:.](\d\d)")
 _ISO = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)[ T](\d\d?):(\d\d)")
-
-
-def read_points(text: str) -> list[float]:
-    """Reads points by place. A decimal comma is refused, since 10,8 could be one number or two."""
-    words = [word for word in re.split(r",?\s+|;", text) if word]
-    if len(words) > MAX_ENTRANTS or not all(
-        re.fullmatch(r"[0-9]{1,4}(\.[0-9]{1,2})?", word) for word in words
-    ):
-        raise ValidationError(gettext("Write numbers with spaces between them, as in 10 7.5 5."))
-    return [float(word) for word in words]
 
 
 def read_local_time(text: str) -> datetime:
@@ -55,3 +45,15 @@ class LocalTimesField(forms.Field):
 
     def to_python(self, value: Any) -> list[datetime]:
         return [read_local_time(line) for line in (value or "").splitlines() if line.strip()]
+
+
+class LocalOrAbsoluteTime(serializers.DateTimeField):
+    """ISO 8601. One without an offset stays so, to be read in the zone of what it belongs to."""
+
+    def to_internal_value(self, value: Any) -> datetime:
+        try:
+            if isinstance(value, str) and (parsed := parse_datetime(value.strip())):
+                return parsed
+        except ValueError:
+            pass
+        raise serializers.ValidationError(gettext("Give a time like 2027-03-01T18:00:00+01:00."))

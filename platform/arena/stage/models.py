@@ -1,8 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from arena.tournaments.models.fixtures import Fixture
-from arena.tournaments.models.tournaments import Horizon, Tournament
+from arena.tournaments.models import Fixture, Horizon, Tournament
 
 
 class Stage(models.Model):
@@ -28,6 +27,9 @@ class Stage(models.Model):
     next_step_at = models.DateTimeField(
         null=True, db_index=True, help_text="While it runs unattended, when the site steps it on."
     )
+
+    class Meta:
+        db_table = "tournaments_stage"
 
     def __str__(self) -> str:
         return f"the stage of {self.tournament}"

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from arena.stage import views
+
+urlpatterns = [
+    path("tournaments/<id:tournament_id>/stage/", views.stage_page, name="tournament-stage"),
+    path("tournaments/<id:tournament_id>/stage/scene/", views.scene, name="stage-scene"),
+    path("tournaments/<id:tournament_id>/stage/act/", views.press, name="stage-act"),
+]
