@@ -30,7 +30,10 @@ class ArenaCommand(BaseCommand):
         self.stdout.flush()
 
     def name_damaged_files(self) -> None:
-        """Lists the stored files that can't be read on standard error, since a backup may be on the other."""
+        """Lists missing and damaged files.
+
+        It writes to standard error, since standard output may be carrying a backup.
+        """
         for line in damaged_files():
             self.stderr.write(f"Missing or damaged: {line}")
 

@@ -20,7 +20,10 @@ class Scheduler(beat.Scheduler):
         super().__init__(*args, **kwargs)
 
     def tick(self, *args: Any, **kwargs: Any) -> Any:
-        """Also notices a clock that was set back, for which beat would sleep as long."""
+        """Runs Celery's tick.
+
+        It first corrects for a clock that was set back, which would stall the schedule.
+        """
         now = self.app.now()
         if ahead := [each for each in self.schedule.values() if each.last_run_at and each.last_run_at > now]:
             for entry in ahead:
@@ -29,7 +32,10 @@ class Scheduler(beat.Scheduler):
         return super().tick(*args, **kwargs)
 
     def adjust(self, n: Any, drift: float = 0) -> Any:
-        """Sleeps until a task is due. Beat's own wakes 10 ms early and spins, which takes 1% of a core."""
+        """Removes Celery's drift.
+
+        With it the scheduler wakes 10 ms early and spins, which costs 1% of a core.
+        """
         return super().adjust(n, drift)
 
     def apply_async(self, entry: Any, *args: Any, **kwargs: Any) -> Any:
