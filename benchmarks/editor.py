@@ -21,7 +21,7 @@ from tests.end_to_end.running import Site, wait_for
 
 PRESSES, PEOPLE = 10, 30
 FIRST_PICTURE_SECONDS, CROWD_SECONDS = 2, 20
-DESK = "/leagues/basic/editor/python/"
+EDITOR_URL = "/leagues/basic/editor/python/"
 SIGN_IN = f"""
 from django.test import Client
 from arena.accounts.services import add_user
@@ -52,7 +52,7 @@ def first_pictures(site: Site, session: str) -> list[float]:
         page, times = browser.new_page(), []
         page.context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])
         for _ in range(PRESSES):
-            page.goto(site.url + DESK)
+            page.goto(site.url + EDITOR_URL)
             wait_for("a busy ladder", lambda: ladder_is_busy(site))
             times.append(page.evaluate(TIME_A_PRESS))
     return times
@@ -64,7 +64,9 @@ def press_run(web: httpx.Client) -> float:
     code = {"files": {"bot.py": STARTERS["python"].read_text()}, "entry": "bot.py", "base": 0, "kept": []}
     fields, token = {"code": json.dumps(code), "opponent": "greedy"}, web.cookies["csrftoken"]
     url = (
-        web.post(f"{DESK}run/", data=fields, headers={"X-CSRFToken": token}).raise_for_status().json()["url"]
+        web.post(f"{EDITOR_URL}run/", data=fields, headers={"X-CSRFToken": token})
+        .raise_for_status()
+        .json()["url"]
     )
     progress: dict[str, int] = {}
     for polls in range(1, 200):
@@ -82,7 +84,7 @@ def crowd(site: Site, sessions: list[str]) -> list[float]:
         for each in sessions
     ]
     for web in people:
-        web.get(DESK).raise_for_status()
+        web.get(EDITOR_URL).raise_for_status()
     wait_for("a busy ladder", lambda: ladder_is_busy(site))
     with ThreadPoolExecutor(len(people)) as pool:
         return list(pool.map(press_run, people))

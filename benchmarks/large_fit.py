@@ -71,7 +71,7 @@ def against_the_exact_fit(size: int) -> tuple[float, float]:
     totals = league(size)[1]
     start = {bot: each.elo for bot, each in fit_deals(totals[::2], 0).items()}
     estimated = np.array(list(fit_deals(totals, 0, earlier=start).values()))
-    bradley_terry.MAX_INVERTED = size
+    bradley_terry.MAX_BOTS_FOR_EXACT_INTERVALS = size
     exact = np.array(list(fit_deals(totals, 0).values()))
     widths = (estimated[:, 2] - estimated[:, 1]) / (exact[:, 2] - exact[:, 1])
     return abs(estimated[:, 0] - exact[:, 0]).max(), abs(widths - 1).max()

@@ -64,8 +64,8 @@ def diagnose() -> list[Finding]:
     ]
 
 
-def _finding(name: str, problem: str | None, praise: str) -> Finding:
-    return Finding(name, problem is None, problem or praise)
+def _finding(name: str, problem: str | None, success: str) -> Finding:
+    return Finding(name, problem is None, problem or success)
 
 
 def _summary() -> str:

@@ -15,7 +15,7 @@ from bots_sandbox.output import Accept, Answer
 from bots_sandbox.process import Process
 from bots_sandbox.workspace import Workspace
 
-_TICK = 0.01
+_TICK_SECONDS = 0.01
 _CHUNKS_HELD = 64
 
 
@@ -74,11 +74,11 @@ class PortableProcess(Process):
         deadline = time.monotonic() + 1  # a child of the program may hold the pipes open
         while not self._all_read() and time.monotonic() < deadline:
             with contextlib.suppress(queue.Empty):
-                self.output.log.add(self._chunks.get(timeout=_TICK / 10)[1])
+                self.output.log.add(self._chunks.get(timeout=_TICK_SECONDS / 10)[1])
 
     def _receive(self, accept: Accept[Answer]) -> Answer | None:
         try:
-            is_stdout, chunk = self._chunks.get(timeout=_TICK)
+            is_stdout, chunk = self._chunks.get(timeout=_TICK_SECONDS)
         except queue.Empty:
             if self._all_read() and self._child.poll() is not None:
                 raise self._exited(self._child.returncode) from None

@@ -15,7 +15,7 @@ from bots_sandbox.output import Accept, Answer, Output
 from bots_sandbox.program import Program
 
 # Node.js prints a long trace of its own code after the words that give the cause.
-_LAST_WORDS = 4000
+_LOG_TAIL_LENGTH = 4000
 
 
 class Process(ABC):
@@ -130,8 +130,8 @@ class Process(ABC):
         return Violation("memory", message("out_of_memory", most=f"{self._limits.memory / MIB:g}"))
 
     def _exited(self, status: int) -> Violation:
-        last_words = self.output.log.text()[-_LAST_WORDS:]
-        if status and any(sign in last_words for sign in self._launch.out_of_memory):
+        log_tail = self.output.log.text()[-_LOG_TAIL_LENGTH:]
+        if status and any(sign in log_tail for sign in self._launch.out_of_memory):
             return self._out_of_memory()
         if status < 0:
             return Exited(status, message("signalled", signal=f"{-status} ({signal.strsignal(-status)})"))

@@ -26,7 +26,7 @@ def read(path: str) -> bytes:
         os.close(file)
 
 
-class LastResort:
+class FallbackFinder:
     """An import finder for the allowed host packages, such as NumPy, and for the project's own folders.
 
     The other packages installed beside the allowed ones stay hidden. The project's folders are importable as
@@ -43,7 +43,7 @@ class LastResort:
         return PathFinder.find_spec(name, self.folders) if path is None else None
 
 
-class ReadyLoader(SourceFileLoader):
+class PrecompiledLoader(SourceFileLoader):
     compiled: bytes
 
     def get_code(self, name: str) -> "CodeType":
@@ -52,7 +52,7 @@ class ReadyLoader(SourceFileLoader):
         return code
 
 
-class UsualModules:
+class PrecompiledFinder:
     """An import finder that loads common standard modules from one precompiled file.
 
     It steps aside whenever a normal import could find a different file.
@@ -74,7 +74,7 @@ class UsualModules:
         file = os.path.join(self.folder, file)
         if not compiled:  # an extension
             return spec_from_file_location(name, file)
-        loader = ReadyLoader(name, file)
+        loader = PrecompiledLoader(name, file)
         loader.compiled = compiled
         return spec_from_file_location(name, file, loader=loader)
 
@@ -150,12 +150,12 @@ def main() -> None:
     if not sys.flags.safe_path:
         del sys.path[0]  # the working folder, which -c put there
     packed = [read(f"{library}/{name}") for name in os.listdir(library) if name.endswith(".modules")]
-    last_resort = LastResort(packages, [])
-    sys.meta_path += [*map(PackedModules, packed), last_resort]  # type: ignore[list-item]
-    run(entry, function, last_resort, f"{library}/standard")
+    fallback = FallbackFinder(packages, [])
+    sys.meta_path += [*map(PackedModules, packed), fallback]  # type: ignore[list-item]
+    run(entry, function, fallback, f"{library}/standard")
 
 
-def run(entry: str, function: str, last_resort: LastResort, usual_modules: str = "") -> None:
+def run(entry: str, function: str, fallback: FallbackFinder, usual_modules: str = "") -> None:
     """Runs the program. A process that was forked from a template starts here."""
     path, source = os.path.abspath(entry), read(entry)
     folders = folders_above(path, entry)
@@ -163,8 +163,8 @@ def run(entry: str, function: str, last_resort: LastResort, usual_modules: str =
     if not in_package:
         sys.path.insert(0, folders[0])
         if usual_modules:
-            sys.meta_path.insert(sys.meta_path.index(PathFinder), UsualModules(usual_modules))  # type: ignore[arg-type]
-    last_resort.folders = [*reversed(folders), os.path.join(folders[-1], "src")]
+            sys.meta_path.insert(sys.meta_path.index(PathFinder), PrecompiledFinder(usual_modules))  # type: ignore[arg-type]
+    fallback.folders = [*reversed(folders), os.path.join(folders[-1], "src")]
     sys.argv = [entry]
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # the `site` module would have added these
 

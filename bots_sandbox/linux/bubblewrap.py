@@ -17,7 +17,7 @@ import weakref
 from pathlib import Path
 
 from bots_sandbox.errors import SandboxError
-from bots_sandbox.linux.entering import Orders
+from bots_sandbox.linux.entering import Confinement
 from bots_sandbox.linux.mounts import mount_options, runtime_mounts
 from bots_sandbox.linux.system import HostFiles
 from bots_sandbox.linux.user import is_root
@@ -27,7 +27,7 @@ INSIDE = Folders(Path("/sandbox/bot"), Path("/sandbox/lib"), Path("/sandbox/scra
 _TIMEOUT_SECONDS = 60
 
 
-class World:
+class Namespaces:
     """Namespaces that hold one runtime, read-only, and nothing else. They last as long as this object."""
 
     def __init__(self, pid: int) -> None:
@@ -37,16 +37,16 @@ class World:
             self._spaces[kind] = os.open(f"/proc/{pid}/ns/{kind}", os.O_RDONLY)
             weakref.finalize(self, os.close, self._spaces[kind]).atexit = False
 
-    def add_to(self, orders: Orders, workspace: Workspace) -> Orders:
+    def add_to(self, confinement: Confinement, workspace: Workspace) -> Confinement:
         """Returns the confinement, extended to enter a copy of these namespaces and mount the workspace."""
         mounts = tuple(
             (bytes(folder), bytes(inside), inside is INSIDE.scratch)
             for folder, inside in zip(workspace.folders, INSIDE, strict=True)
         )
-        return orders._replace(descriptors=orders.descriptors | self._spaces, mounts=mounts)
+        return confinement._replace(descriptors=confinement.descriptors | self._spaces, mounts=mounts)
 
 
-def world_for(host: HostFiles, executable: str) -> World:
+def namespaces_for(host: HostFiles, executable: str) -> Namespaces:
     bubblewrap, holder = _tools(os.environ.get("PATH"))
     if bubblewrap is None or holder is None:
         _tools.cache_clear()
@@ -60,7 +60,7 @@ def _tools(search_path: str | None) -> tuple[str | None, str | None]:
 
 
 @functools.lru_cache(maxsize=16)
-def _build(bubblewrap: str, holder: str, host: HostFiles, executable: str, owner: int) -> World:
+def _build(bubblewrap: str, holder: str, host: HostFiles, executable: str, owner: int) -> Namespaces:
     """Builds a runtime's namespaces.
 
     The result is cached for each process. An upgrade of the runtime changes `host`, and so builds them again:
@@ -78,7 +78,7 @@ def _build(bubblewrap: str, holder: str, host: HostFiles, executable: str, owner
     pipe = subprocess.PIPE
     with subprocess.Popen(command, env={}, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0) as builder:
         try:
-            return World(_await_holder(builder))
+            return Namespaces(_await_holder(builder))
         finally:
             builder.kill()  # which ends `cat` too
 

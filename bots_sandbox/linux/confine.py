@@ -12,8 +12,8 @@ import seccompy
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Launch, Place
 from bots_sandbox.limits import MIB, Limits
-from bots_sandbox.linux import gauges
-from bots_sandbox.linux.entering import Orders, go_behind_walls, limit_calls
+from bots_sandbox.linux import measuring
+from bots_sandbox.linux.entering import Confinement, apply_limits, isolate
 from bots_sandbox.linux.syscalls import allow_list, own_process_filter, seccomp_problem
 from bots_sandbox.linux.user import NOBODY, is_root
 
@@ -25,7 +25,7 @@ _SPARE_THREADS = 1024
 Step = Callable[[], None]
 
 
-def orders_for(launch: Launch, place: Place) -> Orders:
+def confinement_for(launch: Launch, place: Place) -> Confinement:
     """Returns a process's resource limits, user and seccomp filter.
 
     The caller adds Landlock and bubblewrap. Without a sandbox, only memory is limited, to the same amount as
@@ -33,10 +33,10 @@ def orders_for(launch: Launch, place: Place) -> Orders:
     """
     folder = bytes(place.folders.program)
     if not place.sandboxed:
-        return Orders(folder, {resource.RLIMIT_DATA: _most_data(launch, place.limits)}, {})
+        return Confinement(folder, {resource.RLIMIT_DATA: _data_limit(launch, place.limits)}, {})
     if problem := seccomp_problem():
         raise SandboxError(problem)
-    return Orders(
+    return Confinement(
         folder,
         _resource_limits(launch, place.limits),
         {},
@@ -45,7 +45,7 @@ def orders_for(launch: Launch, place: Place) -> Orders:
     )
 
 
-def between_fork_and_exec(launch: Launch, orders: Orders, inherited: Collection[int]) -> Step:
+def between_fork_and_exec(launch: Launch, confinement: Confinement, inherited: Collection[int]) -> Step:
     """Returns the `preexec_fn` with which a child confines itself.
 
     In a sandbox the function also calls execve itself, and so never returns.
@@ -56,12 +56,14 @@ def between_fork_and_exec(launch: Launch, orders: Orders, inherited: Collection[
     def setup() -> None:
         try:
             _close_on_exec(inherited)
-            go_behind_walls(orders, parent)
-            is_alone = orders.allow_list and not launch.starts_processes
-            limit_calls(
-                orders._replace(own_filter=own_process_filter(os.getpid(), key)) if is_alone else orders
+            isolate(confinement, parent)
+            is_alone = confinement.allow_list and not launch.starts_processes
+            apply_limits(
+                confinement._replace(own_filter=own_process_filter(os.getpid(), key))
+                if is_alone
+                else confinement
             )
-            if orders.allow_list:
+            if confinement.allow_list:
                 execute()
         except Exception as error:
             os.write(2, str(error).encode())  # subprocess passes on only that something failed
@@ -71,12 +73,12 @@ def between_fork_and_exec(launch: Launch, orders: Orders, inherited: Collection[
 
 
 def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:
-    threads_on_host = gauges.threads_on_host()
+    threads_on_host = measuring.threads_on_host()
     # While RLIMIT_CPU is set, a process's CPU clock moves only at the kernel's ticks, 4 ms apart or so. A bot
     # that budgets by it would overshoot. So it is only for a compiler's helpers, which nobody measures.
     cpu = {resource.RLIMIT_CPU: limits.cpu_seconds} if launch.starts_processes else {}
     return cpu | {
-        resource.RLIMIT_DATA: _most_data(launch, limits),
+        resource.RLIMIT_DATA: _data_limit(launch, limits),
         resource.RLIMIT_FSIZE: limits.scratch,
         # A linker holds all its inputs open.
         resource.RLIMIT_NOFILE: limits.open_files + (limits.scratch_files if launch.starts_processes else 0),
@@ -86,7 +88,7 @@ def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:
     }
 
 
-def _most_data(launch: Launch, limits: Limits) -> int:
+def _data_limit(launch: Launch, limits: Limits) -> int:
     """Returns the value for RLIMIT_DATA, a backstop that matters only between two measurements.
 
     A program is judged by the memory that it touches. The kernel also counts memory that is only reserved,

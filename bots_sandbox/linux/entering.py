@@ -17,7 +17,7 @@ _MOUNTS, _IPC = 0x20000, 0x8000000
 # These four have the same numbers on every processor.
 _OPEN_TREE, _MOVE_MOUNT, _CLOSE_RANGE, _LANDLOCK_RESTRICT_SELF = map(ctypes.c_long, (428, 429, 436, 446))
 _SECCOMP = ctypes.c_long(317 if os.uname().machine == "x86_64" else 277)
-_HERE = -100
+_AT_FDCWD = -100
 _CLONE_TREE, _FROM_DESCRIPTOR = 1, 4
 _REMOUNT_BIND = 0x20 | 0x1000
 _SET_FILTER, _INSTRUCTION_SIZE = 1, 8
@@ -34,7 +34,7 @@ _setns, _unshare, _mount = _libc.setns, _libc.unshare, _libc.mount
 _prctl.argtypes = (ctypes.c_int, *[ctypes.c_ulong] * 4)
 
 
-class Orders(NamedTuple):
+class Confinement(NamedTuple):
     """How a process is to be confined. It is plain data, so that it can be sent to a forked process."""
 
     folder: bytes
@@ -52,18 +52,18 @@ class Orders(NamedTuple):
     """The seccomp filter of allowed system calls. Empty if there is no sandbox."""
 
 
-def go_behind_walls(orders: Orders, parent: int) -> None:
+def isolate(confinement: Confinement, parent: int) -> None:
     """Enters the namespaces, applies Landlock, switches user and drops all capabilities."""
-    if "mnt" in orders.descriptors:
-        _enter_namespaces(orders)
-    if "rules" in orders.descriptors:
-        restrict_thread(orders.descriptors["rules"])
-    os.chdir(orders.folder)
-    if orders.user is not None:
+    if "mnt" in confinement.descriptors:
+        _enter_namespaces(confinement)
+    if "rules" in confinement.descriptors:
+        restrict_thread(confinement.descriptors["rules"])
+    os.chdir(confinement.folder)
+    if confinement.user is not None:
         os.setgroups([])
-        os.setresgid(orders.user, orders.user, orders.user)
-        os.setresuid(orders.user, orders.user, orders.user)
-    if orders.allow_list:
+        os.setresgid(confinement.user, confinement.user, confinement.user)
+        os.setresuid(confinement.user, confinement.user, confinement.user)
+    if confinement.allow_list:
         os.umask(0o077)
         # execve would do these two, but a program that is forked from a template never calls it.
         _checked("capset", _capset(_OWN_CAPABILITIES, _NO_CAPABILITIES))
@@ -71,20 +71,20 @@ def go_behind_walls(orders: Orders, parent: int) -> None:
     die_with(parent)  # after the change of user, which would clear it
 
 
-def limit_calls(orders: Orders) -> None:
+def apply_limits(confinement: Confinement) -> None:
     """Sets the resource limits and loads the seccomp filters.
 
     After this, any call that names a path blocks until the supervisor is listening.
     """
-    if orders.own_filter:
-        load_filter(orders.own_filter)
-    if "handover" in orders.descriptors:
-        _hand_over(load_filter(*orders.handing_filter), orders.descriptors["handover"])
+    if confinement.own_filter:
+        load_filter(confinement.own_filter)
+    if "handover" in confinement.descriptors:
+        _hand_over(load_filter(*confinement.handing_filter), confinement.descriptors["handover"])
     # Set late, because a fork of the referee may already use more than the limits allow.
-    for kind, value in orders.resource_limits.items():
+    for kind, value in confinement.resource_limits.items():
         lower_limit(kind, value)
-    if orders.allow_list:
-        load_filter(orders.allow_list)
+    if confinement.allow_list:
+        load_filter(confinement.allow_list)
 
 
 def close_all_but(kept: set[int]) -> None:
@@ -142,21 +142,21 @@ def _hand_over(listener: int, handover: int) -> None:
     os.close(listener)
 
 
-def _enter_namespaces(orders: Orders) -> None:
+def _enter_namespaces(confinement: Confinement) -> None:
     """Joins a runtime's namespaces, makes a private copy of them, and mounts the workspace there."""
-    spaces = orders.descriptors
+    spaces = confinement.descriptors
     if "user" in spaces:
         _checked("setns", _setns(spaces["user"], 0))
         _checked("unshare", _unshare(_MOUNTS))  # only a mount of its own can be copied
     copies = [
-        _checked("open_tree", _syscall(_OPEN_TREE, _HERE, source, _CLONE_TREE | os.O_CLOEXEC))
-        for source, _, _ in orders.mounts
+        _checked("open_tree", _syscall(_OPEN_TREE, _AT_FDCWD, source, _CLONE_TREE | os.O_CLOEXEC))
+        for source, _, _ in confinement.mounts
     ]
     for kind in ("net", "uts", "mnt"):
         _checked("setns", _setns(spaces[kind], 0))
     _checked("unshare", _unshare(_MOUNTS | _IPC))
-    for copy, (_, target, writable) in zip(copies, orders.mounts, strict=True):
-        _checked("move_mount", _syscall(_MOVE_MOUNT, copy, b"", _HERE, target, _FROM_DESCRIPTOR))
+    for copy, (_, target, writable) in zip(copies, confinement.mounts, strict=True):
+        _checked("move_mount", _syscall(_MOVE_MOUNT, copy, b"", _AT_FDCWD, target, _FROM_DESCRIPTOR))
         flags = _REMOUNT_BIND | os.ST_NOSUID | os.ST_NODEV | (os.ST_NOEXEC if writable else os.ST_RDONLY)
         flags |= os.fstatvfs(copy).f_flag & os.ST_NOEXEC  # what the host forbids can't be allowed here
         _checked("mount", _mount(None, target, None, ctypes.c_ulong(flags), None))

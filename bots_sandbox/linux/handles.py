@@ -10,8 +10,8 @@ from typing import Protocol
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Launch
 from bots_sandbox.linux.confine import between_fork_and_exec
-from bots_sandbox.linux.entering import Orders
-from bots_sandbox.linux.user import Doors
+from bots_sandbox.linux.entering import Confinement
+from bots_sandbox.linux.user import InheritedFolders
 
 
 class Handle(Protocol):
@@ -30,7 +30,12 @@ class OwnChild:
     """A direct child of the referee. It is stopped at once, so that it never runs unmeasured."""
 
     def __init__(
-        self, launch: Launch, orders: Orders, pipes: Sequence[int], doors: Doors, errors: int
+        self,
+        launch: Launch,
+        confinement: Confinement,
+        pipes: Sequence[int],
+        inherited: InheritedFolders,
+        errors: int,
     ) -> None:
         own_session = has_terminal()
         try:
@@ -40,11 +45,11 @@ class OwnChild:
                 stdin=pipes[0],
                 stdout=pipes[1],
                 stderr=pipes[2],
-                pass_fds=tuple(doors.folders),
+                pass_fds=tuple(inherited.folders),
                 start_new_session=own_session,
                 process_group=None if own_session else 0,
                 # The function takes no lock that another thread could hold, so it is safe after a fork.
-                preexec_fn=between_fork_and_exec(launch, orders, doors.folders),  # noqa: PLW1509
+                preexec_fn=between_fork_and_exec(launch, confinement, inherited.folders),  # noqa: PLW1509
             )
         except subprocess.SubprocessError:
             reason = os.read(errors, 1000).decode(errors="replace")

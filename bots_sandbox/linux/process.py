@@ -10,25 +10,25 @@ import time
 from bots_sandbox.errors import SandboxError, Violation
 from bots_sandbox.launch import Plan, Preload, Walls
 from bots_sandbox.limits import MIB, Allowance, Limits
-from bots_sandbox.linux import gauges
+from bots_sandbox.linux import measuring
 from bots_sandbox.linux.spawn import spawn
 from bots_sandbox.messages import message
 from bots_sandbox.output import Accept, Answer
 from bots_sandbox.process import Process
 from bots_sandbox.workspace import Workspace
 
-_TICK = 0.01
-_SETTLING = 0.0003
+_TICK_SECONDS = 0.01
+_MAX_SETTLING_SECONDS = 0.0003
 _PIPE_SIZE = 65536
 # If a runnable program gets no CPU for this long, the machine is too busy to time it fairly.
 _STARVED_SECONDS = 120
 _CONTINUE, _STOP = int(signal.SIGCONT), int(signal.SIGSTOP)
 _KILLED = "a program was killed from outside the sandbox"
-_chance = random.Random()
+_random = random.Random()
 
 
 def _tick() -> float:
-    return _TICK * (0.5 + _chance.random())
+    return _TICK_SECONDS * (0.5 + _random.random())
 
 
 class LinuxProcess(Process):
@@ -72,7 +72,7 @@ class LinuxProcess(Process):
         except (ProcessLookupError, FileNotFoundError) as error:  # only its template's death makes it vanish
             raise SandboxError(_KILLED) from error
         self._check_time(self.cpu - cpu_before, self.idle - idle_before, allowance)
-        if time.monotonic() - self._inspected >= _TICK:
+        if time.monotonic() - self._inspected >= _TICK_SECONDS:
             self._inspect()
         return answer
 
@@ -124,7 +124,7 @@ class LinuxProcess(Process):
                 self._send()
             if ticked:
                 if asleep:
-                    self.idle += min(now - last_tick, 2 * _TICK)
+                    self.idle += min(now - last_tick, 2 * _TICK_SECONDS)
                 last_tick, next_tick = now, now + _tick()
                 self._inspect()
                 self._check_time(self._cpu_so_far() - self.cpu, self.idle - idle_before, allowance)
@@ -146,16 +146,16 @@ class LinuxProcess(Process):
 
     def _is_idle(self, *, just_served: bool) -> bool:
         if just_served:  # an answer wakes it, so one that naps between calls would never be found asleep
-            time.sleep(_SETTLING * _chance.random())
+            time.sleep(_MAX_SETTLING_SECONDS * _random.random())
         # A slow disk is the machine's fault, unless the program keeps it busy itself.
-        if not gauges.is_asleep(self.pid, excuse_disk=not self._uses_scratch):
+        if not measuring.is_asleep(self.pid, excuse_disk=not self._uses_scratch):
             return False
         # Nor is it idle while it waits for the supervisor.
         return not any(pipe == self._calls and events & select.POLLIN for pipe, events in self._pipes.poll(0))
 
     def _cpu_so_far(self) -> float:
         """Returns the program's CPU time, including what the supervisor has spent on its system calls."""
-        return gauges.cpu_seconds(self.pid) + (self._supervisor.cpu if self._supervisor else 0)
+        return measuring.cpu_seconds(self.pid) + (self._supervisor.cpu if self._supervisor else 0)
 
     def _ready_pipes(self) -> list[tuple[int, int]]:
         return [event for event in self._pipes.poll(0) if event[0] != self._calls]
@@ -194,8 +194,8 @@ class LinuxProcess(Process):
             return SandboxError(_KILLED)
         return self._exited(status)
 
-    def _note_memory(self) -> gauges.Footprint:
-        footprint = gauges.footprint(self.pid)
+    def _note_memory(self) -> measuring.Footprint:
+        footprint = measuring.footprint(self.pid)
         self.peak_memory = max(self.peak_memory or 0, footprint.peak_memory)
         return footprint
 
@@ -210,7 +210,7 @@ class LinuxProcess(Process):
         if footprint.threads > limits.threads:
             raise Violation("memory", message("too_many_threads", most=limits.threads))
         with contextlib.suppress(FileNotFoundError):  # a trusted program may have removed the folder
-            files, size = gauges.folder_use(self._workspace.scratch, limits.scratch_files)
+            files, size = measuring.folder_use(self._workspace.scratch, limits.scratch_files)
             self._uses_scratch = files > 0
             if files > limits.scratch_files or size >= limits.scratch:
                 raise Violation(

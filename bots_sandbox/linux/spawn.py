@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from bots_sandbox.launch import Launch, Place, Plan, Preload, Walls
 from bots_sandbox.limits import Limits
-from bots_sandbox.linux.bubblewrap import INSIDE, world_for
-from bots_sandbox.linux.confine import orders_for
-from bots_sandbox.linux.entering import Orders
+from bots_sandbox.linux.bubblewrap import INSIDE, namespaces_for
+from bots_sandbox.linux.confine import confinement_for
+from bots_sandbox.linux.entering import Confinement
 from bots_sandbox.linux.forking.template import fork_a_copy
 from bots_sandbox.linux.handles import Handle, OwnChild
 from bots_sandbox.linux.landlock import landlock_rules
 from bots_sandbox.linux.supervision import Supervisor
 from bots_sandbox.linux.system import HostFiles, host_files
-from bots_sandbox.linux.user import NOBODY, Doors, is_root
+from bots_sandbox.linux.user import NOBODY, InheritedFolders, is_root
 from bots_sandbox.workspace import Workspace
 
 
@@ -39,17 +39,19 @@ def spawn(
     held: contextlib.ExitStack,
 ) -> Child:
     """Starts a child process. Whatever must stay open while it lives is added to `held`."""
-    doors, folders = Doors(), INSIDE if Walls.BUBBLEWRAP in walls else workspace.folders
+    inherited, folders = InheritedFolders(), INSIDE if Walls.BUBBLEWRAP in walls else workspace.folders
     # An inherited folder descriptor would lead back to the host's files, so none is used with bubblewrap.
-    place = Place(workspace, folders, limits, bool(walls), doors.expose if walls == Walls.LANDLOCK else str)
+    place = Place(
+        workspace, folders, limits, bool(walls), inherited.expose if walls == Walls.LANDLOCK else str
+    )
     launch = plan(place)
     environment = launch.environment | {"TMPDIR": str(folders.scratch)}
     environment = environment | {"HOME": str(folders.scratch)} if walls else os.environ | environment
     launch = launch._replace(environment=environment)
-    orders, supervisor = orders_for(launch, place), None
+    confinement, supervisor = confinement_for(launch, place), None
     host = host_files(launch.runtime, workspace)
     if walls:
-        orders, supervisor = _raise_walls(orders, walls, launch, host, workspace, doors, held)
+        confinement, supervisor = _add_walls(confinement, walls, launch, host, workspace, inherited, held)
     with contextlib.ExitStack() as always, contextlib.ExitStack() as on_failure:
         ours, theirs = [], []
         for child_reads in (True, False, False):
@@ -61,9 +63,9 @@ def spawn(
             os.set_blocking(ours[-1], False)
         handle: Handle
         if preload:
-            handle = fork_a_copy(preload, launch, host, orders, theirs, doors)
+            handle = fork_a_copy(preload, launch, host, confinement, theirs, inherited)
         else:
-            handle = OwnChild(launch, orders, theirs, doors, errors=ours[2])
+            handle = OwnChild(launch, confinement, theirs, inherited, errors=ours[2])
         on_failure.callback(handle.end)
         if supervisor:
             supervisor.listen()
@@ -71,15 +73,15 @@ def spawn(
         return Child(launch, place, handle, supervisor, *ours)
 
 
-def _raise_walls(
-    orders: Orders,
+def _add_walls(
+    confinement: Confinement,
     walls: Walls,
     launch: Launch,
     host: HostFiles,
     workspace: Workspace,
-    doors: Doors,
+    inherited: InheritedFolders,
     held: contextlib.ExitStack,
-) -> tuple[Orders, Supervisor | None]:
+) -> tuple[Confinement, Supervisor | None]:
     """Adds bubblewrap and Landlock to the confinement.
 
     Also returns a supervisor if Landlock is the only wall.
@@ -87,14 +89,14 @@ def _raise_walls(
     if is_root():
         os.chown(workspace.scratch, NOBODY, NOBODY)
     if Walls.BUBBLEWRAP in walls:
-        world = world_for(host, launch.command[0])
-        held.callback(lambda: world)  # it closes its namespaces once nothing refers to it
-        orders = world.add_to(orders, workspace)
+        namespaces = namespaces_for(host, launch.command[0])
+        held.callback(lambda: namespaces)  # keeps them open while the child lives
+        confinement = namespaces.add_to(confinement, workspace)
     if Walls.LANDLOCK in walls:
         rules = held.enter_context(landlock_rules(launch.runtime, host, workspace))
-        orders = orders._replace(descriptors=orders.descriptors | {"rules": rules.fileno()})
+        confinement = confinement._replace(descriptors=confinement.descriptors | {"rules": rules.fileno()})
         if walls == Walls.LANDLOCK:
-            supervisor = Supervisor(launch, host, workspace, doors.folders, rules)
+            supervisor = Supervisor(launch, host, workspace, inherited.folders, rules)
             held.callback(supervisor.close)
-            return supervisor.add_to(orders), supervisor
-    return orders, None
+            return supervisor.add_to(confinement), supervisor
+    return confinement, None

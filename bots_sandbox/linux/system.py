@@ -20,7 +20,7 @@ class HostFiles(NamedTuple):
     """The host's files that a run may use. It is the cache key for mounts, Landlock rules and templates."""
 
     runtime: Runtime
-    edition: tuple[int | None, ...]
+    inodes: tuple[int | None, ...]
     """The files' inode numbers, which change when an upgrade replaces a file."""
 
 
@@ -29,8 +29,8 @@ def host_files(runtime: Runtime, workspace: Workspace) -> HostFiles:
     loader, libraries = _system_files()
     executable = tuple(path for path in runtime.executable if not workspace.holds(path)) + loader
     readable = runtime.readable + libraries
-    edition = tuple(map(_inode, (*executable, *readable)))
-    return HostFiles(Runtime(executable, readable, runtime.hidden), edition)
+    inodes = tuple(map(_inode, (*executable, *readable)))
+    return HostFiles(Runtime(executable, readable, runtime.hidden), inodes)
 
 
 def links_to(path: Path, depth: int = 0) -> Iterator[Path]:

@@ -18,7 +18,7 @@ def is_reachable(folder: Path) -> bool:
     return not is_root() or all(step.stat().st_mode & stat.S_IXOTH for step in (folder, *folder.parents))
 
 
-class Doors:
+class InheritedFolders:
     """Open descriptors of runtime folders that lie under a private folder, such as a pyenv in root's home.
 
     The program inherits them, and a path through /proc/self/fd skips the private folders above. Landlock
@@ -32,16 +32,16 @@ class Doors:
     def expose(self, folder: Path) -> str:
         if is_reachable(folder):
             return str(folder)
-        door = _door_to(folder, folder.stat().st_ino)
-        self.folders[door] = str(folder)
-        return door_path(door)
+        folder_fd = _open_folder(folder, folder.stat().st_ino)
+        self.folders[folder_fd] = str(folder)
+        return descriptor_path(folder_fd)
 
 
 @functools.cache
-def _door_to(folder: Path, edition: int) -> int:
+def _open_folder(folder: Path, inodes: int) -> int:
     """Opens a folder and keeps it open, so that a template and all its copies reach it by the same path."""
     return os.open(folder, os.O_PATH)
 
 
-def door_path(descriptor: int) -> str:
+def descriptor_path(descriptor: int) -> str:
     return f"/proc/self/fd/{descriptor}"

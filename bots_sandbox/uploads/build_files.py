@@ -13,7 +13,7 @@ from bots_sandbox.text import SERBIAN, decode_text
 
 _MAX_BYTES = 256 * KIB
 _ODD_CONTENT = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
-_MAX_NAMED = 50
+_MAX_DECLARED_ENTRIES = 50
 
 
 class Declared(NamedTuple):
@@ -42,7 +42,7 @@ def _package_json(text: str, folder: str, files: Mapping[str, bytes]) -> Iterato
     commands = package.get("bin", {})
     commands = [commands] if isinstance(commands, str) else list(commands.values())
     # What `npm start` runs comes last on its line, after any module that an option loads.
-    for name in (*reversed(started), package.get("main", ""), *commands[:_MAX_NAMED]):
+    for name in (*reversed(started), package.get("main", ""), *commands[:_MAX_DECLARED_ENTRIES]):
         base = posixpath.normpath(posixpath.join(folder, name))
         for path in (base, f"{base}.js", f"{base}/index.js"):
             if name and path in files and path.endswith("js"):
@@ -53,7 +53,7 @@ def _package_json(text: str, folder: str, files: Mapping[str, bytes]) -> Iterato
 def _pyproject(text: str, folder: str, files: Mapping[str, bytes]) -> Iterator[Declared]:
     settings = tomllib.loads(text)
     scripts = settings.get("project", {}).get("scripts") or settings["tool"]["poetry"]["scripts"]
-    for script in list(scripts.values())[:_MAX_NAMED]:
+    for script in list(scripts.values())[:_MAX_DECLARED_ENTRIES]:
         if named := re.fullmatch(r"([\w.]+):([\w.]+)", script.strip()):
             for root in (folder, posixpath.join(folder, "src")):
                 base = posixpath.join(root, named[1].replace(".", "/"))
@@ -65,7 +65,9 @@ def _pyproject(text: str, folder: str, files: Mapping[str, bytes]) -> Iterator[D
 
 
 def _main_class(text: str, folder: str, files: Mapping[str, bytes]) -> Iterator[Declared]:
-    for name in re.findall(r"(?i)main-?class(?:Name|\.set)?[\s>=:('\"]{1,40}(\w[\w.]*)", text)[:_MAX_NAMED]:
+    for name in re.findall(r"(?i)main-?class(?:Name|\.set)?[\s>=:('\"]{1,40}(\w[\w.]*)", text)[
+        :_MAX_DECLARED_ENTRIES
+    ]:
         ending = f"/{name.replace('.', '/')}.java"
         yield from (Declared(path) for path in files if f"/{path}".endswith(ending))
 

@@ -16,7 +16,7 @@ from bots_sandbox.text import SERBIAN, decode_text
 
 NAMES = ("bot.toml", "bot.toml.txt")  # Notepad adds the second suffix
 _MAX_BYTES = 16 * KIB
-_MAX_NUMBER = 2**53  # every language holds whole numbers up to this exactly
+_MAX_PARAMETER_VALUE = 2**53  # every language holds whole numbers up to this exactly
 _OTHER_NAMES = {other: name for name, language in LANGUAGES.items() for other in language.other_names}
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
 _EXAMPLE = message("manifest_example")
@@ -49,7 +49,9 @@ def parameters_in(files: Mapping[str, bytes]) -> dict[str, float]:
 
 
 def is_parameter_value(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= _MAX_NUMBER
+    return (
+        isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= _MAX_PARAMETER_VALUE
+    )
 
 
 def _nearest_manifest(files: Mapping[str, bytes]) -> str | None:

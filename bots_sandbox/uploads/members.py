@@ -25,7 +25,7 @@ __all__ = ["CLUTTER", "Member", "Project", "collect_project", "is_clutter"]
 _MAX_NAME_LENGTH = 200
 _MAX_PATH_LENGTH = 1000
 _MAX_EXAMINED_BYTES = 4 * MIB
-_MAX_LOOKED_AT = 50
+_MAX_EXAMINED_PATHS = 50
 _DRIVE = re.compile(r"(?:^|/)[A-Za-z]:")
 
 
@@ -124,7 +124,7 @@ def _without_clutter(members: Iterable[Member], limits: UploadLimits) -> tuple[d
         top = min(around_all, default="")
         own_parts = ("bin/", "include/", "lib/", "lib64", "share/", "Include/", "Lib/", "Scripts/")
         environments = (environments - around_all) | {top + name for name in own_parts}
-    folders = tuple(sorted(environments, key=len)[:_MAX_LOOKED_AT])
+    folders = tuple(sorted(environments, key=len)[:_MAX_EXAMINED_PATHS])
     found = {folder for folder in folders if any(path.startswith(folder) for path in listed)}
     return (
         {path: member for path, member in listed.items() if not path.startswith(folders)},
@@ -136,12 +136,12 @@ def _needed(files: Mapping[str, bytes], extras: Mapping[Extra, Mapping[str, Memb
     """Finds the extras to keep: those that the program uses, and a bot that is named like a test."""
     code, sources = own_code(files), _naming_text(files)
     is_used = functools.cache(lambda extra: extra.is_used_by(sources))
-    needed = [extra for extra in list(extras)[: 4 * _MAX_LOOKED_AT] if is_used(extra.without_folders())]
+    needed = [extra for extra in list(extras)[: 4 * _MAX_EXAMINED_PATHS] if is_used(extra.without_folders())]
     tests = [extra for extra in extras if extra.is_test and extra not in needed]
     if not any(map(is_source, files)) and not code and not any(path.endswith(".ts") for path in files):
         return needed + tests
     if not any(speaks(code[path], source) for path, source in excerpts(files, code).items()):
-        for extra in tests[:_MAX_LOOKED_AT]:
+        for extra in tests[:_MAX_EXAMINED_PATHS]:
             member, language = extras[extra].get(extra.path), language_of(extra.path, b"")
             if member and language and speaks(language, ends_of(_look_at(member), 64 * KIB)):
                 needed.append(extra)
@@ -169,7 +169,7 @@ def _parts(name: str) -> list[str]:
     parts = [part for part in path.split("/") if part not in ("", ".")]
     if path.startswith("/") or ".." in parts or (":" in path and _DRIVE.search(path)):
         raise BadUpload(message("path_outside", path=repr(name[:100])))
-    if len(path) > 4 * _MAX_PATH_LENGTH:  # not worth sorting
+    if len(path) > 4 * _MAX_PATH_LENGTH:  # refused early, before any work is spent on it
         raise BadUpload(message("path_too_long", path=repr(name[:100])))
     return parts
 

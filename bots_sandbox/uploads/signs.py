@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from bots_sandbox.languages import Language
 from bots_sandbox.limits import KIB, MIB
 
-_MAX_READ = 256 * KIB
-_MAX_EXCERPTS, _MAX_EXCERPT, _MIN_EXCERPT = 2 * MIB, MIB, KIB
+_MAX_SCANNED_BYTES = 256 * KIB
+_MAX_TOTAL_EXCERPT_BYTES, _MAX_EXCERPT_BYTES, _MIN_EXCERPT_BYTES = 2 * MIB, MIB, KIB
 _KIT_RUN = re.compile(rb"(?<!def )(?<!subprocess\.)(?<!asyncio\.)\b(?:tablic_)?run[ \t]*\(|\brun as \w")
 _KIT_IMPORT = re.compile(rb"\b(?:from|import)[ \t][\w, ]{0,100}\btablic\b|\btablic\.(?:h|cjs)\b|\bTablic\.")
 _PROTOCOL_WORDS = re.compile(rb"\b(?:options|ready)\b")
@@ -21,9 +21,9 @@ def excerpts(files: Mapping[str, bytes], paths: Iterable[str]) -> dict[str, byte
     Searching takes half a second a MiB, and a 100 kB zip can hold 100 MiB. Files near the top get their share
     first.
     """
-    found, room = {}, _MAX_EXCERPTS
+    found, room = {}, _MAX_TOTAL_EXCERPT_BYTES
     for path in sorted(paths, key=lambda path: (path.count("/"), len(files[path]), path)):
-        found[path] = ends_of(files[path], min(max(room, _MIN_EXCERPT), _MAX_EXCERPT))
+        found[path] = ends_of(files[path], min(max(room, _MIN_EXCERPT_BYTES), _MAX_EXCERPT_BYTES))
         room -= len(found[path])
     return found
 
@@ -56,10 +56,10 @@ class Uses:
         names = {_name(path) for path in sources}
         self._users: dict[bytes, list[str]] = defaultdict(list)
         for path, source in sources.items():
-            for name in code[path].names_used(source[:_MAX_READ]) & names:
+            for name in code[path].names_used(source[:_MAX_SCANNED_BYTES]) & names:
                 self._users[name].append(path)
         self._readers = self.users_of(path for path in sources if reads_input(code[path], sources[path]))
-        self._knowers = self.users_of(path for path in sources if knows_protocol(sources[path]))
+        self._protocol_users = self.users_of(path for path in sources if knows_protocol(sources[path]))
 
     def users_of(self, paths: Iterable[str]) -> set[str]:
         """Gives these files and all that use them, directly or by way of others."""
@@ -76,7 +76,7 @@ class Uses:
         return path in self._readers
 
     def speaks(self, path: str) -> bool:
-        return path in self._readers and path in self._knowers
+        return path in self._readers and path in self._protocol_users
 
 
 def _name(path: str) -> bytes:

@@ -10,7 +10,7 @@ from bots_sandbox.text import SERBIAN, UNICODE, decode_text
 
 _SUFFIXES = tuple(suffix for each in LANGUAGES.values() for suffix in (*each.suffixes, *each.header_suffixes))
 _CODING_LINE = re.compile(r"((?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)")  # PEP 263
-_CODING_REACH = 1000
+_MAX_CODING_LINE_OFFSET = 1000
 # Python knows other codecs, such as punycode, that no editor writes and that take very long on a large file.
 _CODE_PAGES = ("cp", "iso8859", "koi8", "mac-", "euc", "gb", "big5", "shift_jis")
 
@@ -25,7 +25,7 @@ def normalise_source(name: str, content: bytes, *, is_python: bool = False) -> b
     try:
         code_page = is_python and _declared_code_page(content)
         text = decode_text(content, (*UNICODE, code_page) if code_page else SERBIAN)
-        if is_python and (declared := _CODING_LINE.match(text[:_CODING_REACH])):
+        if is_python and (declared := _CODING_LINE.match(text[:_MAX_CODING_LINE_OFFSET])):
             text = f"{declared[1]}utf-8{text[declared.end() :]}"
         return text.encode()
     except UnicodeError:
@@ -34,7 +34,7 @@ def normalise_source(name: str, content: bytes, *, is_python: bool = False) -> b
 
 def _declared_code_page(content: bytes) -> str | None:
     """Reads Python's coding line. It ignores UTF-8 there, as the line often outlives a change of encoding."""
-    declared = _CODING_LINE.match(content[:_CODING_REACH].decode("latin-1").replace("\r\n", "\n"))
+    declared = _CODING_LINE.match(content[:_MAX_CODING_LINE_OFFSET].decode("latin-1").replace("\r\n", "\n"))
     try:
         encoding = codecs.lookup(declared[2]).name if declared else ""
     except LookupError:

@@ -16,7 +16,7 @@ from bots_sandbox.uploads.members import Member
 _EXTENDED = (b"x", b"X", b"g", b"L", b"K")
 _MAX_HEADER_BYTES = 64 * KIB
 _MAX_GLOBAL_HEADER_BYTES = 512  # every member gets a copy of it
-_ALL_HEADERS = 4 * MIB
+_MAX_TOTAL_HEADER_BYTES = 4 * MIB
 _SLOW_TO_PARSE = re.compile(rb"(?<!\d)\d{41}|GNU\.sparse")
 
 
@@ -44,7 +44,7 @@ class _Archive(tarfile.TarFile):
         if header.size <= largest:
             body = self._content[start : start + padded].rstrip(b"\0")
             self._header_bytes += len(body)
-            if self._header_bytes <= _ALL_HEADERS and not _SLOW_TO_PARSE.search(body):
+            if self._header_bytes <= _MAX_TOTAL_HEADER_BYTES and not _SLOW_TO_PARSE.search(body):
                 return
         raise tarfile.TarError("an unusual extended header")
 

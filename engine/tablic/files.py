@@ -11,18 +11,18 @@ class BadFile(CodedError, ValueError):
     """A file that can't be used. The message says what is wrong and where."""
 
 
-def read_text(path: Path, most_bytes: int) -> str:
+def read_text(path: Path, max_bytes: int) -> str:
     try:
         with path.open("rb") as file:
-            content = file.read(most_bytes + 1)
+            content = file.read(max_bytes + 1)
     except OSError as error:
         raise BadFile(message("file_unreadable", cause=error.strerror)) from error
-    return as_text(content, most_bytes)
+    return as_text(content, max_bytes)
 
 
-def as_text(content: bytes, most_bytes: int) -> str:
-    if len(content) > most_bytes:
-        limit = f"{most_bytes // MIB} MiB" if most_bytes >= MIB else f"{most_bytes // KIB} KiB"
+def as_text(content: bytes, max_bytes: int) -> str:
+    if len(content) > max_bytes:
+        limit = f"{max_bytes // MIB} MiB" if max_bytes >= MIB else f"{max_bytes // KIB} KiB"
         raise BadFile(message("file_too_large", most=limit))
     try:
         text = decode_text(content, SERBIAN)

@@ -14,7 +14,7 @@ from tablic.records.replay import Replay
 from tablic.turn import Turn
 from tablic.view import View
 
-MIN_LOSS = 0.25
+MIN_POINTS_LOST = 0.25
 """In points. Below this, the expert's own error could explain it."""
 
 MAX_DECISIONS = 8000
@@ -98,7 +98,7 @@ def review_game(
     work = effort * min(_SECOND_LOOK, _ALL_SECOND_LOOKS / max(1, len(suspects)))
     mistakes += [_judged(Expert(replay.rules, 0, tables), each, Budget(work)) for each in suspects]
     mistakes.sort(key=lambda mistake: (-mistake["lost"], mistake["round"], mistake["move"]))
-    worst = [mistake for mistake in mistakes[:most] if mistake["lost"] >= MIN_LOSS]
+    worst = [mistake for mistake in mistakes[:most] if mistake["lost"] >= MIN_POINTS_LOST]
     return {
         "game": index,
         "decisions": len(decisions),

@@ -15,11 +15,12 @@ _USAGE = """Usage: arena COMMAND [OPTIONS]
 
   up                      run the whole site on this machine
   adduser NAME            make an account, and print its API token
+  operator NAME           let an account use /admin/
   changepassword NAME     set an account's password
   doctor                  show which sandbox layers and languages work here
   backup [FILE]           copy the database and the files, while the site runs
-  restore FILE            bring a backup back, into SQLite or PostgreSQL
-  sendtestemail ADDRESS   try the mail server
+  restore FILE            restore a backup into SQLite or PostgreSQL
+  sendtestemail ADDRESS   send a test e-mail
   setup                   migrate, and add the default leagues and house bots
   web, worker, scheduler  run one part of the site
 

@@ -71,7 +71,9 @@ def test_without_seccomp_nothing_starts(monkeypatch):
 
 def test_a_wall_that_lets_a_program_through_is_found_out(monkeypatch):
     monkeypatch.setenv("BOTS_SANDBOX_WALLS", "landlock")
-    monkeypatch.setattr("bots_sandbox.linux.spawn._raise_walls", lambda orders, *others: (orders, None))
+    monkeypatch.setattr(
+        "bots_sandbox.linux.spawn._add_walls", lambda confinement, *others: (confinement, None)
+    )
     monkeypatch.setattr("tempfile.tempdir", "/tmp")
     holes = "see a file outside and read a file outside and write to a file outside"
     assert sandbox_problem() == f"a sandboxed program could {holes}"

@@ -84,14 +84,14 @@ def test_an_open_editor_saves_only_for_the_account_that_opened_it(browser):
 
 def test_work_that_no_save_has_reached_is_replaced_only_when_its_author_says_so(browser):
     tab = join(browser, "vera")
-    desk = f"{submit(tab, 'mine')}editor/"
+    editor_url = f"{submit(tab, 'mine')}editor/"
     browser.route("**/save/", lambda route: route.abort())
-    tab.goto(desk)
+    tab.goto(editor_url)
     type_code(tab, "an hour's work")
     expect(tab.get_by_text("No connection")).to_be_visible()
     tab.on("dialog", lambda dialog: dialog.accept())
     for answer, kept in (("Open the draft", "an hour's work"), ("Replace the draft", "a slip")):
-        tab.goto(f"{desk}?from=1")
+        tab.goto(f"{editor_url}?from=1")
         type_code(tab, "a slip")
         expect(tab.get_by_text("Not saved yet")).to_be_visible()
         tab.get_by_text(answer).click()

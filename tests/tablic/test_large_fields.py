@@ -62,7 +62,7 @@ def test_estimated_intervals_are_within_a_twentieth_of_the_exact_ones(pairing, m
     totals = totals_of(pairing, np.random.default_rng(1))
     games = [(a, b, wins, count - wins) for a, b, count, wins, *_ in totals]
     exact = [figures(fit_deals(totals, 0)), figures(fit(games, 0))]
-    monkeypatch.setattr(bradley_terry, "MAX_INVERTED", 0)
+    monkeypatch.setattr(bradley_terry, "MAX_BOTS_FOR_EXACT_INTERVALS", 0)
     estimated = [figures(fit_deals(totals, 0)), figures(fit(games, 0))]
     for (elo, widths), (exact_elo, exact_widths) in zip(estimated, exact, strict=True):
         assert elo == pytest.approx(exact_elo)
@@ -70,7 +70,7 @@ def test_estimated_intervals_are_within_a_twentieth_of_the_exact_ones(pairing, m
 
 
 def test_neither_the_order_of_results_nor_an_earlier_fit_changes_anything(monkeypatch):
-    monkeypatch.setattr(bradley_terry, "MAX_INVERTED", 0)
+    monkeypatch.setattr(bradley_terry, "MAX_BOTS_FOR_EXACT_INTERVALS", 0)
     totals = totals_of(near_neighbours, np.random.default_rng(2))
     earlier = {bot: 3000 - rating.elo for bot, rating in fit_deals(totals[:500], 0).items()}
     one, other = figures(fit_deals(totals, 0)), figures(fit_deals(totals[::-1], 0, earlier=earlier))

@@ -10,7 +10,7 @@ import pytest
 from benchmarks.sprt import simulate
 from tablic import Seating
 from tablic.referee import Bot, Terms
-from tablic.testing.comparison import Comparison, Score
+from tablic.testing.comparison import ComparisonMatch, Score
 from tablic.testing.sprt import Sprt, Verdict, expected_share
 
 QUICK = ("--to=1", "--seed=1", "--jobs=1", "--elo1=200")
@@ -52,7 +52,7 @@ def test_level_deals_make_the_same_lead_more_telling():
     ],
 )
 def test_the_new_bot_holds_each_sides_cards_once_a_deal(seating, seats):
-    plan = Comparison.of(Bot("a", None), Bot("b", None), Terms(seating=seating), "", 2, sandboxed=False)
+    plan = ComparisonMatch.of(Bot("a", None), Bot("b", None), Terms(seating=seating), "", 2, sandboxed=False)
     assert list(plan.legs()) == [(deal, leg) for deal in (0, 1) for leg in seats]
     assert plan.games == 2 * len(seats)
 

@@ -10,24 +10,24 @@ import os
 import struct
 import sys
 
-from bots_sandbox.languages.python_launcher import LastResort, PackedModules, run
-from bots_sandbox.linux.entering import Orders, close_all_but, go_behind_walls, limit_calls
+from bots_sandbox.languages.python_launcher import FallbackFinder, PackedModules, run
+from bots_sandbox.linux.entering import Confinement, apply_limits, close_all_but, isolate
 
 FORK, STATUS, REAP = range(3)
 REQUEST, REPLY = struct.Struct("ii"), struct.Struct("i")
 """A request is its kind and a copy's PID. A reply is a PID or an exit status."""
 CONFINED = b"confined"
 _DESCRIPTOR = struct.Struct("i")
-_MAX_DESCRIPTORS, _MAX_ORDERS_BYTES = 16, 1 << 17
+_MAX_DESCRIPTORS, _MAX_CONFINEMENT_BYTES = 16, 1 << 17
 
 
 def main(
-    control: int, doors: list[int], modules: list[str], packed: list[bytes], packages: list[str]
+    control: int, inherited: list[int], modules: list[str], packed: list[bytes], packages: list[str]
 ) -> None:
-    last_resort = LastResort(packages, [])
+    fallback = FallbackFinder(packages, [])
     if not sys.flags.safe_path:
         del sys.path[0]  # the working folder, which -c put there
-    sys.meta_path += [*map(PackedModules, packed), last_resort]  # type: ignore[list-item]
+    sys.meta_path += [*map(PackedModules, packed), fallback]  # type: ignore[list-item]
     for name in modules:
         __import__(name)
     for name in [name for name in sys.modules if name.startswith("bots_sandbox")]:
@@ -37,7 +37,7 @@ def main(
     gc.freeze()  # or a copy's collector would touch, and so copy, every page
     template = os.getpid()
     own_socket = _serve(_socket.socket(fileno=control))
-    run(*_enter_sandbox(own_socket, doors, template), last_resort)
+    run(*_enter_sandbox(own_socket, inherited, template), fallback)
 
 
 def _serve(control: _socket.socket) -> _socket.socket:
@@ -67,16 +67,16 @@ def _fork() -> int:
         return -(error.errno or 1)
 
 
-def _enter_sandbox(own_socket: _socket.socket, doors: list[int], template: int) -> tuple[str, str]:
+def _enter_sandbox(own_socket: _socket.socket, inherited: list[int], template: int) -> tuple[str, str]:
     """Receives this copy's confinement and applies it. Returns the entry and the function to run."""
     os.setpgid(0, 0)
     if "numpy.random" in sys.modules:  # `random` sees to this itself
         sys.modules["numpy.random"].seed()
-    message, descriptors = _receive(own_socket, _MAX_ORDERS_BYTES)
+    message, descriptors = _receive(own_socket, _MAX_CONFINEMENT_BYTES)
     try:
         fields, environment, (entry, function) = marshal.loads(message)
-        orders = Orders(*fields)
-        orders.descriptors.update(zip(orders.descriptors, descriptors[3:], strict=True))
+        confinement = Confinement(*fields)
+        confinement.descriptors.update(zip(confinement.descriptors, descriptors[3:], strict=True))
         for number, pipe in enumerate(descriptors[:3]):
             os.dup2(pipe, number)
         for name, value in environment.items():
@@ -84,9 +84,9 @@ def _enter_sandbox(own_socket: _socket.socket, doors: list[int], template: int) 
                 del os.environ[name]
             else:
                 os.environ[name] = value
-        go_behind_walls(orders, template)
-        close_all_but({*doors, own_socket.fileno(), orders.descriptors.get("handover", 0)})
-        limit_calls(orders)
+        isolate(confinement, template)
+        close_all_but({*inherited, own_socket.fileno(), confinement.descriptors.get("handover", 0)})
+        apply_limits(confinement)
         own_socket.send(CONFINED)
     except BaseException as error:
         own_socket.send(str(error).encode())

@@ -19,14 +19,14 @@ from bots_sandbox.languages import python_launcher
 from bots_sandbox.launch import Launch, Preload
 from bots_sandbox.linux import entering
 from bots_sandbox.linux.confine import STACK
-from bots_sandbox.linux.entering import Orders
+from bots_sandbox.linux.entering import Confinement
 from bots_sandbox.linux.forking import server
 from bots_sandbox.linux.forking.descriptors import open_process, send_signal
 from bots_sandbox.linux.forking.server import CONFINED, FORK, REAP, REPLY, REQUEST, STATUS
 from bots_sandbox.linux.handles import has_terminal
 from bots_sandbox.linux.syscalls import own_process_filter
 from bots_sandbox.linux.system import HostFiles
-from bots_sandbox.linux.user import Doors
+from bots_sandbox.linux.user import InheritedFolders
 
 _MAX_TEMPLATES = 4
 _TIMEOUT_SECONDS = 120
@@ -59,26 +59,33 @@ def can_fork() -> bool:
 
 
 def fork_a_copy(
-    preload: Preload, launch: Launch, host: HostFiles, orders: Orders, pipes: Sequence[int], doors: Doors
+    preload: Preload,
+    launch: Launch,
+    host: HostFiles,
+    confinement: Confinement,
+    pipes: Sequence[int],
+    inherited: InheritedFolders,
 ) -> "Copy":
     """Starts a program by forking a suitable template, which is started first if none is running."""
     assert launch.forking
-    is_sandboxed = bool(orders.allow_list)
-    key = (preload, launch.forking.interpreter, launch.forking.packages, is_sandboxed, host.edition)
+    is_sandboxed = bool(confinement.allow_list)
+    key = (preload, launch.forking.interpreter, launch.forking.packages, is_sandboxed, host.inodes)
     with _choosing:
         template = _templates.pop(key, None)
         if template is None or template.has_ended():
-            template = Template(preload, launch, doors, is_sandboxed=is_sandboxed)
+            template = Template(preload, launch, inherited, is_sandboxed=is_sandboxed)
         _templates[key] = template
         if len(_templates) > _MAX_TEMPLATES:
-            del _templates[next(iter(_templates))]  # it ends with its last copy
-    return template.copy(launch, orders, pipes)
+            del _templates[next(iter(_templates))]  # it exits when its last copy does
+    return template.copy(launch, confinement, pipes)
 
 
 class Template:
     """An interpreter that waits to be forked. It ends when nothing refers to it, or the referee is gone."""
 
-    def __init__(self, preload: Preload, launch: Launch, doors: Doors, *, is_sandboxed: bool) -> None:
+    def __init__(
+        self, preload: Preload, launch: Launch, inherited: InheritedFolders, *, is_sandboxed: bool
+    ) -> None:
         assert launch.forking
         self._lock = threading.Lock()
         self._environment = {
@@ -89,7 +96,7 @@ class Template:
         self._spare: socket.socket | None = None
         own_session, pipe = has_terminal(), subprocess.PIPE
         with theirs:
-            arguments = (theirs.fileno(), list(doors.folders), *preload, launch.forking.packages)
+            arguments = (theirs.fileno(), list(inherited.folders), *preload, launch.forking.packages)
             self._popen = subprocess.Popen(
                 [*launch.forking.interpreter, "-c", _START],
                 cwd="/",
@@ -97,7 +104,7 @@ class Template:
                 stdin=pipe,  # of the same kind as a program's, since its copies keep `sys.stdin` and the rest
                 stdout=pipe,
                 stderr=subprocess.STDOUT,
-                pass_fds=(theirs.fileno(), *doors.folders),
+                pass_fds=(theirs.fileno(), *inherited.folders),
                 start_new_session=own_session,
                 process_group=None if own_session else 0,
                 # The C library reads this limit only at its start, for the size of threads' stacks.
@@ -113,14 +120,14 @@ class Template:
                 self._reply()
             except SandboxError:
                 self._popen.kill()
-                last_words = " ".join(output.read().decode(errors="replace").split())[-300:]
-                raise SandboxError(f"Python can't load its modules: {last_words}") from None
+                log_tail = " ".join(output.read().decode(errors="replace").split())[-300:]
+                raise SandboxError(f"Python can't load its modules: {log_tail}") from None
         self._ask_for_a_spare()
 
     def has_ended(self) -> bool:
         return not self._finalizer.alive or self._popen.poll() is not None
 
-    def copy(self, launch: Launch, orders: Orders, pipes: Sequence[int]) -> "Copy":
+    def copy(self, launch: Launch, confinement: Confinement, pipes: Sequence[int]) -> "Copy":
         """Takes the spare forked process, has it confine itself, and leaves it stopped."""
         assert launch.forking
         with self._lock:
@@ -131,12 +138,12 @@ class Template:
                 raise SandboxError(f"Python can't be forked: {os.strerror(-pid)}")
             copy = Copy(self, pid)
             on_failure.callback(copy.end)
-            if orders.allow_list:
-                orders = orders._replace(own_filter=own_process_filter(pid, None))
+            if confinement.allow_list:
+                confinement = confinement._replace(own_filter=own_process_filter(pid, None))
             changes = dict.fromkeys(self._environment.keys() - launch.environment.keys())
             changes.update(launch.environment.items() - self._environment.items())
-            message = marshal.dumps((tuple(orders), changes, launch.forking.arguments))
-            socket.send_fds(way, [message], [*pipes, *orders.descriptors.values()])
+            message = marshal.dumps((tuple(confinement), changes, launch.forking.arguments))
+            socket.send_fds(way, [message], [*pipes, *confinement.descriptors.values()])
             if (answer := way.recv(1000)) != CONFINED:
                 reason = answer.decode(errors="replace") or "the process was killed"
                 raise SandboxError(f"the sandbox could not be entered: {reason}")

@@ -16,16 +16,16 @@ NAMES = {seccompy.syscall_nr(name): name for name in existing(_HANDED_OVER)}
 
 
 @functools.lru_cache(maxsize=64)
-def handing_filter(doors: tuple[int, ...]) -> bytes:
+def handing_filter(inherited: tuple[int, ...]) -> bytes:
     rules = Filter(default=Action.ALLOW)
     rules.errno("statx", errno.ENOSYS)  # every runtime falls back to stat
     for name in existing(_HANDED_OVER):
         rules.notify(name)
     # The supervisor maps each inherited descriptor to its folder, so these numbers must never be reused.
-    for door in doors:
-        rules.errno("close", 0, args=[int_is(0, door)])
+    for folder_fd in inherited:
+        rules.errno("close", 0, args=[int_is(0, folder_fd)])
         for name in existing("dup2 dup3"):
-            rules.errno(name, errno.EBUSY, args=[int_is(1, door)])
+            rules.errno(name, errno.EBUSY, args=[int_is(1, folder_fd)])
     return rules.program
 
 

@@ -10,7 +10,7 @@ from landlockpy import Ruleset
 
 from bots_sandbox.errors import SandboxError
 from bots_sandbox.launch import Launch
-from bots_sandbox.linux.entering import Orders, restrict_thread
+from bots_sandbox.linux.entering import Confinement, restrict_thread
 from bots_sandbox.linux.supervision.caller import Caller
 from bots_sandbox.linux.supervision.deputy import Deputy
 from bots_sandbox.linux.supervision.handed_over import NAMES, filter_flags, handing_filter
@@ -18,10 +18,10 @@ from bots_sandbox.linux.supervision.listener import Call, Handover
 from bots_sandbox.linux.supervision.status import packed
 from bots_sandbox.linux.supervision.view import Entry, View, refusal
 from bots_sandbox.linux.system import HostFiles
-from bots_sandbox.linux.user import door_path
+from bots_sandbox.linux.user import descriptor_path
 from bots_sandbox.workspace import Workspace
 
-_HERE = -100
+_AT_FDCWD = -100
 _NO_FOLLOW, _EMPTY_PATH = 0x100, 0x1000
 _CHANGING = os.O_ACCMODE | os.O_TRUNC
 _CREATING_ONLY = os.O_CREAT | os.O_EXCL
@@ -37,13 +37,18 @@ class Supervisor:
     """
 
     def __init__(
-        self, launch: Launch, host: HostFiles, workspace: Workspace, doors: Mapping[int, str], rules: Ruleset
+        self,
+        launch: Launch,
+        host: HostFiles,
+        workspace: Workspace,
+        inherited: Mapping[int, str],
+        rules: Ruleset,
     ) -> None:
-        links = {door_path(door): folder for door, folder in doors.items()}
+        links = {descriptor_path(folder_fd): folder for folder_fd, folder in inherited.items()}
         # Java and the dynamic loader find their own files by this link.
         links["/proc/self/exe"] = launch.command[0]
         self._view = View(host, workspace, links)
-        self._filter, self._flags = handing_filter(tuple(doors)), filter_flags()
+        self._filter, self._flags = handing_filter(tuple(inherited)), filter_flags()
         self._rules = rules
         self._folder = bytes(workspace.program)
         self._many_processes = launch.starts_processes
@@ -60,10 +65,10 @@ class Supervisor:
         """Seconds spent on the program's behalf."""
         return self._own_cpu + self._deputy.cpu
 
-    def add_to(self, orders: Orders) -> Orders:
+    def add_to(self, confinement: Confinement) -> Confinement:
         """Returns the confinement, extended to send the process's file-related calls to this supervisor."""
-        descriptors = orders.descriptors | {"handover": self._handover.theirs.fileno()}
-        return orders._replace(descriptors=descriptors, handing_filter=(self._filter, self._flags))
+        descriptors = confinement.descriptors | {"handover": self._handover.theirs.fileno()}
+        return confinement._replace(descriptors=descriptors, handing_filter=(self._filter, self._flags))
 
     def listen(self) -> None:
         self._listener = self._handover.receive()
@@ -99,7 +104,7 @@ class Supervisor:
             raise refusal(errno.ENOENT)
         if not path.startswith(b"/"):
             start = _int(start)
-            path = (self._folder if start == _HERE else self._caller.file_path(call, start)) + b"/" + path
+            path = (self._folder if start == _AT_FDCWD else self._caller.file_path(call, start)) + b"/" + path
         return self._view.find(path, follow=follow)
 
     def _open(self, call: Call, start: int, address: int, flags: int, mode: int) -> int | None:
@@ -141,7 +146,7 @@ class Supervisor:
     def _stat(self, call: Call, start: int, address: int, buffer: int, flags: int) -> int:
         path = self._caller.read_path(call, address) if address or not flags & _EMPTY_PATH else b""
         if not path and flags & _EMPTY_PATH:
-            if _int(start) != _HERE:
+            if _int(start) != _AT_FDCWD:
                 return self._fstat(call, start, buffer)
             path = b"."
         entry = self._find(call, start, path, follow=not flags & _NO_FOLLOW)
@@ -169,7 +174,7 @@ class Supervisor:
         return self._caller.write(call, buffer, entry.target[: _int(size)])
 
     def _chdir(self, call: Call, address: int, *_: int) -> int:
-        return self._move_to(self._find(call, _HERE, self._caller.read_path(call, address)))
+        return self._move_to(self._find(call, _AT_FDCWD, self._caller.read_path(call, address)))
 
     def _fchdir(self, call: Call, descriptor: int, *_: int) -> int:
         return self._move_to(self._view.find(self._caller.file_path(call, _int(descriptor))))
@@ -196,23 +201,23 @@ def _int(argument: int) -> int:
     return ctypes.c_int(argument).value
 
 
-def _from_here(answer: Callable[..., int | None], *last: int) -> Callable[..., int | None]:
+def _in_working_folder(answer: Callable[..., int | None], *last: int) -> Callable[..., int | None]:
     """Adapts the handler of a call such as `openat` to its older form, such as `open`."""
-    return lambda self, call, *arguments: answer(self, call, _HERE, *arguments[: 3 - len(last)], *last)
+    return lambda self, call, *arguments: answer(self, call, _AT_FDCWD, *arguments[: 3 - len(last)], *last)
 
 
 _BY_NAME: dict[str, Callable[..., int | None]] = {
     "openat": Supervisor._open,
-    "open": _from_here(Supervisor._open),
+    "open": _in_working_folder(Supervisor._open),
     "newfstatat": Supervisor._stat,
-    "stat": _from_here(Supervisor._stat, 0),
-    "lstat": _from_here(Supervisor._stat, _NO_FOLLOW),
+    "stat": _in_working_folder(Supervisor._stat, 0),
+    "lstat": _in_working_folder(Supervisor._stat, _NO_FOLLOW),
     "fstat": Supervisor._fstat,
     "faccessat2": Supervisor._access,
     "faccessat": lambda self, call, *arguments: self._access(call, *arguments[:3], 0),
-    "access": _from_here(Supervisor._access, 0),
+    "access": _in_working_folder(Supervisor._access, 0),
     "readlinkat": Supervisor._readlink,
-    "readlink": _from_here(Supervisor._readlink),
+    "readlink": _in_working_folder(Supervisor._readlink),
     "chdir": Supervisor._chdir,
     "fchdir": Supervisor._fchdir,
     "getcwd": Supervisor._getcwd,

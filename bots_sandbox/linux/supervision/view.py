@@ -15,7 +15,7 @@ from bots_sandbox.linux.supervision.status import made_up_status
 from bots_sandbox.linux.system import DEVICES, MAX_LINKS, HostFiles, links_to
 from bots_sandbox.workspace import Workspace
 
-_MAX_REMEMBERED = 512
+_MAX_CACHED_PATHS = 512
 _DEVICES = frozenset(map(bytes, DEVICES))
 
 
@@ -67,7 +67,7 @@ class View:
         head, _, name = path.rpartition(b"/")
         folder = self._folders.get(head)
         if folder is None:
-            if len(self._folders) >= _MAX_REMEMBERED:
+            if len(self._folders) >= _MAX_CACHED_PATHS:
                 self._folders.clear()
             folder = self._folders[head] = self._walk(self._entry(b""), head, follow=True)
         return self._walk(folder, name, follow=follow)
@@ -97,7 +97,7 @@ class View:
     def _entry(self, path: bytes) -> Entry:
         entry = self._entries.get(path)
         if entry is None:
-            if len(self._entries) >= _MAX_REMEMBERED:
+            if len(self._entries) >= _MAX_CACHED_PATHS:
                 self._entries.clear()
             entry = self._look_at(path)
             if not path.startswith(self._scratch):  # all else stays as it is
@@ -121,7 +121,7 @@ class View:
         raise refusal(errno.ENOENT)
 
 
-@functools.lru_cache(maxsize=_MAX_REMEMBERED)
+@functools.lru_cache(maxsize=_MAX_CACHED_PATHS)
 def _passage(path: bytes) -> Entry:
     return Entry(path, False, made_up_status(path, stat.S_IFDIR | 0o111))
 

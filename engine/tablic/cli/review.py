@@ -11,7 +11,7 @@ from tablic.cli.review_folder import review_folder
 from tablic.cli.shared import printable
 from tablic.records.read import BadRecord, Record, read_record
 from tablic.records.replay import Replay
-from tablic.review import MIN_LOSS, GameReview, review_game
+from tablic.review import MIN_POINTS_LOST, GameReview, review_game
 
 _MAX_GAMES = 12
 """The longest match of default length."""
@@ -99,7 +99,7 @@ def _show(record: Record, found: GameReview, names: list[str]) -> None:
     if not found["complete"]:
         click.echo("  The game is so long that only its beginning was reviewed.")
     if not found["mistakes"]:
-        click.echo(f"  None lost {MIN_LOSS} points or more.")
+        click.echo(f"  None lost {MIN_POINTS_LOST} points or more.")
     for mistake in found["mistakes"]:
         show_mistake(mistake, f"{printable(names[mistake['seat']])} [{mistake['seat']}]")
     click.echo()

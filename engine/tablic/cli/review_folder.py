@@ -15,7 +15,7 @@ from tablic.cli.tables import print_table
 from tablic.house import HOUSE_BOTS
 from tablic.records.read import BadRecord, read_record
 from tablic.records.replay import Replay
-from tablic.review import MIN_LOSS, Mistake
+from tablic.review import MIN_POINTS_LOST, Mistake
 
 _TITLES = {
     "cards": "cards",
@@ -60,7 +60,7 @@ def review_folder(folder: Path, bot: str | None, games: int, top: int, effort: f
     elif worst:
         click.secho(f"The costliest moves, from the worst {len(worst)} of its games", bold=True)
         if not found:
-            click.echo(f"None lost {MIN_LOSS} points or more.")
+            click.echo(f"None lost {MIN_POINTS_LOST} points or more.")
         for game, mistake in found:
             click.echo(printable(f"{game.file}, game {game.number}"))
             show_mistake(mistake, printable(bot))

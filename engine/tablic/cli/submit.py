@@ -17,7 +17,7 @@ from tablic.client.remembering import remember, remembered
 from tablic.client.site import Site
 
 _STILL_CHECKING = 3
-_FIRST_PAUSE, _MAX_PAUSE = 0.2, 3.0
+_FIRST_PAUSE_SECONDS, _MAX_PAUSE_SECONDS = 0.2, 3.0
 OwnBot = dict[str, Any]
 
 
@@ -108,9 +108,9 @@ def _follow(arena: Site, bot: OwnBot, title: str, deadline: float) -> None:
 
 
 def _poll(arena: Site, bot: OwnBot, deadline: float, is_done: Callable[[OwnBot], bool]) -> OwnBot:
-    pause = _FIRST_PAUSE
+    pause = _FIRST_PAUSE_SECONDS
     while not is_done(bot) and time.monotonic() < deadline:
         time.sleep(pause)
-        pause = min(pause * 1.2, _MAX_PAUSE)
+        pause = min(pause * 1.2, _MAX_PAUSE_SECONDS)
         bot = arena.get(f"me/bots/{bot['id']}/")
     return bot

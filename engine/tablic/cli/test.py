@@ -18,8 +18,8 @@ from tablic.cli.summary import counted_deals, one_sided, signed
 from tablic.referee import Terms, explain_fault
 from tablic.referee.parallel import play_in_parallel
 from tablic.rules import Rules
-from tablic.testing.comparison import NEW, OLD, Comparison, Margins, Score
-from tablic.testing.sprt import DEFAULT_MOST_GAMES, BadTest, Evidence, Sprt, Verdict
+from tablic.testing.comparison import NEW, OLD, ComparisonMatch, Margins, Score
+from tablic.testing.sprt import DEFAULT_MAX_GAMES, BadTest, Evidence, Sprt, Verdict
 
 _EXIT_STATUS = {Verdict.PASSED: 0, Verdict.FAILED: 1, Verdict.UNDECIDED: 3}
 _ERROR, _INTERRUPTED = 2, 130
@@ -35,7 +35,7 @@ _ERROR, _INTERRUPTED = 2, 130
 @click.option(
     "--max-games",
     type=click.IntRange(2),
-    default=DEFAULT_MOST_GAMES,
+    default=DEFAULT_MAX_GAMES,
     show_default=True,
     help="Give up after these.",
 )
@@ -106,7 +106,9 @@ def test(
     interrupted = False
     with _errors_differ_from_failing(), shared.machine_failures():
         bots = [shared.built_bot(argument, sandboxed=sandbox) for argument in (new, old)]
-        plan = Comparison.of(bots[NEW], bots[OLD], terms, seed, max_games // seating.sides, sandboxed=sandbox)
+        plan = ComparisonMatch.of(
+            bots[NEW], bots[OLD], terms, seed, max_games // seating.sides, sandboxed=sandbox
+        )
         try:
             _play(
                 dataclasses.replace(plan, parameters=[parameters]),
@@ -142,7 +144,9 @@ def _errors_differ_from_failing() -> Iterator[None]:
         sys.exit(_INTERRUPTED)
 
 
-def _play(plan: Comparison, weigh: Callable[[], Evidence], score: Score, margins: Margins, jobs: int) -> None:
+def _play(
+    plan: ComparisonMatch, weigh: Callable[[], Evidence], score: Score, margins: Margins, jobs: int
+) -> None:
     """Plays deals until the test decides.
 
     Deals count in the order dealt: taking them as they end would favour whatever ends quickly.
@@ -169,7 +173,7 @@ def _play(plan: Comparison, weigh: Callable[[], Evidence], score: Score, margins
                 show(f"{score.games:,} games, {score.share:.1%}, Elo {_elo(score)}, LLR {llr}")
 
 
-def _summary(plan: Comparison, score: Score, evidence: Evidence, labels: list[str]) -> Iterator[str]:
+def _summary(plan: ComparisonMatch, score: Score, evidence: Evidence, labels: list[str]) -> Iterator[str]:
     terms, shares = plan.terms, score.deal_shares
     yield (
         f"{score.games:,} games on {counted_deals(score.deals)}, {terms.rules.name} rules, "

@@ -84,7 +84,7 @@ def fit_deals(
     index = {bot: place for place, bot in enumerate(bots.tolist())}
     model = BradleyTerry(rows, len(bots), _PRECISION)
     # A small fit is quick anyway, and from scratch the same results give the same last digits.
-    is_large = len(bots) > bradley_terry.MAX_INVERTED
+    is_large = len(bots) > bradley_terry.MAX_BOTS_FOR_EXACT_INTERVALS
     strengths = model.most_likely(_as_strengths(earlier, index) if earlier and is_large else None)
     # A bot's results against the others at one table rise and fall together, as the ranks of a sample do.
     scatter = model.scatter_of_deals(strengths) * (sides + 1) / 3

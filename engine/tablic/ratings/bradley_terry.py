@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
 
-MAX_INVERTED = 1000
+MAX_BOTS_FOR_EXACT_INTERVALS = 1000
 """Up to this many bots, deviations are exact. Beyond it, they are estimated to about a hundredth."""
 _MAX_STEPS = 100
 _CLOSE_ENOUGH = 1e-4  # Newton's last step of this size leaves an error of about its square
@@ -61,7 +61,7 @@ class BradleyTerry:
         that never wins, would widen everyone's interval.
         """
         information = self._information(strengths)
-        if self._size > MAX_INVERTED and find_spec("scipy"):  # the kit comes without it
+        if self._size > MAX_BOTS_FOR_EXACT_INTERVALS and find_spec("scipy"):  # the kit comes without it
             from tablic.ratings.large_fields import estimated_deviations  # SciPy is slow to load
 
             measured = information if scatter is None else scatter

@@ -16,7 +16,7 @@ from bots_sandbox.uploads.entry import own_code
 from bots_sandbox.uploads.signs import calls_kit, reads_input
 from tablic.messages import message
 
-_MAX_READ = 200_000
+_MAX_SCANNED_BYTES = 200_000
 _LOG_END = 4000
 
 
@@ -33,7 +33,9 @@ class Failure:
     def source(self) -> bytes:
         paths = [path for path, language in own_code(self.program.files).items() if language is self.language]
         paths.sort(key=lambda path: path != self.program.entry)
-        return b"\n".join(self.program.files[path][:_MAX_READ] for path in paths)[:_MAX_READ]
+        return b"\n".join(self.program.files[path][:_MAX_SCANNED_BYTES] for path in paths)[
+            :_MAX_SCANNED_BYTES
+        ]
 
     @property
     def waited(self) -> bool:

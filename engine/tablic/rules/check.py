@@ -8,7 +8,7 @@ from tablic.light_typing import Any
 from tablic.messages import message
 
 KEYS = ("name", "values", "faces", "points", "most_cards", "sweep", "last_card_sweep", "challenges")
-_MAX_VALUE = 20
+_MAX_CARD_VALUE = 20
 _MAX_POINTS = 100
 _MAX_NAME_LENGTH = 60
 
@@ -51,7 +51,9 @@ def checked_values(data: object) -> dict[str, tuple[int, ...]]:
         listed = given if isinstance(given, list | tuple) else [given]
         if not 1 <= len(listed) <= (2 if rank == "A" else 1):
             raise BadRules(message("too_many_values", rank=rank))
-        values[rank] = tuple(sorted({_whole_number(f"values.{rank}", each, _MAX_VALUE) for each in listed}))
+        values[rank] = tuple(
+            sorted({_whole_number(f"values.{rank}", each, _MAX_CARD_VALUE) for each in listed})
+        )
     return values
 
 

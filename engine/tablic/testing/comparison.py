@@ -13,7 +13,7 @@ from tablic.testing.tally import EloDifference, elo_difference, win_share
 NEW, OLD = 0, 1
 
 
-class Comparison(Match):
+class ComparisonMatch(Match):
     """A match of a new bot against an old one.
 
     The old bot holds every other side, so a deal needs only one leg for each side.

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import NamedTuple
 
-DEFAULT_MOST_GAMES = 20_000
+DEFAULT_MAX_GAMES = 20_000
 MAX_ELO = 1000
-LOWEST_ERROR_RATE, MAX_ERROR_RATE = 0.0001, 0.4
+MIN_ERROR_RATE, MAX_ERROR_RATE = 0.0001, 0.4
 _WIDEST_LEAD = 2
 """In spreads of one game. A deal won by more counts as won by this much."""
 
@@ -61,10 +61,8 @@ class Sprt:
         if self.elo0 >= self.elo1:
             raise BadTest(f"elo1 must be above elo0, but they are {self.elo1:g} and {self.elo0:g}")
         for name, rate in (("alpha", self.alpha), ("beta", self.beta)):
-            if not LOWEST_ERROR_RATE <= rate <= MAX_ERROR_RATE:
-                raise BadTest(
-                    f"{name} is a chance from {LOWEST_ERROR_RATE} to {MAX_ERROR_RATE}, not {rate:g}"
-                )
+            if not MIN_ERROR_RATE <= rate <= MAX_ERROR_RATE:
+                raise BadTest(f"{name} is a chance from {MIN_ERROR_RATE} to {MAX_ERROR_RATE}, not {rate:g}")
 
     def weigh(self, deals: Mapping[float, int]) -> Evidence:
         """Weighs the deals so far, counted by the share of their legs that the new bot won."""

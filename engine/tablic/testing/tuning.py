@@ -11,14 +11,14 @@ from typing import NamedTuple
 from bots_sandbox.uploads.manifest import parameters_in
 from tablic.referee import Bot, Leg, Report, Terms
 from tablic.referee.parallel import map_in_order
-from tablic.testing.comparison import Comparison, margin
+from tablic.testing.comparison import ComparisonMatch, margin
 from tablic.testing.spsa import Range, Spsa, Values
 
 _CONFIRMING = 0.2
 """The part of the games that is kept for the confirmation."""
 
 
-class Trial(NamedTuple):
+class TuningGame(NamedTuple):
     """One game of a step."""
 
     seed: str
@@ -47,21 +47,23 @@ class Duel:
     def games(self) -> int:
         return 2 if self.opponent else self.terms.seating.sides
 
-    def trials(self, seed: str, deal: int, first: Values, second: Values) -> list[Trial]:
+    def planned_games(self, seed: str, deal: int, first: Values, second: Values) -> list[TuningGame]:
         legs = self._match(seed).legs_of(deal)
         if self.opponent:
-            return [Trial(seed, legs[deal % len(legs)], [values]) for values in (first, second)]
-        return [Trial(seed, leg, [first, *[second] * (len(legs) - 1)]) for leg in legs]
+            return [TuningGame(seed, legs[deal % len(legs)], [values]) for values in (first, second)]
+        return [TuningGame(seed, leg, [first, *[second] * (len(legs) - 1)]) for leg in legs]
 
-    def play(self, trial: Trial) -> Report:
-        return dataclasses.replace(self._match(trial.seed), parameters=trial.parameters).play_leg(trial.leg)
+    def play(self, planned: TuningGame) -> Report:
+        return dataclasses.replace(self._match(planned.seed), parameters=planned.parameters).play_leg(
+            planned.leg
+        )
 
     def lead(self, reports: list[Report]) -> float:
         margins = [margin(report.game, self.terms.target) for report in reports]
         return margins[0] - margins[1] if self.opponent else statistics.fmean(margins)
 
-    def _match(self, seed: str) -> Comparison:
-        return Comparison.of(
+    def _match(self, seed: str) -> ComparisonMatch:
+        return ComparisonMatch.of(
             self.bot, self.opponent or self.bot, self.terms, seed, 1, sandboxed=self.sandboxed
         )
 
@@ -88,8 +90,8 @@ class Tuning:
 
     def play(self, jobs: int) -> Generator[list[Report], None, None]:
         """Plays what is left, and yields each deal's games once they are counted."""
-        for trials in (self._searching(), self._confirming()):
-            with contextlib.closing(map_in_order(self.duel.play, trials, jobs)) as played:
+        for planned_games in (self._searching(), self._confirming()):
+            with contextlib.closing(map_in_order(self.duel.play, planned_games, jobs)) as played:
                 for reports in zip(*[played] * self.duel.games, strict=True):
                     self.add(self.duel.lead(list(reports)))
                     yield list(reports)
@@ -104,11 +106,11 @@ class Tuning:
         mean = statistics.fmean(leads)
         return Gain(mean, mean - width, mean + width)
 
-    def _searching(self) -> Iterator[Trial]:
+    def _searching(self) -> Iterator[TuningGame]:
         for step in range(len(self.leads), self.steps):
-            yield from self.duel.trials(self.seed, step, *self.search.points(step))
+            yield from self.duel.planned_games(self.seed, step, *self.search.points(step))
 
-    def _confirming(self) -> Iterator[Trial]:
+    def _confirming(self) -> Iterator[TuningGame]:
         best = self.search.best()
         for deal in range(len(self.leads), self.deals):
-            yield from self.duel.trials(self.seed, deal, best, self.start)
+            yield from self.duel.planned_games(self.seed, deal, best, self.start)

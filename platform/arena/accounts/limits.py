@@ -27,13 +27,13 @@ TRIES_EACH = 3
 
 
 @transaction.atomic
-def seconds_to_wait(key: str, most: int, span: timedelta) -> int:
+def seconds_to_wait(key: str, max_attempts: int, span: timedelta) -> int:
     """Counts an attempt and returns 0, or returns the seconds to wait if the limit has been reached."""
     now = timezone.now()
     attempts, _ = Attempts.objects.select_for_update().get_or_create(key=key, defaults={"until": now})
     if attempts.until <= now:
         attempts.count, attempts.until = 0, now + span
-    if attempts.count >= most:
+    if attempts.count >= max_attempts:
         return math.ceil((attempts.until - now).total_seconds())
     attempts.count += 1
     attempts.save()

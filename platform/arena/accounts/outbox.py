@@ -16,9 +16,9 @@ from django.utils.encoding import force_bytes
 logger = logging.getLogger(__name__)
 
 RETRY = timedelta(minutes=5)
-_AT_A_TIME = 50
+_BATCH_SIZE = 50
 _MAX_FAILURE_LENGTH = 300
-_PERMANENT = 500
+_MIN_PERMANENT_CODE = 500
 """From this reply code on, a client should not try again (RFC 5321, section 4.2.1)."""
 
 
@@ -44,7 +44,7 @@ def send_due(rows: QuerySet[Any], write: Callable[[Any], Letter | None], report:
         return
     now = timezone.now()
     due = rows.filter(mail_at__lte=now)
-    for row in due.order_by("mail_at")[:_AT_A_TIME]:
+    for row in due.order_by("mail_at")[:_BATCH_SIZE]:
         if not due.filter(pk=row.pk).update(mail_at=now + RETRY):
             continue
         claimed = rows.filter(pk=row.pk, mail_at=now + RETRY)  # none, if it was queued anew meanwhile
@@ -60,7 +60,7 @@ def send_due(rows: QuerySet[Any], write: Callable[[Any], Letter | None], report:
         with transaction.atomic():
             if letter:
                 report(claimed, failure)
-            if code is None or code >= _PERMANENT:
+            if code is None or code >= _MIN_PERMANENT_CODE:
                 claimed.update(mail_at=None)
 
 

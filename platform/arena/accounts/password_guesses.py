@@ -18,10 +18,10 @@ from arena.accounts.limits import View, limited_by_address, network_of, seconds_
 from arena.accounts.models import User, folded
 
 SPAN = timedelta(minutes=5)
-MAX_FROM_BROWSER = 10
-MAX_FROM_ADDRESS = 30
+MAX_GUESSES_PER_BROWSER = 10
+MAX_GUESSES_PER_ADDRESS = 30
 """More than a browser's, since a class shares an address."""
-MAX_FROM_EVERYWHERE = 100
+MAX_GUESSES_PER_NAME = 100
 """Past this, each address gets only one guess more."""
 
 _COOKIE, _COOKIE_AGE, _MAX_ACCOUNTS = "known_browser", timedelta(days=365), 20
@@ -30,12 +30,12 @@ _COOKIE, _COOKIE_AGE, _MAX_ACCOUNTS = "known_browser", timedelta(days=365), 20
 def count_guess(request: HttpRequest, name: str) -> list[str] | None:
     """Counts a guess before it is checked. Returns the keys for `take_back`, or None if it is refused."""
     if browser := _known_browser(request, name):
-        limits = {_key(name, "known", browser): MAX_FROM_BROWSER}
+        limits = {_key(name, "known", browser): MAX_GUESSES_PER_BROWSER}
     else:
         get_token(request)
         limits = {
-            _key(name, "browser", request.META["CSRF_COOKIE"]): MAX_FROM_BROWSER,
-            _key(name, "address", network_of(request)): MAX_FROM_ADDRESS,
+            _key(name, "browser", request.META["CSRF_COOKIE"]): MAX_GUESSES_PER_BROWSER,
+            _key(name, "address", network_of(request)): MAX_GUESSES_PER_ADDRESS,
         }
     counted: list[str] = []
     for key, maximum in limits.items():
@@ -45,7 +45,7 @@ def count_guess(request: HttpRequest, name: str) -> list[str] | None:
         counted.append(key)
     if browser:
         return counted
-    for key, maximum in ((_key(name), MAX_FROM_EVERYWHERE), (_key(name, "last", network_of(request)), 1)):
+    for key, maximum in ((_key(name), MAX_GUESSES_PER_NAME), (_key(name, "last", network_of(request)), 1)):
         if not seconds_to_wait(key, maximum, SPAN):
             return [*counted, key]
     take_back(counted)

@@ -1,3 +1,5 @@
+"""Creating accounts, API tokens and the first organiser."""
+
 import hashlib
 import secrets
 from collections.abc import Callable

@@ -14,7 +14,7 @@ from arena.web.refusal import Refusal
 from bots_sandbox.program import zip_files
 from tablic.starters import STARTERS
 
-MAX_FILES, MAX_KB, MAX_PATH_LENGTH = 40, 300, 200
+MAX_FILES, MAX_TOTAL_KB, MAX_PATH_LENGTH = 40, 300, 200
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -38,7 +38,7 @@ def code_of(version: Version) -> Code:
     Raises DamagedFile.
     """
     entry = version.source.entry
-    code, room = Code(files={}, entry=entry, base=version.number, kept=[]), MAX_KB * 1000
+    code, room = Code(files={}, entry=entry, base=version.number, kept=[]), MAX_TOTAL_KB * 1000
     with zipfile.ZipFile(io.BytesIO(packed_files(version.source))) as archive:
         for each in sorted(archive.infolist(), key=lambda each: (each.filename != entry, each.file_size)):
             fits = each.file_size <= room and len(code["files"]) < MAX_FILES and _is_path(each.filename)
@@ -92,9 +92,9 @@ def _check_files(files: dict[str, str]) -> None:
             raise Refusal(_("%(name)s can't be a file's name.") % {"name": f"{path!r:.60}"})
         if _UNSTORABLE.search(text):
             raise Refusal(_("%(name)s holds a character that is not text.") % {"name": path})
-    if len(files) > MAX_FILES or sum(len(text.encode()) for text in files.values()) > MAX_KB * 1000:
+    if len(files) > MAX_FILES or sum(len(text.encode()) for text in files.values()) > MAX_TOTAL_KB * 1000:
         message = _("The editor holds %(files)s files and %(size)s kB at most. Upload a larger bot as a zip.")
-        raise Refusal(message % {"files": MAX_FILES, "size": MAX_KB})
+        raise Refusal(message % {"files": MAX_FILES, "size": MAX_TOTAL_KB})
 
 
 def _is_path(path: str) -> bool:

@@ -10,9 +10,9 @@ from arena.accounts.services import lock_user
 from arena.bots import uploading
 from arena.bots.models import MAX_NAME_LENGTH, Bot, Version
 from arena.editor.code import Code, as_upload, entry_of, left_out_of, paths_of
-from arena.editor.desks import Desk
 from arena.editor.models import Draft
 from arena.editor.notes import set_note, tidy_note
+from arena.editor.targets import EditorTarget
 from arena.web.refusal import Refusal
 from arena.web.text import tidy_name
 
@@ -26,13 +26,13 @@ class ChangedElsewhere(Exception):
 
 
 @transaction.atomic
-def save_draft(desk: Desk, code: Code, revision: int, writer: str) -> Draft:
+def save_draft(target: EditorTarget, code: Code, revision: int, writer: str) -> Draft:
     """Saves the draft.
 
     Raises ChangedElsewhere if another tab has saved it since `revision`. `writer` identifies the tab.
     """
-    lock_user(desk.user)
-    draft = desk.drafts.first() or Draft(**desk.key, revision=revision)
+    lock_user(target.user)
+    draft = target.drafts.first() or Draft(**target.key, revision=revision)
     if draft.code == code:
         return draft
     if draft.revision != revision and draft.writer != writer:
@@ -56,33 +56,35 @@ class Submitted(NamedTuple):
     """The files that are no part of the program, such as its tests."""
 
 
-def submit(desk: Desk, code: Code, name: str, note: str, writer: str) -> Submitted:
+def submit(target: EditorTarget, code: Code, name: str, note: str, writer: str) -> Submitted:
     """Uploads the code as a version, and deletes the draft unless some of its files were left out.
 
     Raises Refusal or DamagedFile.
     """
-    name, note = desk.bot.name if desk.bot else tidy_name(name, MAX_NAME_LENGTH), tidy_note(note)
-    if not desk.bot and Bot.objects.owned_by(desk.user).filter(league=desk.league, name=name).exists():
+    name, note = target.bot.name if target.bot else tidy_name(name, MAX_NAME_LENGTH), tidy_note(note)
+    if not target.bot and Bot.objects.owned_by(target.user).filter(league=target.league, name=name).exists():
         raise Refusal(_("You already have a bot of this name here. Choose another name."), "name")
-    content = as_upload(code, desk.bot)
+    content = as_upload(code, target.bot)
     version, is_new = uploading.upload(
-        desk.user, desk.league, name, "bot.zip", content, desk.bot, entry=entry_of(code)
+        target.user, target.league, name, "bot.zip", content, target.bot, entry=entry_of(code)
     )
     if note and not version.note:
         set_note(version, note)
     unused_note = note if version.note and version.note != note else ""
     stored = paths_of(version)
-    _end_draft(desk, code, writer, version, stored)
+    _end_draft(target, code, writer, version, stored)
     return Submitted(version, is_new, unused_note, left_out_of(version, stored, code))
 
 
 @transaction.atomic
-def _end_draft(desk: Desk, code: Code, writer: str, version: Version, stored: set[str]) -> None:
-    lock_user(desk.user)
-    draft = desk.drafts.first()
+def _end_draft(target: EditorTarget, code: Code, writer: str, version: Version, stored: set[str]) -> None:
+    lock_user(target.user)
+    draft = target.drafts.first()
     if draft and (draft.code == code or (writer and draft.writer == writer)):  # else it is another tab's work
         draft.delete()
     if not stored.issuperset(code["files"]):
         base = version.number if stored.issuperset(code["kept"]) else code["base"]
-        going_on = {"code": code | {"base": base}, "revision": draft.revision + 1 if draft else 1}
-        Draft.objects.get_or_create(**Desk(desk.user, desk.league, version.bot).key, defaults=going_on)
+        remaining = {"code": code | {"base": base}, "revision": draft.revision + 1 if draft else 1}
+        Draft.objects.get_or_create(
+            **EditorTarget(target.user, target.league, version.bot).key, defaults=remaining
+        )

@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 from arena.accounts.services import lock_user
 from arena.bots.trust import why_no_uploads
 from arena.editor.code import Code, entry_of
-from arena.editor.desks import Desk, opponents_in
 from arena.editor.models import Run
+from arena.editor.targets import EditorTarget, opponents_in
 from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import answering_hosts
 from arena.leagues.access import require_open
@@ -25,26 +25,26 @@ from arena.web.refusal import Refusal, TooMany
 from bots_sandbox import LANGUAGES
 
 KEPT = timedelta(hours=1)
-MAX_RUNS, MAX_MINUTES = 200, 10
+MAX_RUNS_PER_HOUR, MAX_MINUTES_PER_HOUR = 200, 10
 """Each person's quota, over the time for which runs are kept."""
 
 
 @transaction.atomic
-def start_run(desk: Desk, code: Code, opponent: str, seed: str) -> Run:
+def start_run(target: EditorTarget, code: Code, opponent: str, seed: str) -> Run:
     """Queues a game on the cards of `seed`, or on new cards. It replaces the user's queued run, if any."""
-    require_open(desk.league)
-    if reason := why_no_uploads(desk.user):
+    require_open(target.league)
+    if reason := why_no_uploads(target.user):
         raise Refusal(reason)
-    if opponent not in opponents_in(desk.league) or not re.fullmatch("([0-9a-f]{16})?", seed):
+    if opponent not in opponents_in(target.league) or not re.fullmatch("([0-9a-f]{16})?", seed):
         raise Refusal(_("The editor sent something that the site can't read. Reload the page."))
-    lock_user(desk.user)
+    lock_user(target.user)
     forget_old_runs()
-    own = Run.objects.filter(user=desk.user)
+    own = Run.objects.filter(user=target.user)
     own.filter(status=Run.Status.QUEUED).delete()
     _check_quota(own)
     own.exclude(outcome=b"").update(outcome=b"")
     run = Run.objects.create(
-        **desk.key | {"language": _language_of(code)},
+        **target.key | {"language": _language_of(code)},
         code=code,
         opponent=opponent,
         seed=seed or secrets.token_hex(8),
@@ -61,13 +61,13 @@ def _check_quota(own: QuerySet[Run]) -> None:
     if own.filter(status=Run.Status.RUNNING).exists():
         raise TooMany(_("Your last run is still being played. Try again in a moment."))
     used = own.aggregate(runs=Count("pk"), seconds=Sum("seconds", default=0), first=Min("created_at"))
-    if used["runs"] >= MAX_RUNS or used["seconds"] >= MAX_MINUTES * 60:
+    if used["runs"] >= MAX_RUNS_PER_HOUR or used["seconds"] >= MAX_MINUTES_PER_HOUR * 60:
         wait = (used["first"] + KEPT - timezone.now()) // timedelta(minutes=1) + 1
         message = _(
             "You get %(runs)s runs an hour, and %(minutes)s min of play. "
             "Try again in %(wait)s min, or submit the bot."
         )
-        raise TooMany(message % {"runs": MAX_RUNS, "minutes": MAX_MINUTES, "wait": wait})
+        raise TooMany(message % {"runs": MAX_RUNS_PER_HOUR, "minutes": MAX_MINUTES_PER_HOUR, "wait": wait})
 
 
 def _language_of(code: Code) -> str:

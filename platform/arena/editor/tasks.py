@@ -1,3 +1,5 @@
+"""Which runs a worker may take."""
+
 from django.db.models import QuerySet
 
 from arena.editor.models import Run

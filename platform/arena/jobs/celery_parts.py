@@ -12,7 +12,7 @@ from arena.storage.outages import is_outage
 logger = logging.getLogger(__name__)
 
 
-class OutlivesOutages(Task):  # type: ignore[type-arg]
+class OutageTolerantTask(Task):  # type: ignore[type-arg]
     """A task that logs an outage in one line, without a traceback. A later tick does the work instead."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:

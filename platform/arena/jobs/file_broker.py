@@ -17,7 +17,7 @@ from kombu.utils.json import dumps
 
 _SIGNAL = "new-messages"
 """A named pipe that wakes the worker when a message is written. Without it, the worker still polls."""
-_SECONDS_BETWEEN_LOOKS = 1
+_POLL_SECONDS = 1
 
 
 class Channel(filesystem.Channel):
@@ -47,7 +47,7 @@ class Transport(filesystem.Transport):
         if path.is_fifo():
             self._pipe = os.open(path, os.O_RDWR | os.O_NONBLOCK)
             loop.add_reader(self._pipe, self._deliver_all)
-        loop.call_repeatedly(_SECONDS_BETWEEN_LOOKS, self._deliver_all)
+        loop.call_repeatedly(_POLL_SECONDS, self._deliver_all)
 
     def close_connection(self, connection: Any) -> None:
         super().close_connection(connection)

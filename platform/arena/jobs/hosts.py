@@ -21,8 +21,8 @@ from bots_sandbox import LANGUAGES, language_problem, sandbox_problem
 HEARTBEAT = timedelta(seconds=10)
 """A worker that has been silent for this long is sent a task that updates its heartbeat."""
 _SILENCE = timedelta(minutes=10)
-_MAX_TEST_TIME = timedelta(minutes=5)
-_ENOUGH_OPEN_FILES = 65_536
+_SELF_TEST_TIMEOUT = timedelta(minutes=5)
+_MAX_OPEN_FILES = 65_536
 
 _number = 1
 
@@ -80,9 +80,9 @@ def announce_host(slots: int, *, unsafe: bool, proving: bool = False, processes:
 def _raise_open_files_limit() -> int:
     """Raises the limit on open files, and returns it. The usual 1,024 is too few for many games in Play."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    soft = max(soft, min(hard, _ENOUGH_OPEN_FILES))
+    soft = max(soft, min(hard, _MAX_OPEN_FILES))
     resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
-    return min(soft, _ENOUGH_OPEN_FILES)
+    return min(soft, _MAX_OPEN_FILES)
 
 
 def note_stop(name: str) -> None:
@@ -114,7 +114,7 @@ def test_languages(host: Host) -> None:
     if not has_untested_languages(host):
         return
     now, row = timezone.now(), Host.objects.filter(pk=host.pk)
-    if row.filter(Q(testing_since=None) | Q(testing_since__lt=now - _MAX_TEST_TIME)).update(
+    if row.filter(Q(testing_since=None) | Q(testing_since__lt=now - _SELF_TEST_TIMEOUT)).update(
         testing_since=now
     ):
         try:

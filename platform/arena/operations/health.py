@@ -14,20 +14,20 @@ from arena.operations.preflight import has_the_sites_files
 
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
-    ok = _holds(League.objects.exists)
+    ok = _passes(League.objects.exists)
     return JsonResponse({"ok": ok}, status=200 if ok else 503)
 
 
 @never_cache
 def readiness(request: HttpRequest) -> HttpResponse:
     """Reports which parts of the site are up. It is public, so it gives no reasons."""
-    database = _holds(League.objects.exists)
+    database = _passes(League.objects.exists)
     parts = {
         "database": database,
         "broker": broker_problem() is None,
-        "files": database and _holds(has_the_sites_files),
-        "workers": database and _holds(answering_hosts().exists),
-        "scheduler": database and _holds(scheduler_ticks),
+        "files": database and _passes(has_the_sites_files),
+        "workers": database and _passes(answering_hosts().exists),
+        "scheduler": database and _passes(scheduler_ticks),
     }
     ok = all(parts.values())
     response = JsonResponse({"ok": ok, **parts}, status=200 if ok else 503)
@@ -35,8 +35,8 @@ def readiness(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def _holds(question: Callable[[], bool]) -> bool:
+def _passes(check: Callable[[], bool]) -> bool:
     try:
-        return question()
+        return check()
     except (Error, OSError):
         return False

@@ -21,7 +21,7 @@ from arena.play.services import add_decision, end_by_fault
 
 logger = logging.getLogger(__name__)
 
-_LOOK_SECONDS = 0.02
+_POLL_SECONDS = 0.02
 _SECONDS_TO_CLOSE = 2
 
 
@@ -36,7 +36,7 @@ def playable_on(host: Host) -> QuerySet[HumanGame]:
 
 def deal(job: DealerJob, host: Host) -> None:
     with contextlib.closing(Dealer(job, host)) as dealer:
-        while dealer.look_around():
+        while dealer.poll():
             dealer.pause()
     with finishing(job):
         HumanGame.objects.filter(dealer=job).update(dealer=None)
@@ -52,13 +52,13 @@ class Dealer:
         self._refreshed = time.monotonic()
         self._answered = threading.Event()
 
-    def look_around(self) -> bool:
+    def poll(self) -> bool:
         """Stores the bots' decisions, takes on new games and releases idle ones.
 
         Returns False if no game is left, or the worker is stopping.
         """
         self._answered.clear()
-        if answered := [pk for pk, thought in self._thinking.items() if thought.done()]:
+        if answered := [pk for pk, answer in self._thinking.items() if answer.done()]:
             with transaction.atomic():  # one wait for SQLite's write lock serves every game
                 for pk in answered:
                     self._store(pk, self._thinking.pop(pk))
@@ -69,7 +69,7 @@ class Dealer:
         rows = list(awake.values_list("pk", "dealer__lease", "dealer__status", "awaits"))
         held = {pk for pk, lease, _, _ in rows if lease == self._job.lease}
         for pk in self._running.keys() - held:
-            self._let_go(pk)
+            self._release(pk)
         for pk, _, status, awaits in rows:
             if pk in self._running:
                 if awaits == HumanGame.Awaits.BOT and pk not in self._thinking:
@@ -79,11 +79,11 @@ class Dealer:
         return bool(held or self._running) and not self._host.stopped
 
     def pause(self) -> None:
-        self._answered.wait(_LOOK_SECONDS)
+        self._answered.wait(_POLL_SECONDS)
 
     def close(self) -> None:
         for pk in list(self._running):
-            self._let_go(pk)
+            self._release(pk)
         wait(self._closing, _SECONDS_TO_CLOSE)
 
     def _held(self) -> QuerySet[HumanGame]:
@@ -110,19 +110,19 @@ class Dealer:
             self._thinking[pk] = self._running[pk].advance(from_lines(text))
             self._thinking[pk].add_done_callback(lambda _: self._answered.set())
 
-    def _store(self, pk: int, thought: Future[Outcome]) -> None:
+    def _store(self, pk: int, answer: Future[Outcome]) -> None:
         row = self._held().filter(pk=pk)
-        if failure := thought.exception():
+        if failure := answer.exception():
             logger.warning("The bots of game %s must be started again: %r", pk, failure)
             self._retry_at[pk] = time.monotonic() + RETRY_DELAY.total_seconds()
-            self._let_go(pk)
+            self._release(pk)
             return
-        step, decision, awaits, fault = thought.result()
+        step, decision, awaits, fault = answer.result()
         if fault:
             end_by_fault(row, fault)
         elif decision is not None and not add_decision(row, step, decision, awaits):
-            self._let_go(pk)
+            self._release(pk)
 
-    def _let_go(self, pk: int) -> None:
+    def _release(self, pk: int) -> None:
         self._thinking.pop(pk, None)
         self._closing = [each for each in self._closing if not each.done()] + [self._running.pop(pk).close()]

@@ -16,7 +16,7 @@ from arena.play.models import DealerJob, HumanGame
 IDLE = timedelta(minutes=3)
 VISITORS_SHARE = 0.75
 """The share of places open to visitors, who can evade their own limit by clearing cookies."""
-_DEALERS_OWN_FILES = 256
+_RESERVED_OPEN_FILES = 256
 _FILES_PER_TABLE = 3 * 8
 """A running bot holds up to six open files, and more while it starts."""
 
@@ -67,7 +67,7 @@ def _number_of_places() -> int:
     open_files = answering_hosts().aggregate(least=Min("open_files"))["least"]
     if open_files is None:
         return int(settings.MAX_TABLES)
-    return int(min(settings.MAX_TABLES, max((open_files - _DEALERS_OWN_FILES) // _FILES_PER_TABLE, 1)))
+    return int(min(settings.MAX_TABLES, max((open_files - _RESERVED_OPEN_FILES) // _FILES_PER_TABLE, 1)))
 
 
 def _extend(human_game: HumanGame) -> None:

@@ -18,8 +18,8 @@ from arena.web.refusal import TooMany
 from tablic.errors import OutOfTurn
 from tablic.referee.decisions import Decision, make
 
-MAX_OPEN = 3
-MAX_FINISHED = 20
+MAX_OPEN_GAMES = 3
+MAX_FINISHED_GAMES = 20
 KEPT = timedelta(days=30)
 KEPT_FOR_VISITORS = timedelta(days=7)
 
@@ -30,13 +30,13 @@ def start_game(person: Person, bots: Sequence[Bot], *, teams: bool, seat: int, t
     if not settings.MAX_TABLES:
         raise TooMany(_("This site has no tables for people to play at."))
     is_full = not has_room(for_visitor=person.user is None)
-    if games_of_person(person).exclude(awaits=HumanGame.Awaits.NOBODY).count() >= MAX_OPEN:
+    if games_of_person(person).exclude(awaits=HumanGame.Awaits.NOBODY).count() >= MAX_OPEN_GAMES:
         message = _("You can have %(most)s open tables. Finish or leave one of yours first.")
-        raise TooMany(message % {"most": MAX_OPEN})
+        raise TooMany(message % {"most": MAX_OPEN_GAMES})
     if is_full:
         raise TooMany(_("All of the site's tables are taken. Try again in a few minutes."))
     finished = games_of_person(person).filter(awaits=HumanGame.Awaits.NOBODY).values_list("pk", flat=True)
-    HumanGame.objects.filter(pk__in=list(finished[MAX_FINISHED:])).delete()
+    HumanGame.objects.filter(pk__in=list(finished[MAX_FINISHED_GAMES:])).delete()
     league, versions = bots[0].league, [bot.active_version for bot in bots]
     human_game = HumanGame.objects.create(
         league=league,

@@ -1,3 +1,5 @@
+"""Which dealer jobs a worker may take."""
+
 from django.db.models import QuerySet
 
 from arena.jobs.models import Host

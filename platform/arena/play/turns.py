@@ -22,9 +22,9 @@ from tablic.moves import Move
 from tablic.referee.decisions import Decision
 
 _WAIT_SECONDS = 1
-_LOOK_SECONDS = 0.01
+_POLL_SECONDS = 0.01
 # Each waiting request holds one of the web server's few threads. Past this many, the browser polls instead.
-_waiting_room = threading.BoundedSemaphore(3)
+_waiting_requests = threading.BoundedSemaphore(3)
 
 
 @require_GET
@@ -79,7 +79,7 @@ def decide(request: HttpRequest, key: str) -> JsonResponse:
 
 
 def _bot_answers(human_game: HumanGame) -> bool:
-    if not _waiting_room.acquire(blocking=False):
+    if not _waiting_requests.acquire(blocking=False):
         return False
     try:
         unanswered = HumanGame.objects.filter(
@@ -87,12 +87,12 @@ def _bot_answers(human_game: HumanGame) -> bool:
         )
         until = time.monotonic() + _WAIT_SECONDS
         while time.monotonic() < until:
-            time.sleep(_LOOK_SECONDS)
+            time.sleep(_POLL_SECONDS)
             if not unanswered.exists():
                 return True
         return False
     finally:
-        _waiting_room.release()
+        _waiting_requests.release()
 
 
 def _state_for_browser(

@@ -20,7 +20,7 @@ from arena.play.access import games_of_person, person_asking, playable_bots, wit
 from arena.play.forms import NewGameForm, length
 from arena.play.models import HumanGame
 from arena.play.seat_view import frames_from
-from arena.play.services import KEPT, KEPT_FOR_VISITORS, MAX_FINISHED, start_game
+from arena.play.services import KEPT, KEPT_FOR_VISITORS, MAX_FINISHED_GAMES, start_game
 from arena.play.words import play_words
 from arena.replays.showing import site_words
 from arena.storage.reading import DamagedFile
@@ -69,7 +69,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "league": league,
         "choices": sorted({league, *leagues[:_MAX_LEAGUES]}, key=lambda each: each.pk),
         "more_leagues": len(leagues) > _MAX_LEAGUES,
-        "most_finished": MAX_FINISHED,
+        "most_finished": MAX_FINISHED_GAMES,
         "kept_days": (KEPT if user else KEPT_FOR_VISITORS).days,
         "form": form,
         "unplayable": None if wanted else named,

@@ -21,14 +21,14 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
     """
 
     def __init__(self, **options: Any) -> None:
-        patience = Config(
+        config = Config(
             connect_timeout=5,
             read_timeout=30,
             retries={"mode": "standard", "total_max_attempts": 2},
             s3={"addressing_style": "path" if options.get("endpoint_url") else "auto"},
             request_checksum_calculation="when_required",  # many stores other than Amazon's lack the new ones
         )
-        super().__init__(client_config=patience, **options)
+        super().__init__(client_config=config, **options)
 
     def _open(self, name: str, mode: str = "rb") -> "File[bytes]":
         with _as_os_errors(name):

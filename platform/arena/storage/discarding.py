@@ -32,9 +32,9 @@ def keep_files(paths: Iterable[str]) -> None:
         discarded.delete()
 
 
-def remove_discarded_files(most: int) -> int:
+def remove_discarded_files(max_files: int) -> int:
     due = DiscardedFile.objects.filter(discarded_at__lt=timezone.now() - GRACE)
-    paths = list(due.values_list("path", flat=True)[:most])
+    paths = list(due.values_list("path", flat=True)[:max_files])
     for path in paths:
         with transaction.atomic():
             if due.filter(path=path).delete()[0]:

@@ -9,11 +9,11 @@ from arena.bots.models import Version
 from arena.web.converters import ID_PATTERN
 from arena.workbench.models import MAX_MINUTES_PER_DAY
 from arena.workbench.services import MAX_GAMES
-from tablic.testing.sprt import DEFAULT_MOST_GAMES, LOWEST_ERROR_RATE, MAX_ELO, MAX_ERROR_RATE, Sprt
+from tablic.testing.sprt import DEFAULT_MAX_GAMES, MAX_ELO, MAX_ERROR_RATE, MIN_ERROR_RATE, Sprt
 
 _MAX_OFFERED = 100
 _GAIN: dict[str, Any] = {"min_value": -MAX_ELO, "max_value": MAX_ELO}
-_CHANCE: dict[str, Any] = {"min_value": LOWEST_ERROR_RATE, "max_value": MAX_ERROR_RATE}
+_CHANCE: dict[str, Any] = {"min_value": MIN_ERROR_RATE, "max_value": MAX_ERROR_RATE}
 
 
 class VersionTestForm(forms.Form):
@@ -26,7 +26,7 @@ class VersionTestForm(forms.Form):
     )
     beta = forms.FloatField(label=gettext_lazy("The chance of failing wrongly"), initial=Sprt.beta, **_CHANCE)
     max_games = forms.IntegerField(
-        label=gettext_lazy("Games at most"), initial=DEFAULT_MOST_GAMES, min_value=4, max_value=MAX_GAMES
+        label=gettext_lazy("Games at most"), initial=DEFAULT_MAX_GAMES, min_value=4, max_value=MAX_GAMES
     )
 
     def __init__(

@@ -14,7 +14,7 @@ from arena.web.converters import MAX_ID
 from arena.workbench.models import MAX_MINUTES_PER_DAY, VersionTest
 from arena.workbench.selectors import testable_opponents, testable_versions
 from arena.workbench.services import MAX_GAMES
-from tablic.testing.sprt import DEFAULT_MOST_GAMES, LOWEST_ERROR_RATE, MAX_ELO, MAX_ERROR_RATE, Sprt
+from tablic.testing.sprt import DEFAULT_MAX_GAMES, MAX_ELO, MAX_ERROR_RATE, MIN_ERROR_RATE, Sprt
 
 
 class KitSerializer(serializers.Serializer[None]):
@@ -120,9 +120,9 @@ class NewVersionTestSerializer(serializers.Serializer[None]):
     old = OpponentSerializer()
     elo0 = _Number(Sprt.elo0, -MAX_ELO, MAX_ELO)
     elo1 = _Number(Sprt.elo1, -MAX_ELO, MAX_ELO)
-    alpha = _Number(Sprt.alpha, LOWEST_ERROR_RATE, MAX_ERROR_RATE)
-    beta = _Number(Sprt.beta, LOWEST_ERROR_RATE, MAX_ERROR_RATE)
-    max_games = serializers.IntegerField(default=DEFAULT_MOST_GAMES, min_value=4, max_value=MAX_GAMES)
+    alpha = _Number(Sprt.alpha, MIN_ERROR_RATE, MAX_ERROR_RATE)
+    beta = _Number(Sprt.beta, MIN_ERROR_RATE, MAX_ERROR_RATE)
+    max_games = serializers.IntegerField(default=DEFAULT_MAX_GAMES, min_value=4, max_value=MAX_GAMES)
 
 
 class EvidenceSerializer(serializers.Serializer[None]):

@@ -16,7 +16,7 @@ from arena.workbench.models import VersionTest
 from arena.workbench.quotas import seconds_left
 from tablic.messages import message
 from tablic.referee import Bot, Report, explain_fault
-from tablic.testing.comparison import NEW, Comparison
+from tablic.testing.comparison import NEW, ComparisonMatch
 from tablic.testing.sprt import Verdict
 
 TURN_SECONDS = 4.0
@@ -36,7 +36,9 @@ def play_turn(test: VersionTest, host: Host) -> None:
     began, allowed = time.monotonic(), seconds_left(test.requested_by, test.league)
     terms = test.league.terms()
     deals = test.max_games // terms.seating.sides
-    plan = Comparison.of(_bot(test.new), _bot(test.old), terms, test.seed, deals, sandboxed=host.sandboxed)
+    plan = ComparisonMatch.of(
+        _bot(test.new), _bot(test.old), terms, test.seed, deals, sandboxed=host.sandboxed
+    )
     outcome, spent = _outcome(test, deals, allowed), 0.0
     while not outcome and spent < TURN_SECONDS:
         reports = [plan.play_leg(leg) for leg in plan.legs_of(test.score.deals)]
@@ -66,12 +68,12 @@ def _bot(version: Version) -> Bot:
     return Bot(str(version), load_program(version.built))
 
 
-def _outcome(test: VersionTest, most_deals: int, seconds: float) -> str:
+def _outcome(test: VersionTest, max_deals: int, seconds: float) -> str:
     if test.outcome:
         return test.outcome
     if (verdict := test.evidence.verdict) != Verdict.UNDECIDED:
         return VersionTest.Outcome(verdict.value)
-    if test.score.deals >= most_deals:
+    if test.score.deals >= max_deals:
         return VersionTest.Outcome.OUT_OF_GAMES
     return VersionTest.Outcome.OUT_OF_QUOTA if seconds <= 0 else ""
 

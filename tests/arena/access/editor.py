@@ -16,12 +16,15 @@ TABLE = [
     ("POST /bots/{bot}/versions/1/note/ note=Faster", LEAGUE, OWNER),
     *(
         (request, LEAGUE, allowed)
-        for desk, allowed in (("/leagues/{slug}/editor/python/", SIGNED_IN), ("/bots/{bot}/editor/", OWNER))
+        for editor_url, allowed in (
+            ("/leagues/{slug}/editor/python/", SIGNED_IN),
+            ("/bots/{bot}/editor/", OWNER),
+        )
         for request in (
-            f"GET {desk}",
-            f"POST {desk}save/ {SENT} revision=0 writer=a",
-            f"POST {desk}run/ {SENT} opponent=greedy",
-            f"POST {desk}submit/ {SENT} name=Written",
+            f"GET {editor_url}",
+            f"POST {editor_url}save/ {SENT} revision=0 writer=a",
+            f"POST {editor_url}run/ {SENT} opponent=greedy",
+            f"POST {editor_url}submit/ {SENT} name=Written",
         )
     ),
 ]

@@ -84,7 +84,7 @@ def test_a_guesser_who_drops_cookies_is_stopped_by_address_and_the_owners_browse
 
 
 def test_guesses_from_many_addresses_leave_each_one_try(monkeypatch):
-    monkeypatch.setattr("arena.accounts.password_guesses.MAX_FROM_EVERYWHERE", 2)
+    monkeypatch.setattr("arena.accounts.password_guesses.MAX_GUESSES_PER_NAME", 2)
     sign_up(Client(), "ana")
     tries = [sign_in(Client(), "guess", f"192.0.2.{n}") for n in (1, 2, 3, 3, 4, 4)]
     assert tries == ["wrong", "wrong", "wrong", "wait", "wrong", "wait"]

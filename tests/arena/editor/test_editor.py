@@ -36,8 +36,8 @@ def code(text=FIRST_OPTION, **others):
     return {"files": files, "entry": "bot.py", "base": 0, "kept": []}
 
 
-def send(person, act, sent, desk=NEW, **fields):
-    return person.browser.post(f"{desk}{act}/", {"code": json.dumps(sent), **fields})
+def send(person, act, sent, editor_url=NEW, **fields):
+    return person.browser.post(f"{editor_url}{act}/", {"code": json.dumps(sent), **fields})
 
 
 def opened(person, address=NEW):
@@ -46,8 +46,8 @@ def opened(person, address=NEW):
 
 @pytest.fixture
 def run(ana, worker):
-    def run(sent, desk=NEW, **fields):
-        queued = send(ana, "run", sent, desk, opponent="greedy", **fields)
+    def run(sent, editor_url=NEW, **fields):
+        queued = send(ana, "run", sent, editor_url, opponent="greedy", **fields)
         assert queued.status_code == 200, queued.text
         worker.do_all(Run)
         return ana.browser.get(queued.json()["url"]).json()
@@ -119,7 +119,7 @@ def test_a_run_is_sandboxed(run, tmp_path):
 
 
 def test_runs_have_a_quota_and_a_machine_without_a_sandbox_takes_none(ana, run, worker, monkeypatch):
-    monkeypatch.setattr(runs, "MAX_RUNS", 1)
+    monkeypatch.setattr(runs, "MAX_RUNS_PER_HOUR", 1)
     for _ in range(2):  # the second takes the first one's place
         assert send(ana, "run", code(), opponent="greedy").status_code == 200
     Host.objects.update(unsafe=True)
@@ -181,11 +181,11 @@ def test_any_version_is_a_start_and_its_binary_files_go_along(ana, worker):
     files = {"bot.py": FIRST_OPTION.encode(), "data/weights.bin": b"\0\xff"}
     bot = Bot.objects.get(pk=ana.upload(zip_files(files), file_name="bot.zip").json()["id"])
     ana.upload("pass")
-    desk = f"/bots/{bot.pk}/editor/"
-    assert opened(ana, desk)["code"]["files"] == {"bot.py": "pass"}
-    start = opened(ana, f"{desk}?from=1")["code"]
+    editor_url = f"/bots/{bot.pk}/editor/"
+    assert opened(ana, editor_url)["code"]["files"] == {"bot.py": "pass"}
+    start = opened(ana, f"{editor_url}?from=1")["code"]
     start["files"]["bot.py"] += "# more\n"
-    send(ana, "submit", start, desk)
+    send(ana, "submit", start, editor_url)
     assert load_program(bot.versions.get(number=3).source).files == files | {
         "bot.py": files["bot.py"] + b"# more\n"
     }
@@ -234,26 +234,28 @@ def test_files_that_a_version_leaves_out_stay_in_the_draft(ana, folder):
     send(ana, "save", sent, revision=0, writer="a")
     answer = send(ana, "submit", sent, name="mine", writer="a")
     assert messages_on(ana, answer).endswith(f"stay in your draft: {folder}test.py, {folder}tests/check.py")
-    desk = f"{answer.json()['url']}editor/"
-    assert opened(ana, desk)["code"] == sent | {"base": 1}
+    editor_url = f"{answer.json()['url']}editor/"
+    assert opened(ana, editor_url)["code"] == sent | {"base": 1}
     assert opened(ana)["code"] == starter_code("python")
     files[f"{folder}test.py"] = "assert 3"  # which no save brings to the site
     send(
         ana,
         "save",
         sent | {"files": {"bot.py": ""}},
-        desk,
-        revision=opened(ana, desk)["revision"],
+        editor_url,
+        revision=opened(ana, editor_url)["revision"],
         writer="b",
     )
-    send(ana, "submit", sent, desk, writer="b")
-    assert opened(ana, desk)["code"]["files"] == files
+    send(ana, "submit", sent, editor_url, writer="b")
+    assert opened(ana, editor_url)["code"]["files"] == files
 
 
 def test_submitting_an_earlier_version_says_that_it_plays_and_keeps_its_note(ana, worker):
-    desk = send(ana, "submit", code(), name="mine", note="The first").json()["url"] + "editor/"
+    editor_url = send(ana, "submit", code(), name="mine", note="The first").json()["url"] + "editor/"
     bot = worker.ready(ana, f"{FIRST_OPTION}# the second")
-    said = messages_on(ana, send(ana, "submit", opened(ana, f"{desk}?from=1")["code"], desk, note="Again"))
+    said = messages_on(
+        ana, send(ana, "submit", opened(ana, f"{editor_url}?from=1")["code"], editor_url, note="Again")
+    )
     assert "no version was added. Version 1 is the one that plays from now on." in said
     assert said.endswith("this one was not saved: Again")
     bot.refresh_from_db()

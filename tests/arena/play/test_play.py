@@ -50,7 +50,7 @@ def turn_until(dealer, condition):
     deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline
-        dealer.look_around()
+        dealer.poll()
         dealer.pause()
 
 
@@ -197,19 +197,19 @@ def test_an_abandoned_table_frees_its_bot_which_later_goes_on_with_its_state(ana
     turn_until(dealer, bots_running)
     person.row.update(awake_until=LONG_AGO)
     turn_until(dealer, lambda: not bots_running())
-    assert not dealer.look_around()
+    assert not dealer.poll()
     assert "fault" not in person.play(dealer)["frames"][-1]
 
 
 def test_another_dealer_takes_over_from_a_frozen_one_whose_late_move_does_not_count(house, new_dealer):
     frozen, fresh = new_dealer(), new_dealer()
     person = Seat(Client(), house["greedy"], seat=1)
-    assert frozen.look_around()
-    assert not fresh.look_around()
+    assert frozen.poll()
+    assert not fresh.poll()
     DealerJob.objects.filter(pk=person.row.get().dealer_id).update(lease_until=LONG_AGO)
     person.state()
     person.wait(fresh)
-    turn_until(frozen, lambda: not frozen.look_around())
+    turn_until(frozen, lambda: not frozen.poll())
     assert person.row.get().step == person.row.get().decisions.count("\n") == 1
 
 
@@ -263,7 +263,7 @@ def test_a_machine_with_no_sandbox_runs_nobodys_upload(ana, worker, dealer):
     Seat(ana.browser, bot)
     Host.objects.update(sandbox_problem="none here")
     worker.host.refresh_from_db()
-    assert not dealer.look_around()
+    assert not dealer.poll()
     assert not worker.inbox(DEALERS)
     assert ask_for_table(ana.browser, bot).status_code == 400
 

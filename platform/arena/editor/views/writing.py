@@ -22,9 +22,9 @@ from arena.bots.models import Version
 from arena.bots.uploading import describe_repeat
 from arena.editor import drafts, runs
 from arena.editor.code import Code, checked_code, code_of, starter_code
-from arena.editor.desks import USUAL_OPPONENT, Desk, desk_at, languages_of, opponents_in
 from arena.editor.marks import marks_in
 from arena.editor.models import Draft, Run
+from arena.editor.targets import USUAL_OPPONENT, EditorTarget, editor_target, languages_of, opponents_in
 from arena.editor.words import editor_words
 from arena.leagues.access import visible_league, visible_leagues
 from arena.leagues.models import DEFAULT_SLUG
@@ -49,48 +49,48 @@ def open_editor(request: HttpRequest) -> HttpResponse:
     if not (languages := languages_of(league)):
         raise Unavailable(_("The editor has none of this league's languages. Upload a file instead."))
     begun = Draft.objects.filter(user=user, league=league, language__in=languages).order_by("saved_at").last()
-    return redirect(Desk(user, league, language=begun.language if begun else languages[0]).path)
+    return redirect(EditorTarget(user, league, language=begun.language if begun else languages[0]).path)
 
 
 @never_cache  # a page from the browser's history would hold an old draft
 @login_required
 def editor(request: HttpRequest, **address: Any) -> HttpResponse:
-    desk = desk_at(signed_in(request), **address)
-    draft, start = desk.drafts.first(), request.GET.get("from")
-    latest, version = desk.latest_version(), None
+    target = editor_target(signed_in(request), **address)
+    draft, start = target.drafts.first(), request.GET.get("from")
+    latest, version = target.latest_version(), None
     if draft and start is None:
         code = draft.code
-    elif desk.bot:
-        version = latest if start is None else _numbered(desk, start)
+    elif target.bot:
+        version = latest if start is None else _numbered(target, start)
         assert version is not None
         code = code_of(version)
     else:
-        code = starter_code(desk.language)
+        code = starter_code(target.language)
     data = {
         "code": code,
         "revision": draft.revision if draft else 0,
         "isFresh": start is not None,
         "replacesDraft": bool(draft and draft.code != code),
-        "path": desk.path,
-        "storageKey": f"draft {desk.user.pk} {desk.path}",
+        "path": target.path,
+        "storageKey": f"draft {target.user.pk} {target.path}",
         "rejection": _rejection(version, code),
         "words": site_words() | editor_words(),
     }
     context = {
-        "desk": desk,
+        "target": target,
         "data": data,
         "newer": latest if draft and latest and not version and latest.number > code["base"] else None,
-        "opponents": opponents_in(desk.league),
+        "opponents": opponents_in(target.league),
         "usual_opponent": USUAL_OPPONENT,
         "sprite": sprite(),
     }
-    return render(request, "editor/editor.html", context | _other_desks(desk))
+    return render(request, "editor/editor.html", context | _open_menu(target))
 
 
-def _numbered(desk: Desk, number: str) -> Version:
-    if not (desk.bot and number.isascii() and number.isdigit() and len(number) < 10):
+def _numbered(target: EditorTarget, number: str) -> Version:
+    if not (target.bot and number.isascii() and number.isdigit() and len(number) < 10):
         raise Http404
-    return get_object_or_404(desk.bot.versions, number=number)
+    return get_object_or_404(target.bot.versions, number=number)
 
 
 def _rejection(version: Version | None, code: Code) -> dict[str, Any] | None:
@@ -99,24 +99,26 @@ def _rejection(version: Version | None, code: Code) -> dict[str, Any] | None:
     return {"problem": version.shown_error, "marks": marks_in(version.error, list(code["files"]))}
 
 
-def _other_desks(desk: Desk) -> dict[str, Any]:
+def _open_menu(target: EditorTarget) -> dict[str, Any]:
     return {
-        "languages": [(name, LANGUAGES[name].title) for name in languages_of(desk.league)],
-        "versions": desk.bot.versions.order_by("-number")[:_LISTED] if desk.bot else [],
-        "own_bots": visible_bots(desk.user).owned_by(desk.user).order_by("retired", "-pk")[:_LISTED],
+        "languages": [(name, LANGUAGES[name].title) for name in languages_of(target.league)],
+        "versions": target.bot.versions.order_by("-number")[:_LISTED] if target.bot else [],
+        "own_bots": visible_bots(target.user).owned_by(target.user).order_by("retired", "-pk")[:_LISTED],
     }
 
 
-def _for_the_script(act: Callable[[HttpRequest, Desk, Code], dict[str, Any]]) -> Callable[..., HttpResponse]:
+def _for_the_script(
+    act: Callable[[HttpRequest, EditorTarget, Code], dict[str, Any]],
+) -> Callable[..., HttpResponse]:
     """Makes a JSON view for the editor's script. It parses the target and the code, and reports refusals."""
 
     @require_POST
     @login_required
     @functools.wraps(act)
     def view(request: HttpRequest, **address: Any) -> HttpResponse:
-        desk = desk_at(signed_in(request), **address)
+        target = editor_target(signed_in(request), **address)
         try:
-            return JsonResponse(act(request, desk, checked_code(_read_json(request.POST.get("code", "")))))
+            return JsonResponse(act(request, target, checked_code(_read_json(request.POST.get("code", "")))))
         except drafts.ChangedElsewhere as changed:
             return JsonResponse({"code": changed.draft.code, "revision": changed.draft.revision}, status=409)
         except (Refusal, DamagedFile) as refusal:
@@ -133,22 +135,22 @@ def _read_json(text: str) -> Any:
 
 
 @_for_the_script
-def save(request: HttpRequest, desk: Desk, code: Code) -> dict[str, Any]:
+def save(request: HttpRequest, target: EditorTarget, code: Code) -> dict[str, Any]:
     revision, writer = request.POST.get("revision", ""), request.POST.get("writer", "")
     if not (re.fullmatch("[0-9]{1,9}", revision) and re.fullmatch("[0-9a-z]{1,40}", writer)):
         raise Refusal(_("The editor sent something that the site can't read. Reload the page."))
-    return {"revision": drafts.save_draft(desk, code, int(revision), writer).revision}
+    return {"revision": drafts.save_draft(target, code, int(revision), writer).revision}
 
 
 @_for_the_script
-def run(request: HttpRequest, desk: Desk, code: Code) -> dict[str, Any]:
-    queued = runs.start_run(desk, code, request.POST.get("opponent", ""), request.POST.get("seed", ""))
+def run(request: HttpRequest, target: EditorTarget, code: Code) -> dict[str, Any]:
+    queued = runs.start_run(target, code, request.POST.get("opponent", ""), request.POST.get("seed", ""))
     return {"url": reverse("run", args=[queued.pk]), "seed": queued.seed}
 
 
 @_for_the_script
-def submit(request: HttpRequest, desk: Desk, code: Code) -> dict[str, Any]:
-    done = drafts.submit(desk, code, *(request.POST.get(name, "") for name in ("name", "note", "writer")))
+def submit(request: HttpRequest, target: EditorTarget, code: Code) -> dict[str, Any]:
+    done = drafts.submit(target, code, *(request.POST.get(name, "") for name in ("name", "note", "writer")))
     if not done.is_new:
         messages.info(request, describe_repeat(done.version))
     if done.unused_note:

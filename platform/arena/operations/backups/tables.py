@@ -43,7 +43,7 @@ def columns_of(table: Table) -> list[str]:
 
 
 @contextlib.contextmanager
-def one_moment() -> Iterator[None]:
+def read_snapshot() -> Iterator[None]:
     """Opens a read-only snapshot of the database, which blocks no writer."""
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:

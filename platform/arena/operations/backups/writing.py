@@ -100,7 +100,7 @@ def require_known(migrations: list[tables.Migration], holder: str) -> None:
 
 def _add_tables(archive: tarfile.TarFile, with_files: bool) -> int:
     rows = 0
-    with tables.one_moment():
+    with tables.read_snapshot():
         if not (migrations := tables.applied_migrations()):
             raise CommandError("There is no site in this database. Check ARENA_DATA and DATABASE_URL.")
         require_known(migrations, "The database")
@@ -125,7 +125,7 @@ def _add_tables(archive: tarfile.TarFile, with_files: bool) -> int:
 def _add_files(archive: tarfile.TarFile) -> int:
     files = 0
     for name in cast(WholeFileStorage, default_storage).every_name():
-        with contextlib.suppress(FileNotFoundError), default_storage.open(name) as file:  # long discarded
+        with contextlib.suppress(FileNotFoundError), default_storage.open(name) as file:  # just removed
             _add(archive, f"files/{name}", file)
             files += 1
     return files

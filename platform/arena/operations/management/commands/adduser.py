@@ -14,7 +14,9 @@ class Command(ArenaCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")
-        parser.add_argument("--organiser", action="store_true", help="organises the default leagues")
+        parser.add_argument(
+            "--organiser", action="store_true", help="let it create leagues and organise the default ones"
+        )
 
     def handle(self, *args: Any, name: str, organiser: bool, **options: Any) -> None:
         set_up_site()

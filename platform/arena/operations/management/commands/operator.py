@@ -13,7 +13,7 @@ class Command(ArenaCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")
-        parser.add_argument("--revoke", action="store_true", help="takes that right away")
+        parser.add_argument("--revoke", action="store_true", help="remove the account's access to /admin/")
 
     def handle(self, *args: Any, name: str, revoke: bool, **options: Any) -> None:
         set_up_site()

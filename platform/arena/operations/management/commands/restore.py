@@ -21,11 +21,13 @@ from arena.operations.setup import set_up_site
 
 
 class Command(ArenaCommand):
-    help = "Brings a backup into the database and the file store that the settings name. Stop the site first."
+    help = "Restores a backup into the configured database and file store. Stop the site first."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="a file that `arena backup` wrote, or - for standard input")
-        parser.add_argument("--replace", action="store_true", help="even if the database has accounts")
+        parser.add_argument(
+            "--replace", action="store_true", help="replace the database even if it has accounts"
+        )
 
     def handle(self, *args: Any, file: str, replace: bool, **options: Any) -> None:
         with sole_use_of_data_folder(), contextlib.ExitStack() as stack:
@@ -35,7 +37,7 @@ class Command(ArenaCommand):
                 copy.flush()
                 file = copy.name
             manifest = restoring.checked_manifest(Path(file))
-            self._make_way(replace)
+            self._check_and_back_up(replace)
             try:
                 restoring.restore_files(Path(file))
             except OSError as error:
@@ -47,7 +49,7 @@ class Command(ArenaCommand):
             Host.objects.all().delete()
         self.say(f"Restored the site as it was at {manifest['taken_at'][:19].replace('T', ' ')} UTC.")
 
-    def _make_way(self, replace: bool) -> None:
+    def _check_and_back_up(self, replace: bool) -> None:
         present = connection.introspection.table_names()
         if Host._meta.db_table not in present:
             if set(present) - {"django_migrations"} and not replace:

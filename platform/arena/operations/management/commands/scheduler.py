@@ -5,7 +5,7 @@ from arena.operations.command import ArenaCommand
 
 
 class Command(ArenaCommand):
-    help = "Runs the scheduler, Celery's beat, alone. Its tick starts whatever is due."
+    help = "Runs only the scheduler (Celery beat), which starts periodic work."
 
     def handle(self, *args: Any, **options: Any) -> None:
         app.Beat(quiet=True, redirect_stdouts=False, loglevel="WARNING").run()

@@ -11,7 +11,7 @@ from arena.operations.command import ArenaCommand
 
 
 class Command(ArenaCommand):
-    help = "Sends a letter through ARENA_EMAIL_URL, or says why it can't."
+    help = "Sends a test e-mail through ARENA_EMAIL_URL, or says why it can't."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("address", nargs="+")

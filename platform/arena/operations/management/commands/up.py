@@ -43,7 +43,7 @@ class Command(ArenaCommand):
         parser.add_argument(
             "--unsafe-no-sandbox",
             action="store_true",
-            help="UNSAFE: run organisers' bots with your own rights, and take nobody else's",
+            help="UNSAFE: run organisers' bots with your own rights, and refuse all other uploads",
         )
 
     def handle(

@@ -17,7 +17,7 @@ from arena.storage import file_cache
 
 
 class Command(ArenaCommand):
-    help = "Runs the web server alone."
+    help = "Runs only the web server."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)

@@ -16,7 +16,7 @@ from arena.operations.supervisor import WorkerPart
 
 
 class Command(ArenaCommand):
-    help = "Runs a Celery worker alone. It checks uploads and plays matches."
+    help = "Runs only a Celery worker, which checks uploads and plays matches."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_workers_argument(parser)
@@ -27,7 +27,7 @@ class Command(ArenaCommand):
             sys.exit(WorkerPart(workers).run_alone())
         app.steps["consumer"].add(Beat)
         settings.SLOTS = workers
-        _give_way_to_pages()
+        _lower_priority()
         warnings.simplefilter("ignore", SecurityWarning)  # about root: tasks carry only ids, and bots drop it
         worker = app.Worker(
             autoscale=(workers + settings.PROCESSES_BESIDE_SLOTS, 1),
@@ -41,7 +41,7 @@ class Command(ArenaCommand):
         sys.exit(worker.exitcode)
 
 
-def _give_way_to_pages() -> None:
+def _lower_priority() -> None:
     niceness = os.nice(settings.WORKER_NICENESS)
     if settings.WORKER_NICENESS and os.getsid(0) == os.getpid():
         with contextlib.suppress(OSError):  # where Linux schedules by session, only this one counts

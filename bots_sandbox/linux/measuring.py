@@ -45,11 +45,11 @@ def threads_on_host() -> int:
     return int(_read("/proc/loadavg").split()[3].partition(b"/")[2])
 
 
-def folder_use(folder: Path, most_files: int) -> tuple[int, int]:
+def folder_use(folder: Path, max_files: int) -> tuple[int, int]:
     """Returns the number of files and bytes in a flat folder. It stops one file past `max_files`."""
     files = size = 0
     with os.scandir(folder) as entries:
-        for entry in itertools.islice(entries, most_files + 1):
+        for entry in itertools.islice(entries, max_files + 1):
             files += 1
             with contextlib.suppress(FileNotFoundError):
                 size += entry.stat(follow_symlinks=False).st_size

@@ -21,7 +21,7 @@ USUAL_OPPONENT = "greedy"
 
 
 @dataclass(frozen=True)
-class Desk:
+class EditorTarget:
     user: User
     league: League
     bot: Bot | None = None
@@ -47,15 +47,15 @@ class Desk:
         return self.bot.versions.order_by("chosen_at").last() if self.bot else None
 
 
-def desk_at(user: User, bot_id: int | None = None, slug: str = "", language: str = "") -> Desk:
+def editor_target(user: User, bot_id: int | None = None, slug: str = "", language: str = "") -> EditorTarget:
     """Finds the editor's target from the parameters of its URL. Raises Http404 if there is none."""
     if bot_id is not None:
         bot = own_bot(user, bot_id)
-        return Desk(user, bot.league, bot)
+        return EditorTarget(user, bot.league, bot)
     league = visible_league(user, slug)
     if language not in STARTERS:
         raise Http404
-    return Desk(user, league, language=language)
+    return EditorTarget(user, league, language=language)
 
 
 def languages_of(league: League) -> list[str]:
