@@ -11,7 +11,7 @@ def editor_words() -> dict[str, str]:
         "offline": _("No connection. Your work is kept in this browser, and saved when the site answers."),
         "notKept": _("No connection, and this browser can't keep your work. Leave this page open."),
         "chooseFirst": _("Not saved yet. First choose, above the code, which draft to keep."),
-        "anyEntry": _("whichever file is found"),
+        "anyEntry": _("the file that is detected"),
         "unreachable": _("The site doesn't answer. Your work is kept. Try again in a moment."),
         "signedOut": _(
             "This page's account is signed out. Sign in to it from another tab: your work is kept here."

@@ -26,7 +26,10 @@ class VersionTestForm(forms.Form):
     )
     beta = forms.FloatField(label=gettext_lazy("The chance of failing wrongly"), initial=Sprt.beta, **_CHANCE)
     max_games = forms.IntegerField(
-        label=gettext_lazy("Games at most"), initial=DEFAULT_MAX_GAMES, min_value=4, max_value=MAX_GAMES
+        label=gettext_lazy("Maximum number of games"),
+        initial=DEFAULT_MAX_GAMES,
+        min_value=4,
+        max_value=MAX_GAMES,
     )
 
     def __init__(

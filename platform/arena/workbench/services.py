@@ -48,12 +48,18 @@ def start_test(
     if not minutes_a_day(league):
         raise Refusal(gettext("The organisers have switched tests off in this league."))
     if not seconds_left(user, league):
-        raise TooMany(gettext("You have used today's time for tests. Try tomorrow, or run the test at home."))
+        raise TooMany(
+            gettext(
+                "You have used today's time for tests. Try tomorrow, or run the test on your own computer."
+            )
+        )
     if (
         VersionTest.objects.filter(requested_by=user, status__in=VersionTest.UNFINISHED).count()
         >= MAX_UNFINISHED
     ):
-        raise TooMany(gettext("You have as many tests running as you may. Let one end, or stop it."))
+        raise TooMany(
+            gettext("You have reached the limit of unfinished tests. Wait for one to end, or stop one.")
+        )
     dispatch_soon()
     return VersionTest.objects.create(
         league=league,

@@ -52,4 +52,4 @@ def test_a_reset_link_works_once_on_a_site_without_mail(operator, ana):
     browser.post(browser.get(link).url, {"password1": password, "password2": password})
     ana.user.refresh_from_db()
     assert ana.user.check_password(password)
-    assert "used or too old" in Client().get(link, follow=True).text
+    assert "expired or was already used" in Client().get(link, follow=True).text

@@ -58,7 +58,7 @@ def test_a_forgotten_password_is_replaced_once_and_only_through_a_confirmed_addr
     done = client.post(form, {"password1": "nova-lozinka", "password2": "nova-lozinka"}, follow=True)
     assert "password is changed" in done.text
     assert client.post("/accounts/login/", {"login": "ana", "password": "nova-lozinka"}).status_code == 302
-    assert "used or too old" in Client().get(link_in(inbox[1]), follow=True).text
+    assert "expired or was already used" in Client().get(link_in(inbox[1]), follow=True).text
 
 
 def test_a_mail_server_that_is_down_loses_nothing(ana, inbox, settings):
