@@ -9,7 +9,7 @@ from tablic.rules.file import rules_from_toml
 from tests.bots import program
 from tests.reference import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*/*.md"))]
 
 
 def blocks(page, language):
