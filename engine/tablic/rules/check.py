@@ -88,7 +88,7 @@ def _table(name: str, data: object) -> Mapping[str, Any]:
     return data
 
 
-def _whole_number(name: str, value: object, most: int) -> int:
-    if type(value) is not int or not 0 <= value <= most:
-        raise BadRules(message("not_a_whole_number", name=name, most=most, given=f"{value!r:.40}"))
+def _whole_number(name: str, value: object, maximum: int) -> int:
+    if type(value) is not int or not 0 <= value <= maximum:
+        raise BadRules(message("not_a_whole_number", name=name, most=maximum, given=f"{value!r:.40}"))
     return value
