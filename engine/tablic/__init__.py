@@ -25,9 +25,6 @@ from tablic.shuffle import shuffled_deck
 from tablic.turn import Challenge, Turn
 from tablic.view import View
 
-# Modules that have moved can still be imported by their earlier names, such as `tablic.sprt`.
-__path__ = [*__path__, *(f"{folder}/old_paths" for folder in __path__)]
-
 __all__ = [
     "BASIC",
     "CLASSIC",

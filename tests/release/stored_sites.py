@@ -48,6 +48,11 @@ class Release:
             found += differences(old, [answer.status_code, content(answer)], request)
         return found
 
+    def house_version_numbers(self, site):
+        """Each release stored one version of each house bot."""
+        bots = site.api("bots/?page_size=200", headers=self.tokens["teacher"])["results"]
+        return {each["number"] for bot in bots if bot["owner"] == "house" for each in bot["versions"]}
+
     def signed_in(self, site, name):
         browser = httpx.Client(base_url=site.url, trust_env=False, timeout=60)
         token = re.search(r'csrfmiddlewaretoken" value="(\w+)', browser.get("/accounts/login/").text)[1]

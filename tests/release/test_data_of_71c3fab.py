@@ -89,6 +89,7 @@ def play_the_next_two_dates(site):
 def test_everything_is_as_it_was_and_goes_on(open_release):
     site = open_release(RELEASE)
     assert RELEASE.changed_answers(site) == CORRECTED
+    assert RELEASE.house_version_numbers(site) == {1}
     has_its_drafts_and_games(site)
     shows_its_pages(site)
     gradebook = site.api("leagues/class/gradebook/", **TEACHER)

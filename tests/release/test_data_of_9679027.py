@@ -23,6 +23,7 @@ CORRECTED += [
 def test_everything_is_as_it_was_and_goes_on(open_release):
     site = open_release(RELEASE)
     assert RELEASE.changed_answers(site) == CORRECTED
+    assert RELEASE.house_version_numbers(site) == {1}
     for name in ("Đorđe", "đorđe"):
         RELEASE.signed_in(site, name).close()
     author = RELEASE.signed_in(site, "author")

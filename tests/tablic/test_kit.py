@@ -6,10 +6,9 @@ import pytest
 from tablic import BASIC, CLASSIC, Game, Move, card, cards
 from tablic.house import careful_bot, greedy_bot
 from tablic.kit import Bot
-from tablic.referee import Terms, check
+from tablic.referee import Terms
 from tablic.referee.answers import read_move
 from tablic.referee.requests import Requests
-from tests.bots import FIRST_OPTION, program
 from tests.tablic.strategies import RULE_SETS, SEATINGS
 
 
@@ -90,8 +89,3 @@ def test_careful_challenges_only_when_that_pays():
 
     assert would_challenge("8D TD", "8H", "TC")  # the full take leaves it a sweep
     assert not would_challenge("8D 3C", "8H", "8S")  # it would rather take both eights itself
-
-
-def test_a_bot_can_import_a_moved_module_of_the_kit_by_its_earlier_name():
-    source = "from tablic.rules_check import KEYS\n" + FIRST_OPTION
-    assert check(program(source), Terms(), sandboxed=True) == program(source)

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from tablic.cli import online
+from tablic.cli.league import read_slug, site_option
 from tablic.cli.shared import printable
 from tablic.client.errors import NotFound, SiteError
 from tablic.client.site import Site
@@ -19,7 +20,7 @@ _DAMAGED = re.compile(rb'\{"match":([0-9]{1,18}),"error":')
 @click.command()
 @click.argument("matches", nargs=-1, type=click.IntRange(1), metavar="[MATCH_ID]...")
 @click.option("--bot", "name", metavar="NAME", help="Only this bot of yours.")
-@click.option("--league", callback=online.read_slug, metavar="SLUG", help="Only your bots in this league.")
+@click.option("--league", callback=read_slug, metavar="SLUG", help="Only your bots in this league.")
 @click.option("--last", type=click.IntRange(1), default=10, show_default=True, help="Matches of each bot.")
 @click.option("--games", is_flag=True, help="Fetch the league's public games instead, as JSON Lines.")
 @click.option(
@@ -29,7 +30,7 @@ _DAMAGED = re.compile(rb'\{"match":([0-9]{1,18}),"error":')
     show_default=True,
     help="The folder to write to.",
 )
-@online.site_option
+@site_option
 def fetch(
     *,
     matches: tuple[int, ...],

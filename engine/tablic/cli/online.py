@@ -6,13 +6,10 @@ from typing import Any
 
 import click
 
-from tablic.cli.league import read_slug, site_option
 from tablic.cli.shared import printable
 from tablic.client.errors import SiteError
 from tablic.client.logins import find_login
 from tablic.client.site import Site
-
-__all__ = ["connected", "read_slug", "site_errors", "site_option", "told_rating"]
 
 
 @contextlib.contextmanager

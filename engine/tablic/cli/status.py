@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from tablic.cli import online
+from tablic.cli.league import read_slug, site_option
 from tablic.cli.tables import print_table
 from tablic.client.site import Site
 
@@ -14,11 +15,11 @@ Rows = Sequence[Mapping[str, Any]]
 
 
 @click.command()
-@click.option("--league", callback=online.read_slug, metavar="SLUG", help="[default: those of your bots]")
+@click.option("--league", callback=read_slug, metavar="SLUG", help="[default: those of your bots]")
 @click.option("--tournament", type=click.IntRange(1), metavar="ID", help="Show its standings instead.")
 @click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="Rows of each table.")
 @click.option("--json", "as_json", is_flag=True, help="Print it all as one JSON object.")
-@online.site_option
+@site_option
 def status(league: str | None, tournament: int | None, top: int, as_json: bool, site: str | None) -> None:
     """Show your bots on the site, and the standings."""
     found: dict[str, Any]

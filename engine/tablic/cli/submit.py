@@ -11,6 +11,7 @@ import click
 from bots_sandbox import BadUpload
 from bots_sandbox.output import readable
 from tablic.cli import online
+from tablic.cli.league import read_slug, site_option
 from tablic.cli.shared import printable
 from tablic.client.packing import bot_name, pack
 from tablic.client.remembering import remember, remembered
@@ -25,7 +26,7 @@ OwnBot = dict[str, Any]
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option("--name", help="The same name again adds a version.  [default: as last time, or PATH's]")
 @click.option(
-    "--league", callback=online.read_slug, metavar="SLUG", help="[default: as last time, or yours, or basic]"
+    "--league", callback=read_slug, metavar="SLUG", help="[default: as last time, or yours, or basic]"
 )
 @click.option(
     "--wait",
@@ -35,7 +36,7 @@ OwnBot = dict[str, Any]
     metavar="SECONDS",
     help="How long to wait for the check and the first rating.",
 )
-@online.site_option
+@site_option
 def submit(path: Path, name: str | None, league: str | None, wait: int, site: str | None) -> None:
     """Upload a bot, and follow it to its first rating.
 
@@ -44,7 +45,7 @@ def submit(path: Path, name: str | None, league: str | None, wait: int, site: st
     """
     with online.connected(site) as arena:
         last = remembered(path, arena.address)
-        league = league or online.read_slug(None, None, last.get("league")) or _own_league(arena)
+        league = league or read_slug(None, None, last.get("league")) or _own_league(arena)
         name = last.get("name") if name is None else name
         try:
             file = pack(path, arena.get(f"leagues/{league}/"))

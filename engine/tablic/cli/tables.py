@@ -1,20 +1,19 @@
-"""Plain tables for the terminal."""
+"""The style of the command's tables, which Rich lays out."""
 
+import sys
 from collections.abc import Collection, Iterable, Sequence
 
-import click
-from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Column, Table
 
 from tablic.cli.shared import printable
 
 
 def print_table(titles: Sequence[str], rows: Iterable[Sequence[object]], *, text: Collection[str]) -> None:
-    """Columns hold numbers, but for those titled in `text`. Nothing is cut to fit a narrow terminal."""
-    lines = [[printable(str(cell)) for cell in row] for row in (titles, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    for number, line in enumerate(lines):
-        cells = []
-        for title, cell, width in zip(titles, line, widths, strict=True):
-            padding = " " * (width - cell_len(cell))
-            cells.append(cell + padding if title in text else padding + cell)
-        click.secho("  ".join(cells).rstrip(), bold=number == 0)
+    """Prints a table whose columns are numbers, except those whose titles are in `text`."""
+    columns = (Column(printable(title), justify="left" if title in text else "right") for title in titles)
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(printable(str(cell)) for cell in row))
+    # Users' names are no markup, and are not cut to fit a narrow terminal.
+    Console(width=sys.maxsize, markup=False, emoji=False, highlight=False).print(table)

@@ -11,7 +11,7 @@ from random import Random
 
 from tablic import Card, Move, Round, View, best_move, is_short, legal_moves, run
 
-MOST_CANDIDATES = 12
+MAX_CANDIDATES = 12
 CROWDED = 14
 SEARCHED_CARDS = 8
 KEPT_POINT = 0.5
@@ -101,7 +101,7 @@ def play(view: View) -> Move:
         return best_move(view.rules, hand, view.table)
     judge = Judge(view)
     moves = list(legal_moves(view.rules, hand, view.table, short=False))
-    moves = sorted(moves, key=lambda move: judge.gain(move, view.table), reverse=True)[:MOST_CANDIDATES]
+    moves = sorted(moves, key=lambda move: judge.gain(move, view.table), reverse=True)[:MAX_CANDIDATES]
     if not view.replay:
         moves += [Move(card) for card in hand if is_short(view.rules, Move(card), view.table)]
     if view.seating.players == 2 and not view.stock and sum(view.hand_sizes) <= SEARCHED_CARDS:

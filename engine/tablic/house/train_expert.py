@@ -30,7 +30,7 @@ _GRABBERS = 3 / 16
 _LAMBDA = 0.6
 _RATE = 2e-3
 _BATCH = 512
-_MOST_TABLES = 1_000_000
+_MAX_TABLES = 1_000_000
 
 
 class Lesson(NamedTuple):
@@ -150,8 +150,8 @@ def train(rules: Rules, rounds: int, seed: int) -> Judgement:
     lessons, recent = max(1, rounds // ROUNDS_AT_ONCE), []
     for number in range(lessons):
         to_go = 1 - number / lessons
-        rows = rows if len(rows) < _MOST_TABLES else TableRows(Tables(rules))
-        rows.tables.forget_beyond(_MOST_TABLES / 10)
+        rows = rows if len(rows) < _MAX_TABLES else TableRows(Tables(rules))
+        rows.tables.forget_beyond(_MAX_TABLES / 10)
         lesson = self_play(rows, judgement, 0.06 + 0.1 * to_go, random)
         order = random.permutation(len(lesson.leads))
         for index, batch in enumerate(np.array_split(order, len(order) // _BATCH)):

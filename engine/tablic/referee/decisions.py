@@ -1,9 +1,7 @@
 """A game is its decisions, in order: moves, and answers to whether a short move is challenged."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from tablic.deck import card, cards
 from tablic.game import Game
 from tablic.moves import Move
 
@@ -23,11 +21,6 @@ def as_answer(decision: Decision) -> dict[str, Any]:
     if isinstance(decision, Move):
         return {"card": decision.card, "take": list(decision.take)}
     return {"challenge": decision}
-
-
-def from_answer(answer: Mapping[str, Any]) -> Decision:
-    """Reads what `as_answer` wrote."""
-    return Move(card(answer["card"]), cards(answer["take"])) if "card" in answer else answer["challenge"]
 
 
 def are_alike(one: Decision, other: Decision) -> bool:

@@ -17,5 +17,4 @@ _MODULES = (
 def kit_library() -> dict[str, bytes]:
     paths = [*(_PACKAGE / f"{name}.py" for name in _MODULES.split()), *_PACKAGE.glob("capture/*.py")]
     sources = {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
-    sources["tablic/rules_check.py"] = (_PACKAGE / "old_paths/rules_check.py").read_bytes()
     return {"kit.modules": pack_modules(sources)}

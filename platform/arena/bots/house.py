@@ -10,7 +10,7 @@ from arena.bots.store import store_program
 from arena.bots.versions import add_version, choose_version
 from arena.leagues.models import League
 from arena.leagues.services import change_league, note_change
-from tablic.house import HOUSE_BOTS, house_program
+from tablic.house import HOUSE_BOTS, HOUSE_VERSIONS, house_program
 
 
 def add_house_bots(league: League) -> None:
@@ -35,11 +35,12 @@ def _add_bots(league: League, sources: dict[str, StoredProgram]) -> None:
         bot, _ = Bot.objects.get_or_create(
             league=league, owner=None, name=name, defaults={"source_is_public": True}
         )
-        if bot.active_version and bot.active_version.source == source:
+        number = HOUSE_VERSIONS[name]
+        # Under the same number the play is the same, so a version keeps its rating when its files change.
+        version = bot.versions.filter(house_number=number).first() or add_version(bot, source)
+        if version == bot.active_version and version.source == source:
             continue
-        # The anchor's play never changes, so a change to its text keeps the version that the scale hangs on.
-        kept = bot.active_version if bot.is_anchor else bot.versions.filter(source=source).first()
-        version = kept or add_version(bot, source)
+        version.house_number = number
         version.source, version.built, version.status = source, source, Version.Status.READY
         version.save()
         choose_version(version)

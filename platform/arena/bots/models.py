@@ -191,6 +191,9 @@ class Version(models.Model):
 
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions")
     number = models.PositiveIntegerField(help_text="From 1, within its bot.")
+    house_number = models.PositiveIntegerField(
+        null=True, help_text="For a house bot, its number in tablic.house.HOUSE_VERSIONS."
+    )
     source = models.ForeignKey(StoredProgram, models.PROTECT, related_name="+", help_text="As uploaded.")
     built = models.ForeignKey(
         StoredProgram, models.PROTECT, null=True, related_name="+", help_text="What runs."

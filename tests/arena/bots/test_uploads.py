@@ -212,18 +212,24 @@ def test_with_the_unsafe_flag_only_organisers_upload_and_only_their_bots_run(ana
     assert "Unsafe: there is no sandbox" in ana.browser.get("/").text
 
 
-def test_a_changed_house_bot_gets_a_new_version_but_the_anchor_keeps_its_own(house):
+def active_numbers(house):
+    return dict(Version.objects.filter(active_in__in=house.values()).values_list("bot__name", "number"))
+
+
+def test_an_edited_house_bot_keeps_its_version_and_runs_its_new_files(house):
     with mock.patch("arena.bots.house.house_program", return_value=program(SECOND)):
         fill_site()
+    versions = Version.objects.filter(bot__owner=None)
+    assert set(versions.values_list("number", "built")) == {(1, program(SECOND).digest())}
+
+
+def test_a_house_bot_gets_a_new_version_when_its_number_is_raised(house):
+    with mock.patch.dict("tablic.house.HOUSE_VERSIONS", careful=2):
         fill_site()
-    active = Version.objects.filter(active_in__in=house.values())
-    assert {version.bot.name: version.number for version in active} == {
-        "random": 2,
-        "greedy": 1,
-        "careful": 2,
-        "expert": 2,
-    }
-    assert {version.built_id for version in active} == {program(SECOND).digest()}
+        fill_site()
+    assert active_numbers(house) == {"random": 1, "greedy": 1, "careful": 2, "expert": 1}
+    fill_site()  # as after going back to the earlier release
+    assert (active_numbers(house)["careful"], house["careful"].versions.count()) == (1, 2)
 
 
 def test_without_a_sandbox_an_organisers_bot_is_not_trusted_if_a_player_could_have_written_it(

@@ -1,26 +1,25 @@
 """The full build. In pairs it uses the kit's batch simulation: many more deals than `Playouts`, played worse.
 
-A site's build has no time for it. It leaves this file out, so that its ratings stay valid.
+A site's build has no time for batches, and leaves this file out.
 """
 
-import gc
 from collections.abc import Sequence
 from contextlib import suppress
-from random import Random, getrandbits
+from random import Random
 
-from tablic import BASIC, CLASSIC, DECK, Move, Round, View, run
+from tablic import Move, View
 from tablic.simulation import leads
 
+from . import clock
 from .budget import Budget, OutOfBudget
-from .clock import Clocked
-from .player import Expert, at_first_sight
+from .player import Expert
 
-_LEAST_WORK = 3000
-_LEAST_BANK_MS = 500
+_MIN_WORK = 3000
+_MIN_BANK_MS = 500
 """A batch can't be cut short, and one that meets only new tables is slow."""
-_WORK_A_LAP, _WORK_A_MOVE = 240, 0.25
-_MOST_WORK_A_BATCH = 8000
-_MOST_DEALS = 4000
+_WORK_PER_LAP, _WORK_PER_MOVE = 240, 0.25
+_MAX_WORK_PER_BATCH = 8000
+_MAX_DEALS = 4000
 
 
 class BatchingExpert(Expert):
@@ -32,37 +31,24 @@ class BatchingExpert(Expert):
         return super()._values(view, moves, needed, short)
 
 
-class _Clocked(Clocked):
-    def _for(self, view: View) -> Expert:
-        self._expert = self._expert or BatchingExpert(view.rules, getrandbits(32))
-        return self._expert
-
-
 def main(most_ms: float) -> None:
-    """Plays under a referee, and prepares as `clock.main` does."""
-    gc.disable()
-    for rules in (BASIC, CLASSIC):
-        view = View.of(Round(rules, DECK[::2] + DECK[1::2]))
-        Expert(rules).play(view, Budget(1500))
-        at_first_sight(view)
-    clocked = _Clocked(most_ms)
-    run(clocked.play, clocked.challenge)
+    clock.main(most_ms, BatchingExpert)
 
 
 def batches_pay(view: View, budget: Budget) -> bool:
-    """They measure better only in pairs, and need time."""
-    has_bank = view.bank_ms is None or view.bank_ms >= _LEAST_BANK_MS
-    return view.seating.teams and has_bank and budget.left >= _LEAST_WORK
+    """Says whether to use batches. They play better only in pairs, and only with enough time."""
+    has_bank = view.bank_ms is None or view.bank_ms >= _MIN_BANK_MS
+    return view.seating.teams and has_bank and budget.left >= _MIN_WORK
 
 
 def batch_values(view: View, moves: Sequence[Move], budget: Budget, random: Random) -> list[float]:
     """Estimates the viewer's lead after each move."""
     steps = sum(view.hand_sizes) + view.seating.players
-    overhead, work_a_deal = _WORK_A_LAP * steps / view.seating.players, _WORK_A_MOVE * steps * len(moves)
+    overhead, work_a_deal = _WORK_PER_LAP * steps / view.seating.players, _WORK_PER_MOVE * steps * len(moves)
     totals, played = [0.0] * len(moves), 0
     with suppress(OutOfBudget):
-        while not played or (budget.left >= _LEAST_WORK and played < _MOST_DEALS):
-            deals = max(1, int((min(budget.left, _MOST_WORK_A_BATCH) - overhead) / work_a_deal))
+        while not played or (budget.left >= _MIN_WORK and played < _MAX_DEALS):
+            deals = max(1, int((min(budget.left, _MAX_WORK_PER_BATCH) - overhead) / work_a_deal))
             found = leads(view, moves, deals, random)
             totals = [total + deals * lead for total, lead in zip(totals, found, strict=True)]
             played += deals

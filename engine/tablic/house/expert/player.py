@@ -18,9 +18,9 @@ from .network import trained_judgement
 from .playouts import Playouts
 from .tables import Tables
 
-_MOST_CANDIDATES = 16
-_MOST_REPLAYS = 3
-_MOST_TABLES = 15_000
+_MAX_CANDIDATES = 16
+_MAX_REPLAYS = 3
+_MAX_TABLES = 15_000
 _TIE_BREAK = 4000
 _CROWDED = 12
 _SUSPICION = 0.15
@@ -76,7 +76,7 @@ class Expert:
         try:
             self._prepare(view, budget)
             replays = self._distinct(view, replay_options(view.rules, view.pending.card, view.table).moves)
-            moves = [view.pending, *replays[: None if is_open(view) else _MOST_REPLAYS]]
+            moves = [view.pending, *replays[: None if is_open(view) else _MAX_REPLAYS]]
             values, exact = self._values(view, moves, len(moves), [False] * len(moves))
         except OutOfBudget:
             return 0, False
@@ -84,7 +84,7 @@ class Expert:
 
     def _prepare(self, view: View, budget: Budget) -> None:
         # Forgetting takes time too, so a short clock remembers less.
-        most = min(max(1500, budget.left / 2), _MOST_TABLES)
+        most = min(max(1500, budget.left / 2), _MAX_TABLES)
         if not is_open(view):
             self._tables.forget_beyond(most)
             if self._lookahead:
@@ -99,11 +99,11 @@ class Expert:
     def _candidates(self, view: View, played: Move | None) -> list[Move]:
         """Those with the played card come first, and then the best at first sight."""
         moves = self._distinct(view, [*filter(None, [played]), *view.options])
-        if len(moves) > _MOST_CANDIDATES and not is_open(view):
+        if len(moves) > _MAX_CANDIDATES and not is_open(view):
             # Each card keeps its best take, which is what a challenge would make of its other moves.
             kept = {*{move.card: move for move in reversed(moves)}.values(), played}
             kept.update(move for move in moves if not move.take)
-            kept.update([move for move in moves if move not in kept][: max(0, _MOST_CANDIDATES - len(kept))])
+            kept.update([move for move in moves if move not in kept][: max(0, _MAX_CANDIDATES - len(kept))])
             moves = [move for move in moves if move in kept]
         return sorted(moves, key=lambda move: move.card != played.card) if played else moves
 

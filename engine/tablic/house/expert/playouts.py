@@ -23,7 +23,7 @@ _CARD_SHARE = 0.04
 _FIRST_GUESS = 12
 """It counts as this many deals, which steadies a short search."""
 _FEWEST_LAPS = 3
-_MOST_WORLDS = 2000
+_MAX_WORLDS = 2000
 
 
 class Playouts:
@@ -45,7 +45,7 @@ class Playouts:
         running, behind = list(range(len(moves))), {}
         worlds, next_cut = _FIRST_GUESS, tables.budget.left * 0.7
         with suppress(OutOfBudget):
-            while worlds < _MOST_WORLDS:
+            while worlds < _MAX_WORLDS:
                 world = self._sample(view, odds, random)
                 leads = [self._play_on(view, world, *firsts[index]) for index in running]
                 for index, lead in zip(running, leads, strict=True):

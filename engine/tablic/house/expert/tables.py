@@ -19,7 +19,7 @@ Groups = dict[int, list[Heap]]
 """By what they add up to."""
 
 _FEW_GROUPS = 4
-_MOST_TAKES = 250
+_MAX_TAKES = 250
 _OWN_RANK = 100
 """Added to the value of a face that takes only its own rank, so that it is part of no sum."""
 
@@ -99,7 +99,7 @@ class Tables:
         for value in self._values[sort]:
             if groups := by_value.get(value) if value else riders:
                 additions = groups + riders if value else groups
-                unions = self._unions(table, groups, additions, _MOST_TAKES)
+                unions = self._unions(table, groups, additions, _MAX_TAKES)
                 found += unions
                 if not short:
                     unfinished += [

@@ -15,8 +15,6 @@ from arena.translation.catalogs.extraction import marked_texts
 from arena.translation.catalogs.proofreading import catalog_faults
 from arena.translation.catalogs.unmarked import unmarked_texts
 
-_EARLIER_NAMES = {"languages": "translation", "grading": "courses"}
-
 
 class Command(BaseCommand):
     help = "Updates apps' Serbian catalogs from their source, compiles them, and lists what is left to do."
@@ -27,7 +25,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         folders, count = app_folders(), 0
-        named = [_EARLIER_NAMES.get(app, app) for app in options["apps"]]
+        named = options["apps"]
         if unknown := set(named) - set(folders):
             raise CommandError(f"There is no app {min(unknown)}. Choose from {', '.join(folders)}.")
         elsewhere = site_translations()
