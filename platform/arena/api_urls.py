@@ -33,6 +33,7 @@ urlpatterns = [
     path("operations/", operations.OverviewView.as_view()),
     path("", include("arena.courses.api_urls")),
     path("", include("arena.tournaments.api.urls")),
+    path("", include("arena.series.api_urls")),
     path("", include("arena.workbench.api_urls")),
     path("", include("arena.contests.api_urls")),
     *router.urls,

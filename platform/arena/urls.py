@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("arena.matches.urls")),
     path("", include("arena.ladder.urls")),
     path("", include("arena.courses.urls")),
+    path("", include("arena.series.urls")),
     path("", include("arena.tournaments.urls")),
     path("", include("arena.stage.urls")),
     path("", include("arena.workbench.urls")),

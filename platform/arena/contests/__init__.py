@@ -1,1 +1,1 @@
-"""What organisers publish about a league or a tournament, and what they ask of those who enter."""
+"""A contest's page, terms, approval and announcements. A league is one kind, and higher apps add more."""

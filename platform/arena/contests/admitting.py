@@ -16,13 +16,9 @@ from arena.contests import phrases
 from arena.contests.editing import lock_page
 from arena.contests.models import MAX_MESSAGE_LENGTH, Acceptance, Application, Page
 from arena.contests.selectors import applications_of, is_declined
-from arena.leagues.invitations import add_member, join, require_joinable
 from arena.leagues.log import log_act
 from arena.leagues.models import Notice
 from arena.leagues.notices import notify, organiser_ids
-from arena.tournaments.services import entries
-from arena.tournaments.services.locking import note_change
-from arena.tournaments.services.notices import with_date
 from arena.translation.phrases import Phrase
 from arena.web.refusal import Refusal
 from arena.web.text import tidy_text
@@ -34,10 +30,10 @@ _PAUSE_BETWEEN_MAILS = timedelta(hours=1)
 
 @transaction.atomic
 def enter(user: User, page: Page, terms_hash: str, bot: Bot | None, message: str) -> Application | None:
-    """Accepts the terms, and joins the league or enters the bot. Returns the application, if it needs one."""
+    """Accepts the terms, and enters the person or the bot. Returns the application, if it needs one."""
     lock_user(user)
     page = lock_page(page)
-    if page.tournament:
+    if page.contest.takes_bots:
         if bot is None:
             raise Refusal(_("Choose a bot."), "bot")
         bot.refresh_from_db()
@@ -45,10 +41,8 @@ def enter(user: User, page: Page, terms_hash: str, bot: Bot | None, message: str
     _accept_terms(user, page, terms_hash)
     if page.awaits_approval_of(user) and not page.league.is_staffed_by(user):
         return _apply(user, page, bot, tidy_text(message, MAX_MESSAGE_LENGTH, "message"))
-    if page.tournament and bot:
-        entries.enter(user, page.tournament, bot)
-    else:
-        join(page.league, user)
+    page.contest.enter(user, bot)
+    if bot is None:
         page.waiting.filter(user=user).delete()  # approval is no longer asked
         page.dismiss_call_for_answers()
     return None
@@ -70,12 +64,7 @@ def _apply(user: User, page: Page, bot: Bot | None, message: str) -> Application
         return waiting
     if is_declined(user, page, bot):
         raise Refusal(_("The organisers have declined your application. Only they can change that."))
-    if page.tournament and bot:
-        entries.require_fit(page.tournament, bot, "bot")
-        entries.require_new(page.tournament, bot)
-        entries.require_own_place(page.tournament, bot)
-    else:
-        require_joinable(page.league, user)
+    page.contest.require_place(user, bot)
     for approved in earlier:  # of an entrant who has since been withdrawn or removed
         _delete(approved)
     application = page.applications.create(user=user, bot=bot, message=message)
@@ -95,10 +84,8 @@ def _tell_organisers(page: Page) -> None:
 
 
 def _notify(page: Page, people: Collection[int], text: Phrase, path: str) -> None:
-    if page.tournament:
-        text = with_date(page.tournament, text)
-    zone = page.tournament.zone if page.tournament else "UTC"
-    notify(page.league, people, text, title=page.name, path=path, zone=zone)
+    contest = page.contest
+    notify(page.league, people, contest.notice_text(text), title=page.name, path=path, zone=contest.zone)
 
 
 def _delete(application: Application) -> None:
@@ -112,7 +99,7 @@ def withdraw(user: User, page: Page, bot_id: int | None) -> None:
     page = lock_page(page)
     application = applications_of(user, page).filter(bot=bot_id, state=State.WAITING).first()
     if application is None:
-        raise Refusal(_("You have no such application waiting."), "bot" if page.tournament else None)
+        raise Refusal(_("You have no such application waiting."), "bot" if page.contest.takes_bots else None)
     _delete(application)
     page.dismiss_call_for_answers()
 
@@ -128,11 +115,12 @@ def decide(by: User, application: Application, *, approve: bool, reason: str = "
         return application
     if application.state == State.APPROVED:
         raise Refusal(_("That application has been approved. Remove the member or the entry instead."))
-    if page.tournament:
-        entries.require_scheduled(page.tournament)
+    if not page.contest.takes_answers:
+        raise Refusal(_("Applications can be answered only before the start."))
     reason = "" if approve else " ".join(tidy_text(reason, MAX_MESSAGE_LENGTH, "reason").split())
     if approve:
-        _admit(by, page, application)
+        if not application.is_in:
+            page.contest.admit(by, application.user, application.bot)
         told = phrases.YOUR_APPLICATION_APPROVED()
         logged = phrases.APPLICATION_APPROVED(name=page.name)
     else:
@@ -143,16 +131,8 @@ def decide(by: User, application: Application, *, approve: bool, reason: str = "
     log_act(page.league, by, logged, about=application.user, reason=reason)
     _tell_applicants(page, application, told)
     page.dismiss_call_for_answers()
-    if page.tournament:
-        note_change(page.tournament)
+    page.contest.note_change()
     return application
-
-
-def _admit(by: User, page: Page, application: Application) -> None:
-    if not (page.tournament and application.bot):
-        add_member(page.league, application.user)
-    elif not page.tournament.entries.filter(bot=application.bot).exists():
-        entries.enter(by, page.tournament, application.bot)
 
 
 def _tell_applicants(page: Page, application: Application, answer: Phrase) -> None:

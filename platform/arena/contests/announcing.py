@@ -70,9 +70,9 @@ def _notice_text(announcement: Announcement) -> Phrase:
 
 
 def _audience(page: Page) -> set[int]:
-    """Finds a league's members, or those who have entered a bot in the tournament or applied with one."""
+    """Finds the league's members or, if it takes bots, those who have entered one or applied with one."""
     members = page.league.memberships.filter(user__is_active=True)
-    if page.tournament:
-        bots = Bot.objects.filter(Q(entries__tournament=page.tournament) | Q(pk__in=page.waiting_bots()))
+    if page.contest.takes_bots:
+        bots = Bot.objects.filter(Q(pk__in=page.contest.entered_bots()) | Q(pk__in=page.waiting_bots()))
         members = members.filter(Q(user__in=bots.values("owner")) | Q(user__in=bots.values("teammates")))
     return set(members.values_list("user", flat=True))

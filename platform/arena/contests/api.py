@@ -1,4 +1,4 @@
-"""The routes that leagues and tournaments share."""
+"""The routes that every kind of contest has."""
 
 from typing import Any
 
@@ -13,6 +13,8 @@ from rest_framework.response import Response
 from arena.accounts.authentication import signed_in, viewer
 from arena.contests import admitting, announcing, selectors
 from arena.contests.editing import change_page
+from arena.contests.kinds import Contest
+from arena.contests.league_contest import LeagueContest
 from arena.contests.logos import logo_from
 from arena.contests.models import Announcement, Application, Page
 from arena.web.api import paged, valid
@@ -67,15 +69,15 @@ class DecisionSerializer(serializers.Serializer[Any]):
 
 
 class ContestView(GenericAPIView[Any]):
+    kind: type[Contest] = LeagueContest
+    key_name = "slug"
+    """The part of the route that holds the contest's key."""
+
     def visible(self) -> Page:
-        return selectors.visible_page(viewer(self.request), self._key())
+        return selectors.visible_page(viewer(self.request), self.kind, self.kwargs[self.key_name])
 
     def organised(self) -> Page:
-        return selectors.organised_page(viewer(self.request), self._key())
-
-    def _key(self) -> selectors.Key:
-        key: selectors.Key = self.kwargs["slug" if "slug" in self.kwargs else "tournament"]
-        return key
+        return selectors.organised_page(viewer(self.request), self.kind, self.kwargs[self.key_name])
 
 
 class PageView(ContestView):
@@ -117,7 +119,7 @@ class AdmissionView(ContestView):
 
     def post(self, request: Request, **path: Any) -> Response:
         page, given = self.visible(), valid(AdmissionSerializer(data=request.data))
-        names_a_bot = page.tournament and "bot" in given
+        names_a_bot = page.contest.takes_bots and "bot" in given
         bot = get_object_or_404(page.league.bots, pk=given["bot"]) if names_a_bot else None
         applied = admitting.enter(signed_in(request), page, given["accept"], bot, given["message"])
         return Response({"admitted": applied is None})
@@ -131,7 +133,7 @@ class WithdrawalView(ContestView):
     @extend_schema(responses={204: None})
     def post(self, request: Request, **path: Any) -> Response:
         page, given = self.visible(), valid(WithdrawalSerializer(data=request.data))
-        admitting.withdraw(signed_in(request), page, given.get("bot") if page.tournament else None)
+        admitting.withdraw(signed_in(request), page, given.get("bot") if page.contest.takes_bots else None)
         return Response(status=204)
 
 

@@ -8,22 +8,28 @@ from django.db import transaction
 
 from arena.accounts.models import User
 from arena.contests import phrases
-from arena.contests.models import MAX_TEXT_LENGTH, Page, SeriesPage
+from arena.contests.kinds import Contest
+from arena.contests.models import MAX_TEXT_LENGTH, Page, PageContent, page_key
+from arena.contests.selectors import page_for
 from arena.leagues.locking import lock_open_league
 from arena.leagues.log import log_act
-from arena.tournaments.models import Series
-from arena.tournaments.selectors.series import open_dates
-from arena.tournaments.services.locking import lock, note_change
+from arena.leagues.models import League
 from arena.web.markup import tidy_markdown
 
 
 def lock_page(page: Page) -> Page:
-    """Locks its league and any tournament, and reads the page, which it stores if it is still blank."""
+    """Locks its league and its contest, and reads the page, which it stores if it is still blank."""
     league = lock_open_league(page.league_id)
-    tournament = lock(page.tournament_id) if page.tournament_id else None
-    locked = Page.objects.get_or_create(league=league, tournament=tournament)[0]
-    locked.league, locked.tournament = league, tournament
-    return locked
+    return _stored_page(page.contest.locked(league))
+
+
+def _stored_page(contest: Contest) -> Page:
+    return Page.objects.get_or_create(**page_key(contest))[0].attach(contest)
+
+
+def copy_league_page(old: League, new: League) -> None:
+    if (page := page_for(old)).pk:
+        page.copy_to(new)
 
 
 @transaction.atomic
@@ -39,11 +45,11 @@ def change_page(by: User, page: Page, given: Mapping[str, Any]) -> Page:
     if "logo" in fields:
         fields["logo_hash"] = hashlib.sha256(fields["logo"]).hexdigest()[:16] if fields["logo"] else ""
     has_changed = _set(page, fields)
-    if series := page.followed_series:
-        shared = SeriesPage.objects.get_or_create(series=series)[0]
+    if page.contest.shares_page:
+        shared = page.contest.shared_page()
         if not this_date_only and _set(shared, fields):
             has_changed = True
-            _pass_on(series, page, fields)
+            _pass_on(page.contest, fields)
         differing = {name for name in fields if fields[name] != getattr(shared, name)}
         page.own_fields = sorted((set(page.own_fields) - fields.keys()) | differing)
         page.save(update_fields=["own_fields"])
@@ -52,18 +58,17 @@ def change_page(by: User, page: Page, given: Mapping[str, Any]) -> Page:
     return page
 
 
-def _set(page: Page | SeriesPage, fields: Mapping[str, Any]) -> bool:
+def _set(page: PageContent, fields: Mapping[str, Any]) -> bool:
     """Saves these fields, and says whether any has changed."""
     changed = [name for name, value in fields.items() if value != getattr(page, name)]
     for name in changed:
         setattr(page, name, fields[name])
     page.save(update_fields=changed)
-    if changed and isinstance(page, Page) and page.tournament:
-        note_change(page.tournament)
+    if changed and isinstance(page, Page):
+        page.contest.note_change()
     return bool(changed)
 
 
-def _pass_on(series: Series, edited: Page, fields: Mapping[str, Any]) -> None:
-    for date in open_dates(series).exclude(pages=edited):
-        page = Page.objects.get_or_create(league=edited.league, tournament=date)[0]
+def _pass_on(edited: Contest, fields: Mapping[str, Any]) -> None:
+    for page in map(_stored_page, edited.other_dates()):
         _set(page, {name: value for name, value in fields.items() if name not in page.own_fields})

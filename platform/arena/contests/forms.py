@@ -8,7 +8,6 @@ from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.contests.logos import logo_from
 from arena.contests.models import MAX_MESSAGE_LENGTH, MAX_TITLE_LENGTH, Page
-from arena.tournaments.models import Tournament
 from arena.web.forms import SavesOnlyChanges
 
 
@@ -42,7 +41,7 @@ class PageForm(SavesOnlyChanges, forms.Form):
     def __init__(self, page: Page, data: Any) -> None:
         stored = {name: getattr(page, name) for name in ("text", "terms", "needs_approval")}
         super().__init__(data, initial=stored)
-        if not page.followed_series:
+        if not page.contest.shares_page:
             del self.fields["this_date_only"]
 
     def changes(self) -> dict[str, Any]:
@@ -79,11 +78,11 @@ class EntryForm(forms.Form):
 
     def __init__(self, user: User, page: Page, data: Any = None) -> None:
         super().__init__(data)
-        if page.tournament:
+        if page.contest.takes_bots:
             self.fields["bot"] = forms.ModelChoiceField(
-                _free_bots(user, page, page.tournament), label=gettext("Bot"), empty_label=None
+                _free_bots(user, page), label=gettext("Bot"), empty_label=None
             )
-        if page.needs_approval and (page.tournament or page.awaits_approval_of(user)):
+        if page.awaits_approval_of(user):
             self.fields["message"] = forms.CharField(
                 label=gettext("A word to the organisers, if you like"),
                 required=False,
@@ -93,9 +92,9 @@ class EntryForm(forms.Form):
             self.fields["accept"] = forms.BooleanField(label=gettext("I accept these terms"))
 
 
-def _free_bots(user: User, page: Page, tournament: Tournament) -> Any:
+def _free_bots(user: User, page: Page) -> Any:
     own = Bot.objects.owned_by(user).filter(league=page.league, retired=False, disqualified=False)
-    free = own.exclude(entries__tournament=tournament)
+    free = own.exclude(pk__in=page.contest.entered_bots())
     if page.needs_approval:
         free = free.exclude(pk__in=page.applications.exclude(state="approved").values("bot"))
     return free.order_by("-pk")

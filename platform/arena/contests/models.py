@@ -1,5 +1,6 @@
 import hashlib
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from django.db import models
@@ -9,8 +10,8 @@ from django.utils.translation import gettext, pgettext_lazy
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
+from arena.contests.kinds import CONTEST_KINDS, Contest, as_contest
 from arena.leagues.models import League, Notice
-from arena.tournaments.models import Series, Tournament
 from arena.web.refusal import Refusal
 
 MAX_TEXT_LENGTH = 20_000
@@ -33,24 +34,14 @@ class PageContent(models.Model):
     def content(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in PageContent._meta.fields}
 
-    def copy_to(self, league: League, tournament: Tournament | None = None) -> None:
-        """Gives a new league or tournament the same text, logo and conditions."""
-        Page.objects.update_or_create(league=league, tournament=tournament, defaults=self.content)
-
-    def copy_to_series(self, series: Series) -> None:
-        SeriesPage.objects.update_or_create(series=series, defaults=self.content)
+    def copy_to(self, row: models.Model) -> None:
+        """Gives a new contest the same text, logo and conditions."""
+        Page.objects.update_or_create(**page_key(as_contest(row)), defaults=self.content)
 
 
-class SeriesPage(PageContent):
-    """What the pages of a series' coming dates say, except where one has been changed alone."""
-
-    series = models.ForeignKey(Series, models.CASCADE, related_name="pages")
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["series"], name="one_page_for_a_series")]
-
-    def __str__(self) -> str:
-        return f"the page of {self.series}"
+def page_key(contest: Contest) -> dict[str, Any]:
+    """Gives the fields that name a contest's page."""
+    return {"league_id": contest.league.pk, "kind": contest.kind, "contest_id": contest.row.pk}
 
 
 class PageManager(models.Manager["Page"]):
@@ -59,42 +50,40 @@ class PageManager(models.Manager["Page"]):
 
 
 class Page(PageContent):
-    """A contest's own page. The contest is its tournament, or without one its league."""
+    """A contest's own page."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="pages")
-    tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="pages")
+    kind = models.CharField(max_length=20, help_text="One of CONTEST_KINDS.")
+    contest_id = models.PositiveBigIntegerField(help_text="The id of its row in that kind's model.")
     own_fields = models.JSONField(default=list, help_text="The names of those that don't follow its series.")
 
     objects = PageManager()
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["tournament"], name="one_page_for_a_tournament"),
-            models.UniqueConstraint(
-                fields=["league"], condition=models.Q(tournament=None), name="one_page_for_a_league"
-            ),
-        ]
+        constraints = [models.UniqueConstraint(fields=["kind", "contest_id"], name="one_page_for_a_contest")]
 
     def __str__(self) -> str:
         return f"the page of {self.name}"
 
     def get_absolute_url(self) -> str:
-        return self.tournament.get_absolute_url() if self.tournament else self.path("about")
+        return self.contest.url
+
+    @cached_property
+    def contest(self) -> Contest:
+        return next(each for each in CONTEST_KINDS if each.kind == self.kind).of_page(self)
+
+    def attach(self, contest: Contest) -> "Page":
+        """Gives it the contest that the caller has read already."""
+        self.league, self.contest = contest.league, contest
+        return self
 
     def path(self, route: str, *arguments: int) -> str:
-        """Gives the address of one of the routes that leagues and tournaments both have."""
-        kind, key = ("tournament", self.tournament_id) if self.tournament_id else ("league", self.league.slug)
-        return reverse(f"{kind}-{route}", args=[key, *arguments])
+        """Gives the address of one of the routes that every contest has."""
+        return reverse(f"{self.kind}-{route}", args=[self.contest.key, *arguments])
 
     @property
     def name(self) -> str:
-        return (self.tournament or self.league).name
-
-    @property
-    def followed_series(self) -> Series | None:
-        """The series whose page this one follows, until its tournament starts."""
-        date = self.tournament
-        return date.series if date and (date.is_scheduled or date.is_skipped) else None
+        return str(self.contest.row.name)
 
     @property
     def logo_url(self) -> str:
@@ -114,10 +103,10 @@ class Page(PageContent):
         return Acceptance.objects.filter(user=user, wording__page=self, wording__text=self.terms).first()
 
     def awaits_approval_of(self, user: User) -> bool:
-        """Says whether they must apply. A league's members need not, and a tournament's every entry must."""
+        """Says whether they must apply. A person applies once, and each of their bots does anew."""
         if not self.needs_approval:
             return False
-        return bool(self.tournament_id) or not self.league.memberships.filter(user=user).exists()
+        return self.contest.takes_bots or not self.contest.has_entrant(user.pk, None)
 
     def require_admitted(self, user: User) -> None:
         """Refuses someone who has not met the conditions. Joining, uploading and entering all call it."""
@@ -154,7 +143,7 @@ class Page(PageContent):
         Notice.objects.filter(path__in=answers).update(read=True)
 
     def close_applications(self) -> None:
-        """Ends the wait of those that are unanswered when the tournament starts or is cancelled."""
+        """Ends the wait of those that are unanswered when the contest starts or is cancelled."""
         if self.waiting.update(state=Application.State.UNANSWERED):
             self.dismiss_call_for_answers()
 
@@ -191,7 +180,7 @@ class Acceptance(models.Model):
 
 
 class Application(models.Model):
-    """A person's wish to join a league, or to enter a bot in a tournament."""
+    """A person's request to enter a contest, in person or with a bot."""
 
     class State(models.TextChoices):
         WAITING = "waiting", pgettext_lazy("an application", "waiting")
@@ -201,7 +190,9 @@ class Application(models.Model):
 
     page = models.ForeignKey(Page, models.CASCADE, related_name="applications")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    bot = models.ForeignKey(Bot, models.CASCADE, null=True, related_name="+", help_text="In a tournament.")
+    bot = models.ForeignKey(
+        Bot, models.CASCADE, null=True, related_name="+", help_text="If the contest takes bots."
+    )
     message = models.CharField(max_length=MAX_MESSAGE_LENGTH, blank=True, help_text="To the organisers.")
     created_at = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -225,10 +216,7 @@ class Application(models.Model):
 
     @property
     def is_in(self) -> bool:
-        """Whether its bot is in the tournament, or its person in the league."""
-        if self.page.tournament:
-            return self.page.tournament.entries.filter(bot=self.bot_id).exists()
-        return self.page.league.memberships.filter(user=self.user_id).exists()
+        return self.page.contest.has_entrant(self.user_id, self.bot_id)
 
 
 class Announcement(models.Model):

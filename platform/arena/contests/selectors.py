@@ -1,38 +1,35 @@
 """Finds a contest's page. A contest that has none stored gets a blank one."""
 
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Case, Model, Q, QuerySet, When
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
-from arena.contests.models import Acceptance, Announcement, Application, Page
-from arena.leagues.access import require_organiser, visible_league
-from arena.leagues.models import League
-from arena.tournaments.access import visible_tournament
-from arena.tournaments.models import Tournament
-
-Key = str | int
-"""A league's slug, or a tournament's id."""
+from arena.contests.kinds import Contest, Key, as_contest
+from arena.contests.models import Acceptance, Announcement, Application, Page, page_key
+from arena.leagues.access import require_organiser
 
 
-def page_for(contest: League | Tournament) -> Page:
-    league, tournament = (contest, None) if isinstance(contest, League) else (contest.league, contest)
-    page = Page.objects.filter(league=league, tournament=tournament).first() or Page()
-    page.league, page.tournament = league, tournament
-    return page
+def page_for(row: Model) -> Page:
+    return _page_of(as_contest(row))
 
 
-def visible_page(user: User | None, key: Key) -> Page:
-    return page_for(visible_league(user, key) if isinstance(key, str) else visible_tournament(user, key))
+def _page_of(contest: Contest) -> Page:
+    key = page_key(contest)
+    return (Page.objects.filter(**key).first() or Page(**key)).attach(contest)
 
 
-def organised_page(user: User | None, key: Key) -> Page:
-    page = visible_page(user, key)
+def visible_page(user: User | None, kind: type[Contest], key: Key) -> Page:
+    return _page_of(kind.visible(user, key))
+
+
+def organised_page(user: User | None, kind: type[Contest], key: Key) -> Page:
+    page = visible_page(user, kind, key)
     require_organiser(user, page.league)
     return page
 
 
-def logo_of(contest: League | Tournament) -> bytes:
-    page = page_for(contest)
+def logo_of(row: Model) -> bytes:
+    page = page_for(row)
     return bytes(page.logo) if page.logo_hash else b""
 
 
@@ -47,7 +44,7 @@ def applications_to(page: Page) -> QuerySet[Application]:
 
 
 def own_applications(user: User) -> QuerySet[Application]:
-    """Lists a person's applications to leagues, and those of the bots that they own or share."""
+    """Lists a person's own applications, and those of the bots that they own or share."""
     own = Q(user=user, bot=None) | Q(bot__in=Bot.objects.owned_by(user))
     return Application.objects.filter(own, page__league__deleted_at=None).select_related("bot")
 
@@ -67,3 +64,11 @@ def is_declined(user: User, page: Page, bot: Bot | None = None) -> bool:
 
 def acceptances_of(page: Page) -> QuerySet[Acceptance]:
     return Acceptance.objects.filter(wording__page=page.pk or 0).select_related("user", "wording")
+
+
+def has_applied(user: User | None, page: Page) -> bool:
+    """Says whether they have been declined, or have as many applications waiting as they may."""
+    if not (user and page.awaits_approval_of(user)):
+        return False
+    waiting = applications_of(user, page).filter(state=Application.State.WAITING).count()
+    return waiting >= page.contest.entries_each or is_declined(user, page)

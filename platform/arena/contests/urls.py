@@ -3,6 +3,8 @@ from collections.abc import Callable
 from django.http import HttpResponse
 from django.urls import URLPattern, path
 
+from arena.contests.kinds import Contest
+from arena.contests.league_contest import LeagueContest
 from arena.contests.views import announcements, entering, page
 from arena.leagues.notices import APPLICANTS_PAGES
 
@@ -18,8 +20,11 @@ _SHARED: list[tuple[str, Callable[..., HttpResponse], str]] = [
 ]
 
 
-def _routes(kind: str, prefix: str) -> list[URLPattern]:
-    return [path(prefix + route, view, name=f"{kind}-{name}") for route, view, name in _SHARED]
+def contest_routes(kind: type[Contest], prefix: str) -> list[URLPattern]:
+    """Gives a kind of contest its pages. The prefix has a `key`."""
+    return [
+        path(prefix + route, view, {"kind": kind}, f"{kind.kind}-{name}") for route, view, name in _SHARED
+    ]
 
 
 urlpatterns = [
@@ -27,6 +32,5 @@ urlpatterns = [
     path("join/<str:secret>/entry/", entering.entry_by_invitation, name="entry-by-invitation"),
     path(f"{APPLICANTS_PAGES[1:]}<id:number>/", entering.application, name="application"),
     path("leagues/<slug:key>/about/", page.about, name="league-about"),
-    *_routes("league", "leagues/<slug:key>/"),
-    *_routes("tournament", "tournaments/<id:key>/"),
+    *contest_routes(LeagueContest, "leagues/<slug:key>/"),
 ]

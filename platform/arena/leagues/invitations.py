@@ -1,5 +1,7 @@
 """Joining a league, and signing up where that needs an invitation."""
 
+from collections.abc import Callable
+
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
 from django.db import transaction
@@ -13,9 +15,12 @@ from arena.leagues.access import require_open
 from arena.leagues.locking import lock_league
 from arena.leagues.log import log_act
 from arena.leagues.models import League, Membership, new_invitation
+from arena.web.hooks import Hook
 from arena.web.refusal import Refusal
 
 SESSION_KEY = "invitation"
+ENTRY_CONDITIONS: Hook[Callable[[League, User], None]] = Hook()
+"""Each raises Refusal for someone who may not join or upload yet."""
 
 
 def invited_to(secret: str) -> League:
@@ -37,8 +42,8 @@ def require_admitted(league: League, user: User) -> None:
     """Comes before joining and before every upload, so a member must accept new terms too."""
     if not league.memberships.filter(user=user).exists():
         require_joinable(league, user)
-    for page in league.pages.filter(tournament=None):
-        page.require_admitted(user)
+    for require_met in ENTRY_CONDITIONS:
+        require_met(league, user)
 
 
 def require_joinable(league: League, user: User) -> None:

@@ -66,8 +66,12 @@ FIELDS = {
     "admin.logentry": "action_time change_message",
     "workbench.versiontest": f"league_id new_id old_id elo0 elo1 max_games outcome seconds {_JOB}",
     "replays.analysis": f"version_id games {_JOB}",
-    "contests.acceptance": "wording__page__league_id wording__page__tournament_id wording__text at",
-    "contests.application": "page__league_id page__tournament_id bot_id message created_at state reason",
+    "contests.acceptance": (
+        "wording__page__league_id wording__page__kind wording__page__contest_id wording__text at"
+    ),
+    "contests.application": (
+        "page__league_id page__kind page__contest_id bot_id message created_at state reason"
+    ),
     "editor.draft": "league_id bot_id language code saved_at",
     "editor.run": f"league_id bot_id opponent seed seconds {_JOB}",
     "replays.review": f"match_id game {_JOB}",

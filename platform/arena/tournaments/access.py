@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from arena.accounts.models import User
 from arena.leagues.access import require_organiser, visible_leagues
-from arena.tournaments.models import Series, Tournament
+from arena.tournaments.models import Tournament
 
 
 def visible_tournaments(user: User | None) -> QuerySet[Tournament]:
@@ -20,8 +20,3 @@ def organised_tournament(user: User | None, tournament_id: int | str) -> Tournam
     tournament = visible_tournament(user, tournament_id)
     require_organiser(user, tournament.league)
     return tournament
-
-
-def visible_series(user: User | None, series_id: int) -> Series:
-    rows = Series.objects.filter(league__in=visible_leagues(user)).select_related("league")
-    return get_object_or_404(rows, pk=series_id)

@@ -10,8 +10,8 @@ from django.utils.translation import gettext
 
 from arena.accounts.models import User
 from arena.leagues.models import League
-from arena.tournaments.models import LAST_EXTENSION, Tournament
-from arena.tournaments.selectors.series import coming_dates
+from arena.series.selectors import coming_dates
+from arena.tournaments.models import KIND, LAST_EXTENSION, Tournament
 from arena.translation.phrases import moment
 
 _PAST = timedelta(days=366)
@@ -28,9 +28,9 @@ def calendar_events(
 
 def _dates_without_a_tournament(league: League) -> Iterator[Tournament]:
     """Yields each as the tournament that it would be, unsaved."""
-    for series in league.series.filter(ended_at=None):
+    for series in league.series.filter(kind=KIND, ended_at=None):
         for date in coming_dates(series):
-            if date.tournament is None:
+            if date.row is None:
                 planned = Tournament(
                     **series.shared_settings, zone=series.zone, series=series, edits=series.edits
                 )

@@ -56,11 +56,6 @@ STARTED_EARLY = declare_phrase("started_early", "Brought the start forward to no
 WITHDRAWN_WITH_MEMBER = declare_phrase(
     "withdrawn_with_member", "%(bot)s has been withdrawn, as its owner was removed from the league."
 )
-SERIES_POINTS_SET = declare_phrase(
-    "series_points_set", "Set the points of the series %(name)s to %(points)s."
-)
-SEASON_STARTED = declare_phrase("season_started", "Started a new season of the series %(name)s.")
-SERIES_ENDED = declare_phrase("series_ended", "Ended the series %(name)s.")
 START_MOVED = declare_phrase("start_moved", "The start is now %(start)s.")
 BOT_ENTERED = declare_phrase("bot_entered", "Entered %(bot)s.")
 ABOUT_A_DATE = declare_phrase("about_a_date", "%(date)s, in %(league)s. %(text)s")

@@ -1,6 +1,8 @@
 from django.urls import path
 
-from arena.tournaments.views import buttons, editing, lists, pages, series
+from arena.contests.urls import contest_routes
+from arena.tournaments.contest import TournamentContest
+from arena.tournaments.views import buttons, editing, lists, pages
 
 urlpatterns = [
     path("tournaments/", lists.every_league, name="tournaments"),
@@ -15,6 +17,5 @@ urlpatterns = [
     path("tournaments/<id:tournament_id>/log/", pages.log, name="tournament-log"),
     path("tournaments/<id:tournament_id>/edit/", editing.edit, name="edit-tournament"),
     path("tournaments/<id:tournament_id>/act/", buttons.press, name="tournament-act"),
-    path("series/<id:series_id>/", series.series_page, name="series"),
-    path("series/<id:series_id>/act/", series.press, name="series-act"),
+    *contest_routes(TournamentContest, "tournaments/<id:key>/"),
 ]

@@ -43,7 +43,8 @@ def add_to_scene(stage):
     for kind, tournament in (("league", None), ("tournament", cup)):
         page = Page.objects.create(
             league=stage.league,
-            tournament=tournament,
+            kind=kind,
+            contest_id=(tournament or stage.league).pk,
             text="## Nagrade\n\n[Knjiga](/)",
             needs_approval=bool(tournament),
             logo=picture(),

@@ -1,19 +1,17 @@
-"""What a contest's page adds to the pages of leagues and tournaments."""
+"""What a contest's page adds to the pages of its kind."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
 from django import template
-from django.db.models import Q
+from django.db.models import Model, Q
 from django.utils import timezone
 
 from arena.accounts.authentication import viewer
+from arena.contests import selectors
 from arena.contests.models import Application, Page
-from arena.contests.selectors import announcements_of, applications_of, applications_to, is_declined, page_for
+from arena.contests.selectors import announcements_of, applications_of, applications_to, page_for
 from arena.leagues import calendar
-from arena.leagues.models import League
-from arena.tournaments.models import Tournament
 
 register = template.Library()
 
@@ -22,20 +20,12 @@ _APPROVAL_SHOWN = timedelta(days=7)
 
 
 @register.simple_tag(takes_context=True)
-def contest_of(context: template.Context, contest: League | Tournament) -> Page:
+def contest_of(context: template.Context, contest: Model) -> Page:
     """Finds its page, once for all the blocks that ask."""
     found: dict[object, Page] = vars(context["request"]).setdefault("contest_pages", {})
     if contest not in found:
         found[contest] = page_for(contest)
     return found[contest]
-
-
-@register.filter
-def with_logos(leagues: Sequence[League]) -> list[tuple[League, str]]:
-    """Pairs each league with its logo's address, or with nothing."""
-    pages = Page.objects.filter(league__in=list(leagues), tournament=None).select_related("league")
-    addresses = {page.league_id: page.logo_url for page in pages.defer("text", "terms")}
-    return [(league, addresses.get(league.pk, "")) for league in leagues]
 
 
 @register.filter
@@ -71,12 +61,7 @@ def own_applications(context: template.Context, page: Page) -> dict[str, Any]:
 
 @register.simple_tag(takes_context=True)
 def has_applied(context: template.Context, page: Page) -> bool:
-    """Says whether the reader has been declined, or has as many applications waiting as they may."""
-    user = viewer(context["request"])
-    if not (user and page.awaits_approval_of(user)):
-        return False
-    waiting = applications_of(user, page).filter(state=Application.State.WAITING).count()
-    return waiting >= (page.tournament.entries_each if page.tournament else 1) or is_declined(user, page)
+    return selectors.has_applied(viewer(context["request"]), page)
 
 
 @register.simple_tag(takes_context=True)

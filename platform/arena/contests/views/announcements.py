@@ -7,28 +7,28 @@ from arena.accounts.authentication import signed_in, viewer
 from arena.contests import announcing
 from arena.contests.feeds import atom_feed
 from arena.contests.forms import AnnouncementForm
+from arena.contests.kinds import Contest, Key
 from arena.contests.models import Announcement, Page
-from arena.contests.selectors import Key, announcements_of, visible_page
+from arena.contests.selectors import announcements_of, visible_page
 from arena.contests.views.page import contest_page
 from arena.leagues import calendar
 from arena.leagues.access import require_organiser
 from arena.leagues.notices import mark_as_read
-from arena.tournaments.models import Tournament
 from arena.web.confirming import confirmation
 from arena.web.pages import page_of, refusal_as_message
 from arena.web.refusal import Refusal
 
 
-def _visible_page(request: HttpRequest, key: Key) -> Page:
+def _visible_page(request: HttpRequest, kind: type[Contest], key: Key) -> Page:
     """Anyone who can see it may read, and organisers may write."""
-    page = visible_page(viewer(request), key)
+    page = visible_page(viewer(request), kind, key)
     if request.method == "POST":
         require_organiser(viewer(request), page.league)
     return page
 
 
-def announcements(request: HttpRequest, key: Key) -> HttpResponse:
-    page, form = _visible_page(request, key), AnnouncementForm(request.POST or None)
+def announcements(request: HttpRequest, kind: type[Contest], key: Key) -> HttpResponse:
+    page, form = _visible_page(request, kind, key), AnnouncementForm(request.POST or None)
     if form.is_valid():
         try:
             announcing.announce(signed_in(request), page, **form.cleaned_data)
@@ -42,8 +42,8 @@ def announcements(request: HttpRequest, key: Key) -> HttpResponse:
     return contest_page(request, "contests/announcements.html", page, status, form=form, page=listed)
 
 
-def announcement(request: HttpRequest, key: Key, number: int) -> HttpResponse:
-    page = _visible_page(request, key)
+def announcement(request: HttpRequest, kind: type[Contest], key: Key, number: int) -> HttpResponse:
+    page = _visible_page(request, kind, key)
     found = get_object_or_404(announcements_of(page), pk=number)
     if "delete" in request.POST:
         return _delete(request, found)
@@ -72,13 +72,8 @@ def _delete(request: HttpRequest, found: Announcement) -> HttpResponse:
     return redirect(listed)
 
 
-def feed(request: HttpRequest, key: Key) -> HttpResponse:
+def feed(request: HttpRequest, kind: type[Contest], key: Key) -> HttpResponse:
     """A feed reader can't sign in, so in a private league it shows the key that the calendar also takes."""
-    slugs = (
-        [key]
-        if isinstance(key, str)
-        else Tournament.objects.filter(pk=key).values_list("league__slug", flat=True)
-    )
-    holder = calendar.key_holder(request.GET.get("key", ""), next(iter(slugs), ""))
-    page = visible_page(holder or viewer(request), key)
+    holder = calendar.key_holder(request.GET.get("key", ""), kind.league_slug(key))
+    page = visible_page(holder or viewer(request), kind, key)
     return HttpResponse(atom_feed(page, request.build_absolute_uri), "application/atom+xml; charset=utf-8")

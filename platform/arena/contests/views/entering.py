@@ -9,21 +9,20 @@ from django.utils.translation import gettext as _
 from arena.accounts.authentication import signed_in, viewer
 from arena.contests import admitting, selectors
 from arena.contests.forms import EntryForm
+from arena.contests.kinds import Contest, Key
 from arena.contests.models import Application, Page
-from arena.contests.selectors import Key
 from arena.contests.views.page import contest_page
 from arena.leagues.access import visible_leagues
 from arena.leagues.invitations import invited_to
 from arena.leagues.notices import mark_as_read
-from arena.tournaments.services.entries import takes_sign_ups
 from arena.web.confirming import confirmation
 from arena.web.pages import page_of, refusal_as_message
 from arena.web.refusal import Refusal
 from arena.web.sheets import sheet
 
 
-def entry(request: HttpRequest, key: Key) -> HttpResponse:
-    return _entry_page(request, selectors.visible_page(viewer(request), key), is_visible=True)
+def entry(request: HttpRequest, kind: type[Contest], key: Key) -> HttpResponse:
+    return _entry_page(request, selectors.visible_page(viewer(request), kind, key), is_visible=True)
 
 
 @login_required
@@ -36,7 +35,7 @@ def _entry_page(request: HttpRequest, page: Page, *, is_visible: bool) -> HttpRe
     user = viewer(request)
     context: dict[str, object] = {
         "is_outside": not is_visible,
-        "is_open": takes_sign_ups(page.tournament) if page.tournament else not page.league.archived_at,
+        "is_open": page.contest.is_open,
     }
     if user is None:
         return contest_page(request, "contests/entry.html", page, 200, **context)
@@ -61,9 +60,10 @@ def _entry_page(request: HttpRequest, page: Page, *, is_visible: bool) -> HttpRe
         "form": form,
         "acceptance": page.pk and page.acceptance_by(user),
         "applications": applications,
-        "is_declined": page.tournament and page.needs_approval and selectors.is_declined(user, page),
-        "has_no_bot": page.tournament and not form["bot"].subwidgets,
-        "is_settled": not page.tournament and ("accept" not in form.fields if is_member else is_pending),
+        "is_declined": page.contest.takes_bots and page.needs_approval and selectors.is_declined(user, page),
+        "has_no_bot": page.contest.takes_bots and not form["bot"].subwidgets,
+        "is_settled": not page.contest.takes_bots
+        and ("accept" not in form.fields if is_member else is_pending),
         "is_member": is_member,
     }
     return contest_page(request, "contests/entry.html", page, 400 if form.errors else 200, **context)
@@ -76,7 +76,7 @@ def application(request: HttpRequest, number: int) -> HttpResponse:
     found = get_object_or_404(selectors.own_applications(user), pk=number)
     page = found.page
     is_visible = visible_leagues(user).filter(pk=page.league_id).exists()
-    if page.tournament and not is_visible:
+    if page.contest.row != page.league and not is_visible:
         raise Http404
     if request.method != "POST":
         mark_as_read(user, request.path)
@@ -93,8 +93,8 @@ def application(request: HttpRequest, number: int) -> HttpResponse:
 
 
 @login_required
-def applications(request: HttpRequest, key: Key) -> HttpResponse:
-    page = selectors.organised_page(viewer(request), key)
+def applications(request: HttpRequest, kind: type[Contest], key: Key) -> HttpResponse:
+    page = selectors.organised_page(viewer(request), kind, key)
     if request.method == "POST":
         return _answer(request, page) or redirect(request.get_full_path())
     mark_as_read(signed_in(request), request.path)
@@ -128,8 +128,8 @@ def _answer(request: HttpRequest, page: Page) -> HttpResponse | None:
 
 
 @login_required
-def acceptances_sheet(request: HttpRequest, key: Key) -> HttpResponse:
-    page = selectors.organised_page(viewer(request), key)
+def acceptances_sheet(request: HttpRequest, kind: type[Contest], key: Key) -> HttpResponse:
+    page = selectors.organised_page(viewer(request), kind, key)
     rows: list[list[object]] = [["member", "accepted_at", "current", "terms"]]
     for each in selectors.acceptances_of(page).order_by("pk"):
         terms = each.wording.text

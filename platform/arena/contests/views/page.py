@@ -10,45 +10,44 @@ from django.views.decorators.http import require_POST
 from arena.accounts.authentication import signed_in, viewer
 from arena.contests.editing import change_page
 from arena.contests.forms import LogoForm, PageForm
+from arena.contests.kinds import Contest, Key
 from arena.contests.models import MAX_TEXT_LENGTH, Page
-from arena.contests.selectors import Key, organised_page, visible_page
+from arena.contests.selectors import organised_page, visible_page
+from arena.leagues.access import visible_league
 from arena.leagues.notices import mark_as_read
 from arena.leagues.views import league_page
-from arena.tournaments.models import Tournament
 from arena.web.markup import tidy_markdown
 from arena.web.refusal import Refusal
-
-_COMING = 5
 
 
 def contest_page(
     request: HttpRequest, template: str, page: Page, status: int = 200, /, **context: object
 ) -> HttpResponse:
     organising = page.league.is_organised_by(viewer(request))
-    return render(request, template, {"contest": page, "organising": organising, **context}, status=status)
+    context |= {"contest": page, "kind": page.contest, "organising": organising}
+    return render(request, template, context, status=status)
 
 
 def about(request: HttpRequest, key: str) -> HttpResponse:
-    """A league's tab. A tournament shows the same parts on its overview."""
+    """Shows a league's own page, as one of its tabs."""
     user = viewer(request)
-    league = visible_page(user, key).league
+    league = visible_league(user, key)
     if user:
         mark_as_read(user, request.path)
-    coming = league.tournaments.filter(status__in=Tournament.UNFINISHED).order_by("starts_at")[:_COMING]
     figures = {"members": league.memberships.count(), "bots": league.bots.competing().count()}
-    return league_page(request, "contests/about.html", league, coming=coming, **figures)
+    return league_page(request, "contests/about.html", league, **figures)
 
 
-def logo(request: HttpRequest, key: Key) -> HttpResponse:
-    page = visible_page(viewer(request), key)
+def logo(request: HttpRequest, kind: type[Contest], key: Key) -> HttpResponse:
+    page = visible_page(viewer(request), kind, key)
     if not page.logo_hash:
         raise Http404
     return HttpResponse(bytes(page.logo), "image/png", headers={"Cache-Control": "private, max-age=86400"})
 
 
 @login_required
-def edit(request: HttpRequest, key: Key) -> HttpResponse:
-    page = organised_page(viewer(request), key)
+def edit(request: HttpRequest, kind: type[Contest], key: Key) -> HttpResponse:
+    page = organised_page(viewer(request), kind, key)
     sent = request.POST if request.method == "POST" else None
     form = PageForm(page, sent)
     logo_form = LogoForm(sent, request.FILES or None)

@@ -14,6 +14,7 @@ from arena.accounts.models import User
 from arena.bots.house import add_house_bots
 from arena.bots.models import Bot, Version
 from arena.bots.versions import add_version, choose_version
+from arena.contests.editing import copy_league_page
 from arena.courses import phrases
 from arena.courses.closing_runs.grades import progress, settle_if_ended
 from arena.courses.closing_runs.running import cancel_closing_run
@@ -26,9 +27,9 @@ from arena.leagues.models import League, new_invitation
 from arena.leagues.services import create_league, note_change
 from arena.matches.batches import running as batches
 from arena.matches.models import Batch, Match
+from arena.series.locking import lock_every_series
 from arena.tournaments.models import Tournament
 from arena.tournaments.services.copying import copy_tournaments
-from arena.tournaments.services.locking import lock_every_series
 from arena.web.refusal import Refusal
 from arena.web.times import local_time, nearest_instant
 
@@ -135,8 +136,7 @@ def copy_league(by: User, old: League, name: str, shift: timedelta) -> LeagueCop
     counterparts = {bot.pk: bots[bot.name] for bot in old.bots.filter(owner=None, name__in=bots)}
     for bot in old.bots.filter(is_reference=True, active_version__isnull=False):
         counterparts[bot.pk] = _copy_reference(bot, league, by)
-    for page in old.pages.filter(tournament=None):
-        page.copy_to(league)
+    copy_league_page(old, league)
     for base_file in old.base_files.all():
         _clone(base_file, league=league)
     for milestone in old.milestones.all():

@@ -1,9 +1,8 @@
 from arena.tournaments.models.fixtures import Fixture, Meeting, Standings, meetings_in, plain_fixture
-from arena.tournaments.models.series import ClosedSeason, Series
 from arena.tournaments.models.tournaments import (
+    KIND,
     LAST_EXTENSION,
     MAX_DEALS,
-    MAX_NAME_LENGTH,
     SHARED_SETTINGS,
     Entry,
     Horizon,
@@ -12,16 +11,14 @@ from arena.tournaments.models.tournaments import (
 )
 
 __all__ = [
+    "KIND",
     "LAST_EXTENSION",
     "MAX_DEALS",
-    "MAX_NAME_LENGTH",
     "SHARED_SETTINGS",
-    "ClosedSeason",
     "Entry",
     "Fixture",
     "Horizon",
     "Meeting",
-    "Series",
     "Standings",
     "Tournament",
     "format_choices",

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -12,8 +13,10 @@ from django.utils.translation import pgettext, pgettext_lazy
 
 from arena.accounts.models import User
 from arena.bots.models import HOUSE, Bot, Version
-from arena.leagues.models import League, Notice
+from arena.contests.models import Page
+from arena.leagues.models import Notice
 from arena.matches.models import Batch
+from arena.series.models import MAX_NAME_LENGTH, Repeatable
 from tablic.game import MAX_TARGET
 from tablic.referee import Terms
 from tablic.tournament.formats.system import System
@@ -22,7 +25,8 @@ from tablic.tournament.plan import EDITION, MAX_ENTRANTS, Format, Plan
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-MAX_NAME_LENGTH = 80
+KIND = "tournament"
+"""Its name among the kinds of contest, and among the kinds of date."""
 MAX_DEALS = 200
 SHARED_SETTINGS = (
     *("name", "format", "cycles", "rounds", "playoff", "third_place", "deals", "target", "move_ms"),
@@ -45,7 +49,7 @@ LAST_EXTENSION: dict[str, models.Aggregate] = {"last_extension": models.Max("ent
 """Annotate a list of tournaments with this, to spare a query for each row."""
 
 
-class Tournament(models.Model):
+class Tournament(Repeatable):
     """A scheduled competition in a league. Its row is the lock for everything in it."""
 
     class Status(models.TextChoices):
@@ -60,16 +64,9 @@ class Tournament(models.Model):
         LIST = "list", _("The organisers choose the bots")
         TOP = "top", _("The top of the leaderboard")
 
-    class Repeat(models.TextChoices):
-        NEVER = "never", _("Once only")
-        DAILY = "daily", _("Every day")
-        WEEKLY = "weekly", _("Every week")
-        MONTHLY = "monthly", _("Every month")
-
     LIVE = (Status.RUNNING, Status.PAUSED)
     UNFINISHED = (Status.SCHEDULED, *LIVE)
 
-    league = models.ForeignKey(League, models.PROTECT, related_name="tournaments")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED, db_index=True)
 
@@ -99,17 +96,11 @@ class Tournament(models.Model):
     revealed_rounds = models.PositiveSmallIntegerField(default=0, help_text="Matters while it is hidden.")
     revealed_fixtures = models.JSONField(default=list, help_text="The ids of those revealed in later rounds.")
 
-    zone = models.CharField(max_length=60, default="UTC", help_text="The zone of times without an offset.")
-    starts_at = models.DateTimeField()
     deadline = models.DateTimeField(help_text="For entries and for versions. The start, if left out.")
     round_gap = models.PositiveIntegerField(
         default=0, validators=_between(0, 60 * 24 * 60), help_text="Minutes from a round's end to the next."
     )
     round_times = models.JSONField(default=list, help_text="The earliest starts of rounds 2, 3 and so on.")
-    repeat = models.CharField(max_length=10, choices=Repeat, default=Repeat.NEVER)
-    series = models.ForeignKey("Series", models.SET_NULL, null=True, related_name="tournaments")
-    date_number = models.PositiveIntegerField(default=0, help_text="Which of its series' dates it is.")
-    own_settings = models.JSONField(default=list, help_text="Those that don't follow its series, by name.")
 
     entry = models.CharField(max_length=10, choices=Admission, default=Admission.SIGN_UP)
     entries_each = models.PositiveSmallIntegerField(
@@ -135,7 +126,6 @@ class Tournament(models.Model):
     )
     warned = models.BooleanField(default=False, help_text="The organisers know that it is blocked.")
     why_cancelled = models.JSONField(null=True, help_text="A phrase.")
-    edits = models.PositiveIntegerField(default=0, help_text="Calendars tell newer from older by it.")
     revision = models.PositiveIntegerField(default=1, help_text="Rises with whatever its pages show.")
     logged = models.PositiveIntegerField(default=0, help_text="Rises with each line of its log.")
     ranked_revision = models.PositiveIntegerField(default=0, help_text="That of its stored standings.")
@@ -161,6 +151,24 @@ class Tournament(models.Model):
     @property
     def shared_settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in SHARED_SETTINGS}
+
+    @property
+    def times(self) -> list[datetime]:
+        return [self.starts_at, self.deadline, *self.later_round_times]
+
+    @staticmethod
+    def time_fields(times: Sequence[datetime]) -> dict[str, Any]:
+        start, deadline, *rounds = times
+        return {
+            "starts_at": start,
+            "deadline": deadline,
+            "round_times": [each.isoformat() for each in rounds],
+        }
+
+    @property
+    def pages(self) -> models.QuerySet[Page]:
+        """Its contest's page, if one is stored."""
+        return Page.objects.filter(kind=KIND, contest_id=self.pk)
 
     @property
     def terms(self) -> Terms:
@@ -200,7 +208,6 @@ class Tournament(models.Model):
 
     @property
     def is_skipped(self) -> bool:
-        """Whether it is a cancelled date that is still ahead, in a series that goes on."""
         is_ahead = self.status == self.Status.CANCELLED and not self.size and self.starts_at > timezone.now()
         return is_ahead and self.series is not None and not self.series.ended_at
 

@@ -7,10 +7,11 @@ from arena.accounts.models import User
 from arena.leagues.models import Notice
 from arena.matches.batches import running as batches
 from arena.matches.models import Batch, Match
+from arena.series.scheduling import schedule_next
+from arena.series.selectors import coming_dates
 from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.selectors.results import Results
-from arena.tournaments.selectors.series import coming_dates
 from arena.tournaments.services.entries import save_entries
 from arena.tournaments.services.locking import Snapshot
 from arena.tournaments.services.notices import (
@@ -20,7 +21,6 @@ from arena.tournaments.services.notices import (
     notify_owners,
     with_date,
 )
-from arena.tournaments.services.series import schedule_next
 from arena.tournaments.services.skip_notices import SERIES_ENDED, skip_text, update_skip_notices
 from arena.translation.phrases import Phrase
 

@@ -13,6 +13,7 @@ from arena.bots.models import Bot, Check
 from arena.bots.ownership import retired_at
 from arena.ladder.models import Rating
 from arena.matches.models import Batch, Match
+from arena.series.scheduling import schedule_next
 from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.running.ending import call_off
@@ -20,7 +21,6 @@ from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.entries import close_entries, save_entries
 from arena.tournaments.services.locking import Snapshot
 from arena.tournaments.services.notices import dismiss_old_news, log, notify_organisers, notify_owners
-from arena.tournaments.services.series import schedule_next
 from arena.tournaments.services.skip_notices import update_skip_notices
 from arena.translation.phrases import Phrase
 

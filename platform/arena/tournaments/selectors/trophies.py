@@ -1,12 +1,12 @@
 """The trophies that a person has won."""
 
-from django.db.models import Q
+from django.db.models import Prefetch, Q, QuerySet
 
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
 from arena.bots.models import BotEvent
 from arena.bots.ownership import owner_ids_at
-from arena.tournaments.models import Entry
+from arena.tournaments.models import Entry, Tournament
 
 
 def trophies_of(person: User, reader: User | None, limit: int) -> list[Entry]:
@@ -23,3 +23,8 @@ def trophies_of(person: User, reader: User | None, limit: int) -> list[Entry]:
         if len(found) == limit:
             break
     return found
+
+
+def with_winners(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+    first = Entry.objects.filter(rank=1).select_related("bot", "owner_at_start")
+    return tournaments.prefetch_related(Prefetch("entries", first, "winners"))

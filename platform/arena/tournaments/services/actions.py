@@ -15,6 +15,7 @@ from arena.jobs import life_cycle
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.matches.models import Match
+from arena.series.services import end_series
 from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Fixture, Tournament
 from arena.tournaments.running.advancing import advance_tournament
@@ -22,7 +23,6 @@ from arena.tournaments.running.blockages import stuck_matches
 from arena.tournaments.running.ending import call_off, recall_matches
 from arena.tournaments.running.fixtures import collect_results
 from arena.tournaments.selectors.series import open_dates
-from arena.tournaments.services.dates import end_series
 from arena.tournaments.services.entries import (
     announcing_a_new_start,
     entry_of,

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.leagues.models import League
+from arena.series.editing import set_page
 from arena.tournaments.models import Tournament
 from arena.tournaments.services.planning import create_tournament
 from arena.web.times import local_time, nearest_instant
@@ -31,7 +32,7 @@ def copy_tournaments(by: User, old: League, league: League, shift: timedelta) ->
         given = original.shared_settings | times | {"zone": each.zone, "repeat": each.repeat}
         copies[each.pk] = copy = create_tournament(by, league, given, timedelta())
         for page in original.pages.all():
-            page.copy_to(league, copy)
+            page.copy_to(copy)
             if copy.series:
-                page.copy_to_series(copy.series)
+                set_page(copy.series, page)
     return copies

@@ -15,6 +15,7 @@ from arena.bots.access import require_owner
 from arena.bots.models import Bot, Version
 from arena.ladder.selectors import leaderboard
 from arena.leagues.locking import lock_league
+from arena.series.scheduling import schedule_next
 from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
@@ -26,7 +27,7 @@ from arena.tournaments.services.notices import (
     notify_owners,
     times_of,
 )
-from arena.tournaments.services.series import change_list, note_entered, schedule_next
+from arena.tournaments.services.series import change_list, note_entered
 from arena.tournaments.services.skip_notices import update_skip_notices
 from arena.web.refusal import Refusal
 from arena.web.times import instant

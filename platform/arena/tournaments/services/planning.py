@@ -14,12 +14,15 @@ from arena.bots.models import Bot
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.leagues.models import League
+from arena.series.editing import Edit, start_series
+from arena.series.models import MAX_NAME_LENGTH, Repeat
 from arena.tournaments import phrases
-from arena.tournaments.models import MAX_NAME_LENGTH, Tournament
+from arena.tournaments.models import KIND, Tournament
 from arena.tournaments.services.entries import add_entries, remove_entries, reopen_entries, require_scheduled
 from arena.tournaments.services.locking import lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners, report_edit, times_of, withdrawal_text
-from arena.tournaments.services.series_settings import Edit, edit_series, start_series
+from arena.tournaments.services.series import change_list
+from arena.tournaments.services.series_settings import edit_series
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from arena.web.times import instant
@@ -91,9 +94,10 @@ def _store(user: User, tournament: Tournament, given: Mapping[str, Any], leeway:
     _check_format(tournament)
     if tournament.series:
         scopes = {name: given.get(name, False) for name in _SCOPES}
-        edit_series(tournament.series, tournament, Edit(user, settings, added, removed, **scopes))
-    elif tournament.repeat != Tournament.Repeat.NEVER:
-        start_series(tournament)
+        edit_series(tournament.series, tournament, Edit(user, settings, **scopes), added, removed)
+    elif tournament.repeat != Repeat.NEVER:
+        start_series(KIND, tournament)
+        change_list(tournament, added=list(Bot.objects.filter(entries__tournament=tournament)))
     tick_soon()
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from arena.leagues.models import Notice
+from arena.series.models import Series
+from arena.series.selectors import Date, coming_dates
 from arena.tournaments import phrases
-from arena.tournaments.models import Series, Tournament
-from arena.tournaments.selectors.series import Date, coming_dates
+from arena.tournaments.models import Tournament
 from arena.tournaments.services.notices import with_date
 from arena.translation.phrases import Phrase
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, Prefetch, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -12,8 +12,9 @@ from arena.leagues import calendar
 from arena.leagues.access import organised_leagues, visible_league
 from arena.leagues.views import league_page
 from arena.tournaments.access import visible_tournaments
-from arena.tournaments.models import LAST_EXTENSION, Entry, Tournament
+from arena.tournaments.models import LAST_EXTENSION, Tournament
 from arena.tournaments.selectors.series import cancelled_ahead
+from arena.tournaments.selectors.trophies import with_winners
 from arena.web.pages import page_of
 
 _CALLED_OFF_SHOWN = 50
@@ -36,11 +37,6 @@ def one_league(request: HttpRequest, slug: str) -> HttpResponse:
         feed=request.build_absolute_uri(reverse("tournament-calendar", args=[slug]) + key),
         **_lists(request, league.tournaments.all()),
     )
-
-
-def with_winners(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
-    first = Entry.objects.filter(rank=1).select_related("bot", "owner_at_start")
-    return tournaments.prefetch_related(Prefetch("entries", first, "winners"))
 
 
 def _lists(request: HttpRequest, tournaments: QuerySet[Tournament]) -> dict[str, Any]:

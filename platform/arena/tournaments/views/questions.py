@@ -7,10 +7,9 @@ from django.utils.translation import ngettext
 
 from arena.accounts.models import User
 from arena.bots.access import can_see_private_details
-from arena.tournaments.models import Entry, Series, Tournament
-from arena.tournaments.selectors.series import coming_dates
+from arena.series.models import Repeat
+from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.entries import entry_of
-from arena.translation.phrases import moment
 
 
 class Question(NamedTuple):
@@ -41,24 +40,6 @@ def question_before(action: str, user: User, tournament: Tournament, bot_id: int
     return _revealing(tournament) if action == "reveal-all" else None
 
 
-def series_question(action: str, series: Series, number: int) -> Question | None:
-    if action == "end":
-        effects = [
-            _("Its coming dates are cancelled, and their entrants are told."),
-            _("A tournament that has started goes on, and the season tables stay."),
-        ]
-        return Question(_("End the series %(name)s?") % {"name": series.name}, effects, _("End the series"))
-    if action == "season":
-        effects = [_("Tournaments that start from now on count in a new table. The old one stays.")]
-        return Question(_("Start a new season?"), effects, _("Start a new season"))
-    date = next((each for each in coming_dates(series) if each.number == number), None)
-    if action == "skip" and date:
-        effects = [_("The entrants are told."), _("The other dates of the series are not affected.")]
-        effects.append(_("You can restore it until its time has come."))
-        return Question(_("Skip %(time)s?") % {"time": moment(date.starts_at)}, effects, _("Skip this date"))
-    return None
-
-
 def _names(entry: Entry) -> dict[str, str]:
     return {"bot": entry.name, "owner": entry.shown_owner}
 
@@ -85,7 +66,7 @@ def _cancelling(tournament: Tournament, *, series: bool) -> Question:
     ]
     if series:
         effects.append(_("The series ends: no next tournament is scheduled."))
-    elif tournament.repeat != Tournament.Repeat.NEVER:
+    elif tournament.repeat != Repeat.NEVER:
         effects.append(_("The rest of its series still takes place."))
     return Question(_("Cancel %(name)s?") % {"name": tournament.name}, effects, _("Cancel this tournament"))
 

@@ -6,7 +6,8 @@ import icalendar
 import pytest
 
 from arena.leagues.models import Notice
-from arena.tournaments.models import Series, Tournament
+from arena.series.models import Series
+from arena.tournaments.models import Tournament
 from arena.translation.phrases import moment, say
 from tests.arena.helpers.browsing import press
 from tests.arena.tournaments.cups import Cup

@@ -10,10 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.leagues.access import require_organiser, visible_leagues
-from arena.tournaments.models import Series
-from arena.tournaments.selectors.series import Date, SeasonRow, coming_dates, season_table, seasons_of
-from arena.tournaments.services import dates
+from arena.leagues.access import require_organiser
+from arena.series import services
+from arena.series.models import Series
+from arena.series.selectors import Date, SeasonRow, coming_dates, season_table, seasons_of, visible_series
 from arena.web.api import NumberField, paged, valid
 from arena.web.converters import ID_PATTERN
 from arena.web.time_fields import LocalOrAbsoluteTime
@@ -24,7 +24,7 @@ class SeriesDateSerializer(serializers.Serializer[Date]):
     date = serializers.IntegerField(source="number")
     starts_at = serializers.DateTimeField()
     deadline = serializers.DateTimeField()
-    tournament = serializers.IntegerField(source="tournament.pk", default=None, allow_null=True)
+    tournament = serializers.IntegerField(source="row.pk", default=None, allow_null=True)
     skipped = serializers.BooleanField(source="is_skipped")
 
 
@@ -62,9 +62,9 @@ class SeriesSerializer(serializers.ModelSerializer[Series]):
 
 class SeasonRowSerializer(serializers.Serializer[SeasonRow]):
     rank = serializers.IntegerField()
-    bot = serializers.IntegerField(source="entry.bot_id")
-    name = serializers.CharField(source="entry.name")
-    owner = serializers.CharField(source="entry.owner_name")
+    bot = serializers.IntegerField(source="competitor.id")
+    name = serializers.CharField(source="competitor.name")
+    owner = serializers.CharField(source="competitor.owner")
     points = serializers.FloatField()
     played = serializers.IntegerField()
     won = serializers.IntegerField()
@@ -86,13 +86,11 @@ class SeriesViewSet(viewsets.ReadOnlyModelViewSet[Series]):
     lookup_value_regex = ID_PATTERN
 
     def get_queryset(self) -> QuerySet[Series]:
-        return Series.objects.filter(league__in=visible_leagues(viewer(self.request))).select_related(
-            "league"
-        )
+        return visible_series(viewer(self.request))
 
     def partial_update(self, request: Request, pk: str) -> Response:
         """Sets the points by place. Closed seasons keep theirs."""
-        return self._apply(dates.set_points, SeriesSerializer(data=request.data))
+        return self._apply(services.set_points, SeriesSerializer(data=request.data))
 
     @extend_schema(parameters=[OpenApiParameter("season", int)], responses=SeasonRowSerializer(many=True))
     @action(detail=True)
@@ -108,31 +106,31 @@ class SeriesViewSet(viewsets.ReadOnlyModelViewSet[Series]):
     @action(detail=True, methods=["post"])
     def move(self, request: Request, pk: str) -> Response:
         """Moves one date, with its deadline and its rounds."""
-        return self._apply(dates.move_date, MoveSerializer(data=request.data))
+        return self._apply(services.move_date, MoveSerializer(data=request.data))
 
     @extend_schema(request=SkipSerializer)
     @action(detail=True, methods=["post"])
     def skip(self, request: Request, pk: str) -> Response:
         """Cancels one date."""
-        return self._apply(dates.skip_date, SkipSerializer(data=request.data))
+        return self._apply(services.skip_date, SkipSerializer(data=request.data))
 
     @extend_schema(request=SkipSerializer)
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, pk: str) -> Response:
         """Schedules a skipped date again."""
-        return self._apply(dates.restore_date, SkipSerializer(data=request.data))
+        return self._apply(services.restore_date, SkipSerializer(data=request.data))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def end(self, request: Request, pk: str) -> Response:
         """Cancels the coming dates."""
-        return self._apply(dates.end_series)
+        return self._apply(services.end_series)
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def seasons(self, request: Request, pk: str) -> Response:
         """Starts a new season."""
-        return self._apply(dates.start_season)
+        return self._apply(services.start_season)
 
     def _apply(
         self, change: Callable[..., None], sent: serializers.Serializer[Any] | None = None

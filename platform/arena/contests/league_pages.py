@@ -1,0 +1,32 @@
+"""What a league's own page adds to joining the league, and to the list of leagues."""
+
+from typing import Any
+
+from django.template import Context
+
+from arena.accounts.authentication import viewer
+from arena.accounts.models import User
+from arena.contests.league_contest import LeagueContest
+from arena.contests.models import Page
+from arena.contests.selectors import has_applied, page_for
+from arena.leagues.models import League
+
+
+def require_conditions_met(league: League, user: User) -> None:
+    page_for(league).require_admitted(user)
+
+
+def conditions_link(context: Context) -> dict[str, Any] | None:
+    page = page_for(context["league"])
+    return {"has_applied": has_applied(viewer(context["request"]), page)} if page.has_conditions else None
+
+
+def listed_logo(context: Context) -> dict[str, Any] | None:
+    """Finds the logo of one league in the list. The first call reads those of the whole list."""
+    kept = vars(context["request"])
+    if "league_logos" not in kept:
+        pages = Page.objects.filter(league__in=list(context["page"]), kind=LeagueContest.kind)
+        pages = pages.select_related("league").defer("text", "terms")
+        kept["league_logos"] = {page.league_id: page.logo_url for page in pages}
+    address = kept["league_logos"].get(context["league"].pk)
+    return {"logo_url": address} if address else None

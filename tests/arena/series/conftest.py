@@ -1,0 +1,1 @@
+from tests.arena.tournaments.conftest import bots, no_games, wait  # noqa: F401
