@@ -93,7 +93,8 @@ def withdrawal_text(bot: Bot, name: str) -> Phrase:
 def dismiss_entry_news(tournament: Tournament, bots: Iterable[Bot]) -> None:
     """Marks as read what was said of these bots' extensions and withdrawals, when their entries change."""
     ids = [bot.pk for bot in bots]
-    about_them = Q(text__values__entry_of__in=ids) | Q(text__values__text__values__entry_of__in=ids)
+    about_them = Q(text__parameters__entry_of__in=ids)
+    about_them |= Q(text__parameters__text__parameters__entry_of__in=ids)  # as `with_date` wraps it
     if ids:
         tournament.notices.filter(about_them, read=False).update(read=True)
 
