@@ -28,16 +28,17 @@ def fill(size: int) -> None:
 
     from arena.accounts.models import User
     from arena.bots.models import Bot, Version
-    from arena.courses.milestones.planning import create_milestone
-    from arena.courses.models import Attempt, Milestone, Result, Student, Trial
-    from arena.courses.roster.files import read_rows
-    from arena.courses.roster.importing import import_students
-    from arena.courses.roster.reading import find_layout, read_students
+    from arena.grades.milestones.planning import create_milestone
+    from arena.grades.models import Attempt, Milestone, MilestoneTrial, Result
     from arena.ladder.models import Rating
     from arena.leagues.models import League, LogLine, Membership
     from arena.leagues.phrases import MADE_PLAYER
     from arena.leagues.services import create_league
     from arena.operations.setup import add_house_bots_to_new_leagues
+    from arena.roster.importing import import_students
+    from arena.roster.models import Student
+    from arena.roster.reading.files import read_rows
+    from arena.roster.reading.students import find_layout, read_students
 
     now, lecturer = timezone.now(), User.objects.create(username="lecturer", is_organiser=True)
     like = League.objects.get(slug="basic")
@@ -84,8 +85,8 @@ def fill(size: int) -> None:
             opponent_version=greedy.active_version, graded_at=now
         )
         played = {"milestone": milestone, "deals": milestone.current_deals, "opponent": greedy.active_version}
-        trials = Trial.objects.bulk_create(
-            Trial(
+        trials = MilestoneTrial.objects.bulk_create(
+            MilestoneTrial(
                 **played,
                 version=each,
                 digest=str(each.pk),

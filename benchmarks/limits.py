@@ -44,11 +44,11 @@ class Cost(NamedTuple):
 def kinds() -> dict[str, Kind]:
     from django.core.files.base import ContentFile
 
-    from arena.bots.fingerprints import source_files, summarise
     from arena.contests.logos import logo_from
     from arena.contests.models import MAX_TEXT_LENGTH
-    from arena.courses.roster.files import read_rows
-    from arena.courses.roster.reading import find_layout, read_students
+    from arena.roster.reading.files import read_rows
+    from arena.roster.reading.students import find_layout, read_students
+    from arena.similarity.fingerprinting.fingerprints import source_files, summarise
     from arena.web.markup import tidy_markdown
 
     def read_class_list(content: bytes) -> object:

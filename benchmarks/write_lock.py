@@ -30,9 +30,9 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.accounts.services import add_user
 from arena.bots.models import Bot, StoredProgram, Version
-from arena.courses.closing_runs import running as closing
-from arena.courses.staff.removal import remove_member
+from arena.grades.closing_runs import running as closing
 from arena.jobs.hosts import announce_host
+from arena.leagues.managing.removal import remove_member
 from arena.leagues.models import League, Membership
 from arena.matches.batches import running as batches
 from arena.matches.models import Match

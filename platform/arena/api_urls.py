@@ -6,11 +6,14 @@ from rest_framework.routers import SimpleRouter
 
 from arena.accounts.api import TokenViewSet
 from arena.bots.api import BotViewSet
+from arena.bots.source_archive import SourcesView
 from arena.ladder import api as ladder
 from arena.leagues.api import LeagueViewSet
 from arena.matches.api import MatchViewSet
 from arena.operations import api as operations
 from arena.replays.analyses.api import AnalysisView
+from arena.roster.api import RosterView
+from arena.similarity.api import SimilarityView
 from arena.web.openapi import ApiPage
 
 router = SimpleRouter()
@@ -31,7 +34,11 @@ urlpatterns = [
     path("leaderboard/csv/", ladder.LeaderboardSheetView.as_view(), name="api-leaderboard-csv"),
     path("matches/<id:id>/retry/", operations.RetryView.as_view()),
     path("operations/", operations.OverviewView.as_view()),
-    path("", include("arena.courses.api_urls")),
+    path("leagues/<slug:slug>/sources/", SourcesView.as_view(), name="api-sources"),
+    path("leagues/<slug:slug>/roster/", RosterView.as_view()),
+    path("leagues/<slug:slug>/similarity/", SimilarityView.as_view()),
+    path("", include("arena.leagues.managing.api_urls")),
+    path("", include("arena.grades.api_urls")),
     path("", include("arena.tournaments.api.urls")),
     path("", include("arena.series.api_urls")),
     path("", include("arena.workbench.api_urls")),

@@ -31,7 +31,7 @@ for line in sys.stdin:
 ENROL = """
 import json
 from arena.accounts.services import add_user, issue_token
-from arena.courses.roster.linking import link
+from arena.roster.linking import link
 tokens = {}
 for row in Student.objects.filter(given_name__in=["Boris", "Vera", "Goran"]):
     link(row, user := add_user(row.given_name.lower()))

@@ -1,11 +1,10 @@
 """A worker's check of a new version."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from django.db import transaction
 
-from arena.bots.copies import copied_bot, originals
-from arena.bots.fingerprints import Summary, store_fingerprint
 from arena.bots.models import Check, Version
 from arena.bots.ownership import owners_at
 from arena.bots.store import load_program, store_program
@@ -15,10 +14,15 @@ from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
 from arena.leagues.models import League
 from arena.translation.coded_messages import to_json
+from arena.web.hooks import Hook
 from bots_sandbox import LANGUAGES, Program, language_problem
 from bots_sandbox.messages import message
-from tablic.messages import message as tablic_message
 from tablic.referee import Rejected, check, describe
+
+SOURCE_INSPECTORS: Hook[Callable[[Version, Program], None]] = Hook()
+"""Reads a version's source before it is built, and may raise Rejected."""
+AFTER_ACCEPTING: Hook[Callable[[Version], None]] = Hook()
+"""Is called once it is stored that a version has passed its check."""
 
 
 def run_check(job: Check, host: Host) -> None:
@@ -27,11 +31,11 @@ def run_check(job: Check, host: Host) -> None:
         _require_language(version, host)
         program = load_as_sent(version)
         version.description = to_json(describe(program))
-        fingerprint = store_fingerprint(version.source, program)
         if version.status == Version.Status.CHECKING:  # else it was accepted, and is only being built again
             owners = owners_at([version.bot_id], version.created_at)[version.bot_id]
             version.by_staff = all(map(version.bot.league.is_staffed_by, owners))
-            _refuse_a_copy(version, fingerprint)
+        for inspect in SOURCE_INSPECTORS:
+            inspect(version, program)
         built = check(program, version.bot.league.terms(), sandboxed=host.sandboxed)
         version.status, version.built = Version.Status.READY, store_program(built)
     except Rejected as rejection:
@@ -39,8 +43,9 @@ def run_check(job: Check, host: Host) -> None:
         version.error_message = to_json(rejection)
     _store_verdict(job, version)
     if version.status == Version.Status.READY:
-        broker.dispatch_soon()  # its first match need not wait for the mark
-        Version.objects.filter(pk=version.pk).update(copy_of=_original_of(version, fingerprint))
+        broker.dispatch_soon()  # its first match need not wait for what follows
+        for follow_up in AFTER_ACCEPTING:
+            follow_up(version)
 
 
 @transaction.atomic
@@ -59,17 +64,6 @@ def load_as_sent(version: Version) -> Program:
     """Loads a version's source, with the name that its author gave a lone file, and what was left out."""
     program, sent = load_program(version.source), version.as_sent
     return replace(program, sent_as=sent["name"], left_out=tuple(sent["left_out"])) if sent else program
-
-
-def _refuse_a_copy(version: Version, fingerprint: Summary) -> None:
-    if version.bot.league.refuses_copies and not version.by_staff:
-        version.copy_of = _original_of(version, fingerprint)
-        if version.copy_of:
-            raise Rejected(tablic_message("copied_bot", bot=version.copy_of))
-
-
-def _original_of(version: Version, fingerprint: Summary) -> str:
-    return "" if version.bot.is_reference else copied_bot(fingerprint.whole, originals(version.bot.league))
 
 
 def _require_language(version: Version, host: Host) -> None:

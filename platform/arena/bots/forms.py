@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from arena.accounts.models import User
 from arena.bots.models import MAX_NAME_LENGTH
 from arena.leagues.access import visible_leagues
+from arena.leagues.forms import HouseBotsField
 from arena.leagues.models import League
 from arena.web.refusal import Refusal
 from bots_sandbox import LANGUAGES
@@ -72,3 +73,12 @@ def file_or_pasted(sent: Mapping[str, Any]) -> tuple[str, bytes]:
     if file is not None:
         return file.name, file.read()
     return f"bot{PASTED_SUFFIXES[sent.get('language') or 'python']}", text.encode()
+
+
+class HouseBotsForm(forms.Form):
+    house_bots = HouseBotsField()
+    refuses_copies = forms.BooleanField(
+        label=_("Refuse copies of house and reference bots"),
+        required=False,
+        help_text=_("Otherwise such copies play, and are marked for the staff."),
+    )

@@ -45,33 +45,6 @@ class StoredProgram(models.Model):
         return language_title(self.language)
 
 
-class Fingerprint(models.Model):
-    """What a program's source is compared by. It is apart so that loading a program's row stays cheap."""
-
-    program = models.OneToOneField(StoredProgram, models.CASCADE, primary_key=True)
-    hashes = models.BinaryField(help_text="Unsigned 32-bit numbers, little-endian.")
-    library_hashes = models.BinaryField(default=b"", help_text="The same, of the libraries packed with it.")
-    is_partial = models.BooleanField(default=False, help_text="It has more code than is compared.")
-
-    def __str__(self) -> str:
-        return f"the fingerprint of {self.program_id}"
-
-
-class BaseFile(models.Model):
-    """Code that a league's staff handed out. Only its hashes are kept, to leave it out of comparisons."""
-
-    league = models.ForeignKey(League, models.CASCADE, related_name="base_files")
-    name = models.CharField(max_length=100)
-    hashes = models.BinaryField(help_text="As in a fingerprint.")
-    earlier_hashes = models.BinaryField(default=b"", help_text="Of one from an earlier release.")
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return self.name
-
-
 class BotQuerySet(models.QuerySet["Bot"]):
     def competing(self) -> "BotQuerySet":
         return self.filter(active_version__isnull=False, retired=False, disqualified=False)

@@ -1,7 +1,7 @@
 """Whether a bot competes, and with which version."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from django.db import transaction
 from django.db.models import Q
@@ -12,7 +12,6 @@ from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots import phrases
 from arena.bots.access import visible_bot
-from arena.bots.copies import mark_copies
 from arena.bots.freezing import has_extension
 from arena.bots.models import MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH, MAX_NOTE_LENGTH, Bot, BotEvent, Version
 from arena.bots.versions import choose_version, has_room, lock_bot
@@ -22,9 +21,13 @@ from arena.leagues.locking import lock_league
 from arena.leagues.log import log_act
 from arena.leagues.models import League
 from arena.leagues.services import note_change
+from arena.web.hooks import Hook
 from arena.web.markup import tidy_markdown
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name, tidy_text
+
+REFERENCES_CHANGED: Hook[Callable[[League], None]] = Hook()
+"""Is told, under its lock, that a league has gained or lost a reference bot."""
 
 
 def require_changeable(league: League, bot: Bot | None, uploader: User | None = None) -> None:
@@ -149,7 +152,8 @@ def set_reference(by: User, bot: Bot, is_reference: bool) -> None:
         _change(bot, is_reference=False)
         log_act(bot.league, by, phrases.MADE_ORDINARY_BOT(bot=bot.name))
     bot.is_reference = is_reference
-    mark_copies(bot.league)
+    for follow_up in REFERENCES_CHANGED:
+        follow_up(bot.league)
 
 
 def describe(bot: Bot, description: str) -> None:

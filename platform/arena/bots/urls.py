@@ -1,6 +1,6 @@
 from django.urls import path
 
-from arena.bots import views
+from arena.bots import staff_views, views
 
 urlpatterns = [
     path("bots/upload/", views.upload, name="upload"),
@@ -11,5 +11,9 @@ urlpatterns = [
     path("bots/<id:bot_id>/teammates/<id:user_id>/remove/", views.remove_teammate, name="remove-teammate"),
     path("bots/<id:bot_id>/versions/<id:number>/source/", views.source, name="source"),
     path("bots/<id:bot_id>/versions/<id:number>/activate/", views.activate, name="activate"),
+    path("bots/<id:bot_id>/disqualify/", staff_views.disqualify, name="disqualify"),
+    path("bots/<id:bot_id>/reference/", staff_views.make_reference, name="make-reference"),
+    path("leagues/<slug:slug>/reference-bots/", staff_views.reference_bots, name="reference-bots"),
+    path("leagues/<slug:slug>/sources/", staff_views.sources, name="league-sources"),
     path("teams/<str:secret>/", views.join_team, name="join-team"),
 ]

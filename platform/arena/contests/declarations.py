@@ -1,10 +1,42 @@
-from arena.contests import league_pages
+from django.utils.translation import pgettext_lazy
+
+from arena.accounts.personal_data import ACCOUNT_DELETED, EXPORTED_TABLES, ExportedTable
+from arena.contests import in_leagues, league_pages
+from arena.contests.deleted_accounts import pass_on_applications
+from arena.contests.editing import copy_league_page
 from arena.contests.kinds import CONTEST_KINDS
 from arena.contests.league_contest import LeagueContest
+from arena.contests.models import Acceptance, Application
 from arena.leagues.invitations import ENTRY_CONDITIONS
+from arena.leagues.managing.copying import COPIERS
+from arena.leagues.navigation import TAB_VIEWS, TabView
 from arena.web.panels import PANELS, Panel
 
 CONTEST_KINDS.add(LeagueContest)
 ENTRY_CONDITIONS.add(league_pages.require_conditions_met)
 PANELS.add(Panel("in place of the button to join", "contests/join.html", league_pages.conditions_link))
 PANELS.add(Panel("a listed league's logo", "contests/tile_logo.html", league_pages.listed_logo))
+
+
+PANELS.add(Panel("league logo", "contests/logo.html", in_leagues.logo))
+PANELS.add(Panel("league entry", "contests/join_button.html", in_leagues.join_button))
+TAB_VIEWS.add(
+    TabView("league-about", pgettext_lazy("a league", "About"), 10, in_leagues.shows_about, tab="rules")
+)
+COPIERS.add(lambda copy: copy_league_page(copy.old, copy.new))
+ACCOUNT_DELETED.add(pass_on_applications)
+
+EXPORTED_TABLES.add(
+    ExportedTable(
+        "contests.acceptance.user",
+        "wording__page__league_id wording__page__kind wording__page__contest_id wording__text at",
+        lambda user: Acceptance.objects.filter(user=user),
+    )
+)
+EXPORTED_TABLES.add(
+    ExportedTable(
+        "contests.application.user",
+        "page__league_id page__kind page__contest_id bot_id message created_at state reason",
+        lambda user: Application.objects.filter(user=user),
+    )
+)

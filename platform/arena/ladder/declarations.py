@@ -1,10 +1,17 @@
+from django.utils.translation import gettext_lazy as _
+
+from arena.bots.personal_data import BOT_TABLES, BotTable
 from arena.jobs.kinds import JobKind
 from arena.jobs.steps import STEPS, Pace, Step
 from arena.jobs.tasks import declare_jobs
 from arena.ladder import rating
+from arena.ladder.archiving import drop_queued_matches
+from arena.ladder.models import PastRating
 from arena.ladder.scheduling import ladders_to_wake, relief_slots, top_up, wake_rested_ladders
 from arena.ladder.starting import leagues_without_a_ladder, start_ladder
 from arena.ladder.tasks import refit_after, refit_ladder
+from arena.leagues.managing.archiving import BEFORE_ARCHIVING
+from arena.leagues.navigation import TAB_VIEWS, TABS, Tab, TabView
 from arena.matches.models import Match
 from arena.matches.playable import suited_to
 from arena.matches.playing import play_match
@@ -35,3 +42,19 @@ LADDER_MATCHES = declare_jobs(
 STEPS.add(Step.for_each(leagues_without_a_ladder, start_ladder))
 STEPS.add(Step(wake_rested_ladders, due=ladders_to_wake))
 STEPS.add(Step.for_each(rating.ladders_behind_their_results, refit_ladder, Pace.AFTER_TICK))
+
+TABS.add(Tab("leaderboard", _("Leaderboard"), 10))
+TAB_VIEWS.add(TabView("leaderboard", _("Ratings"), 10, tab="leaderboard"))
+TAB_VIEWS.add(TabView("race", _("Over time"), 20, lambda page: page["shows_ratings"], tab="leaderboard"))
+TAB_VIEWS.add(
+    TabView("crosstable", _("Crosstable"), 30, lambda page: page["shows_ratings"], tab="leaderboard")
+)
+BEFORE_ARCHIVING.add(drop_queued_matches)
+
+BOT_TABLES.add(
+    BotTable(
+        "ratings",
+        "bot_id version_id at elo low high games",
+        lambda bot, user: PastRating.objects.filter(bot=bot) if bot.league.shows_ratings_to(user) else None,
+    )
+)

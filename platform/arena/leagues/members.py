@@ -67,7 +67,7 @@ def set_role(by: User, membership: Membership, role: Role) -> None:
 
 @transaction.atomic
 def end_membership(by: User, membership: Membership) -> None:
-    """Deletes the membership alone. `courses.staff.removal` also deals with the member's bots."""
+    """Deletes the membership alone. `managing.removal` also deals with the member's bots."""
     league = _lock_league(membership)
     _release_ownership(by, membership)
     _require_another_organiser(league, membership)

@@ -13,3 +13,7 @@ MEMBER_REMOVED = declare_phrase("member_removed", "Removed them from the league.
 LEAGUE_SETTINGS_CHANGED = declare_phrase(
     "league_settings_changed", "Changed the league's settings: %(changes)s."
 )
+LEAGUE_ARCHIVED = declare_phrase("league_archived", "Archived the league.")
+LEAGUE_COPIED = declare_phrase("league_copied", "Made the league as a copy of %(name)s.")
+LEAGUE_RESTORED = declare_phrase("league_restored", "Brought the league back from the archive.")
+LEFT_OUT_OF_COPY = declare_phrase("left_out_of_copy", "Left out of the copy: %(names)s.")

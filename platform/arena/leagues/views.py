@@ -68,7 +68,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
             form.add_error(refusal.field, str(refusal))
         else:
             messages.success(request, _("Saved. New limits hold from the next match on."))
-            return redirect("rules", slug)
+            return redirect("league-settings", slug)
     return league_page(request, "leagues/settings.html", league, form=form)
 
 
@@ -81,7 +81,7 @@ def switch(request: HttpRequest, slug: str) -> HttpResponse:
             _("The present link stops working, for everyone to whom you have sent it."),
             _("Members stay members."),
         ]
-        question, back = _("Make a new invitation link?"), reverse("manage", args=[slug])
+        question, back = _("Make a new invitation link?"), reverse("league-members", args=[slug])
         if page := confirmation(request, question, effects=effects, button=_("Make a new link"), back=back):
             return page
         invitations.renew_invitation(signed_in(request), league)
@@ -93,7 +93,7 @@ def switch(request: HttpRequest, slug: str) -> HttpResponse:
         if name in request.POST:
             with refusal_as_message(request):
                 services.change_league(signed_in(request), league, {name: request.POST[name] == "yes"})
-    return redirect("manage", slug)
+    return redirect("league-members" if {"invitation", "assistant"} & set(request.POST) else "manage", slug)
 
 
 def join(request: HttpRequest, secret: str) -> HttpResponse:

@@ -1,10 +1,18 @@
+from django.utils.translation import gettext_lazy as _
+
+from arena.accounts.personal_data import EXPORTED_TABLES, JOB_FIELDS, ExportedTable
+from arena.bots.personal_data import BOT_TABLES, SOURCE_IS_NEEDED, BotTable
 from arena.jobs.kinds import JobKind
 from arena.jobs.steps import STEPS, Pace, Step
 from arena.jobs.tasks import declare_jobs
-from arena.matches.batches.running import advance, batches_due
-from arena.matches.models import Match
+from arena.leagues.managing.archiving import BEFORE_DELETING
+from arena.leagues.navigation import TAB_VIEWS, TABS, Tab, TabView
+from arena.matches.batches.running import advance, batches_due, cancel
+from arena.matches.models import Batch, Match
+from arena.matches.personal_data import finished_seats, has_matches_to_play
 from arena.matches.playing import play_match
 from arena.matches.pruning import prune_old_records
+from arena.matches.selectors import visible_matches
 from arena.matches.tasks import friendlies_suited_to
 from arena.matches.totals import count_revealed_result, revealed_results
 
@@ -22,3 +30,20 @@ FRIENDLY_MATCHES = declare_jobs(
 STEPS.add(Step.for_each(batches_due, advance))
 STEPS.add(Step.for_each(revealed_results, count_revealed_result))
 STEPS.add(Step(prune_old_records, Pace.UPKEEP))
+
+TABS.add(Tab("league-matches", _("Matches"), 30))
+TAB_VIEWS.add(TabView("league-matches", _("All matches"), 10, tab="league-matches"))
+BEFORE_DELETING.add(lambda league: cancel(Batch.objects.filter(league=league, wake_at__isnull=False)))
+
+EXPORTED_TABLES.add(
+    ExportedTable(
+        "matches.match.requested_by",
+        f"league_id kind deals target draws {JOB_FIELDS}",
+        lambda user: visible_matches(user).prefetch_related(None).filter(requested_by=user),
+    )
+)
+
+BOT_TABLES.add(
+    BotTable("results", "match_id position version_id bot_id wins faults points first_fault", finished_seats)
+)
+SOURCE_IS_NEEDED.add(has_matches_to_play)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.bots.access import visible_bots
 from arena.bots.models import Bot, BotQuerySet
-from arena.courses.milestones import selectors as milestones
+from arena.grades.milestones import selectors as milestones
 from arena.ladder.models import Rating
 from arena.leagues.models import League
 from arena.matches.models import Match

@@ -9,27 +9,23 @@ from django.db.models import Q
 from django.utils.translation import gettext
 
 from arena.accounts.models import DELETED_PREFIX, User
+from arena.accounts.personal_data import ACCOUNT_DELETED
 from arena.accounts.services import lock_user
-from arena.bots.models import Bot, BotEvent, Check, StoredProgram, Version
+from arena.bots.models import Bot, BotEvent, StoredProgram, Version
+from arena.bots.personal_data import BEFORE_ERASING_SOURCE, SOURCE_IS_NEEDED
 from arena.bots.standing import record_retirement
 from arena.bots.store import store_program
 from arena.bots.teams import leave_teams
-from arena.contests.deleted_accounts import pass_on_applications
-from arena.courses.deleted_accounts import courses_listing, keep_grades_of, may_yet_be_graded
-from arena.courses.models import Grade, Milestone, Trial
 from arena.jobs.broker import tick_soon
-from arena.jobs.models import Job
 from arena.leagues.members import pass_on_leagues_of
 from arena.leagues.models import League, LogLine, new_invitation
 from arena.leagues.services import note_change
 from arena.matches.models import Participant
-from arena.play.services import close_games_with
 from arena.privacy.models import Export
 from arena.privacy.services import forget_exports
+from arena.roster.selectors import courses_listing
 from arena.storage.discarding import discard_files
-from arena.tournaments.models import Entry, Tournament
 from arena.web.refusal import Refusal
-from arena.workbench.services import stop_tests_against
 from bots_sandbox import Program
 
 _ERASED = "deleted.txt"
@@ -44,18 +40,18 @@ def links_to_accounts() -> Iterator["models.ForeignKey[Any, Any]"]:
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    """A row that links to it goes the way its `on_delete` says, except that a protected one stays."""
+    """Deletes an account. Rows that link to it follow their `on_delete`, but protected ones stay."""
     lock_user(user)
     _lock_leagues(user)
     user.forget_roles()
     _require_successors(user)
     pass_on_leagues_of(user)
-    keep_grades_of(user)
     LogLine.objects.filter(about=user).update(reason="")
     changed = set(Bot.objects.owned_by(user).values_list("league", flat=True))
     for bot in leave_teams(user, Bot.objects.all()):
         _retire(bot)
-    pass_on_applications(user)
+    for follow_up in ACCOUNT_DELETED:
+        follow_up(user)
     for league_id in changed:
         note_change(league_id)
     forget_exports(Export.objects.filter(user=user))
@@ -98,34 +94,19 @@ def _retire(bot: Bot) -> None:
 
 
 def erase_deleted_sources() -> None:
-    """Each version's as soon as no match, check or tournament needs it. Its logs and errors go with it."""
+    """Erases the sources, logs and errors of deleted accounts' versions, once no app needs them."""
     left = Version.objects.filter(
         bot__owner__is_active=False, bot__owner__username__startswith=DELETED_PREFIX, bot__teammates=None
     ).exclude(source__entry=_ERASED)
     for version in left.select_related("source"):
-        if not _is_needed(version):
+        if not any(is_needed(version) for is_needed in SOURCE_IS_NEEDED):
             _erase(version)
-
-
-def _is_needed(version: Version) -> bool:
-    # A failed match may be tried again.
-    return (
-        version.participations.exclude(match__status=Job.Status.FINISHED).exists()
-        or Check.objects.filter(version=version, status__in=Job.UNFINISHED).exists()
-        or Grade.objects.filter(version=version, run__settled_at=None).exists()
-        or Trial.objects.filter(Q(version=version) | Q(opponent=version), ended_at=None)
-        .exclude(deals=None)
-        .exists()
-        or Milestone.objects.filter(opponent=version.bot_id).exists()  # an extension can reopen it
-        or may_yet_be_graded(version)
-        or Entry.objects.filter(bot=version.bot_id, tournament__status__in=Tournament.UNFINISHED).exists()
-    )
 
 
 @transaction.atomic
 def _erase(version: Version) -> None:
-    close_games_with(Bot.objects.filter(pk=version.bot_id))
-    stop_tests_against(version)
+    for stop in BEFORE_ERASING_SOURCE:
+        stop(version)
     note = f"The author of version {version.number} has deleted their account.\n"
     stub = store_program(Program({_ERASED: note.encode()}, version.source.language, _ERASED))
     Version.objects.filter(pk=version.pk).update(

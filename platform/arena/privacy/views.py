@@ -14,12 +14,12 @@ from arena.accounts.authentication import signed_in
 from arena.accounts.limits import seconds_to_wait, too_many
 from arena.accounts.models import User
 from arena.bots.sources import safe_name
-from arena.courses.deleted_accounts import courses_listing
 from arena.privacy import deletion
 from arena.privacy.exporting import export, is_large
 from arena.privacy.forms import DeletionForm
 from arena.privacy.models import Export
 from arena.privacy.services import forget_exports, queue_export
+from arena.roster.selectors import courses_listing
 from arena.web.refusal import Refusal
 
 _MAX_EXPORTS = 3

@@ -1,5 +1,8 @@
+from arena.accounts.personal_data import EXPORTED_TABLES, JOB_FIELDS, ExportedTable
+from arena.bots.personal_data import own_bots
 from arena.jobs.kinds import JobKind
 from arena.jobs.tasks import declare_jobs
+from arena.matches.selectors import visible_matches
 from arena.replays.analyses.turns import take_turn
 from arena.replays.models import Analysis, Review
 from arena.replays.tasks import run_review
@@ -22,5 +25,22 @@ ANALYSES = declare_jobs(
         work=take_turn,
         weight=2,
         most_slots=lambda slots: max(slots // 4, 1),
+    )
+)
+
+EXPORTED_TABLES.add(
+    ExportedTable(
+        "replays.analysis.requested_by",
+        f"version_id games {JOB_FIELDS}",
+        lambda user: Analysis.objects.filter(requested_by=user, version__bot__in=own_bots(user)),
+    )
+)
+EXPORTED_TABLES.add(
+    ExportedTable(
+        "replays.review.requested_by",
+        f"match_id game {JOB_FIELDS}",
+        lambda user: Review.objects.filter(
+            requested_by=user, match__in=visible_matches(user).prefetch_related(None)
+        ),
     )
 )

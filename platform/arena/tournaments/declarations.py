@@ -1,17 +1,27 @@
 from dataclasses import replace
 
+from django.utils.translation import gettext_lazy as _
+
 from arena.bots.declarations import CHECKS
 from arena.bots.freezing import EXTENSIONS
+from arena.bots.personal_data import BOT_TABLES, SOURCE_IS_NEEDED, BotTable
+from arena.bots.staff_views import AFTER_DISQUALIFYING, DISQUALIFICATION_EFFECTS
 from arena.contests.kinds import CONTEST_KINDS
 from arena.jobs.steps import STEPS, Pace, Step
 from arena.jobs.tasks import declare_jobs
 from arena.leagues.calendar import CALENDAR_EVENTS
+from arena.leagues.managing.archiving import BEFORE_ARCHIVING, BEFORE_DELETING
+from arena.leagues.managing.copying import COPIERS
+from arena.leagues.managing.removal import AFTER_REMOVING, REMOVAL_EFFECTS
+from arena.leagues.navigation import TABS, Tab
 from arena.matches.batches.running import declare_batches
 from arena.series.kinds import DATE_KINDS
-from arena.tournaments import panels
+from arena.similarity.report import COUNTED_VERSIONS
+from arena.tournaments import league_acts, panels
 from arena.tournaments.calendar import calendar_events
 from arena.tournaments.contest import TournamentContest
 from arena.tournaments.dates import TournamentDates
+from arena.tournaments.models import Entry
 from arena.tournaments.running.advancing import TournamentPlanner, advance_tournament, tournaments_due
 from arena.tournaments.running.blockages import report_blockage, tournaments_that_may_be_blocked
 from arena.tournaments.running.starting import checks_that_a_start_waits_for
@@ -37,3 +47,22 @@ DATE_KINDS.add(TournamentDates)
 PANELS.add(Panel("beside a league's own page", "tournaments/panels/coming.html", panels.coming))
 PANELS.add(Panel("a series' dates under way", "tournaments/panels/under_way.html", panels.under_way))
 PANELS.add(Panel("under a season's table", "tournaments/panels/played.html", panels.played))
+
+TABS.add(Tab("league-tournaments", _("Tournaments"), 40))
+BEFORE_ARCHIVING.add(league_acts.require_all_ended)
+BEFORE_DELETING.add(league_acts.cancel_unfinished)
+COPIERS.add(league_acts.copy_coming_tournaments)
+AFTER_REMOVING.add(league_acts.withdraw_bots)
+REMOVAL_EFFECTS.add(league_acts.effects_of_removal)
+AFTER_DISQUALIFYING.add(league_acts.advance_tournaments_of)
+DISQUALIFICATION_EFFECTS.add(league_acts.effects_of_disqualification)
+COUNTED_VERSIONS.add(lambda leagues: Entry.objects.filter(tournament__league__in=leagues).values("version"))
+
+BOT_TABLES.add(
+    BotTable(
+        "tournaments",
+        "tournament_id bot_id state pinned_id extended_to version_id rank",
+        lambda bot, user: Entry.objects.filter(bot=bot),
+    )
+)
+SOURCE_IS_NEEDED.add(league_acts.may_yet_play)

@@ -4,14 +4,15 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from arena.bots.models import Bot
-from arena.courses.gradebook.awards import add_column
-from arena.courses.milestones import adjusting
-from arena.courses.models import Comparison, Milestone
-from arena.courses.roster.files import read_rows
-from arena.courses.roster.importing import Options, import_students
-from arena.courses.roster.reading import find_layout, read_students
+from arena.grades.gradebook.awards import add_column
+from arena.grades.milestones import adjusting
+from arena.grades.models import Milestone
 from arena.leagues.models import League
 from arena.matches.models import Match
+from arena.roster.importing import Options, import_students
+from arena.roster.reading.files import read_rows
+from arena.roster.reading.students import find_layout, read_students
+from arena.similarity.models import SimilarityReport
 from tests.arena.access import (
     ANYONE,
     LEAGUE,
@@ -21,7 +22,7 @@ from tests.arena.access import (
     SITE,
     STAFF,
 )
-from tests.arena.courses.terms import set_milestone
+from tests.arena.grades.terms import set_milestone
 from tests.arena.helpers.results import claimed, finish, made_up_version
 from tests.arena.helpers.steps import advance_milestones
 
@@ -53,6 +54,7 @@ TABLE = [
         (request, LEAGUE, STAFF)
         for request in (
             *(f"GET {PAGES}/{page}/" for page in ("roster", "gradebook", "log", "reference-bots")),
+            *(f"GET {PAGES}/{page}/" for page in ("members", "sources", "closing-runs")),
             *(
                 f"GET {API}/{route}/"
                 for route in ("roster", "gradebook", "gradebook/csv", "log", "similarity")
@@ -143,7 +145,7 @@ def add_to_scene(stage):
     adjusting.override(organiser.user, graded, owner, 3, "secret reason", above_maximum=False)
 
     version, greedys = stage.bot.active_version.pk, stage.greedy.active_version.pk
-    Comparison.objects.update(
+    SimilarityReport.objects.update(
         status="finished",
         ended_at=timezone.now(),
         groups=[[[greedys, version, 0.8, False], [version, greedys, 0.8, False]]],

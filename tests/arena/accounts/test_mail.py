@@ -9,11 +9,11 @@ from django.test import Client
 from django.utils import timezone
 
 from arena.accounts.mail import confirmed_addresses
-from arena.courses.roster.invitations import send_links
 from arena.leagues.mail import send_notices
 from arena.leagues.models import Notice
+from arena.roster.invitations import send_links
 from arena.translation.phrases import PLAIN_TEXT
-from tests.arena.courses.terms import send_class_list
+from tests.arena.grades.terms import send_class_list
 from tests.mail_server import mail_server
 
 ADDRESS = "ana@example.test"

@@ -4,7 +4,7 @@ from unittest import mock
 
 from django.db import transaction
 
-from arena.bots.models import Bot, Fingerprint, StoredProgram, Version
+from arena.bots.models import Bot, StoredProgram, Version
 from arena.bots.versions import add_version, choose_version
 from arena.jobs import life_cycle
 from arena.jobs.hosts import announce_host, host_name
@@ -14,6 +14,7 @@ from arena.matches.models import Match
 from arena.matches.playing import store_result
 from arena.matches.queueing import queue_matches
 from arena.operations import tasks
+from arena.similarity.models import Fingerprint
 from tablic import referee
 
 

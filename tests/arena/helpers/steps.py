@@ -2,8 +2,8 @@
 
 from django.utils import timezone
 
-from arena.courses.gradebook import awards
-from arena.courses.milestones import grading
+from arena.grades.gradebook import awards
+from arena.grades.milestones import grading
 from arena.jobs.steps import Step
 from arena.ladder import starting
 from arena.matches import totals

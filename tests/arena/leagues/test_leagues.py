@@ -242,7 +242,7 @@ def test_stale_settings_save_only_what_was_changed(teacher, league):
 
 
 def test_a_new_invitation_link_asks_first(teacher, league):
-    question = press(teacher.browser, teacher.browser.get("/leagues/basic/manage/"), "Make a new link")
+    question = press(teacher.browser, teacher.browser.get("/leagues/basic/members/"), "Make a new link")
     assert League.objects.filter(invitation=league.invitation).exists()
     press(teacher.browser, question, "Make a new link")
     assert not League.objects.filter(invitation=league.invitation).exists()

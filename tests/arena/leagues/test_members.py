@@ -64,7 +64,7 @@ def test_a_removed_members_bot_is_withdrawn_after_a_warning_and_the_log_says_by_
     bot = team(league, ana)
     field = [bot, house["greedy"], house["random"]]
     running, coming = Cup(teacher, field, name="Winter"), Cup(teacher, field, starts_at=later(days=1))
-    question = press(teacher.browser, teacher.browser.get("/leagues/basic/manage/"), "Remove")
+    question = press(teacher.browser, teacher.browser.get("/leagues/basic/members/"), "Remove")
     assert "ours is withdrawn from the tournament Winter" in question.text
     assert not Bot.objects.get(pk=bot.pk).retired
     press(teacher.browser, question, "Remove")

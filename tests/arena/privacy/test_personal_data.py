@@ -5,11 +5,11 @@ import json
 import zipfile
 
 import pytest
-from django.apps import apps
 from django.core.cache import cache
 from django.core.files.storage import default_storage
 
 from arena.accounts.models import User
+from arena.accounts.personal_data import EXPORTED_TABLES, named_fields
 from arena.accounts.services import add_user
 from arena.bots.models import Bot
 from arena.leagues.models import League
@@ -18,7 +18,6 @@ from arena.matches.queueing import queue_matches
 from arena.operations.tasks import clear_away
 from arena.operations.upkeep import forget_erased_programs
 from arena.privacy.deletion import links_to_accounts
-from arena.privacy.exporting import FIELDS, own_rows
 from arena.privacy.models import Export
 from arena.storage import file_cache
 from arena.web.refusal import Refusal
@@ -181,7 +180,11 @@ def test_a_person_removed_from_a_private_league_exports_nothing_of_it(worker, te
 
 def test_every_link_to_an_account_is_exported_by_fields_that_exist(ana):
     links = {f"{link.model._meta.label_lower}.{link.name}" for link in links_to_accounts()}
-    assert links - set(own_rows(ana.user)) == {
+    exported = {
+        f"{table.rows(ana.user).model._meta.label_lower}.{table.name.rpartition('.')[2]}"
+        for table in EXPORTED_TABLES
+    }
+    assert links - exported == {
         "courses.grade.member",  # organisers hand grades out
         "bots.bot.disqualified_by",  # the bot is someone else's
         "tournaments.entry.owner_at_start",  # it is in its bot's folder
@@ -189,9 +192,14 @@ def test_every_link_to_an_account_is_exported_by_fields_that_exist(ana):
         "accounts.user_groups.user",
         "accounts.user_user_permissions.user",
     }
-    for label, names in FIELDS.items():
-        asked = apps.get_model(label).objects.values(*names.split())  # raises for a field that is not there
-        assert list(asked.query.values_select) == names.split()
+    for table in EXPORTED_TABLES:
+        named_fields(table.rows(ana.user), table.fields)  # raises for a field that is not there
+
+
+def test_an_exports_files_keep_the_names_that_they_were_released_with():
+    moved = {"courses.student.user", "courses.trial.practised_by", "languages.readerslanguage.user"}
+    names = [table.name for table in EXPORTED_TABLES]
+    assert moved <= set(names) and len(names) == len(set(names))
 
 
 @pytest.mark.slow

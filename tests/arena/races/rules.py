@@ -5,8 +5,8 @@ from django.db.models import Q
 from arena.accounts.models import Token, User
 from arena.bots.models import Bot
 from arena.contests.models import Application
-from arena.courses.models import Student
 from arena.leagues.models import League, LogLine, Membership
+from arena.roster.models import Student
 from arena.tournaments.models import Tournament
 
 

@@ -4,11 +4,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from arena.courses.milestones.grading import advance_milestones
-from arena.courses.models import Milestone
+from arena.grades.milestones.grading import advance_milestones
+from arena.grades.models import Milestone
 from arena.matches.models import Match
 from tests.arena.conftest import Person, Worker
-from tests.arena.courses.terms import grade, send_class_list, set_milestone
+from tests.arena.grades.terms import grade, send_class_list, set_milestone
 from tests.arena.helpers.results import finish, made_up_version, rated_match
 from tests.arena.tournaments.cups import Cup, later
 

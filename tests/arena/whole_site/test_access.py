@@ -13,7 +13,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from arena.accounts.services import new_setup_path
-from arena.courses.models import ClosingRun
+from arena.grades.models import ClosingRun
 from arena.ladder.models import Rating
 from arena.matches.models import Batch, Match, Participant
 from tests.arena import access

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from arena.accounts.services import issue_token
-from arena.courses.models import ClosingRun
+from arena.grades.models import ClosingRun
 from arena.matches.models import Batch
 from tests.arena.helpers.results import finish, rated_match, refit_stale_ladders
 from tests.arena.tournaments.cups import Cup, later

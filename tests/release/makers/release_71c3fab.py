@@ -6,6 +6,9 @@ import io
 import json
 from datetime import UTC, datetime, timedelta
 
+from arena.courses.closing_runs.running import advance_closing_runs
+from arena.courses.gradebook.awards import settle_columns
+from arena.courses.milestones.grading import advance_milestones
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, Client, encode_multipart
 from django.utils import timezone
@@ -13,9 +16,6 @@ from PIL import Image
 
 from arena.bots.models import Bot
 from arena.celery import app
-from arena.courses.closing_runs.running import advance_closing_runs
-from arena.courses.gradebook.awards import settle_columns
-from arena.courses.milestones.grading import advance_milestones
 from arena.jobs.dispatcher import send_jobs
 from arena.jobs.hosts import announce_host
 from arena.jobs.life_cycle import is_sent

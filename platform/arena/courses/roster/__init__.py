@@ -1,1 +1,0 @@
-"""The class list: reading it from a file, and linking its rows to accounts."""

@@ -1,1 +1,0 @@
-"""Which sources are alike, and the evidence."""

@@ -1,1 +1,0 @@
-"""Running a league: its members, its sources, and its passage from year to year."""

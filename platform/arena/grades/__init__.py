@@ -1,0 +1,1 @@
+"""Points for students: milestones, closing runs and the gradebook."""

@@ -1,0 +1,127 @@
+"""Finds which student of the class list each row of a file is. Where that is in doubt, it refuses."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from arena.roster.models import Student
+from arena.roster.reading.students import Listed
+from arena.web.refusal import Refusal
+from arena.web.text import searchable
+
+_KEYS = ("student_id", "email", "login", "canvas_id")
+Name = frozenset[str]
+
+
+class NeedsConfirming(Refusal):
+    """A row is either a correction or someone else. Only the lecturer can say which."""
+
+
+def match_rows(
+    rows: Sequence[Listed], students: Sequence[Student], *, accept_corrections: bool
+) -> list[Student | None]:
+    """Gives the student that each row is, or None for a new one. Raises Refusal."""
+    by_key = {key: student for student in students for key in _keys(vars(student)).items()}
+    matched = [_by_keys(row, by_key) for row in rows]
+    _require_each_once(rows, matched)
+    if not accept_corrections:
+        _require_same_people(rows, matched, students)
+    unmatched: defaultdict[Name, list[Student]] = defaultdict(list)
+    found = {student.pk for student in matched if student}
+    for student in students:
+        if student.pk not in found and (name := name_words(vars(student))):
+            unmatched[name].append(student)
+    matched = [
+        student or _by_name(row, unmatched[name_words(row.fields)], accept_corrections=accept_corrections)
+        for row, student in zip(rows, matched, strict=True)
+    ]
+    _require_each_once(rows, matched)
+    return matched
+
+
+def name_words(fields: dict[str, str]) -> Name:
+    """Gives a name's words, so that their order, case, accents and script don't matter."""
+    name = f"{fields.get('given_name', '')} {fields.get('family_name', '')}"
+    return frozenset(re.findall(r"\w+", searchable(name)))
+
+
+def _keys(fields: dict[str, str]) -> dict[str, str]:
+    return {key: fields[key].casefold() for key in _KEYS if fields.get(key)}
+
+
+def _compare_keys(row: Listed, student: Student) -> list[bool]:
+    """Says for each key that both have whether they agree."""
+    stored = _keys(vars(student))
+    return [stored[key] == value for key, value in _keys(row.fields).items() if key in stored]
+
+
+def _by_keys(row: Listed, by_key: dict[tuple[str, str], Student]) -> Student | None:
+    named = {by_key[key]: row.fields[key[0]] for key in _keys(row.fields).items() if key in by_key}
+    if len(named) > 1:
+        (first, first_key), (second, second_key) = list(named.items())[:2]
+        message = _(
+            "Row %(row)s: on the class list “%(first_key)s” is %(first)s, but “%(second_key)s” is "
+            "%(second)s. If a column only numbers the rows, leave it out."
+        )
+        words = {"first": first.label, "second": second.label, "row": row.row}
+        raise Refusal(message % (words | {"first_key": first_key, "second_key": second_key}), "file")
+    return next(iter(named), None)
+
+
+def _require_each_once(rows: Sequence[Listed], matched: Sequence[Student | None]) -> None:
+    seen = set()
+    for row, student in zip(rows, matched, strict=True):
+        if student and student in seen:
+            message = _("Row %(row)s: this is %(name)s of the class list, and so is an earlier row.")
+            raise Refusal(message % {"row": row.row, "name": student.label}, "file")
+        seen.add(student)
+
+
+def _require_same_people(
+    rows: Sequence[Listed], matched: Sequence[Student | None], students: Sequence[Student]
+) -> None:
+    """Refuses a row that has a student's id or address, but seems to be someone else."""
+    names_in_file = {name_words(row.fields) for row in rows}
+    names_on_list = {name_words(vars(student)) for student in students}
+    for row, student in zip(rows, matched, strict=True):
+        if student is None:
+            continue
+        old, new, agreeing = name_words(vars(student)), name_words(row.fields), _compare_keys(row, student)
+        if sum(agreeing) > 1 or (old and old == new):
+            continue
+        if old and new:
+            is_anothers = old in names_in_file or new in names_on_list
+            is_in_doubt = is_anothers or not (old <= new or new <= old)
+        else:
+            is_in_doubt = not all(agreeing)
+        if is_in_doubt:
+            message = _(
+                "Row %(row)s would turn %(old)s of the class list into %(new)s. If a column only numbers "
+                "the rows, leave it out. If it is the same student, accept the corrections."
+            )
+            words = {"row": row.row, "old": _described(student), "new": _described(Student(**row.fields))}
+            raise NeedsConfirming(message % words, "file")
+
+
+def _described(student: Student) -> str:
+    return student.name or ", ".join(filter(None, (getattr(student, key) for key in _KEYS)))
+
+
+def _by_name(row: Listed, namesakes: Sequence[Student], *, accept_corrections: bool) -> Student | None:
+    """Finds the student whom no id or address has matched. Two keys that both differ make a new person."""
+    possible = [each for each in namesakes if len(_compare_keys(row, each)) < 2]
+    if not possible:
+        return None
+    words = {"row": row.row, "name": possible[0].label}
+    if len(possible) > 1:
+        message = _("Row %(row)s: the class list has several named %(name)s. Add their ids or addresses.")
+        raise Refusal(message % words, "file")
+    if _compare_keys(row, possible[0]) and not accept_corrections:
+        message = _(
+            "Row %(row)s: %(name)s is on the class list with another id or address. If they are two "
+            "people, put both in the file. If it is the same student, accept the corrections."
+        )
+        raise NeedsConfirming(message % words, "file")
+    return possible[0]

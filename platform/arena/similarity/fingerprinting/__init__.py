@@ -1,0 +1,1 @@
+"""Turns source code into the hashes by which it is compared."""

@@ -1,0 +1,113 @@
+"""The stored similarity report: which versions it covers, and how a worker makes it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import rustworkx
+from django.db import transaction
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+
+from arena.bots.models import BotEvent, Version
+from arena.jobs.broker import dispatch_soon
+from arena.jobs.life_cycle import finishing
+from arena.jobs.models import Host
+from arena.leagues.models import League
+from arena.similarity.copies import mark_copies
+from arena.similarity.models import SimilarityReport
+from arena.similarity.pairs import Likeness, alike_pairs, read_sources
+from arena.web.hooks import Hook
+
+COUNTED_VERSIONS: Hook[Callable[[list[int]], QuerySet[Any, Any]]] = Hook()
+"""Is given leagues' ids. It selects the ids of the versions that were graded or entered in them."""
+
+
+class Member(NamedTuple):
+    """A version in a group, with the closest of those that came before it, or else with its closest."""
+
+    version: int
+    closest: int
+    overlap: float
+    identical: bool
+
+
+@transaction.atomic
+def compare_soon(league: League) -> None:
+    League.objects.select_for_update(no_key=True).get(pk=league.pk)
+    if not league.comparisons.filter(status=SimilarityReport.Status.QUEUED).exists():
+        league.comparisons.create()
+        dispatch_soon()
+
+
+def latest_report(league: League) -> SimilarityReport | None:
+    return league.comparisons.filter(status=SimilarityReport.Status.FINISHED).first()
+
+
+def earlier_leagues(league: League) -> QuerySet[League]:
+    """Gives the leagues from before this one that its owner organises."""
+    owner = league.memberships.filter(is_owner=True).values("user")
+    return League.objects.filter(
+        pk__lt=league.pk, memberships__user__in=owner, memberships__is_organiser=True
+    )
+
+
+def covered_versions(league: League) -> QuerySet[Version]:
+    """Gives the active versions, and each that was graded or entered, here and in the earlier leagues.
+
+    It adds a bot's last version from before each teammate joined, or the next upload would excuse a copy.
+    """
+    leagues = [league.pk, *earlier_leagues(league).values_list("pk", flat=True)]
+    joins = BotEvent.objects.filter(bot__league__in=leagues, kind=BotEvent.Kind.JOINED)
+    before = Version.objects.filter(bot=OuterRef("bot"), created_at__lt=OuterRef("at"), status="ready")
+    last_before = joins.annotate(last=Subquery(before.order_by("-number").values("pk")[:1]))
+    counted = Q(active_in__isnull=False) | Q(pk__in=last_before.values("last"))
+    for versions_in in COUNTED_VERSIONS:
+        counted |= Q(pk__in=versions_in(leagues))
+    of_people = Q(bot__league__in=leagues, bot__owner__isnull=False) & counted
+    return Version.objects.filter(of_people | Q(active_in__league=league))
+
+
+def make_report(comparison: SimilarityReport, host: Host) -> None:
+    league = comparison.league
+    sources = read_sources(league, covered_versions(league))
+    mark_copies(league)
+
+    def is_ours(version: Version) -> bool:
+        return version.bot.league_id == league.pk and version.bot.owner_id is not None
+
+    groups = _grouped(pair for pair in alike_pairs(sources) if is_ours(pair.first) or is_ours(pair.second))
+    with finishing(comparison):
+        SimilarityReport.objects.filter(pk=comparison.pk).update(
+            compared=len(sources.versions) + len(sources.starters),
+            groups=groups,
+            starters=[each.pk for each in sources.starters if is_ours(each)],
+            damaged=[each.pk for each in sources.damaged if is_ours(each)],
+        )
+        league.comparisons.filter(pk__lt=comparison.pk).exclude(
+            status__in=SimilarityReport.UNFINISHED
+        ).delete()
+
+
+def _grouped(pairs: Iterable[Likeness]) -> list[list[Member]]:
+    """Joins the pairs that share a bot. A group is in the order of upload, and the closest groups lead."""
+    graph: rustworkx.PyGraph[int, None] = rustworkx.PyGraph(multigraph=False)
+    nodes: dict[int, int] = {}
+    best: dict[Version, tuple[tuple[bool, bool, float], Member]] = {}
+    for pair in pairs:
+        for own, other in ((pair.first, pair.second), (pair.second, pair.first)):
+            if own.bot_id not in nodes:
+                nodes[own.bot_id] = graph.add_node(own.bot_id)
+            closeness = (arrival(other) < arrival(own), pair.identical, pair.overlap)
+            if own not in best or closeness > best[own][0]:
+                best[own] = closeness, Member(own.pk, other.pk, round(pair.overlap, 3), pair.identical)
+        graph.add_edge(nodes[pair.first.bot_id], nodes[pair.second.bot_id], None)
+    components = rustworkx.connected_components(graph)
+    group_of = {graph[node]: number for number, component in enumerate(components) for node in component}
+    groups: list[list[Member]] = [[] for _ in components]
+    for version in sorted(best, key=arrival):
+        groups[group_of[version.bot_id]].append(best[version][1])
+    return sorted(groups, key=lambda group: (-max(each.overlap for each in group), -len(group)))
+
+
+def arrival(version: Version) -> tuple[bool, float, int]:
+    """Orders versions by their first upload. A house bot was there before any."""
+    return version.bot.owner_id is not None, version.created_at.timestamp(), version.pk
