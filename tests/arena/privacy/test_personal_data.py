@@ -199,7 +199,8 @@ def test_every_link_to_an_account_is_exported_by_fields_that_exist(ana):
 def test_an_exports_files_keep_the_names_that_they_were_released_with():
     moved = {"courses.student.user", "courses.trial.practised_by", "languages.readerslanguage.user"}
     names = [table.name for table in EXPORTED_TABLES]
-    assert moved <= set(names) and len(names) == len(set(names))
+    assert moved <= set(names)
+    assert len(names) == len(set(names))
 
 
 @pytest.mark.slow

@@ -1,6 +1,10 @@
 from django import template
 
-from arena.leagues.navigation import navigation
+from arena.leagues.navigation import Navigation, navigation
 
 register = template.Library()
-register.simple_tag(navigation, takes_context=True, name="league_navigation")
+
+
+@register.simple_tag(takes_context=True)
+def league_navigation(context: template.Context) -> Navigation:
+    return navigation(context)

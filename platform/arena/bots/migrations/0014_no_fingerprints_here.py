@@ -4,7 +4,7 @@ from django.db import migrations
 class Migration(migrations.Migration):
     """`similarity` has taken these models over, with their tables."""
 
-    dependencies = [("bots", "0012_fingerprints_of_tokens"), ("similarity", "0001_initial")]
+    dependencies = [("bots", "0013_house_numbers"), ("similarity", "0001_initial")]
 
     operations = [
         migrations.SeparateDatabaseAndState(
