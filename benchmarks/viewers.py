@@ -58,7 +58,7 @@ def round_robin(bots: list[Any], rounds_played: int) -> Any:
     from django.db import transaction
     from django.utils import timezone
 
-    from arena.matches.models import Match
+    from arena.matches.models import Batch, Match
     from arena.matches.queueing import queue_matches
     from arena.tournaments.models import Entry, Fixture, Meeting, meetings_in
     from arena.tournaments.running.advancing import advance_tournament
@@ -69,6 +69,7 @@ def round_robin(bots: list[Any], rounds_played: int) -> Any:
     cup.name, cup.status, cup.size, cup.rounds_paired = "Cup", "running", len(bots), rounds_played
     cup.starts_at = cup.deadline = cup.started_at = now
     with transaction.atomic():
+        cup.batch = Batch.objects.create(league=cup.league, kind=Match.Kind.TOURNAMENT)
         cup.save()
         Entry.objects.bulk_create(
             Entry(
@@ -128,7 +129,8 @@ def poll_ms(browsers: list[Any], path: str, change: Callable[[], object]) -> lis
         for browser, stamp in stamps.items():
             answer = browser.get(path, headers={"HX-Target": "live", "Live-Stamp": stamp})
             assert answer.status_code in (200, 204)
-            stamps[browser] = (re.findall('data-stamp="(.*?)"', answer.text[:4000]) or [stamp])[0]
+            if found := re.search('data-stamp="(.*?)"', answer.text):
+                stamps[browser] = found[1]
         return 1000 * (time.process_time() - began) / len(browsers)
 
     whole = page_ms(browsers[0], path)

@@ -173,6 +173,12 @@ CACHES = {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 5000},
     },
+    # For the {% cache %} tag. A fragment's key holds all that it shows, so none is ever out of date.
+    "template_fragments": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "fragments",
+        "OPTIONS": {"MAX_ENTRIES": 2000},
+    },
     # The live parts of pages, which many readers ask for at once.
     "parts": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",

@@ -35,6 +35,11 @@ def can_see_private_details(user: User | None, bot: Bot) -> bool:
     return bot.is_owned_by(user) or bot.league.is_staffed_by(user)
 
 
+def can_see_settings(user: User | None, bot: Bot) -> bool:
+    """Says whether the user has anything to set: an owner has, and an organiser can disqualify an upload."""
+    return bot.is_owned_by(user) or (bot.owner_id is not None and bot.league.is_organised_by(user))
+
+
 def can_see_source(user: User | None, bot: Bot) -> bool:
     return bot.source_is_public or can_see_private_details(user, bot)
 

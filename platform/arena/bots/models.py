@@ -25,6 +25,11 @@ _HOUSE_GLOSSES = {
 }
 
 
+def house_gloss(name: str) -> str:
+    """Says in the reader's language how a house bot plays, since its name is an English word."""
+    return str(_HOUSE_GLOSSES.get(name, ""))
+
+
 class StoredProgram(models.Model):
     """Its files are one zip in the file store, named by the digest."""
 
@@ -112,8 +117,7 @@ class Bot(models.Model):
 
     @property
     def gloss(self) -> str:
-        """Says in the reader's language how a house bot plays, since its name is an English word."""
-        return str(_HOUSE_GLOSSES.get(self.name, "")) if self.owner_id is None else ""
+        return house_gloss(self.name) if self.owner_id is None else ""
 
     @property
     def is_anchor(self) -> bool:

@@ -66,3 +66,13 @@ def retired_at(bot_ids: Iterable[int], when: datetime) -> set[int]:
         if event.kind == Kind.RETIRED
         and not uploads.filter(version__bot=bot, received_at__gt=event.at).exists()
     }
+
+
+def bots_by_author(bot_ids: list[int]) -> dict[int, list[int]]:
+    """Lists these bots under the id of each person who owns them today."""
+    owners = Bot.objects.filter(pk__in=bot_ids, owner__isnull=False).order_by().values_list("owner", "pk")
+    teammates = Bot.teammates.through.objects.filter(bot__in=bot_ids).values_list("user", "bot")
+    found: dict[int, list[int]] = {}
+    for user_id, bot_id in owners.union(teammates):
+        found.setdefault(user_id, []).append(bot_id)
+    return found

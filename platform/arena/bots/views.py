@@ -1,9 +1,10 @@
+"""Uploading a bot, reading its source, and choosing its version."""
+
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -11,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
 from arena.accounts.models import User
-from arena.bots import access, standing, teams, uploading
+from arena.bots import access, standing, uploading
 from arena.bots.access import can_see_private_details
 from arena.bots.forms import UploadForm, VersionForm, file_or_pasted
 from arena.bots.held_files import held_file, hold_file
@@ -21,7 +22,6 @@ from arena.bots.trust import why_no_uploads
 from arena.jobs.hosts import offered_languages
 from arena.leagues.access import visible_league
 from arena.storage.reading import DamagedFile
-from arena.web.confirming import confirmation
 from arena.web.errors import text_too_long
 from arena.web.highlighting import Highlighter
 from arena.web.pages import download, refusal_as_message
@@ -143,60 +143,4 @@ def activate(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
     with refusal_as_message(request), standing.changing(signed_in(request), bot):
         access.require_owner(viewer(request), bot)
         standing.activate(bot, number)
-    return redirect(bot)
-
-
-@require_POST
-@login_required
-def change(request: HttpRequest, bot_id: int) -> HttpResponse:
-    bot = access.own_bot(viewer(request), bot_id)
-    if request.POST.get("public") == "yes":
-        question = _("Publish the source of %(bot)s?") % {"bot": bot}
-        effects = [
-            _("Anyone who can see this league can read every version."),
-            _("You can make it private again, but not take back the copies that people have made."),
-        ]
-        back = bot.get_absolute_url()
-        if page := confirmation(
-            request, question, effects=effects, button=_("Publish the source"), back=back
-        ):
-            return page
-    with refusal_as_message(request), standing.changing(signed_in(request), bot):
-        access.require_owner(viewer(request), bot)
-        if "name" in request.POST:
-            standing.rename(bot, request.POST["name"])
-        if "description" in request.POST:
-            standing.describe(bot, request.POST["description"])
-        if "public" in request.POST:
-            standing.set_source_public(bot, request.POST["public"] == "yes")
-        if "retired" in request.POST:
-            standing.set_retired(bot, request.POST["retired"] == "yes")
-    return redirect(bot)
-
-
-@login_required
-def join_team(request: HttpRequest, secret: str) -> HttpResponse:
-    bot = teams.team_invited_to(signed_in(request), secret)
-    if request.method != "POST":
-        return render(request, "bots/join_team.html", {"bot": bot})
-    with refusal_as_message(request):
-        teams.join_team(bot, signed_in(request))
-    return redirect(bot)
-
-
-@require_POST
-@login_required
-def remove_teammate(request: HttpRequest, bot_id: int, user_id: int) -> HttpResponse:
-    bot = access.own_bot(viewer(request), bot_id)
-    person = get_object_or_404(User, Q(pk=bot.owner_id) | Q(pk__in=bot.teammates.all()), pk=user_id)
-    question = _("Take %(name)s out of the team of %(bot)s?") % {"name": person.username, "bot": bot}
-    effects = [_("They can no longer see its source or change it, and the team's link changes.")]
-    if person == bot.owner:
-        effects.append(_("The bot passes to a teammate."))
-    if page := confirmation(
-        request, question, effects=effects, button=_("Remove"), back=bot.get_absolute_url()
-    ):
-        return page
-    with refusal_as_message(request):
-        teams.remove_teammate(bot, user_id, signed_in(request))
     return redirect(bot)

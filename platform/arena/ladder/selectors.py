@@ -107,14 +107,3 @@ def rivals(bot: Bot, search: str) -> QuerySet[Bot]:
     others = bot.league.bots.exclude(pk=bot.pk).filter(has_words("search_text", search))
     by_rank = F("active_version__rating__rank").asc(nulls_last=True)
     return others.select_related("owner", "active_version__rating").order_by(by_rank, "pk")
-
-
-def bots_by_author(bots: Sequence[Bot]) -> dict[int, list[int]]:
-    """Gives the ids of these bots under the id of each of their owners and teammates."""
-    teammates = Bot.teammates.through.objects.filter(bot__in=[bot.pk for bot in bots]).values_list(
-        "user", "bot"
-    )
-    found: dict[int, list[int]] = {}
-    for user_id, bot_id in [*((bot.owner_id, bot.pk) for bot in bots if bot.owner_id), *teammates]:
-        found.setdefault(user_id, []).append(bot_id)
-    return found

@@ -13,16 +13,17 @@ from django.utils.translation import gettext as _
 from arena.accounts.authentication import viewer
 from arena.bots.access import visible_bot
 from arena.bots.models import Bot
+from arena.bots.ownership import bots_by_author
 from arena.ladder import selectors, versus
 from arena.ladder.charts import race_chart, thinned
 from arena.ladder.heat_map import heat_map, heat_of
-from arena.ladder.rows import FIELDS_OF_A_ROW, leaderboard_rows, with_own_rows_marked
+from arena.ladder.rows import leaderboard_rows, with_their_bots
 from arena.leagues.access import require_ratings, visible_league
 from arena.leagues.models import League
 from arena.leagues.views import league_page
 from arena.matches.models import HeadToHead
 from arena.matches.selectors import bot_matches_for, of_bot
-from arena.web.live import drawn_once, is_poll, unchanged
+from arena.web.live import SharedPart, live_page, unchanged
 from arena.web.pages import page_of
 from arena.web.refusal import Unavailable
 
@@ -45,21 +46,19 @@ def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
     if not league.shows_ratings_to(user):
         return league_page(request, "ladder/hidden.html", league)
     is_staff = league.is_staffed_by(user)
-    state = (*state, is_staff)
-    if answer := unchanged(request, state):
-        return answer
-    shared, bots_of = drawn_once(request, state, lambda: _board(request, league, search, is_staff=is_staff))
-    board = with_own_rows_marked(shared, bots_of.get(user.pk, []) if user else [])
-    if is_poll(request):
-        return render(request, "ladder/live_board.html", {"board": board})
-    return league_page(request, "ladder/leaderboard.html", league, search=search, board=board)
+    board = SharedPart(
+        (state, is_staff), lambda: _board(request, league, search, is_staff=is_staff), bots_by_author
+    )
+    return live_page(
+        request,
+        league.pk,
+        board,
+        lambda drawn: league_page(request, "ladder/leaderboard.html", league, search=search, board=drawn),
+    )
 
 
-def _board(
-    request: HttpRequest, league: League, search: str, *, is_staff: bool
-) -> tuple[str, dict[int, list[int]]]:
-    """Draws the board that readers share, and lists each author's bots on it."""
-    page = page_of(request, selectors.leaderboard(league, search).only(*FIELDS_OF_A_ROW), _PAGE_SIZE)
+def _board(request: HttpRequest, league: League, search: str, *, is_staff: bool) -> str:
+    page = page_of(request, with_their_bots(selectors.leaderboard(league, search)), _PAGE_SIZE)
     waiting = selectors.waiting_bots(league, search)
     listed = list(waiting if "waiting" in request.GET else waiting[:_WAITING_SHOWN])
     context = {
@@ -73,8 +72,7 @@ def _board(
         else [],
         "more_unrated": waiting.count() - len(listed) if len(listed) == _WAITING_SHOWN else 0,
     }
-    bots_of = selectors.bots_by_author([rating.version.bot for rating in page])
-    return render_to_string("ladder/board.html", context), bots_of
+    return render_to_string("ladder/board.html", context)
 
 
 def race_page(request: HttpRequest, slug: str) -> HttpResponse:

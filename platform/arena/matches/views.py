@@ -99,6 +99,14 @@ def log(request: HttpRequest, match_id: int, position: int) -> HttpResponse:
     return render(request, "matches/log.html", {"participant": participant, **shown_log(participant)})
 
 
+@login_required
+def new_friendly(request: HttpRequest, bot_id: int) -> HttpResponse:
+    user = signed_in(request)
+    bot = visible_bot(user, bot_id)
+    context = {"bot": bot, "owned": bot.is_owned_by(user), "opponents": OpponentsForm(bot, user)}
+    return render(request, "matches/new_friendly.html", context)
+
+
 @require_POST
 @login_required
 def friendly(request: HttpRequest, bot_id: int) -> HttpResponse:
@@ -112,7 +120,7 @@ def friendly(request: HttpRequest, bot_id: int) -> HttpResponse:
             raise Refusal(f"{field.label}: {field.errors[0]}")
         deals, seed = form.cleaned_data["deals"], form.cleaned_data["seed"]
         return redirect(queue_friendly(signed_in(request), [bot, *form.chosen], deals, seed))
-    return redirect(bot)
+    return redirect("new-friendly", bot.pk)
 
 
 @require_POST

@@ -1,18 +1,15 @@
 """The stage's page, the scene that every open copy of it asks for, and the presenter's clicks."""
 
-import re
 from datetime import timedelta
 from typing import Any
 
 import segno
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
-from django.core.cache import caches
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.utils import timezone, translation
-from django.utils.crypto import salted_hmac
+from django.utils import timezone
 from django.utils.translation import npgettext, pgettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -27,6 +24,8 @@ from arena.tournaments.access import visible_tournament
 from arena.tournaments.running.queueing import opens_at
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.revealing import still_to_show
+from arena.web.live import drawn_once, stamp_of, unchanged
+from arena.web.numbers import whole_number
 from arena.web.pages import refusal_as_message
 from tablic.viewer.cards import sprite
 from tablic.viewer.words import viewer_words
@@ -67,14 +66,16 @@ class _Seen:
                 self._opens_at,
             ),
             shows_stored_standings and (tournament.revision, tournament.ranked_revision),
-            (self._follows_results, translation.get_language(), timezone.get_current_timezone_name()),
+            self._follows_results,
         )
-        self.stamp = salted_hmac("stage", repr(state)).hexdigest()[:20]
+        self._state = ("stage", state)
+        self.no_change = unchanged(request, state)
+        self._stamp = stamp_of(request, state)
 
     def scene(self) -> dict[str, Any]:
-        """It is the same for the whole audience, so it is drawn once."""
-        html = caches["parts"].get_or_set(f"stage-{self.stamp}", self._drawn)
-        return {"stamp": self.stamp, "step": self.stage.step, "scene": self.stage.scene, "html": html}
+        """Returns the scene, which is drawn once for the whole audience."""
+        html = drawn_once(self._state, self._drawn)
+        return {"stamp": self._stamp, "step": self.stage.step, "scene": self.stage.scene, "html": html}
 
     def _drawn(self) -> str:
         results = Results(self.tournament) if self._follows_results else results_shown(self.stage)
@@ -120,11 +121,12 @@ def stage_page(request: HttpRequest, tournament_id: int) -> HttpResponse:
 
 @never_cache
 def scene(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    """Answers with what is new to a page that has this `stamp`, so many `frames`, and is `unattended`."""
-    seen, frames = _Seen(request, tournament_id), request.GET.get("frames", "")
-    is_known = request.GET.get("stamp") == seen.stamp
-    news = {} if is_known else seen.scene()
-    news |= seen.game(int(frames) if is_known and re.fullmatch("[0-9]{1,6}", frames) else 0)
+    """Answers a poll with what is new to a page that has so many `frames`, and is or isn't `unattended`."""
+    seen = _Seen(request, tournament_id)
+    if seen.no_change:
+        news = seen.game(whole_number(request.GET.get("frames")) or 0)
+    else:
+        news = seen.scene() | seen.game(0)
     if seen.is_presenter and (request.GET.get("unattended") == "true") != seen.stage.is_unattended:
         news["unattended"] = seen.stage.is_unattended
     return (
@@ -135,13 +137,13 @@ def scene(request: HttpRequest, tournament_id: int) -> HttpResponse:
 @require_POST
 @login_required
 def press(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    user, act, step = signed_in(request), request.POST.get("act", ""), request.POST.get("step", "")
+    user, act, step = signed_in(request), request.POST.get("act", ""), whole_number(request.POST.get("step"))
     tournament = visible_tournament(user, tournament_id)
-    if act not in _MODES and not (act in ACTS and re.fullmatch("[0-9]{1,9}", step)):
+    if act not in _MODES and not (act in ACTS and step is not None):
         raise Http404
     with refusal_as_message(request):
         if act in _MODES:
             set_unattended(user, tournament, is_on=_MODES[act])
         else:
-            click(user, tournament, act, int(step))
+            click(user, tournament, act, step or 0)
     return redirect("tournament-stage", tournament_id)

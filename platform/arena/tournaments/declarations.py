@@ -66,3 +66,5 @@ BOT_TABLES.add(
     )
 )
 SOURCE_IS_NEEDED.add(league_acts.may_yet_play)
+PANELS.add(Panel("notices", "tournaments/notices.html", panels.notices))
+PANELS.add(Panel("a bot's page", "tournaments/trophies.html", panels.trophies))

@@ -1,18 +1,40 @@
-"""Live pages: htmx asks for their `#live` part every few seconds, and is told when nothing has changed."""
+"""How a page stays up to date: htmx asks for its `#live` part every few seconds.
+
+The part carries a stamp, which stands for the state that it was drawn in, and each poll sends it back. A view
+answers in one of three ways, the cheapest that will do: with nothing, with a shared part, or with the page.
+"""
 
 import hashlib
-from collections.abc import Callable
-from typing import TypeVar
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
 from django.utils.crypto import salted_hmac
+from django.utils.safestring import SafeString
 
 from arena.web.middleware import Handler
 
-Part = TypeVar("Part")
+Drawing = TypeVar("Drawing")
+
+_CACHE_SECONDS = 10
+"""Short, since a drawing may also show what its state leaves out, such as the time that is left."""
+_STAMP = re.compile(r"([0-9]{1,12})\.(\w+)\.(\w+)")
+_ROW = re.compile(r'<tr id="row-([0-9]+)">')  # users' text is escaped, so it can't imitate this
+
+
+class SharedPart(NamedTuple):
+    """A piece of a live page that is the same for all its readers, except for which rows are their own."""
+
+    state: object
+    draw: Callable[[], str]
+    rows_by_user: Callable[[list[int]], Mapping[int, Sequence[int]]]
+    """Is given each N of the part's `<tr id="row-N">`, and lists them under their owners' ids."""
 
 
 def is_poll(request: HttpRequest) -> bool:
@@ -32,30 +54,70 @@ def vary_on_polls(handle: Handler) -> Handler:
 
 
 def stamp_of(request: HttpRequest, *state: object) -> str:
-    """Hashes a state with a key, together with the page and its reader."""
-    reader = (request.user.pk, translation.get_language(), timezone.get_current_timezone_name())
-    return salted_hmac("live", repr((request.get_full_path(), reader, state))).hexdigest()[:20]
+    """Returns a keyed hash of a state and of the reader, so that a page learns nothing from its stamp."""
+    return salted_hmac("live", repr((request.user.pk, _locale(), state))).hexdigest()[:20]
 
 
 def unchanged(request: HttpRequest, *state: object) -> HttpResponse | None:
     """Returns an empty answer if the asking page was drawn in this same state, and else None.
 
     `state` is whatever the live part follows, such as a revision. Call this after the check of access, and
-    before reading what the page shows. The page gets only a keyed hash of it.
+    before reading what the page shows.
     """
     stamp = stamp_of(request, *state)
     request.live_stamp = stamp  # type: ignore[attr-defined]
-    if request.headers.get("Live-Stamp") == stamp:
-        return HttpResponse(status=204, headers={"Cache-Control": "no-store"})
-    return None
+    return _no_change() if request.headers.get("Live-Stamp") == stamp else None
 
 
-def drawn_once(request: HttpRequest, state: object, draw: Callable[[], Part]) -> Part:
-    """Shares among polls a part that is alike for all who may see it. A whole page is always drawn afresh."""
-    address = f"{translation.get_language()} {timezone.get_current_timezone_name()} {request.get_full_path()}"
-    key, cache = hashlib.sha256(address.encode()).hexdigest(), caches["parts"]
-    kept: tuple[object, Part] | None = cache.get(key) if is_poll(request) else None
-    if kept is None or kept[0] != state:
-        kept = (state, draw())
-        cache.set(key, kept)
-    return kept[1]
+def live_page(
+    request: HttpRequest,
+    state: object,
+    shared: SharedPart | None,
+    draw_page: Callable[[SafeString], HttpResponse],
+    *,
+    max_age: float = float("inf"),
+) -> HttpResponse:
+    """Answers for a page that many keep open. While only its shared part changes, a poll gets that alone.
+
+    `state` is what the rest of the page follows. The rest is also drawn again after `max_age` seconds.
+    """
+    page_stamp, part_stamp = stamp_of(request, state), stamp_of(request, shared and shared.state)
+    sent, now = _STAMP.fullmatch(request.headers.get("Live-Stamp", "")), int(time.time())
+    if sent and sent[2] == page_stamp and now - int(sent[1]) < max_age:
+        if shared is None or sent[3] == part_stamp:
+            return _no_change()
+        part = _for_reader(request, shared, f"{sent[1]}.{page_stamp}.{part_stamp}")
+        return HttpResponse(part, headers={"HX-Retarget": "#shared", "HX-Reselect": "#shared"})
+    stamp = f"{now}.{page_stamp}.{part_stamp}"
+    request.live_stamp = stamp  # type: ignore[attr-defined]
+    return draw_page(_for_reader(request, shared, stamp) if shared else SafeString())
+
+
+def drawn_once(state: object, draw: Callable[[], Drawing], *, afresh: bool = False) -> Drawing:
+    """Caches a drawing for all readers of one language and time zone. `state` must say what it is of."""
+    key = hashlib.sha256(repr((_locale(), state)).encode()).hexdigest()
+    drawing: Drawing | None = None if afresh else caches["parts"].get(key)
+    if drawing is None:
+        caches["parts"].set(key, drawing := draw(), _CACHE_SECONDS)
+    return drawing
+
+
+def _for_reader(request: HttpRequest, shared: SharedPart, stamp: str) -> SafeString:
+    """Returns the shared part with its stamp, and with the reader's own rows marked."""
+
+    def draw() -> tuple[str, Mapping[int, Sequence[int]]]:
+        html = shared.draw()
+        return html, shared.rows_by_user([int(number) for number in _ROW.findall(html)])
+
+    html, rows = drawn_once((request.get_full_path(), shared.state), draw, afresh=not is_poll(request))
+    for number in rows.get(request.user.pk or 0, ()):
+        html = html.replace(f'<tr id="row-{number}">', f'<tr id="row-{number}" class="own">', 1)
+    return render_to_string("web/shared_part.html", {"stamp": stamp, "part": SafeString(html)})
+
+
+def _locale() -> tuple[str | None, str]:
+    return translation.get_language(), timezone.get_current_timezone_name()
+
+
+def _no_change() -> HttpResponse:
+    return HttpResponse(status=204, headers={"Cache-Control": "no-store"})

@@ -1,7 +1,6 @@
 """Small helpers for views."""
 
 import contextlib
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
-from arena.web.converters import ID_PATTERN
+from arena.web.numbers import whole_number
 from arena.web.refusal import Refusal
 
 
@@ -27,9 +26,9 @@ class Newest(NamedTuple):
 
 
 def newest(request: HttpRequest, rows: QuerySet[Any], size: int = 50) -> Newest:
-    """A page of a long list, which is never counted."""
-    before = request.GET.get("before", "")
-    is_first = not re.fullmatch(ID_PATTERN, before)
+    """Returns a page of a long list, newest first, without counting the list."""
+    before = whole_number(request.GET.get("before"))
+    is_first = before is None
     found = list((rows if is_first else rows.filter(pk__lt=before)).order_by("-pk")[: size + 1])
     return Newest(found[:size], is_first, found[size - 1].pk if len(found) > size else None)
 

@@ -1,12 +1,10 @@
 """How the API's lists are paged."""
 
-import re
-
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import Cursor, CursorPagination, PageNumberPagination
 from rest_framework.request import Request
 
-from arena.web.converters import ID_PATTERN
+from arena.web.numbers import whole_number
 
 
 class Pagination(PageNumberPagination):
@@ -16,7 +14,7 @@ class Pagination(PageNumberPagination):
 
 
 class NewestFirst(CursorPagination):
-    """For long lists: it never counts them."""
+    """Pages a long list without counting it."""
 
     ordering = "-id"
     page_size = Pagination.page_size
@@ -25,6 +23,8 @@ class NewestFirst(CursorPagination):
 
     def decode_cursor(self, request: Request) -> Cursor | None:
         cursor = super().decode_cursor(request)
-        if cursor and cursor.position is not None and not re.fullmatch(ID_PATTERN, str(cursor.position)):
+        if cursor is None or cursor.position is None:
+            return cursor
+        if (position := whole_number(str(cursor.position))) is None:
             raise NotFound(self.invalid_cursor_message)
-        return cursor
+        return cursor._replace(position=position)

@@ -1,5 +1,5 @@
 from arena.matches.models import Match
-from tests.arena.access import ANYONE, LEAGUE, MATCH, RATINGS, SITE
+from tests.arena.access import ANYONE, LEAGUE, MATCH, OWNER_OR_ORGANISER, RATINGS, SIGNED_IN, SITE
 
 TABLE = [
     ("GET /logo/", SITE, ANYONE),
@@ -20,3 +20,9 @@ def add_to_scene(stage):
     """The front page plays a ladder match, and the made-up ones have no moves in their records."""
     real = Match.objects.get(pk=stage.names["match"]).record_path
     Match.objects.filter(kind="ladder", status="finished").update(record_path=real)
+
+
+TABLE += [
+    ("GET /bots/{bot}/settings/", LEAGUE, OWNER_OR_ORGANISER),
+    ("GET /bots/{bot}/friendly/new/", LEAGUE, SIGNED_IN),
+]

@@ -34,7 +34,7 @@ def time_stands_still(monkeypatch):
 def test_the_figure_that_ranks_has_a_column_and_provisional_bots_a_heading(rivals, ana, league, client):
     played(*rivals, 110, games=200)
     played(made_up_version(league, ana.user, "lucky"), rivals[0], 8)
-    settled, provisional = client.get("/leagues/basic/").text.split("Provisional: bots with fewer than 200")
+    settled, provisional = client.get("/leagues/basic/").text.split("Provisional: bots whose")
     floors = [int(each) for each in re.findall(r'floor">(\d+)', settled)]
     assert (len(floors), floors) == (2, sorted(floors, reverse=True))
     assert ">lucky<" in provisional
@@ -46,7 +46,7 @@ def test_a_poll_is_empty_until_the_leaderboard_changes_and_readers_share_one_dra
         return person.browser.get("/leagues/basic/", headers=POLL | {"Live-Stamp": stamp})
 
     played(*rivals, 5)
-    stamp = re.search(r'data-stamp="(\w+)"', ana.browser.get("/leagues/basic/").text)[1]
+    stamp = re.search(r'data-stamp="(.+?)"', ana.browser.get("/leagues/basic/").text)[1]
     with CaptureQueriesContext(connection) as queries:
         assert poll(ana, stamp).status_code == 204
     assert not any("ladder_rating" in each["sql"] for each in queries)

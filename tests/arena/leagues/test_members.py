@@ -46,7 +46,7 @@ def test_teammates_can_remove_a_first_owner_only_once_that_owner_has_left_the_le
     bot = team(league, ana, boris)
     assert boris.send("delete", f"bots/{bot.pk}/teammates/ana/").status_code == 403
     league.memberships.filter(user=ana.user).delete()
-    question = press(boris.browser, boris.browser.get(bot.get_absolute_url()), "Remove ana")
+    question = press(boris.browser, boris.browser.get(f"/bots/{bot.pk}/settings/"), "Remove ana")
     assert "passes to a teammate" in question.text
     press(boris.browser, question, "Remove")
     assert shown(boris, bot, "owner") == ["boris"]

@@ -73,7 +73,8 @@ def test_a_click_counts_once_and_going_back_hides_nothing(teacher, bots, no_game
         1,
         2,
     )
-    assert Client().get(f"/tournaments/{cup.id}/stage/scene/?stamp={scene(cup)['stamp']}").status_code == 204
+    poll = {"Live-Stamp": scene(cup)["stamp"]}
+    assert Client().get(f"/tournaments/{cup.id}/stage/scene/", headers=poll).status_code == 204
 
 
 def test_the_stage_waits_for_a_match_that_is_being_played(teacher, bots, no_games):

@@ -79,7 +79,7 @@ def test_a_bot_number_too_large_for_the_database_is_no_choice(teacher):
 def test_disqualifying_from_the_league_warns_of_running_tournaments_and_logs_who_did_it(teacher, bots):
     cup = Cup(teacher, bots(3), name="Winter cup")
     url = cup.bots[0].get_absolute_url()
-    question = press(teacher.browser, teacher.browser.get(url), "Disqualify it")
+    question = press(teacher.browser, teacher.browser.get(f"{url}settings/"), "Disqualify it")
     assert "out of the tournament Winter cup for good" in question.text
     press(teacher.browser, question, "Disqualify")
     press(teacher.browser, teacher.browser.get(url), "Reinstate it")

@@ -45,7 +45,7 @@ def test_a_poll_brings_only_what_has_changed(teacher, ana, boris, bots):
     pages = [OpenPage(each.browser, f"/tournaments/{cup.id}/") for each in (ana, boris)]
     assert [each.poll() for each in pages] == ["nothing"] * 2
     cup.play_on(1)
-    assert [each.poll() for each in pages] == ["#play"] * 2
+    assert [each.poll() for each in pages] == ["#shared"] * 2
     assert [each.answer.text.count('class="own"') for each in pages] == [4, 0]
     assert "1 of 6 matches are decided" in pages[1].answer.text
     assert [each.poll() for each in pages] == ["nothing"] * 2

@@ -6,28 +6,32 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.template.loader import render_to_string
 
 from arena.accounts.authentication import signed_in, viewer
 from arena.accounts.models import User
-from arena.bots.access import can_see_private_details, can_see_source, visible_bot, visible_bots
+from arena.bots.access import (
+    can_see_private_details,
+    can_see_settings,
+    can_see_source,
+    visible_bot,
+    visible_bots,
+)
 from arena.bots.models import Bot, Version
 from arena.bots.standing import require_changeable
-from arena.bots.teams import removable_people
 from arena.ladder import selectors
 from arena.ladder.charts import history_chart, thinned
 from arena.ladder.models import Rating
 from arena.ladder.views import results_by_opponent
-from arena.matches.forms import OpponentsForm
 from arena.matches.models import Statistics
 from arena.matches.selectors import bot_matches_for
-from arena.web.live import unchanged
+from arena.pages.selectors import table_data
+from arena.web.live import is_poll, unchanged
 from arena.web.pages import page_of
 from arena.web.refusal import Refusal
+from tablic.viewer.cards import sprite
 
-_OPPONENTS_SHOWN = 20
+_OPPONENTS_SHOWN, _MATCHES_SHOWN = 20, 10
 
 
 def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
@@ -35,33 +39,37 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = visible_bot(user, bot_id)
     versions = bot.versions.select_related("source", "rating")
     latest = versions.order_by("chosen_at").last()
-    if latest and latest.status == Version.Status.CHECKING and (answer := unchanged(request, latest.pk)):
+    is_checking = latest is not None and latest.status == Version.Status.CHECKING
+    if latest and is_checking and (answer := unchanged(request, latest.pk)):
         return answer
+    matches = list(bot_matches_for(user, bot.pk)[:_MATCHES_SHOWN])
     statistics = Statistics.objects.filter(version=bot.active_version).first()
-    teammates = list(bot.teammates.all())
     context = {
         "bot": bot,
-        "removable": removable_people(bot, user),
-        "owners": _owners([bot.owner, *teammates]) if bot.owner else bot.shown_owner,
+        "seconds": 1 if is_checking else 2,
+        "owners": _owners(bot),
         "owned": bot.is_owned_by(user),
-        "organising": bot.league.is_organised_by(user),
+        "has_settings": can_see_settings(user, bot),
+        "is_playable": bot.active_version and not (bot.retired or bot.disqualified),
         "shows_private_details": can_see_private_details(user, bot),
         "shows_source": can_see_source(user, bot),
         "page": page_of(request, versions.order_by("-number"), 10),
         "latest": latest,
-        "can_upload": bot.is_owned_by(user) and _is_open_to(user, bot),
+        "can_upload": bot.is_owned_by(user) and _may_upload(user, bot),
         "last_faulted": statistics.last_faulted_id
         if statistics and can_see_private_details(user, bot)
         else None,
-        "matches": bot_matches_for(user, bot.pk)[:10],
-        "opponents": OpponentsForm(bot, user) if user else None,
+        "matches": matches,
     }
+    shown_match = next((each for each in matches if each.is_finished and each.record_path), None)
+    if shown_match and not is_poll(request):
+        context |= {"shown_match": shown_match, "table": table_data(shown_match), "sprite": sprite()}
     if bot.league.shows_ratings_to(user):
         context |= {"shows_ratings": True, "statistics": statistics, **_ratings_of(bot)}
     return render(request, "pages/bot.html", context)
 
 
-def _is_open_to(user: User | None, bot: Bot) -> bool:
+def _may_upload(user: User | None, bot: Bot) -> bool:
     try:
         require_changeable(bot.league, bot, user)
     except Refusal:
@@ -69,15 +77,10 @@ def _is_open_to(user: User | None, bot: Bot) -> bool:
     return True
 
 
-def _owners(people: list[User]) -> SafeString:
-    """Links each name to its page, which a deleted account doesn't have."""
-    names = (
-        format_html('<a href="{}"><bdi>{}</bdi></a>', reverse("person", args=[each.username]), each.username)
-        if each.is_active
-        else each.username
-        for each in people
-    )
-    return format_html_join(", ", "{}", ([name] for name in names))
+def _owners(bot: Bot) -> str:
+    if bot.owner is None:
+        return bot.shown_owner
+    return render_to_string("pages/bot/owners.html", {"people": [bot.owner, *bot.teammates.all()]})
 
 
 def _ratings_of(bot: Bot) -> dict[str, Any]:

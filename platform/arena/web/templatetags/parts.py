@@ -37,9 +37,10 @@ def emblem(number: int) -> SafeString:
 
 
 @register.simple_tag
-def place(rank: int | None) -> SafeString:
-    """Writes a rank, as a medal for the first three."""
-    return format_html('<span class="medal {}">{}</span>', _MEDALS.get(rank or 0, ""), rank)
+def place(rank: int | None, is_provisional: bool = False) -> SafeString:
+    """Writes a rank. The first three get a medal, unless their rating is provisional."""
+    medal = "" if is_provisional else _MEDALS.get(rank or 0, "")
+    return format_html('<span class="medal {}">{}</span>', medal, rank)
 
 
 @register.inclusion_tag("web/share.html", takes_context=True)

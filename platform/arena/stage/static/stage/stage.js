@@ -3,32 +3,30 @@ import { Board } from "../viewer/board.js";
 import { fill } from "../viewer/dom.js";
 import { words } from "../viewer/words.js";
 
-const POLL_MS = 2000;
-// The audience gets only frames that are past, so it plays them this much later, without gaps.
-const AUDIENCE_DELAY_MS = POLL_MS + 500;
+// The audience gets only frames that are past, so it plays them a little more than one poll later, without gaps.
+const AUDIENCE_DELAY_MS = 2500;
 const PHONE = "(max-aspect-ratio: 1), (max-height: 30rem)";
 const ACTS = { ArrowRight: "next", ArrowDown: "next", PageDown: "next", " ": "next", Enter: "next", ArrowLeft: "back", ArrowUp: "back", PageUp: "back", KeyR: "round" };
 const SWITCHES = { KeyA: "unattended", KeyQ: "enlarge", KeyF: "fill" };
 
 const byId = (id) => document.getElementById(id);
-const [scene, clicker] = [byId("scene"), byId("clicker")];
+const [live, scene, clicker] = ["live", "scene", "clicker"].map(byId);
 Object.assign(words, JSON.parse(byId("words").textContent));
 
 let game = null;
-let turn = Promise.resolve();
 
-/** Runs requests one after another, so that an old answer never replaces a newer one. */
-function inTurn(work) {
-  turn = turn.then(work).then(() => true, () => false).then((hasWorked) => (byId("cut-off").hidden = hasWorked));
-  return turn;
-}
+// The page polls like any live page, but a game's frames come as JSON, so this script shows the answer.
+live.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.parameters.frames = game?.frames.length ?? 0;
+  if (clicker) detail.parameters.unattended = byId("unattended").ariaPressed;
+});
+live.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap = false));
+live.addEventListener("htmx:afterRequest", ({ detail: { xhr } }) => {
+  byId("cut-off").hidden = [200, 204].includes(xhr.status);
+  if (xhr.status === 200) showNews(JSON.parse(xhr.response));
+});
 
-async function refresh() {
-  const query = new URLSearchParams({ stamp: scene.dataset.stamp, frames: game?.frames.length ?? 0 });
-  if (clicker) query.set("unattended", byId("unattended").ariaPressed);
-  const answer = await fetch(`${scene.dataset.url}?${query}`, { signal: AbortSignal.timeout(30_000) });
-  if (!answer.ok) throw new Error(answer.statusText);
-  const news = answer.status === 204 ? {} : await answer.json();
+function showNews(news) {
   if (news.stamp) showScene(news);
   if ("unattended" in news) showMode(news.unattended);
   if (news.game) takeFrames(news.game);
@@ -36,7 +34,8 @@ async function refresh() {
 
 function showScene(news) {
   scene.innerHTML = news.html;
-  Object.assign(scene.dataset, { stamp: news.stamp, scene: news.scene });
+  live.dataset.stamp = news.stamp;
+  scene.dataset.scene = news.scene;
   if (clicker) clicker.elements.step.value = news.step;
   game = null;
   bringIntoView();
@@ -73,13 +72,15 @@ function showDueFrame() {
 }
 
 /** The step is the one on show at the click, so a second click before the answer does nothing. */
-function press(act) {
+async function press(act) {
   const { step, csrfmiddlewaretoken: token } = clicker.elements;
   const body = new URLSearchParams({ act, step: step.value });
-  return inTurn(async () => {
+  try {
     await fetch(clicker.action, { method: "POST", body, headers: { "X-CSRFToken": token.value }, redirect: "manual" });
-    await refresh();
-  });
+    htmx.ajax("GET", live.getAttribute("hx-get"), { source: live, target: live });
+  } catch {
+    byId("cut-off").hidden = false;
+  }
 }
 
 function onKey(event) {
@@ -107,7 +108,3 @@ function setUpClicker() {
 if (clicker) setUpClicker();
 bringIntoView();
 setInterval(showDueFrame, 50);
-for (;;) {
-  if (!document.hidden) await inTurn(refresh);
-  await new Promise((done) => setTimeout(done, POLL_MS));
-}

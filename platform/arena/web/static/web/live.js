@@ -28,7 +28,7 @@ let scrolled = 0;
 
 document.addEventListener("htmx:beforeSwap", (event) => {
   const part = event.detail.target;
-  if (!event.detail.requestConfig.elt.matches("#live, #play, [hx-trigger^=every]")) return;
+  if (!event.detail.requestConfig.elt.matches("#live")) return;
   // After a sign-out the answer is another page, which would leave this part empty.
   const isAnotherPage = new URL(event.detail.xhr.responseURL).pathname !== location.pathname;
   if (isInUse(part) || isAnotherPage) event.detail.shouldSwap = false;

@@ -1,4 +1,4 @@
-// The front page's game, which plays itself.
+// A game that plays itself, on the front page and on a bot's page.
 import { Board, durationOf } from "../viewer/board.js";
 import { fill, icon } from "../viewer/dom.js";
 import { load } from "../viewer/loading.js";
