@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
+import click
 import environ
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.validators import validate_email
@@ -75,9 +76,11 @@ def choice(name: str, *choices: str) -> str:
 
 def number(name: str, default: int, least: int, most: int) -> int:
     value = text(name, str(default))
-    if not (value.isdecimal() and len(value) < 20 and least <= int(value) <= most):
-        raise ImproperlyConfigured(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
-    return int(value)
+    try:
+        return int(click.IntRange(least, most)(value))
+    except click.BadParameter:
+        problem = f"{name} must be a whole number from {least} to {most}, not {value!r}."
+        raise ImproperlyConfigured(problem) from None
 
 
 def picture_file(name: str) -> Path | None:

@@ -10,6 +10,7 @@ from django.utils.translation import pgettext_lazy
 from arena.leagues.models import League
 from arena.translation.coded_messages import language_title, translated
 from arena.web.forms import SavesOnlyChanges
+from arena.web.numbers import whole_number
 from bots_sandbox import LANGUAGES
 from tablic.deck import RANKS, BadCard, card
 from tablic.errors import BadRules
@@ -148,13 +149,14 @@ class _ValuesField(forms.CharField):
 
     def clean(self, value: Any) -> list[int]:
         words = re.split(r"\s*(?:,|/|or|ili|или)\s*|\s+", super().clean(value))
-        if not all(word.isdecimal() and int(word) <= _MAX_VALUE for word in words):
+        values = [value for word in words if (value := whole_number(word, _MAX_VALUE)) is not None]
+        if len(values) < len(words):
             raise forms.ValidationError(_("Give a whole number from 0 to %(most)s.") % {"most": _MAX_VALUE})
         if self._is_ace and len(words) > 2:
             raise forms.ValidationError(_("An ace has one value or two."))
         if not self._is_ace and len(words) > 1:
             raise forms.ValidationError(_("Only an ace may have two values."))
-        return [int(word) for word in words]
+        return values
 
 
 class RulesForm(forms.Form):

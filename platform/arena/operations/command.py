@@ -6,6 +6,7 @@ import os
 import socket
 from collections.abc import Callable, Iterator
 
+import click
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
@@ -40,9 +41,10 @@ class ArenaCommand(BaseCommand):
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text) <= most):
-            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
-        return int(text)
+        try:
+            return int(click.IntRange(least, most)(text))
+        except click.BadParameter:
+            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}") from None
 
     return read
 

@@ -16,6 +16,7 @@ from arena.play.places import keep_awake
 from arena.play.seat_view import seat_view
 from arena.play.views import own_game
 from arena.web.errors import unavailable_as_json
+from arena.web.numbers import whole_number
 from tablic.deck import BadCard, card, cards
 from tablic.errors import IllegalMove, OutOfTurn
 from tablic.moves import Move
@@ -32,7 +33,7 @@ _waiting_requests = threading.BoundedSemaphore(3)
 @unavailable_as_json
 def state(request: HttpRequest, key: str) -> JsonResponse:
     """Returns the game's state. If a bot is still deciding at step `after`, it first waits up to a second."""
-    human_game, after = own_game(request, key), _number(request.GET.get("after", ""))
+    human_game, after = own_game(request, key), whole_number(request.GET.get("after"))
     has_place = human_game.is_over or keep_awake(human_game)
     if (
         has_place
@@ -49,7 +50,7 @@ def state(request: HttpRequest, key: str) -> JsonResponse:
 def check(request: HttpRequest, key: str) -> JsonResponse:
     human_game = own_game(request, key)
     position = human_game.game().round
-    is_stale = _number(request.GET.get("step", "")) not in (None, human_game.step)
+    is_stale = whole_number(request.GET.get("step")) not in (None, human_game.step)
     if is_stale or human_game.awaits != HumanGame.Awaits.PERSON or position.pending:
         return _out_of_turn()
     try:
@@ -61,7 +62,7 @@ def check(request: HttpRequest, key: str) -> JsonResponse:
 @require_POST
 @unavailable_as_json
 def decide(request: HttpRequest, key: str) -> JsonResponse:
-    human_game, step = own_game(request, key), _number(request.POST.get("step", ""))
+    human_game, step = own_game(request, key), whole_number(request.POST.get("step"))
     answer = {"yes": True, "no": False}.get(request.POST.get("challenge", ""))
     try:
         decision: Decision = _move(request.POST) if answer is None else answer
@@ -101,10 +102,6 @@ def _state_for_browser(
     aids = {name: name in request.GET for name in ("counter", "hints")}
     seen = seat_view(human_game, viewer(request), after, **aids) | {"full": not has_place}
     return JsonResponse(seen)
-
-
-def _number(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) < 10 else None
 
 
 def _move(fields: QueryDict) -> Move:

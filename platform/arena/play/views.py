@@ -1,7 +1,5 @@
 """The pages of Play."""
 
-import re
-
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -25,7 +23,7 @@ from arena.play.words import play_words
 from arena.replays.showing import site_words
 from arena.storage.reading import DamagedFile
 from arena.web.confirming import confirmation
-from arena.web.converters import ID_PATTERN
+from arena.web.numbers import whole_number
 from arena.web.refusal import Refusal, Unavailable
 from tablic.deck import cards
 from tablic.shuffle import seed_hash
@@ -45,8 +43,8 @@ def own_game(request: HttpRequest, key: str) -> HumanGame:
 
 
 def lobby(request: HttpRequest) -> HttpResponse:
-    user, bot_id = viewer(request), request.GET.get("bot", "")
-    named = visible_bot(user, bot_id) if re.fullmatch(ID_PATTERN, bot_id) else None
+    user, bot_id = viewer(request), whole_number(request.GET.get("bot"))
+    named = visible_bot(user, bot_id) if bot_id is not None else None
     league = named.league if named else _chosen_league(user, request.GET.get("league", ""))
     human_games = list(with_bots(games_of_person(person_asking(request))))
     earlier = next((each for each in human_games if each.key == request.GET.get("like")), None)

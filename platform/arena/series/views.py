@@ -1,7 +1,5 @@
 """A series' page, and its organisers' buttons."""
 
-import re
-
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
@@ -21,6 +19,7 @@ from arena.series.points import read_points
 from arena.series.selectors import coming_dates, season_table, seasons_of, visible_series
 from arena.translation.phrases import moment
 from arena.web.confirming import confirmation
+from arena.web.numbers import whole_number
 from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
 from arena.web.time_fields import read_local_time
@@ -51,7 +50,7 @@ def press(request: HttpRequest, series_id: int) -> HttpResponse:
     user, sent = signed_in(request), request.POST
     series = get_object_or_404(visible_series(user), pk=series_id)
     require_organiser(user, series.league)
-    number = int(sent["date"]) if re.fullmatch("[0-9]{1,9}", sent.get("date", "")) else 0
+    number = whole_number(sent.get("date"), 10**9) or 0
     actions = {
         "move": lambda: services.move_date(user, series, number, read_local_time(sent.get("starts_at", ""))),
         "skip": lambda: services.skip_date(user, series, number),

@@ -4,12 +4,10 @@ from django import forms
 
 from arena.web.converters import MAX_ID
 
-_FIELD = forms.IntegerField(min_value=0, max_value=MAX_ID)
 
-
-def whole_number(text: str | None) -> int | None:
-    """Returns None unless the text is a whole number, from 0 up to the largest possible id."""
+def whole_number(text: str | None, maximum: int = MAX_ID) -> int | None:
+    """Returns None unless the text is a whole number from 0 to the maximum."""
     try:
-        return int(_FIELD.clean(text))
+        return int(forms.IntegerField(min_value=0, max_value=maximum).clean(text))
     except forms.ValidationError:
         return None

@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from django import forms
@@ -6,7 +5,7 @@ from django.db.models import Case, Q, QuerySet, When
 from django.utils.translation import gettext, gettext_lazy
 
 from arena.bots.models import Version
-from arena.web.converters import ID_PATTERN
+from arena.web.numbers import whole_number
 from arena.workbench.models import MAX_MINUTES_PER_DAY
 from arena.workbench.services import MAX_GAMES
 from tablic.testing.sprt import DEFAULT_MAX_GAMES, MAX_ELO, MAX_ERROR_RATE, MIN_ERROR_RATE, Sprt
@@ -65,7 +64,7 @@ def _offered(rivals: QuerySet[Version], bot_id: str) -> list[Version]:
 
     Any other bot can be chosen from its own page.
     """
-    named = Q(bot=bot_id) if re.fullmatch(ID_PATTERN, bot_id) else Q(pk__in=[])
+    named = Q(bot=whole_number(bot_id) or 0)
     first = Case(When(named, then=0), When(bot__owner=None, then=1), default=2)
     return list(rivals.order_by(first, "-bot_id")[:_MAX_OFFERED])
 

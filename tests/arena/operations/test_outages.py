@@ -21,6 +21,7 @@ from arena.jobs.logs import JobFields
 from arena.jobs.models import Host
 from arena.ladder.scheduling import top_up
 from arena.matches.models import Match
+from arena.storage import file_cache
 from arena.storage.outages import is_outage
 from bots_sandbox import Program
 from tests.arena.conftest import Worker
@@ -139,17 +140,19 @@ def test_two_workers_in_one_data_folder_have_their_own_names(monkeypatch):
 
 def test_the_cache_of_programs_is_bounded_keeps_what_is_used_and_mends_itself(settings, tmp_path):
     settings.PROGRAM_CACHE_MIB, settings.DATA_FOLDER = 1, tmp_path
-    programs = [Program({"bot.py": os.urandom(400_000)}, "python", "bot.py") for _ in range(3)]
-    used, unused, new = stored = [store_program(each) for each in programs]
-    for age, each in ((2, used), (1, unused)):
+    programs = [Program({"bot.py": os.urandom(40_000)}, "python", "bot.py") for _ in range(30)]
+    used, unused, *_, new = stored = [store_program(each) for each in programs]
+    for each in stored:
         load_program(each)
-        os.utime(tmp_path / "cache" / each.digest, (10 - age, 10 - age))
-    load_program(used)
-    load_program(new)
-    assert {path.name for path in (tmp_path / "cache").iterdir()} == {used.digest, new.digest}
-    (tmp_path / "cache" / new.digest).write_bytes(b"damaged")
+        load_program(used)
+    assert [bool(file_cache.read(each.digest)) for each in (used, unused, new)] == [True, False, True]
+    assert sum(path.stat().st_size for path in (tmp_path / "cache").rglob("*.val")) < 1 << 20
+    file_cache.write(new.digest, b"damaged")
     default_storage.delete(used.path)
     assert [load_program(each) for each in stored] == programs
+    (tmp_path / "cache" / new.digest).write_bytes(b"as an earlier release kept it")
+    file_cache.keep_only(lambda digests: [])
+    assert [path.name for path in (tmp_path / "cache").rglob("*") if path.is_file()] == ["cache.db"]
 
 
 def test_every_line_logged_during_a_match_is_json_with_its_id(match):  # noqa: F811

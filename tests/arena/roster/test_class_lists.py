@@ -305,3 +305,14 @@ def test_a_million_empty_rows_below_the_list_do_no_harm():
 
 def test_whole_numbers_that_a_script_wrote_with_a_point_are_whole():
     assert read("Index,Name,Group\n20230142.0,Ana Ilić,2.0\n") == [["20230142", "Ana", "Ilić", "", "2"]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Prezime, ime;Indeks\nIlić, Ana;1/24\n",
+        "Algorithms, spring\nGroup A, Monday\nName\tID\nIlić, Ana\t1/24\n",
+    ],
+)
+def test_a_comma_in_every_line_is_not_taken_for_the_separator(content):
+    assert read_rows(content.encode())[-1].cells == ["Ilić, Ana", "1/24"]

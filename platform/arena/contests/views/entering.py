@@ -16,6 +16,7 @@ from arena.leagues.access import visible_leagues
 from arena.leagues.invitations import invited_to
 from arena.leagues.notices import mark_as_read
 from arena.web.confirming import confirmation
+from arena.web.numbers import whole_number
 from arena.web.pages import page_of, refusal_as_message
 from arena.web.refusal import Refusal
 from arena.web.sheets import sheet
@@ -113,9 +114,10 @@ def applications(request: HttpRequest, kind: type[Contest], key: Key) -> HttpRes
 
 def _answer(request: HttpRequest, page: Page) -> HttpResponse | None:
     """Answers the applications that the form names. Those that came since it was drawn go on waiting."""
-    named, approve = request.POST.getlist("application"), request.POST.get("act") == "approve"
-    if not all(each.isascii() and each.isdigit() and len(each) < 18 for each in named):
-        raise Http404
+    named, approve = (
+        map(whole_number, request.POST.getlist("application")),
+        request.POST.get("act") == "approve",
+    )
     found = [get_object_or_404(selectors.applications_to(page), pk=each) for each in named]
     question, effects = _("Approve all of these?"), [str(each.bot or each.user) for each in found]
     if asked := confirmation(request, question, effects=effects, button=_("Approve"), back=request.path):

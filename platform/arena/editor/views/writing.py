@@ -30,10 +30,12 @@ from arena.leagues.access import visible_league, visible_leagues
 from arena.leagues.models import DEFAULT_SLUG
 from arena.replays.showing import site_words
 from arena.storage.reading import DamagedFile
+from arena.web.numbers import whole_number
 from arena.web.refusal import Refusal, TooMany, Unavailable
 from bots_sandbox import LANGUAGES
 from tablic.viewer.cards import sprite
 
+_MAX_REVISION = 10**9  # it must fit its column
 _LISTED = 50
 
 
@@ -88,9 +90,9 @@ def editor(request: HttpRequest, **address: Any) -> HttpResponse:
 
 
 def _numbered(target: EditorTarget, number: str) -> Version:
-    if not (target.bot and number.isascii() and number.isdigit() and len(number) < 10):
+    if not target.bot:
         raise Http404
-    return get_object_or_404(target.bot.versions, number=number)
+    return get_object_or_404(target.bot.versions, number=whole_number(number))
 
 
 def _rejection(version: Version | None, code: Code) -> dict[str, Any] | None:
@@ -136,10 +138,13 @@ def _read_json(text: str) -> Any:
 
 @_for_the_script
 def save(request: HttpRequest, target: EditorTarget, code: Code) -> dict[str, Any]:
-    revision, writer = request.POST.get("revision", ""), request.POST.get("writer", "")
-    if not (re.fullmatch("[0-9]{1,9}", revision) and re.fullmatch("[0-9a-z]{1,40}", writer)):
+    revision, writer = (
+        whole_number(request.POST.get("revision"), _MAX_REVISION),
+        request.POST.get("writer", ""),
+    )
+    if revision is None or not re.fullmatch("[0-9a-z]{1,40}", writer):
         raise Refusal(_("The editor sent something that the site can't read. Reload the page."))
-    return {"revision": drafts.save_draft(target, code, int(revision), writer).revision}
+    return {"revision": drafts.save_draft(target, code, revision, writer).revision}
 
 
 @_for_the_script

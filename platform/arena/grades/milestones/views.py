@@ -1,6 +1,5 @@
 """The pages of a course and its milestones, and a student's buttons."""
 
-import re
 from itertools import zip_longest
 from typing import Any
 
@@ -31,7 +30,7 @@ from arena.leagues.views import league_page
 from arena.matches.models import Match
 from arena.matches.selectors import visible_matches
 from arena.roster.selectors import Person, groups, student_of, students
-from arena.web.converters import ID_PATTERN
+from arena.web.numbers import whole_number
 from arena.web.pages import refusal_as_message
 
 _VERSIONS_OFFERED, _MATCHES_SHOWN = 30, 60
@@ -164,8 +163,7 @@ def student_act(request: HttpRequest, slug: str, milestone_id: int) -> HttpRespo
     require_student(user, milestone.league)
     with refusal_as_message(request):
         if request.POST.get("act") == "pin":
-            chosen = request.POST.get("version", "")
-            submissions.pin(user, milestone, int(chosen) if re.fullmatch(ID_PATTERN, chosen) else None)
+            submissions.pin(user, milestone, whole_number(request.POST.get("version")))
         else:
             practice.practise(user, milestone)
     return redirect(milestone)

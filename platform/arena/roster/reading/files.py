@@ -98,7 +98,10 @@ def _text_rows(text: str) -> list[Row]:
 
 
 def _fit(start: str, separator: str) -> tuple[int, int]:
-    """Rates a separator by the headings that it uncovers, and then by the rows that it splits."""
+    """Rates a separator by the headings that it uncovers, and then by the rows that it splits.
+
+    `csv.Sniffer` knows no headings, so a title above them or names such as "Ilić, Ana" mislead it.
+    """
     rows = list(csv.reader(io.StringIO(start), delimiter=separator, skipinitialspace=True))
     headings = max((len(fields_named(row)) for row in rows[: 2 * MAX_ROWS_ABOVE]), default=0)
     return headings, len([row for row in rows if len(row) > 1])

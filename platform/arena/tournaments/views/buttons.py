@@ -1,6 +1,5 @@
 """The buttons on a tournament's pages."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -22,7 +21,7 @@ from arena.tournaments.services import actions, entries
 from arena.tournaments.services.revealing import reveal
 from arena.tournaments.views.questions import question_before
 from arena.web.confirming import confirmation
-from arena.web.converters import ID_PATTERN
+from arena.web.numbers import whole_number
 from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
 from arena.web.time_fields import read_local_time
@@ -50,9 +49,9 @@ def press(request: HttpRequest, tournament_id: int) -> HttpResponse:
 
 
 def _number(request: HttpRequest, name: str) -> int:
-    if not re.fullmatch("[0-9]{1,9}", request.POST.get(name, "")):
+    if (number := whole_number(request.POST.get(name), 10**9)) is None:
         raise Refusal(gettext("Choose from the list."))
-    return int(request.POST[name])
+    return number
 
 
 def _optional(request: HttpRequest, name: str) -> int | None:
@@ -92,7 +91,7 @@ def _actions(request: HttpRequest, user: User, tournament: Tournament) -> dict[s
 def dismiss_notices(request: HttpRequest) -> HttpResponse:
     """Marks the named notices as read, or all of them."""
     unread = Notice.objects.filter(user=signed_in(request), read=False)
-    named = [each for each in request.POST.getlist("notice") if re.fullmatch(ID_PATTERN, each)]
+    named = list(filter(None, map(whole_number, request.POST.getlist("notice"))))
     if named and "all" not in request.POST:
         unread = unread.filter(pk__in=named)
     unread.update(read=True)
