@@ -50,7 +50,7 @@ MARKDOWN = [
     Shape("nested quotes", lambda: ">" * 19 + filled("a\n", 19_900), COSTLY),
     Shape("nested lists", lambda: filled("- " * 9 + "a\n"), COSTLY),
     Shape("an open reference", lambda: "[a]: / '" + filled("a\n", 19_900), COSTLY),
-    Shape("past the limit", lambda: filled("[", 2_000_000), "is the most"),
+    Shape("past the limit", lambda: filled("[", 2_000_000), "The maximum is"),
 ]
 
 

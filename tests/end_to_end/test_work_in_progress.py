@@ -129,14 +129,16 @@ def test_the_entry_is_shown_and_can_be_changed(browser):
     expect(tab.get_by_label("Starts from")).to_have_value("other.py")
 
 
-def test_a_description_that_is_being_typed_outlasts_the_check(site, browser):
+def test_a_bots_page_follows_the_check_and_leads_to_its_settings(site, browser):
     tab = join(browser, "mira")
     submit(tab, "described")
-    tab.get_by_label("Description").press_sequentially("It counts")
     site.shell("Version.objects.filter(bot__name='described').update(status='rejected', error='No.')")
     expect(tab.get_by_text("was rejected")).to_be_visible()
-    tab.keyboard.type(" cards")
-    expect(tab.get_by_label("Description")).to_have_value("It counts cards")
+    tab.get_by_role("link", name="Settings").click()
+    tab.get_by_label("Description").fill("It counts cards")
+    tab.get_by_role("button", name="Save the description").click()
+    tab.get_by_role("link", name="described").click()
+    expect(tab.locator(".prose")).to_have_text("It counts cards")
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.bots import access, standing, teams
+from arena.bots import access, services, teams
 from arena.bots.models import HOUSE, Bot, BotQuerySet
 from arena.bots.serializers import BotChangeSerializer, BotSerializer, ProgramSerializer, UploadSerializer
 from arena.bots.sources import source_zip
@@ -78,10 +78,10 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
             "active_version": standing.activate,
             "retired": standing.set_retired,
             "source_is_public": standing.set_source_public,
-            "is_reference": lambda bot, value: standing.set_reference(user, bot, value),
-            "disqualified": lambda bot, value: standing.set_disqualified(bot, value, user),
+            "is_reference": lambda bot, value: services.set_reference(user, bot, value),
+            "disqualified": lambda bot, value: services.set_disqualified(bot, value, user),
         }
-        with standing.changing(user, bot):
+        with services.changing(user, bot):
             if not changes or changes.keys() - {"disqualified", "is_reference"}:
                 access.require_owner(user, bot)
             if "disqualified" in changes:

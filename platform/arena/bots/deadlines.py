@@ -65,5 +65,5 @@ def _arrivals(bot_ids: Iterable[int]) -> list[Receipt]:
 
 @transaction.atomic
 def wait_for_uploads(bot_ids: Iterable[int]) -> None:
-    """Takes each bot's lock once. An upload is stamped under it, so none that was in time is missed."""
+    """Waits for uploads under way by taking each bot's lock, so that none that was in time is missed."""
     list(Bot.objects.filter(pk__in=bot_ids).select_for_update(no_key=True).order_by("pk").values_list("pk"))

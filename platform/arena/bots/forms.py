@@ -55,13 +55,13 @@ class UploadForm(VersionForm):
 
 
 def joined_leagues(user: User) -> QuerySet[League]:
-    """Lists the leagues that a person takes part in, but for the default ones. Their bots belong there."""
+    """Lists the leagues that a person takes part in, except the default ones."""
     taking_part = user.memberships.filter(is_organiser=False).values("league")
     return visible_leagues(user).filter(pk__in=taking_part, is_default=False).order_by("pk")
 
 
 def file_or_pasted(sent: Mapping[str, Any]) -> tuple[str, bytes]:
-    """A file's name and content."""
+    """Returns the name and content of the uploaded file, or of the pasted source."""
     file, text = sent.get("file"), sent.get("text", "")
     if (file is None) != bool(text.strip()):
         raise Refusal(

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.house import add_house_bots
 from arena.bots.models import Bot, BotEvent, Version
-from arena.bots.standing import record_retirement
+from arena.bots.services import record_retirement
 from arena.bots.teams import leave_teams, next_owner
 from arena.bots.versions import add_version, choose_version
 from arena.leagues.managing.copying import LeagueCopy

@@ -31,7 +31,7 @@ def house_gloss(name: str) -> str:
 
 
 class StoredProgram(models.Model):
-    """Its files are one zip in the file store, named by the digest."""
+    """A program in the file store: one zip, named by the digest of its files."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     language = models.CharField(max_length=20)
@@ -154,7 +154,7 @@ class BotEvent(models.Model):
 
 class VersionQuerySet(models.QuerySet["Version"]):
     def newly_benched(self) -> "VersionQuerySet":
-        """Selects the benched versions after which their owners have chosen no other that plays."""
+        """Selects the benched versions whose owners have not uploaded or chosen a working one since."""
         return self.filter(
             faulty_streak__gte=BENCHING_STREAK, chosen_at__gte=models.F("bot__active_version__chosen_at")
         )
@@ -238,12 +238,12 @@ class Version(models.Model):
 
     @property
     def benched(self) -> bool:
-        """The ladder no longer plays it."""
+        """Says whether it has faulted so often that the ladder no longer plays it."""
         return self.faulty_streak >= BENCHING_STREAK
 
 
 class Upload(models.Model):
-    """Each time that a version's file arrived. A deadline goes by these."""
+    """One arrival of a version's file. Deadlines are checked against these."""
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="uploads")
     received_at = models.DateTimeField(default=timezone.now, help_text="Stamped under the bot's lock.")

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
 from arena.accounts.models import User
-from arena.bots import access, standing, teams
+from arena.bots import access, services, teams
 from arena.bots.models import Bot
 from arena.web.confirming import confirmation
 from arena.web.pages import refusal_as_message
@@ -52,16 +52,16 @@ def change(request: HttpRequest, bot_id: int) -> HttpResponse:
             request, question, effects=effects, button=_("Publish the source"), back=back
         ):
             return page
-    with refusal_as_message(request), standing.changing(signed_in(request), bot):
+    with refusal_as_message(request), services.changing(signed_in(request), bot):
         access.require_owner(viewer(request), bot)
         if "name" in request.POST:
-            standing.rename(bot, request.POST["name"])
+            services.rename(bot, request.POST["name"])
         if "description" in request.POST:
-            standing.describe(bot, request.POST["description"])
+            services.describe(bot, request.POST["description"])
         if "public" in request.POST:
-            standing.set_source_public(bot, request.POST["public"] == "yes")
+            services.set_source_public(bot, request.POST["public"] == "yes")
         if "retired" in request.POST:
-            standing.set_retired(bot, request.POST["retired"] == "yes")
+            services.set_retired(bot, request.POST["retired"] == "yes")
         messages.success(request, _("Saved."))
     return redirect(_settings_url(bot))
 

@@ -14,7 +14,7 @@ from arena.bots.access import visible_bot
 from arena.bots.forms import HouseBotsForm
 from arena.bots.house import choose_house_bots
 from arena.bots.models import Bot
-from arena.bots.standing import set_disqualified, set_reference
+from arena.bots.services import set_disqualified, set_reference
 from arena.leagues import members
 from arena.leagues.access import require_organiser, require_staff, staffed_league
 from arena.leagues.services import change_league

@@ -7,7 +7,7 @@ from arena.jobs.models import Host
 
 
 def checks_suited_to(host: Host, checks: QuerySet[Check]) -> QuerySet[Check]:
-    """Leaves out those in other machines' languages. One that no machine can run is taken, and rejected."""
+    """Selects the checks that this machine should take, and those that none can run, to reject them."""
     if for_others := set(languages_not_ready_on(host)):
         for_others -= set(missing_languages(live_hosts()))
     checks = checks.exclude(version__source__language__in=for_others)

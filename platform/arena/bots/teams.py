@@ -12,7 +12,7 @@ from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.access import visible_bots
 from arena.bots.models import MAX_NAME_LENGTH, Bot, BotEvent
-from arena.bots.standing import lock_with_league, require_changeable
+from arena.bots.services import lock_with_league, require_changeable
 from arena.leagues.invitations import join
 from arena.leagues.models import new_invitation
 from arena.web.refusal import Refusal, TooMany, Unavailable
@@ -55,12 +55,15 @@ def join_team(bot: Bot, user: User) -> None:
 
 
 def can_remove(bot: Bot, person_id: int, by: User) -> bool:
-    """Anyone may leave, the first owner may remove others, and they an owner who has left the league."""
+    """Says whether one member may remove another.
+
+    Anyone may leave. The first owner may remove teammates, and they an owner who has left the league.
+    """
     return by.pk in (bot.owner_id, person_id) or (person_id == bot.owner_id and _has_owner_left(bot))
 
 
 def removable_people(bot: Bot, by: User | None) -> list[User]:
-    """The members of a team whom this person may take out of it."""
+    """Lists the members of a team whom this person may take out of it."""
     if not (by and bot.owner and bot.is_owned_by(by) and (teammates := list(bot.teammates.all()))):
         return []
     return [person for person in (bot.owner, *teammates) if can_remove(bot, person.pk, by)]
@@ -112,7 +115,7 @@ def leave_teams(user: User, bots: QuerySet[Bot]) -> list[Bot]:
 
 
 def next_owner(bot: Bot) -> User | None:
-    """The teammate who joined first, preferring one who has no bot of the same name."""
+    """Returns the teammate who joined first, preferring one who has no bot of the same name."""
     joined = Bot.teammates.through.objects.filter(bot=bot).order_by("pk")
     namesakes = bot.league.bots.filter(name=bot.name, owner__isnull=False).values("owner")
     place = joined.exclude(user__in=namesakes).first() or joined.first()

@@ -1,4 +1,4 @@
-"""Whose bots a machine may run. With no sandbox: the house's, and the organisers' if it was told to."""
+"""Whose bots a machine may run. Without a sandbox it runs house bots, and if unsafe, organisers' too."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from arena.translation.coded_messages import translated
 
 
 def barred_bots(hosts: Sequence[Host]) -> QuerySet[Bot]:
-    """The bots that none of these machines may run."""
+    """Selects the bots that none of these machines may run."""
     if any(host.sandboxed for host in hosts):
         return Bot.objects.none()
     if any(host.unsafe for host in hosts):

@@ -12,7 +12,7 @@ from bots_sandbox.limits import MIB
 
 
 class BoundedUploadHandler(FileUploadHandler):
-    """Keeps one byte more than any league allows, which is enough for the league to refuse it."""
+    """Keeps an upload up to one byte past the largest limit, which is enough to refuse it."""
 
     def new_file(self, *args: Any, **kwargs: Any) -> None:
         super().new_file(*args, **kwargs)

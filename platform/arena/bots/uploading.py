@@ -1,4 +1,4 @@
-"""From a file to a version that waits for its check."""
+"""Turns an uploaded file into a version that waits for its check."""
 
 import contextlib
 import hashlib
@@ -16,7 +16,7 @@ from django.utils.translation import ngettext
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.models import MAX_NAME_LENGTH, Bot, Check, StoredProgram, Upload, Version
-from arena.bots.standing import require_changeable, require_room
+from arena.bots.services import require_changeable, require_room
 from arena.bots.store import is_damaged, store_program
 from arena.bots.trust import why_no_uploads
 from arena.bots.versions import add_version, choose_version, lock_bot
@@ -156,7 +156,7 @@ def _add(
     *,
     rebuild: bool,
 ) -> tuple[Version, bool]:
-    """Checks everything again under the locks, since anything may have changed while the file was read."""
+    """Adds the version. It checks everything again under the locks, as much may have changed meanwhile."""
     lock_user(user)
     league = lock_league(league.pk)
     user.forget_roles()

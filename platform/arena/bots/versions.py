@@ -13,7 +13,7 @@ from arena.leagues.services import note_change
 
 
 def lock_bot(bot_id: int) -> Bot:
-    """Comes before any change to its versions, so that all writers lock in one order."""
+    """Locks a bot. Call it before changing its versions, so that all writers lock in one order."""
     return Bot.objects.select_for_update(no_key=True).get(pk=bot_id)
 
 
@@ -57,6 +57,6 @@ def has_room(league: League, owner: User | None) -> bool:
 
 
 def _may_return(bot: Bot) -> bool:
-    """While it was checked, its owner may have used the room up, or its people may have left the league."""
+    """Says whether a retired bot may return: its owner has room, and one of its team is still a member."""
     members = bot.league.memberships.filter(Q(user=bot.owner) | Q(user__in=bot.teammates.all()))
     return has_room(bot.league, bot.owner) and members.exists()

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
 from arena.accounts.models import User
-from arena.bots import access, standing, uploading
+from arena.bots import access, services, uploading
 from arena.bots.access import can_see_private_details
 from arena.bots.forms import UploadForm, VersionForm, file_or_pasted
 from arena.bots.held_files import held_file, hold_file
@@ -97,7 +97,7 @@ def _sent_program(user: User, sent: dict[str, Any]) -> tuple[str, bytes, str | N
 def _why_closed(user: User, bot: Bot | None) -> str | None:
     if bot:
         try:
-            standing.require_changeable(bot.league, bot, user)
+            services.require_changeable(bot.league, bot, user)
         except Refusal as refusal:
             return str(refusal)
     return why_no_uploads(user)
@@ -140,7 +140,7 @@ def source(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
 @login_required
 def activate(request: HttpRequest, bot_id: int, number: int) -> HttpResponse:
     bot = access.own_bot(viewer(request), bot_id)
-    with refusal_as_message(request), standing.changing(signed_in(request), bot):
+    with refusal_as_message(request), services.changing(signed_in(request), bot):
         access.require_owner(viewer(request), bot)
-        standing.activate(bot, number)
+        services.activate(bot, number)
     return redirect(bot)

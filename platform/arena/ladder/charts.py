@@ -13,7 +13,7 @@ _MAX_POINTS = 300
 
 
 def interval_bars(ratings: Sequence[Rating]) -> list[dict[str, str]]:
-    """On a scale that the rows share."""
+    """Places each rating's interval on one scale that all the rows share."""
     left = min((rating.low for rating in ratings), default=0)
     span = max((rating.high for rating in ratings), default=0) - left or 1
     return [
@@ -23,7 +23,7 @@ def interval_bars(ratings: Sequence[Rating]) -> list[dict[str, str]]:
 
 
 def history_chart(points: Sequence[PastRating]) -> dict[str, Any] | None:
-    """Points are evenly spaced, since matches come in bursts. Each run of one version is a line in a band."""
+    """Draws a bot's ratings: a line and a band for each version. Points are evenly spaced, not by time."""
     if len(points) < 2:
         return None
     # A first match's interval is so wide that it would flatten the rest, so the band may run off the chart.
@@ -77,13 +77,13 @@ def race_chart(histories: Sequence[Sequence[PastRating]]) -> dict[str, Any] | No
 
 
 def _moment(point: PastRating) -> datetime:
-    """The points of one fit are stored a moment apart."""
+    """Returns a point's time to the second, since the points of one fit are stored microseconds apart."""
     return point.at.replace(microsecond=0)
 
 
-def _ticks(bottom: float, top: float, most: int) -> list[tuple[int, str]]:
+def _ticks(bottom: float, top: float, max_ticks: int) -> list[tuple[int, str]]:
     """Returns round ratings, each with its distance from the top."""
-    step = next(step for step in (25, 50, 100, 200, 500, 1000, 10_000) if (top - bottom) / step <= most)
+    step = next(step for step in (25, 50, 100, 200, 500, 1000, 10_000) if (top - bottom) / step <= max_ticks)
     levels = range(math.ceil(bottom / step) * step, math.ceil(top), step)
     return [(elo, f"{100 * (top - elo) / (top - bottom):.1f}%") for elo in levels]
 

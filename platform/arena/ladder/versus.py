@@ -15,7 +15,7 @@ MAX_GAMES_READ = 240
 
 
 class Record(NamedTuple):
-    """The rated games between a version of each."""
+    """The rated games between one version of each bot."""
 
     numbers: tuple[int, int]
     wins: float
@@ -37,7 +37,7 @@ class CloseGame(NamedTuple):
 
 
 def records(bot: Bot, other: Bot) -> list[Record]:
-    """Returns them from the first bot's side, latest versions first."""
+    """Returns the record of each pair of their versions, from the first bot's side, latest first."""
     between = Q(first__bot=bot, second__bot=other) | Q(first__bot=other, second__bot=bot)
     found = []
     for pair in HeadToHead.objects.filter(between).exclude(batch__gt=0).select_related("first", "second"):
@@ -47,7 +47,7 @@ def records(bot: Bot, other: Bot) -> list[Record]:
 
 
 def closest_games(bot: Bot, other: Bot, matches: Sequence[Match], count: int) -> list[CloseGame]:
-    """Picks by the margin in points, and then the higher scores, among the latest games without a fault."""
+    """Returns the closest of the latest games without a fault. At equal margins, higher scores come first."""
     games = list(_games(bot, other, matches))
     return sorted(games, key=lambda game: (abs(game.scores[0] - game.scores[1]), -sum(game.scores)))[:count]
 

@@ -35,7 +35,7 @@ _WITH_REVISIONS = League.objects.annotate(changes=F("revision__number"), fits=F(
 
 
 def _live_league(request: HttpRequest, slug: str) -> tuple[League, tuple[object, ...]]:
-    """Returns the league and the state of its ratings. A new name raises no revision, so time counts too."""
+    """Returns the league, and the state that its live pages follow. Time is in it, to catch renamed bots."""
     league: Any = visible_league(viewer(request), slug, _WITH_REVISIONS)
     return league, (league.changes, league.fits, int(time.time() // _STALE_SECONDS))
 

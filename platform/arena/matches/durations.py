@@ -15,7 +15,7 @@ _SECONDS_A_SEAT = 0.03
 """To start a bot's process for a game, and to referee its moves."""
 
 
-def longest_game_seconds(terms: Terms) -> float:
+def max_game_seconds(terms: Terms) -> float:
     """Estimates a game in which every bot uses its whole clock."""
     return _game_seconds(terms, _decisions_a_game(terms) * terms.move_ms + terms.bank_ms)
 
@@ -24,14 +24,14 @@ def measured_game_seconds(terms: Terms, bots: Iterable[Bot]) -> list[float]:
     """Estimates, for each of the bots whose speed is known, a game among bots like it."""
     speeds = Statistics.objects.filter(version__active_in__in=bots, decisions__gt=0)
     return [
-        min(_game_seconds(terms, cpu_ms / decisions * _decisions_a_game(terms)), longest_game_seconds(terms))
+        min(_game_seconds(terms, cpu_ms / decisions * _decisions_a_game(terms)), max_game_seconds(terms))
         for cpu_ms, decisions in speeds.values_list("cpu_ms", "decisions")
     ]
 
 
 def likely_game_seconds(terms: Terms, bots: Iterable[Bot]) -> float:
     """Estimates a game among these bots. If none has a known speed, they use their whole clock."""
-    return fmean(measured_game_seconds(terms, bots) or [longest_game_seconds(terms)])
+    return fmean(measured_game_seconds(terms, bots) or [max_game_seconds(terms)])
 
 
 def _game_seconds(terms: Terms, ms_a_seat: float) -> float:

@@ -47,7 +47,7 @@ def store_record(match: Match, record: dict[str, Any]) -> str:
 
 
 def store_log(match: Match, position: int, reports: Sequence[Report]) -> str:
-    """What one bot printed, and its faults. No file, and an empty path, if there is nothing to tell."""
+    """Stores what one bot printed, and its faults. Returns the path, which is empty if there was nothing."""
     entries = log_entries(position, reports)
     return _store(match, f"log-{position}.json", json.dumps(entries).encode()) if entries else ""
 
@@ -130,7 +130,7 @@ def _record_parts(match: Match, user: User | None) -> tuple[bytes, Iterator[byte
     }
 
     def without_private_fault(text: bytes) -> bytes:
-        """A fault's message can quote what a bot printed, so others get only its kind in words."""
+        """Replaces a fault's message with its kind, since the message can quote what a bot printed."""
         if b'"fault":null' in text:
             return text
         game = _parse(text, match.record_path)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
-from arena.matches.queueing import most_friendly_deals
+from arena.matches.queueing import max_friendly_deals
 
 
 class _BotChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
@@ -15,7 +15,7 @@ class _BotChoice(forms.ModelChoiceField):  # type: ignore[type-arg]
 
 
 class OpponentsForm(forms.Form):
-    """A field for each other side: your bots and the house's. Any other is met from its own page."""
+    """Sets up an unrated match. The opponents on offer are the user's own bots and the house bots."""
 
     def __init__(self, bot: Bot, user: User, *args: Any) -> None:
         super().__init__(*args)
@@ -30,7 +30,7 @@ class OpponentsForm(forms.Form):
             help_text=_("Each is played once in every seating."),
             required=False,
             min_value=1,
-            max_value=most_friendly_deals(bot.league),
+            max_value=max_friendly_deals(bot.league),
             widget=forms.NumberInput({"placeholder": seating.default_deals}),
         )
         self.fields["seed"] = forms.CharField(

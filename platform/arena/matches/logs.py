@@ -1,4 +1,4 @@
-"""What is kept of one bot's output in a match: an entry for each game and seat with something to tell."""
+"""What is kept of one bot's output in a match: an entry for each game and seat that has output or a fault."""
 
 from collections.abc import Sequence
 from typing import Any, NotRequired, TypedDict

@@ -199,7 +199,7 @@ class HeadToHead(models.Model):
         return f"{self.first} against {self.second}"
 
     def add_deals(self, deals: Mapping[float, int], legs: int) -> None:
-        """`deals` counts them by the legs that `first` won."""
+        """Adds deals to the totals. `deals` counts them by how many legs `first` won."""
         counts = self.outcomes or [0] * (2 * legs + 1)
         self.outcomes = [count + deals.get(halves / 2, 0) for halves, count in enumerate(counts)]
         self.deals = sum(self.outcomes)
@@ -252,5 +252,5 @@ class Statistics(models.Model):
 
     @property
     def slowest_decision_ms(self) -> float:
-        """At least the mean: `slowest_ms` is rounded, and in old totals lacks decisions that faulted."""
+        """Returns `slowest_ms`, or the mean if that is larger: it is rounded, and old totals lack faults."""
         return max(self.slowest_ms, self.ms_a_decision)

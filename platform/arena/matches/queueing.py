@@ -53,7 +53,7 @@ def queue_matches(
     return matches
 
 
-def most_friendly_deals(league: League) -> int:
+def max_friendly_deals(league: League) -> int:
     return MAX_FRIENDLY_GAMES // len(league.seating.legs())
 
 
@@ -62,7 +62,7 @@ def queue_friendly(user: User, bots: Sequence[Bot], deals: int | None = None, se
 
     With the seed of a finished match it has the same cards, and unless told otherwise the same length.
     """
-    league, most = bots[0].league, most_friendly_deals(bots[0].league)
+    league, most = bots[0].league, max_friendly_deals(bots[0].league)
     if deals and deals > most:
         message = gettext("A friendly match in this league has at most %(most)s deals.")
         raise Refusal(message % {"most": most}, "deals")
@@ -73,7 +73,7 @@ def queue_friendly(user: User, bots: Sequence[Bot], deals: int | None = None, se
 
 
 def _match_with_seed(user: User, seed: str) -> Match:
-    """A friendly match publishes its seed, so that of a hidden or a graded match won't do."""
+    """Finds the match whose seed is to be used again. It can't be hidden or graded: the seed is published."""
     finished = visible_matches(user).filter(status=Match.Status.FINISHED, hidden=False)
     if match := finished.exclude(kind__in=Match.GRADED).filter(seed=seed.lower()).first():
         return match
@@ -112,7 +112,7 @@ def _queue_friendly(user: User, bots: Sequence[Bot], deals: int, **cards: object
 
 
 def _check_quotas(user: User, league: League, deals: int) -> None:
-    """A long match counts as several of the usual length."""
+    """Refuses a match beyond the user's quotas. A long match counts as several of the usual length."""
     lock_user(user)
     asked, usual = Match.objects.filter(requested_by=user), league.seating.default_deals
     counting = " " + gettext("A long match counts as several.")

@@ -34,7 +34,7 @@ class News(NamedTuple):
 
 
 def note_visit(user: User, bots: Sequence[Bot]) -> Visit:
-    """Returns the visit that is under way. Reloading the page keeps its news."""
+    """Records and returns the person's visit. A reload is part of the same visit, and keeps its news."""
     now = timezone.now()
     visit = Visit.objects.filter(user=user).first()
     if visit and abs(now - visit.seen_at) < _NOTED_EVERY:

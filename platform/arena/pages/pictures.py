@@ -22,7 +22,7 @@ _FONTS = [
     str(Path(settings.FONT_FOLDERS["sans"], "SourceSansPro-Regular.ttf")),
 ]
 _TEXT_WIDTH = 1150
-"""The most that a line's letters times their size may be."""
+"""A line holds this many letters, divided by the font size."""
 
 
 def picture(title: str, subtitle: str, bot_ids: Sequence[int] = (), logo: bytes = b"") -> bytes:
@@ -46,7 +46,7 @@ def picture(title: str, subtitle: str, bot_ids: Sequence[int] = (), logo: bytes 
 
 
 def _printable(text: str) -> str:
-    """XML can hold no control character."""
+    """Removes control characters, which XML can't hold."""
     return "".join(each for each in text if each.isprintable())
 
 

@@ -33,7 +33,7 @@ class Deadline(NamedTuple):
 
 
 def bots_of(person: User, reader: User | None) -> BotQuerySet:
-    """Lists the bots of a person and of their teams that the reader may see: those that play first."""
+    """Lists the bots of a person and of their teams that the reader may see, with those that play first."""
     bots = visible_bots(reader).owned_by(person).select_related("active_version__rating")
     return bots.order_by("disqualified", "retired", "-pk")
 
@@ -67,7 +67,7 @@ def table_data(match: Match) -> dict[str, Any]:
 
 
 def next_tournaments(user: User | None, leagues: Sequence[League]) -> tuple[list[Tournament], int]:
-    """Picks one that is being played and the next, the reader's own leagues first, and counts the others."""
+    """Returns a running tournament and the next one, the reader's leagues first, and counts the rest."""
     coming = visible_tournaments(user).filter(status__in=Tournament.UNFINISHED)
     in_order = coming.order_by(Case(When(league__in=leagues, then=0), default=1), "starts_at")
     is_scheduled = Q(status=Tournament.Status.SCHEDULED)
@@ -76,7 +76,7 @@ def next_tournaments(user: User | None, leagues: Sequence[League]) -> tuple[list
 
 
 def next_deadline(user: User, bots: Sequence[Bot]) -> Deadline | None:
-    """Finds the nearest: of a milestone, or of a tournament that they are in or can enter."""
+    """Finds a person's nearest deadline: of a milestone, or of a tournament that they are in or can enter."""
     now, scheduled = timezone.now(), visible_tournaments(user).filter(status=Tournament.Status.SCHEDULED)
     entries = Entry.objects.filter(bot__in=bots, tournament__in=scheduled).select_related(
         "tournament__league"

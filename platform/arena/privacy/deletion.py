@@ -13,7 +13,7 @@ from arena.accounts.personal_data import ACCOUNT_DELETED
 from arena.accounts.services import lock_user
 from arena.bots.models import Bot, BotEvent, StoredProgram, Version
 from arena.bots.personal_data import BEFORE_ERASING_SOURCE, SOURCE_IS_NEEDED
-from arena.bots.standing import record_retirement
+from arena.bots.services import record_retirement
 from arena.bots.store import store_program
 from arena.bots.teams import leave_teams
 from arena.jobs.broker import tick_soon

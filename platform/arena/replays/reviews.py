@@ -19,7 +19,7 @@ MAX_PER_HOUR = 30
 
 @transaction.atomic
 def ask_for_review(user: User, match: Match, game: int) -> None:
-    """Asking for one that exists costs nothing. Raises TooMany."""
+    """Queues the review of a game, unless there is one already. Raises TooMany."""
     User.objects.select_for_update(no_key=True).get(pk=user.pk)  # two requests at once count each other
     if Review.objects.filter(match=match, game=game).exclude(status=Review.Status.FAILED).exists():
         return

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.bots.models import Bot, BotEvent
-from arena.bots.standing import record_retirement
+from arena.bots.services import record_retirement
 from arena.bots.versions import has_room
 from arena.leagues.invitations import add_member
 from arena.leagues.locking import lock_open_league

@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from arena.bots.checking import AFTER_ACCEPTING, SOURCE_INSPECTORS
-from arena.bots.standing import REFERENCES_CHANGED
+from arena.bots.services import REFERENCES_CHANGED
 from arena.jobs.kinds import JobKind
 from arena.jobs.tasks import declare_jobs
 from arena.leagues.attention import NEEDS_ATTENTION

@@ -44,7 +44,7 @@ def paged(view: GenericAPIView[Any], rows: Any, serializer: type[BaseSerializer[
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
-    """Every error has a `detail` that can be shown as it is. One about a field is also listed under it."""
+    """Answers an error with a `detail` that can be shown as it is, and also lists it under its field."""
     if isinstance(error, Refusal):
         by_field = {error.field: [str(error)]} if error.field else {}
         return Response({"detail": str(error), **by_field}, 429 if isinstance(error, TooMany) else 400)

@@ -11,7 +11,7 @@ _NOT_SENT_ON = ("ask_first", "csrfmiddlewaretoken")
 def confirmation(
     request: HttpRequest, question: str, *, effects: Sequence[str], button: str, back: str
 ) -> HttpResponse | None:
-    """Renders a page that names the act's effects and sends the same fields again. None once it has."""
+    """Returns a page that lists the act's effects and asks to confirm, or None once that is done."""
     if "ask_first" not in request.POST:
         return None
     fields = [

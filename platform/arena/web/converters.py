@@ -5,6 +5,6 @@ MAX_ID = 10**18 - 1
 
 
 class IdConverter(IntConverter):
-    """A number small enough for the database."""
+    """Matches a number in a URL, if it is small enough for the database."""
 
     regex = ID_PATTERN

@@ -9,7 +9,7 @@ class Renderer(DjangoTemplates):
 
 
 class SavesOnlyChanges(forms.BaseForm):
-    """Keeps what was changed elsewhere while the form stood open.
+    """A form that saves only the fields that its user changed, and so keeps changes made elsewhere meanwhile.
 
     Each field is sent with the value that it was shown with. One that its user left alone is given today's
     `initial` instead, so build the form with today's values on a POST too.

@@ -25,12 +25,12 @@ from pygments.token import (
     is_token_subtype,
 )
 
-SECONDS_A_PAGE = 0.4
+MAX_SECONDS_PER_PAGE = 0.4
 _MAX_HIGHLIGHTED_LENGTH, _MAX_NUMBERED = 60_000, 10_000
 
 
 class _QuickCppLexer(CppLexer):
-    """Leaves out the rules that find functions, one try of which takes minutes on a long row of words."""
+    """A C++ lexer without the rules that find functions, which take minutes on a long row of words."""
 
     tokens = {"root": [include("whitespace"), include("statements"), ("[{};]", Punctuation)]}
 
@@ -58,7 +58,7 @@ _CLASSES = [
 
 
 def split_lines(text: str) -> list[str]:
-    """Splits where a compiler counts a new line, unlike `splitlines`."""
+    """Splits a text into lines as a compiler counts them. `splitlines` also splits at form feeds."""
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n") if text else []
 
 
@@ -66,7 +66,7 @@ class Highlighter:
     """Colours one page's files. Some texts take a lexer long, so once time is up the rest stays plain."""
 
     def __init__(self) -> None:
-        self._seconds_left = SECONDS_A_PAGE
+        self._seconds_left = MAX_SECONDS_PER_PAGE
 
     def listing(self, path: str, text: str) -> SafeString:
         """Writes a whole file, in lines that the style sheet numbers."""

@@ -1,4 +1,4 @@
-"""Names in the API's reply the fields that were sent to no effect. Refusing them would break callers."""
+"""Adds `ignored_fields` to an API reply: those that were sent but not used. Refusing would break callers."""
 
 import contextlib
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from rest_framework.serializers import BaseSerializer, Serializer
 
 
 class SentObject(dict[str, Any]):
-    """A JSON body. Like a form's fields, it can carry the note of what was ignored."""
+    """A JSON body. Unlike a plain dict, it can be given an `ignored_fields` attribute."""
 
 
 def note_ignored_fields(serializer: BaseSerializer[Any]) -> None:

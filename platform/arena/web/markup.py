@@ -83,7 +83,7 @@ def markdown_html(text: str) -> SafeString:
 
 @functools.lru_cache(CACHED_TEXTS)
 def _rendered(text: str) -> bytes | None:
-    """Gives UTF-8, in which one emoji doesn't make every character four bytes. None if it is too costly."""
+    """Returns the HTML, or None if it is too costly. As bytes, it takes less memory in the cache."""
     max_bytes = BASE_BYTES + BYTES_PER_CHARACTER * len(text)
     try:
         tokens = _READER.parse(text, {"steps": _Budget(BASE_STEPS + STEPS_PER_CHARACTER * len(text))})

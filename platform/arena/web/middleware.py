@@ -24,7 +24,7 @@ class ContentSecurityPolicy(CSPMiddleware):
 
 
 def refuse_huge_requests(handle: Handler) -> Handler:
-    """Refuses them unread. A smaller excess is read and dropped, so that its sender gets an answer."""
+    """Answers 413 to a huge request without reading it. Smaller ones are read, so browsers get the answer."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
@@ -36,7 +36,7 @@ def refuse_huge_requests(handle: Handler) -> Handler:
 
 
 def see_through_proxies(handle: Handler) -> Handler:
-    """Takes the client's address from our outermost proxy. Whatever stands before that may be made up."""
+    """Sets the client's address to what our outermost proxy saw. Earlier addresses may be forged."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if settings.PROXIES:

@@ -1,10 +1,10 @@
-"""How a service says no."""
+"""The errors with which a service refuses a request."""
 
 from django.http import Http404
 
 
 class Refusal(Exception):
-    """The message is for the person who asked. Pages show it by `field`, and the API answers 400."""
+    """A refusal, with a message for the user. Pages show it by `field`, and the API answers 400."""
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)

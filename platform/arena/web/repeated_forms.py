@@ -30,7 +30,7 @@ _CLAIM = "arena.sent_form"
 
 
 class ActOnce:
-    """Stands above the session's middleware, so that it sees every cookie of the answer."""
+    """Answers a repeated form as it answered the first. It must come before the session's middleware."""
 
     def __init__(self, handle: Handler) -> None:
         self.handle = handle
@@ -72,7 +72,7 @@ def forget_old_forms() -> None:
 
 
 def _has_acted(response: HttpResponse, new_messages: list[Message]) -> bool:
-    """Tells a done act from a refusal, which may be tried again."""
+    """Says whether the form took effect. One that was refused may be sent again."""
     if response.status_code not in (302, 303):
         return False
     asks_to_sign_in = response["Location"].startswith(f"{resolve_url(settings.LOGIN_URL)}?next=")

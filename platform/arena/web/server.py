@@ -18,7 +18,7 @@ from arena.web.middleware import MAX_REQUEST_MIB, TOO_LARGE
 
 THREADS = 8
 TIMEOUT_SECONDS = 30
-SLOWEST_BYTES_A_SECOND = 5000
+MIN_BYTES_PER_SECOND = 5000
 _MAX_CONNECTIONS = 2000
 
 
@@ -33,7 +33,7 @@ class _ErrorAsJson(ErrorTask):  # type: ignore[misc]
 
 
 class _Connection(HTTPChannel):  # type: ignore[misc]
-    """Has a deadline, which the bytes that pass put off. waitress's own timeout spares a trickle."""
+    """A connection that is closed when it sends or reads too slowly. waitress closes only silent ones."""
 
     error_task_class = _ErrorAsJson
 
@@ -42,16 +42,16 @@ class _Connection(HTTPChannel):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
 
     def received(self, data: bytes) -> Any:
-        self._put_off(len(data) / SLOWEST_BYTES_A_SECOND)
+        self._extend_deadline(len(data) / MIN_BYTES_PER_SECOND)
         return super().received(data)
 
     def send(self, *args: Any, **kwargs: Any) -> int:
         sent: int = super().send(*args, **kwargs)
-        self._put_off(sent / SLOWEST_BYTES_A_SECOND)
+        self._extend_deadline(sent / MIN_BYTES_PER_SECOND)
         return sent
 
     def writable(self) -> bool:
-        """Says no while a thread is writing the answer. Else the loop would spin, and hold that thread up."""
+        """Is False while a thread is writing the answer, or the loop would spin and slow that thread down."""
         if not self.outbuf_lock.acquire(blocking=False):
             return False
         try:
@@ -60,31 +60,31 @@ class _Connection(HTTPChannel):  # type: ignore[misc]
             self.outbuf_lock.release()
 
     def service(self) -> None:
-        self._put_off(TIMEOUT_SECONDS)
+        self._extend_deadline(TIMEOUT_SECONDS)
         super().service()
-        self._put_off(TIMEOUT_SECONDS)
+        self._extend_deadline(TIMEOUT_SECONDS)
 
     def close_if_stalled(self) -> None:
-        if self.requests and not self.total_outbufs_len:  # it is the client who waits
-            self._put_off(TIMEOUT_SECONDS)
+        if self.requests and not self.total_outbufs_len:  # the client is waiting for us
+            self._extend_deadline(TIMEOUT_SECONDS)
         elif time.monotonic() > self.deadline:
             self.handle_close()
 
-    def _put_off(self, seconds: float) -> None:
+    def _extend_deadline(self, seconds: float) -> None:
         self.deadline = min(self.deadline + seconds, time.monotonic() + TIMEOUT_SECONDS)
 
 
 class WaitressWorker(Worker):  # type: ignore[misc]
     def run(self) -> None:
-        most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+        max_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max_files, max_files))
         sockets: dict[int, Any] = {}
         server = create_server(
             self.wsgi,
             sockets,
             sockets=[self.sockets[0].sock],
             threads=THREADS,
-            connection_limit=min(_MAX_CONNECTIONS, most_files // 3),  # a long body takes a file too
+            connection_limit=min(_MAX_CONNECTIONS, max_files // 3),  # a long body takes a file too
             max_request_body_size=(MAX_REQUEST_MIB << 20) + 1,
             outbuf_high_watermark=1 << 30,
             recv_bytes=1 << 16,

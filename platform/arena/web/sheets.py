@@ -1,4 +1,4 @@
-"""CSV that a spreadsheet opens rightly."""
+"""CSV downloads that a spreadsheet opens as UTF-8, and in which users' text is never a formula."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Users' names for things."""
+"""Tidies the names and texts that users type, and searches them."""
 
 import re
 import unicodedata
@@ -25,7 +25,7 @@ def tidy_text(text: str, longest: int, field: str) -> str:
     """Returns some lines of prose with plain line ends, and without control characters."""
     text = re.sub("[\0-\x08\x0b-\x1f\x7f]", "", "\n".join(text.splitlines())).strip()
     if len(text) > longest:
-        message = _("That is %(length)s characters long, and %(longest)s is the most.")
+        message = _("That is %(length)s characters long. The maximum is %(longest)s.")
         raise Refusal(message % {"length": len(text), "longest": longest}, field)
     return text
 

@@ -3,7 +3,7 @@ from rest_framework.throttling import UserRateThrottle
 
 
 class Throttle(UserRateThrottle):
-    """By account, or for a visitor by address. A whole class may share one."""
+    """Limits API requests by account, or a visitor's by address. A whole class may share one address."""
 
     cache = caches["requests"]
     rate = "3000/min"

@@ -53,7 +53,7 @@ def test_markdown_is_previewed_and_shown_and_can_run_nothing(teacher, client):
     assert all(part in preview for part in ("<h2>Prizes</h2>", "<strong>Gold</strong>", "&lt;script&gt;"))
     assert not any(part in preview for part in ("<script", "<img", 'href="javascript'))
     assert all(preview in client.get(page).text for page in (f"{LEAGUE}about/", f"/tournaments/{cup.id}/"))
-    assert "20000 is the most" in teacher.send("patch", "leagues/basic/page/", text="x" * 20_001).text
+    assert "maximum is 20000" in teacher.send("patch", "leagues/basic/page/", text="x" * 20_001).text
 
 
 def test_a_stale_form_keeps_what_was_written_meanwhile(teacher):

@@ -109,7 +109,7 @@ def test_an_author_describes_a_bot_and_only_they_can(ana, boris, league, client)
         "It <strong>counts</strong> &lt;b&gt;cards&lt;/b&gt;.</p>" in client.get(bot.get_absolute_url()).text
     )
     assert boris.send("patch", f"bots/{bot.pk}/", description="Mine now").status_code == 403
-    assert "1000 is the most" in ana.send("patch", f"bots/{bot.pk}/", description="x" * 1001).text
+    assert "maximum is 1000" in ana.send("patch", f"bots/{bot.pk}/", description="x" * 1001).text
 
 
 @pytest.mark.parametrize("page", ["/", "/leagues/basic/", "/bots/{bot}/", "/matches/{match}/"])

@@ -4,7 +4,7 @@ from django.test import Client
 
 from arena.accounts import outbox
 from arena.bots.models import StoredProgram
-from arena.bots.standing import set_disqualified
+from arena.bots.services import set_disqualified
 from arena.jobs import life_cycle
 from arena.jobs.models import Host
 from arena.ladder.scheduling import top_up

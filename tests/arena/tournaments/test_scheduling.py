@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from django.db import connection
 
-from arena.bots.standing import set_retired
+from arena.bots.services import set_retired
 from arena.ladder.models import Rating
 from arena.leagues.models import Notice
 from arena.matches.models import Match

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.models import Bot, Version
 from arena.bots.ownership import owner_ids_at
-from arena.bots.standing import set_reference
+from arena.bots.services import set_reference
 from arena.grades import phrases
 from arena.grades.gradebook.names import require_free_name
 from arena.grades.milestones import grading

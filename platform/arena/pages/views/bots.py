@@ -18,7 +18,7 @@ from arena.bots.access import (
     visible_bots,
 )
 from arena.bots.models import Bot, Version
-from arena.bots.standing import require_changeable
+from arena.bots.services import require_changeable
 from arena.ladder import selectors
 from arena.ladder.charts import history_chart, thinned
 from arena.ladder.models import Rating

@@ -32,7 +32,7 @@ def latest_analysis(version: Version) -> Analysis | None:
 
 
 def places_played(version: Version) -> QuerySet[Participant]:
-    """Lists its place in each match, newest first. Hidden results stay hidden, and known cards mislead."""
+    """Lists a version's seats in matches, newest first, except in hidden ones and those with known cards."""
     return (
         Participant.objects.filter(bot=version.bot_id, version=version, match__status=Match.Status.FINISHED)
         .filter(match__hidden=False, match__known_cards=False)

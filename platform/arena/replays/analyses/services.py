@@ -27,7 +27,7 @@ def is_outdated(analysis: Analysis) -> bool:
 
 @transaction.atomic
 def ask_for_analysis(user: User, version: Version) -> Analysis:
-    """Asking for one that is under way or up to date costs nothing. Raises Refusal."""
+    """Queues an analysis, unless one is under way or up to date. Raises Refusal."""
     lock_user(user)
     lock_bot(version.bot_id)  # a teammate may be asking too
     if (latest := latest_analysis(version)) and not is_outdated(latest):

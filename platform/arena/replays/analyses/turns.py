@@ -74,7 +74,7 @@ def _deals(place: Participant) -> Iterator[tuple[int, Replay]]:
 
 
 def _review(analysis: Analysis, match_id: int, game: int, position: int) -> None:
-    """Passes over a record that has been removed or damaged since the first turn."""
+    """Reviews one game. It skips a record that has been removed or damaged since the first turn."""
     match = Match.objects.exclude(record_path="").filter(pk=match_id).first()
     if match is None:
         return

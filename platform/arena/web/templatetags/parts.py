@@ -73,5 +73,5 @@ def way_back(request: HttpRequest | str) -> str:
 
 @register.filter
 def is_poll(request: HttpRequest | str) -> bool:
-    """The page of a server error is drawn without a request."""
+    """Says whether the request is a poll. The page of a server error has no request, and passes a string."""
     return isinstance(request, HttpRequest) and live.is_poll(request)

@@ -1,4 +1,4 @@
-"""Whether a bot competes, and with which version."""
+"""Changes to a bot: its name, description, whether it competes, and which version plays."""
 
 import contextlib
 from collections.abc import Callable, Iterator
