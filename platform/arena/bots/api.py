@@ -73,11 +73,11 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         if changes.get("name") == bot.name:
             del changes["name"]  # a client may send back what it has read
         setters: dict[str, Callable[[Bot, Any], None]] = {
-            "name": standing.rename,
-            "description": standing.describe,
-            "active_version": standing.activate,
-            "retired": standing.set_retired,
-            "source_is_public": standing.set_source_public,
+            "name": services.rename,
+            "description": services.describe,
+            "active_version": services.activate,
+            "retired": services.set_retired,
+            "source_is_public": services.set_source_public,
             "is_reference": lambda bot, value: services.set_reference(user, bot, value),
             "disqualified": lambda bot, value: services.set_disqualified(bot, value, user),
         }
