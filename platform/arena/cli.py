@@ -17,6 +17,7 @@ _USAGE = """Usage: arena COMMAND [OPTIONS]
   adduser NAME            make an account, and print its API token
   operator NAME           let an account use /admin/
   changepassword NAME     set an account's password
+  archive SLUG...         archive leagues, such as the default ones: basic classic
   doctor                  show which sandbox layers and languages work here
   backup [FILE]           copy the database and the files, while the site runs
   restore FILE            restore a backup into SQLite or PostgreSQL

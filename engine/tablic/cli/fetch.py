@@ -49,7 +49,7 @@ def fetch(
         raise click.UsageError("--games fetches a whole league, so it takes no match and no --bot.")
     with online.connected(site) as arena:
         if games:
-            slug = league or "basic"
+            slug = league or online.default_league(arena)
             path = into / f"{slug}-games.jsonl"
             count = _write(path, _games(arena.pages(f"leagues/{slug}/games/")))
             click.echo(f"{path}: {count:,} games")

@@ -11,6 +11,8 @@ from tablic.client.errors import SiteError
 from tablic.client.logins import find_login
 from tablic.client.site import Site
 
+_MAX_LEAGUES_NAMED = 10
+
 
 @contextlib.contextmanager
 def site_errors() -> Iterator[None]:
@@ -28,3 +30,15 @@ def connected(address: str | None) -> Iterator[Site]:
 
 def told_rating(rating: Mapping[str, Any]) -> str:
     return f"{rating['elo']:.0f} ({rating['low']:.0f} to {rating['high']:.0f})"
+
+
+def default_league(site: Site) -> str:
+    """Chooses a league where none is named: basic, or the only open one if the site has archived that."""
+    slugs: list[str] = [each["slug"] for each in site.rows("leagues/") if not each.get("archived_at")]
+    if "basic" in slugs:
+        return "basic"
+    if len(slugs) == 1:
+        return slugs[0]
+    choices = " or ".join(f"--league {slug}" for slug in slugs[:_MAX_LEAGUES_NAMED])
+    advice = f"Add {choices}." if slugs else "Ask an organiser for an invitation link."
+    raise click.ClickException(printable(f"This site has no default league. {advice}"))

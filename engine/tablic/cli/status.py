@@ -41,7 +41,7 @@ def status(league: str | None, tournament: int | None, top: int, as_json: bool, 
 def _ladders(arena: Site, league: str | None, top: int) -> dict[str, Any]:
     bots = [bot for bot in arena.rows("me/bots/", league=league or "") if not bot["retired"]]
     hidden = {bot["league"] for bot in bots if bot["ratings_hidden"]}
-    slugs = dict.fromkeys(bot["league"] for bot in bots) or [league or "basic"]
+    slugs = dict.fromkeys(bot["league"] for bot in bots) or [league or online.default_league(arena)]
     boards = {
         slug: None if slug in hidden else arena.rows("leaderboard/", top, league=slug) for slug in slugs
     }

@@ -67,11 +67,12 @@ def _own_league(arena: Site) -> str:
     """Chooses a league for a first upload: the one that the person has joined, or else basic."""
     joined: list[str] = arena.get("me/").get("leagues", [])
     if len(joined) > 1:
-        choices = " or ".join(f"--league {slug}" for slug in (*joined, "basic"))
+        defaults = [each["slug"] for each in arena.rows("leagues/", 1) if not each.get("archived_at")]
+        choices = " or ".join(f"--league {slug}" for slug in dict.fromkeys([*joined, *defaults]))
         raise click.ClickException(
             printable(f"You are in several leagues. Add {choices}. It is then remembered.")
         )
-    return joined[0] if joined else "basic"
+    return joined[0] if joined else online.default_league(arena)
 
 
 def _follow(arena: Site, bot: OwnBot, title: str, deadline: float) -> None:

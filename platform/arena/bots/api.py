@@ -19,7 +19,7 @@ from arena.bots.serializers import BotChangeSerializer, BotSerializer, ProgramSe
 from arena.bots.sources import source_zip
 from arena.bots.uploading import upload
 from arena.leagues.access import require_organiser, require_staff, visible_league
-from arena.leagues.models import DEFAULT_SLUG
+from arena.leagues.selectors import named_or_default_league
 from arena.leagues.serializers import InvitationSerializer
 from arena.web.api import valid
 from arena.web.converters import ID_PATTERN
@@ -59,7 +59,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         """Uploads a bot. Your same name again adds a version."""
         user, sent = signed_in(request), valid(UploadSerializer(data=request.data))
         try:
-            league = visible_league(user, sent["league"] or DEFAULT_SLUG)
+            league = named_or_default_league(user, sent["league"])
         except Http404 as error:
             raise Refusal(str(error), "league") from None
         version, _ = upload(user, league, sent["name"], *sent["program"], entry=sent.get("entry"))

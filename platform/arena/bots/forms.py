@@ -2,7 +2,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -11,6 +11,7 @@ from arena.bots.models import MAX_NAME_LENGTH
 from arena.leagues.access import visible_leagues
 from arena.leagues.forms import HouseBotsField
 from arena.leagues.models import League
+from arena.leagues.selectors import open_leagues
 from arena.web.refusal import Refusal
 from bots_sandbox import LANGUAGES
 
@@ -48,16 +49,19 @@ class UploadForm(VersionForm):
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        # An archived league that was asked for stays a choice: its refusal is better than another league.
+        asked = str(self.data.get("league") or self.initial.get("league") or "")
+        offered = Q(archived_at=None) | Q(slug=asked if asked.isprintable() else "")
         self.fields["league"] = forms.ModelChoiceField(
-            visible_leagues(user), to_field_name="slug", empty_label=None, label=_("League")
+            visible_leagues(user).filter(offered), to_field_name="slug", empty_label=None, label=_("League")
         )
         self.fields["league"].initial = joined_leagues(user).last()
 
 
 def joined_leagues(user: User) -> QuerySet[League]:
-    """Lists the leagues that a person takes part in, except the default ones."""
+    """Lists the open leagues that a person takes part in, but for the default ones."""
     taking_part = user.memberships.filter(is_organiser=False).values("league")
-    return visible_leagues(user).filter(pk__in=taking_part, is_default=False).order_by("pk")
+    return open_leagues(user).filter(pk__in=taking_part, is_default=False).order_by("pk")
 
 
 def file_or_pasted(sent: Mapping[str, Any]) -> tuple[str, bytes]:

@@ -21,6 +21,8 @@ from arena.bots.sources import source_files
 from arena.bots.trust import why_no_uploads
 from arena.jobs.hosts import offered_languages
 from arena.leagues.access import visible_league
+from arena.leagues.selectors import open_leagues
+from arena.leagues.views import redirect_for_lack_of_a_league
 from arena.storage.reading import DamagedFile
 from arena.web.errors import text_too_long
 from arena.web.highlighting import Highlighter
@@ -39,6 +41,8 @@ def upload(request: HttpRequest) -> HttpResponse:
         except Http404 as error:
             advice = _("If it is private, first join it by the organiser's invitation link.")
             raise Unavailable(f"{error} {advice}") from None
+    elif request.method != "POST" and not open_leagues(user).exists():
+        return redirect_for_lack_of_a_league(request)
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     return _upload_page(request, UploadForm(user, *sent, initial=request.GET.dict()), None)
 

@@ -13,8 +13,9 @@ from arena.bots.access import visible_bot
 from arena.bots.models import Bot
 from arena.ladder import selectors
 from arena.ladder.models import PastRating, Rating
-from arena.leagues.access import require_ratings, visible_league
-from arena.leagues.models import DEFAULT_SLUG, League
+from arena.leagues.access import require_ratings
+from arena.leagues.models import League
+from arena.leagues.selectors import named_or_default_league
 from arena.matches.models import Statistics
 from arena.web.sheets import sheet
 
@@ -102,7 +103,7 @@ class _RatingsView(generics.ListAPIView[Any]):
     filter_backends = ()
 
     def league(self) -> League:
-        league = visible_league(viewer(self.request), self.request.query_params.get("league") or DEFAULT_SLUG)
+        league = named_or_default_league(viewer(self.request), self.request.query_params.get("league"))
         require_ratings(viewer(self.request), league)
         return league
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.leagues import access, assistants, invitations, services
+from arena.leagues import access, assistants, invitations, selectors, services
 from arena.leagues.forms import NewLeagueForm, RulesForm, SettingsForm
 from arena.leagues.models import League
 from arena.web.confirming import confirmation
@@ -27,9 +27,17 @@ def league_page(request: HttpRequest, template: str, league: League, **context: 
     return render(request, template, {"league": league, **roles, **context})
 
 
+def redirect_for_lack_of_a_league(request: HttpRequest) -> HttpResponse:
+    """Answers for a page that needs a league, when none is open to the reader."""
+    user = viewer(request)
+    advice = _("No league is open. Create one, or bring one back from the archive.")
+    messages.info(request, advice if user and user.is_organiser else selectors.no_open_league())
+    return redirect("leagues")
+
+
 def league_list(request: HttpRequest) -> HttpResponse:
     return render(
-        request, "leagues/list.html", {"page": page_of(request, access.visible_leagues(viewer(request)))}
+        request, "leagues/list.html", {"page": page_of(request, selectors.listed_leagues(viewer(request)))}
     )
 
 

@@ -3,7 +3,8 @@ from django.shortcuts import render
 from django.utils.translation import get_language
 
 from arena.accounts.authentication import viewer
-from arena.leagues.access import visible_league, visible_leagues
+from arena.leagues.access import visible_league
+from arena.leagues.selectors import listed_leagues
 from arena.leagues.views import league_page
 from arena.learn import manual
 from arena.learn.examples import examples_for
@@ -18,7 +19,7 @@ _MAX_LEAGUES = 12
 
 def index(request: HttpRequest) -> HttpResponse:
     """Lists the manual's pages for authors and organisers. The other pages are served but not listed."""
-    leagues = list(visible_leagues(viewer(request))[: _MAX_LEAGUES + 1])
+    leagues = list(listed_leagues(viewer(request))[: _MAX_LEAGUES + 1])
     context = {
         "rule_sets": leagues[:_MAX_LEAGUES],
         "more_leagues": len(leagues) > _MAX_LEAGUES,

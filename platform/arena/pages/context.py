@@ -1,16 +1,13 @@
 """What every page's frame needs."""
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from arena.accounts.authentication import viewer
-from arena.accounts.models import User
 from arena.bots.access import visible_bots
 from arena.bots.models import Version
 from arena.jobs.hosts import live_hosts
-from arena.leagues.access import visible_leagues
-from arena.leagues.models import League
+from arena.leagues.selectors import usual_leagues
 from arena.web.live import is_poll
 
 _MENU_LEAGUES = 60
@@ -35,13 +32,3 @@ def site(request: HttpRequest) -> dict[str, object]:
         if hosts and not any(host.sandboxed for host in hosts)
         else "",
     }
-
-
-def usual_leagues(user: User | None) -> QuerySet[League]:
-    """A person's own leagues, then the default ones."""
-    joined = Q(pk__in=user.memberships.values("league")) if user else Q()
-    return (
-        visible_leagues(user)
-        .filter(Q(is_default=True) | joined, archived_at=None)
-        .order_by("is_default", "id")
-    )

@@ -1,6 +1,5 @@
 """The pages of Play."""
 
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,8 +11,10 @@ from arena.accounts.authentication import viewer
 from arena.accounts.models import User
 from arena.bots.access import visible_bot
 from arena.bots.store import packed_files
-from arena.leagues.access import visible_league, visible_leagues
+from arena.leagues.access import visible_league
 from arena.leagues.models import League
+from arena.leagues.selectors import league_to_open, usual_leagues
+from arena.leagues.views import redirect_for_lack_of_a_league
 from arena.play.access import games_of_person, person_asking, playable_bots, with_bots
 from arena.play.forms import NewGameForm, length
 from arena.play.models import HumanGame
@@ -46,6 +47,8 @@ def lobby(request: HttpRequest) -> HttpResponse:
     user, bot_id = viewer(request), whole_number(request.GET.get("bot"))
     named = visible_bot(user, bot_id) if bot_id is not None else None
     league = named.league if named else _chosen_league(user, request.GET.get("league", ""))
+    if league is None:
+        return redirect_for_lack_of_a_league(request)
     human_games = list(with_bots(games_of_person(person_asking(request))))
     earlier = next((each for each in human_games if each.key == request.GET.get("like")), None)
     ids = [named.pk] if named else [version.bot_id for version in earlier.bots.values()] if earlier else []
@@ -61,8 +64,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
             return redirect(start_game(person_asking(request, remember=True), **terms))
         except (Refusal, DamagedFile) as refusal:
             form.add_error(None, str(refusal))
-    joined = Q(pk__in=user.memberships.values("league")) if user else Q()
-    leagues = list(visible_leagues(user).filter(Q(is_default=True) | joined)[: _MAX_LEAGUES + 1])
+    leagues = list(usual_leagues(user)[: _MAX_LEAGUES + 1])
     context = {
         "league": league,
         "choices": sorted({league, *leagues[:_MAX_LEAGUES]}, key=lambda each: each.pk),
@@ -77,10 +79,8 @@ def lobby(request: HttpRequest) -> HttpResponse:
     return render(request, "play/lobby.html", context, status=400 if form.errors else 200)
 
 
-def _chosen_league(user: User | None, slug: str) -> League:
-    """Returns the named league, or else the first that the user can see. The default ones may be private."""
-    first = None if slug else visible_leagues(user).first()
-    return first or visible_league(user, slug)
+def _chosen_league(user: User | None, slug: str) -> League | None:
+    return visible_league(user, slug) if slug else league_to_open(user)
 
 
 @never_cache

@@ -126,3 +126,11 @@ def test_a_copied_house_bot_is_refused_by_default_and_marked_where_it_is_allowed
     wait(days=1)
     grade()
     assert "copy of expert" in teacher.browser.get("/leagues/algorithms/gradebook/").text
+
+
+def test_a_listed_student_who_is_on_the_staff_is_named_as_left_out(course, teacher, assistant):
+    send_class_list(teacher, course, "Student id,Name\n7,Mila Demonstrator\n")
+    page = f"/leagues/{course.slug}/gradebook/"
+    assert "listed-staff" not in teacher.browser.get(page).text
+    course.roster.update(user=assistant.user)
+    assert "Mila Demonstrator" in teacher.browser.get(page).text.partition('id="listed-staff"')[2]

@@ -171,10 +171,10 @@ def test_a_student_shut_out_by_closing_returns_to_all_as_before(teacher, ana, co
 
 def test_an_assistant_can_be_invited_into_a_closed_league(teacher, course):
     teacher.browser.post(f"{PAGE}roster/act/", {"act": "close"})
-    press(teacher.browser, teacher.browser.get(f"{PAGE}manage/"), "Invite an assistant")
+    press(teacher.browser, teacher.browser.get(f"{PAGE}members/"), "Invite an assistant")
     course.refresh_from_db()
     link, first, second = f"/assist/{course.assistant_invitation}/", Person("first"), Person("second")
-    assert link in teacher.browser.get(f"{PAGE}manage/").text
+    assert link in teacher.browser.get(f"{PAGE}members/").text
     assert [each.browser.post(link).status_code for each in (first, second)] == [302, 404]
     assert [each.browser.get(f"{PAGE}gradebook/").status_code for each in (first, second)] == [200, 404]
 

@@ -27,7 +27,8 @@ from arena.editor.models import Draft, Run
 from arena.editor.targets import USUAL_OPPONENT, EditorTarget, editor_target, languages_of, opponents_in
 from arena.editor.words import editor_words
 from arena.leagues.access import visible_league, visible_leagues
-from arena.leagues.models import DEFAULT_SLUG
+from arena.leagues.selectors import league_to_open
+from arena.leagues.views import redirect_for_lack_of_a_league
 from arena.replays.showing import site_words
 from arena.storage.reading import DamagedFile
 from arena.web.numbers import whole_number
@@ -46,8 +47,10 @@ def open_editor(request: HttpRequest) -> HttpResponse:
     It opens the language of their latest draft.
     """
     user = signed_in(request)
-    own = joined_leagues(user).filter(archived_at=None).last()
-    league = visible_league(user, request.GET.get("league") or (own.slug if own else DEFAULT_SLUG))
+    slug = request.GET.get("league")
+    league = visible_league(user, slug) if slug else joined_leagues(user).last() or league_to_open(user)
+    if league is None:
+        return redirect_for_lack_of_a_league(request)
     if not (languages := languages_of(league)):
         raise Unavailable(_("The editor has none of this league's languages. Upload a file instead."))
     begun = Draft.objects.filter(user=user, league=league, language__in=languages).order_by("saved_at").last()

@@ -10,10 +10,10 @@ from arena.accounts.authentication import viewer
 from arena.accounts.models import User
 from arena.ladder.selectors import ranked
 from arena.leagues.models import League
+from arena.leagues.selectors import archived_defaults, usual_leagues
 from arena.matches.models import Match
 from arena.matches.selectors import visible_matches
 from arena.pages import selectors
-from arena.pages.context import usual_leagues
 from arena.pages.news import news_for, note_visit
 from arena.pages.pictures import SHOWN_CARDS
 from arena.web.live import is_poll
@@ -36,6 +36,7 @@ def _live_part(user: User | None, leagues: Sequence[League]) -> dict[str, Any]:
     shown = [each for each in leagues if each.shows_ratings_to(user)]
     top = list(ranked().filter(league__in=shown, rank__lte=_LEADERS))
     matches = visible_matches(user).filter(hidden=False)  # an organiser may have it on the projector
+    matches = matches.exclude(league__in=archived_defaults())
     playing = list(matches.filter(status=Match.Status.RUNNING)[: _PLAYING + 1])
     tournaments, more_tournaments = selectors.next_tournaments(user, leagues)
     return {

@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from arena.bots.deadlines import Receipt
-from arena.leagues.models import DEFAULT_SLUG, LogLine
+from arena.leagues.models import LogLine
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.running.blockages import blockages
 from arena.tournaments.selectors.pairings import Pairing, Round, Side
@@ -79,7 +79,7 @@ class SettingsSerializer(serializers.ModelSerializer[Tournament]):
 
 
 class NewTournamentSerializer(SettingsSerializer):
-    league = serializers.CharField(default=DEFAULT_SLUG)
+    league = serializers.CharField(default="", help_text="A slug; `basic` if left out.")
 
     class Meta(SettingsSerializer.Meta):
         fields = ["league", *SettingsSerializer.Meta.fields]

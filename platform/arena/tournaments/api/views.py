@@ -17,7 +17,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
-from arena.leagues.access import organised_league, visible_league
+from arena.leagues.access import require_organiser, visible_league
+from arena.leagues.selectors import named_or_default_league
 from arena.matches.api import bots_with_ids
 from arena.tournaments import exports
 from arena.tournaments.access import organised_tournament, visible_tournament, visible_tournaments
@@ -64,7 +65,8 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     def create(self, request: Request) -> Response:
         """Schedules a tournament. A start within the past day means now."""
         given = valid(serializers.NewTournamentSerializer(data=request.data))
-        league = organised_league(viewer(request), given.pop("league"))
+        league = named_or_default_league(viewer(request), given.pop("league"))
+        require_organiser(viewer(request), league)
         tournament = create_tournament(signed_in(request), league, _with_bots(request, given), _LEEWAY)
         return Response(self.get_serializer(tournament).data, 201)
 
