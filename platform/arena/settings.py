@@ -82,8 +82,7 @@ FORMAT_MODULE_PATH = "arena.translation.formats"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
-    "arena.pages",  # first, so that its templates extend those of the same name in other apps
-    "arena.contests",  # likewise
+    # From the lowest floor up, which is the order in which hooks give what the apps declare.
     "arena.web",
     "arena.translation",
     "arena.storage",
@@ -93,17 +92,19 @@ INSTALLED_APPS = [
     "arena.bots",
     "arena.matches",
     "arena.ladder",
+    "arena.replays",
     "arena.roster",
     "arena.similarity",
+    "arena.contests",
     "arena.series",
     "arena.tournaments",
-    "arena.stage",
     "arena.workbench",
-    "arena.replays",
     "arena.editor",
     "arena.learn",
     "arena.play",
+    "arena.stage",
     "arena.grades",
+    "arena.pages",
     "arena.privacy",
     "arena.operations",
     "allauth",

@@ -59,6 +59,7 @@ def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(quie
     assert fits_the_screen(page)
     page.get_by_role("button", name="Create the league").click()
 
+    page.get_by_role("link", name="Invite players").click()
     pupil = page.context.browser.new_page(viewport=PHONE)
     pupil.goto(page.locator("#invitation").inner_text())
     pupil.get_by_role("link", name="Make an account").click()
@@ -72,7 +73,9 @@ def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(quie
     expect(pupil.get_by_role("heading", name="Rating over time")).to_be_visible()
     assert fits_the_screen(pupil)
 
+    page.get_by_role("link", name="Overview").click()
     page.get_by_role("button", name="Freeze uploads").click()
+    page.get_by_role("link", name="Closing runs").click()
     page.get_by_label("Games against each house bot").fill("8")
     page.get_by_role("button", name="Start a closing run").click()
     assert (

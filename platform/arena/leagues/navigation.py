@@ -80,7 +80,7 @@ class Navigation(NamedTuple):
     views: list[Link]
     """Those of the current tab, if it has several."""
     menu: list[tuple[str, list[Link]]]
-    """The side menu by section. It is empty outside Manage."""
+    """The side menu by section. It is empty but for staff on one of its pages."""
 
 
 def navigation(page: Context) -> Navigation:
@@ -108,7 +108,7 @@ def navigation(page: Context) -> Navigation:
         first = next((view.route for view in views if view.tab == tab.route), tab.route)
         tab_links.append(Link(tab.label, reverse(first, args=[slug]), tab.route == current))
     view_links = [link(view) for view in views if view.tab == current]
-    pages = shown(MANAGE_PAGES) if current == MANAGE and for_staff(page) else []
+    pages = shown(MANAGE_PAGES) if MANAGE in candidates and for_staff(page) else []
     sections = [
         (section.label, [link(each) for each in pages if each.section == section]) for section in Section
     ]

@@ -15,7 +15,7 @@ from arena.roster.invitations import not_reached
 def concerns(league: League, user: User) -> Iterator[Concern]:
     path = reverse("roster", args=[league.slug])
     if not (league.is_default or league.roster.exists() or players(league).exists()):
-        yield Concern(_("For a course, begin by importing your class list."), path, _("Class list"))
+        yield Concern(_("For a course, begin by importing your class list."), path, _("Import"))
     if count := not_reached(league).count():
         text = _("Personal links that could not be mailed: %(count)s.") % {"count": count}
         yield Concern(text, f"{path}?absent=on", _("See who"), is_urgent=True)
