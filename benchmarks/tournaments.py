@@ -19,8 +19,9 @@ from django.utils import timezone
 from throughput import CORES, arena, running_site
 
 from tablic.tournament.fixture import Fixture, Outcome, Reason
+from tablic.tournament.formats import Format
 from tablic.tournament.pairing import group_round
-from tablic.tournament.plan import Format, Plan
+from tablic.tournament.plan import Plan
 
 FIELD, BUSY, START_SECONDS, PAIRING_SECONDS = 32, 0.85, 5, 5
 MINIMAL = """\

@@ -9,8 +9,9 @@ from tablic.ratings import DealTotals, Rating, fit_deals
 from tablic.referee import Leg, Match, Report
 from tablic.testing.tally import Tally
 from tablic.tournament.fixture import Fixture, Score, group_outcome
+from tablic.tournament.formats import Format
 from tablic.tournament.pairing import group_round, group_rounds
-from tablic.tournament.plan import Format, Plan
+from tablic.tournament.plan import Plan
 from tablic.tournament.standings import Standing, standings
 
 

@@ -13,8 +13,9 @@ from tablic.testing.tally import Tally
 from tablic.tournament import fixture as rules
 from tablic.tournament.archive_file import MANIFEST, Reader
 from tablic.tournament.fixture import Fixture, Outcome, Part, Reason, Score
+from tablic.tournament.formats import Format
 from tablic.tournament.pairing import group_rounds, knockout
-from tablic.tournament.plan import EDITION, MAX_ENTRANTS, Format, Plan
+from tablic.tournament.plan import EDITION, MAX_ENTRANTS, Plan
 from tablic.tournament.standings import Standing, qualifiers, standings, struck_out
 
 FORMAT = 1

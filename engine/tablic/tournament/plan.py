@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from tablic.tournament.berger import berger_rounds
-from tablic.tournament.formats import Format as Format
+from tablic.tournament.formats import Format
 from tablic.tournament.formats.system import System
 
 MAX_ENTRANTS = 512
@@ -35,7 +35,7 @@ class Plan:
         return replace(
             self,
             swiss_rounds=rounds if "rounds" in self.system.options else 0,
-            playoff=min(self.playoff, self.size) if self.format.has_group else 0,
+            playoff=min(self.playoff, self.size) if self.system.has_group else 0,
         )
 
     @property
@@ -45,7 +45,7 @@ class Plan:
 
     @property
     def knockout_size(self) -> int:
-        return self.playoff if self.format.has_group else self.size
+        return self.playoff if self.system.has_group else self.size
 
 
 def usual_swiss_rounds(size: int) -> int:

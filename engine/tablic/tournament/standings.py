@@ -9,9 +9,7 @@ from tablic.tournament.bracket import Filled
 from tablic.tournament.fixture import UNPLAYED, Fixture, Part, Reason
 from tablic.tournament.formats.system import TieBreak as TieBreak
 from tablic.tournament.pairing import knockout
-from tablic.tournament.plan import Format, Plan
-
-TIE_BREAKS: Mapping[Format, tuple[TieBreak, ...]] = {each: each.system.tie_breaks for each in Format}
+from tablic.tournament.plan import Plan
 
 
 class Standing(NamedTuple):
@@ -43,7 +41,7 @@ def standings(
 
     The disqualified come last, and forfeit all their matches in a group, whether played or not.
     """
-    counted = [each for each in fixtures if each.part == Part.GROUP or not plan.format.has_group]
+    counted = [each for each in fixtures if each.part == Part.GROUP or not plan.system.has_group]
     meetings: dict[int, list[_Meeting]] = {entrant: [] for entrant in range(1, plan.size + 1)}
     for fixture in struck_out(counted, disqualified):
         played = fixture.outcome is not None and fixture.outcome.reason not in UNPLAYED
@@ -60,11 +58,11 @@ def standings(
         for each, own in meetings.items()
     }
     reach = _reach(plan, order, knockout(plan, order, fixtures))
-    if not plan.format.has_group and plan.edition > 1:
+    if not plan.system.has_group and plan.edition > 1:
         reach |= dict.fromkeys(left_without_playing(fixtures), 0)
 
     def merit(entrant: int) -> tuple[float, ...]:
-        in_group = (points[entrant], *tie_breaks[entrant].values()) if plan.format.has_group else ()
+        in_group = (points[entrant], *tie_breaks[entrant].values()) if plan.system.has_group else ()
         return entrant not in disqualified, reach.get(entrant, 0), *in_group
 
     rows: list[Standing] = []
@@ -101,7 +99,7 @@ def qualifiers(
     plan: Plan, fixtures: Sequence[Fixture], absent: Collection[int] = (), disqualified: Collection[int] = ()
 ) -> list[int]:
     """Gives the knockout's seeding, once any group is over. Those who share a rank keep their order."""
-    if not plan.format.has_group:
+    if not plan.system.has_group:
         return list(range(1, plan.size + 1))
     ranked = standings(plan, fixtures, disqualified=disqualified)
     return [row.entrant for row in ranked if row.entrant not in absent][: plan.playoff]

@@ -16,7 +16,8 @@ from arena.web.forms import SavesOnlyChanges
 from arena.web.time_fields import LocalTimeField, LocalTimesField
 from arena.web.times import local_time
 from arena.web.zones import zone_names
-from tablic.tournament.plan import MAX_ENTRANTS, Format
+from tablic.tournament.formats import Format
+from tablic.tournament.plan import MAX_ENTRANTS
 
 _TIMES = ("starts_at", "deadline", "round_times")
 _REGIONS = ("Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from tablic.tournament.berger import berger_round
 from tablic.tournament.fixture import Part
+from tablic.tournament.formats import Format
 from tablic.tournament.pairing import all_rounds, group_round
-from tablic.tournament.plan import Format, Plan, most_swiss_rounds
+from tablic.tournament.plan import Plan, most_swiss_rounds
 from tablic.tournament.standings import standings
 from tests.tablic.tournament.simulate import by_chance, by_seed, play
 

@@ -11,7 +11,8 @@ from tablic.tournament.fixture import (
     is_level,
     knockout_outcome,
 )
-from tablic.tournament.plan import Format, Plan
+from tablic.tournament.formats import Format
+from tablic.tournament.plan import Plan
 from tablic.tournament.standings import left_without_playing, standings
 from tests.tablic.tournament.simulate import by_seed, play
 

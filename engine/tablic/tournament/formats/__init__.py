@@ -21,10 +21,6 @@ class Format(StrEnum):
     def system(self) -> System:
         return _SYSTEMS[self]
 
-    @property
-    def has_group(self) -> bool:
-        return self.system.has_group
-
 
 _SYSTEMS = {
     Format.ROUND_ROBIN: RoundRobin(),

@@ -1,17 +1,11 @@
 """Everyone meets everyone, once or twice."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
 from tablic.tournament.berger import berger_round, berger_rounds
 from tablic.tournament.fixture import Fixture
-from tablic.tournament.formats.system import System, TieBreak
+from tablic.tournament.formats.system import Group, System, TieBreak
 from tablic.tournament.lineups import Lineup, lineup_rounds
-
-if TYPE_CHECKING:
-    from tablic.tournament.plan import Plan
 
 
 class RoundRobin(System):
@@ -26,23 +20,25 @@ class RoundRobin(System):
     has_group = True
     tie_breaks = (TieBreak.HEAD_TO_HEAD, TieBreak.SONNEBORN_BERGER)
 
-    def group_rounds(self, plan: Plan) -> int:
-        one_cycle = berger_rounds(plan.size) if plan.sides == 2 else len(lineup_rounds(plan.size, plan.sides))
-        return plan.cycles * one_cycle
+    def group_rounds(self, group: Group) -> int:
+        one_cycle = (
+            berger_rounds(group.size) if group.sides == 2 else len(lineup_rounds(group.size, group.sides))
+        )
+        return group.cycles * one_cycle
 
     def pair(
-        self, plan: Plan, number: int, earlier: Sequence[Fixture], absent: Collection[int]
+        self, group: Group, number: int, earlier: Sequence[Fixture], absent: Collection[int]
     ) -> list[Lineup]:
-        cycle, index = divmod(number - 1, self.group_rounds(plan) // plan.cycles)
+        cycle, index = divmod(number - 1, self.group_rounds(group) // group.cycles)
         lineups: list[tuple[int, ...]]
-        if plan.sides == 2:
+        if group.sides == 2:
             # Everyone sits out equally often, so that is no bye, and scores nothing.
-            lineups = [pair for pair in berger_round(plan.size, index + 1) if len(pair) == 2]
+            lineups = [pair for pair in berger_round(group.size, index + 1) if len(pair) == 2]
         else:
-            lineups = list(lineup_rounds(plan.size, plan.sides)[index])
+            lineups = list(lineup_rounds(group.size, group.sides)[index])
         return [lineup[::-1] if cycle % 2 else lineup for lineup in lineups]
 
-    def group_waves(self, plan: Plan) -> list[int]:
-        if plan.sides == 2:
-            return [plan.size // 2 * self.group_rounds(plan)]
-        return [plan.cycles * sum(map(len, lineup_rounds(plan.size, plan.sides)))]
+    def group_waves(self, group: Group) -> list[int]:
+        if group.sides == 2:
+            return [group.size // 2 * self.group_rounds(group)]
+        return [group.cycles * sum(map(len, lineup_rounds(group.size, group.sides)))]

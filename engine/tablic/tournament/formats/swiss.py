@@ -1,17 +1,11 @@
 """A fixed number of rounds, in each of which those with like points meet."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
 from tablic.tournament.fixture import Fixture
-from tablic.tournament.formats.system import System, TieBreak
+from tablic.tournament.formats.system import Group, System, TieBreak
 from tablic.tournament.lineups import Lineup
 from tablic.tournament.swiss import is_a_best_round, swiss_round
-
-if TYPE_CHECKING:
-    from tablic.tournament.plan import Plan
 
 
 class Swiss(System):
@@ -26,23 +20,23 @@ class Swiss(System):
     tie_breaks = (TieBreak.BUCHHOLZ, TieBreak.SONNEBORN_BERGER)
     pairs_by_results = True
 
-    def group_rounds(self, plan: Plan) -> int:
-        return plan.swiss_rounds
+    def group_rounds(self, group: Group) -> int:
+        return group.swiss_rounds
 
     def pair(
-        self, plan: Plan, number: int, earlier: Sequence[Fixture], absent: Collection[int]
+        self, group: Group, number: int, earlier: Sequence[Fixture], absent: Collection[int]
     ) -> list[Lineup]:
-        return swiss_round(plan.size, plan.swiss_rounds, earlier, absent)
+        return swiss_round(group.size, group.swiss_rounds, earlier, absent)
 
     def is_rightly_paired(
         self,
-        plan: Plan,
+        group: Group,
         number: int,
         earlier: Sequence[Fixture],
         absent: Collection[int],
         lineups: list[Lineup],
     ) -> bool:
-        return is_a_best_round(plan.size, plan.swiss_rounds, earlier, absent, lineups)
+        return is_a_best_round(group.size, group.swiss_rounds, earlier, absent, lineups)
 
-    def group_waves(self, plan: Plan) -> list[int]:
-        return [plan.size // 2] * plan.swiss_rounds
+    def group_waves(self, group: Group) -> list[int]:
+        return [group.size // 2] * group.swiss_rounds

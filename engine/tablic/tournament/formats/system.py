@@ -1,22 +1,30 @@
 """What a format must say about itself. The defaults are those of a knockout with no group before it."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from tablic.tournament.fixture import Fixture
 from tablic.tournament.lineups import Lineup
-
-if TYPE_CHECKING:
-    from tablic.tournament.plan import Plan
 
 
 class TieBreak(StrEnum):
     HEAD_TO_HEAD = "head_to_head"
     BUCHHOLZ = "buchholz"
     SONNEBORN_BERGER = "sonneborn_berger"
+
+
+class Group(Protocol):
+    """The figures that a format needs to pair its rounds. A `Plan` has them."""
+
+    @property
+    def size(self) -> int: ...
+    @property
+    def sides(self) -> int: ...
+    @property
+    def cycles(self) -> int: ...
+    @property
+    def swiss_rounds(self) -> int: ...
 
 
 class System:
@@ -37,25 +45,25 @@ class System:
     """A round's pairings depend on the earlier results, so it waits for them, and not all entrants meet."""
     has_losers_bracket = False
 
-    def group_rounds(self, plan: Plan) -> int:
+    def group_rounds(self, group: Group) -> int:
         return 0
 
     def pair(
-        self, plan: Plan, number: int, earlier: Sequence[Fixture], absent: Collection[int]
+        self, group: Group, number: int, earlier: Sequence[Fixture], absent: Collection[int]
     ) -> list[Lineup]:
         """Gives the lineups of one round of the group. A lineup of one is a bye."""
         raise NotImplementedError
 
     def is_rightly_paired(
         self,
-        plan: Plan,
+        group: Group,
         number: int,
         earlier: Sequence[Fixture],
         absent: Collection[int],
         lineups: list[Lineup],
     ) -> bool:
-        return lineups == self.pair(plan, number, earlier, absent)
+        return lineups == self.pair(group, number, earlier, absent)
 
-    def group_waves(self, plan: Plan) -> list[int]:
+    def group_waves(self, group: Group) -> list[int]:
         """Counts the group's matches that can be played side by side, one wave after another."""
         return []

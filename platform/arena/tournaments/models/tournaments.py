@@ -19,8 +19,9 @@ from arena.matches.models import Batch
 from arena.series.models import MAX_NAME_LENGTH, Repeatable
 from tablic.game import MAX_TARGET
 from tablic.referee import Terms
+from tablic.tournament.formats import Format
 from tablic.tournament.formats.system import System
-from tablic.tournament.plan import EDITION, MAX_ENTRANTS, Format, Plan
+from tablic.tournament.plan import EDITION, MAX_ENTRANTS, Plan
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise

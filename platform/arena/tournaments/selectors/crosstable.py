@@ -1,12 +1,10 @@
-"""A block of the crosstable. It has a thousand cells, and a template is several times slower at them."""
+"""A block of the crosstable."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from django.urls import reverse
-from django.utils.html import escape
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from arena.tournaments.figures import fraction
@@ -24,6 +22,22 @@ class Mark(NamedTuple):
     match_id: int | None
 
 
+class Link(TypedDict):
+    """A block has a thousand of these, and a template is quickest at dictionaries of strings."""
+
+    url: str
+    title: str
+    points: str
+    line: str
+    """The opponent's line, where the columns are rounds."""
+
+
+class Cell(TypedDict):
+    result: str
+    """`ahead`, `behind`, `self` on the diagonal, or empty."""
+    links: list[Link]
+
+
 def all_columns(results: Results) -> range:
     """Numbers the columns: the lines of the standings or, where not all bots meet, the rounds."""
     by_round = results.plan.system.pairs_by_results
@@ -32,7 +46,7 @@ def all_columns(results: Results) -> range:
 
 def crosstable_rows(
     results: Results, ranked: Sequence[Standing], columns: Sequence[int]
-) -> list[tuple[Row, SafeString]]:
+) -> list[tuple[Row, list[Cell]]]:
     """Gives each row with its cells."""
     standings, by_round = results.ranking.standings, results.plan.system.pairs_by_results
     lines = {each.entrant: line for line, each in enumerate(standings, 1)}
@@ -40,27 +54,27 @@ def crosstable_rows(
     marks = _marks(results, [each.entrant for each in ranked], keys)
     opponents = {mark.opponent for found in marks.values() for mark in found if mark.opponent}
     entries = results.entries_of(opponents | {each.entrant for each in ranked})
-    titles: dict[int | None, str] = {None: escape(gettext("bye"))}
-    titles |= {each: escape(f"{entries[each].name} · {entries[each].shown_owner}") for each in opponents}
-    before, _, after = reverse("match", args=[1]).rpartition("1")
+    titles: dict[int | None, str] = {None: gettext("bye")}
+    titles |= {each: f"{entries[each].name} · {entries[each].shown_owner}" for each in opponents}
+    before, _, after = reverse("match", args=[1]).rpartition("1")  # quicker than a thousand reversals
 
-    def link(mark: Mark) -> str:
-        address = f' href="{before}{mark.match_id}{after}"' if mark.match_id else ""
-        line = f' <span class="small">({lines.get(mark.opponent or 0, "–")})</span>' if by_round else ""
-        return f'<a{address} title="{titles[mark.opponent]}">{fraction(mark.points)}{line}</a>'
+    def link(mark: Mark) -> Link:
+        return {
+            "url": f"{before}{mark.match_id}{after}" if mark.match_id else "",
+            "title": titles[mark.opponent],
+            "points": fraction(mark.points),
+            "line": str(lines.get(mark.opponent or 0, "–")) if by_round else "",
+        }
 
-    def cell(entrant: int, key: int) -> str:
-        found = marks.get((entrant, key), [])
+    def cell(entrant: int, key: int) -> Cell:
+        found, result = marks.get((entrant, key), []), ""
         if key == entrant and not by_round:
-            return '<td class="self"></td>'
-        is_decisive = len(found) == 1 and found[0].points != 0.5
-        mood = f' class="{"ahead" if found[0].points else "behind"}"' if is_decisive else ""
-        return f"<td{mood}>{''.join(map(link, found))}</td>"
+            result = "self"
+        elif len(found) == 1 and found[0].points != 0.5:
+            result = "ahead" if found[0].points else "behind"
+        return {"result": result, "links": [link(mark) for mark in found]}
 
-    return [
-        (row, SafeString("".join(cell(row.standing.entrant, key) for key in keys)))
-        for row in results.rows_of(ranked)
-    ]
+    return [(row, [cell(row.standing.entrant, key) for key in keys]) for row in results.rows_of(ranked)]
 
 
 def _marks(results: Results, entrants: list[int], keys: list[int]) -> dict[tuple[int, int], list[Mark]]:

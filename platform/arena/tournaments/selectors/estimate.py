@@ -17,8 +17,9 @@ from arena.leagues.models import CLOCKS
 from arena.matches.durations import max_game_seconds, measured_game_seconds
 from arena.tournaments.models import Tournament
 from tablic.tournament.fixture import Fixture, Outcome, Reason
+from tablic.tournament.formats import Format
 from tablic.tournament.pairing import knockout
-from tablic.tournament.plan import Format, Plan
+from tablic.tournament.plan import Plan
 
 
 class Estimate(NamedTuple):

@@ -27,7 +27,8 @@ from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 from arena.web.times import instant
 from arena.web.zones import zone_names
-from tablic.tournament.plan import MAX_ENTRANTS, Format, most_swiss_rounds
+from tablic.tournament.formats import Format
+from tablic.tournament.plan import MAX_ENTRANTS, most_swiss_rounds
 
 MAX_UNFINISHED = 200
 MAX_ROUND_TIMES = 64
