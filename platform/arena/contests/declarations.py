@@ -1,7 +1,7 @@
 from django.utils.translation import pgettext_lazy
 
 from arena.accounts.personal_data import ACCOUNT_DELETED, EXPORTED_TABLES, ExportedTable
-from arena.contests import in_leagues, league_pages
+from arena.contests import league_pages
 from arena.contests.deleted_accounts import pass_on_applications
 from arena.contests.editing import copy_league_page
 from arena.contests.kinds import CONTEST_KINDS
@@ -18,10 +18,10 @@ PANELS.add(Panel("in place of the button to join", "contests/join.html", league_
 PANELS.add(Panel("a listed league's logo", "contests/tile_logo.html", league_pages.listed_logo))
 
 
-PANELS.add(Panel("league logo", "contests/logo.html", in_leagues.logo))
-PANELS.add(Panel("league entry", "contests/join_button.html", in_leagues.join_button))
+PANELS.add(Panel("league logo", "contests/logo.html", league_pages.logo))
+PANELS.add(Panel("league entry", "contests/join_button.html", league_pages.join_button))
 TAB_VIEWS.add(
-    TabView("league-about", pgettext_lazy("a league", "About"), 10, in_leagues.shows_about, tab="rules")
+    TabView("league-about", pgettext_lazy("a league", "About"), 10, league_pages.shows_about, tab="rules")
 )
 COPIERS.add(lambda copy: copy_league_page(copy.old, copy.new))
 ACCOUNT_DELETED.add(pass_on_applications)

@@ -1,4 +1,4 @@
-"""What a league's own page adds to joining the league, and to the list of leagues."""
+"""What a league's own page adds to the league's frame, to joining it, and to the list of leagues."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from arena.accounts.models import User
 from arena.contests.league_contest import LeagueContest
 from arena.contests.models import Page
 from arena.contests.selectors import has_applied, page_for
+from arena.contests.templatetags.contests import contest_of, must_enter
 from arena.leagues.models import League
 
 
@@ -30,3 +31,18 @@ def listed_logo(context: Context) -> dict[str, Any] | None:
         kept["league_logos"] = {page.league_id: page.logo_url for page in pages}
     address = kept["league_logos"].get(context["league"].pk)
     return {"logo_url": address} if address else None
+
+
+def logo(page: Context) -> dict[str, Any]:
+    return {"contest": contest_of(page, page["league"])}
+
+
+def join_button(page: Context) -> dict[str, Any] | None:
+    contest = contest_of(page, page["league"])
+    if page["league"].archived_at or not must_enter(page, contest):
+        return None
+    return {"path": contest.path("entry"), "has_applied": has_applied(viewer(page["request"]), contest)}
+
+
+def shows_about(page: Context) -> bool:
+    return bool(page["organising"] or contest_of(page, page["league"]).pk)
