@@ -90,28 +90,13 @@ class User(AbstractUser):
         last: datetime | None = sign_ins.aggregate(last=models.Max("last_login"))["last"]
         return last
 
-    # The user is loaded again for each request, so each of these costs one query a page.
     @cached_property
-    def organiser_of(self) -> frozenset[int]:
-        return frozenset(league for league, is_organiser in self._staff_roles.items() if is_organiser)
-
-    @cached_property
-    def staff_of(self) -> frozenset[int]:
-        """The leagues in which they are an organiser or an assistant."""
-        return frozenset(self._staff_roles)
-
-    @cached_property
-    def _staff_roles(self) -> dict[int, bool]:
-        roles = self.memberships.filter(models.Q(is_organiser=True) | models.Q(is_assistant=True))
-        return dict(roles.values_list("league", "is_organiser"))
+    def known_roles(self) -> dict[str, Any]:
+        """Where higher apps keep what they have read of the user's roles. It lasts for one request."""
+        return {}
 
     def forget_roles(self) -> None:
-        for name in ("organiser_of", "staff_of", "_staff_roles", "team_bot_ids"):
-            vars(self).pop(name, None)
-
-    @cached_property
-    def team_bot_ids(self) -> frozenset[int]:
-        return frozenset(self.team_bots.values_list("pk", flat=True))
+        self.known_roles.clear()
 
 
 class Token(models.Model):

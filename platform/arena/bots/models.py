@@ -50,12 +50,19 @@ class StoredProgram(models.Model):
         return language_title(self.language)
 
 
+def _team_bot_ids(user: User) -> frozenset[int]:
+    if "teams" not in user.known_roles:
+        user.known_roles["teams"] = frozenset(user.team_bots.values_list("pk", flat=True))
+    found: frozenset[int] = user.known_roles["teams"]
+    return found
+
+
 class BotQuerySet(models.QuerySet["Bot"]):
     def competing(self) -> "BotQuerySet":
         return self.filter(active_version__isnull=False, retired=False, disqualified=False)
 
     def owned_by(self, user: User) -> "BotQuerySet":
-        return self.filter(models.Q(owner=user) | models.Q(pk__in=user.team_bot_ids))
+        return self.filter(models.Q(owner=user) | models.Q(pk__in=_team_bot_ids(user)))
 
 
 class Bot(models.Model):
@@ -124,7 +131,7 @@ class Bot(models.Model):
         return self.owner_id is None and self.name == ANCHOR
 
     def is_owned_by(self, user: User | None) -> bool:
-        return user is not None and (user.pk == self.owner_id or self.pk in user.team_bot_ids)
+        return user is not None and (user.pk == self.owner_id or self.pk in _team_bot_ids(user))
 
 
 class BotEvent(models.Model):

@@ -6,7 +6,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
-from arena.leagues.models import League
+from arena.leagues.models import League, organised_league_ids, staffed_league_ids
 from arena.web.refusal import Refusal
 
 
@@ -28,14 +28,14 @@ def leagues_showing_ratings(user: User | None) -> QuerySet[League]:
 
 
 def _staffed_by(user: User | None) -> Q:
-    return _organised_by(user) | Q(pk__in=user.staff_of if user else [])
+    return _organised_by(user) | Q(pk__in=staffed_league_ids(user) if user else [])
 
 
 def _organised_by(user: User | None) -> Q:
     """A condition and not a subquery, which every page would pay to build many times."""
     if user is None:
         return Q(pk__in=[])
-    return Q(pk__in=user.organiser_of) | (Q(is_default=True) if user.is_organiser else Q())
+    return Q(pk__in=organised_league_ids(user)) | (Q(is_default=True) if user.is_organiser else Q())
 
 
 def visible_league(user: User | None, slug: str, among: QuerySet[League] | None = None) -> League:

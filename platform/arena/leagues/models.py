@@ -164,11 +164,13 @@ class League(models.Model):
         return not self.languages or language in self.languages
 
     def is_organised_by(self, user: User | None) -> bool:
-        return user is not None and ((self.is_default and user.is_organiser) or self.pk in user.organiser_of)
+        return user is not None and (
+            (self.is_default and user.is_organiser) or self.pk in organised_league_ids(user)
+        )
 
     def is_staffed_by(self, user: User | None) -> bool:
         """Says whether the user is one of its organisers or assistants."""
-        return user is not None and (self.is_organised_by(user) or self.pk in user.staff_of)
+        return user is not None and (self.is_organised_by(user) or self.pk in staffed_league_ids(user))
 
     def is_owned_by(self, user: User | None) -> bool:
         return self.is_organised_by(user) and self.memberships.filter(user=user, is_owner=True).exists()
@@ -266,3 +268,20 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return f"notice {self.pk} for {self.user}"
+
+
+def organised_league_ids(user: User) -> list[int]:
+    return [league for league, is_organiser in _staff_roles(user).items() if is_organiser]
+
+
+def staffed_league_ids(user: User) -> list[int]:
+    """Lists the leagues in which they are an organiser or an assistant."""
+    return list(_staff_roles(user))
+
+
+def _staff_roles(user: User) -> dict[int, bool]:
+    if "staff" not in user.known_roles:
+        roles = user.memberships.filter(models.Q(is_organiser=True) | models.Q(is_assistant=True))
+        user.known_roles["staff"] = dict(roles.values_list("league", "is_organiser"))
+    found: dict[int, bool] = user.known_roles["staff"]
+    return found

@@ -14,7 +14,7 @@ from arena.jobs.broker import tick_soon
 from arena.leagues import phrases
 from arena.leagues.locking import lock_open_league
 from arena.leagues.log import log_act
-from arena.leagues.models import CLOCKS, League, Membership, Revision
+from arena.leagues.models import CLOCKS, League, Membership, Revision, organised_league_ids
 from arena.translation.coded_messages import translated
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
@@ -46,7 +46,7 @@ def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
     """A worker then gives it its ladder and the house bots."""
     lock_user(organiser)
     organiser.forget_roles()
-    if len(organiser.organiser_of) >= MAX_LEAGUES:
+    if len(organised_league_ids(organiser)) >= MAX_LEAGUES:
         raise TooMany(_("You organise %(most)s leagues, the limit.") % {"most": MAX_LEAGUES})
     league = League(**_tidied(fields))
     try:

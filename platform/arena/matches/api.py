@@ -1,4 +1,6 @@
+import functools
 from collections.abc import Sequence
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
@@ -17,6 +19,7 @@ from arena.accounts.authentication import signed_in, viewer
 from arena.bots.access import can_see_private_details, visible_bots
 from arena.bots.models import Bot
 from arena.leagues.access import visible_league
+from arena.matches.events import MATCH_EVENTS
 from arena.matches.files import record_json, shown_log
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
@@ -42,7 +45,6 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
     versions = serializers.SerializerMethodField()
     wins = serializers.SerializerMethodField()
     faults = serializers.SerializerMethodField()
-    tournament = serializers.IntegerField(source="fixture.tournament_id", default=None, allow_null=True)
 
     class Meta:
         model = Match
@@ -57,7 +59,6 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
             "wins",
             "draws",
             "faults",
-            "tournament",
             "round",
             "deals",
             "extra_deals_played",
@@ -71,6 +72,14 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
             "started_at",
             "ended_at",
         ]
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {
+            each.name: serializers.IntegerField(
+                source=f"{each.relation}.{each.id_field}", default=None, allow_null=True
+            )
+            for each in MATCH_EVENTS
+        }
 
     def get_bots(self, match: Match) -> list[int]:
         return [each.bot_id for each in match.participants.all()]
@@ -104,7 +113,6 @@ class LogSerializer(serializers.Serializer[None]):
 
 class MatchFilters(filters.FilterSet):  # type: ignore[misc]
     bot = IdFilter(method="played_by")
-    tournament = IdFilter(method="in_tournament")
     league = filters.CharFilter(method="in_league")
     status = filters.ChoiceFilter(choices=Match.Status.choices)
     kind = filters.ChoiceFilter(choices=Match.Kind.choices)
@@ -112,11 +120,14 @@ class MatchFilters(filters.FilterSet):  # type: ignore[misc]
     def played_by(self, matches: QuerySet[Match], name: str, bot_id: int) -> QuerySet[Match]:
         return of_bot(matches, bot_id)
 
-    def in_tournament(self, matches: QuerySet[Match], name: str, tournament_id: int) -> QuerySet[Match]:
-        return matches.filter(fixture__tournament=tournament_id)
-
     def in_league(self, matches: QuerySet[Match], name: str, slug: str) -> QuerySet[Match]:
         return matches.filter(league=visible_league(viewer(self.request), slug))
+
+
+@functools.cache
+def _filters_with_events() -> type:
+    by_event = {each.name: IdFilter(f"{each.relation}__{each.id_field}") for each in MATCH_EVENTS}
+    return type("MatchFilters", (MatchFilters,), by_event)
 
 
 class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
@@ -124,12 +135,15 @@ class MatchViewSet(viewsets.ReadOnlyModelViewSet[Match]):
 
     queryset = Match.objects.none()
     serializer_class = MatchSerializer
-    filterset_class = MatchFilters
     pagination_class = NewestFirst
     lookup_value_regex = ID_PATTERN
 
+    @property
+    def filterset_class(self) -> type:
+        return _filters_with_events()
+
     def get_queryset(self) -> QuerySet[Match]:
-        return visible_matches(viewer(self.request)).select_related("fixture")
+        return visible_matches(viewer(self.request)).select_related(*(each.relation for each in MATCH_EVENTS))
 
     @extend_schema(request=FriendlySerializer, responses={201: MatchSerializer})
     def create(self, request: Request) -> Response:

@@ -7,6 +7,7 @@ from arena.accounts.authentication import viewer
 from arena.bots.access import visible_bots
 from arena.bots.models import Version
 from arena.jobs.hosts import live_hosts
+from arena.leagues.models import organised_league_ids
 from arena.leagues.selectors import usual_leagues
 from arena.web.live import is_poll
 
@@ -22,7 +23,7 @@ def site(request: HttpRequest) -> dict[str, object]:
     benched = Version.objects.newly_benched().select_related("bot__active_version")
     return {
         "menu_leagues": usual_leagues(user).only("slug", "name")[:_MENU_LEAGUES],
-        "is_any_organiser": bool(user and (user.is_organiser or user.organiser_of)),
+        "is_any_organiser": bool(user and (user.is_organiser or organised_league_ids(user))),
         "benched": benched.filter(bot__in=own) if own is not None else [],
         "sends_email": settings.SENDS_EMAIL,
         "sso_name": settings.SSO_NAME,

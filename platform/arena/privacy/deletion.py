@@ -18,7 +18,7 @@ from arena.bots.store import store_program
 from arena.bots.teams import leave_teams
 from arena.jobs.broker import tick_soon
 from arena.leagues.members import pass_on_leagues_of
-from arena.leagues.models import League, LogLine, new_invitation
+from arena.leagues.models import League, LogLine, new_invitation, organised_league_ids
 from arena.leagues.services import note_change
 from arena.matches.models import Participant
 from arena.privacy.models import Export
@@ -78,7 +78,7 @@ def _lock_leagues(user: User) -> None:
 
 
 def _require_successors(user: User) -> None:
-    for league in League.objects.filter(pk__in=user.organiser_of, is_default=False):
+    for league in League.objects.filter(pk__in=organised_league_ids(user), is_default=False):
         others = league.memberships.exclude(user=user)
         if others.exists() and not others.filter(is_organiser=True).exists():
             raise Refusal(

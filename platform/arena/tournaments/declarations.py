@@ -15,6 +15,7 @@ from arena.leagues.managing.copying import COPIERS
 from arena.leagues.managing.removal import AFTER_REMOVING, REMOVAL_EFFECTS
 from arena.leagues.navigation import TABS, Tab
 from arena.matches.batches.running import declare_batches
+from arena.matches.events import MATCH_EVENTS, MatchEvent
 from arena.series.kinds import DATE_KINDS
 from arena.similarity.report import COUNTED_VERSIONS
 from arena.tournaments import league_acts, panels
@@ -44,6 +45,7 @@ EXTENSIONS.add(has_extension)
 CALENDAR_EVENTS.add(calendar_events)
 CONTEST_KINDS.add(TournamentContest)
 DATE_KINDS.add(TournamentDates)
+MATCH_EVENTS.add(MatchEvent("tournament", "fixture", "tournament_id"))
 PANELS.add(Panel("beside a league's own page", "tournaments/panels/coming.html", panels.coming))
 PANELS.add(Panel("a series' dates under way", "tournaments/panels/under_way.html", panels.under_way))
 PANELS.add(Panel("under a season's table", "tournaments/panels/played.html", panels.played))

@@ -102,3 +102,17 @@ def test_the_expected_end_follows_the_pace_and_the_gaps(teacher, bots, gap, minu
     assert (progress["decided"], progress["matches"]) == (1, 6)
     left = datetime.fromisoformat(progress["expected_end"]) - now
     assert left / timedelta(minutes=1) == pytest.approx(minutes, abs=0.5)
+
+
+@pytest.mark.parametrize("settings", [{"cycles": 2}, {"format": "swiss"}])
+def test_a_crosstable_links_each_match_and_keeps_names_as_text(teacher, bots, settings):
+    field = bots(2)
+    field[0].name = '"><b>{0}'
+    field[0].save()
+    cup = Cup(teacher, field, **settings)
+    cup.play_on()
+    links = re.findall(r'<a href="(/matches/[^"]*)" title="(.*?) · ana">(\d)', cup.page("crosstable/"))
+    sides = [("&quot;&gt;&lt;b&gt;{0}", "0"), ("bot 2", "1")]
+    assert sorted(links) == sorted(
+        (match.get_absolute_url(), *side) for match in cup.matches for side in sides
+    )

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from django.urls import reverse
 from django.utils.translation import gettext
@@ -22,8 +22,8 @@ class Mark(NamedTuple):
     match_id: int | None
 
 
-class Link(TypedDict):
-    """A block has a thousand of these, and a template is quickest at dictionaries of strings."""
+class Link(NamedTuple):
+    """One match in a cell."""
 
     url: str
     title: str
@@ -32,7 +32,7 @@ class Link(TypedDict):
     """The opponent's line, where the columns are rounds."""
 
 
-class Cell(TypedDict):
+class Cell(NamedTuple):
     result: str
     """`ahead`, `behind`, `self` on the diagonal, or empty."""
     links: list[Link]
@@ -59,12 +59,9 @@ def crosstable_rows(
     before, _, after = reverse("match", args=[1]).rpartition("1")  # quicker than a thousand reversals
 
     def link(mark: Mark) -> Link:
-        return {
-            "url": f"{before}{mark.match_id}{after}" if mark.match_id else "",
-            "title": titles[mark.opponent],
-            "points": fraction(mark.points),
-            "line": str(lines.get(mark.opponent or 0, "–")) if by_round else "",
-        }
+        url = f"{before}{mark.match_id}{after}" if mark.match_id else ""
+        line = str(lines.get(mark.opponent or 0, "–")) if by_round else ""
+        return Link(url, titles[mark.opponent], fraction(mark.points), line)
 
     def cell(entrant: int, key: int) -> Cell:
         found, result = marks.get((entrant, key), []), ""
@@ -72,7 +69,7 @@ def crosstable_rows(
             result = "self"
         elif len(found) == 1 and found[0].points != 0.5:
             result = "ahead" if found[0].points else "behind"
-        return {"result": result, "links": [link(mark) for mark in found]}
+        return Cell(result, [link(mark) for mark in found])
 
     return [(row, [cell(row.standing.entrant, key) for key in keys]) for row in results.rows_of(ranked)]
 
@@ -86,9 +83,11 @@ def _marks(results: Results, entrants: list[int], keys: list[int]) -> dict[tuple
         column__in=keys,
     )
     rows = meetings.values_list("fixture", "entrant", "column", "fixture__match", *_FIXTURE)
-    marks = defaultdict(list)
+    marks, disqualified = defaultdict(list), results.disqualified
     for _, entrant, key, match_id, *fields in sorted(rows, key=lambda row: row[0]):
-        [fixture] = struck_out([plain_fixture(*fields)], results.disqualified)
+        fixture = plain_fixture(*fields)
+        if disqualified:
+            [fixture] = struck_out([fixture], disqualified)
         for own, opponent, points in fixture.meetings():
             if own == entrant and (by_round or opponent == key):
                 marks[entrant, key].append(Mark(points, opponent, match_id))
