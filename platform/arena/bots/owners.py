@@ -44,7 +44,7 @@ def owners_and_bots(league: League) -> list[MembersBot]:
             note=_why_not_playing(bot, is_being_checked=bot.is_being_checked),  # type: ignore[attr-defined]
         )
         for bot in bots.select_related("owner", "active_version").prefetch_related("teammates")
-        for person in (bot.owner, *bot.teammates.all())
+        for person in filter(None, (bot.owner, *bot.teammates.all()))
     ]
     owners = {row.member.pk for row in rows}
     others = [each.user for each in players(league) if each.user_id not in owners]

@@ -115,5 +115,5 @@ def navigation(page: Context) -> Navigation:
     return Navigation(
         tab_links,
         view_links if len(view_links) > 1 else [],
-        [(title, links) for title, links in sections if links],
+        [(str(title), links) for title, links in sections if links],
     )
