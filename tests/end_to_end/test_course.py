@@ -34,7 +34,7 @@ from arena.accounts.services import add_user, issue_token
 from arena.roster.linking import link
 tokens = {}
 for row in Student.objects.filter(given_name__in=["Boris", "Vera", "Goran"]):
-    link(row, user := add_user(row.given_name.lower()))
+    link(row.invitation, user := add_user(row.given_name.lower()))
     tokens[user.username] = issue_token(user)[1]
 League.objects.update(target=1)
 Ladder.objects.update(rests_until="2999-01-01T00:00Z", rests_at_revision=10**12)
