@@ -1,12 +1,13 @@
 from django.utils.translation import pgettext_lazy
 
 from arena.accounts.personal_data import ACCOUNT_DELETED, EXPORTED_TABLES, ExportedTable
-from arena.contests import league_pages
+from arena.contests import attention, league_pages
 from arena.contests.deleted_accounts import pass_on_applications
 from arena.contests.editing import copy_league_page
 from arena.contests.kinds import CONTEST_KINDS
 from arena.contests.league_contest import LeagueContest
 from arena.contests.models import Acceptance, Application
+from arena.leagues.attention import NEEDS_ATTENTION
 from arena.leagues.invitations import ENTRY_CONDITIONS
 from arena.leagues.managing.copying import COPIERS
 from arena.leagues.navigation import TAB_VIEWS, TabView
@@ -23,6 +24,7 @@ PANELS.add(Panel("league entry", "contests/join_button.html", league_pages.join_
 TAB_VIEWS.add(
     TabView("league-about", pgettext_lazy("a league", "About"), 10, league_pages.shows_about, tab="rules")
 )
+NEEDS_ATTENTION.add(attention.concerns)
 COPIERS.add(lambda copy: copy_league_page(copy.old, copy.new))
 ACCOUNT_DELETED.add(pass_on_applications)
 

@@ -9,6 +9,7 @@ from arena.bots.staff_views import AFTER_DISQUALIFYING, DISQUALIFICATION_EFFECTS
 from arena.contests.kinds import CONTEST_KINDS
 from arena.jobs.steps import STEPS, Pace, Step
 from arena.jobs.tasks import declare_jobs
+from arena.leagues.attention import NEEDS_ATTENTION
 from arena.leagues.calendar import CALENDAR_EVENTS
 from arena.leagues.managing.archiving import BEFORE_ARCHIVING, BEFORE_DELETING
 from arena.leagues.managing.copying import COPIERS
@@ -18,7 +19,7 @@ from arena.matches.batches.running import declare_batches
 from arena.matches.events import MATCH_EVENTS, MatchEvent
 from arena.series.kinds import DATE_KINDS
 from arena.similarity.report import COUNTED_VERSIONS
-from arena.tournaments import league_acts, panels
+from arena.tournaments import attention, league_acts, panels
 from arena.tournaments.calendar import calendar_events
 from arena.tournaments.contest import TournamentContest
 from arena.tournaments.dates import TournamentDates
@@ -53,6 +54,7 @@ PANELS.add(Panel("under a season's table", "tournaments/panels/played.html", pan
 TABS.add(Tab("league-tournaments", _("Tournaments"), 40))
 BEFORE_ARCHIVING.add(league_acts.require_all_ended)
 BEFORE_DELETING.add(league_acts.cancel_unfinished)
+NEEDS_ATTENTION.add(attention.concerns)
 COPIERS.add(league_acts.copy_coming_tournaments)
 AFTER_REMOVING.add(league_acts.withdraw_bots)
 REMOVAL_EFFECTS.add(league_acts.effects_of_removal)

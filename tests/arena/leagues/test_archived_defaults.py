@@ -1,5 +1,8 @@
 """A course's or a club's site, whose operator has archived the two default leagues."""
 
+from types import SimpleNamespace
+
+import click
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -10,6 +13,7 @@ from arena.matches.models import Match
 from arena.matches.queueing import queue_matches
 from arena.operations.management.commands import archive as command
 from arena.operations.setup import fill_site
+from tablic.cli.online import default_league
 from tests.arena.conftest import Person
 from tests.arena.helpers.browsing import press
 
@@ -108,3 +112,14 @@ def test_a_stale_link_to_upload_into_an_archived_league_sends_nothing_elsewhere(
     answer = ana.browser.post("/bots/upload/", {"league": "basic", "name": "mine", "text": "pass"})
     assert "This league is archived" in answer.text
     assert not Bot.objects.exclude(owner=None).exists()
+
+
+def test_the_terminal_falls_back_on_basic_only_while_it_is_open(league, teacher, ana):
+    site = SimpleNamespace(rows=lambda route: ana.send("get", route).json()["results"])
+    club = teacher.new_league(name="Club", is_public=True)
+    assert default_league(site) == "basic"
+    archive(None, league)
+    with pytest.raises(click.ClickException, match=f"--league classic or --league {club.slug}"):
+        default_league(site)
+    archive(None, League.objects.get(slug="classic"))
+    assert default_league(site) == club.slug

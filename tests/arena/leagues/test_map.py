@@ -5,6 +5,7 @@ import re
 from django.utils import timezone
 
 from arena.accounts.models import User
+from arena.contests.models import Page
 from arena.leagues.models import League
 from arena.leagues.navigation import MANAGE_PAGES, TAB_VIEWS, TABS
 from arena.matches.models import Match
@@ -91,3 +92,17 @@ def test_manage_opens_on_what_has_failed_and_what_waits(course, teacher, assista
     assert [each for each in for_all + for_organisers if each in shown] == for_all
     teacher.send("post", route(milestone, "release/"))
     assert "release the deals" not in concerns(teacher, course)
+
+
+def test_manage_names_waiting_applications_and_a_blocked_tournament(course, teacher, assistant, ana, wait):
+    page = Page.objects.create(league=course, kind="league", contest_id=course.pk, needs_approval=True)
+    application = page.applications.create(user=ana.user)
+    cup = {"league": course.slug, "name": "Cup", "format": "round_robin", "starts_at": in_days(0.5)}
+    assert teacher.send("post", "tournaments/", **cup).status_code == 201
+    assert "Cup:" not in concerns(teacher, course)
+    wait(days=1, down=True)
+    for text in ("Applications to Algorithms that wait for an answer: 1.", "Cup:"):
+        assert text in concerns(teacher, course)
+        assert text not in concerns(assistant, course)
+    page.applications.update(state=application.State.APPROVED)
+    assert "Applications" not in concerns(teacher, course)
