@@ -45,7 +45,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F
 with transaction.atomic():
-    for model in (Upload, Version, Milestone, Result, Attempt):
+    for model in (Upload, Version, BotEvent, Milestone, Result, Attempt):
         times = [each.name for each in model._meta.fields if each.get_internal_type() == "DateTimeField"]
         model.objects.update(**{name: F(name) - timedelta(days=%s) for name in times})
 """
