@@ -44,7 +44,7 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         return answer
     matches = list(bot_matches_for(user, bot.pk)[:_MATCHES_SHOWN])
     statistics = Statistics.objects.filter(version=bot.active_version).first()
-    context = {
+    context: dict[str, Any] = {
         "bot": bot,
         "seconds": 1 if is_checking else 2,
         "owners": _owners(bot),
