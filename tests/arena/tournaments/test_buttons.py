@@ -82,7 +82,7 @@ def test_disqualifying_from_the_league_warns_of_running_tournaments_and_logs_who
     question = press(teacher.browser, teacher.browser.get(f"{url}settings/"), "Disqualify it")
     assert "out of the tournament Winter cup for good" in question.text
     press(teacher.browser, question, "Disqualify")
-    press(teacher.browser, teacher.browser.get(url), "Reinstate it")
+    press(teacher.browser, teacher.browser.get(f"{url}settings/"), "Reinstate it")
     assert not Bot.objects.get(pk=cup.bots[0].pk).disqualified
     assert (
         cup.get("log/")[0].items()
