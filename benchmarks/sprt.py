@@ -8,8 +8,9 @@ import functools
 import math
 import random
 
-from tablic import BASIC, CLASSIC, Game, Move, best_move
+from tablic import BASIC, CLASSIC, Game, Move, Seating, best_move
 from tablic.house import careful_bot, greedy_bot
+from tablic.referee import Terms
 from tablic.testing.comparison import Margins, Score
 from tablic.testing.sprt import Sprt, Verdict, expected_share
 
@@ -100,7 +101,7 @@ def resampled_test(pool, keep, dice):
 
     Both are weighed every ten deals. Returns each one's verdict and games.
     """
-    sprt, score, margins, found = Sprt(), Score(), Margins(21), {}
+    sprt, score, margins, found = Sprt(), Score(), Margins(Terms(BASIC, Seating())), {}
     while len(found) < 2:
         for _ in range(10):
             deal = dice.choice(pool)[0 if dice.random() < keep else 1]

@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from tablic.ratings import DealTotals, Rating, fit_deals
+from tablic.ratings import DealTotals, Link, Rating, fit_deals
+from tablic.ratings.evidence import evidence_of
+from tablic.ratings.house import ANCHOR, house_leads
 from tablic.referee import Leg, Match, Report
 from tablic.testing.tally import Tally
 from tablic.tournament.fixture import Fixture, Score, group_outcome
@@ -62,21 +65,30 @@ class Crosstable:
         """The games in which the first entrant placed above the second. A shared place is half."""
         self.faults: Counter[int] = Counter()
 
-    def add(self, fixture: Fixture, tally: Tally) -> None:
+    def add(self, fixture: Fixture, games: Sequence[dict[str, Any]]) -> None:
+        """Adds a match's games, as they stand in its record."""
+        tally = Tally(self._event.terms.seating)
+        for game in games:
+            tally.add(game)
+        for (first, second), evidence in evidence_of(self._event.match(fixture).record(games)).items():
+            self._totals.append(DealTotals.of(fixture.entrants[first], fixture.entrants[second], evidence))
         entrants, faults = fixture.entrants, [each.total() for each in tally.faults]
         scores = list(map(Score, tally.wins, faults, tally.points))
         self._played.append(fixture._replace(outcome=group_outcome(scores)))
         self.faults.update(dict(zip(entrants, faults, strict=True)))
         for (first, second), deals in tally.pair_deals.items():
             pair = entrants[first], entrants[second]
-            wins, squares = (sum(legs**power * n for legs, n in deals.items()) for power in (1, 2))
             self.games[pair] += tally.games
-            self.wins[pair] = self.wins.get(pair, 0) + wins
-            if first < second:
-                self._totals.append(DealTotals(*pair, tally.games, wins, deals.total(), squares))
+            self.wins[pair] = self.wins.get(pair, 0) + sum(legs * count for legs, count in deals.items())
 
     def standings(self) -> Sequence[Standing]:
         return standings(self._event.plan, self._played)
 
     def ratings(self, anchor: int | None) -> dict[int, Rating]:
-        return fit_deals(self._totals, anchor, self._event.terms.seating.sides)
+        """If the anchor is the house's own, the other house bots start from their measured strengths."""
+        terms, links = self._event.terms, []
+        leads = house_leads(terms.rules, terms.seating, terms.target)
+        for entrant, bot in enumerate(self._event.bots, 1):
+            if anchor and self._event.bots[anchor - 1].name == ANCHOR and bot.name in leads:
+                links.append(Link(entrant, anchor, leads[bot.name]))
+        return fit_deals(self._totals, anchor, terms.seating.sides, links=links)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tablic.ratings import fit
+from tablic.ratings import fit_records
 
 QUICK = ("--to=1", "--deals=1", "--seed=1", "--records=records")
 
@@ -25,13 +25,11 @@ def test_everyone_meets_everyone_and_the_crosstable_follows_from_the_records(tab
     assert output.count("First fault of boris/bot.py") == 1
 
     rows = {cells[1]: cells for cells in map(str.split, output.splitlines()[-6:-2])}
-    results = []
     for record in records():
         first, second = record["bots"]
         wins = [sum(game["seats"][game["winner"]] == bot for game in record["games"]) for bot in (0, 1)]
         assert rows[first][1 + int(rows[second][0])] == f"{wins[0]}-{wins[1]}"
-        results.append((first, second, *wins))
-    for name, rating in fit(results, anchor="greedy").items():
+    for name, rating in fit_records(records(), anchor="greedy").items():
         assert int(rows[name][7]) == pytest.approx(rating.elo, abs=1)
     assert [rows["boris/bot.py"][column] for column in (0, 6, -1)] == ["4", "0", "6"]
 

@@ -14,6 +14,7 @@ _COMMANDS = {
     "test": "Find out whether one version is stronger than another.",
     "tune": "Search for the best values of a bot's parameters.",
     "tournament": "Play a round robin, and print a crosstable with ratings.",
+    "rate": "Rate the bots of a folder of match records.",
     "play": "Play against bots in the terminal.",
     "login": "Keep your token for a site.",
     "submit": "Upload a bot, and follow it to its first rating.",

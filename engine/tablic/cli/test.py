@@ -97,7 +97,7 @@ def test(
     seating = terms.seating
     if max_games < seating.sides:
         raise click.UsageError(f"--max-games must allow one deal, which is {seating.sides} games.")
-    score, margins = Score(), Margins(terms.target)
+    score, margins = Score(), Margins(terms)
 
     def weigh() -> Evidence:
         return margins.weigh(sprt) if by == "points" else sprt.weigh(score.deal_shares)

@@ -12,15 +12,13 @@ from rich.progress import track
 
 from tablic.cli import shared
 from tablic.cli.tables import print_table
+from tablic.ratings.house import ANCHOR
 from tablic.records.file import RecordFile
 from tablic.referee import Terms, explain_fault
 from tablic.referee.parallel import play_in_parallel
 from tablic.round_robin import Crosstable, RoundRobin
 from tablic.rules import Rules
-from tablic.testing.tally import Tally
 from tablic.tournament.plan import MAX_ENTRANTS
-
-_ANCHOR = "greedy"
 
 
 @click.command()
@@ -78,7 +76,7 @@ def tournament(
             raise
         except OSError as error:
             raise click.ClickException(f"Can't write {records or 'the results'}: {error.strerror}.") from None
-    _print(event, crosstable, bots.index(_ANCHOR) + 1 if _ANCHOR in bots else None)
+    _print(event, crosstable, bots.index(ANCHOR) + 1 if ANCHOR in bots else None)
 
 
 def _play(event: RoundRobin, jobs: int, records: Path | None) -> Crosstable:
@@ -89,18 +87,18 @@ def _play(event: RoundRobin, jobs: int, records: Path | None) -> Crosstable:
     reports, console = play_in_parallel(event, jobs), Console(stderr=True)
     hidden = not sys.stderr.isatty()
     for fixture in track(event.fixtures, "Playing", console=console, transient=True, disable=hidden):
-        match, tally = event.match(fixture), Tally(event.terms.seating)
+        match, games = event.match(fixture), []
         name = f"round-{fixture.round}-table-{fixture.number}.json"
         with RecordFile(records / name, match.record([])) if records else contextlib.nullcontext() as file:
             for report in islice(reports, match.games):
-                tally.add(report.game)
+                games.append(report.game)
                 if file:
                     file.add(report.game)
                 if report.fault:
                     bot = report.game["seats"][report.fault.seat]
                     told = f"First fault of {match.bots[bot].name}:\n{explain_fault(report)}\n"
                     first_faults.setdefault(fixture.entrants[bot], told)
-        crosstable.add(fixture, tally)
+        crosstable.add(fixture, games)
     for explanation in first_faults.values():
         click.echo(explanation)
     return crosstable
@@ -129,5 +127,5 @@ def _print(event: RoundRobin, crosstable: Crosstable, anchor: int | None) -> Non
     print_table(("#", "bot", *numbers, "points", "rating", "95% interval", "faults"), rows, text={"bot"})
     click.echo(
         "A cell gives games won and lost. Winning a match against a bot is 1 point, and drawing it 0.5.\n"
-        f"{_ANCHOR if anchor else 'The mean'} is rated 1500."
+        f"{ANCHOR if anchor else 'The mean'} is rated 1500."
     )

@@ -12,22 +12,29 @@ MAX_BOTS_FOR_EXACT_INTERVALS = 1000
 _MAX_STEPS = 100
 _CLOSE_ENOUGH = 1e-4  # Newton's last step of this size leaves an error of about its square
 _STEP_ACCURACY = 1e-4
-_ASSUMED_VARIANCE = 0.5
-"""A pair's deals are taken as independent games until they outweigh about one even deal."""
 
 
 class BradleyTerry:
-    """Fits strengths to results.
+    """Fits strengths to results, with a normal prior.
 
-    Rows are `a, b, games, wins of a`, and for duplicate deals also `deals, squares`.
+    Rows are `a, b, games, wins of a`. The log-odds that `a` wins are a row's `slope` times its lead over `b`
+    less the row's `offset`.
     """
 
-    def __init__(self, rows: Vector, size: int, prior_precision: float) -> None:
-        self._rows = rows[rows[:, 0] != rows[:, 1]].T.copy()  # a game against itself says nothing about a bot
-        self._a, self._b = self._rows[:2].astype(int)
-        self._games, self._wins = self._rows[2:4]
-        self._size = size
-        self._prior = prior_precision
+    def __init__(
+        self,
+        rows: Vector,
+        size: int,
+        prior_precision: float,
+        *,
+        prior_means: Vector | float = 0,
+        slopes: Vector | float = 1,
+        offsets: Vector | float = 0,
+    ) -> None:
+        self._a, self._b = rows[:, :2].T.astype(np.intp, order="C")
+        self._games, self._wins = rows[:, 2].copy(), rows[:, 3].copy()
+        self._size, self._slopes, self._offsets = size, slopes, offsets
+        self._prior, self._prior_means = prior_precision, prior_means
 
     def most_likely(self, start: Vector | None = None) -> Vector:
         """Finds the likeliest strengths, by Newton's method. A good `start` only saves steps."""
@@ -43,16 +50,6 @@ class BradleyTerry:
                 break
         return strengths
 
-    def scatter_of_deals(self, strengths: Vector) -> Vector:
-        """Returns the variance of each pair's wins, measured from how its deals scatter around the fit."""
-        deals, squares = self._rows[4:6]
-        expected = self._games / deals * self._chances(strengths)
-        measured = np.maximum(squares - 2 * expected * self._wins + deals * expected**2, 0)
-        if_independent = self._information(strengths)
-        return np.asarray(
-            if_independent * (measured + _ASSUMED_VARIANCE) / (if_independent + _ASSUMED_VARIANCE)
-        )
-
     def deviations(self, strengths: Vector, scatter: Vector | None = None) -> Vector:
         """Returns the deviation of each strength minus the field's mean; with `scatter`, by the sandwich
         formula.
@@ -60,7 +57,7 @@ class BradleyTerry:
         In that mean a bot counts less if less than usual is known of it. Otherwise one newcomer, or one bot
         that never wins, would widen everyone's interval.
         """
-        information = self._information(strengths)
+        information = self.information(strengths)
         if self._size > MAX_BOTS_FOR_EXACT_INTERVALS and find_spec("scipy"):  # the kit comes without it
             from tablic.ratings.large_fields import estimated_deviations  # SciPy is slow to load
 
@@ -76,7 +73,7 @@ class BradleyTerry:
 
     def _newton_step(self, strengths: Vector) -> Vector:
         """Solves for one step by conjugate gradients, which visit only the pairs that have met."""
-        information, residual = self._information(strengths), self._slope(strengths)
+        information, residual = self.information(strengths), self._gradient(strengths)
         diagonal = self._summed(information, 1) + self._prior
         step, direction = np.zeros(self._size), residual / diagonal
         error = first_error = residual @ direction
@@ -93,15 +90,24 @@ class BradleyTerry:
             direction = residual / diagonal + error / earlier * direction
         return step
 
-    def _chances(self, strengths: Vector) -> Vector:
-        return np.asarray(0.5 + 0.5 * np.tanh((strengths[self._a] - strengths[self._b]) / 2))
+    def log_odds(self, strengths: Vector) -> Vector:
+        return np.asarray(self._slopes * (strengths[self._a] - strengths[self._b] - self._offsets))
 
-    def _information(self, strengths: Vector) -> Vector:
-        chances = self._chances(strengths)
-        return np.asarray(self._games * chances * (1 - chances))
+    def chances(self, strengths: Vector) -> Vector:
+        return np.asarray(0.5 + 0.5 * np.tanh(self.log_odds(strengths) / 2))
 
-    def _slope(self, strengths: Vector) -> Vector:
-        return self._summed(self._wins - self._games * self._chances(strengths), -1) - self._prior * strengths
+    def information(self, strengths: Vector) -> Vector:
+        """Returns what each row tells about its pair's difference, as one over a variance."""
+        chances = self.chances(strengths)
+        return np.asarray(self._games * self._slopes**2 * chances * (1 - chances))
+
+    def by_bot(self, by_row: Vector) -> Vector:
+        """Adds up a figure of the rows for each bot that is in them."""
+        return self._summed(by_row, 1)
+
+    def _gradient(self, strengths: Vector) -> Vector:
+        surprises = self._slopes * (self._wins - self._games * self.chances(strengths))
+        return self._summed(surprises, -1) - self._prior * (strengths - self._prior_means)
 
     def _summed(self, by_pair: Vector, sign_for_b: int) -> Vector:
         for_a, for_b = (np.bincount(bots, by_pair, self._size) for bots in (self._a, self._b))
@@ -114,6 +120,6 @@ class BradleyTerry:
         return matrix
 
     def _log_posterior(self, strengths: Vector) -> float:
-        lead = strengths[self._a] - strengths[self._b]
-        likelihood = self._wins @ lead - self._games @ np.logaddexp(0, lead)
-        return float(likelihood - self._prior * (strengths @ strengths) / 2)
+        log_odds, moved = self.log_odds(strengths), strengths - self._prior_means
+        likelihood = self._wins @ log_odds - self._games @ np.logaddexp(0, log_odds)
+        return float(likelihood - self._prior * (moved @ moved) / 2)

@@ -86,14 +86,19 @@ class Rounds:
         played = np.repeat([self._set([move.card]) for move in moves], len(hidden))
         self._settle(played, np.repeat([self._set(move.take) for move in moves], len(hidden)))
 
-    def play_greedily(self) -> tuple[Ints, Ints]:
-        """Makes a move in each round, and returns the cards played and their takes, as sets."""
+    def play_greedily(self, bonus: Ints | None = None) -> tuple[Ints, Ints]:
+        """Makes a move in each round, and returns the cards played and their takes, as sets.
+
+        `bonus` favours some cards, in 64ths of a point, by place in the hand and by round.
+        """
         takes, table, hand = self._takes, self.table, self._hands[self._mover]
         entries = takes.rows(table) + (hand >> 2)
         reach, own = takes.reach[entries] & table, takes.points[hand]
         cards = np.bitwise_count(reach)
         points = takes.points_of(reach) + own + np.int16(self._view.rules.sweep) * (reach == table)
         gain = np.where(cards, points.astype(np.int32) << 6 | cards, -own)
+        if bonus is not None:
+            gain = gain + bonus
         # The largest key names the best card, and of equals the lowest, with its place in the hand.
         keys = (gain << 9) - (hand << 3) + np.arange(len(hand))[:, None]
         chosen = (keys.max(axis=0) & 7) * len(table) + self._each

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -112,13 +112,13 @@ class Score:
 class Margins:
     """The new bot's leads in points, which tell more than who won."""
 
-    target: int
+    terms: Terms
     of_deals: Counter[float] = field(default_factory=Counter)
     of_games: Counter[float] = field(default_factory=Counter)
 
     def add_deal(self, games: list[Mapping[str, Any]]) -> None:
-        leads = [margin(game, self.target) for game in games]
-        self.of_games.update(leads)
+        self.of_games.update(margin(game, self.terms.target) for game in games)
+        leads = margins_less_luck(games, self.terms)
         self.of_deals[round(sum(leads) / len(leads), 9)] += 1
 
     @property
@@ -136,6 +136,17 @@ def margin(game: Mapping[str, Any], target: int) -> float:
     if game["fault"]:
         scores = [0 if side == game["fault"]["seat"] % len(scores) else target for side in range(len(scores))]
     return float(scores.pop(own) - sum(scores) / len(scores))
+
+
+def margins_less_luck(games: Sequence[Mapping[str, Any]], terms: Terms) -> list[float]:
+    """Returns the new bot's lead in each game, less what its cards were worth over the other sides'."""
+    from tablic.ratings.evidence import luck_to_take_out  # loads NumPy, which a test by wins is spared
+
+    found = []
+    for game, luck in zip(games, luck_to_take_out(terms.rules, terms.seating, games).tolist(), strict=True):
+        own = luck.pop(game["seats"].index(NEW))
+        found.append(margin(game, terms.target) - (own - sum(luck) / len(luck)))
+    return found
 
 
 def _share(game: Mapping[str, Any]) -> float:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bots_sandbox.uploads.manifest import parameters_in
 from tablic.referee import Bot, Leg, Report, Terms
 from tablic.referee.parallel import map_in_order
-from tablic.testing.comparison import ComparisonMatch, margin
+from tablic.testing.comparison import ComparisonMatch, margins_less_luck
 from tablic.testing.spsa import Range, Spsa, Values
 
 _CONFIRMING = 0.2
@@ -59,7 +59,7 @@ class Duel:
         )
 
     def lead(self, reports: list[Report]) -> float:
-        margins = [margin(report.game, self.terms.target) for report in reports]
+        margins = margins_less_luck([report.game for report in reports], self.terms)
         return margins[0] - margins[1] if self.opponent else statistics.fmean(margins)
 
     def _match(self, seed: str) -> ComparisonMatch:
