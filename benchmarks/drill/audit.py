@@ -9,11 +9,13 @@ from typing import Any
 from arena.bots.models import Version
 from arena.bots.store import load_program
 from arena.ladder.models import Rating
+from arena.ladder.starting_points import starting_points
 from arena.leagues.models import League
 from arena.matches.files import record_for
 from arena.matches.models import HeadToHead, Match, Participant
 from arena.storage.reading import DamagedFile
-from tablic.ratings import fit_deals
+from tablic.ratings import DealTotals, fit_deals
+from tablic.ratings.evidence import PairEvidence, evidence_of
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 
@@ -76,21 +78,16 @@ def _miscounted(records: dict[Match, Any]) -> Iterator[str]:
 def _misrated(records: dict[Match, Any]) -> Iterator[str]:
     """The fresh fit starts from the records, and uses none of the site's totals."""
     for league in League.objects.all():
-        totals: dict[tuple[int, int], list[float]] = {}
+        totals: dict[tuple[int, int], PairEvidence] = {}
         for match, record in records.items():
             if match.rated and match.league_id == league.pk:
-                first = min(match.participants.all(), key=lambda each: each.version_id).position
-                wins = Counter[int]()
-                for game in record["games"]:
-                    wins[game["deal"]] += (
-                        0.5 if game["winner"] is None else game["seats"][game["winner"]] == first
-                    )
-                found = [len(record["games"]), wins.total(), len(wins), sum(won**2 for won in wins.values())]
-                totals[_pair(match)] = [
-                    a + b for a, b in zip(totals.get(_pair(match), [0] * 4), found, strict=True)
-                ]
+                first, second = match.participants.all()
+                found = evidence_of(record)[0, 1]
+                found = found if first.version_id < second.version_id else found.reversed()
+                totals[_pair(match)] = totals.get(_pair(match), PairEvidence()).plus(found)
         anchor = league.bots.get(owner=None, name="greedy").active_version_id
-        fresh = fit_deals([(*pair, *sums) for pair, sums in totals.items()], anchor)
+        links = starting_points(league, {version for pair in totals for version in pair})
+        fresh = fit_deals([DealTotals.of(*pair, sums) for pair, sums in totals.items()], anchor, links=links)
         stored = {
             each.version_id: (each.elo, each.low, each.high) for each in Rating.objects.filter(league=league)
         }

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.utils.translation import gettext_lazy as _
 
 from arena.accounts.personal_data import ACCOUNT_DELETED, EXPORTED_TABLES, ExportedTable
@@ -12,6 +14,7 @@ from arena.grades.closing_runs.running import ClosingRunPlanner
 from arena.grades.deleted_accounts import is_needed_for_grades, keep_grades_of, take_over_grades
 from arena.grades.gradebook.awards import columns_to_settle, settle_column
 from arena.grades.milestones import grading
+from arena.grades.milestones.planning import DEFAULT_GAMES
 from arena.grades.milestones.practice import PracticePlanner
 from arena.grades.milestones.submissions import has_running_extension
 from arena.grades.models import Attempt, Award, Grade, MilestoneTrial, Pin, Result
@@ -24,6 +27,7 @@ from arena.leagues.managing.copying import COPIERS
 from arena.leagues.members import PLAYER_RETURNED
 from arena.leagues.navigation import MANAGE_PAGES, TABS, ManagePage, Section, Tab
 from arena.matches.batches.running import declare_batches
+from arena.matches.forecasts import WORKLOADS, Workload
 from arena.roster.linking import ACCOUNT_REPLACED
 from arena.similarity.report import COUNTED_VERSIONS
 
@@ -85,4 +89,8 @@ EXPORTED_TABLES.add(
         "column_id place points",
         lambda user: Award.objects.filter(user=user, column__league__in=visible_leagues(user)),
     )
+)
+
+WORKLOADS.add(
+    Workload(_("Grading a milestone, at most"), lambda people, seating: DEFAULT_GAMES, timedelta(hours=24))
 )

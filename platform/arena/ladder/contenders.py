@@ -3,17 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from random import Random
+from statistics import median
 
 from django.db.models import QuerySet
 
 from arena.bots.models import ANCHOR, BENCHING_STREAK, Bot, Version
 from arena.ladder.models import Ladder, Rating
-from arena.ladder.pairing import UNRATED_MARGIN, Contender, in_order_of_need
+from arena.ladder.pairing import FIRM_MARGIN, UNRATED_MARGIN, Contender, in_order_of_need
 from arena.leagues.models import League
+from arena.matches.durations import SECONDS_A_SEAT
 from tablic.ratings import CENTRE
 
 LARGE_LEAGUE = 400
 """With more competing bots than this, a ladder chooses among a shortlist."""
+_NEW_VERSION_MARGIN = 180
 _NEEDIEST, _NEWEST, _AT_RANDOM = 200, 50, 150
 
 
@@ -45,25 +48,34 @@ def contenders_among(bots: QuerySet[Bot], games_under_way: Mapping[int, int]) ->
     teams: defaultdict[int, frozenset[int]] = defaultdict(frozenset)
     for bot, user in Bot.teammates.through.objects.filter(bot__in=bots).values_list("bot", "user"):
         teams[bot] |= {user}
-    rows = (
-        Version.objects.filter(active_in__in=bots)
-        .order_by("pk")
-        .values_list(
-            "pk", "bot", "bot__owner", "bot__name", "rating__elo", "rating__low", "statistics__games"
-        )
+    fields = ("rating__elo", "rating__low", "rating__firm_margin", "statistics__games", "statistics__cpu_ms")
+    versions = Version.objects.filter(active_in__in=bots).order_by("pk")
+    rows = list(versions.values_list("pk", "bot", "bot__owner", "bot__name", *fields))
+    usual_seconds = median([seconds_a_game(cpu_ms, games) for *_, games, cpu_ms in rows if games] or [1])
+    # Until the next fit, the leaderboard still holds the rating of a new version's predecessor.
+    unrated = [bot for _, bot, _, _, elo, *_ in rows if elo is None]
+    earlier = dict(
+        Rating.objects.filter(version__bot__in=unrated, rank__isnull=False).values_list("version__bot", "elo")
     )
     return [
         Contender(
             version,
             owner,
-            CENTRE if elo is None else elo,
-            UNRATED_MARGIN if elo is None else elo - low,
+            earlier.get(bot, CENTRE) if elo is None else elo,
+            (_NEW_VERSION_MARGIN if bot in earlier else UNRATED_MARGIN) if elo is None else elo - low,
             (games or 0) + games_under_way.get(version, 0),
             owner is None and name == ANCHOR,
             teams[bot],
+            seconds_a_game(cpu_ms, games) if games else usual_seconds,
+            firm or FIRM_MARGIN,
         )
-        for version, bot, owner, name, elo, low, games in rows
+        for version, bot, owner, name, elo, low, firm, games, cpu_ms in rows
     ]
+
+
+def seconds_a_game(cpu_ms: float | None, games: int | None) -> float:
+    """Gives what a version costs for each game, from its totals."""
+    return SECONDS_A_SEAT + (cpu_ms or 0) / 1000 / (games or 1)
 
 
 def neediest_of(league: League) -> list[int] | None:

@@ -4,7 +4,7 @@ from arena.bots.personal_data import BOT_TABLES, BotTable
 from arena.jobs.kinds import JobKind
 from arena.jobs.steps import STEPS, Pace, Step
 from arena.jobs.tasks import declare_jobs
-from arena.ladder import rating
+from arena.ladder import rating, workloads
 from arena.ladder.archiving import drop_queued_matches
 from arena.ladder.models import PastRating
 from arena.ladder.scheduling import ladders_to_wake, relief_slots, top_up, wake_rested_ladders
@@ -12,6 +12,9 @@ from arena.ladder.starting import leagues_without_a_ladder, start_ladder
 from arena.ladder.tasks import refit_after, refit_ladder
 from arena.leagues.managing.archiving import BEFORE_ARCHIVING
 from arena.leagues.navigation import TAB_VIEWS, TABS, Tab, TabView
+from arena.matches.backlog import BACKLOGS
+from arena.matches.batches.progress import LADDER_WEIGHT
+from arena.matches.forecasts import WORKLOADS
 from arena.matches.models import Match
 from arena.matches.playable import suited_to
 from arena.matches.playing import play_match
@@ -35,7 +38,7 @@ LADDER_MATCHES = declare_jobs(
         work=play_match,
         afterwards=refit_after,
         refill=top_up,
-        weight=1,
+        weight=LADDER_WEIGHT,
         beside_slots=relief_slots,
     )
 )
@@ -58,3 +61,7 @@ BOT_TABLES.add(
         lambda bot, user: PastRating.objects.filter(bot=bot) if bot.league.shows_ratings_to(user) else None,
     )
 )
+
+WORKLOADS.add(workloads.FIRST_LEADERBOARD)
+WORKLOADS.add(workloads.EVENING_OF_UPLOADS)
+BACKLOGS.add(workloads.seconds_until_firm)

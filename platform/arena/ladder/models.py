@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from arena.bots.models import Bot, Version
-from arena.ladder.pairing import PROVISIONAL_GAMES
+from arena.ladder.pairing import FIRM_MARGIN
 from arena.leagues.models import League
 
 
@@ -38,7 +38,9 @@ class Rating(models.Model):
     elo = models.FloatField()
     low = models.FloatField(help_text="The low end of the 95% interval.")
     high = models.FloatField()
-    games = models.PositiveIntegerField()
+    games = models.PositiveIntegerField(help_text="Its own. With none, the rating is its predecessor's.")
+    provisional = models.BooleanField(default=True, help_text="Its interval is still wide.")
+    firm_margin = models.FloatField(default=FIRM_MARGIN, help_text="Within this, it is provisional no more.")
     noted_games = models.PositiveIntegerField(default=0, help_text="At its last point in the history.")
     noted_elo = models.FloatField(null=True)
     earlier_elo = models.FloatField(null=True, help_text="At the point before that.")
@@ -48,10 +50,6 @@ class Rating(models.Model):
 
     def __str__(self) -> str:
         return f"{self.version}: {self.elo:.0f}"
-
-    @property
-    def provisional(self) -> bool:
-        return self.games < PROVISIONAL_GAMES
 
     @property
     def margin(self) -> float:

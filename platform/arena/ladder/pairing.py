@@ -1,17 +1,31 @@
-"""Who plays next. Pure functions, with no database in them."""
+"""Chooses who plays next, so that each CPU second buys most certainty. These functions use no database."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-PROVISIONAL_GAMES = 200
-SETTLED_GAMES = 600
-SETTLED_MARGIN = 25
-OUT_OF_REACH_MARGIN = 150
-"""An interval still this wide after 200 games belongs to a bot that has no near opponent to learn from."""
+FIRM_MARGIN = 50
+"""A rating is provisional until its interval is within this many points either way."""
+SETTLED_SHARE = 0.5
+"""A version has settled once its interval is this share of a firm one."""
+MAX_GAMES = 2000
+"""A version whose interval will not narrow, for want of near opponents, rests after this many."""
 UNRATED_MARGIN = 1000
 RECENT_MATCHES = 50
-"""Owners' shares are evened out over this many of a league's latest ladder matches."""
+"""Owners' shares of the CPU are evened out over this many of a league's latest ladder matches."""
+
+_FAR_FROM_THE_MIDDLE, _MARGIN_FOR_DISTANCE = 450, 0.2
+_MAX_DOUBT = 3
+"""In firm margins. Beyond it, a wider interval earns no more games."""
+_MATCH_MARGIN = 3
+"""In firm margins: the interval that one match against an equal gives by itself."""
+_ELO_FOR_TENFOLD_ODDS = 800
+"""Wins alone would have 400. The points still tell something where one bot nearly always wins."""
+
+
+def firm_margin(elo: float, middle: float) -> float:
+    """Gives the margin within which a rating is firm. Far from the field's middle, less can be known."""
+    return FIRM_MARGIN + _MARGIN_FOR_DISTANCE * max(abs(elo - middle) - _FAR_FROM_THE_MIDDLE, 0)
 
 
 class Contender(NamedTuple):
@@ -21,29 +35,53 @@ class Contender(NamedTuple):
     elo: float
     margin: float
     games: int
-    """Rated games, those of unfinished matches included."""
+    """Its own rated games, those of unfinished matches included."""
     is_anchor: bool = False
     teammates: frozenset[int] = frozenset()
+    seconds: float = 1
+    """The CPU time that it takes for a game."""
+    firm_margin: float = FIRM_MARGIN
+
+    @property
+    def doubt(self) -> float:
+        """Its margin, in firm margins."""
+        return self.margin / self.firm_margin
 
     @property
     def is_settled(self) -> bool:
-        if self.games < PROVISIONAL_GAMES:
-            return False
-        return self.games >= SETTLED_GAMES or not SETTLED_MARGIN < self.margin < OUT_OF_REACH_MARGIN
+        return self.games >= MAX_GAMES or (self.games > 0 and self.doubt <= SETTLED_SHARE)
+
+    @property
+    def gain(self) -> float:
+        """By how much an even match would lessen the square of its doubt."""
+        variance = min(self.doubt, _MAX_DOUBT) ** 2
+        return variance**2 / (variance + _MATCH_MARGIN**2)
 
     @property
     def people(self) -> frozenset[int]:
         return self.teammates if self.owner is None else self.teammates | {self.owner}
 
 
-def in_order_of_need(contenders: Iterable[Contender], recent: Mapping[int | None, int]) -> list[Contender]:
-    """New versions, then those of the owner with fewest `recent` matches, then the least certain."""
+def in_order_of_need(contenders: Iterable[Contender], recent: Mapping[int | None, float]) -> list[Contender]:
+    """Puts new uploads first, and provisional versions before firm ones.
 
-    def need(each: Contender) -> tuple[bool, bool, bool, int, float]:
+    Among equals, the owner whose `recent` matches took least CPU time comes first, and then the version of
+    which most is learnt for its cost.
+    """
+
+    def need(each: Contender) -> tuple[bool, bool, bool, bool, float, float]:
         is_new = each.games == 0
         # A settled rating is kept fresh evenly, since a wide interval may be beyond mending.
-        doubt = -each.games if each.is_settled else min(each.margin, OUT_OF_REACH_MARGIN) - each.games / 100
-        return each.is_settled, not is_new, is_new and each.owner is None, recent.get(each.owner, 0), -doubt
+        worth = -each.games if each.is_settled else each.gain / each.seconds
+        is_new_house_bot = is_new and each.owner is None
+        return (
+            each.is_settled,
+            not is_new,
+            is_new_house_bot,
+            each.doubt <= 1,
+            recent.get(each.owner, 0),
+            -worth,
+        )
 
     return sorted(contenders, key=need)
 
@@ -57,17 +95,17 @@ def choose_opponents(
 ) -> list[Contender] | None:
     """Returns `first` and its opponents, or None if there are too few.
 
-    A first match is against the anchor. Other opponents are picked by lot, with more lots for those that
-    teach more. Always taking the nearest would leave the two ends of the ladder joined only by a long chain,
-    and would stretch the scale.
+    A version of which nothing is known meets the anchor. Other opponents are picked by lot, with more lots
+    for those that teach more for their cost. Always taking the nearest would leave the two ends of the ladder
+    joined only by a long chain, and would stretch the scale.
     """
 
     def lot(other: Contender) -> tuple[bool, float]:
-        chance = 1 / (1 + 10 ** ((other.elo - first.elo) / 400))
-        doubt = sum(min(each.margin, OUT_OF_REACH_MARGIN) ** 2 for each in (first, other))
-        # An even match tells most, and each game against the same opponent tells less than the one before.
-        lots = chance * (1 - chance) * doubt / (16 + games_against.get(other.version, 0))
-        return other.is_anchor and first.games == 0, lots / (random.expovariate(1) or 1)
+        chance = 1 / (1 + 10 ** ((other.elo - first.elo) / _ELO_FOR_TENFOLD_ODDS))
+        worth = chance * (1 - chance) * (first.gain + other.gain) / (first.seconds + other.seconds)
+        # Each game against the same opponent tells less than the one before.
+        lots = worth / (16 + games_against.get(other.version, 0))
+        return other.is_anchor and first.margin >= UNRATED_MARGIN, lots / (random.expovariate(1) or 1)
 
     lineup = [first]
     for other in sorted(others, key=lot, reverse=True):

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ from arena.bots.models import ANCHOR, Version
 from arena.jobs.steps import Moment
 from arena.ladder.contenders import neediest_of
 from arena.ladder.models import Ladder, PastRating, Rating
+from arena.ladder.pairing import firm_margin
+from arena.ladder.starting_points import starting_points
 from arena.leagues.models import League, Revision
 from arena.matches.models import HeadToHead
 from tablic.ratings import fit_deals
@@ -24,7 +27,8 @@ _MAX_PAUSE = timedelta(minutes=30)
 _NO_PAUSE = timedelta(days=-365)  # even if the clock is set back
 _BATCH = 500
 _UNNOTICED_ELO = 0.25
-_STORED = ["rank", "elo", "low", "high", "games", "noted_games", "noted_elo", "earlier_elo"]
+_STORED = ["rank", "elo", "low", "high", "games", "provisional", "firm_margin"]
+_STORED += ["noted_games", "noted_elo", "earlier_elo"]
 
 
 class _Stored(NamedTuple):
@@ -70,9 +74,9 @@ def fitted_ratings(
 ) -> list[Rating]:
     """Fits ratings to these totals, leaving out disqualified bots. It stores nothing."""
     struck = Version.objects.filter(bot__league=league, bot__disqualified=True).values_list("pk", flat=True)
-    read = totals.order_by().values_list("first", "second", "games", "first_wins", "deals", "squares")
+    read = totals.order_by().values_list(*HeadToHead.FITTED)
     # As tuples, millions of rows would take GiBs.
-    rows: Any = np.fromiter(read.iterator(10_000), np.dtype((float, 6)))
+    rows: Any = np.fromiter(read.iterator(10_000), np.dtype((float, len(HeadToHead.FITTED))))
     rows = rows[~np.isin(rows[:, :2], list(struck)).any(axis=1)]
     versions, places = np.unique(rows[:, :2].astype(int).ravel(), return_inverse=True)
     sides = league.seating.sides
@@ -81,10 +85,17 @@ def fitted_ratings(
     )
     del places
     anchor = league.bots.filter(owner=None, name=ANCHOR).values_list("active_version", flat=True).first()
-    return [
-        Rating(version_id=version, league_id=league.pk, games=int(games[version]), **rating._asdict())
-        for version, rating in fit_deals(rows, anchor, sides, earlier).items()
-    ]
+    fitted = fit_deals(rows, anchor, sides, earlier, starting_points(league, games.keys()))
+    middle = median([each.elo for each in fitted.values()] or [0])
+    ratings = []
+    for version, each in fitted.items():
+        rating = Rating(
+            version_id=version, league_id=league.pk, games=int(games.get(version, 0)), **each._asdict()
+        )
+        rating.firm_margin = firm_margin(each.elo, middle)
+        rating.provisional = rating.margin > rating.firm_margin or not rating.games
+        ratings.append(rating)
+    return ratings
 
 
 def _store(
@@ -133,7 +144,7 @@ def _store_batch(ratings: list[Rating]) -> None:
     for rating in ratings:
         bot_id, games, rating.noted_elo, rating.earlier_elo = noted[rating.version_id]
         rating.noted_games = games or 0
-        if rating.games >= 1.1 * rating.noted_games:
+        if rating.games and rating.games >= 1.1 * rating.noted_games:
             rating.earlier_elo = rating.noted_elo
             rating.noted_games, rating.noted_elo = rating.games, rating.elo
             figures = {name: getattr(rating, name) for name in ("version_id", "elo", "low", "high", "games")}

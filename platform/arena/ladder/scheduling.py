@@ -1,6 +1,6 @@
 """Keeps the workers supplied with ladder matches, for as long as there is something to learn."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import timedelta
 from random import Random
 from typing import Any
@@ -14,7 +14,7 @@ from arena.bots.trust import barred_bots
 from arena.jobs.hosts import live_hosts, missing_languages
 from arena.jobs.models import Host
 from arena.jobs.steps import Moment
-from arena.ladder.contenders import contenders_among, fit_to_play, shortlist
+from arena.ladder.contenders import contenders_among, fit_to_play, seconds_a_game, shortlist
 from arena.ladder.models import Ladder
 from arena.ladder.pairing import RECENT_MATCHES, Contender, choose_opponents, in_order_of_need
 from arena.leagues.models import League
@@ -113,7 +113,7 @@ def _next_pairing(
     league = ladder.league
     playing = Counter(_seats(league, *Match.UNFINISHED).values_list("version", flat=True))
     contenders = _contenders(ladder, hosts, playing)
-    for first in in_order_of_need(contenders, _recent_matches(league))[:_CANDIDATES_TRIED]:
+    for first in in_order_of_need(contenders, _recent_seconds(league))[:_CANDIDATES_TRIED]:
         awaited = first.games == 0 and first.owner is not None
         if (only_first and not awaited) or (first.is_settled and not settled_too):
             break
@@ -156,12 +156,17 @@ def _seats(league: League, *statuses: Match.Status) -> QuerySet[Participant]:
     )
 
 
-def _recent_matches(league: League) -> Counter[int | None]:
-    """By the owner that each was made for."""
+def _recent_seconds(league: League) -> dict[int | None, float]:
+    """Adds up what a game of each of the latest matches costs, by the owner that the match was made for."""
     latest = league.matches.filter(kind=Match.Kind.LADDER).values_list("pk", flat=True)[:RECENT_MATCHES]
-    return Counter(
-        Participant.objects.filter(match__in=list(latest), position=0).values_list("bot__owner", flat=True)
-    )
+    seats = Participant.objects.filter(match__in=list(latest)).order_by("match", "position")
+    fields = ("position", "bot__owner", "version__statistics__cpu_ms", "version__statistics__games")
+    seconds: defaultdict[int | None, float] = defaultdict(float)
+    made_for = None
+    for position, owner, cpu_ms, games in seats.values_list(*fields):
+        made_for = owner if position == 0 else made_for
+        seconds[made_for] += seconds_a_game(cpu_ms, games)
+    return seconds
 
 
 def _games_against(first: Contender) -> dict[int, int]:

@@ -36,7 +36,7 @@ _CLOCKS = [
     ("quick", _("Quick: 10 ms, with 0.5 s to spare")),
     ("", _("The times under Limits")),
 ]
-_SEATINGS = {"2": (2, False), "3": (3, False), "4": (4, False), "pairs": (4, True)}
+SEATINGS = {"2": (2, False), "3": (3, False), "4": (4, False), "pairs": (4, True)}
 _MAX_VALUE, _MAX_POINTS = 20, 100
 Section = tuple[str, list[forms.BoundField]]
 
@@ -61,7 +61,9 @@ class _LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
         label=_("Clock"),
         choices=_CLOCKS,
         required=False,
-        help_text=_("On the standard clock, a match between slow bots can cost two minutes of CPU."),
+        help_text=_(
+            "A longer clock allows stronger bots, and makes every rating and tournament take longer."
+        ),
     )
 
     class Meta:
@@ -136,7 +138,7 @@ class NewLeagueForm(_LeagueForm):
 
     def league_fields(self) -> dict[str, Any]:
         fields = super().league_fields()
-        fields["players"], fields["teams"] = _SEATINGS[fields.pop("seating")]
+        fields["players"], fields["teams"] = SEATINGS[fields.pop("seating")]
         return fields
 
 

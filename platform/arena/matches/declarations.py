@@ -8,6 +8,7 @@ from arena.jobs.tasks import declare_jobs
 from arena.leagues.managing.archiving import BEFORE_DELETING
 from arena.leagues.navigation import TAB_VIEWS, TABS, Tab, TabView
 from arena.matches.batches.running import advance, batches_due, cancel
+from arena.matches.forecast_views import forecast_context
 from arena.matches.models import Batch, Match
 from arena.matches.personal_data import finished_seats, has_matches_to_play
 from arena.matches.playing import play_match
@@ -15,6 +16,7 @@ from arena.matches.pruning import prune_old_records
 from arena.matches.selectors import visible_matches
 from arena.matches.tasks import friendlies_suited_to
 from arena.matches.totals import count_revealed_result, revealed_results
+from arena.web.panels import PANELS, Panel
 
 FRIENDLY_MATCHES = declare_jobs(
     JobKind(
@@ -33,6 +35,13 @@ STEPS.add(Step(prune_old_records, Pace.UPKEEP))
 
 TABS.add(Tab("league-matches", _("Matches"), 30))
 TAB_VIEWS.add(TabView("league-matches", _("All matches"), 10, tab="league-matches"))
+PANELS.add(
+    Panel(
+        "under a new league's terms",
+        "matches/forecast_panel.html",
+        lambda page: forecast_context(page["request"].GET, page["request"].POST),
+    )
+)
 BEFORE_DELETING.add(lambda league: cancel(Batch.objects.filter(league=league, wake_at__isnull=False)))
 
 EXPORTED_TABLES.add(

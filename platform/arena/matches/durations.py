@@ -1,22 +1,31 @@
-"""How long a game takes to play."""
+"""The one model of cost: how long a game takes, and how many the site plays at a time."""
 
 from collections.abc import Iterable
 from statistics import fmean
 
 from arena.bots.models import Bot
+from arena.jobs.hosts import live_hosts
 from arena.matches.models import Statistics
-from tablic.deck import DECK
+from tablic.ratings.evidence import rounds_a_game
 from tablic.referee import Terms
 
 _MOVES_A_ROUND = 48
-_WINNERS_LEAD = 1.5
-"""The winner of a game scores about this many times an even share of the points."""
-_SECONDS_A_SEAT = 0.03
+SECONDS_A_SEAT = 0.03
 """To start a bot's process for a game, and to referee its moves."""
 
 
+def total_slots() -> int:
+    """Counts the matches that the site's workers play at a time."""
+    return sum(host.slots for host in live_hosts()) or 1
+
+
+def full_clock_game_seconds(terms: Terms) -> float:
+    """Estimates a game in which every bot uses the time of each decision, and keeps its bank."""
+    return _game_seconds(terms, _decisions_a_game(terms) * terms.move_ms)
+
+
 def max_game_seconds(terms: Terms) -> float:
-    """Estimates a game in which every bot uses its whole clock."""
+    """Estimates a game in which every bot uses its whole clock, bank included."""
     return _game_seconds(terms, _decisions_a_game(terms) * terms.move_ms + terms.bank_ms)
 
 
@@ -30,16 +39,14 @@ def measured_game_seconds(terms: Terms, bots: Iterable[Bot]) -> list[float]:
 
 
 def likely_game_seconds(terms: Terms, bots: Iterable[Bot]) -> float:
-    """Estimates a game among these bots. If none has a known speed, they use their whole clock."""
-    return fmean(measured_game_seconds(terms, bots) or [max_game_seconds(terms)])
+    """Estimates a game among these bots. If none has a known speed, they use their clock."""
+    return fmean(measured_game_seconds(terms, bots) or [full_clock_game_seconds(terms)])
 
 
 def _game_seconds(terms: Terms, ms_a_seat: float) -> float:
-    return terms.seating.players * (ms_a_seat / 1000 + _SECONDS_A_SEAT)
+    return terms.seating.players * (ms_a_seat / 1000 + SECONDS_A_SEAT)
 
 
 def _decisions_a_game(terms: Terms) -> float:
     """Estimates one seat's decisions."""
-    points_a_round = sum(terms.rules.points[card] for card in DECK) + terms.rules.most_cards
-    rounds = max(1, terms.target / (_WINNERS_LEAD * points_a_round / terms.seating.sides) + 0.45)
-    return rounds * _MOVES_A_ROUND / terms.seating.players
+    return rounds_a_game(terms.rules, terms.seating, terms.target) * _MOVES_A_ROUND / terms.seating.players

@@ -2,6 +2,7 @@ import secrets
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.urls import reverse
@@ -15,6 +16,9 @@ from arena.leagues.models import League
 from tablic.referee import Terms
 from tablic.shuffle import seed_hash
 
+if TYPE_CHECKING:
+    from tablic.ratings.evidence import PairEvidence  # it loads NumPy
+
 
 def new_seed() -> str:
     return secrets.token_hex(32)
@@ -26,6 +30,7 @@ class Batch(models.Model):
     league = models.ForeignKey(League, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=10, help_text="Of its matches. It names the planner that leads it.")
     cancelled = models.BooleanField(default=False)
+    unqueued = models.PositiveIntegerField(default=0, help_text="The matches that it expects to queue yet.")
     wake_at = models.DateTimeField(
         null=True, default=timezone.now, db_index=True, help_text="When it is looked at next. None once over."
     )
@@ -160,6 +165,7 @@ class WithheldResult(models.Model):
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True)
     pair_deals = models.JSONField(help_text="Rows of two positions, the first one's legs won, and deals.")
+    evidence = models.JSONField(default=list, help_text="Rows of two positions, and their `PairEvidence`.")
 
     def __str__(self) -> str:
         return f"the withheld result of {self.match}"
@@ -181,6 +187,18 @@ class HeadToHead(models.Model):
     first_wins = models.FloatField(default=0, help_text="A shared place is half a win.")
     deals = models.PositiveIntegerField(default=0)
     squares = models.FloatField(default=0, help_text="The sum of the squares of `first`'s wins in each deal.")
+    scored_games = models.PositiveIntegerField(default=0, help_text="Those of them whose points are counted.")
+    scored_wins = models.FloatField(
+        default=0, help_text="This and the next two are `first`'s, in those games."
+    )
+    soft_wins = models.FloatField(default=0)
+    soft_squares = models.FloatField(default=0)
+
+    FITTED = (
+        *("first", "second", "games", "first_wins", "deals", "squares"),
+        *("scored_games", "scored_wins", "soft_wins", "soft_squares"),
+    )
+    """The fields of `tablic.ratings.DealTotals`, in its order."""
 
     class Meta:
         constraints = [
@@ -206,6 +224,13 @@ class HeadToHead(models.Model):
         self.games = self.deals * legs
         self.first_wins = sum(halves / 2 * count for halves, count in enumerate(self.outcomes))
         self.squares = sum((halves / 2) ** 2 * count for halves, count in enumerate(self.outcomes))
+
+    def add_points(self, evidence: "PairEvidence") -> None:
+        """Adds what the points of some of its deals say about `first`."""
+        self.scored_games += evidence.games
+        self.scored_wins += evidence.wins
+        self.soft_wins += evidence.soft_wins
+        self.soft_squares += evidence.soft_squares
 
     def wins_of(self, version_id: int) -> float:
         return self.first_wins if version_id == self.first_id else self.games - self.first_wins

@@ -19,6 +19,7 @@ from arena.storage.discarding import keep_files
 from arena.translation.coded_messages import to_json
 from tablic import referee
 from tablic.messages import message
+from tablic.ratings.evidence import evidence_of
 from tablic.testing.tally import Tally
 from tablic.tournament.fixture import is_level, scores_of
 
@@ -64,7 +65,9 @@ def store_result(
     match: Match, participants: Sequence[Participant], plan: referee.Match, reports: Sequence[referee.Report]
 ) -> None:
     tally, extra_deals = _tally(plan, reports), max(plan.deals - match.deals, 0)
-    record_path = store_record(match, plan.record([report.game for report in reports]))
+    record = plan.record([report.game for report in reports])
+    record_path = store_record(match, record)
+    evidence = evidence_of(record) if match.rated or match.has_own_totals else {}
     for participant in participants:
         _fill_in(participant, tally, reports)
         participant.log_path = store_log(match, participant.position, reports)
@@ -79,7 +82,7 @@ def store_result(
             participants, ["wins", "faults", "points", "first_fault", "first_fault_message", "log_path"]
         )
         keep_files([record_path, *(participant.log_path for participant in participants)])
-        add_to_totals(match, participants, tally, reports)
+        add_to_totals(match, participants, tally, reports, evidence)
         if match.batch_id:  # in case this process dies before it has moved the batch on
             Batch.objects.filter(pk=match.batch_id).update(wake_at=timezone.now())
     for participant in participants:

@@ -12,24 +12,32 @@ from arena.bots.versions import lock_bot, update_active_version
 from arena.jobs.steps import Moment
 from arena.leagues.services import note_change
 from arena.matches.models import HeadToHead, Match, Participant, Statistics, WithheldResult
+from tablic.ratings.evidence import PairEvidence
 from tablic.referee import Report
 from tablic.testing.tally import Tally
 
+Evidence = Mapping[tuple[int, int], PairEvidence]
+"""By two positions, the lower first."""
 _PairDeals = Mapping[tuple[int, int], Mapping[float, int]]
 
 
 def add_to_totals(
-    match: Match, participants: Sequence[Participant], tally: Tally, reports: Sequence[Report]
+    match: Match,
+    participants: Sequence[Participant],
+    tally: Tally,
+    reports: Sequence[Report],
+    evidence: Evidence,
 ) -> None:
     # The match's row is locked by now, so it can't be revealed between this look and the commit.
     if match.rated and match.hidden and Match.objects.filter(pk=match.pk, hidden=True).exists():
         rows = [[*pair, *count] for pair, deals in tally.pair_deals.items() for count in deals.items()]
-        WithheldResult.objects.create(match=match, pair_deals=rows)
+        points = [[*pair, *each] for pair, each in evidence.items()]
+        WithheldResult.objects.create(match=match, pair_deals=rows, evidence=points)
     elif match.rated or match.has_own_totals:
         on_ladder = _distinct(participants) if match.kind == Match.Kind.LADDER else []
         # These may be benched, and a bot is locked before its versions.
         faulty = [lock_bot(bot_id) for bot_id in sorted({each.bot_id for each in on_ladder if each.faults})]
-        _add_to_pairs(match, participants, tally.pair_deals)
+        _add_to_pairs(match, participants, tally.pair_deals, evidence)
         for participant in on_ladder:
             _add_to_statistics(participant, tally, reports)
             _follow_faults(participant, tally)
@@ -51,7 +59,8 @@ def count_revealed_result(withheld: WithheldResult) -> None:
     pair_deals: defaultdict[tuple[int, int], dict[float, int]] = defaultdict(dict)
     for first, second, legs, deals in withheld.pair_deals:
         pair_deals[first, second][legs] = deals
-    _add_to_pairs(withheld.match, list(withheld.match.participants.all()), pair_deals)
+    evidence = {(first, second): PairEvidence(*sums) for first, second, *sums in withheld.evidence}
+    _add_to_pairs(withheld.match, list(withheld.match.participants.all()), pair_deals, evidence)
     note_change(withheld.match.league_id)
 
 
@@ -60,7 +69,9 @@ def _distinct(participants: Sequence[Participant]) -> list[Participant]:
     return sorted({each.version_id: each for each in participants}.values(), key=lambda each: each.version_id)
 
 
-def _add_to_pairs(match: Match, participants: Sequence[Participant], pair_deals: _PairDeals) -> None:
+def _add_to_pairs(
+    match: Match, participants: Sequence[Participant], pair_deals: _PairDeals, evidence: Evidence
+) -> None:
     for first, second in combinations(_distinct(participants), 2):
         pair, _ = HeadToHead.objects.select_for_update().get_or_create(
             league=match.league,
@@ -69,6 +80,10 @@ def _add_to_pairs(match: Match, participants: Sequence[Participant], pair_deals:
             second_id=second.version_id,
         )
         pair.add_deals(pair_deals[first.position, second.position], len(match.league.seating.legs()))
+        if found := evidence.get((first.position, second.position)):
+            pair.add_points(found)
+        elif found := evidence.get((second.position, first.position)):
+            pair.add_points(found.reversed())
         pair.save()
 
 

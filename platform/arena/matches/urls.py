@@ -1,8 +1,10 @@
 from django.urls import path
 
 from arena.matches import views
+from arena.matches.forecast_views import forecast_part
 
 urlpatterns = [
+    path("leagues/new/forecast/", forecast_part, name="league-forecast"),
     path("leagues/<slug:slug>/matches/", views.league_matches, name="league-matches"),
     path("bots/<id:bot_id>/matches/", views.bot_matches, name="bot-matches"),
     path("bots/<id:bot_id>/friendly/new/", views.new_friendly, name="new-friendly"),

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -41,6 +43,8 @@ class OverviewSerializer(serializers.Serializer[None]):
     failed = FailedMatchSerializer(many=True, help_text="The latest. `matches/?status=failed` lists all.")
     failed_count = serializers.IntegerField()
     stranded = serializers.IntegerField(help_text="Queued matches in languages that no one worker runs.")
+    backlog_hours = serializers.FloatField(help_text="Of the whole site, on its present workers.")
+    more_cores = serializers.IntegerField(help_text="Those that would clear the backlog within an hour.")
 
 
 class OverviewView(APIView):
@@ -52,6 +56,10 @@ class OverviewView(APIView):
     def get(self, request: Request) -> Response:
         state = overview(signed_in(request))
         shown = state._asdict() | {"failed": state.failed[:50], "failed_count": state.failed.count()}
+        shown |= {
+            "backlog_hours": state.backlog.time / timedelta(hours=1),
+            "more_cores": state.backlog.more_cores,
+        }
         return Response(OverviewSerializer(shown).data)  # type: ignore[arg-type]
 
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from datetime import timedelta
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from django.core.cache import caches
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
@@ -16,12 +17,15 @@ from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import live_hosts
 from arena.jobs.models import Host, Job
 from arena.leagues.access import organised_leagues, require_organiser
+from arena.matches.backlog import Backlog, backlog
 from arena.matches.models import Match
 from arena.matches.playable import in_languages_of
 from arena.matches.selectors import with_bots
 from arena.tournaments.models import Fixture
 from arena.tournaments.services.actions import rerun
 from arena.web.refusal import Refusal
+
+_BACKLOG_SECONDS = 15
 
 
 class Lane(NamedTuple):
@@ -39,6 +43,8 @@ class Overview(NamedTuple):
     failed: QuerySet[Match]
     stranded: int
     """Queued matches in languages that no one worker runs."""
+    backlog: Backlog
+    """Of the whole site, since its leagues share the workers."""
 
 
 def overview(user: User) -> Overview:
@@ -72,7 +78,13 @@ def overview(user: User) -> Overview:
         len(times),
         with_bots(Match.objects.filter(pk__in=matches.filter(status=Job.Status.FAILED))),
         queued.exclude(pk__in=queued.filter(in_languages_of(hosts))).count() if hosts else 0,
+        _backlog_lately(),
     )
+
+
+def _backlog_lately() -> Backlog:
+    """Works it out afresh only now and then, since the page asks every few seconds."""
+    return cast(Backlog, caches["requests"].get_or_set("backlog", backlog, _BACKLOG_SECONDS))
 
 
 def retry(user: User, match: Match) -> None:

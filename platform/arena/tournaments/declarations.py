@@ -1,4 +1,6 @@
+import math
 from dataclasses import replace
+from datetime import timedelta
 
 from django.utils.translation import gettext_lazy as _
 
@@ -17,6 +19,7 @@ from arena.leagues.managing.removal import AFTER_REMOVING, REMOVAL_EFFECTS
 from arena.leagues.navigation import TABS, Tab
 from arena.matches.batches.running import declare_batches
 from arena.matches.events import MATCH_EVENTS, MatchEvent
+from arena.matches.forecasts import WORKLOADS, Workload
 from arena.series.kinds import DATE_KINDS
 from arena.similarity.report import COUNTED_VERSIONS
 from arena.tournaments import attention, league_acts, panels
@@ -72,3 +75,11 @@ BOT_TABLES.add(
 SOURCE_IS_NEEDED.add(league_acts.may_yet_play)
 PANELS.add(Panel("notices", "tournaments/notices.html", panels.notices))
 PANELS.add(Panel("a bot's page", "tournaments/trophies.html", panels.trophies))
+
+WORKLOADS.add(
+    Workload(
+        _("A Swiss tournament"),
+        lambda people, seating: math.ceil(math.log2(people)) * seating.default_games,
+        timedelta(hours=3),
+    )
+)

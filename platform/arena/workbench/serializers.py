@@ -44,7 +44,7 @@ class OwnBotSerializer(serializers.ModelSerializer[Bot]):
     chosen_version = serializers.SerializerMethodField(help_text="The one uploaded or made active last.")
     versions = VersionSerializer(many=True)
     ratings_hidden = serializers.SerializerMethodField()
-    rating = serializers.SerializerMethodField(help_text="The active version's, once it is ranked.")
+    rating = serializers.SerializerMethodField(help_text="The active version's, once it has played.")
 
     class Meta:
         model = Bot
@@ -70,7 +70,7 @@ class OwnBotSerializer(serializers.ModelSerializer[Bot]):
     @extend_schema_field(OwnRatingSerializer(allow_null=True))
     def get_rating(self, bot: Bot) -> Any:
         rating = getattr(bot.active_version, "rating", None)
-        is_shown = rating and rating.rank and not self.get_ratings_hidden(bot)
+        is_shown = rating and rating.rank and rating.games and not self.get_ratings_hidden(bot)
         return OwnRatingSerializer(rating).data if is_shown else None
 
 

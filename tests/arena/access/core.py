@@ -53,6 +53,7 @@ TABLE = [
         (request, SITE, ANY_ORGANISER)
         for request in (
             "GET /leagues/new/",
+            "GET /leagues/new/forecast/?people=50",
             "POST /api/v1/leagues/ name=New",
             "GET /operations/",
             "GET /api/v1/operations/",

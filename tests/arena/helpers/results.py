@@ -69,7 +69,7 @@ def finish(match, first_wins, games=8, faulting=None):
             "seats": [0, 1],
             "places": places,
             "winner": places.index(1),
-            "scores": [9, 5],
+            "scores": [9, 5] if places[0] == 1 else [5, 9],
             "rounds": [{"points": [9, 5]}],
             "fault": fault and fault.to_json(),
             "usage": usage,

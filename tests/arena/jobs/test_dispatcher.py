@@ -91,9 +91,7 @@ def test_beside_199_settled_leagues_the_one_with_a_new_bot_gets_the_matches(leag
         for name in "ab":
             made_up_version(settled, ana.user, name)
     versions = league.bots.model.objects.values_list("active_version", flat=True)
-    Statistics.objects.bulk_create(
-        Statistics(version_id=each, games=pairing.SETTLED_GAMES) for each in versions
-    )
+    Statistics.objects.bulk_create(Statistics(version_id=each, games=pairing.MAX_GAMES) for each in versions)
     new = made_up_version(league, ana.user, "new")
     while Match.objects.filter(status="finished").count() < 20:
         Ladder.objects.update(rests_until=timezone.now())

@@ -18,7 +18,7 @@ from arena.matches.models import HeadToHead, Match
 from arena.matches.queueing import queue_matches
 from arena.storage.discarding import remove_discarded_files
 from bots_sandbox import SandboxError
-from tablic.ratings import DealTotals, fit_deals
+from tablic.ratings import fit_deals
 from tests.arena.helpers.results import claimed, finish, rated_match, refit_stale_ladders, tick
 from tests.bots import FIRST_OPTION
 
@@ -169,7 +169,9 @@ class TestAtTheSameMoment:
         at_once(lambda number: (finish(matches[number], number), refit_stale_ladders()), 6)
         stored = Rating.objects.get(version=random)
         # Wins 0 to 5 of 8, two to a deal, make 6 deals won twice and 3 won once.
-        fresh = fit_deals([DealTotals(0, 1, 48, 15, 24, 6 * 4 + 3)], anchor=0)[1]
+        assert HeadToHead.objects.values_list("games", "deals", "scored_games").get() == (48, 24, 48)
+        fresh = fit_deals(list(HeadToHead.objects.values_list(*HeadToHead.FITTED)), greedy.pk)[random.pk]
+        assert HeadToHead.objects.get().deal_shares(greedy.pk)[1] == 6
         assert (stored.elo, stored.low, stored.high) == pytest.approx(fresh)
         assert stored.games == 48
 

@@ -32,7 +32,7 @@ def time_stands_still(monkeypatch):
 
 
 def test_the_figure_that_ranks_has_a_column_and_provisional_bots_a_heading(rivals, ana, league, client):
-    played(*rivals, 110, games=200)
+    played(*rivals, 220, games=400)
     played(made_up_version(league, ana.user, "lucky"), rivals[0], 8)
     settled, provisional = client.get("/leagues/basic/").text.split("Provisional: bots whose")
     floors = [int(each) for each in re.findall(r'floor">(\d+)', settled)]

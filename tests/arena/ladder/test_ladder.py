@@ -79,8 +79,7 @@ def test_on_a_single_slot_the_others_play_on_beside_a_slow_match(ana, league, ho
 
 
 def test_the_ladder_rests_once_all_have_settled_and_wakes_for_a_new_version(ana, league, worker, monkeypatch):
-    monkeypatch.setattr(pairing, "PROVISIONAL_GAMES", 24)
-    monkeypatch.setattr(pairing, "SETTLED_GAMES", 24)
+    monkeypatch.setattr(pairing, "MAX_GAMES", 24)
     assert play_made_up_matches(30) < 20
     assert min(Rating.objects.values_list("games", flat=True)) >= 24
     made_up_version(league, ana.user, "new")
@@ -109,23 +108,27 @@ def test_with_no_sandbox_only_house_bots_are_paired(ana, league, worker):
 def test_a_result_counts_for_the_version_that_played(ana, league, house, client):
     old = made_up_version(league, ana.user, "mine")
     match = rated_match(old, house["greedy"].active_version)
-    made_up_version(league, ana.user, "mine")
+    new = made_up_version(league, ana.user, "mine")
     finish(match, 8)
     refit_stale_ladders()
-    assert Rating.objects.get(version=old).games == 8
-    assert [row["name"] for row in client.get("/api/v1/leaderboard/").json()["results"]] == ["greedy"]
+    assert [Rating.objects.get(version=each).games for each in (old, new)] == [8, 0]
 
 
 def test_rank_goes_by_the_low_end_with_provisional_bots_last(ana, league, house, client):
     greedy = house["greedy"].active_version
-    for name, wins, games in (("lucky", 8, 8), ("sure", 1200, 2000), ("unsure", 122, 200), ("weak", 20, 200)):
+    for name, wins, games in (
+        ("lucky", 8, 8),
+        ("sure", 1200, 2000),
+        ("unsure", 244, 400),
+        ("weak", 120, 600),
+    ):
         finish(rated_match(made_up_version(league, ana.user, name), greedy), wins, games)
     refit_stale_ladders()
     rows = client.get("/api/v1/leaderboard/?league=basic").json()["results"]
     assert [row["name"] for row in rows] == ["sure", "unsure", "greedy", "weak", "lucky"]
     assert [(row["rank"], row["provisional"]) for row in rows[-2:]] == [(4, False), (5, True)]
     assert rows[0]["elo"] < rows[1]["elo"]
-    assert (rows[2]["elo"], rows[2]["owner"], rows[2]["games"]) == (1500, "house", 2408)
+    assert (rows[2]["elo"], rows[2]["owner"], rows[2]["games"]) == (1500, "house", 3008)
     assert client.get("/api/v1/leaderboard/?page_size=2&page=2").json()["results"][0]["rank"] == 3
     assert client.get("/api/v1/leaderboard/?league=classic").json()["results"] == []
     assert client.get("/api/v1/leaderboard/?league=modern").status_code == 404
@@ -179,8 +182,7 @@ def test_an_owner_of_many_bots_gets_no_more_matches_than_an_owner_of_one(ana, bo
 
 
 def test_a_resting_site_ticks_in_a_few_queries(worker, monkeypatch, django_assert_max_num_queries):
-    monkeypatch.setattr(pairing, "PROVISIONAL_GAMES", 8)
-    monkeypatch.setattr(pairing, "SETTLED_GAMES", 8)
+    monkeypatch.setattr(pairing, "MAX_GAMES", 8)
     play_made_up_matches(30)
     with django_assert_max_num_queries(25):
         tick()
@@ -218,7 +220,7 @@ def test_near_opponents_come_up_most_unless_they_have_been_met_often():
             choose_opponents(first, others, games_against, 2, Random(n))[1].version for n in range(500)
         )
 
-    assert 0 < 5 * drawn({})[1] < drawn({})[2]
+    assert 0 < 2 * drawn({})[1] < drawn({})[2]
     assert 5 * drawn({2: 400})[2] < drawn({2: 400})[3]
 
 

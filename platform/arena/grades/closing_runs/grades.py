@@ -19,7 +19,8 @@ _RESULT_FIELDS = ["note", "games", "elo", "low", "high", "beat"]
 
 
 def progress(run: ClosingRun) -> batches.Progress:
-    return batches.progress(run.batch, run.unqueued)
+    run.batch.unqueued = run.unqueued  # which is exact, also before the batch has been looked at
+    return batches.progress(run.batch)
 
 
 def grades(run: ClosingRun) -> list[Grade]:
@@ -52,7 +53,7 @@ def _fill_in_results(run: ClosingRun, rows: list[Grade], *, is_finished: bool) -
     house = dict(versions.filter(pk__in=run.house).values_list("pk", "bot__name"))
     struck = set(versions.filter(bot__disqualified=True).values_list("pk", flat=True)) & set(run.entrants)
     pairs = HeadToHead.objects.filter(batch=run.pk).exclude(first__in=struck).exclude(second__in=struck)
-    totals = pairs.order_by("pk").values_list("first", "second", "games", "first_wins", "deals", "squares")
+    totals = pairs.order_by("pk").values_list(*HeadToHead.FITTED)
     anchor = next((version for version, name in house.items() if name == ANCHOR), None)
     ratings = fit_deals(list(totals), anchor, run.league.seating.sides)
 

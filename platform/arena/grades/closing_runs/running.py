@@ -128,6 +128,9 @@ class ClosingRunPlanner(Planner):
         self.run.unqueued -= len(matches)
         self.run.save(update_fields=["unqueued"])
 
+    def matches_to_come(self) -> int:
+        return self.run.unqueued
+
     def afterwards(self) -> bool:
         if self.batch.cancelled or not self.run.unqueued:
             settle_if_ended(self.run)

@@ -220,7 +220,7 @@ class MilestoneViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Milestone]):
         receipt = submissions.version_in(result, timezone.now())
         seen = practice.outlook(milestone, receipt.version) if receipt else None
         state = {
-            "practising": bool(receipt and practice.is_practising(milestone, receipt.version)),
+            "practising": bool(receipt and practice.practice_under_way(milestone, receipt.version)),
             "practices_left": practice.practices_left(milestone, user.pk),
         }
         return Response(OutlookSerializer((seen._asdict() if seen else {}) | state).data)

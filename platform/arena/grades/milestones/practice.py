@@ -43,9 +43,9 @@ def practices_of(milestone: Milestone, version: Version) -> QuerySet[MilestoneTr
     return milestone.trials.filter(deals=None, version=version, opponent=_opponent(milestone))
 
 
-def is_practising(milestone: Milestone, version: Version) -> bool:
+def practice_under_way(milestone: Milestone, version: Version) -> MilestoneTrial | None:
     going = practices_of(milestone, version).filter(ended_at=None)
-    return going.exclude(batch__matches__status=Match.Status.FAILED).exists()
+    return going.exclude(batch__matches__status=Match.Status.FAILED).first()
 
 
 def outlook(milestone: Milestone, version: Version) -> Outlook | None:
@@ -69,7 +69,7 @@ def practise(user: User, milestone: Milestone) -> MilestoneTrial:
         raise Refusal(_("Upload a bot first, and let it pass its check."))
     if not practices_left(milestone, user.pk):
         raise TooMany(_("You have used your practices for these 24 hours."))
-    if is_practising(milestone, receipt.version):
+    if practice_under_way(milestone, receipt.version):
         raise Refusal(_("A practice of this version is being played already."))
     games = whole_deals(milestone.league, min(milestone.games, MAX_GAMES))
     return PracticePlanner.start(

@@ -10,9 +10,8 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.grades.milestones.chances import chance_of_passing
 from arena.grades.models import Attempt, Milestone, Result
-from arena.jobs.hosts import live_hosts
 from arena.leagues.members import players
-from arena.matches.durations import likely_game_seconds
+from arena.matches.durations import likely_game_seconds, total_slots
 from arena.roster.selectors import Person
 
 _FIVE_POINTS = 0.05
@@ -71,7 +70,7 @@ def forecast(milestone: Milestone) -> Forecast:
     """Works out the luck and the time. The milestone need not be saved."""
     league, games, needed = milestone.league, milestone.games, milestone.wins_needed
     students = max(players(league).count(), league.roster.enrolled().count(), 1)
-    slots = sum(host.slots for host in live_hosts()) or 1
+    slots = total_slots()
     own = likely_game_seconds(league.terms(), league.bots.competing().exclude(owner=None))
     opponents = likely_game_seconds(league.terms(), [milestone.opponent])
     seconds = (own + opponents * (league.seating.sides - 1)) / league.seating.sides

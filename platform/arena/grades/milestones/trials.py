@@ -92,6 +92,11 @@ class TrialPlanner(Planner):
             [trial.version, *[trial.opponent] * (seating.sides - 1)], fields | self.milestone.clock
         )
 
+    def matches_to_come(self) -> int:
+        """At most, since a graded trial may end early."""
+        planned = math.ceil(self.trial.games / self.milestone.league.seating.default_games)
+        return 0 if self.trial.ended_at else max(planned - self.batch.matches.count(), 0)
+
     def queue_length(self) -> int:
         return QUEUE_LENGTH
 

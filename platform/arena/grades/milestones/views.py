@@ -27,6 +27,7 @@ from arena.leagues.members import players
 from arena.leagues.models import League
 from arena.leagues.notices import mark_as_read
 from arena.leagues.views import league_page
+from arena.matches.batches.progress import progress
 from arena.matches.models import Match
 from arena.matches.selectors import visible_matches
 from arena.roster.selectors import Person, groups, student_of, students
@@ -98,7 +99,7 @@ def standing_of(reader: User, milestone: Milestone, student: Person) -> dict[str
     shown = MilestoneTrial.objects.filter(pk__in=[each.trial_id for each in attempts if each.trial_id])
     if receipt:
         shown |= practice.practices_of(milestone, receipt.version)
-    practising = bool(receipt and practice.is_practising(milestone, receipt.version))
+    practising = practice.practice_under_way(milestone, receipt.version) if receipt else None
     is_being_graded = result.is_pending and (
         not cutoff or any(each.trial and not each.trial.ended_at for each in attempts)
     )
@@ -117,6 +118,7 @@ def standing_of(reader: User, milestone: Milestone, student: Person) -> dict[str
         "versions": ready.select_related("bot").order_by("-pk")[:_VERSIONS_OFFERED],
         "outlook": practice.outlook(milestone, receipt.version) if receipt else None,
         "practising": practising,
+        "practice_progress": practising and progress(practising.batch, side_by_side=trials.QUEUE_LENGTH),
         "practices_left": practice.practices_left(milestone, result.user_id),
         "is_being_graded": is_being_graded,
         "is_live": practising or is_being_graded or bool(receipt and receipt.is_being_checked),

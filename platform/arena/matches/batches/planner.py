@@ -44,6 +44,10 @@ class Planner(ABC):
     def note_queued(self, matches: Sequence[Match]) -> None:  # noqa: B027
         """Is given the matches that were made of `next_matches`, in the same order."""
 
+    @abstractmethod
+    def matches_to_come(self) -> int:
+        """Estimates how many matches it will queue after those that are queued."""
+
     def afterwards(self) -> bool:
         """Does slow work once the transaction has ended. True if that has given the batch more to play."""
         return False

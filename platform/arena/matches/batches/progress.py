@@ -1,6 +1,5 @@
 """How far along a batch is, and when it should end."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -12,10 +11,11 @@ from django.utils import timezone
 from django.utils.translation import pgettext
 
 from arena.bots.models import Bot
-from arena.jobs.hosts import live_hosts
-from arena.matches.durations import likely_game_seconds
+from arena.matches.batches.planner import PLANNERS
+from arena.matches.durations import likely_game_seconds, total_slots
 from arena.matches.models import Batch, Match
 
+LADDER_WEIGHT = 1
 _RECENT_MATCHES = 20
 
 
@@ -39,10 +39,10 @@ class Progress(NamedTuple):
         }[self.status]
 
 
-def progress(batch: Batch, unqueued: int, *, side_by_side: int | None = None) -> Progress:
-    """Reports on a batch that has so many matches still to queue, and plays at most so many at once."""
+def progress(batch: Batch, *, side_by_side: int | None = None) -> Progress:
+    """Reports on a batch that plays at most so many matches at a time."""
     counts = Counter(dict(batch.matches.order_by().values_list("status").annotate(Count("pk"))))
-    unqueued = 0 if batch.cancelled else unqueued
+    unqueued = 0 if batch.cancelled else batch.unqueued
     awaited = unqueued + sum(counts[each] for each in Match.UNFINISHED)
     expected_end = None
     if batch.cancelled:
@@ -57,12 +57,27 @@ def progress(batch: Batch, unqueued: int, *, side_by_side: int | None = None) ->
 
 def time_to_play(batch: Batch, waves: Iterable[int], side_by_side: int | None = None) -> timedelta:
     """Estimates the time for so many more matches, in waves of which each waits for the one before."""
-    slots = sum(host.slots for host in live_hosts()) or 1
-    turns = sum(math.ceil(matches / min(slots, side_by_side or slots)) for matches in waves)
-    return timedelta(seconds=max(turns, 1) * _match_seconds(batch))
+    slots = total_slots() * _share_of_workers(batch)
+    at_a_time = min(slots, side_by_side or slots)
+    turns = sum(max(matches / at_a_time, 1) for matches in waves if matches)
+    return timedelta(seconds=max(turns, 1) * match_seconds(batch))
 
 
-def _match_seconds(batch: Batch) -> float:
+def _share_of_workers(batch: Batch) -> float:
+    """Gives the part of the slots that the dispatcher leaves a batch, beside what else is being played."""
+    weights = {Match.Kind.LADDER: LADDER_WEIGHT} | {each.kind: each.weight for each in PLANNERS}
+    under_way = Match.objects.filter(status__in=Match.UNFINISHED, kind__in=weights).order_by()
+    rivals = Counter(
+        kind for kind, _ in {*under_way.values_list("kind", "batch").distinct(), (batch.kind, batch.pk)}
+    )
+    return (
+        weights[Match.Kind(batch.kind)]
+        / sum(weights[Match.Kind(kind)] for kind in rivals)
+        / rivals[batch.kind]
+    )
+
+
+def match_seconds(batch: Batch) -> float:
     """Gives the mean of its latest matches, or until one has finished an estimate from its bots' speed."""
     finished = batch.matches.filter(status=Match.Status.FINISHED).values_list("started_at", "ended_at")
     if spans := [end - start for start, end in finished[:_RECENT_MATCHES] if start and end]:

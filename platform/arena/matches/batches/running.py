@@ -56,7 +56,7 @@ def advance(batch: Batch) -> None:
             if not planner.lock():
                 row.update(wake_at=None)
                 return
-            batch.refresh_from_db(fields=["cancelled"])
+            batch.refresh_from_db(fields=["cancelled", "unqueued"])
             top_up(planner)
             row.filter(wake_at__lte=timezone.now()).update(wake_at=timezone.now() + RETRY_PAUSE)
         while batch.cancelled and _drop_some(batch.matches.filter(status__in=UNPLAYED)):
@@ -85,6 +85,9 @@ def top_up(planner: Planner) -> None:
     ]
     if queued:
         planner.note_queued(queued)
+    if (to_come := planner.matches_to_come()) != batch.unqueued:
+        batch.unqueued = to_come
+        batch.save(update_fields=["unqueued"])
 
 
 def cancel(batches: QuerySet[Batch]) -> None:

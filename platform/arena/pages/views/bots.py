@@ -1,5 +1,6 @@
 """A bot's page, and the list of one's own bots."""
 
+import time
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -25,6 +26,7 @@ from arena.ladder.models import Rating
 from arena.ladder.views import results_by_opponent
 from arena.matches.models import Statistics
 from arena.matches.selectors import bot_matches_for
+from arena.matches.waits import end_of_check, end_of_first_match
 from arena.pages.selectors import table_data
 from arena.web.live import is_poll, unchanged
 from arena.web.pages import page_of
@@ -40,7 +42,8 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
     versions = bot.versions.select_related("source", "rating")
     latest = versions.order_by("chosen_at").last()
     is_checking = latest is not None and latest.status == Version.Status.CHECKING
-    if latest and is_checking and (answer := unchanged(request, latest.pk)):
+    minute = int(time.time() // 60)  # in which its expected end may have moved
+    if latest and is_checking and (answer := unchanged(request, latest.pk, minute)):
         return answer
     matches = list(bot_matches_for(user, bot.pk)[:_MATCHES_SHOWN])
     statistics = Statistics.objects.filter(version=bot.active_version).first()
@@ -61,6 +64,10 @@ def bot_page(request: HttpRequest, bot_id: int) -> HttpResponse:
         else None,
         "matches": matches,
     }
+    if latest and is_checking:
+        context["end_of_check"] = end_of_check(latest)
+    if bot.active_version and context["is_playable"] and not (statistics or bot.league.archived_at):
+        context["end_of_first_match"] = end_of_first_match(bot.active_version)
     shown_match = next((each for each in matches if each.is_finished and each.record_path), None)
     if shown_match and not is_poll(request):
         context |= {"shown_match": shown_match, "table": table_data(shown_match), "sprite": sprite()}

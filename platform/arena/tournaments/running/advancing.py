@@ -20,6 +20,7 @@ from arena.tournaments.running.playoff import undo_outdated_draw
 from arena.tournaments.running.queueing import next_fixtures, planned_matches
 from arena.tournaments.running.ranking import rank_if_due
 from arena.tournaments.running.starting import start_if_due
+from arena.tournaments.selectors.estimate import waves
 from arena.tournaments.services.locking import Outdated, Snapshot, lock, note_change
 from tablic.tournament.pairing import group_rounds
 
@@ -67,6 +68,7 @@ class TournamentPlanner(Planner):
         super().__init__(batch)
         self.tournament = Tournament.objects.select_related("league").get(batch=batch)
         self._rounds = group_rounds(self.tournament.plan)
+        self._planned = sum(waves(self.tournament.plan))
         self._to_pair: Snapshot | None = None
         self._chosen: list[Fixture] = []
 
@@ -103,6 +105,9 @@ class TournamentPlanner(Planner):
             fixture.match = match
         Fixture.objects.bulk_update(self._chosen, ["match"])
         note_change(self.tournament)
+
+    def matches_to_come(self) -> int:
+        return max(self._planned - self.batch.matches.count(), 0) if self.tournament.is_live else 0
 
     def afterwards(self) -> bool:
         with contextlib.suppress(Outdated):

@@ -118,15 +118,12 @@ def _close_applications(tournament: Tournament) -> None:
 
 
 def _set_seeding(field: list[Entry]) -> None:
-    """Ranks the field as the leaderboard does. A version with no rating yet has its bot's last one."""
-    rated = Rating.objects.filter(version__bot__in=[entry.bot_id for entry in field]).order_by("version")
-    rows = list(rated.select_related("version").defer("version__error"))
-    of_version = {row.version_id: row for row in rows}
-    of_bot = {row.version.bot_id: row for row in rows}
+    """Ranks the field as the leaderboard does. A version with no games of its own comes last."""
+    ratings = Rating.objects.in_bulk([entry.version_id for entry in field])
 
-    def strength(entry: Entry) -> tuple[bool, float]:
-        rating = of_version.get(entry.version_id or 0) or of_bot.get(entry.bot_id)
-        return (not rating.provisional, rating.low) if rating else (False, -math.inf)
+    def strength(entry: Entry) -> tuple[bool, bool, float]:
+        rating = ratings.get(entry.version_id or 0)
+        return (not rating.provisional, rating.games > 0, rating.low) if rating else (False, False, -math.inf)
 
     for rank, entry in enumerate(sorted(field, key=strength, reverse=True), 1):
         entry.seeding_rank = rank

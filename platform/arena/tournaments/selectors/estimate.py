@@ -12,9 +12,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from arena.bots.models import Bot
-from arena.jobs.hosts import live_hosts
 from arena.leagues.models import CLOCKS
-from arena.matches.durations import max_game_seconds, measured_game_seconds
+from arena.matches.durations import max_game_seconds, measured_game_seconds, total_slots
 from arena.tournaments.models import Tournament
 from tablic.tournament.fixture import Fixture, Outcome, Reason
 from tablic.tournament.formats import Format
@@ -41,7 +40,7 @@ class Suggestion(NamedTuple):
 def estimate(tournament: Tournament, bots: Sequence[Bot], size: int) -> Estimate:
     """Estimates the duration, without gaps between rounds. The tournament need not be saved."""
     measured, longest = measured_game_seconds(tournament.terms, bots), max_game_seconds(tournament.terms)
-    slots = sum(host.slots for host in live_hosts()) or 1
+    slots = total_slots()
     planned = waves(tournament.plan_for(size))
     turns = sum(math.ceil(matches / slots) for matches in planned)
     games = turns * tournament.deals * len(tournament.league.seating.legs())

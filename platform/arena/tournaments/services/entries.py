@@ -128,6 +128,7 @@ def close_entries(tournament: Tournament) -> None:
     """Closes the entries at the deadline, and enters the top of the leaderboard if that is who plays."""
     if tournament.entry == Tournament.Admission.TOP:
         best = leaderboard(tournament.league).exclude(version__bot__created_at__gt=tournament.deadline)
+        best = best.exclude(games=0)  # such a rating is only its predecessor's
         if not tournament.house_bots:
             best = best.exclude(version__bot__owner=None)
         entered = set(tournament.entries.values_list("bot", flat=True))

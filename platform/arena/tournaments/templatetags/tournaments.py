@@ -1,27 +1,15 @@
 """Filters that write a tournament's figures."""
 
-from datetime import timedelta
 from typing import Any
 
 from django import template
 from django.utils import timezone
-from django.utils.translation import gettext
 
 from arena.tournaments.figures import fraction
 
 register = template.Library()
 
 register.filter(fraction)
-
-
-@register.filter
-def rough(length: timedelta) -> str:
-    seconds = length.total_seconds()
-    if seconds < 100:
-        return gettext("%(number)s s") % {"number": max(round(seconds), 1)}
-    if seconds < 100 * 60:
-        return gettext("%(number)s min") % {"number": round(seconds / 60)}
-    return gettext("%(number)s h") % {"number": round(seconds / 3600)}
 
 
 @register.filter

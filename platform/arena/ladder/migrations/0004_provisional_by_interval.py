@@ -1,0 +1,23 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("ladder", "0003_neediest")]
+
+    operations = [
+        migrations.AddField(
+            "rating",
+            "firm_margin",
+            models.FloatField(default=50, help_text="Within this, it is provisional no more."),
+        ),
+        migrations.AddField(
+            "rating",
+            "provisional",
+            models.BooleanField(default=True, help_text="Its interval is still wide."),
+        ),
+        migrations.AlterField(
+            "rating",
+            "games",
+            models.PositiveIntegerField(help_text="Its own. With none, the rating is its predecessor's."),
+        ),
+    ]
