@@ -55,6 +55,7 @@ lint: export ARENA_DATA = .venv/lint-data
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint platform --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/arena makemigrations --check --dry-run
