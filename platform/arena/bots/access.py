@@ -36,7 +36,9 @@ def can_see_private_details(user: User | None, bot: Bot) -> bool:
 
 
 def can_see_settings(user: User | None, bot: Bot) -> bool:
-    """Says whether the user has anything to set: an owner has, and an organiser can disqualify an upload."""
+    """Says whether the user may open a bot's settings: its owners may, and organisers unless it is a house
+    bot.
+    """
     return bot.is_owned_by(user) or (bot.owner_id is not None and bot.league.is_organised_by(user))
 
 

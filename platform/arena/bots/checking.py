@@ -50,7 +50,8 @@ def run_check(job: Check, host: Host) -> None:
 
 @transaction.atomic
 def _store_verdict(job: Check, version: Version) -> None:
-    # A retired bot may come back, if there is room. The job's row is last, as in an account's deletion.
+    # Lock the league, since a retired bot may return if there is room. The job's row is locked last, as when
+    # an account is deleted.
     League.objects.select_for_update(no_key=True).get(pk=version.bot.league_id)
     bot = lock_bot(version.bot_id)
     with finishing(job):

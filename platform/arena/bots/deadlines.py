@@ -1,4 +1,4 @@
-"""Which version of a bot was in at a deadline, and the proof of when it arrived."""
+"""Which version of a bot counts for a deadline, and the proof of when it arrived."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -48,7 +48,7 @@ def versions_in_time(deadlines: Mapping[int, datetime], pins: Mapping[int, int |
 
 
 def receipts_in_time(bot_ids: Iterable[int], deadline: datetime) -> list[Receipt]:
-    """Lists these bots' versions that were in by then and are not rejected, the last to arrive first."""
+    """Lists these bots' versions that arrived by the deadline and are not rejected, the latest first."""
     last = {each.version.pk: each for each in _arrivals(bot_ids) if each.received_at <= deadline}
     return sorted(last.values(), key=lambda each: each.received_at, reverse=True)
 

@@ -23,7 +23,7 @@ CHECKS = declare_jobs(
         work=run_check,
         weight=3,
         beside_slots=lambda: 1,
-        most_slots=lambda slots: slots // 2,  # a check may take minutes, and a tournament can't wait for it
+        max_slots=lambda slots: slots // 2,  # a check may take minutes, and a tournament can't wait for it
     )
 )
 

@@ -59,7 +59,7 @@ class UploadForm(VersionForm):
 
 
 def joined_leagues(user: User) -> QuerySet[League]:
-    """Lists the open leagues that a person takes part in, but for the default ones."""
+    """Lists the open leagues that a person is in without organising them, except the default ones."""
     taking_part = user.memberships.filter(is_organiser=False).values("league")
     return open_leagues(user).filter(pk__in=taking_part, is_default=False).order_by("pk")
 

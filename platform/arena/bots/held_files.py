@@ -21,7 +21,7 @@ def hold_file(user: User, content: bytes) -> str:
 
 
 def held_file(user: User, key: str) -> bytes:
-    """Raises Refusal if the file has expired, or a later one has taken its place."""
+    """Returns the held file's content. Raises Refusal if it has expired, or a later one has replaced it."""
     try:
         with default_storage.open(_path(user)) as file:
             content: bytes = file.read()

@@ -36,7 +36,8 @@ def _add_bots(league: League, sources: dict[str, StoredProgram]) -> None:
             league=league, owner=None, name=name, defaults={"source_is_public": True}
         )
         number = HOUSE_VERSIONS[name]
-        # Under the same number the play is the same, so a version keeps its rating when its files change.
+        # A house bot plays the same under one number, so its version and rating stay when only its files
+        # change.
         version = bot.versions.filter(house_number=number).first() or add_version(bot, source)
         if version == bot.active_version and version.source == source:
             continue

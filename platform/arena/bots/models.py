@@ -143,7 +143,10 @@ class BotEvent(models.Model):
         RETIRED = "retired"
         RETURNED = "returned"
         SUSPENDED = "suspended"
-        """Off the ladder while the league is closed to its owners. For a deadline it is not retired."""
+        """Taken off the ladder while the league is closed to its owners.
+
+        Deadlines don't count it as retired.
+        """
 
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="history")
     kind = models.CharField(max_length=10, choices=Kind)

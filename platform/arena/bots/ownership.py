@@ -23,7 +23,7 @@ def owners_at(bot_ids: Iterable[int], when: datetime) -> dict[int, list[User]]:
 
 
 def owner_ids_at(bot_ids: Iterable[int], when: datetime) -> dict[int, list[int]]:
-    """Does the same with accounts' ids. It takes today's team, and undoes each change made since."""
+    """Lists the ids of each bot's owners at that time, by undoing each later change of its team."""
     bot_ids = list(bot_ids)
     first_owners = Bot.objects.filter(pk__in=bot_ids).values_list("pk", "owner")
     teams = {bot: [owner] if owner else [] for bot, owner in first_owners}

@@ -27,11 +27,14 @@ from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name, tidy_text
 
 REFERENCES_CHANGED: Hook[Callable[[League], None]] = Hook()
-"""Is told, under its lock, that a league has gained or lost a reference bot."""
+"""Each callback runs, under the league's lock, when it has gained or lost a reference bot."""
 
 
 def require_changeable(league: League, bot: Bot | None, uploader: User | None = None) -> None:
-    """Refuses a change to a bot, or a new one. A freeze doesn't stop an uploader who has an extension."""
+    """Refuses if a bot can't be changed or created now.
+
+    An uploader with an extension is exempt from a freeze.
+    """
     require_open(league)
     if league.uploads_frozen and not (uploader and has_extension(league, bot, uploader)):
         raise Refusal(_("The organisers have frozen this league, so its bots stay as they are."))

@@ -27,7 +27,7 @@ from arena.web.sheets import sheet
 INDEX = "index.csv"
 
 
-class Snapshot(NamedTuple):
+class RecordedBots(NamedTuple):
     """Something that recorded the members' bots at one time, such as a closing run."""
 
     parameter: str
@@ -36,7 +36,7 @@ class Snapshot(NamedTuple):
     rows: Callable[[League, int], Sequence[MembersBot]]
 
 
-SNAPSHOTS: Hook[Snapshot] = Hook()
+SNAPSHOTS: Hook[RecordedBots] = Hook()
 
 
 class SourcesQuerySerializer(serializers.Serializer[None]):
@@ -97,7 +97,7 @@ def sources_zip(name: str, rows: Sequence[MembersBot], *, every_version: bool) -
 
 
 def _folder_names(people: Iterable[User]) -> dict[User, str]:
-    """Names that would be the same get the account's number. A safe name itself never has a dot."""
+    """Names each person's folder. Clashing names get a dot and the account's id; a safe name has no dot."""
     names = {person: safe_name(person.username) for person in people}
     uses = Counter(names.values())
     return {person: name if uses[name] == 1 else f"{name}.{person.pk}" for person, name in names.items()}

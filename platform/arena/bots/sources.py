@@ -19,7 +19,7 @@ class SourceFile(NamedTuple):
     path: str
     size: int
     text: str | None
-    """None if it is binary, or too much has been shown."""
+    """None if the file is binary, or past the limit on shown text."""
 
 
 def source_files(version: Version) -> list[SourceFile]:

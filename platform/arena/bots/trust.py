@@ -1,4 +1,7 @@
-"""Whose bots a machine may run. Without a sandbox it runs house bots, and if unsafe, organisers' too."""
+"""Which bots a machine may run.
+
+Without a sandbox, only house bots, and in unsafe mode also organisers' bots.
+"""
 
 from collections.abc import Sequence
 

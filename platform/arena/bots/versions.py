@@ -23,7 +23,10 @@ def add_version(bot: Bot, source: StoredProgram) -> Version:
 
 
 def choose_version(version: Version) -> None:
-    """Makes the version play as soon as it is ready, with any rating it has earned, and off the bench."""
+    """Makes this the version that plays once it is ready, and clears its fault streak.
+
+    It keeps its rating.
+    """
     bot = lock_bot(version.bot_id)
     last = bot.versions.aggregate(last=Max("chosen_at"))["last"]
     chosen_at = max(timezone.now(), last + timedelta(microseconds=1))  # even if the clock was set back

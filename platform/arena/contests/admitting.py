@@ -44,7 +44,7 @@ def enter(user: User, page: Page, terms_hash: str, bot: Bot | None, message: str
     page.contest.enter(user, bot)
     if bot is None:
         page.waiting.filter(user=user).delete()  # approval is no longer asked
-        page.dismiss_call_for_answers()
+        page.dismiss_waiting_notice()
     return None
 
 
@@ -73,7 +73,10 @@ def _apply(user: User, page: Page, bot: Bot | None, message: str) -> Application
 
 
 def _tell_organisers(page: Page) -> None:
-    """Tells each organiser once, until they have looked. Within an hour, that is not mailed again."""
+    """Notifies each organiser who has no unread notice of applications yet.
+
+    It mails each at most once an hour.
+    """
     path, text = page.path("applications"), phrases.APPLICATIONS_WAITING()
     earlier = Notice.objects.filter(path=path)
     untold = set(organiser_ids(page.league)) - set(earlier.filter(read=False).values_list("user", flat=True))
@@ -95,18 +98,21 @@ def _delete(application: Application) -> None:
 
 @transaction.atomic
 def withdraw(user: User, page: Page, bot_id: int | None) -> None:
-    """Takes back an application that waits: the one for this bot, or without one the person's own."""
+    """Withdraws a waiting application: the one for this bot, or with no bot the user's own."""
     page = lock_page(page)
     application = applications_of(user, page).filter(bot=bot_id, state=State.WAITING).first()
     if application is None:
         raise Refusal(_("You have no such application waiting."), "bot" if page.contest.takes_bots else None)
     _delete(application)
-    page.dismiss_call_for_answers()
+    page.dismiss_waiting_notice()
 
 
 @transaction.atomic
 def decide(by: User, application: Application, *, approve: bool, reason: str = "") -> Application:
-    """Answers an application. A declined one can still be approved; an approved entrant is removed as any."""
+    """Approves or declines an application.
+
+    A declined one can be approved later, but an approval can't be undone here.
+    """
     lock_user(application.user)
     page = lock_page(application.page)
     application = get_object_or_404(page.applications, pk=application.pk)
@@ -130,7 +136,7 @@ def decide(by: User, application: Application, *, approve: bool, reason: str = "
     application.save(update_fields=["state", "reason", "decided_at"])
     log_act(page.league, by, logged, about=application.user, reason=reason)
     _tell_applicants(page, application, told)
-    page.dismiss_call_for_answers()
+    page.dismiss_waiting_notice()
     page.contest.note_change()
     return application
 

@@ -21,15 +21,20 @@ from arena.web.markup import tidy_markdown
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 
-MAX_PER_DAY = 20
+MAX_ANNOUNCEMENTS_PER_DAY = 20
 
 
 @transaction.atomic
 def announce(by: User, page: Page, title: str, text: str) -> Announcement:
     page = lock_page(page)
-    if page.announcements.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= MAX_PER_DAY:
-        raise TooMany(_("A contest may make %(most)s announcements a day.") % {"most": MAX_PER_DAY})
-    made = page.announcements.create(**_tidied(title, text))
+    if (
+        page.announcements.filter(created_at__gt=timezone.now() - timedelta(days=1)).count()
+        >= MAX_ANNOUNCEMENTS_PER_DAY
+    ):
+        raise TooMany(
+            _("A contest may make %(most)s announcements a day.") % {"most": MAX_ANNOUNCEMENTS_PER_DAY}
+        )
+    made = page.announcements.create(**_cleaned(title, text))
     readers = _audience(page) - {by.pk}
     notify(page.league, readers, _notice_text(made), title=page.name, path=made.get_absolute_url())
     log_act(page.league, by, phrases.ANNOUNCED(title=made.title))
@@ -40,7 +45,7 @@ def announce(by: User, page: Page, title: str, text: str) -> Announcement:
 def correct(announcement: Announcement, title: str, text: str) -> None:
     """Changes an announcement, also in mail that has not yet left. Nobody is told again."""
     require_open(announcement.page.league)
-    fields = _tidied(title, text)
+    fields = _cleaned(title, text)
     if fields != {"title": announcement.title, "text": announcement.text}:
         Announcement.objects.filter(pk=announcement.pk).update(**fields, edited_at=timezone.now())
         announcement.refresh_from_db()
@@ -56,7 +61,7 @@ def retract(by: User, announcement: Announcement) -> None:
     announcement.delete()
 
 
-def _tidied(title: str, text: str) -> dict[str, str]:
+def _cleaned(title: str, text: str) -> dict[str, str]:
     try:
         title = tidy_name(title, MAX_TITLE_LENGTH)
     except Refusal:
@@ -70,7 +75,9 @@ def _notice_text(announcement: Announcement) -> Phrase:
 
 
 def _audience(page: Page) -> set[int]:
-    """Finds the league's members or, if it takes bots, those who have entered one or applied with one."""
+    """Finds who is notified: the league's members or, in a contest of bots, the owners of entries and
+    applicants.
+    """
     members = page.league.memberships.filter(user__is_active=True)
     if page.contest.takes_bots:
         bots = Bot.objects.filter(Q(pk__in=page.contest.entered_bots()) | Q(pk__in=page.waiting_bots()))

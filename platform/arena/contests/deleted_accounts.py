@@ -17,4 +17,4 @@ def pass_on_applications(user: User) -> None:
         else:
             Notice.objects.filter(path=application.get_absolute_url()).delete()
             application.delete()
-            application.page.dismiss_call_for_answers()
+            application.page.dismiss_waiting_notice()

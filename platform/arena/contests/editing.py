@@ -18,7 +18,7 @@ from arena.web.markup import tidy_markdown
 
 
 def lock_page(page: Page) -> Page:
-    """Locks its league and its contest, and reads the page, which it stores if it is still blank."""
+    """Locks the league and the contest, and returns the contest's page, creating it if needed."""
     league = lock_open_league(page.league_id)
     return _stored_page(page.contest.locked(league))
 

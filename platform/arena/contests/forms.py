@@ -45,7 +45,7 @@ class PageForm(SavesOnlyChanges, forms.Form):
             del self.fields["this_date_only"]
 
     def changes(self) -> dict[str, Any]:
-        """Gives the fields that were changed. One that was left alone may be this date's own."""
+        """Returns only the changed fields, so that one date's own values don't spread to its series."""
         return {
             name: value
             for name, value in self.cleaned_data.items()
@@ -74,7 +74,7 @@ class AnnouncementForm(SavesOnlyChanges, forms.Form):
 
 
 class EntryForm(forms.Form):
-    """Asks only for what this person still has to give."""
+    """The form for entering a contest. It has only the fields that this user still needs to fill in."""
 
     def __init__(self, user: User, page: Page, data: Any = None) -> None:
         super().__init__(data)
@@ -84,7 +84,7 @@ class EntryForm(forms.Form):
             )
         if page.awaits_approval_of(user):
             self.fields["message"] = forms.CharField(
-                label=gettext("A word to the organisers, if you like"),
+                label=gettext("Message to the organisers (optional)"),
                 required=False,
                 max_length=MAX_MESSAGE_LENGTH,
             )

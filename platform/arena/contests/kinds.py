@@ -1,4 +1,4 @@
-"""What a kind of contest must say about itself. An app adds its kind to CONTEST_KINDS, and its routes."""
+"""The interface of a kind of contest. An app adds its kind to CONTEST_KINDS, and adds its routes."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
     from arena.contests.models import Page, PageContent
 
 Key = str | int
-"""What names a contest in its address."""
+"""The slug or id of a contest in its URL."""
 
 
 class Contest(ABC):
     """Something that people enter. It wraps a row that has a `name`."""
 
     kind: ClassVar[str]
-    """Is stored with its page, and begins the names of its routes."""
+    """The kind's name. It is stored with each page, and is the prefix of the kind's route names."""
     model: ClassVar[type[Model]]
     takes_bots: ClassVar[bool] = False
     """Its entrants are bots, and not people."""
@@ -40,11 +40,11 @@ class Contest(ABC):
     @classmethod
     @abstractmethod
     def visible(cls, user: User | None, key: Key) -> Self:
-        """Finds the one at an address. Raises Http404 if this person may not see it."""
+        """Finds the contest with this key. Raises Http404 if the user may not see it."""
 
     @classmethod
     def league_slug(cls, key: Key) -> str:
-        """Names the league of the one at an address, or gives an empty string."""
+        """Returns the slug of the league of the contest with this key, or an empty string."""
         return cls.model._default_manager.filter(pk=key).values_list("league__slug", flat=True).first() or ""
 
     @classmethod

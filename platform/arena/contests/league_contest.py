@@ -18,7 +18,7 @@ class LeagueContest(Contest):
     kind, model = "league", League
     audience_note = _("Every member of the league is told.")
     conditions_note = _(
-        "They hold for joining and for uploading. "
+        "They apply to joining and to uploading. "
         "Those who are members already need no approval, and the staff are exempt."
     )
     row: League

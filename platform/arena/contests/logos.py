@@ -11,17 +11,17 @@ from PIL import Image, ImageOps
 from arena.web.refusal import Refusal
 from bots_sandbox.limits import MIB
 
-MAX_MIB, MAX_SIDE_PIXELS, LOGO_SIDE = 5, 4096, 320
+MAX_LOGO_MIB, MAX_SIDE_PIXELS, LOGO_SIDE = 5, 4096, 320
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 MAX_JPEG_SCANS = 50
-"""Each is a pass over the whole picture, however short it is. An ordinary file has up to 18."""
+"""Each scan decodes the whole picture, however few bytes it has. An ordinary file has up to 18."""
 _JPEG_SCAN = re.compile(rb"\xff\xda\x00[\x08\x0a\x0c\x0e]")
 
 
 def logo_from(file: "File[bytes]") -> bytes:
     """Returns a PNG that fits a square of LOGO_SIDE. Raises Refusal."""
-    if file.size > MAX_MIB * MIB:
-        raise Refusal(_("A logo's file may have %(most)s MiB at most.") % {"most": MAX_MIB}, "logo")
+    if file.size > MAX_LOGO_MIB * MIB:
+        raise Refusal(_("A logo's file may have %(most)s MiB at most.") % {"most": MAX_LOGO_MIB}, "logo")
     content = file.read()
     if content.startswith(b"\xff\xd8") and len(_JPEG_SCAN.findall(content)) > MAX_JPEG_SCANS:
         raise Refusal(_("That JPEG has too many layers of detail. Save it again, or as a PNG."), "logo")

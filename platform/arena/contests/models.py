@@ -73,7 +73,7 @@ class Page(PageContent):
         return next(each for each in CONTEST_KINDS if each.kind == self.kind).of_page(self)
 
     def attach(self, contest: Contest) -> "Page":
-        """Gives it the contest that the caller has read already."""
+        """Sets the page's contest to one that the caller has already loaded, which saves a query."""
         self.league, self.contest = contest.league, contest
         return self
 
@@ -91,7 +91,7 @@ class Page(PageContent):
 
     @property
     def terms_hash(self) -> str:
-        """Names today's wording, so that nobody accepts terms that changed while their page stood open."""
+        """A hash of the current terms, so that nobody accepts terms that changed after they read them."""
         return hashlib.sha256(self.terms.encode()).hexdigest()[:16]
 
     @property
@@ -103,7 +103,10 @@ class Page(PageContent):
         return Acceptance.objects.filter(user=user, wording__page=self, wording__text=self.terms).first()
 
     def awaits_approval_of(self, user: User) -> bool:
-        """Says whether they must apply. A person applies once, and each of their bots does anew."""
+        """Says whether the user needs approval.
+
+        A person is approved once; each bot needs its own approval.
+        """
         if not self.needs_approval:
             return False
         return self.contest.takes_bots or not self.contest.has_entrant(user.pk, None)
@@ -135,7 +138,7 @@ class Page(PageContent):
         unapproved = self.applications.filter(bot__in=bots).exclude(state=Application.State.APPROVED)
         if unapproved.update(state=Application.State.APPROVED, reason="", decided_at=timezone.now()):
             self.dismiss_answers(bots)
-            self.dismiss_call_for_answers()
+            self.dismiss_waiting_notice()
 
     def dismiss_answers(self, bots: Iterable[Bot]) -> None:
         """Marks the answers to these bots' applications as read, since they no longer hold."""
@@ -143,15 +146,15 @@ class Page(PageContent):
         Notice.objects.filter(path__in=answers).update(read=True)
 
     def close_applications(self) -> None:
-        """Ends the wait of those that are unanswered when the contest starts or is cancelled."""
+        """Marks the waiting applications as unanswered, when the contest starts or is cancelled."""
         if self.waiting.update(state=Application.State.UNANSWERED):
-            self.dismiss_call_for_answers()
+            self.dismiss_waiting_notice()
 
     def reopen_applications(self) -> None:
         self.applications.filter(state=Application.State.UNANSWERED).update(state=Application.State.WAITING)
 
-    def dismiss_call_for_answers(self) -> None:
-        """Marks the organisers' notice that applications are waiting as read, if none is."""
+    def dismiss_waiting_notice(self) -> None:
+        """Marks the organisers' notice of waiting applications as read, once none is waiting."""
         if not self.waiting.exists():
             Notice.objects.filter(path=self.path("applications")).update(read=True)
 

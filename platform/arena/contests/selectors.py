@@ -38,7 +38,7 @@ def announcements_of(page: Page) -> QuerySet[Announcement]:
 
 
 def applications_to(page: Page) -> QuerySet[Application]:
-    """Lists those that wait first, and then the others, each by age."""
+    """Lists a contest's applications: the waiting ones first, and the oldest first within each part."""
     found = page.applications.select_related("user", "bot") if page.pk else Application.objects.none()
     return found.order_by(Case(When(state=Application.State.WAITING, then=0), default=1), "pk")
 

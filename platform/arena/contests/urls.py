@@ -21,7 +21,7 @@ _SHARED: list[tuple[str, Callable[..., HttpResponse], str]] = [
 
 
 def contest_routes(kind: type[Contest], prefix: str) -> list[URLPattern]:
-    """Gives a kind of contest its pages. The prefix has a `key`."""
+    """Returns the URL patterns for a kind of contest. The prefix must capture `key`."""
     return [
         path(prefix + route, view, {"kind": kind}, f"{kind.kind}-{name}") for route, view, name in _SHARED
     ]

@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.grades.milestones.selectors import results_of
 from arena.leagues.models import League
-from arena.roster.selectors import Person
+from arena.roster.selectors import CourseStudent
 
 
 def deadlines(league: League, user: User | None, absolute: Callable[[str], str]) -> Iterator[icalendar.Event]:
     """Yields the reader's own deadlines, extensions included."""
     for result in results_of(
-        list(league.milestones.all()), [Person(user.pk if user else None, None)]
+        list(league.milestones.all()), [CourseStudent(user.pk if user else None, None)]
     ).values():
         milestone, event = result.milestone, icalendar.Event()
         link = absolute(milestone.get_absolute_url())

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from arena.accounts.personal_data import ACCOUNT_DELETED, EXPORTED_TABLES, ExportedTable
 from arena.bots.freezing import EXTENSIONS
 from arena.bots.personal_data import SOURCE_IS_NEEDED, own_bots
-from arena.bots.source_archive import SNAPSHOTS, Snapshot
+from arena.bots.source_archive import SNAPSHOTS, RecordedBots
 from arena.bots.staff_views import DISQUALIFICATION_EFFECTS
 from arena.grades import attention, league_acts
 from arena.grades.calendar import deadlines
@@ -53,7 +53,7 @@ NEEDS_ATTENTION.add(attention.concerns)
 BEFORE_ARCHIVING.add(league_acts.require_all_graded)
 COPIERS.add(league_acts.copy_milestones_and_columns)
 DISQUALIFICATION_EFFECTS.add(league_acts.effects_of_disqualification)
-SNAPSHOTS.add(Snapshot("closing_run", "The versions and owners in this run.", bots_in_run))
+SNAPSHOTS.add(RecordedBots("closing_run", "The versions and owners in this run.", bots_in_run))
 COUNTED_VERSIONS.add(
     lambda leagues: Attempt.objects.filter(result__milestone__league__in=leagues).values("version")
 )

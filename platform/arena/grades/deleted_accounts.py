@@ -17,7 +17,7 @@ from arena.roster.models import Student
 
 
 def keep_grades_of(user: User) -> None:
-    """Leaves a departing student's grades on their row of each class list, and tells the organisers."""
+    """Keeps a deleted account's grades on its class list rows, and notifies the organisers."""
     rows = Student.objects.filter(user=user)
     revoke_links(rows)
     for student in rows.select_related("league"):
@@ -49,7 +49,7 @@ def take_over_grades(league: League, deleted: User, user: User) -> None:
 
 
 def _merge(old: Result, new: Result) -> None:
-    """Gives the old result the new one's tries, and the better of their extensions and overrides."""
+    """Merges the new result into the old: its attempts, and the better extension and override."""
     new.attempts.update(result=old)
     for name in ("extended_to", "own_extension", "earned"):
         given = [getattr(each, name) for each in (old, new) if getattr(each, name) is not None]
@@ -71,7 +71,7 @@ def is_needed_for_grades(version: Version) -> bool:
 
 
 def _may_yet_be_graded(version: Version) -> bool:
-    """Says whether someone who owned this version waits for a grade, for a deadline that has passed."""
+    """Says whether an owner of this version still waits for a grade on a milestone past its deadline."""
     bot = version.bot
     waiting = Result.objects.filter(
         Q(user=bot.owner_id) | Q(user__in=bot.history.values("user")),

@@ -58,4 +58,4 @@ def _copy_milestone(old: Milestone, copy: LeagueCopy) -> None:
 
 def effects_of_disqualification(bot: Bot) -> Iterator[str]:
     yield _("Finished tournaments and finished closing runs stay as they are.")
-    yield _("So do settled grades, until you have them graded again.")
+    yield _("Settled grades stay as they are, until you have them graded again.")

@@ -18,14 +18,16 @@ POINTS_CHANGED = declare_phrase(
     "points_changed", "The points for %(name)s went from %(before)s to %(after)s."
 )
 EXTENSION_SET = declare_phrase("extension_set", "Set their deadline for %(name)s to %(time)s.")
-OVERRIDE_REMOVED = declare_phrase("override_removed", "Took back the override for %(name)s.")
+OVERRIDE_REMOVED = declare_phrase("override_removed", "Removed the override for %(name)s.")
 OVERRIDE_SET = declare_phrase("override_set", "Set the points for %(name)s to %(points)s.")
-GRADED_AGAIN = declare_phrase("graded_again", "Had %(name)s graded again.")
+GRADED_AGAIN = declare_phrase("graded_again", "Asked for %(name)s to be graded again.")
 YOUR_DEADLINE_MOVED = declare_phrase("your_deadline_moved", "Your deadline is now %(time)s.")
 DEALS_RELEASED = declare_phrase("deals_released", "Released the deals of %(name)s.")
 MILESTONE_PASSED = declare_phrase("milestone_passed", "Passed. Points: %(points)s.")
-DEADLINE_REMINDER = declare_phrase("deadline_reminder", "It is due %(time)s, and you have no working bot in.")
-MILESTONE_NOT_PASSED = declare_phrase("milestone_not_passed", "Not passed. Its page says why.")
+DEADLINE_REMINDER = declare_phrase(
+    "deadline_reminder", "It is due %(time)s, and you have not submitted a working bot yet."
+)
+MILESTONE_NOT_PASSED = declare_phrase("milestone_not_passed", "Not passed. The milestone's page says why.")
 MILESTONE_SET = declare_phrase("milestone_set", "Set the milestone %(name)s, due %(time)s.")
 MILESTONE_CHANGED = declare_phrase("milestone_changed", "Changed the milestone %(name)s: %(changes)s.")
 YOUR_EXTENSION_HOLDS = declare_phrase(

@@ -13,7 +13,7 @@ def exact(number: float) -> Decimal:
 
 
 def written(points: float) -> str:
-    """Writes 10, 7.5 or 3.125."""
+    """Formats points without trailing zeros, such as 10, 7.5 or 3.125."""
     return f"{exact(points):f}"
 
 

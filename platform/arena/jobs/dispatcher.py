@@ -42,7 +42,7 @@ def send_jobs(host: Host, kinds: Sequence[Kind]) -> list[tuple[Kind, int]]:
             fitting = [
                 kind
                 for kind in waiting
-                if busy[kind] < beside[kind] or (has_slot and slots[kind] < kind.most_slots(host.slots))
+                if busy[kind] < beside[kind] or (has_slot and slots[kind] < kind.max_slots(host.slots))
             ]
             if not fitting:
                 break

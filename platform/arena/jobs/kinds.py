@@ -31,7 +31,7 @@ class JobKind(Generic[AnyJob]):
     """Kinds with queued jobs share a worker's slots in proportion to their weights."""
     beside_slots: Callable[[], int] = lambda: 0
     """How many of these jobs may run without taking a slot, and so without waiting for a match."""
-    most_slots: Callable[[int], int] = lambda slots: slots
+    max_slots: Callable[[int], int] = lambda slots: slots
     """Given a worker's number of slots, how many of them these jobs may take."""
 
     @functools.cached_property

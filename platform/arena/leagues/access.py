@@ -32,17 +32,23 @@ def _staffed_by(user: User | None) -> Q:
 
 
 def _organised_by(user: User | None) -> Q:
-    """A condition and not a subquery, which every page would pay to build many times."""
+    """Selects the leagues that the user organises.
+
+    It avoids a subquery, which is slow to build on every page.
+    """
     if user is None:
         return Q(pk__in=[])
     return Q(pk__in=organised_league_ids(user)) | (Q(is_default=True) if user.is_organiser else Q())
 
 
 def visible_league(user: User | None, slug: str, among: QuerySet[League] | None = None) -> League:
-    """To an outsider, a private league looks the same as one that doesn't exist."""
+    """Finds a league that the user may see.
+
+    A private league raises Http404 for outsiders, as a missing one does.
+    """
     leagues = League.objects.all() if among is None else among
     for league in leagues.filter(slug=slug) if slug.isprintable() else []:
-        # As `visible_leagues`, whose query takes too long to build for every poll of a page.
+        # The same rule as `visible_leagues`, whose query is too slow to build for every poll of a page.
         if league.is_public or (
             user and (league.is_organised_by(user) or user.memberships.filter(league=league).exists())
         ):
@@ -68,7 +74,7 @@ def require_staff(user: User | None, league: League) -> None:
 
 
 def require_open(league: League) -> None:
-    """Comes before any change to a league, or to something in it."""
+    """Refuses if the league is archived. Call it before any change to the league or its contents."""
     if league.archived_at:
         raise Refusal(_("This league is archived, so nothing in it can change."))
 

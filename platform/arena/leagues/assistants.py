@@ -14,7 +14,7 @@ from arena.leagues.models import League, Membership, new_invitation
 
 @transaction.atomic
 def invite_assistant(by: User, league: League) -> None:
-    """Makes the link. An earlier one that nobody has used stops working."""
+    """Makes a new assistant's link, which replaces any unused one."""
     lock_open_league(league.pk)
     League.objects.filter(pk=league.pk).update(assistant_invitation=new_invitation())
     log_act(league, by, phrases.ASSISTANT_LINK_MADE())
@@ -29,7 +29,7 @@ def invited_to_assist(secret: str) -> League:
 
 @transaction.atomic
 def become_assistant(secret: str, user: User) -> None:
-    """Uses the link up. For someone who is on the staff already it does nothing."""
+    """Makes the user an assistant, and invalidates the link. Does nothing if they are already staff."""
     lock_user(user)
     league = lock_open_league(invited_to_assist(secret).pk)
     invited_to_assist(secret)  # again: somebody may have used it meanwhile

@@ -22,11 +22,11 @@ class Concern(NamedTuple):
 
 
 NEEDS_ATTENTION: Hook[Callable[[League, User], Iterable[Concern]]] = Hook()
-"""Is given a league that is not archived, and one of its staff. It yields what that person can act on."""
+"""Each callback takes an open league and a staff member, and yields the concerns that they can act on."""
 
 
 def concerns(league: League, user: User) -> list[Concern]:
-    """Lists the urgent ones first."""
+    """Lists what needs this staff member's attention, the urgent items first."""
     if league.archived_at:
         return []
     found = [concern for concerns_of in NEEDS_ATTENTION for concern in concerns_of(league, user)]
@@ -36,7 +36,9 @@ def concerns(league: League, user: User) -> list[Concern]:
 def concerns_about_members(league: League, user: User) -> Iterator[Concern]:
     path = reverse("league-members", args=[league.slug])
     if league.is_organised_by(user) and not league.roster_only and not players(league).exists():
-        yield Concern(_("Nobody yet. Send the invitation link to your players."), path, _("Invite players"))
+        yield Concern(
+            _("No players yet. Send the invitation link to your players."), path, _("Invite players")
+        )
     if count := members(league).exclude(user__mail_failure="").count():
         text = _("Members whom the site's mail does not reach: %(count)s.") % {"count": count}
         yield Concern(text, f"{path}?unreached", _("See who"))

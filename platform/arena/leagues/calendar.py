@@ -15,7 +15,7 @@ from arena.web.hooks import Hook
 CALENDAR_EVENTS: Hook[Callable[[League, User | None, Callable[[str], str]], Iterable[icalendar.Event]]] = (
     Hook()
 )
-"""Each is given the league, the reader, and a function that makes a path a URL."""
+"""Each callback takes the league, the reader and a path-to-URL function, and yields calendar events."""
 
 
 def feed(request: HttpRequest, slug: str) -> HttpResponse:
@@ -38,7 +38,7 @@ def feed_key(user: User, league: League) -> str:
 
 
 def key_query(league: League, user: User | None) -> str:
-    """Gives what a private league's feeds add to their address."""
+    """Returns the query string with the user's feed key, or an empty string for a public league."""
     return f"?key={feed_key(user, league)}" if user and not league.is_public else ""
 
 

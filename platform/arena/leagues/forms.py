@@ -37,12 +37,15 @@ _CLOCKS = [
     ("", _("The times under Limits")),
 ]
 SEATINGS = {"2": (2, False), "3": (3, False), "4": (4, False), "pairs": (4, True)}
-_MAX_VALUE, _MAX_POINTS = 20, 100
+_MAX_CARD_VALUE, _MAX_POINTS = 20, 100
 Section = tuple[str, list[forms.BoundField]]
 
 
 class _LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
-    """What can change later. The rules, seating and target can't: one rating would mix unlike games."""
+    """The settings that can change later.
+
+    Rules, seating and target are fixed, so that ratings compare like games.
+    """
 
     SECTIONS = {
         _("The league"): ["name", "description", *SWITCHES, "languages", "clock"],
@@ -72,7 +75,7 @@ class _LeagueForm(forms.ModelForm):  # type: ignore[type-arg]
         labels = {"name": pgettext_lazy("of a thing", "Name"), "description": _("Description")}
 
     def league_fields(self) -> dict[str, Any]:
-        """A time that was typed goes before the chosen clock, and one that was left alone doesn't."""
+        """Returns the values to save. A time that the user typed overrides the chosen clock's."""
         left_alone = (
             {"move_ms", "bank_ms"}.difference(self.changed_data) if self.cleaned_data["clock"] else ()
         )
@@ -94,7 +97,7 @@ class HouseBotsField(forms.MultipleChoiceField):
             initial=list(HOUSE_BOTS),
             widget=forms.CheckboxSelectMultiple,
             required=False,
-            help_text=_("Without greedy, it is the league's mean rating that stands at 1500."),
+            help_text=_("Without greedy, the league's mean rating is set to 1500."),
         )
 
 
@@ -143,7 +146,7 @@ class NewLeagueForm(_LeagueForm):
 
 
 class _ValuesField(forms.CharField):
-    """What one rank counts: a number, or for an ace one or two."""
+    """A field for one rank's value: a number, or for an ace one or two numbers."""
 
     def __init__(self, rank: str) -> None:
         super().__init__(label=rank.replace("T", "10"), max_length=12)
@@ -151,9 +154,11 @@ class _ValuesField(forms.CharField):
 
     def clean(self, value: Any) -> list[int]:
         words = re.split(r"\s*(?:,|/|or|ili|или)\s*|\s+", super().clean(value))
-        values = [value for word in words if (value := whole_number(word, _MAX_VALUE)) is not None]
+        values = [value for word in words if (value := whole_number(word, _MAX_CARD_VALUE)) is not None]
         if len(values) < len(words):
-            raise forms.ValidationError(_("Give a whole number from 0 to %(most)s.") % {"most": _MAX_VALUE})
+            raise forms.ValidationError(
+                _("Give a whole number from 0 to %(most)s.") % {"most": _MAX_CARD_VALUE}
+            )
         if self._is_ace and len(words) > 2:
             raise forms.ValidationError(_("An ace has one value or two."))
         if not self._is_ace and len(words) > 1:

@@ -20,7 +20,7 @@ from arena.web.refusal import Refusal
 
 SESSION_KEY = "invitation"
 ENTRY_CONDITIONS: Hook[Callable[[League, User], None]] = Hook()
-"""Each raises Refusal for someone who may not join or upload yet."""
+"""Each callback raises Refusal if the user may not join or upload yet."""
 
 
 def invited_to(secret: str) -> League:
@@ -39,7 +39,10 @@ def join(league: League, user: User) -> None:
 
 
 def require_admitted(league: League, user: User) -> None:
-    """Comes before joining and before every upload, so a member must accept new terms too."""
+    """Refuses a user who may not join or upload.
+
+    It runs before every upload, so members must accept new terms too.
+    """
     if not league.memberships.filter(user=user).exists():
         require_joinable(league, user)
     for require_met in ENTRY_CONDITIONS:

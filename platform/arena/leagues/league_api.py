@@ -15,7 +15,7 @@ from arena.leagues.models import League
 class LeagueView(generics.GenericAPIView[Any]):
     filter_backends = ()
     find_league: Callable[[User | None, str], League] = staticmethod(staffed_league)
-    """Decides who may come at all. An act that needs more checks for itself."""
+    """Finds the league and checks access to it. A method that needs more rights checks those itself."""
     league: League
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:

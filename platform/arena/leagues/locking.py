@@ -15,7 +15,7 @@ def lock_league(league_id: int) -> League:
 
 
 def lock_open_league(league_id: int) -> League:
-    """Does the same before a change, which an archived league refuses."""
+    """Locks a league in order to change it. Raises Refusal if it is archived."""
     league = lock_league(league_id)
     require_open(league)
     return league

@@ -18,7 +18,7 @@ def log_act(
     round_number: int = 0,
     link: str = "",
 ) -> None:
-    """Adds a line to the staff's log, or with `page` to that page's public one.
+    """Adds a line to the staff log, or with `page` to that page's public log.
 
     Name a person by `about` and not in the text, so that deleting the account erases the name.
     """

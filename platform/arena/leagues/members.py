@@ -18,7 +18,8 @@ from arena.web.hooks import Hook
 from arena.web.refusal import Refusal
 
 PLAYER_RETURNED: Hook[Callable[[League, User], None]] = Hook()
-"""Is told of someone who was staff, or shut out, and is now a player, under the league's lock."""
+"""Each callback runs, under the league's lock, when a staff member or an excluded student becomes a player.
+"""
 
 _LOG_LINES = {
     Role.PLAYER: phrases.MADE_PLAYER(),
@@ -67,7 +68,7 @@ def set_role(by: User, membership: Membership, role: Role) -> None:
 
 @transaction.atomic
 def end_membership(by: User, membership: Membership) -> None:
-    """Deletes the membership alone. `managing.removal` also deals with the member's bots."""
+    """Deletes only the membership row. `managing.removal` also deals with the member's bots."""
     league = _lock_league(membership)
     _release_ownership(by, membership)
     _require_another_organiser(league, membership)
@@ -98,7 +99,7 @@ def _lock_league(membership: Membership) -> League:
 
 
 def _release_ownership(by: User, membership: Membership) -> None:
-    """Passes the league on if its owner steps down. Nobody else can make them."""
+    """Passes the league to another organiser if this member owns it. Only the owner may cause that."""
     if membership.is_owner:
         if by != membership.user:
             raise PermissionDenied(_("Nobody else can remove a league's owner, or change their role."))

@@ -133,7 +133,7 @@ class League(models.Model):
 
     @property
     def shown_description(self) -> str:
-        """The site's own descriptions are translated, and an organiser's are not."""
+        """The description, translated for a default league and as written for any other."""
         return translated(self.description) if self.is_default else self.description
 
     @property
@@ -211,7 +211,9 @@ class Membership(models.Model):
 
 
 class Revision(models.Model):
-    """Counts the changes that a league's leaderboard must follow: results, and which bots play."""
+    """A counter that rises whenever the leaderboard needs updating: on a result, or a change of which bots
+    play.
+    """
 
     league = models.OneToOneField(League, models.CASCADE, primary_key=True)
     number = models.PositiveBigIntegerField(default=0)
@@ -221,7 +223,7 @@ class Revision(models.Model):
 
 
 class LogLine(models.Model):
-    """Something that was done in a league. The staff read it, or everyone who sees the page that it is on."""
+    """One logged action in a league: in the staff log, or in the public log of a page."""
 
     league = models.ForeignKey(League, models.CASCADE, related_name="log_lines")
     page = models.CharField(

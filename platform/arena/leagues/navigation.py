@@ -1,4 +1,4 @@
-"""A league's map: its tabs, the views within a tab, and the side menu of Manage.
+"""A league's navigation: its tabs, the views within a tab, and the side menu of Manage.
 
 Each app declares its own. The frame, `leagues/base.html`, finds by the route where the reader is.
 """
@@ -35,14 +35,14 @@ class _Destination:
     label: "StrOrPromise"
     order: int
     shown: Callable[[Context], bool] = lambda page: True
-    """Is given the page's context, which has what `league_page` adds."""
+    """Decides whether it is shown, from the page's context as `league_page` builds it."""
     subpages: tuple[str, ...] = ()
     """The names of other routes on which it is marked as the current one."""
 
 
 @dataclass(frozen=True)
 class Tab(_Destination):
-    """A tab with views leads to the first of them that is shown."""
+    """One of a league's tabs. If it has views, it links to the first that is shown."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +80,7 @@ class Navigation(NamedTuple):
     views: list[Link]
     """Those of the current tab, if it has several."""
     menu: list[tuple[str, list[Link]]]
-    """The side menu by section. It is empty but for staff on one of its pages."""
+    """The side menu, by section. It is empty unless a staff member is on a Manage page."""
 
 
 def navigation(page: Context) -> Navigation:

@@ -1,4 +1,4 @@
-"""Tells people things, at the top of the site's pages and by e-mail."""
+"""Notifications, shown at the top of the site's pages and sent by e-mail."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ from arena.leagues.models import League, Notice
 from arena.translation.phrases import Phrase
 
 APPLICANTS_PAGES = "/applications/"
-"""Where people read the answers to their applications, which they may even if they can't see the league."""
+"""The path prefix of applications' pages. Applicants may read notices about them even outside the league."""
 
 
 def notify(

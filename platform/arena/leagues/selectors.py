@@ -16,7 +16,10 @@ def archived_defaults() -> QuerySet[League]:
 
 
 def listed_leagues(user: User | None) -> QuerySet[League]:
-    """Leaves out the archived default leagues, except for the site's organisers, who can bring them back."""
+    """Lists the user's visible leagues.
+
+    Only site organisers, who can restore them, get archived default leagues.
+    """
     leagues = visible_leagues(user)
     return leagues if user and user.is_organiser else leagues.exclude(pk__in=archived_defaults())
 
@@ -37,7 +40,7 @@ def usual_leagues(user: User | None) -> QuerySet[League]:
 
 
 def league_to_open(user: User | None) -> League | None:
-    """Chooses the league of a page whose address names none. None if no league is open to this person."""
+    """Chooses the league for a page whose URL names none. Returns None if no league is open to the user."""
     leagues = open_leagues(user)
     return leagues.filter(is_default=True).first() or usual_leagues(user).first() or leagues.first()
 

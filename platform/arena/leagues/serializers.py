@@ -16,7 +16,7 @@ from tablic.rules.file import rules_from_changes
 
 
 class LeagueSerializer(serializers.ModelSerializer[League]):
-    """The rules, seating and target stay as they were made, so that a rating never mixes unlike games."""
+    """A league. Its rules, seating and target never change, so that ratings compare like games."""
 
     rules = serializers.JSONField(source="rules_json", read_only=True)
     languages = serializers.ListField(

@@ -43,12 +43,12 @@ def add_default_leagues() -> None:
 
 @transaction.atomic
 def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
-    """A worker then gives it its ladder and the house bots."""
+    """Creates a league owned by the organiser. A worker then adds its ladder and the house bots."""
     lock_user(organiser)
     organiser.forget_roles()
     if len(organised_league_ids(organiser)) >= MAX_LEAGUES:
         raise TooMany(_("You organise %(most)s leagues, the limit.") % {"most": MAX_LEAGUES})
-    league = League(**_tidied(fields))
+    league = League(**_cleaned(fields))
     try:
         Seating(league.players, league.teams)
     except BadRules as error:
@@ -71,9 +71,11 @@ def create_league(organiser: User, fields: Mapping[str, Any]) -> League:
 def change_league(by: User, league: League, fields: Mapping[str, Any]) -> None:
     lock_open_league(league.pk)
     league.refresh_from_db()
-    changes = {name: value for name, value in _tidied(fields).items() if value != getattr(league, name)}
+    changes = {name: value for name, value in _cleaned(fields).items() if value != getattr(league, name)}
     if changes.get("is_public") and league.roster_only:
-        raise Refusal(_("The league is closed to all but its class list. Open it there first."), "is_public")
+        raise Refusal(
+            _("Only the class list may join this league. Change that under Class list first."), "is_public"
+        )
     League.objects.filter(pk=league.pk).update(**changes)
     league.refresh_from_db()
     if changes:
@@ -82,11 +84,11 @@ def change_league(by: User, league: League, fields: Mapping[str, Any]) -> None:
 
 
 def note_change(league_id: int) -> None:
-    """Call it in the transaction that changes what the league's leaderboard should show."""
+    """Marks the league's leaderboard as outdated. Call it in the transaction that makes the change."""
     Revision.objects.filter(league=league_id).update(number=F("number") + 1)
 
 
-def _tidied(fields: Mapping[str, Any]) -> dict[str, Any]:
+def _cleaned(fields: Mapping[str, Any]) -> dict[str, Any]:
     tidied = dict(fields)
     tidied = CLOCKS.get(tidied.pop("clock", ""), {}) | tidied
     if "house_bots" in tidied:
@@ -98,7 +100,7 @@ def _tidied(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _slug_for(league: League) -> str:
-    """A private league's address has a random part, so that nobody learns of it by trying names."""
+    """Makes a slug from the name. A private league's gets a random suffix, so that it can't be guessed."""
     slug = slugify(league.name.lower().replace("đ", "dj"))[:40].strip("-_") or "league"
     is_free = slug not in _RESERVED_SLUGS and not League.objects.filter(slug=slug).exists()
     return slug if is_free and league.is_public else f"{slug}-{secrets.token_hex(3)}"

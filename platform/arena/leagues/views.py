@@ -28,7 +28,7 @@ def league_page(request: HttpRequest, template: str, league: League, **context: 
 
 
 def redirect_for_lack_of_a_league(request: HttpRequest) -> HttpResponse:
-    """Answers for a page that needs a league, when none is open to the reader."""
+    """Redirects to the list of leagues with a message, when no league is open to the reader."""
     user = viewer(request)
     advice = _("No league is open. Create one, or bring one back from the archive.")
     messages.info(request, advice if user and user.is_organiser else selectors.no_open_league())
@@ -75,7 +75,7 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(refusal.field, str(refusal))
         else:
-            messages.success(request, _("Saved. New limits hold from the next match on."))
+            messages.success(request, _("Saved. New limits apply from the next match on."))
             return redirect("league-settings", slug)
     return league_page(request, "leagues/settings.html", league, form=form)
 

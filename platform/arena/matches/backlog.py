@@ -24,9 +24,9 @@ BACKLOGS: Hook[Callable[[], float]] = Hook()
 
 class Backlog(NamedTuple):
     time: timedelta
-    """On the present workers."""
+    """How long the present workers need for it."""
     more_cores: int
-    """Those that would clear it within `CLEARED_WITHIN`."""
+    """The extra cores that would clear it within `CLEARED_WITHIN`."""
 
 
 def backlog() -> Backlog:
@@ -43,7 +43,7 @@ def _checks() -> float:
 
 
 def _batches() -> float:
-    """A league's batches of one kind are taken to be as slow as its oldest, since a class has hundreds."""
+    """Estimates the seconds of work in batches. A class has hundreds, so one per league and kind is timed."""
     batches = Batch.objects.filter(wake_at__isnull=False, cancelled=False).order_by()
     queued = Match.objects.filter(batch__in=batches, status__in=Match.UNFINISHED).order_by()
     matches = Counter(

@@ -26,7 +26,7 @@ FRIENDLY_MATCHES = declare_jobs(
         work=play_match,
         weight=8,
         beside_slots=lambda: 3,
-        most_slots=lambda slots: 0,
+        max_slots=lambda slots: 0,
     )
 )
 STEPS.add(Step.for_each(batches_due, advance))

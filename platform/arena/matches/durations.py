@@ -1,4 +1,4 @@
-"""The one model of cost: how long a game takes, and how many the site plays at a time."""
+"""Estimates how long a game takes, and counts how many matches the site plays at a time."""
 
 from collections.abc import Iterable
 from statistics import fmean
@@ -11,7 +11,7 @@ from tablic.referee import Terms
 
 _MOVES_A_ROUND = 48
 SECONDS_A_SEAT = 0.03
-"""To start a bot's process for a game, and to referee its moves."""
+"""The overhead of starting a bot's process for a game, and of refereeing its moves."""
 
 
 def total_slots() -> int:

@@ -54,7 +54,7 @@ class MatchFilter(forms.Form):
         return matches.filter(Exists(self._seats(self.cleaned_data)))
 
     def _seats(self, wanted: dict[str, Any]) -> QuerySet[Participant]:
-        """Selects a match's participants from whose side it meets every condition."""
+        """Selects the match's participants for whom every filter holds."""
         seats = Participant.objects.filter(match=OuterRef("pk"))
         others = Participant.objects.filter(match=OuterRef("match")).exclude(pk=OuterRef("pk"))
         if self.about:

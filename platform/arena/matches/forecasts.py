@@ -21,7 +21,7 @@ class Workload:
     games_each: Callable[[int, Seating], float]
     """The games that a bot plays for it, on average, in a league of so many people."""
     bearable: timedelta
-    """A clock on which it takes longer is not recommended."""
+    """The longest acceptable time. A clock that takes longer is not recommended."""
 
 
 WORKLOADS: Hook[Workload] = Hook()

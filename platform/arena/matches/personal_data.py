@@ -15,5 +15,5 @@ def finished_seats(bot: Bot, user: User) -> QuerySet[Participant]:
 
 
 def has_matches_to_play(version: Version) -> bool:
-    """A failed match counts too, since it may be tried again."""
+    """Says whether a version is in an unfinished match. A failed one counts, since it may be retried."""
     return version.participations.exclude(match__status=Match.Status.FINISHED).exists()

@@ -21,7 +21,7 @@ def with_bots(matches: QuerySet[Match]) -> QuerySet[Match]:
 
 
 def visible_matches(user: User | None) -> QuerySet[Match]:
-    # Put as what to leave out, the condition lets the database walk back from the newest match, and stop.
+    # Written as exclusions, the condition lets the database scan from the newest match and stop early.
     is_open = ~Q(league__in=League.objects.exclude(pk__in=leagues_showing_ratings(user)))
     in_sight = ~Q(league__in=League.objects.exclude(pk__in=visible_leagues(user)))
     graded_as_staff = _GRADED & Q(league__in=staffed_leagues(user))
@@ -34,7 +34,10 @@ def visible_matches(user: User | None) -> QuerySet[Match]:
 
 
 def league_matches_for(user: User | None, league: League) -> QuerySet[Match]:
-    """Lists the matches of a league that the user can see. A hidden one would spoil it for organisers too."""
+    """Lists a league's matches that the user can see.
+
+    Hidden ones are left out even for organisers, as spoilers.
+    """
     matches = Match.objects.filter(league=league).exclude(_GRADED)
     if not league.shows_ratings_to(user):
         matches = matches.filter(_of_own_bots(user) | _IN_A_TOURNAMENT)

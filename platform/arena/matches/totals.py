@@ -40,7 +40,7 @@ def add_to_totals(
         _add_to_pairs(match, participants, tally.pair_deals, evidence)
         for participant in on_ladder:
             _add_to_statistics(participant, tally, reports)
-            _follow_faults(participant, tally)
+            _update_fault_streak(participant, tally)
         for bot in faulty:
             if bot.active_version and bot.active_version.benched:
                 update_active_version(bot)
@@ -65,7 +65,7 @@ def count_revealed_result(withheld: WithheldResult) -> None:
 
 
 def _distinct(participants: Sequence[Participant]) -> list[Participant]:
-    """Rows are locked in the order of their versions. A house bot in several seats counts once."""
+    """Returns one participant per version, in version order, which is the order of locking."""
     return sorted({each.version_id: each for each in participants}.values(), key=lambda each: each.version_id)
 
 
@@ -108,8 +108,8 @@ def _add_to_statistics(participant: Participant, tally: Tally, reports: Sequence
     totals.save()
 
 
-def _follow_faults(participant: Participant, tally: Tally) -> None:
-    """Games that ended in someone else's fault say nothing about this bot."""
+def _update_fault_streak(participant: Participant, tally: Tally) -> None:
+    """Updates a version's streak of faulty matches. Games that ended in another bot's fault are ignored."""
     decisive = tally.games - sum(faults.total() for faults in tally.faults) + participant.faults
     if decisive and participant.version.bot.owner_id:
         streak = F("faulty_streak") + 1 if 2 * participant.faults > decisive else 0

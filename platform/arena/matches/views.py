@@ -126,7 +126,7 @@ def friendly(request: HttpRequest, bot_id: int) -> HttpResponse:
 @require_POST
 @login_required
 def play_again(request: HttpRequest, match_id: int) -> HttpResponse:
-    """Gives a finished match's cards to the versions that its bots have now."""
+    """Queues a friendly match on a finished match's cards, between its bots' active versions."""
     match = get_object_or_404(visible_matches(viewer(request)), pk=match_id, status=Match.Status.FINISHED)
     bots = [each.version.bot for each in match.participants.all()]
     with refusal_as_message(request):

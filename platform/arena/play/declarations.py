@@ -19,7 +19,7 @@ DEALERS = declare_jobs(
         work=deal,
         weight=100,
         beside_slots=lambda: 1,
-        most_slots=lambda slots: 0,
+        max_slots=lambda slots: 0,
     )
 )
 STEPS.add(Step(clear_old_games, Pace.UPKEEP))

@@ -14,7 +14,7 @@ EXPORTS = declare_jobs(
         work=pack_export,
         weight=2,
         beside_slots=lambda: 1,
-        most_slots=lambda slots: 0,
+        max_slots=lambda slots: 0,
     )
 )
 STEPS.add(Step(clear_deleted_leagues, due=deleted_leagues))

@@ -1,4 +1,4 @@
-"""Deleting an account. Others' results hang on its bots, so a nameless shell of it stays."""
+"""Deletes an account. An anonymous row stays, since other people's results refer to its bots."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -61,7 +61,8 @@ def delete_account(user: User) -> None:
             rows.delete()
         elif link.remote_field.on_delete is models.SET_NULL:
             rows.update(**{link.name: None})
-    # Late: a change of its unique name holds up every transaction that has added a row about the account.
+    # Done late, since changing the unique username blocks on every transaction that has added a row about the
+    # account.
     shell = User(pk=user.pk, username=f"{DELETED_PREFIX}{user.pk}", is_active=False)
     shell.set_unusable_password()
     shell.save()
@@ -70,7 +71,9 @@ def delete_account(user: User) -> None:
 
 
 def _lock_leagues(user: User) -> None:
-    """Locks every league that the deletion changes, so that teammates and organisers go one at a time."""
+    """Locks every league that the deletion changes, so that teammates and organisers can't leave
+    concurrently.
+    """
     own_bots = Bot.objects.filter(Q(owner=user) | Q(teammates=user))
     theirs = Q(pk__in=user.memberships.values("league")) | Q(pk__in=own_bots.values("league"))
     theirs |= Q(pk__in=courses_listing(user).values("pk"))

@@ -1,4 +1,4 @@
-"""Clears a deleted league away, a little at each tick, so that no transaction is long."""
+"""Deletes a deleted league's rows, a few at each tick, so that no transaction is long."""
 
 from typing import Any
 
@@ -35,7 +35,10 @@ def _delete_some_matches(league: League) -> bool:
 
 @transaction.atomic
 def _delete_some_versions(league: League) -> bool:
-    """Their programs go too, unless a version elsewhere has the same."""
+    """Deletes some of the league's versions, and the programs that no other version uses.
+
+    False if none were left.
+    """
     league.bots.exclude(active_version=None).update(active_version=None)
     rows = list(Version.objects.filter(bot__league=league).values_list("pk", "source", "built")[:_AT_A_TIME])
     _delete(Version.objects.filter(pk__in=[row[0] for row in rows]))
@@ -52,7 +55,7 @@ def _delete_some_versions(league: League) -> bool:
 
 @transaction.atomic
 def _delete(rows: QuerySet[Any]) -> bool:
-    """Deletes rows, after whatever protects them. False if there were none."""
+    """Deletes rows, and first the rows whose PROTECT keys refer to them. False if there were none."""
     while True:
         try:
             return bool(rows.delete()[0])

@@ -1,4 +1,4 @@
-"""Queueing a large export, and forgetting it."""
+"""Queues large exports, and deletes old ones."""
 
 from django.db import transaction
 from django.db.models import QuerySet

@@ -14,7 +14,7 @@ REVIEWS = declare_jobs(
         work=run_review,
         weight=2,
         beside_slots=lambda: 1,
-        most_slots=lambda slots: 0,
+        max_slots=lambda slots: 0,
     )
 )
 ANALYSES = declare_jobs(
@@ -24,7 +24,7 @@ ANALYSES = declare_jobs(
         suited_to=lambda host, analyses: analyses.order_by("not_before", "pk"),
         work=take_turn,
         weight=2,
-        most_slots=lambda slots: max(slots // 4, 1),
+        max_slots=lambda slots: max(slots // 4, 1),
     )
 )
 

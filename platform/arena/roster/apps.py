@@ -15,7 +15,10 @@ class RosterConfig(AppConfig):
 
 
 def _link_class_lists(user: Any = None, email_address: Any = None, sociallogin: Any = None, **_: Any) -> None:
-    """Runs whenever an account may have gained a confirmed address. Each signal names it in its own way."""
+    """Links class lists to an account that may have gained a confirmed address.
+
+    Each signal passes the account differently.
+    """
     from arena.roster.linking import link_account  # models can't be imported before `ready`
 
     link_account(user or (email_address or sociallogin).user)

@@ -1,4 +1,4 @@
-"""Closes a league to all but its class list. A student who is shut out by mistake finds all as it was."""
+"""Closes a league to all but its class list. A student who is excluded by mistake can be readmitted."""
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -50,7 +50,10 @@ def open_to_others(by: User, league: League) -> None:
 
 
 def readmit(league: League, user: User) -> None:
-    """Makes a student a member, and undoes what closing the league did to them. The caller holds its lock."""
+    """Makes a student a member, and restores the bots that closing the league suspended.
+
+    The caller holds the league's lock.
+    """
     add_member(league, user)
     own = league.bots.filter(Q(owner=user) | Q(pk__in=user.team_bots.values("pk")))
     if not own.exists():

@@ -41,7 +41,7 @@ class Difference(NamedTuple):
         return str(FIELDS[self.field])
 
 
-class Change(NamedTuple):
+class StudentChange(NamedTuple):
     student: Student
     differences: list[Difference]
 
@@ -50,7 +50,7 @@ class Changes(NamedTuple):
     added: list[Student]
     restored: list[Student]
     """Dropped before, and in the file again."""
-    changed: list[Change]
+    changed: list[StudentChange]
     unchanged: list[Student]
     absent: list[Student]
     """On the list, but not in the file."""
@@ -67,7 +67,7 @@ def changes_for(league: League, read: ClassList, options: Options) -> Changes:
             changes.added.append(_with_derived_fields(Student(league=league, **listed.fields)))
             continue
         if differences := _apply(student, listed.fields, erase_blank=options.erase_blank):
-            changes.changed.append(Change(_with_derived_fields(student), differences))
+            changes.changed.append(StudentChange(_with_derived_fields(student), differences))
         if student.dropped_at:
             changes.restored.append(student)
         elif not differences:
@@ -107,7 +107,7 @@ def import_students(by: User, league: League, read: ClassList, options: Options)
 def _apply(student: Student, fields: dict[str, str], *, erase_blank: bool) -> list[Difference]:
     """Gives the student a row's values, without saving, and lists what that changed."""
     new = {name: value for name, value in fields.items() if name not in _NAME and (value or erase_blank)}
-    # A name changes as a whole. A part of it, or all of it in one cell, says less than is stored.
+    # Replace the name as a whole, unless the file only repeats part of it or has it all in one cell.
     is_whole = all(fields.get(name) for name in _NAME)
     if is_whole or not name_words(fields) <= name_words(vars(student)):
         new |= {name: fields.get(name, "") for name in _NAME}

@@ -1,4 +1,4 @@
-"""Gets the personal links to the students."""
+"""Sends students their personal links, by e-mail or as a sheet."""
 
 from collections.abc import Iterator
 
@@ -24,7 +24,7 @@ def to_be_mailed(league: League) -> QuerySet[Student]:
 
 
 def not_reached(league: League) -> QuerySet[Student]:
-    """Finds those whose mail the server refused. It is tried again by itself only where `mail_at` is set."""
+    """Finds the students whose mail the server refused. Only those with `mail_at` set are retried."""
     return to_be_mailed(league).exclude(mail_failure="")
 
 

@@ -22,7 +22,7 @@ from arena.web.hooks import Hook
 from arena.web.refusal import Refusal, Unavailable
 
 ACCOUNT_REPLACED: Hook[Callable[[League, User, User], None]] = Hook()
-"""Is told of a student's deleted account and their new one, under the league's lock."""
+"""Each callback takes the league, a student's deleted account and their new one, under the league's lock."""
 
 
 def invited_student(secret: str) -> Student:
@@ -59,14 +59,17 @@ def link(secret: str, user: User) -> None:
 
 
 def revoke_links(rows: QuerySet[Student]) -> None:
-    """Gives the students new personal links. An address no longer links them by itself."""
+    """Replaces these students' personal links, and stops linking them automatically by address."""
     for pk in rows.values_list("pk", flat=True):
         Student.objects.filter(pk=pk).update(invitation=new_invitation(), links_itself=False)
 
 
 @transaction.atomic
 def renew_link(by: User, student: Student) -> None:
-    """Makes a new personal link, and frees the row of an account. A deleted account's grades stay on it."""
+    """Makes a new personal link, and unlinks the student's account.
+
+    A deleted account stays linked, for its grades.
+    """
     student = _lock(student)
     row = Student.objects.filter(pk=student.pk)
     revoke_links(row)
@@ -92,7 +95,10 @@ def restore(by: User, student: Student) -> None:
 
 
 def put_back(student: Student) -> None:
-    """Undoes dropping a student, and closing the league on them since. The caller holds the league's lock."""
+    """Puts a dropped student back on the list, and readmits them to a closed league.
+
+    The caller holds the league's lock.
+    """
     Student.objects.filter(pk=student.pk).update(dropped_at=None)
     if student.user and student.has_account and student.league.roster_only:
         readmit(student.league, student.user)
@@ -116,7 +122,7 @@ def _lock(student: Student) -> Student:
 
 
 def link_by_address(league: League) -> None:
-    """Links each free row whose address an account has confirmed."""
+    """Links each student without an account to the account that has confirmed their address."""
     free = {row.folded_email: row for row in _free_rows().filter(league=league)}
     found = [
         (free[address], user) for user, address in verified_addresses(user__is_active=True) if address in free

@@ -1,4 +1,4 @@
-"""Finds which student of the class list each row of a file is. Where that is in doubt, it refuses."""
+"""Matches the rows of a file to the students of the class list, and refuses doubtful matches."""
 
 import re
 from collections import defaultdict
@@ -22,7 +22,7 @@ class NeedsConfirming(Refusal):
 def match_rows(
     rows: Sequence[Listed], students: Sequence[Student], *, accept_corrections: bool
 ) -> list[Student | None]:
-    """Gives the student that each row is, or None for a new one. Raises Refusal."""
+    """Returns the matching student for each row, or None for a new one. Raises Refusal."""
     by_key = {key: student for student in students for key in _keys(vars(student)).items()}
     matched = [_by_keys(row, by_key) for row in rows]
     _require_each_once(rows, matched)
@@ -52,7 +52,7 @@ def _keys(fields: dict[str, str]) -> dict[str, str]:
 
 
 def _compare_keys(row: Listed, student: Student) -> list[bool]:
-    """Says for each key that both have whether they agree."""
+    """Compares each identifier that both the row and the student have. True means that it agrees."""
     stored = _keys(vars(student))
     return [stored[key] == value for key, value in _keys(row.fields).items() if key in stored]
 
@@ -110,7 +110,10 @@ def _described(student: Student) -> str:
 
 
 def _by_name(row: Listed, namesakes: Sequence[Student], *, accept_corrections: bool) -> Student | None:
-    """Finds the student whom no id or address has matched. Two keys that both differ make a new person."""
+    """Matches a row by name, when no id or address has matched.
+
+    If two identifiers differ, it is a new student.
+    """
     possible = [each for each in namesakes if len(_compare_keys(row, each)) < 2]
     if not possible:
         return None

@@ -15,7 +15,10 @@ class StudentQuerySet(models.QuerySet["Student"]):
 
 
 class Student(models.Model):
-    """One person of a class list, for as long as the league lasts. Only the staff and they may see it."""
+    """One student on a class list, kept as long as the league.
+
+    Only the staff and that student may see the row.
+    """
 
     league = models.ForeignKey(League, models.CASCADE, related_name="roster")
     student_id = models.CharField(max_length=100, blank=True, help_text="As the office writes it.")

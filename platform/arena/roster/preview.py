@@ -43,7 +43,7 @@ def preview(request: HttpRequest, slug: str, draft: str) -> HttpResponse:
     league = staffed_league(viewer(request), slug)
     content: bytes | None = cache.get(_draft_key(league, draft))
     if content is None:
-        messages.info(request, _("That preview is over. Choose the file again to import it."))
+        messages.info(request, _("That preview has expired. Choose the file again to import it."))
         return redirect("roster", slug)
     sent = request.POST or request.GET
     encoding = sent.get("encoding", "") if sent.get("encoding") in dict(ENCODINGS) else ""
@@ -55,7 +55,7 @@ def preview(request: HttpRequest, slug: str, draft: str) -> HttpResponse:
         rows = read_rows(content, encoding)
         layout = find_layout(rows)
         width = max(len(row.cells) for row in rows[max(layout.start - 1, 0) :][:100])
-        # The columns that were chosen for garbled headings say nothing about the readable ones.
+        # Ignore the chosen columns after a change of encoding: they were chosen for garbled headings.
         if "column" in sent and sent.get("shown_encoding", encoding) == encoding:
             layout = _chosen_layout(layout, sent.getlist("column")[:width], has_headings="headings" in sent)
         context |= {"layout": layout, "columns": _columns(rows, layout, width)}
@@ -83,7 +83,7 @@ def _columns(rows: list[Row], layout: Layout, width: int) -> list[tuple[str, lis
 def _outcome(league: League, read: ClassList, options: importing.Options) -> dict[str, Any]:
     changes = importing.changes_for(league, read, options)
     understood = [*changes.added, *changes.restored, *changes.unchanged]
-    # A wrong code page shows only in the names with other letters, so those come first.
+    # A wrong encoding shows only in non-ASCII names, so list those first.
     understood.sort(key=lambda student: student.name.isascii())
     return {
         "changes": changes,

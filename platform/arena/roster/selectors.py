@@ -13,9 +13,9 @@ from arena.web.text import searchable
 _LISTED = ("student_id", "given_name", "family_name", "email", "group", "login", "canvas_id")
 
 
-class Person(NamedTuple):
+class CourseStudent(NamedTuple):
     user_id: int | None
-    """Whose grades these are. None until they join."""
+    """The account that holds their grades. None until they join."""
     member: str | None
     """None if they have not joined, or have deleted their account."""
     student_id: str = ""
@@ -39,7 +39,7 @@ class Person(NamedTuple):
 
 def students(
     league: League, *, group: str = "", search: str = "", user_id: int | None = None
-) -> list[Person]:
+) -> list[CourseStudent]:
     """Lists them by family name, and those who are not on the class list last. Staff are left out.
 
     Someone on the list stays, with their grades, when they leave the league or delete their account.
@@ -58,15 +58,15 @@ def students(
             continue
         member = username if is_active or account in names else None
         if wanted in text or wanted in searchable(member or ""):
-            person = Person(account, member, *fields)
+            person = CourseStudent(account, member, *fields)
             found.append(person._replace(is_listed=not dropped_at, is_dropped=bool(dropped_at)))
-    others = [] if group else [Person(pk, name) for pk, name in names.items() if pk not in listed]
+    others = [] if group else [CourseStudent(pk, name) for pk, name in names.items() if pk not in listed]
     if wanted:
         others = [each for each in others if wanted in searchable(each.member or "")]
     return found + sorted(others, key=lambda each: (each.member or "").casefold())
 
 
-def student_of(league: League, user_id: int) -> Person | None:
+def student_of(league: League, user_id: int) -> CourseStudent | None:
     """Finds one student. None for staff and for outsiders."""
     return next(iter(students(league, user_id=user_id)), None)
 

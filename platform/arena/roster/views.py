@@ -121,7 +121,7 @@ def change_row(request: HttpRequest, slug: str, row_id: int) -> HttpResponse:
     league, back = staffed_league(viewer(request), slug), reverse("roster", args=[slug])
     student, action = get_object_or_404(league.roster, pk=row_id), request.POST.get("act", "")
     if action != "restore":
-        question, effects, button = _words_for(action, student)
+        question, effects, button = _confirmation_texts(action, student)
         question %= {"name": student.label}
         if page := confirmation(request, question, effects=effects, button=button, back=back):
             return page
@@ -131,8 +131,8 @@ def change_row(request: HttpRequest, slug: str, row_id: int) -> HttpResponse:
     return redirect(back)
 
 
-def _words_for(action: str, student: Student) -> tuple[str, list[str], str]:
-    """Gives the question, the effects and the button."""
+def _confirmation_texts(action: str, student: Student) -> tuple[str, list[str], str]:
+    """Returns the question, the effects and the button's label for confirming an action."""
     if action == "remove":
         effects = [
             _("They are left out of the files for Moodle and Canvas, and their link stops working."),

@@ -79,7 +79,7 @@ class MoveSerializer(SkipSerializer):
 
 
 class SeriesViewSet(viewsets.ReadOnlyModelViewSet[Series]):
-    """Tournaments that come again, each with its next eight dates."""
+    """Repeating tournaments, each with its next eight dates."""
 
     queryset = Series.objects.none()
     serializer_class = SeriesSerializer

@@ -47,7 +47,7 @@ def set_page(series: Series, page: PageContent) -> None:
 
 
 def take_edit(series: Series, edited: Repeatable, edit: Edit) -> set[int]:
-    """Gives a locked series the times and settings of a saved date. Call `spread_edit` next.
+    """Copies a saved date's times and settings to its locked series. Call `spread_edit` next.
 
     Returns the ids of the other dates that must move.
     """
@@ -97,7 +97,10 @@ def _count_from(series: Series, date: Repeatable, number: int) -> None:
 
 
 def _move_later_dates(series: Series, edited: Repeatable) -> set[int]:
-    """Counts the later dates from this one. Returns the ids of those that are at their usual times."""
+    """Bases the later dates' times on this date.
+
+    Returns the ids of those that were not moved individually.
+    """
     for date in coming_dates(series):
         if date.number < edited.date_number and not date.row:
             schedule_date(series, date.number)  # which keeps it where it is

@@ -1,4 +1,4 @@
-"""What a kind of date must say about itself. An app adds its kind to DATE_KINDS."""
+"""The interface of a kind of event that can repeat in a series. An app adds its kind to DATE_KINDS."""
 
 from abc import ABC, abstractmethod
 from datetime import datetime
@@ -45,7 +45,7 @@ class DateKind(ABC, Generic[Row]):
     """Settings that make sense only together, so that a date takes all of them from the series or none."""
     competitor_heading: ClassVar["StrOrPromise"]
     played_heading: ClassVar["StrOrPromise"]
-    """This and the one before it head columns of the season's table."""
+    """These two are column headings of the season's table."""
 
     def __init__(self, series: Series) -> None:
         self.series = series
@@ -55,7 +55,9 @@ class DateKind(ABC, Generic[Row]):
 
     @abstractmethod
     def open(self) -> QuerySet[Row]:
-        """Gives those that follow the series: the scheduled, and the cancelled that are still ahead."""
+        """Returns the dates that still follow the series' settings: scheduled ones, and cancelled future
+        ones.
+        """
 
     @abstractmethod
     def played(self, season: Season) -> QuerySet[Row]:

@@ -34,7 +34,7 @@ def usual_points() -> list[float]:
 
 
 class Series(models.Model):
-    """Events that come again, and the settings that they share. Its row is locked before theirs.
+    """A repeating event, and the settings that its dates share. Its row is locked before theirs.
 
     A date gets its row when it is next, or is moved or skipped.
     """
@@ -73,7 +73,10 @@ class Series(models.Model):
         self.name = self.settings.pop("name")
 
     def local_times(self, number: int) -> list[datetime]:
-        """Gives a date's usual times. They are counted from the first, so a short month moves no other."""
+        """Returns a date's default times.
+
+        They are counted from the first date, so a short month shifts no later one.
+        """
         first = [datetime.fromisoformat(each) for each in self.first_times]
         start = first[0] + _STEPS[self.repeat] * (number - self.first_number)
         return [each + (start - first[0]) for each in first]

@@ -1,4 +1,4 @@
-"""Keeps a series going: its next date always has a row, at the same hour on the organiser's clock."""
+"""Creates a series' next date, at the same local time in the series' zone."""
 
 from arena.series.kinds import dates_of
 from arena.series.locking import lock_series

@@ -37,7 +37,7 @@ def _locked_date(series: Series, number: int) -> Repeatable:
             return date
     elif any(each.number == number for each in coming_dates(series)):
         return schedule_date(series, number)
-    raise Refusal(gettext("That is none of the series' coming dates."), "date")
+    raise Refusal(gettext("That is not one of the series' coming dates."), "date")
 
 
 @transaction.atomic
@@ -89,7 +89,7 @@ def end_series(user: User, series: Series) -> None:
 
 @transaction.atomic
 def set_points(user: User, series: Series, points: Sequence[float]) -> None:
-    """Sets the points by place for this season and the next. A closed season keeps its own."""
+    """Sets the points by place for the current and future seasons. Closed seasons keep their own."""
     series = _lock_as_organiser(user, series)
     if series.points == list(points):
         return

@@ -36,7 +36,7 @@ _LANGUAGE_OF = {
 
 
 def add_base_file(by: User, league: League, name: str, content: bytes) -> None:
-    """Takes a source file or an archive of any, and compares the league again without their code."""
+    """Adds a source file or an archive as a base file, and queues a new similarity report."""
     require_open(league)
     try:
         hashes = hashes_of_handout(name, content)
@@ -52,7 +52,7 @@ def add_base_file(by: User, league: League, name: str, content: bytes) -> None:
 
 
 def hashes_of_handout(name: str, content: bytes) -> Hashes:
-    """Raises BadUpload or Refusal."""
+    """Hashes the source code in a file or an archive. Raises BadUpload or Refusal."""
     found, room = [], MAX_TOKENS
     for language, text in _sources_in(name, content):
         found.append(runs(language, text, room))

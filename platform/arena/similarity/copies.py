@@ -30,7 +30,7 @@ from tablic.referee import Rejected
 
 COPIED_SHARE = 0.7
 MIN_RUNS = 30
-"""With less code of its own than this, a bot is like any other by chance."""
+"""The fewest token runs that count as similar. Less code than this can match by chance."""
 
 
 class Original(NamedTuple):

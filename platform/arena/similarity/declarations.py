@@ -18,7 +18,7 @@ COMPARISONS = declare_jobs(
         jobs=SimilarityReport.objects.all,
         work=make_report,
         weight=2,
-        most_slots=lambda slots: 1,
+        max_slots=lambda slots: 1,
     )
 )
 SOURCE_INSPECTORS.add(copies.refuse_a_copy)

@@ -6,7 +6,10 @@ from arena.leagues.models import League
 
 
 class Fingerprint(models.Model):
-    """What a program's source is compared by. It is apart so that loading a program's row stays cheap."""
+    """The hashes by which a program is compared.
+
+    A separate table keeps the program's own row quick to load.
+    """
 
     program = models.OneToOneField(StoredProgram, models.CASCADE, primary_key=True)
     hashes = models.BinaryField(help_text="Unsigned 32-bit numbers, little-endian.")

@@ -35,11 +35,11 @@ class Sources(NamedTuple):
 
 
 def read_sources(league: League, covered: QuerySet[Version]) -> Sources:
-    """Reads the fingerprints of these versions, but for the staff's own."""
+    """Reads the fingerprints of these versions, except for the staff's own uploads."""
     versions = list(covered.select_related("bot", "source__fingerprint").defer("error").order_by("bot", "pk"))
     today = owner_ids_at({version.bot_id for version in versions}, timezone.now())
     found, read = Sources([], {}, _owners_at_upload(versions, today), [], []), {}
-    for version in _without_the_staffs(versions, found.owners, today):
+    for version in _without_staff_uploads(versions, found.owners, today):
         try:
             read[version] = summary_of(version.source)
         except DamagedFile:
@@ -63,10 +63,13 @@ def _owners_at_upload(versions: Sequence[Version], today: dict[int, list[int]]) 
     }
 
 
-def _without_the_staffs(
+def _without_staff_uploads(
     versions: Sequence[Version], at_upload: dict[int, set[int]], today: dict[int, list[int]]
 ) -> Iterator[Version]:
-    """Staff upload students' bots to debug them. A reference stays, as does a bot that has a student."""
+    """Drops the staff's uploads, often students' bots being debugged.
+
+    Reference bots stay, as do bots that a student has joined.
+    """
     members = Membership.objects.filter(league__in={version.bot.league_id for version in versions})
     staff = set(members.filter(Q(is_organiser=True) | Q(is_assistant=True)).values_list("league", "user"))
     for version in versions:
@@ -76,8 +79,8 @@ def _without_the_staffs(
             yield version
 
 
-def alike_pairs(sources: Sources) -> Iterator[Likeness]:
-    """Yields the pairs that had no owner in common, each when it was uploaded."""
+def similar_pairs(sources: Sources) -> Iterator[Likeness]:
+    """Yields the similar pairs of versions, except those whose owners at upload overlap."""
     versions, owners = sources.versions, sources.owners
     shares = _shares_found([sources.code[version.source_id] for version in versions])
     overlaps, digests = np.maximum(shares, shares.T), np.array([each.source_id for each in versions])
@@ -93,7 +96,10 @@ def alike_pairs(sources: Sources) -> Iterator[Likeness]:
 
 
 def _shares_found(programs: Sequence[Summary]) -> "np.ndarray[tuple[int, int], np.dtype[np.float32]]":
-    """Gives the share of each program's own code that is anywhere in each other, or 0 for too few runs."""
+    """Returns a matrix of the share of each program's own code found in each other.
+
+    Under MIN_RUNS it is 0.
+    """
     shares = np.zeros((len(programs), len(programs)), np.float32)
     known = union(each.own for each in programs)
     if len(known):

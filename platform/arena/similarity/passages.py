@@ -11,7 +11,7 @@ from arena.bots.models import Version
 from arena.bots.store import load_program
 from arena.similarity.fingerprinting.fingerprints import (
     Hashes,
-    SourceFile,
+    TokenizedFile,
     is_among,
     source_files,
     summarise,
@@ -20,7 +20,7 @@ from arena.similarity.fingerprinting.fingerprints import (
 )
 
 MAX_LINES, MAX_LINE_LENGTH, MAX_CHARACTERS = 6000, 400, 10_000_000
-"""What is shown of each side, and what is read of each file."""
+"""Limits on the lines shown of each side, their length, and the characters read of each file."""
 _CONTEXT_LINES = 100
 
 
@@ -49,13 +49,16 @@ class _Side:
         self._room = MAX_LINES
 
     def mark(self, shared: Hashes) -> None:
-        """Takes the files that share most first. One of a library is shown only if it shares anything."""
+        """Splits the files into passages, those that share most first.
+
+        Library files that share nothing are skipped.
+        """
         marked = [(file, is_among(file.runs.hashes, shared)) for file in self._sources]
         for file, is_shared in sorted(marked, key=lambda each: -each[1].sum()):
             if is_shared.any() or not file.is_library:
                 self._files.append(File(file.path, list(self._passages(file, np.flatnonzero(is_shared)))))
 
-    def _passages(self, file: SourceFile, shared: "np.typing.NDArray[np.intp]") -> Iterator[Passage]:
+    def _passages(self, file: TokenizedFile, shared: "np.typing.NDArray[np.intp]") -> Iterator[Passage]:
         text = file.text[:MAX_CHARACTERS]
         breaks = np.flatnonzero(np.frombuffer(text.encode("latin-1", "replace"), np.uint8) == ord("\n"))
         edges = np.concatenate([[-1], breaks, [len(text)]])

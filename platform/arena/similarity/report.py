@@ -14,15 +14,15 @@ from arena.jobs.models import Host
 from arena.leagues.models import League
 from arena.similarity.copies import mark_copies
 from arena.similarity.models import SimilarityReport
-from arena.similarity.pairs import Likeness, alike_pairs, read_sources
+from arena.similarity.pairs import Likeness, read_sources, similar_pairs
 from arena.web.hooks import Hook
 
 COUNTED_VERSIONS: Hook[Callable[[list[int]], QuerySet[Any, Any]]] = Hook()
-"""Is given leagues' ids. It selects the ids of the versions that were graded or entered in them."""
+"""Each callback takes league ids, and selects the ids of the versions graded or entered in those leagues."""
 
 
 class Member(NamedTuple):
-    """A version in a group, with the closest of those that came before it, or else with its closest."""
+    """A version in a group, with its closest earlier match or, if none is earlier, its closest match."""
 
     version: int
     closest: int
@@ -74,7 +74,7 @@ def make_report(comparison: SimilarityReport, host: Host) -> None:
     def is_ours(version: Version) -> bool:
         return version.bot.league_id == league.pk and version.bot.owner_id is not None
 
-    groups = _grouped(pair for pair in alike_pairs(sources) if is_ours(pair.first) or is_ours(pair.second))
+    groups = _grouped(pair for pair in similar_pairs(sources) if is_ours(pair.first) or is_ours(pair.second))
     with finishing(comparison):
         SimilarityReport.objects.filter(pk=comparison.pk).update(
             compared=len(sources.versions) + len(sources.starters),
@@ -88,7 +88,10 @@ def make_report(comparison: SimilarityReport, host: Host) -> None:
 
 
 def _grouped(pairs: Iterable[Likeness]) -> list[list[Member]]:
-    """Joins the pairs that share a bot. A group is in the order of upload, and the closest groups lead."""
+    """Groups the pairs that share a bot.
+
+    Each group is in upload order, and the most similar groups come first.
+    """
     graph: rustworkx.PyGraph[int, None] = rustworkx.PyGraph(multigraph=False)
     nodes: dict[int, int] = {}
     best: dict[Version, tuple[tuple[bool, bool, float], Member]] = {}
@@ -109,5 +112,5 @@ def _grouped(pairs: Iterable[Likeness]) -> list[list[Member]]:
 
 
 def arrival(version: Version) -> tuple[bool, float, int]:
-    """Orders versions by their first upload. A house bot was there before any."""
+    """Returns a sort key for upload order. House bots come first."""
     return version.bot.owner_id is not None, version.created_at.timestamp(), version.pk

@@ -20,8 +20,11 @@ class Shown(NamedTuple):
     """It is of an earlier league."""
 
 
-class Match(NamedTuple):
-    """None stands for a version in an earlier league that the reader is not staff of."""
+class ClosestMatch(NamedTuple):
+    """A version and its closest match.
+
+    Either is None if it is in an earlier league that the reader may not see.
+    """
 
     own: Shown | None
     closest: Shown | None
@@ -47,12 +50,14 @@ def shown_versions(user: User | None, league: League, ids: Iterable[int]) -> dic
     }
 
 
-def shown_groups(user: User | None, league: League, stored: Sequence[Sequence[Any]]) -> list[list[Match]]:
+def shown_groups(
+    user: User | None, league: League, stored: Sequence[Sequence[Any]]
+) -> list[list[ClosestMatch]]:
     groups = [[Member(*row) for row in group] for group in stored]
     shown = shown_versions(user, league, {pk for group in groups for each in group for pk in each[:2]})
     return [
         [
-            Match(shown.get(each.version), shown.get(each.closest), each.overlap, each.identical)
+            ClosestMatch(shown.get(each.version), shown.get(each.closest), each.overlap, each.identical)
             for each in group
         ]
         for group in groups

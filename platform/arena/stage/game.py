@@ -1,4 +1,4 @@
-"""A match's deciding game, as frames that each have their time."""
+"""Picks a match's deciding game, and turns it into timed frames."""
 
 import functools
 from collections import Counter
@@ -22,7 +22,7 @@ class Game(NamedTuple):
     seats: list[int]
     """For each seat, its bot's position in the match."""
     frames: list[Frame]
-    """Each has `at`, the milliseconds from the start."""
+    """Each has `at`, its time in milliseconds from the start."""
     ms: int
 
 
@@ -55,7 +55,7 @@ def index_to_show(played: Iterable[Any], winner: int | None) -> int:
 
 
 def deciding_game(match: Match | None) -> Game | None:
-    """Gives None for a match that was not played, or whose record is lost."""
+    """Loads a match's deciding game. Returns None if the match was not played, or its record is lost."""
     if not (match and match.is_finished):
         return None
     places = match.fixture.places or []
@@ -67,7 +67,10 @@ def deciding_game(match: Match | None) -> Game | None:
 
 @functools.lru_cache(maxsize=8)
 def _read(match: Match, record_path: str, winner: int | None) -> Game:
-    """The whole audience asks for one game. Its path is in the key, since an id can be used again."""
+    """Reads and times the game, cached for the audience.
+
+    The path is in the cache key, since ids can be reused.
+    """
     record = record_of_game(match, index_to_show(games_without_rounds(match), winner), None)
     frames, ms = [], 0
     for frame in game_frames(Replay(checked_record(record)), 0):

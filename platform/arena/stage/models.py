@@ -40,7 +40,7 @@ class Stage(models.Model):
 
     @property
     def shown(self) -> Horizon:
-        """While a tournament is hidden, the stage has shown exactly what is revealed."""
+        """The results that the stage has shown. While a tournament is hidden, these are the revealed ones."""
         if self.tournament.hidden:
             return self.tournament.revealed
         return Horizon(self.rounds_shown, tuple(self.fixtures_shown))

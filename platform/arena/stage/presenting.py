@@ -31,7 +31,7 @@ _AUDIENCE_DELAY = timedelta(seconds=2.5)
 
 
 def stage_of(tournament: Tournament) -> Stage:
-    """Gives its stage. Before the first click that is an unsaved one."""
+    """Returns a tournament's stage, which is unsaved before the first click."""
     stage = Stage.objects.filter(tournament=tournament).first() or Stage()
     stage.tournament = tournament
     return stage
@@ -68,7 +68,7 @@ def scene_length(stage: Stage) -> timedelta:
 
 
 def next_fixture(stage: Stage) -> Fixture | None:
-    """Finds a decided one in the next round. The top boards and the final are kept for last."""
+    """Picks the next round's next decided fixture to show. The top pairings and the final come last."""
     decided = still_to_show(stage.tournament, stage.shown).filter(decided_at__isnull=False)
     lesser = decided.filter(part__in=[Part.THIRD_PLACE, Part.LOSERS]).order_by("number").first()
     return (

@@ -6,13 +6,13 @@ from typing import Any
 
 from arena.stage.models import Stage
 from arena.tournaments.models import Fixture
-from arena.tournaments.selectors.diagrams import Box, Column, bracket_trees
+from arena.tournaments.selectors.diagrams import Box, BracketColumn, bracket_trees
 from arena.tournaments.selectors.pairings import pairings_of, stage_name
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.revealing import is_everything, still_to_show
 
 _MAX_BOXES, _MAX_COLUMNS, _MAX_LINES = 8, 4, 16
-"""What can be read from the back of a room."""
+"""Limits on what is shown, so that it can be read from the back of a room."""
 
 
 def results_shown(stage: Stage) -> Results:
@@ -35,7 +35,7 @@ def scene_context(stage: Stage, results: Results) -> dict[str, Any]:
 def _board(stage: Stage, results: Results) -> dict[str, Any]:
     focus = stage.fixture or still_to_show(stage.tournament, results.horizon).first()
     if results.knockout_order:
-        return {"trees": _in_sight(bracket_trees(results), focus), "focus": stage.fixture}
+        return {"trees": _visible_part(bracket_trees(results), focus), "focus": stage.fixture}
     ranked = results.ranking.standings
     moved = stage.fixture.entrants if stage.fixture else []
     # Those who have just played are always on the board, if need be in place of its last lines.
@@ -48,7 +48,7 @@ def _board(stage: Stage, results: Results) -> dict[str, Any]:
     }
 
 
-def _in_sight(trees: list[list[Column]], focus: Fixture | None) -> list[list[Column]]:
+def _visible_part(trees: list[list[BracketColumn]], focus: Fixture | None) -> list[list[BracketColumn]]:
     """Cuts a large bracket down to the branch that holds a fixture, or else to its last rounds."""
 
     def is_focus(box: Box) -> bool:
@@ -68,8 +68,8 @@ def _in_sight(trees: list[list[Column]], focus: Fixture | None) -> list[list[Col
     return [_branch(trees[0], len(trees[0]) - 1, 0)]
 
 
-def _branch(tree: Sequence[Column], at: int, line: int) -> list[Column]:
-    """Keeps the boxes around one box, from as far before its column as there is room for."""
+def _branch(tree: Sequence[BracketColumn], at: int, line: int) -> list[BracketColumn]:
+    """Cuts out the part of a tree around one box, starting as many rounds before it as fit."""
     start = min(at, max(len(tree) - _MAX_COLUMNS, 0))
     while start < at and len(tree[start].boxes) > _MAX_BOXES:
         start += 1

@@ -33,8 +33,11 @@ from tablic.viewer.words import viewer_words
 _MODES = {"unattended": True, "attended": False}
 
 
-class _Seen:
-    """The stage as one reader gets it. Where nothing is hidden and nobody presents, it shows the results."""
+class _StageView:
+    """The stage as one reader sees it.
+
+    If nothing is hidden and nobody presents, it shows the live results.
+    """
 
     def __init__(self, request: HttpRequest, tournament_id: int) -> None:
         self.tournament = tournament = visible_tournament(viewer(request), tournament_id)
@@ -102,7 +105,7 @@ class _Seen:
 
 @never_cache
 def stage_page(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    seen = _Seen(request, tournament_id)
+    seen = _StageView(request, tournament_id)
     address = (
         settings.SITE_URL + request.path if settings.SITE_URL else request.build_absolute_uri(request.path)
     )
@@ -121,8 +124,11 @@ def stage_page(request: HttpRequest, tournament_id: int) -> HttpResponse:
 
 @never_cache
 def scene(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    """Answers a poll with what is new to a page that has so many `frames`, and is or isn't `unattended`."""
-    seen = _Seen(request, tournament_id)
+    """Answers a poll with what has changed.
+
+    The page sends its number of `frames`, and whether it is `unattended`.
+    """
+    seen = _StageView(request, tournament_id)
     if seen.no_change:
         news = seen.game(whole_number(request.GET.get("frames")) or 0)
     else:

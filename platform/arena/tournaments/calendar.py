@@ -27,7 +27,7 @@ def calendar_events(
 
 
 def _dates_without_a_tournament(league: League) -> Iterator[Tournament]:
-    """Yields each as the tournament that it would be, unsaved."""
+    """Yields an unsaved tournament for each coming date of a series that has no row yet."""
     for series in league.series.filter(kind=KIND, ended_at=None):
         for date in coming_dates(series):
             if date.row is None:
@@ -48,7 +48,7 @@ def _event(tournament: Tournament, absolute: Callable[[str], str]) -> icalendar.
     with timezone.override(tournament.zone):
         closing = gettext("Entries close %(time)s.") % {"time": moment(tournament.deadline)}
     event = icalendar.Event()
-    # A date stays the same event when it gets its tournament.
+    # The UID must stay the same when the date's tournament is created.
     event.add("uid", f"{series}#{tournament.date_number}" if series else link)
     event.add("sequence", tournament.edits)
     event.add("dtstamp", timezone.now())

@@ -25,8 +25,8 @@ class TournamentContest(Contest):
     kind, model, takes_bots = KIND, Tournament, True
     audience_note = _("Everyone with a bot in the tournament is told.")
     conditions_note = _(
-        "They hold for owners who enter their bots, "
-        "and not for bots that an organiser or the leaderboard enters."
+        "They apply to owners who enter their bots, "
+        "and not to bots that an organiser or the leaderboard enters."
     )
     row: Tournament
 

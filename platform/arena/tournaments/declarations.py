@@ -40,7 +40,7 @@ ENTRANTS_CHECKS = declare_jobs(
         task="arena.check_entrant",
         jobs=checks_that_a_start_waits_for,
         weight=8,
-        most_slots=lambda slots: slots - 1,
+        max_slots=lambda slots: slots - 1,
     )
 )
 STEPS.add(Step.for_each(tournaments_due, advance_tournament))

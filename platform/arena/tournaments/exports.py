@@ -46,7 +46,7 @@ def archive(results: Results, user: User | None) -> StreamingHttpResponse:
 
 
 class _Pipe(io.RawIOBase):
-    """Holds what was written only until it is sent, since an archive can have 260,000 records."""
+    """A write buffer that is emptied as the zip is streamed, since an archive can have 260,000 records."""
 
     def __init__(self) -> None:
         self._chunks: list[bytes] = []

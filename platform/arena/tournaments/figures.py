@@ -7,6 +7,6 @@ _QUARTERS = ("", "¼", "½", "¾")
 
 @functools.lru_cache(maxsize=256)
 def fraction(points: float) -> str:
-    """Points and tie-breaks come in quarters."""
+    """Formats points as a whole number and a fraction, such as 3½. They are multiples of a quarter."""
     whole, quarters = divmod(round(points * 4), 4)
     return f"{whole or ('' if quarters else 0)}{_QUARTERS[quarters]}"

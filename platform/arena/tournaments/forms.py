@@ -157,9 +157,10 @@ class TournamentForm(forms.Form):
         }
 
     def settings(self) -> dict[str, Any]:
-        """Gives a valid form's settings, without those left as they were.
+        """Returns a valid form's settings. When editing, it omits unchanged times and shared settings.
 
-        Such a time's hour may come twice, and such a setting may be one date's own.
+        An unchanged time may be ambiguous when the clocks go back, and an unchanged setting may be this
+        date's own.
         """
         given = {name: value for name, value in self.cleaned_data.items() if name not in _NOT_STORED}
         given["bots"] = [self._bots[pk] for pk in sorted(given["bots"])]

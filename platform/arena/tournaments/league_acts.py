@@ -31,7 +31,7 @@ def cancel_unfinished(league: League) -> None:
 
 
 def copy_coming_tournaments(copy: LeagueCopy) -> None:
-    """Copies the tournaments that would lie ahead, and names all others as left out."""
+    """Copies the tournaments whose shifted dates are in the future, and lists the others as left out."""
     copies, originals = copy_tournaments(copy.by, copy.old, copy.new, copy.shift), copy.old.tournaments
     copy.counterparts.update({each: copies[each.pk] for each in originals.filter(pk__in=copies)})
     series = originals.filter(pk__in=copies, series__isnull=False).values("series")

@@ -17,7 +17,7 @@ VERSION_TESTS = declare_jobs(
         work=play_turn,
         weight=2,
         beside_slots=lambda: 1,
-        most_slots=lambda slots: max(slots // 4 - 1, 0),
+        max_slots=lambda slots: max(slots // 4 - 1, 0),
     )
 )
 

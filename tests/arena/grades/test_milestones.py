@@ -245,7 +245,7 @@ def test_only_those_with_nothing_in_are_reminded_and_only_once(teacher, ana, bor
     assert told(boris) == []
     wait(days=2.1)
     grade()
-    assert (told(ana), ["no working bot" in each for each in told(boris)]) == ([], [True])
+    assert (told(ana), ["not submitted a working bot" in each for each in told(boris)]) == ([], [True])
 
 
 def test_a_students_calendar_and_next_deadline_follow_their_extension(teacher, ana, boris, course):

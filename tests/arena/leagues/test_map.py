@@ -70,7 +70,7 @@ def test_manage_opens_on_the_first_steps_until_they_are_taken(league, teacher, a
     assert "Send the invitation link" in concerns(teacher, new)
     assert "importing your class list" in concerns(teacher, new)
     ana.join(new)
-    assert "Nothing needs you now." in concerns(teacher, new)
+    assert "Nothing needs your attention." in concerns(teacher, new)
 
 
 def test_manage_opens_on_what_has_failed_and_what_waits(course, teacher, assistant, ana, hand_in, wait):

@@ -65,7 +65,7 @@ def test_the_preview_lets_the_organiser_name_the_columns(teacher, course):
         ("0007", "Ana Ilić"),
         ("0008", "Vera Jović"),
     ]
-    assert "That preview is over" in teacher.browser.get(preview.wsgi_request.path, follow=True).text
+    assert "That preview has expired" in teacher.browser.get(preview.wsgi_request.path, follow=True).text
 
 
 def test_a_personal_link_works_for_one_account(teacher, course, boris):

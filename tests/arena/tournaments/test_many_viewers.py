@@ -67,8 +67,8 @@ def test_a_page_that_waits_for_the_start_follows_the_entries(
 
 
 def test_a_large_tournament_is_ranked_with_pauses_but_at_once_after_an_act(teacher, bots, wait, monkeypatch):
-    monkeypatch.setattr("arena.tournaments.models.tournaments._QUICKLY_RANKED", 0)
-    monkeypatch.setattr("arena.tournaments.running.ranking._PAUSE_A_FIXTURE", timedelta(minutes=1))
+    monkeypatch.setattr("arena.tournaments.models.tournaments._MAX_FIXTURES_RANKED_AT_ONCE", 0)
+    monkeypatch.setattr("arena.tournaments.running.ranking._PAUSE_PER_FIXTURE", timedelta(minutes=1))
     cup = Cup(teacher, bots(4))
     cup.play_on(2)
     with never_ranking():

@@ -79,7 +79,7 @@ def test_one_instant_is_shown_to_each_reader_in_their_own_zone(teacher, ana, bot
         ({"starts_at": "9999-12-31T23:59-12:00"}, "starts_at", "year 9999"),
         ({"starts_at": "2097-02-30T10:00"}, "starts_at", "Give a time like"),
         ({"starts_at": "soon"}, "starts_at", "Give a time like"),
-        ({"zone": "Mars/Olympus"}, "zone", "no time zone"),
+        ({"zone": "Mars/Olympus"}, "zone", "not a time zone"),
         ({"deadline": "2097-01-01T00:00Z"}, "deadline", "after the start"),
         ({"round_times": ["2097-01-02T00:00", "2097-01-01T00:00"]}, "round_times", "after the one before"),
         ({"format": "ladder"}, "format", "not a valid choice"),

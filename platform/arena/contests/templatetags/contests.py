@@ -21,7 +21,7 @@ _APPROVAL_SHOWN = timedelta(days=7)
 
 @register.simple_tag(takes_context=True)
 def contest_of(context: template.Context, contest: Model) -> Page:
-    """Finds its page, once for all the blocks that ask."""
+    """Returns a contest's page, cached for the request."""
     found: dict[object, Page] = vars(context["request"]).setdefault("contest_pages", {})
     if contest not in found:
         found[contest] = page_for(contest)

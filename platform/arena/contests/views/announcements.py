@@ -20,7 +20,7 @@ from arena.web.refusal import Refusal
 
 
 def _visible_page(request: HttpRequest, kind: type[Contest], key: Key) -> Page:
-    """Anyone who can see it may read, and organisers may write."""
+    """Finds a page that the user may see. A POST also requires an organiser."""
     page = visible_page(viewer(request), kind, key)
     if request.method == "POST":
         require_organiser(viewer(request), page.league)
@@ -35,7 +35,7 @@ def announcements(request: HttpRequest, kind: type[Contest], key: Key) -> HttpRe
         except Refusal as refusal:
             form.add_error(refusal.field, str(refusal))
         else:
-            messages.success(request, _("It is announced."))
+            messages.success(request, _("The announcement is published."))
             return redirect(request.path)
     listed = page_of(request, announcements_of(page), 20)
     status = 400 if form.errors else 200
@@ -73,7 +73,10 @@ def _delete(request: HttpRequest, found: Announcement) -> HttpResponse:
 
 
 def feed(request: HttpRequest, kind: type[Contest], key: Key) -> HttpResponse:
-    """A feed reader can't sign in, so in a private league it shows the key that the calendar also takes."""
+    """Serves the Atom feed.
+
+    Feed readers can't sign in, so a private league's feed takes the calendar's key.
+    """
     holder = calendar.key_holder(request.GET.get("key", ""), kind.league_slug(key))
     page = visible_page(holder or viewer(request), kind, key)
     return HttpResponse(atom_feed(page, request.build_absolute_uri), "application/atom+xml; charset=utf-8")

@@ -32,7 +32,10 @@ def entry_by_invitation(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def _entry_page(request: HttpRequest, page: Page, *, is_visible: bool) -> HttpResponse:
-    """Someone who has only an invitation can't see the rest of the league, so their page links to none."""
+    """Shows and handles the entry form.
+
+    For someone who has only an invitation, it has no links into the league.
+    """
     user = viewer(request)
     context: dict[str, object] = {
         "is_outside": not is_visible,
@@ -113,7 +116,7 @@ def applications(request: HttpRequest, kind: type[Contest], key: Key) -> HttpRes
 
 
 def _answer(request: HttpRequest, page: Page) -> HttpResponse | None:
-    """Answers the applications that the form names. Those that came since it was drawn go on waiting."""
+    """Approves or declines the applications that the form names. Any that arrived since keep waiting."""
     named, approve = (
         map(whole_number, request.POST.getlist("application")),
         request.POST.get("act") == "approve",

@@ -66,7 +66,7 @@ def edit(request: HttpRequest, kind: type[Contest], key: Key) -> HttpResponse:
 @require_POST
 @login_required
 def preview(request: HttpRequest) -> HttpResponse:
-    """Draws the Markdown of the field that the address names."""
+    """Renders a preview of the Markdown field that the query string names."""
     field = request.GET.get("field", "text")
     try:
         context = {"text": tidy_markdown(request.POST.get(field, ""), MAX_TEXT_LENGTH, field)}

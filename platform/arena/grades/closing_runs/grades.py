@@ -1,4 +1,4 @@
-"""What a closing run says about each member. Once the run has ended, that is stored for good."""
+"""Computes a closing run's grades, and stores them permanently once the run has ended."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -77,7 +77,7 @@ def _fill_in_results(run: ClosingRun, rows: list[Grade], *, is_finished: bool) -
 
 
 def sheet_rows(run: ClosingRun) -> Iterator[list[object]]:
-    """Yields the heading and the rows. A cell is empty where the games so far can't say."""
+    """Yields the sheet's heading and rows. A cell is empty if its games have not been played yet."""
     yield [
         "member",
         "bot",

@@ -18,7 +18,9 @@ def bots_in_run(league: League, run_id: int) -> list[MembersBot]:
 
 
 def rows_to_grade(league: League) -> list[Grade]:
-    """Gives the rows of bots that can play, and for each other member one row that says why none can."""
+    """Builds a run's grade rows: one per owner of each playable bot, and one with the reason for each other
+    member.
+    """
     rows = [
         Grade(**row._asdict()) for row in owners_and_bots(league) if not (row.bot and row.bot.is_reference)
     ]

@@ -33,7 +33,7 @@ _MAX_PEERS = 20
 
 
 def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
-    """Has every competing bot play so many games against each house bot, rounded up to whole matches."""
+    """Starts a run with `games` games of each bot against each house bot, rounded up to whole matches."""
     _require_ready(league)
     rows, seating = rows_to_grade(league), league.seating
     entrants = sorted({row.version_id for row in rows if row.version_id and not row.note})
@@ -85,9 +85,10 @@ def _require_ready(league: League) -> None:
 def closing_lineups(
     entrants: Sequence[Entrant], house: Sequence[Entrant], repeats: int, sides: int
 ) -> list[list[Entrant]]:
-    """Lists the bots of each match. Each entrant has as many, and with two sides meets up to 20 others once.
+    """Lists the bots of each match.
 
-    With more sides, the other seats are all one house bot's, so that nobody can be helped or ganged up on.
+    All entrants play equally many and, with two sides, meet up to 20 others once. With more sides, the other
+    seats are all one house bot's, so that nobody can be helped or ganged up on.
     """
     lineups = [
         [entrant, *[opponent] * (sides - 1)]

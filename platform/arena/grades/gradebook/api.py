@@ -136,6 +136,6 @@ class ColumnViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[GradebookColumn]):
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])
     def recount(self, request: Request, slug: str, pk: str) -> Response:
-        """Follows what has changed since the points were stored, and logs each changed grade."""
+        """Recomputes the column's points, and logs each changed grade."""
         awards.count_again(signed_in(request), self.get_object())
         return Response(ColumnSerializer(self.get_object()).data)

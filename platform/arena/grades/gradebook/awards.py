@@ -73,7 +73,7 @@ def _lock(column: GradebookColumn) -> GradebookColumn:
 
 
 def columns_to_settle(now: Moment) -> QuerySet[GradebookColumn]:
-    """Finds those whose result has become final and public, and whose points are not stored yet."""
+    """Finds the columns whose result is final and public, and whose points are not stored yet."""
     # Ranks are stored only once the result is public.
     ranked = Tournament.objects.filter(entries__rank__isnull=False, needs_publishing=False)
     has_run = Q(closing_run__settled_at__isnull=False, closing_run__batch__cancelled=False)
@@ -89,7 +89,7 @@ def settle_column(column: GradebookColumn) -> None:
 
 @transaction.atomic
 def count_again(by: User, column: GradebookColumn) -> int:
-    """Follows what has changed since, such as a disqualification. Returns the number of changed grades."""
+    """Recomputes a column's points, as after a disqualification. Returns the number of changed grades."""
     column = _lock(column)
     league = column.league
     if not column.settled_at:
@@ -111,7 +111,10 @@ def count_again(by: User, column: GradebookColumn) -> int:
 
 
 def _awards(column: GradebookColumn) -> list[Award]:
-    """Places the students' bots among themselves. A student with several gets the best one's points."""
+    """Ranks the students' bots among themselves, and awards points.
+
+    A student with several gets the best one's.
+    """
     # Someone who has left since keeps their place, so that nobody moves up for it.
     students = {each.user_id for each in students_of(column.league) if each.user_id}
     students |= set(column.awards.values_list("user", flat=True))

@@ -10,7 +10,7 @@ from django.http import HttpResponse
 
 from arena.grades.gradebook.table import Gradebook
 from arena.grades.points import exact
-from arena.roster.selectors import Person
+from arena.roster.selectors import CourseStudent
 from arena.web.pages import download
 from arena.web.sheets import sheet
 
@@ -27,10 +27,10 @@ class MoodleMatch(NamedTuple):
     """Moodle matches a whole file by one column, and misfiles or refuses a row in which that is blank."""
 
     heading: str
-    left_out: list[Person]
+    left_out: list[CourseStudent]
 
 
-def moodle_match(people: Sequence[Person]) -> MoodleMatch:
+def moodle_match(people: Sequence[CourseStudent]) -> MoodleMatch:
     """Chooses the column that most of the class list has."""
     matches = [
         MoodleMatch(heading, [each for each in people if not (each.is_listed and getattr(each, field))])
@@ -46,7 +46,7 @@ def _number(points: float | None) -> object:
 
 
 def _distinct(names: Iterable[str], beside: Iterable[str]) -> list[str]:
-    """Numbers a heading that repeats another, since an import would file both under the first."""
+    """Makes headings unique by numbering repeats, since an import would put both under the first."""
     taken, headings = {each.casefold() for each in beside}, []
     for name in names:
         numbered = chain([name], (f"{name} [{number}]" for number in count(2)))
@@ -64,7 +64,7 @@ def plain_lines(book: Gradebook) -> Lines:
 
 
 def moodle_lines(book: Gradebook) -> Lines:
-    """Follows Moodle's export, with the students whom `moodle_match` doesn't leave out."""
+    """Yields the rows in Moodle's format, without the students whom `moodle_match` leaves out."""
     people = [row.person for row in book.rows]
     key = _MOODLE_KEYS[moodle_match(people).heading]
     columns = {"First name": "given_name", "Last name": "family_name", **_MOODLE_KEYS}
@@ -78,12 +78,14 @@ def moodle_lines(book: Gradebook) -> Lines:
 
 
 def _for_canvas(name: str) -> str:
-    """Canvas drops a heading that holds the name of a total, and takes a last `(2026)` for an id."""
+    """Rewrites a heading that Canvas would misread: it drops names of totals, and takes a final `(2026)` for
+    an id.
+    """
     return _CANVAS_ID.sub(r"[\1]", _CANVAS_TOTALS.sub(r"\1-\2", name))
 
 
 def canvas_lines(book: Gradebook) -> Lines:
-    """Follows Canvas's import, which wants its five columns first and in this order."""
+    """Yields the rows in Canvas's format, which needs its five columns first and in this order."""
     yield [*_CANVAS, *_distinct((_for_canvas(each.name) for each in book.headings), _CANVAS)]
     yield ["Points Possible", "", "", "", "", *(_number(each.most_points) for each in book.headings)]
     for person, cells in book.rows:

@@ -1,4 +1,4 @@
-"""Students by milestones and other columns."""
+"""Builds the gradebook: a row for each student, and a column for each milestone or other source of points."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from arena.grades.milestones.selectors import results_of
 from arena.grades.models import Attempt, Award, GradebookColumn, Milestone, Result
 from arena.grades.points import total
 from arena.leagues.models import League
-from arena.roster.selectors import Person
+from arena.roster.selectors import CourseStudent
 
 
 class Heading(NamedTuple):
@@ -34,8 +34,8 @@ class Cell(NamedTuple):
         return "placed" if self.place else "missing"
 
 
-class Row(NamedTuple):
-    person: Person
+class GradebookRow(NamedTuple):
+    person: CourseStudent
     cells: list[Cell]
 
     @property
@@ -45,14 +45,14 @@ class Row(NamedTuple):
 
 class Gradebook(NamedTuple):
     headings: list[Heading]
-    rows: list[Row]
+    rows: list[GradebookRow]
 
     @property
     def most_points(self) -> float:
         return total(each.most_points for each in self.headings)
 
 
-def gradebook(league: League, people: Sequence[Person]) -> Gradebook:
+def gradebook(league: League, people: Sequence[CourseStudent]) -> Gradebook:
     milestones = list(league.milestones.select_related("opponent"))
     columns = list(league.gradebook_columns.select_related("closing_run", "tournament"))
     results = results_of(milestones, people)
@@ -64,7 +64,7 @@ def gradebook(league: League, people: Sequence[Person]) -> Gradebook:
     passes = Attempt.objects.filter(result__milestone__in=milestones, trial__passed=True)
     copies = dict(passes.exclude(version__copy_of="").values_list("result", "version__copy_of"))
 
-    def awarded(column: GradebookColumn, person: Person) -> Cell:
+    def awarded(column: GradebookColumn, person: CourseStudent) -> Cell:
         if award := awards.get((column.pk, person.user_id)):
             return Cell(award.points, place=award.place)
         return Cell(0 if column.settled_at else None)
@@ -73,7 +73,7 @@ def gradebook(league: League, people: Sequence[Person]) -> Gradebook:
     for person in people:
         own = [results[each.pk, person.user_id] for each in milestones]
         rows.append(
-            Row(
+            GradebookRow(
                 person,
                 [Cell(each.points, each, copy_of=copies.get(each.pk, "")) for each in own]
                 + [awarded(each, person) for each in columns],

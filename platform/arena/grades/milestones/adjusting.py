@@ -44,9 +44,10 @@ def _lock_for_student(milestone: Milestone, student: User) -> Milestone:
 def extend(
     by: User, milestone: Milestone, student: User, until: datetime | None, *, team: bool, reason: str
 ) -> list[User]:
-    """Gives a student or their team a later deadline, which may have passed already. None takes it back.
+    """Extends a student's or their team's deadline, even to a time that has passed.
 
-    Returns the members of the team who keep a longer extension: their own, or another team's.
+    None removes the extension. Returns the members of the team who keep a longer extension: their own, or
+    another team's.
     """
     milestone, keeping = _lock_for_student(milestone, student), []
     until = until and instant(until, milestone.zone, "until")
@@ -76,14 +77,17 @@ def extend(
 
 
 class AboveMaximum(Refusal):
-    """An override gives more than the milestone is worth, which is more often a slip than a bonus."""
+    """An override is above the milestone's points.
+
+    It needs confirming, since it is usually a typing mistake.
+    """
 
 
 @transaction.atomic
 def override(
     by: User, milestone: Milestone, student: User, points: float | None, reason: str, *, above_maximum: bool
 ) -> None:
-    """Gives a student these points, whatever the games say. None goes back to what the games say."""
+    """Overrides a student's points for a milestone. None removes the override."""
     milestone = _lock_for_student(milestone, student)
     if points is not None and points > milestone.points and not above_maximum:
         message = _("%(points)s is more than the milestone's %(most)s points.")
@@ -106,7 +110,7 @@ def override(
 
 @transaction.atomic
 def grade_again(by: User, milestone: Milestone, student: User, reason: str) -> None:
-    """Takes in what has changed since, such as a disqualification. No game is played twice."""
+    """Grades a student again, as after a disqualification. Games that were played are reused."""
     milestone = _lock_for_student(milestone, student)
     result = submissions.result_for(milestone, student.pk)
     reopen(milestone, milestone.results.filter(pk=result.pk), with_more_time=False)
@@ -129,11 +133,11 @@ def reopen(milestone: Milestone, results: QuerySet[Result], *, with_more_time: b
 
 
 def why_not_releasable(milestone: Milestone) -> str:
-    """Says what the release of the deals waits for. Empty if nothing."""
+    """Explains why the deals can't be released yet. Returns an empty string if they can."""
     last = milestone.results.aggregate(last=Max("extended_to"))["last"] or milestone.due_at
     end = milestone.cutoffs_from(max(last, milestone.due_at))[-1]
     if end > timezone.now():
-        return _("The deals can be released after %(time)s, when the last upload is in.") % {
+        return _("The deals can be released after %(time)s, when the last deadline has passed.") % {
             "time": moment(end)
         }
     if (

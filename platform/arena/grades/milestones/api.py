@@ -22,7 +22,7 @@ from arena.grades.models import Attempt, Milestone, Result
 from arena.grades.points import MAX_POINTS
 from arena.leagues.access import require_organiser, require_staff, visible_league
 from arena.leagues.league_api import LeagueView
-from arena.roster.selectors import Person, student_of, students
+from arena.roster.selectors import CourseStudent, student_of, students
 from arena.web.api import NumberField, valid
 from arena.web.converters import ID_PATTERN, MAX_ID
 from arena.web.refusal import Refusal
@@ -181,7 +181,7 @@ class MilestoneViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Milestone]):
     @extend_schema(request=AboutStudentSerializer, responses=MilestoneResultSerializer)
     @action(detail=True, methods=["post"])
     def regrade(self, request: Request, slug: str, pk: str) -> Response:
-        """Takes in what has changed since, such as a disqualification."""
+        """Grades a student again, as after a disqualification."""
         student, sent = self._about_student(AboutStudentSerializer(data=request.data))
         adjusting.grade_again(signed_in(request), self.get_object(), student, **sent)
         return self._result_of(student)
@@ -249,7 +249,7 @@ class MilestoneViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Milestone]):
         return Response(_rows(self.get_object(), [person])[0])
 
 
-def _rows(milestone: Milestone, people: Sequence[Person]) -> Any:
+def _rows(milestone: Milestone, people: Sequence[CourseStudent]) -> Any:
     results, rows = results_of([milestone], people, with_attempts=True), []
     for person in people:
         result = results[milestone.pk, person.user_id]

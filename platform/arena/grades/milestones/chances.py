@@ -1,11 +1,14 @@
-"""How luck falls. Games are taken as independent; pairing the deals only makes them steadier than that."""
+"""The probability of passing a milestone.
+
+Games are treated as independent, which overstates the luck of paired deals.
+"""
 
 import math
 from collections.abc import Callable
 
 
 def chance_of_passing(strength: float, games: int, wins_needed: float) -> float:
-    """Gives the chance for a bot that wins this share of all its games in the long run."""
+    """Returns the chance of passing for a bot whose true share of wins is `strength`."""
     if not 0 < strength < 1:
         return 1.0 if strength >= 1 or wins_needed <= 0 else 0.0
     return _tail(
@@ -14,7 +17,7 @@ def chance_of_passing(strength: float, games: int, wins_needed: float) -> float:
 
 
 def chance_after_practice(won: float, played: int, games: int, wins_needed: float) -> float:
-    """Gives the chance for a bot whose strength is known only from practice, from a uniform prior."""
+    """Returns the chance of passing, estimated from practice games with a uniform prior."""
     a, b = won + 1, played - won + 1
     return _tail(games, wins_needed, lambda wins: _log_beta(a + wins, b + games - wins) - _log_beta(a, b))
 

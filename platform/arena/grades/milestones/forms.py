@@ -91,6 +91,6 @@ class OverrideForm(forms.Form):
     points = PointsField(
         label=pgettext_lazy("of a grade", "Points"),
         required=False,
-        help_text=_("Leave it empty to go by the games again."),
+        help_text=_("Leave it empty to use the points from the games."),
     )
     reason = forms.CharField(label=_("Reason, which the student sees too"), max_length=300)

@@ -36,7 +36,10 @@ _AT_A_TIME = 100
 
 
 def milestones_due(now: Moment) -> QuerySet[Milestone]:
-    """Finds those whose grading should begin, or go on. Reminders and newcomers can wait a little."""
+    """Finds the milestones whose grading should begin or continue now.
+
+    Reminders and new members can wait for a later tick.
+    """
     waking = Result.objects.filter(wake_at__lte=now).values("milestone")
     is_due = Q(due_at__lte=now, opponent_version=None) | Q(pk__in=waking)
     return Milestone.objects.filter(is_due, graded_at=None, league__archived_at=None)
@@ -71,7 +74,7 @@ def _add_results_and_begin(milestone: Milestone) -> None:
 
 
 def grade_what_was_missed(league: League, user: User) -> None:
-    """Has a player graded on the milestones that were settled while they were no player."""
+    """Reopens grading for the milestones on which this player has no result, as after being staff."""
     league.milestones.exclude(results__user=user).update(graded_at=None)
 
 
@@ -84,15 +87,17 @@ def _is_due_to_begin(milestone: Milestone) -> bool:
 
 
 def _remind(milestone: Milestone) -> None:
-    """Tells those whose deadline is within a day, and who have nothing in, once for each deadline."""
+    """Reminds students who have submitted no working bot and whose deadline is within a day, once per
+    deadline.
+    """
     now, due = timezone.now(), F("milestone__due_at")
     near = milestone.results.annotate(until=Greatest(due, Coalesce("extended_to", due)))
     near = near.filter(status=Result.Status.PENDING, until__range=(now, now + DAY))
     for result in near.filter(Q(reminded_of=None) | ~Q(reminded_of=F("until")))[:_AT_A_TIME]:
-        has_nothing_in = submissions.version_in(result, result.deadline) is None
+        has_no_submission = submissions.version_in(result, result.deadline) is None
         with transaction.atomic():
             unchanged = Result.objects.filter(pk=result.pk, reminded_of=result.reminded_of)
-            if unchanged.update(reminded_of=result.deadline) and has_nothing_in:
+            if unchanged.update(reminded_of=result.deadline) and has_no_submission:
                 tell(
                     result,
                     phrases.DEADLINE_REMINDER(time=result.deadline),
@@ -109,9 +114,10 @@ def grade_due_results(milestone: Milestone) -> None:
 
 
 def _grade(result: Result) -> datetime | None:
-    """Takes a pending result as far as it can go now. Returns when to look again, if time is what it needs.
+    """Grades a pending result as far as possible.
 
-    A later upload is played only if no earlier one has passed, so uploading again never costs points.
+    Returns when to try again, or None if it is settled or waits for matches. A later upload is played only if
+    no earlier one has passed, so uploading again never costs points.
     """
     milestone = result.milestone
     while True:
@@ -137,7 +143,7 @@ def _grade(result: Result) -> datetime | None:
             return None
         if unexamined[0] > timezone.now():
             return unexamined[0]
-        if not _examine(result, unexamined[0]):
+        if not _record_submissions(result, unexamined[0]):
             return timezone.now()
 
 
@@ -161,7 +167,7 @@ class GradedTrialPlanner(TrialPlanner):
 
     @property
     def retries_failed_matches(self) -> bool:
-        """For as long as a grade waits for it."""
+        """True while a student's grade depends on this trial."""
         return self.trial.attempts.filter(
             result__status=Result.Status.PENDING, result__override=None
         ).exists()
@@ -172,8 +178,8 @@ class GradedTrialPlanner(TrialPlanner):
         return False
 
 
-def _examine(result: Result, cutoff: datetime) -> bool:
-    """Notes the versions that were in at a cutoff. False if a check has to end first."""
+def _record_submissions(result: Result, cutoff: datetime) -> bool:
+    """Records as attempts the versions submitted by a cutoff. Returns False if a check has to end first."""
     wait_for_uploads(bots_owned_at(result.user_id, result.milestone.league_id, cutoff))
     found = submissions.submissions_at(result, cutoff)
     unchecked = submissions.checks_the_site_failed(result, cutoff)
@@ -201,7 +207,10 @@ def _add_attempts(result: Result, found: list[Submission], cutoff: datetime) -> 
 
 
 def keep_late_tries(results: Iterable[Result]) -> None:
-    """Notes what the late day under way would try, before more time makes only the latest upload count."""
+    """Records the current late day's uploads as attempts.
+
+    Call it before a deadline moves, after which only the latest upload would count.
+    """
     now = timezone.now()
     for result in results:
         if result.is_pending and result.deadline < now <= result.cutoffs[-1]:
@@ -221,7 +230,10 @@ def _why_not_passed(result: Result, attempts: list[Attempt], standing: list[Atte
 
 
 def settle(result: Result, status: Result.Status, days_late: int = 0) -> None:
-    """Sets a result's points, without saving it. A change to settled ones is logged and told."""
+    """Sets a result's status and points without saving, and notifies the student.
+
+    A change of settled points is logged.
+    """
     milestone, before = result.milestone, result.earned
     result.status, result.days_late = status, days_late
     result.earned = milestone.points_when_late(days_late) if status == Result.Status.PASSED else 0

@@ -12,7 +12,7 @@ def lock(milestone_id: int) -> Milestone | None:
 
 
 def lock_for_change(milestone: Milestone) -> Milestone:
-    """Does the same for a person's request, which an archived league refuses."""
+    """Locks the league and the milestone for a user's change. Refuses if the league is archived."""
     lock_open_league(milestone.league_id)
     if (locked := lock(milestone.pk)) is None:
         raise Http404(_("This milestone has been deleted."))

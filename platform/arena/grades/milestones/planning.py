@@ -73,7 +73,7 @@ def create_milestone(by: User, league: League, given: Mapping[str, Any]) -> Mile
 
 @transaction.atomic
 def edit_milestone(by: User, milestone: Milestone, given: Mapping[str, Any]) -> None:
-    """Changes it. More time reopens the results that it could improve, and new points are given at once."""
+    """Changes a milestone. More time reopens the results that could improve, and new points apply at once."""
     require_organiser(by, milestone.league)
     milestone = lock_for_change(milestone)
     before = {name: getattr(milestone, name) for name in _TERMS}
@@ -149,7 +149,7 @@ def _store(by: User, milestone: Milestone, given: Mapping[str, Any]) -> None:
     if milestone.name != name_before:
         require_free_name(milestone)
     if milestone.zone not in zone_names():
-        raise Refusal(_("That is no time zone. Name one like Europe/Belgrade."), "zone")
+        raise Refusal(_("That is not a time zone. Name one like Europe/Belgrade."), "zone")
     if "due_at" in given:
         milestone.due_at = instant(given["due_at"], milestone.zone, "due_at")
     milestone.games = whole_deals(milestone.league, milestone.games)
@@ -160,7 +160,7 @@ def _store(by: User, milestone: Milestone, given: Mapping[str, Any]) -> None:
 
 
 def _admit_opponent(by: User, league: League, bot: Bot) -> None:
-    """A bot of the staff's becomes a reference by being chosen."""
+    """Checks that a bot can be a milestone's opponent. A staff member's bot is made a reference bot."""
     if bot.league_id == league.pk and bot.owner and league.is_staffed_by(bot.owner):
         set_reference(by, bot, True)
     if not possible_opponents(league).filter(pk=bot.pk).exists():

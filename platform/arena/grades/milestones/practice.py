@@ -24,7 +24,7 @@ MAX_GAMES = 100
 
 
 class Outlook(NamedTuple):
-    """All of one version's practice games, and its chance of passing by them."""
+    """The totals of one version's practice games, and the chance of passing that they suggest."""
 
     wins: float
     played: int
@@ -32,7 +32,7 @@ class Outlook(NamedTuple):
 
 
 def practices_left(milestone: Milestone, user_id: int) -> int:
-    """Counts what is left of the last 24 hours' quota. A practice that the machine spoiled is free."""
+    """Counts the practices left in the last 24 hours' quota. One with a failed match is not counted."""
     recent = milestone.trials.filter(practised_by=user_id, created_at__gt=timezone.now() - DAY)
     return max(
         milestone.practices_a_day - recent.exclude(batch__matches__status=Match.Status.FAILED).count(), 0

@@ -12,9 +12,9 @@ from arena.grades.milestones.chances import chance_of_passing
 from arena.grades.models import Attempt, Milestone, Result
 from arena.leagues.members import players
 from arena.matches.durations import likely_game_seconds, total_slots
-from arena.roster.selectors import Person
+from arena.roster.selectors import CourseStudent
 
-_FIVE_POINTS = 0.05
+_WIN_SHARE_MARGIN = 0.05
 
 
 class Deadline(NamedTuple):
@@ -22,13 +22,14 @@ class Deadline(NamedTuple):
     at: datetime
 
 
-class Forecast(NamedTuple):
-    """What a milestone's terms would mean."""
+class MilestoneForecast(NamedTuple):
+    """Estimates for a milestone's settings: the chances of passing, and the time to grade."""
 
     games: int
     wins_needed: float
     chance_above: float
-    """Of passing, for a bot five points above the bar."""
+    """The chance of passing for a bot whose share of wins is five percentage points above the required one.
+    """
     chance_below: float
     students: int
     longest: timedelta
@@ -36,9 +37,9 @@ class Forecast(NamedTuple):
 
 
 def results_of(
-    milestones: Sequence[Milestone], people: Sequence[Person], *, with_attempts: bool = False
+    milestones: Sequence[Milestone], people: Sequence[CourseStudent], *, with_attempts: bool = False
 ) -> dict[tuple[int, int | None], Result]:
-    """Gives a result for each milestone's id and each person's. One that has no row is an unsaved one."""
+    """Returns results keyed by milestone id and user id. Missing rows are filled in with unsaved ones."""
     by_id, users = {each.pk: each for each in milestones}, {each.user_id for each in people}
     rows = Result.objects.filter(milestone__in=by_id, user__in=[each for each in users if each])
     if with_attempts:
@@ -61,24 +62,24 @@ def next_deadline(user: User) -> Deadline | None:
     unfinished = Milestone.objects.filter(league__in=leagues, league__archived_at=None, graded_at=None)
     if not (milestones := list(unfinished.select_related("league"))):
         return None
-    results = results_of(milestones, [Person(user.pk, user.username)]).values()
+    results = results_of(milestones, [CourseStudent(user.pk, user.username)]).values()
     coming = [Deadline(each.milestone, each.deadline) for each in results if each.deadline > timezone.now()]
     return min(coming, key=lambda each: each.at, default=None)
 
 
-def forecast(milestone: Milestone) -> Forecast:
-    """Works out the luck and the time. The milestone need not be saved."""
+def forecast(milestone: Milestone) -> MilestoneForecast:
+    """Estimates the chances of passing and the time to grade. The milestone need not be saved."""
     league, games, needed = milestone.league, milestone.games, milestone.wins_needed
     students = max(players(league).count(), league.roster.enrolled().count(), 1)
     slots = total_slots()
     own = likely_game_seconds(league.terms(), league.bots.competing().exclude(owner=None))
     opponents = likely_game_seconds(league.terms(), [milestone.opponent])
     seconds = (own + opponents * (league.seating.sides - 1)) / league.seating.sides
-    return Forecast(
+    return MilestoneForecast(
         games,
         needed,
-        chance_of_passing(milestone.win_share + _FIVE_POINTS, games, needed),
-        chance_of_passing(milestone.win_share - _FIVE_POINTS, games, needed),
+        chance_of_passing(milestone.win_share + _WIN_SHARE_MARGIN, games, needed),
+        chance_of_passing(milestone.win_share - _WIN_SHARE_MARGIN, games, needed),
         students,
         timedelta(seconds=students * games * seconds / slots),
     )

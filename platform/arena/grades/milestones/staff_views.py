@@ -13,7 +13,7 @@ from arena.accounts.models import User
 from arena.bots.models import ANCHOR
 from arena.grades.milestones import adjusting, planning
 from arena.grades.milestones.forms import ExtensionForm, MilestoneForm, OverrideForm
-from arena.grades.milestones.selectors import Forecast, forecast
+from arena.grades.milestones.selectors import MilestoneForecast, forecast
 from arena.grades.milestones.views import milestone_in, standing_of
 from arena.grades.models import Milestone
 from arena.leagues.access import organised_league, staffed_league
@@ -75,14 +75,14 @@ def edit(request: HttpRequest, slug: str, milestone_id: int | None = None) -> Ht
 
 @login_required
 def forecast_part(request: HttpRequest, slug: str) -> HttpResponse:
-    """Renders the luck and the time for the terms that the form holds now."""
+    """Renders the forecast for the values that the form holds now."""
     league = organised_league(viewer(request), slug)
     form = MilestoneForm(_blank(league), request.GET)
     form.is_valid()
     return render(request, "grades/forecast.html", {"forecast": _forecast_for(league, form)})
 
 
-def _forecast_for(league: League, form: MilestoneForm) -> Forecast | None:
+def _forecast_for(league: League, form: MilestoneForm) -> MilestoneForecast | None:
     typed = form.cleaned_data
     if not {"opponent", "games", "win_share"} <= typed.keys():
         return None

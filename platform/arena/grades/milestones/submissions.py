@@ -38,9 +38,9 @@ def bots_at(result: Result, cutoff: datetime) -> dict[int, datetime | None]:
 
 
 def pins_at(result: Result, bot_ids: Iterable[int], cutoff: datetime) -> list[Pin]:
-    """Lists the pins of these bots that had been made and not taken back by then.
+    """Lists these bots' pins that were in force at the cutoff.
 
-    The first is the one that holds for the student: their own latest, or else their teammates' latest.
+    The first is the one that applies to the student: their own latest, or else their teammates' latest.
     """
     pins = result.milestone.pins.filter(bot__in=bot_ids, at__lte=cutoff).order_by("-pk")
     latest: dict[int, Pin] = {}
@@ -51,7 +51,7 @@ def pins_at(result: Result, bot_ids: Iterable[int], cutoff: datetime) -> list[Pi
 
 
 def submissions_at(result: Result, cutoff: datetime) -> list[Submission]:
-    """Lists what is to be played for a cutoff, in that order, until one passes.
+    """Lists the versions to try for a cutoff, in order, until one passes.
 
     At the deadline that is the latest upload, or the pinned one instead. A pin doesn't hold against what
     arrives after the deadline that it was made for. A late day also tries its own earlier uploads.
@@ -89,7 +89,7 @@ def rejected_versions(result: Result, cutoff: datetime) -> QuerySet[Version]:
 
 
 def checks_the_site_failed(result: Result, cutoff: datetime) -> QuerySet[Check]:
-    """Finds the uploads in time that stand rejected through no fault of their own."""
+    """Finds the checks of timely uploads that were rejected only because the site failed to run them."""
     later = Check.objects.filter(version=OuterRef("version"), pk__gt=OuterRef("pk"))
     failed = Check.objects.filter(version__in=rejected_versions(result, cutoff), status=Check.Status.FAILED)
     return failed.exclude(Exists(later))
@@ -110,7 +110,7 @@ def has_running_extension(league: League, bot: Bot | None, user: User) -> bool:
 
 @transaction.atomic
 def pin(user: User, milestone: Milestone, version_id: int | None) -> None:
-    """Makes a version count instead of the latest, for its whole team. None takes that back."""
+    """Pins a version to count instead of the latest, for its whole team. None removes the pin."""
     lock_user(user)
     milestone = lock_for_change(milestone)
     result, now = result_for(milestone, user.pk), timezone.now()

@@ -17,7 +17,7 @@ from arena.matches.batches.running import top_up
 from arena.matches.models import Batch, Match, Participant
 
 QUEUE_LENGTH = 2
-"""So few, that a class's trials take turns."""
+"""The most matches that a trial keeps queued. It is small so that a class's trials take turns."""
 
 
 def match_seed(seed: str, number: int) -> str:
@@ -63,7 +63,7 @@ class TrialPlanner(Planner):
         self._queued, self._unfinished = len(rows), len(rows) - len(finished)
         if trial.ended_at:
             return
-        # At a larger table a shared first place may be the opponent's alone.
+        # With three or more sides, a shared first place may be between the opponent's seats only.
         worth_of_a_draw = 0.5 if seating.sides == 2 else 0
         trial.played = sum(deals for _, deals, _, _ in finished) * len(seating.legs())
         trial.wins = sum(wins + draws * worth_of_a_draw for _, _, wins, draws in finished)
@@ -73,7 +73,7 @@ class TrialPlanner(Planner):
         trial.save()
 
     def next_matches(self, room: int) -> Sequence[PlannedMatch]:
-        """A match that has failed is waited for, since the trial needs its deals."""
+        """Plans the next matches. A failed match still takes a place, since the trial needs its deals."""
         if self.trial.ended_at:
             return []
         needed = math.ceil(self.games_surely_needed() / self.milestone.league.seating.default_games)
@@ -93,7 +93,7 @@ class TrialPlanner(Planner):
         )
 
     def matches_to_come(self) -> int:
-        """At most, since a graded trial may end early."""
+        """Returns an upper bound, since a graded trial may end early."""
         planned = math.ceil(self.trial.games / self.milestone.league.seating.default_games)
         return 0 if self.trial.ended_at else max(planned - self.batch.matches.count(), 0)
 

@@ -30,7 +30,7 @@ from arena.leagues.views import league_page
 from arena.matches.batches.progress import progress
 from arena.matches.models import Match
 from arena.matches.selectors import visible_matches
-from arena.roster.selectors import Person, groups, student_of, students
+from arena.roster.selectors import CourseStudent, groups, student_of, students
 from arena.web.numbers import whole_number
 from arena.web.pages import refusal_as_message
 
@@ -83,7 +83,7 @@ def milestone_page(request: HttpRequest, slug: str, milestone_id: int) -> HttpRe
     return league_page(request, "grades/milestone.html", league, **context)
 
 
-def standing_of(reader: User, milestone: Milestone, student: Person) -> dict[str, Any]:
+def standing_of(reader: User, milestone: Milestone, student: CourseStudent) -> dict[str, Any]:
     """Gathers one student's result, the version that would count, and their practice."""
     result, now = (
         results_of([milestone], [student], with_attempts=True)[milestone.pk, student.user_id],
@@ -151,7 +151,7 @@ def _for_staff(request: HttpRequest, milestone: Milestone) -> dict[str, Any]:
     }
 
 
-def _row(person: Person, result: Result) -> tuple[Person, Result, Attempt | None]:
+def _row(person: CourseStudent, result: Result) -> tuple[CourseStudent, Result, Attempt | None]:
     attempts = list(result.attempts.all()) if result.pk else []
     return person, result, attempts[-1] if attempts else None
 

@@ -56,7 +56,7 @@ class Milestone(models.Model):
 
     @property
     def wins_needed(self) -> float:
-        """In halves, since a draw is half a win."""
+        """The wins needed to pass, rounded up to a half, since a draw is half a win."""
         return math.ceil(round(2 * self.win_share * self.games, 6)) / 2
 
     @property
@@ -76,7 +76,10 @@ class Milestone(models.Model):
 
 
 class Pin(models.Model):
-    """A team's choice of the version that counts. Pins are only added, so each cutoff has its own."""
+    """A team's choice of the version that counts.
+
+    Pins are never edited, so the pin at any past cutoff is known.
+    """
 
     milestone = models.ForeignKey(Milestone, models.CASCADE, related_name="pins")
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="+")
@@ -186,7 +189,7 @@ class Result(models.Model):
 
     @property
     def points(self) -> float | None:
-        """None while it is pending."""
+        """The override if there is one, or else the earned points. None while pending."""
         if self.override is not None:
             return self.override
         return None if self.is_pending else self.earned
@@ -209,7 +212,7 @@ class Result(models.Model):
 
 
 class Attempt(models.Model):
-    """The version that a student had in at a deadline, or at the end of a late day, with its receipt."""
+    """A version that a student submitted by a deadline or by the end of a late day, with its receipt."""
 
     result = models.ForeignKey(Result, models.CASCADE, related_name="attempts")
     version = models.ForeignKey(Version, models.PROTECT, related_name="+")

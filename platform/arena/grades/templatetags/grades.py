@@ -10,7 +10,7 @@ register = template.Library()
 
 @register.filter
 def points(value: float | None) -> str:
-    """Writes 10, 7.5 or 3.125, and a dash for none."""
+    """Formats points, such as 10, 7.5 or 3.125, with a dash for None."""
     return "–" if value is None else number_format(written(value))
 
 
@@ -21,6 +21,6 @@ def percent(share: float) -> str:
 
 @register.filter
 def chance(share: float) -> str:
-    """Rounds a chance, but never to a certainty."""
+    """Formats a probability as a percentage, but never as 0% or 100%."""
     whole = round(100 * share)
     return {0: "<1%", 100: ">99%"}.get(whole, f"{whole}%")

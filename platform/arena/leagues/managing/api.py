@@ -1,4 +1,4 @@
-"""Routes for a league's staff: its members, its log, and its years."""
+"""API routes for a league's staff: members, the log, archiving and copying."""
 
 from datetime import timedelta
 

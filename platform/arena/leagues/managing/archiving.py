@@ -19,14 +19,14 @@ from arena.web.hooks import Hook
 from arena.web.refusal import Refusal
 
 BEFORE_ARCHIVING: Hook[Callable[[User | None, League], None]] = Hook()
-"""Ends what an app has under way in a league, or raises Refusal. It runs under the league's lock."""
+"""Each callback ends its app's work in the league, or raises Refusal. It runs under the league's lock."""
 BEFORE_DELETING: Hook[Callable[[League], None]] = Hook()
-"""Stops what an app has under way in a league. The highest app goes first, which is the order of locks."""
+"""Each callback stops its app's work in the league. The highest app runs first, to keep the lock order."""
 
 
 @transaction.atomic
 def archive(by: User | None, league: League) -> None:
-    """Makes a league read-only, and lets its ladder rest. Nothing that gives a result may be under way."""
+    """Makes a league read-only, and stops its ladder. Refuses while tournaments or grading are unfinished."""
     if lock_league(league.pk).archived_at:
         return
     for prepare in BEFORE_ARCHIVING:
@@ -46,7 +46,7 @@ def restore(by: User | None, league: League) -> None:
 
 @transaction.atomic
 def delete_league(by: User, league: League, typed_name: str) -> None:
-    """Takes it out of everyone's sight, and frees its address. The tick then clears it away."""
+    """Hides a league from everyone, and frees its slug. A periodic step then deletes its rows."""
     if league.is_default:
         raise Refusal(_("The site's own leagues can't be deleted. Archive them instead."))
     lock_league(league.pk)
@@ -58,7 +58,8 @@ def delete_league(by: User, league: League, typed_name: str) -> None:
         stop(league)
     for rows in (league.memberships, league.notices):
         rows.all().delete()
-    # Last: a change of a unique column holds up every transaction that has added a row to the league.
+    # Done last, since changing a unique column blocks on every transaction that has added a row to the
+    # league.
     now = timezone.now()
     League.objects.filter(pk=league.pk).update(
         deleted_at=now,

@@ -33,7 +33,7 @@ _NOT_COPIED = (
 
 @dataclass(frozen=True)
 class LeagueCopy:
-    """A copy that is being made."""
+    """The state of a league's copying, which is passed to each of `COPIERS`."""
 
     by: User
     old: League
@@ -52,7 +52,7 @@ COPIERS: Hook[Callable[[LeagueCopy], None]] = Hook()
 
 @transaction.atomic
 def copy_league(by: User, old: League, name: str, shift: timedelta) -> tuple[League, list[str]]:
-    """Makes a league with the same settings and tasks, later by `shift`, and with nobody in it but `by`.
+    """Copies a league's settings and events, with dates later by `shift` and `by` as its only member.
 
     Returns it with the names of what was left out.
     """

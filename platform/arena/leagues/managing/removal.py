@@ -13,14 +13,17 @@ from arena.leagues.services import note_change
 from arena.web.hooks import Hook
 
 AFTER_REMOVING: Hook[Callable[[User, League, User], None]] = Hook()
-"""Is given the organiser, the league and the member. The highest app goes first, as locks are ordered."""
+"""Each callback takes the organiser, the league and the member.
+
+The highest app runs first, to keep the lock order.
+"""
 REMOVAL_EFFECTS: Hook[Callable[[League, User], Iterable[str]]] = Hook()
 """Says in sentences what removing a member would do."""
 
 
 @transaction.atomic
 def remove_member(organiser: User, membership: Membership) -> None:
-    """Ends a membership, with all that follows from it. No upload is deleted."""
+    """Removes a member, and lets each app deal with their bots and entries. No upload is deleted."""
     league, user = membership.league, membership.user
     end_membership(organiser, membership)
     for follow_up in reversed(list(AFTER_REMOVING)):

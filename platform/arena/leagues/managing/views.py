@@ -44,7 +44,7 @@ def members_page(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _listed_members(league: League, search: str) -> QuerySet[Membership]:
-    """Lists the staff first."""
+    """Lists the members that match a search, the staff first."""
     found = members.members(league).order_by("-is_owner", "-is_organiser", "-is_assistant", "pk")
     return (
         found.filter(user__folded_name__contains=folded(search.strip()))
@@ -70,7 +70,7 @@ def change_member(request: HttpRequest, slug: str, membership_id: int) -> HttpRe
             _("Remove"),
         )
     else:
-        question, effect, button = _words_for(role)
+        question, effect, button = _confirmation_texts(role)
         question, effects = question % name, [effect]
     if page := confirmation(request, question, effects=effects, button=button, back=back):
         return page
@@ -84,8 +84,8 @@ def change_member(request: HttpRequest, slug: str, membership_id: int) -> HttpRe
     return redirect(back)
 
 
-def _words_for(role: Role) -> tuple[str, str, str]:
-    """Gives the question, the effect and the button."""
+def _confirmation_texts(role: Role) -> tuple[str, str, str]:
+    """Returns the question, the effect and the button's label for confirming a change of role."""
     return {
         Role.PLAYER: (
             _("Make %(name)s a player?"),
@@ -94,7 +94,10 @@ def _words_for(role: Role) -> tuple[str, str, str]:
         ),
         Role.ASSISTANT: (
             _("Make %(name)s an assistant?"),
-            _("They can read sources and real names, grade and extend, but not change settings or staff."),
+            _(
+                "They can read sources and real names, grade and give extensions, "
+                "but not change settings or staff."
+            ),
             _("Make an assistant"),
         ),
         Role.ORGANISER: (

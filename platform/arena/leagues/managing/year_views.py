@@ -21,7 +21,7 @@ from arena.web.refusal import Refusal
 
 @login_required
 def years_page(request: HttpRequest, slug: str) -> HttpResponse:
-    """Shows the three acts, and makes the copy."""
+    """Shows the forms for archiving, copying and deleting, and handles the one for copying."""
     user = signed_in(request)
     league = organised_league(user, slug)
     form = CopyForm(request.POST or None)
@@ -30,7 +30,7 @@ def years_page(request: HttpRequest, slug: str) -> HttpResponse:
             made, left_out = copy_league(
                 user, league, form.cleaned_data["name"], timedelta(weeks=form.cleaned_data["weeks"])
             )
-            messages.success(request, _("The copy is made. Check its dates, and bring its people in."))
+            messages.success(request, _("The copy is made. Check its dates, and invite its members."))
             if left_out:
                 messages.warning(
                     request, _("Left out of the copy: %(names)s.") % {"names": ", ".join(left_out)}

@@ -59,7 +59,7 @@ class Planner(ABC):
 
     @property
     def retries_failed_matches(self) -> bool:
-        """Whether a match that the machine failed to play is tried again without an organiser's word."""
+        """Whether failed matches are retried automatically."""
         return False
 
     def queue_length(self) -> int:

@@ -40,7 +40,7 @@ class Progress(NamedTuple):
 
 
 def progress(batch: Batch, *, side_by_side: int | None = None) -> Progress:
-    """Reports on a batch that plays at most so many matches at a time."""
+    """Reports a batch's progress. `side_by_side` is the most matches that it plays in parallel."""
     counts = Counter(dict(batch.matches.order_by().values_list("status").annotate(Count("pk"))))
     unqueued = 0 if batch.cancelled else batch.unqueued
     awaited = unqueued + sum(counts[each] for each in Match.UNFINISHED)
@@ -56,7 +56,7 @@ def progress(batch: Batch, *, side_by_side: int | None = None) -> Progress:
 
 
 def time_to_play(batch: Batch, waves: Iterable[int], side_by_side: int | None = None) -> timedelta:
-    """Estimates the time for so many more matches, in waves of which each waits for the one before."""
+    """Estimates the time to play some waves of matches, where each wave waits for the one before."""
     slots = total_slots() * _share_of_workers(batch)
     at_a_time = min(slots, side_by_side or slots)
     turns = sum(max(matches / at_a_time, 1) for matches in waves if matches)

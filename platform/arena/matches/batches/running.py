@@ -24,7 +24,7 @@ _MAX_DELETED_AT_A_TIME = 250
 
 
 def declare_batches(planner: type[Planner]) -> JobKind[Match]:
-    """Has the matches of this planner's batches played, and each batch moved on after every one."""
+    """Declares the job that plays this planner's matches, and advances their batch after each."""
     PLANNERS.add(planner)
     return declare_jobs(
         JobKind(
@@ -48,7 +48,10 @@ def batches_due(now: Moment) -> QuerySet[Batch]:
 
 
 def advance(batch: Batch) -> None:
-    """Moves a batch on as far as it can go. Any worker may at any time, but outside a transaction."""
+    """Advances a batch: reads results, queues matches and settles.
+
+    Any worker may call it, outside a transaction.
+    """
     row = Batch.objects.filter(pk=batch.pk)
     planner = next(each for each in PLANNERS if each.kind == batch.kind)(batch)
     while True:
@@ -97,7 +100,7 @@ def cancel(batches: QuerySet[Batch]) -> None:
 
 
 def drop(matches: QuerySet[Match], *statuses: Match.Status) -> None:
-    """Deletes those of the matches that wait or have failed, or that have one of the given statuses."""
+    """Deletes those of the matches that have the given statuses: by default, queued or failed."""
     while _drop_some(matches.filter(status__in=statuses or UNPLAYED)):
         pass
 

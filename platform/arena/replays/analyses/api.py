@@ -41,6 +41,6 @@ class AnalysisView(APIView):
 
     @extend_schema(request=None, responses={202: AnalysisSerializer})
     def post(self, request: Request, id: int, number: int) -> Response:
-        """Has it worked out anew, unless it is up to date."""
+        """Queues a new analysis, unless the last one is up to date."""
         analysis = ask_for_analysis(signed_in(request), analysed_version(signed_in(request), id, number))
         return Response(AnalysisSerializer(analysis).data, 202)

@@ -30,7 +30,7 @@ _TITLES = {
 }
 _VERSIONS = 12
 _FULL_BAR = 0.5
-"""In points a round, at least, so that a slight lead looks slight."""
+"""The smallest lead, in points a round, that can fill a bar, so that a slight lead looks slight."""
 
 
 @login_required

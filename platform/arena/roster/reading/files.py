@@ -35,7 +35,7 @@ ENCODINGS = [
     ("mac-latin2", gettext_lazy("Central European (Mac)")),
     ("mac-roman", gettext_lazy("Western European (Mac)")),
 ]
-"""What a lecturer can pick when a few names are too little to tell a code page by."""
+"""The encodings that a lecturer can choose, since detection can fail on a short list."""
 MAX_BYTES, MAX_LINES = 5 * MIB, 100_000
 _SEPARATORS = ",;\t|"
 _LAST_LINE = "end"
@@ -75,13 +75,13 @@ def _decoded(content: bytes, encoding: str) -> str:
 
 
 def _text_rows(text: str) -> list[Row]:
-    separator = max(_SEPARATORS, key=lambda each: _fit(text[:20_000], each))
+    separator = max(_SEPARATORS, key=lambda each: _separator_score(text[:20_000], each))
     # A spreadsheet may write a million empty rows below the last student.
     end = text.find("\n", len(text.rstrip(f"{separator} \n")))
     text = text[:end] if end >= 0 else text
     if text.count("\n") > MAX_LINES:
         raise Refusal(_("A class list can have %(most)s lines at most.") % {"most": MAX_LINES}, "file")
-    # A quotation mark that is never closed takes in the rest of the file, and so this last line.
+    # An unclosed quotation mark swallows the rest of the file, which a missing sentinel line reveals.
     reader = csv.reader(io.StringIO(f"{text}\n{_LAST_LINE}"), delimiter=separator, skipinitialspace=True)
     unclosed, rows, filled = _("Row %(row)s: a quotation mark is never closed."), [], 0
     try:
@@ -97,8 +97,8 @@ def _text_rows(text: str) -> list[Row]:
     return [row for row in rows[:-1] if any(row.cells)]
 
 
-def _fit(start: str, separator: str) -> tuple[int, int]:
-    """Rates a separator by the headings that it uncovers, and then by the rows that it splits.
+def _separator_score(start: str, separator: str) -> tuple[int, int]:
+    """Scores a separator: by the known headings that it yields, and then by the rows that it splits.
 
     `csv.Sniffer` knows no headings, so a title above them or names such as "Ilić, Ana" mislead it.
     """

@@ -64,7 +64,10 @@ _MEANINGS = {
 
 
 def fields_named(cells: Sequence[str]) -> dict[str, list[int]]:
-    """Gives the columns that each field's heading stands over. Two for one field are an ambiguity."""
+    """Maps each field to the columns whose headings name it.
+
+    More than one column means that it is ambiguous.
+    """
     plain = [_plain(cell[:100]) if any(map(str.isalpha, cell[:100])) else "" for cell in cells]
     found: dict[str, dict[int, list[int]]] = {}
     for column, heading in enumerate(plain):

@@ -20,14 +20,17 @@ _NAMED_MONTH = re.compile(rf"(?:\d+[-./ ]+)?([^\W\d]+)(?:[-./, ]+(?:{_YEAR}|\d\d
 _OFFICE_LANGUAGES = ("en", "sr_Cyrl", "sr_Latn", "hr", "sl", "hu", "de", "fr", "es", "it", "ru")
 
 
-def what_spoilt(text: str, *, may_be_a_date: bool) -> str:
-    """Says what has happened to a cell, if anything. `may_be_a_date` is for an id from a CSV file."""
+def describe_corruption(text: str, *, may_be_a_date: bool) -> str:
+    """Explains how a spreadsheet corrupted a cell, or returns an empty string.
+
+    `may_be_a_date` is for ids from CSV files.
+    """
     if text.startswith(FORMULA_MARK):
         problem = _("The workbook holds no value for the formula “%(text)s”. Open it and save it again.")
     elif text.startswith(FORMAT_MARK):
         problem = _("The number %(text)s is too long, or has an unusual format. Type it again, as text.")
     elif _ERROR.fullmatch(text):
-        problem = _("A cell shows the error %(text)s. Mend its formula, or type its value.")
+        problem = _("A cell shows the error %(text)s. Fix its formula, or type its value.")
     elif text.startswith(DATE_MARK) or _ROUNDED_NUMBER.fullmatch(text):
         problem = _("The spreadsheet has turned a cell into “%(text)s”. Type it again, as text.")
     elif may_be_a_date and _is_date(text):
@@ -43,7 +46,10 @@ def what_spoilt(text: str, *, may_be_a_date: bool) -> str:
 
 
 def _is_date(text: str) -> bool:
-    """A spreadsheet writes Mar-12. MAR-12, in capitals, is a programme's code and a number."""
+    """Says whether a spreadsheet has turned an id into a date, such as Mar-12.
+
+    MAR-12, in capitals, is a real id.
+    """
     named = _NAMED_MONTH.fullmatch(text)
     if named and not text.isalpha() and not named[1].isupper():
         return named[1].lower() in _month_names()

@@ -12,7 +12,10 @@ _DIGITS = ("0", "#", "?")
 
 
 class NumberFormat:
-    """Thousands' separators and decimals that are all zero are left out, as they are no part of an id."""
+    """Formats cells by one number format.
+
+    It omits thousands separators and all-zero decimals, which no id has.
+    """
 
     def __init__(self, code: str, epoch: datetime) -> None:
         sections: list[list[str]] = [[]]

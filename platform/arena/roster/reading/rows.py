@@ -10,18 +10,18 @@ from arena.web.refusal import Refusal
 
 MAX_STUDENTS = 5000
 MAX_ROWS_ABOVE = 30
-"""A title and the like may take so many rows before the headings."""
+"""The most rows, such as a title, that may come before the headings."""
 MAX_ROWS = MAX_STUDENTS + 10 * MAX_ROWS_ABOVE
 MAX_COLUMNS = 60
 MAX_CELL_LENGTH = 300
-"""More than any field holds, so a cell that is cut here is still refused."""
+"""Longer than any field allows, so a cell that is truncated to this is still refused."""
 
 DATE_MARK = "\N{CALENDAR} "
 """Starts the text of a cell that the spreadsheet holds as a date."""
 FORMULA_MARK = "\N{ABACUS} "
 """Starts a formula whose value the workbook doesn't hold."""
 FORMAT_MARK = "\N{INPUT SYMBOL FOR NUMBERS} "
-"""Starts a number that its format, or its length, doesn't let us write as it was typed."""
+"""Starts a number that can't be shown as it was typed, because of its format or its length."""
 
 _KEPT_AS_TEXT = re.compile(r'^="(.*)"$|^\'(?=\d)')
 
@@ -31,10 +31,10 @@ class Row(NamedTuple):
     """As a spreadsheet shows it. In a workbook of several sheets it has the sheet's name too."""
     cells: list[str]
     is_typed: bool = False
-    """Its file tells text from dates, as a workbook does."""
+    """True if the file distinguishes text from dates, as a workbook does."""
     is_hidden: bool = False
     merged: frozenset[int] = frozenset()
-    """The columns whose cell is one with the cell above."""
+    """The columns whose cell is merged with the cell above."""
 
 
 def too_many() -> Refusal:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from arena.roster.models import Student
 from arena.roster.reading.headings import FIELDS, fields_named
-from arena.roster.reading.mangled import what_spoilt
+from arena.roster.reading.mangled import describe_corruption
 from arena.roster.reading.rows import MAX_ROWS_ABOVE, MAX_STUDENTS, Row, too_many
 from arena.web.refusal import Refusal
 from arena.web.text import searchable
@@ -34,7 +34,7 @@ class Layout(NamedTuple):
 class Listed(NamedTuple):
     row: str
     fields: dict[str, str]
-    """A student's, as far as the file has columns for them."""
+    """The student's fields that the file has columns for."""
 
 
 class ClassList(NamedTuple):
@@ -44,7 +44,10 @@ class ClassList(NamedTuple):
 
 
 def find_layout(rows: Sequence[Row]) -> Layout:
-    """Takes the first of the top rows with the most known headings."""
+    """Finds the heading row and its columns.
+
+    That is the first of the top rows with the most known headings.
+    """
     named = [{} if row.is_hidden else fields_named(row.cells) for row in rows[:MAX_ROWS_ABOVE]]
     at = max(range(len(named)), key=lambda index: len(named[index]))
     if not named[at]:
@@ -61,7 +64,7 @@ def find_layout(rows: Sequence[Row]) -> Layout:
 
 
 def read_students(rows: Sequence[Row], layout: Layout) -> ClassList:
-    """Raises Refusal, with the row, for anything that could be misread."""
+    """Parses the rows into students. Raises Refusal, naming the row, for anything that could be misread."""
     if layout.doubt:
         raise Refusal(layout.doubt, "file")
     if not layout.columns.keys() & {"student_id", "email", *_NAMES}:
@@ -82,7 +85,7 @@ def read_students(rows: Sequence[Row], layout: Layout) -> ClassList:
         if swallowed := next((each for each in cells.values() if each.count("\n") > 1), ""):
             raise _too_long(row, swallowed)
         for field, text in cells.items():
-            if problem := what_spoilt(text, may_be_a_date=field == "student_id" and not row.is_typed):
+            if problem := describe_corruption(text, may_be_a_date=field == "student_id" and not row.is_typed):
                 raise _at(row, problem)
         read.students.append(Listed(row.number, _checked(row, _student_fields(cells))))
         if len(read.students) > MAX_STUDENTS:
@@ -94,7 +97,7 @@ def read_students(rows: Sequence[Row], layout: Layout) -> ClassList:
 
 
 def identities(fields: dict[str, str]) -> list[tuple[str, str]]:
-    """Lists what a student is known by, the surest first. A name serves only where nothing else does."""
+    """Lists a student's identifiers, the most reliable first. The name is used only if there is no other."""
     known = [(name, fields[name].casefold()) for name in ("student_id", "email", "login") if fields.get(name)]
     return known or [("name", f"{fields.get('given_name', '')} {fields.get('family_name', '')}".casefold())]
 
@@ -168,7 +171,7 @@ def _checked(row: Row, fields: dict[str, str]) -> dict[str, str]:
             try:
                 validate_email(value)
             except ValidationError:
-                raise _at(row, _("“%(text)s” is no e-mail address.") % {"text": value[:60]}) from None
+                raise _at(row, _("“%(text)s” is not an e-mail address.") % {"text": value[:60]}) from None
     return {name: value.replace("\n", " ") for name, value in fields.items()}
 
 

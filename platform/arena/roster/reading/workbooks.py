@@ -19,12 +19,12 @@ from arena.roster.reading.rows import DATE_MARK, FORMULA_MARK, MAX_COLUMNS, MAX_
 from arena.web.refusal import Refusal
 from bots_sandbox.limits import KIB, MIB
 
-MAX_UNPACKED = 20 * MIB
+MAX_UNPACKED_BYTES = 20 * MIB
 MAX_TAGS = 1_000_000
-"""5,000 students in 40 columns have about so many."""
+"""About as many XML tags as 5,000 students in 40 columns have."""
 MAX_SHEETS, MAX_PARTS, MAX_FORMAT_LENGTH = 100, 2000, 60
 _TAGS_PER_ROW = 10
-"""Keeping a row takes about as long as parsing so many tags."""
+"""What storing a row costs against MAX_TAGS: it takes about as long as parsing this many tags."""
 _TRUE = ("1", "true")
 _DAMAGE = (ArithmeticError, EOFError, LookupError, RuntimeError, TypeError, ValueError)
 
@@ -36,7 +36,7 @@ def read_sheets(content: bytes) -> dict[str, list[Row]]:
     except Refusal:
         raise
     except (*_DAMAGE, ParseError, zipfile.BadZipFile, zlib.error):
-        problem = _("This is no xlsx workbook, or a damaged one. Save it as xlsx or CSV.")
+        problem = _("This is not an xlsx workbook, or it is damaged. Save it as xlsx or CSV.")
         raise Refusal(problem, "file") from None
 
 
@@ -50,7 +50,7 @@ def _too_large() -> Refusal:
 
 class _Workbook:
     def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive, self._bytes_left, self._tags_left = archive, MAX_UNPACKED, MAX_TAGS
+        self._archive, self._bytes_left, self._tags_left = archive, MAX_UNPACKED_BYTES, MAX_TAGS
         self._paths = {path.lower().replace("\\", "/"): path for path in archive.namelist()}
         path = dict(self._links("").values())["officeDocument"]
         self._book, self._parts = self._xml(path), self._links(path)

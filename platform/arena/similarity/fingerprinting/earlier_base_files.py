@@ -23,10 +23,10 @@ _Token = tuple[int, _TokenType, str]
 
 
 def passages(language: str, texts: Iterable[str], known: Set[int]) -> Iterator[list[tuple[int, int]]]:
-    """Yields for each text the stretches that have known hashes: where their first and last tokens begin."""
+    """Yields each text's passages that have known hashes, as the offsets of their first and last tokens."""
     lexer, room = get_lexer_for_filename(f"bot{LANGUAGES[language].suffixes[0]}"), _MAX_CHARACTERS
     for text in texts:
-        tokens = list(_disguised(_lexed(lexer, text[:room])))
+        tokens = list(_normalised(_lexed(lexer, text[:room])))
         room = max(room - len(text), 0)
         words, found = [word for _, word in tokens], list[tuple[int, int]]()
         for first in range(len(tokens) - _RUN_LENGTH + 1):
@@ -52,8 +52,8 @@ def _lexed(lexer: Lexer, source: str) -> Iterator[_Token]:
         start += end
 
 
-def _disguised(tokens: Iterator[_Token]) -> Iterator[tuple[int, str]]:
-    """Keeps keywords and signs, drops comments, and gives every name, number and string the same word."""
+def _normalised(tokens: Iterator[_Token]) -> Iterator[tuple[int, str]]:
+    """Normalises tokens: keeps keywords and punctuation, drops comments, and replaces names and literals."""
     code = (token for token in tokens if _role_of(token[1]) != "comment")
     for role, pieces in groupby(code, lambda token: _role_of(token[1])):
         if role == "text":

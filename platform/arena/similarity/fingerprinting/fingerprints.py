@@ -1,4 +1,4 @@
-"""A summary of source code that survives new names, comments, layout and filler."""
+"""Fingerprints of source code, which don't change with renaming, comments, layout or padding."""
 
 import zlib
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ Hashes = NDArray[np.uint32]
 
 
 class Runs(NamedTuple):
-    """Every ten tokens in a row of one text."""
+    """The hashes of one text's runs. A run is ten consecutive tokens."""
 
     hashes: Hashes
     starts: NDArray[np.intp]
@@ -35,7 +35,7 @@ class Runs(NamedTuple):
     tokens_read: int
 
 
-class SourceFile(NamedTuple):
+class TokenizedFile(NamedTuple):
     path: str
     text: str
     runs: Runs
@@ -45,7 +45,7 @@ class SourceFile(NamedTuple):
 class Summary(NamedTuple):
     own: Hashes
     library: Hashes
-    """Of packed libraries. A copy that poses as one is still found in them."""
+    """The hashes of bundled libraries, so that a copy disguised as a library is still found."""
     is_partial: bool = False
     """Its own code goes on past MAX_TOKENS."""
 
@@ -67,8 +67,10 @@ def runs(language: str, text: str, limit: int = MAX_TOKENS) -> Runs:
     return Runs(hashes, starts[:count], starts[RUN_LENGTH - 1 :], tokens.read)
 
 
-def source_files(program: Program) -> Iterator[SourceFile]:
-    """Reads the entry, and then the smallest files first, so that filler in another file hides nothing."""
+def source_files(program: Program) -> Iterator[TokenizedFile]:
+    """Tokenizes a program's files: the entry, then the smallest first, so that padding can't use up the
+    limit.
+    """
     if program.language not in SYNTAXES:
         return
     kin = [each for each in LANGUAGES.values() if SYNTAXES.get(each.name) is SYNTAXES[program.language]]
@@ -80,10 +82,10 @@ def source_files(program: Program) -> Iterator[SourceFile]:
             text = program.files[path].decode(errors="replace")
             found = runs(program.language, text, room[is_library])
             room[is_library] -= found.tokens_read
-            yield SourceFile(path, text, found, is_library)
+            yield TokenizedFile(path, text, found, is_library)
 
 
-def summarise(files: Iterable[SourceFile]) -> Summary:
+def summarise(files: Iterable[TokenizedFile]) -> Summary:
     files = list(files)
     own = [file.runs for file in files if not file.is_library]
     return Summary(
@@ -94,7 +96,7 @@ def summarise(files: Iterable[SourceFile]) -> Summary:
 
 
 def store_fingerprint(stored: StoredProgram, program: Program) -> Summary:
-    """Computes and stores it. A large program takes a second, so call it outside transactions."""
+    """Computes and stores a program's fingerprint. It can take a second, so call it outside transactions."""
     files = list(source_files(program))
     summary = summarise(files)
     earlier = BaseFile.objects.filter(league__bots__versions__source=stored).exclude(earlier_hashes=b"")
@@ -110,8 +112,8 @@ def store_fingerprint(stored: StoredProgram, program: Program) -> Summary:
     return summary
 
 
-def _find_base_files_in(language: str, files: list[SourceFile], base_files: list[BaseFile]) -> None:
-    """Gives base files that have only earlier hashes today's, from the passages of them in these sources."""
+def _find_base_files_in(language: str, files: list[TokenizedFile], base_files: list[BaseFile]) -> None:
+    """Adds current hashes to an earlier release's base files, by finding their passages in these sources."""
     texts = [file.text for file in files]
     for base_file in base_files:
         known = set(unpack(base_file.earlier_hashes).tolist())

@@ -1,4 +1,4 @@
-"""Tells the files of a library that was packed with a bot from its author's own."""
+"""Distinguishes the libraries bundled with a bot from its author's own files."""
 
 import posixpath
 import re
@@ -15,7 +15,7 @@ _NOTICE = re.compile(
     rb"|public domain|licensed under|\bMIT licen[cs]e)[^\n]{0,200}",
     re.I,
 )
-_NOTICE_REACH = 3000
+_NOTICE_SEARCH_BYTES = 3000
 _ABOUT_THE_GAME = re.compile(rb"[Tt]ablic|view\.(?:options|hand|table)\b")
 
 
@@ -43,4 +43,4 @@ def library_files(program: Program) -> set[str]:
 
 
 def _notices(content: bytes) -> set[bytes]:
-    return set(_NOTICE.findall(content[:_NOTICE_REACH] + b"\n" + content[-_NOTICE_REACH:]))
+    return set(_NOTICE.findall(content[:_NOTICE_SEARCH_BYTES] + b"\n" + content[-_NOTICE_SEARCH_BYTES:]))

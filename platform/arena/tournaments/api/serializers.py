@@ -7,7 +7,7 @@ from arena.leagues.models import LogLine
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.running.blockages import blockages
 from arena.tournaments.selectors.pairings import Pairing, Round, Side
-from arena.tournaments.selectors.results import Row
+from arena.tournaments.selectors.results import StandingRow
 from arena.translation.phrases import say
 from arena.web.converters import MAX_ID
 from arena.web.time_fields import LocalOrAbsoluteTime
@@ -85,7 +85,7 @@ class NewTournamentSerializer(SettingsSerializer):
         fields = ["league", *SettingsSerializer.Meta.fields]
 
 
-class TournamentStandingSerializer(serializers.Serializer[Row]):
+class TournamentStandingSerializer(serializers.Serializer[StandingRow]):
     rank = serializers.IntegerField(source="standing.rank")
     bot = serializers.IntegerField(source="entry.bot_id")
     name = serializers.CharField(source="entry.name")
@@ -108,7 +108,7 @@ class ReceiptSerializer(serializers.Serializer[Receipt]):
 
 
 class EntrySerializer(serializers.Serializer[Any]):
-    """Takes an `Entrant`."""
+    """An entry, with the receipt for those who may see it."""
 
     bot = serializers.IntegerField(source="entry.bot_id")
     name = serializers.CharField(source="entry.name")

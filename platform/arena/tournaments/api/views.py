@@ -25,7 +25,7 @@ from arena.tournaments.access import organised_tournament, visible_tournament, v
 from arena.tournaments.api import serializers
 from arena.tournaments.models import LAST_EXTENSION, Entry, Tournament
 from arena.tournaments.selectors.pairings import paired_rounds, round_of
-from arena.tournaments.selectors.progress import Progress, progress
+from arena.tournaments.selectors.progress import TournamentProgress, progress
 from arena.tournaments.selectors.receipts import entrants, listed_entries
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services import actions, entries
@@ -91,7 +91,7 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     @extend_schema(parameters=_PEEK, responses=serializers.RoundSerializer(many=True))
     @action(detail=True, filterset_class=None)
     def rounds(self, request: Request, pk: str) -> Response:
-        """Those paired so far, with their pairings and results."""
+        """The rounds paired so far, with their pairings and results."""
         results = self._results()
         numbers: Any = self.paginate_queryset(paired_rounds(results))
         rounds: Any = [round_of(results, number) for number in numbers]
@@ -101,7 +101,7 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     @action(detail=True)
     def progress(self, request: Request, pk: str) -> Response:
         """How many of its matches are decided, and when it should end."""
-        found = progress(visible_tournament(viewer(request), pk)) or Progress(0, 0, None)
+        found = progress(visible_tournament(viewer(request), pk)) or TournamentProgress(0, 0, None)
         return Response(serializers.TournamentProgressSerializer(found).data)
 
     @extend_schema(parameters=_PEEK, responses=serializers.EventSerializer(many=True))
@@ -128,19 +128,19 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     @extend_schema(request=None, responses=serializer_class)
     @action(detail=True, methods=["post"])
     def pause(self, request: Request, pk: str) -> Response:
-        """Matches that are being played still finish."""
+        """Pauses it. Matches that are being played still finish."""
         return self._apply(actions.pause)
 
     @extend_schema(request=None, responses=serializer_class)
     @action(detail=True, methods=["post"])
     def resume(self, request: Request, pk: str) -> Response:
-        """Goes on after a pause."""
+        """Resumes it after a pause."""
         return self._apply(actions.resume)
 
     @extend_schema(request=serializers.CancelSerializer, responses=serializer_class)
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: str) -> Response:
-        """Calls it off for good."""
+        """Cancels it."""
         return self._apply(actions.cancel, **valid(serializers.CancelSerializer(data=request.data)))
 
     @extend_schema(request=serializers.RevealSerializer, responses=serializer_class)
@@ -216,7 +216,10 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
     @extend_schema(request=serializers.WithdrawSerializer, responses={204: None})
     @action(detail=True, methods=["post"])
     def withdraw(self, request: Request, tournament: str, bot: str) -> Response:
-        """Before the start, the entry is removed. After it, the bot forfeits its remaining matches."""
+        """Withdraws a bot.
+
+        Before the start its entry is removed; after it, the bot forfeits its remaining matches.
+        """
         sent = valid(serializers.WithdrawSerializer(data=request.data))
         actions.withdraw(signed_in(request), self._tournament(), int(bot), **sent)
         return Response(status=204)
@@ -224,7 +227,7 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"])
     def disqualify(self, request: Request, tournament: str, bot: str) -> Response:
-        """The bot comes last, and forfeits even the group matches that it has played."""
+        """Disqualifies a bot. It comes last, and forfeits even the group matches that it has played."""
         actions.disqualify(signed_in(request), self._tournament(), int(bot))
         return Response(status=204)
 

@@ -83,7 +83,10 @@ def meetings_in(tournament: Tournament, fixtures: Iterable[Fixture]) -> list[Mee
 
 
 class Standings(models.Model):
-    """The standings as they were last ranked. A hidden tournament has a second row, for peeking."""
+    """A tournament's cached standings.
+
+    A hidden one has a second row, with the results that organisers peek at.
+    """
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="+")
     has_hidden_results = models.BooleanField()

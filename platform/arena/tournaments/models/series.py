@@ -1,4 +1,4 @@
-"""A released migration names this default here."""
+"""Re-exports `usual_points`, which a released migration imports from here."""
 
 from arena.series.models import usual_points
 

@@ -33,9 +33,9 @@ SHARED_SETTINGS = (
     *("name", "format", "cycles", "rounds", "playoff", "third_place", "deals", "target", "move_ms"),
     *("bank_ms", "rated", "hidden", "round_gap", "entry", "entries_each", "top", "house_bots"),
 )
-"""The fields that a series holds for its dates, and that one date may have otherwise."""
-_QUICKLY_RANKED = 500
-"""Fixtures."""
+"""The fields that a series shares with its dates. One date may override them."""
+_MAX_FIXTURES_RANKED_AT_ONCE = 500
+"""With more fixtures than this, the standings are recomputed with pauses."""
 
 
 def _between(least: int, most: int) -> list[MinValueValidator | MaxValueValidator]:
@@ -254,11 +254,11 @@ class Tournament(Repeatable):
 
     @property
     def is_slow_to_rank(self) -> bool:
-        return self.size * self.rounds_paired > 2 * _QUICKLY_RANKED
+        return self.size * self.rounds_paired > 2 * _MAX_FIXTURES_RANKED_AT_ONCE
 
 
 class Horizon(NamedTuple):
-    """The results that are known: whole rounds, and single fixtures beyond them."""
+    """The extent of the known results: whole rounds, and single fixtures in later rounds."""
 
     rounds: int
     fixtures: tuple[int, ...] = ()
@@ -314,7 +314,7 @@ class Entry(models.Model):
 
     @property
     def name(self) -> str:
-        """The bot's name. From the start on, neither it nor the owner changes."""
+        """The bot's name. From the tournament's start on, it is the name that the bot had then."""
         return self.name_at_start or self.bot.name
 
     @property
@@ -334,7 +334,7 @@ class Entry(models.Model):
         return max(self.tournament.deadline, self.extended_to or self.tournament.deadline)
 
     def put_out(self, state: State) -> None:
-        """Withdraws or disqualifies it, and notes how far the pairing had got, for the archive."""
+        """Withdraws or disqualifies the entry, and records for the archive how far the pairing had got."""
         now = self.tournament.times_paired
         self.state, self.left_after = state, now if self.left_after is None else self.left_after
         self.disqualified_after = now if state == self.State.DISQUALIFIED else None

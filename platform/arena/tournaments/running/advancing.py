@@ -1,4 +1,4 @@
-"""Moves tournaments on as far as they can go.
+"""Advances tournaments: starts them, pairs them, ranks them and publishes their results.
 
 Each step is one short transaction under the tournament's lock, so any number of workers may call it at any
 time, and a crash between two steps loses nothing. Pairings and ranks are computed between the steps.
@@ -35,9 +35,9 @@ def tournaments_due(now: Moment) -> QuerySet[Tournament]:
 
 
 def advance_tournament(tournament: Tournament) -> None:
-    """Starts it, has its matches played, ranks and publishes, as each is due. Call it outside transactions.
+    """Does whatever is due: starts it, queues matches, ranks and publishes. Call it outside transactions.
 
-    If that fails, or someone else changes the tournament meanwhile, the next tick moves it on.
+    If that fails, or someone else changes the tournament meanwhile, the next tick tries again.
     """
     row = Tournament.objects.select_related("league", "batch").filter(pk=tournament.pk)
     with isolated(f"tournament {tournament.pk}"), contextlib.suppress(Outdated):

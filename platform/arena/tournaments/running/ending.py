@@ -15,7 +15,7 @@ from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.entries import save_entries
 from arena.tournaments.services.locking import Snapshot
 from arena.tournaments.services.notices import (
-    dismiss_old_news,
+    dismiss_outdated_notices,
     log,
     notify_entrants,
     notify_owners,
@@ -33,11 +33,14 @@ def finish(tournament: Tournament) -> None:
     tournament.save()
     tournament.entries.filter(bot__is_reference=True).update(was_reference=True)
     log(tournament, phrases.ALL_MATCHES_DECIDED())
-    dismiss_old_news(tournament)
+    dismiss_outdated_notices(tournament)
 
 
 def publish(snapshot: Snapshot) -> None:
-    """Opens the revealed matches, and once the result is final and public, stores the ranks."""
+    """Unhides the revealed matches.
+
+    Once the result is final and public, stores the ranks and notifies the owners.
+    """
     results = Results(snapshot.tournament, exact=True)
     revealed = snapshot.tournament.fixtures.filter(results.horizon.condition(), match__hidden=True)
     matches = list(revealed.order_by().values_list("match", flat=True))
@@ -82,7 +85,7 @@ def call_off(tournament: Tournament, why: Phrase, by: User | None = None) -> Non
 
 
 def call_off_dates(dates: QuerySet[Tournament], by: User) -> None:
-    """Cancels those of an ended series' dates that are scheduled. The caller holds the series' lock."""
+    """Cancels the scheduled ones among an ended series' dates. The caller holds the series' lock."""
     for date in dates.filter(status=Tournament.Status.SCHEDULED):
         _mark_cancelled(date, SERIES_ENDED)
         _report_cancellation(date, phrases.TOURNAMENT_CANCELLED(why=SERIES_ENDED), by)
@@ -117,5 +120,5 @@ def _report_cancellation(tournament: Tournament, text: Phrase, by: User | None) 
 
 
 def recall_matches(fixtures: QuerySet[Fixture], *statuses: Match.Status) -> None:
-    """Deletes their matches that wait or have failed, or that have one of the given statuses."""
+    """Deletes these fixtures' matches that have the given statuses: by default, queued or failed."""
     batches.drop(Match.objects.filter(pk__in=fixtures.filter(decided_at=None).values("match")), *statuses)

@@ -34,7 +34,7 @@ def collect_results(tournament: Tournament) -> None:
 
 
 def absent_entrants(tournament: Tournament) -> set[int]:
-    """Gives those who have left, after disqualifying the bots that the league has disqualified."""
+    """Returns the entrants who have left. It first disqualifies those whom the league has disqualified."""
     gone = tournament.entries.filter(~Q(state=Entry.State.ENTERED) | Q(bot__disqualified=True))
     entries = list(gone.exclude(seeding_rank=None).select_related("bot"))
     for entry in entries:

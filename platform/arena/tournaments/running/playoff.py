@@ -1,4 +1,4 @@
-"""Has a playoff drawn again if its field changes before any of its matches has begun."""
+"""Redraws a playoff if its entrants change before any of its matches has begun."""
 
 from django.db.models import Q
 
@@ -26,7 +26,7 @@ def undo_outdated_draw(tournament: Tournament, group_rounds: int) -> None:
     if playoff.filter(has_begun).exists():  # a worker took one just now
         return
     playoff.delete()
-    # The archive says that they left before the draw, which is true of the one that counts.
+    # The archive must record that they left before the draw, since the playoff is drawn again.
     left.update(left_after=group_rounds)
     struck.update(disqualified_after=group_rounds)
     tournament.knockout_order = None

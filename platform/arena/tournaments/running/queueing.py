@@ -1,4 +1,4 @@
-"""Chooses the fixtures to play next, no earlier than their round allows, and gives their matches."""
+"""Chooses the fixtures to play next, once their round has opened, and plans their matches."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -26,7 +26,7 @@ def opens_at(tournament: Tournament, round_number: int) -> datetime | None:
 
 
 def next_fixtures(tournament: Tournament, count: int) -> list[Fixture]:
-    """Gives up to so many fixtures that have no match yet, and whose round has opened."""
+    """Returns up to `count` fixtures that have no match yet, and whose round has opened."""
     chosen: list[Fixture] = []
     waiting = tournament.fixtures.filter(decided_at=None, match=None)[:count]
     for round_number, fixtures in groupby(waiting, lambda fixture: fixture.round):

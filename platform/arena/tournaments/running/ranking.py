@@ -9,12 +9,12 @@ from arena.tournaments.models import Standings, Tournament
 from arena.tournaments.selectors.results import Results, standing_as_json
 from arena.tournaments.services.locking import lock
 
-_PAUSE_A_FIXTURE = timedelta(milliseconds=0.5)
-"""About ten times what ranking takes, so that a huge tournament's worker still mostly plays."""
+_PAUSE_PER_FIXTURE = timedelta(milliseconds=0.5)
+"""The pause between rankings is about ten times what ranking takes, so that workers mostly play."""
 
 
 def rank_if_due(tournament: Tournament) -> None:
-    """Ranks it without the lock, and stores that unless someone has stored a later ranking."""
+    """Computes the standings without the lock, and stores them unless newer ones have been stored."""
     if not _claim(tournament):
         return
     rankings = {
@@ -38,11 +38,14 @@ def rank_if_due(tournament: Tournament) -> None:
 
 
 def _claim(tournament: Tournament) -> bool:
-    """Lets one process at a time rank a large tournament, with a pause between rankings."""
+    """Claims the next ranking of a large tournament.
+
+    False if another process has it, or the pause is not over.
+    """
     if not tournament.is_slow_to_rank:
         return True
     now, fixtures = timezone.now(), tournament.size * tournament.rounds_paired // 2
     if tournament.rank_after and now < tournament.rank_after:
         return False
     row = Tournament.objects.filter(pk=tournament.pk, rank_after=tournament.rank_after)
-    return bool(row.update(rank_after=now + fixtures * _PAUSE_A_FIXTURE))
+    return bool(row.update(rank_after=now + fixtures * _PAUSE_PER_FIXTURE))

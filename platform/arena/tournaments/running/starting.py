@@ -1,4 +1,4 @@
-"""Fixes a tournament's field, versions and seeding."""
+"""Starts a tournament, which fixes its entrants, their versions and the seeding."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ from arena.tournaments.running.ending import call_off
 from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.entries import close_entries, save_entries
 from arena.tournaments.services.locking import Snapshot
-from arena.tournaments.services.notices import dismiss_old_news, log, notify_organisers, notify_owners
+from arena.tournaments.services.notices import dismiss_outdated_notices, log, notify_organisers, notify_owners
 from arena.tournaments.services.skip_notices import update_skip_notices
 from arena.translation.phrases import Phrase
 
@@ -35,7 +35,10 @@ def checks_that_a_start_waits_for() -> QuerySet[Check]:
 
 
 def start_if_due(snapshot: Snapshot) -> None:
-    """Closes the entries and starts. It waits for extended deadlines, and checks of what arrived in time."""
+    """Closes the entries and starts, when each is due.
+
+    It waits for extended deadlines and for checks of timely uploads.
+    """
     tournament, now = snapshot.tournament, timezone.now()
     if not tournament.entries_closed and tournament.deadline <= now:
         with snapshot.locked() as tournament:
@@ -68,7 +71,9 @@ def start_if_due(snapshot: Snapshot) -> None:
 
 
 def _may_return(entry: Entry) -> bool:
-    """Says whether its bot is retired only until the check of an upload that arrived in time."""
+    """Says whether the entry's bot is retired, but will return if an upload that arrived in time passes its
+    check.
+    """
     return entry.bot.retired and entry.bot.returning and not retired_at([entry.bot_id], entry.deadline)
 
 
@@ -102,7 +107,7 @@ def _begin(tournament: Tournament, field: list[Entry], found: Mapping[int, Recei
         log(tournament, cut)
     if plan.playoff < (tournament.playoff or 0):
         log(tournament, phrases.ALL_REACH_PLAYOFF())
-    dismiss_old_news(tournament)
+    dismiss_outdated_notices(tournament)
     _close_applications(tournament)
     notify_owners(
         tournament,

@@ -1,4 +1,4 @@
-"""A block of the crosstable."""
+"""Builds the rows and cells for one page of a crosstable."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,44 +9,44 @@ from django.utils.translation import gettext
 
 from arena.tournaments.figures import fraction
 from arena.tournaments.models import Meeting, plain_fixture
-from arena.tournaments.selectors.results import Results, Row
+from arena.tournaments.selectors.results import Results, StandingRow
 from tablic.tournament.pairing import group_rounds
 from tablic.tournament.standings import Standing, struck_out
 
 _FIXTURE = [f"fixture__{name}" for name in ("part", "round", "number", "entrants", "places", "reason")]
 
 
-class Mark(NamedTuple):
+class CellScore(NamedTuple):
     points: float
     opponent: int | None
     match_id: int | None
 
 
-class Link(NamedTuple):
+class CellLink(NamedTuple):
     """One match in a cell."""
 
     url: str
     title: str
     points: str
     line: str
-    """The opponent's line, where the columns are rounds."""
+    """The opponent's position in the standings. It is set only when the columns are rounds."""
 
 
-class Cell(NamedTuple):
+class CrosstableCell(NamedTuple):
     result: str
     """`ahead`, `behind`, `self` on the diagonal, or empty."""
-    links: list[Link]
+    links: list[CellLink]
 
 
 def all_columns(results: Results) -> range:
-    """Numbers the columns: the lines of the standings or, where not all bots meet, the rounds."""
+    """Returns the column numbers: positions in the standings or, in a Swiss, rounds."""
     by_round = results.plan.system.pairs_by_results
     return range(1, (group_rounds(results.plan) if by_round else results.tournament.size) + 1)
 
 
 def crosstable_rows(
     results: Results, ranked: Sequence[Standing], columns: Sequence[int]
-) -> list[tuple[Row, list[Cell]]]:
+) -> list[tuple[StandingRow, list[CrosstableCell]]]:
     """Gives each row with its cells."""
     standings, by_round = results.ranking.standings, results.plan.system.pairs_by_results
     lines = {each.entrant: line for line, each in enumerate(standings, 1)}
@@ -58,23 +58,23 @@ def crosstable_rows(
     titles |= {each: f"{entries[each].name} · {entries[each].shown_owner}" for each in opponents}
     before, _, after = reverse("match", args=[1]).rpartition("1")  # quicker than a thousand reversals
 
-    def link(mark: Mark) -> Link:
+    def link(mark: CellScore) -> CellLink:
         url = f"{before}{mark.match_id}{after}" if mark.match_id else ""
         line = str(lines.get(mark.opponent or 0, "–")) if by_round else ""
-        return Link(url, titles[mark.opponent], fraction(mark.points), line)
+        return CellLink(url, titles[mark.opponent], fraction(mark.points), line)
 
-    def cell(entrant: int, key: int) -> Cell:
+    def cell(entrant: int, key: int) -> CrosstableCell:
         found, result = marks.get((entrant, key), []), ""
         if key == entrant and not by_round:
             result = "self"
         elif len(found) == 1 and found[0].points != 0.5:
             result = "ahead" if found[0].points else "behind"
-        return Cell(result, [link(mark) for mark in found])
+        return CrosstableCell(result, [link(mark) for mark in found])
 
     return [(row, [cell(row.standing.entrant, key) for key in keys]) for row in results.rows_of(ranked)]
 
 
-def _marks(results: Results, entrants: list[int], keys: list[int]) -> dict[tuple[int, int], list[Mark]]:
+def _marks(results: Results, entrants: list[int], keys: list[int]) -> dict[tuple[int, int], list[CellScore]]:
     by_round = results.plan.system.pairs_by_results
     meetings = Meeting.objects.filter(
         results.horizon.condition("fixture__"),
@@ -90,5 +90,5 @@ def _marks(results: Results, entrants: list[int], keys: list[int]) -> dict[tuple
             [fixture] = struck_out([fixture], disqualified)
         for own, opponent, points in fixture.meetings():
             if own == entrant and (by_round or opponent == key):
-                marks[entrant, key].append(Mark(points, opponent, match_id))
+                marks[entrant, key].append(CellScore(points, opponent, match_id))
     return marks

@@ -24,10 +24,10 @@ class Box(NamedTuple):
     seats: list[Seat | None]
     """None for a seat whose bot is not known yet."""
     is_skipped: bool
-    """A seat stays empty, so whoever comes goes straight on."""
+    """True for a bye: one seat stays empty, so the other bot advances without playing."""
 
 
-class Column(NamedTuple):
+class BracketColumn(NamedTuple):
     round: int
     name: str
     boxes: list[Box]
@@ -35,8 +35,8 @@ class Column(NamedTuple):
     """Two of its boxes feed each of the next column's."""
 
 
-def bracket_trees(results: Results) -> list[list[Column]]:
-    """The winners' tree, then the losers' or the third place, then the grand final."""
+def bracket_trees(results: Results) -> list[list[BracketColumn]]:
+    """Lays out the bracket as trees: the winners', then the losers' or third place, then the grand final."""
     slots = results.bracket
     shown = pairings(results, {each.slot.key[1] for each in slots})
     known = {(each.part, each.round, each.number): each for each in shown}
@@ -58,7 +58,7 @@ def bracket_trees(results: Results) -> list[list[Column]]:
         following = [len(boxes) for _, boxes in columns[1:]]
         trees.append(
             [
-                Column(number, stage_name(results, part, number), boxes, after < len(boxes))
+                BracketColumn(number, stage_name(results, part, number), boxes, after < len(boxes))
                 for ((part, number), boxes), after in zip(columns, [*following, 1], strict=False)
             ]
         )

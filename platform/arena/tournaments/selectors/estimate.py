@@ -26,7 +26,7 @@ class Estimate(NamedTuple):
     matches: int
     slots: int
     measured: int
-    """The entrants whose speed is known. The others are taken to be like them."""
+    """The number of entrants whose speed is known. The others are assumed to be as fast."""
     likely: timedelta
     longest: timedelta
     """If every bot used its whole clock."""
@@ -49,7 +49,10 @@ def estimate(tournament: Tournament, bots: Sequence[Bot], size: int) -> Estimate
 
 
 def suggestions(tournament: Tournament, bots: Sequence[Bot], size: int, limit: timedelta) -> list[Suggestion]:
-    """Suggests up to three changes that fit the limit, or else the nearest. None if it fits already."""
+    """Suggests up to three changes that fit the time limit, or else the quickest.
+
+    Empty if it fits already.
+    """
     as_it_is = estimate(tournament, bots, size).likely
     if as_it_is <= limit:
         return []
@@ -78,7 +81,7 @@ def _changes(tournament: Tournament) -> Iterator[tuple[str, dict[str, object]]]:
 
 @functools.lru_cache(maxsize=64)
 def waves(plan: Plan) -> Sequence[int]:
-    """The numbers of matches that can be played side by side, one wave after another."""
+    """Splits a plan into waves of matches that can run in parallel, and returns each wave's size."""
     order = range(1, plan.knockout_size + 1)
     played: list[Fixture] = []
     while new := [

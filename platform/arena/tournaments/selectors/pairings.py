@@ -31,9 +31,9 @@ _REASONS: dict[str, Promise] = {
 class Side(NamedTuple):
     entry: Entry
     points: float | None
-    """In the tournament. None until the fixture is decided."""
+    """The tournament points from this fixture. None until it is decided."""
     wins: int | None
-    """Games. This and the next two are None unless the match decided it."""
+    """Games won. This and the next two are None unless the match was played."""
     faults: int | None
     scores: int | None
     has_won: bool

@@ -13,27 +13,29 @@ from tablic.tournament.fixture import Reason
 from tablic.tournament.pairing import all_rounds
 
 
-class Progress(NamedTuple):
+class TournamentProgress(NamedTuple):
     decided: int
     matches: int
-    """Without a grand final's reset, which would tell who has won the grand final."""
+    """The planned total. It omits a replayed grand final, which would reveal who won the first."""
     expected_end: datetime | None
     """None unless it is running."""
 
 
-def progress(tournament: Tournament) -> Progress | None:
-    """Gives None before the start."""
+def progress(tournament: Tournament) -> TournamentProgress | None:
+    """Counts the decided matches and estimates the end. Returns None before the start."""
     if not tournament.size:
         return None
     planned = waves(tournament.plan)
     played = tournament.fixtures.filter(reason__in=[each for each in Reason if each != Reason.BYE])
     decided = sum(planned) if tournament.is_finished else min(played.count(), sum(planned))
     is_running = tournament.status == Tournament.Status.RUNNING
-    return Progress(decided, sum(planned), _expected_end(tournament, decided) if is_running else None)
+    return TournamentProgress(
+        decided, sum(planned), _expected_end(tournament, decided) if is_running else None
+    )
 
 
 def _expected_end(tournament: Tournament, decided: int) -> datetime:
-    """Adds the matches that are left, at the pace of the last ones, to the waits between rounds."""
+    """Estimates the end from the remaining matches, the recent pace and the waits between rounds."""
     assert tournament.batch
     now, waves_left = timezone.now(), []
     for matches in waves(tournament.plan):

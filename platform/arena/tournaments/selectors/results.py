@@ -19,7 +19,7 @@ from tablic.tournament.standings import Standing, TieBreak, left_without_playing
 _PODIUM = 3
 
 
-class Row(NamedTuple):
+class StandingRow(NamedTuple):
     entry: Entry
     standing: Standing
 
@@ -36,7 +36,7 @@ def plain_fixtures(rows: QuerySet[Fixture]) -> list[pure.Fixture]:
 
 
 class Results:
-    """A tournament's results. While it is hidden: only those revealed, and the next round's pairings.
+    """A tournament's results. While it is hidden, only the revealed ones and the next round's pairings.
 
     A `horizon` narrows them further. Unless `exact`, a large tournament's standings may be a little behind.
     """
@@ -72,7 +72,7 @@ class Results:
         return self._entries if is_loaded else self.entries_of(range(1, self.tournament.size + 1))
 
     def entries_of(self, entrants: Iterable[int]) -> dict[int, Entry]:
-        """Gives at least these entries, and spares a page the loading of the others."""
+        """Returns a mapping with at least these entries, without loading the others."""
         if wanted := set(entrants) - self._entries.keys():
             started = self.tournament.entries.select_related("bot", "owner_at_start", "version")
             self._entries |= {
@@ -87,7 +87,10 @@ class Results:
 
     @property
     def stored_fixtures(self) -> QuerySet[Fixture]:
-        """The known rows and the next round's. The caller must hide the results that are not known."""
+        """The fixtures with known results, and the next round's.
+
+        The caller must hide the results of the latter.
+        """
         return self.tournament.fixtures.filter(
             self.horizon._replace(rounds=self.known_rounds + 1).condition()
         )
@@ -125,12 +128,12 @@ class Results:
         ranked = standings(self.plan, self.fixtures, self.knockout_order, self.disqualified)
         return Ranking(ranked, self.disqualified | absent)
 
-    def rows_of(self, ranked: Sequence[Standing]) -> list[Row]:
+    def rows_of(self, ranked: Sequence[Standing]) -> list[StandingRow]:
         entries = self.entries_of(each.entrant for each in ranked)
-        return [Row(entries[each.entrant], each) for each in ranked]
+        return [StandingRow(entries[each.entrant], each) for each in ranked]
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[StandingRow]:
         return self.rows_of(self.ranking.standings)
 
     @property
@@ -154,7 +157,7 @@ class Results:
         }
 
     @cached_property
-    def podium(self) -> list[Row]:
+    def podium(self) -> list[StandingRow]:
         best = {entrant: place for entrant, place in self.places.items() if place <= _PODIUM}
         ranked = self.ranking.standings if best else []
         return self.rows_of(
@@ -176,7 +179,10 @@ def may_peek(user: User | None, tournament: Tournament, peek: str | None) -> boo
 
 
 def standing_as_json(standing: Standing) -> list[object]:
-    """The tie-breaks are a list, since PostgreSQL would reorder an object's keys."""
+    """Serialises a standing.
+
+    The tie-breaks become a list, since PostgreSQL would reorder an object's keys.
+    """
     return [*standing[:-1], list(standing.tie_breaks.values())]
 
 

@@ -16,12 +16,12 @@ def cancelled_ahead() -> Q:
 
 
 def open_dates(series: Series) -> QuerySet[Tournament]:
-    """Gives the tournaments that follow the series: the scheduled, and the skipped that can be restored."""
+    """Returns the dates that still follow the series' settings: scheduled ones, and skipped future ones."""
     return series.tournaments.filter(Q(status=Tournament.Status.SCHEDULED) | cancelled_ahead())
 
 
 def season_tournaments(series: Series, season: Season) -> QuerySet[Tournament]:
-    """Gives those that started in a season, and whose result is public. The latest lead."""
+    """Returns a season's tournaments whose result is public, the latest first."""
     rows = series.tournaments.filter(status=Tournament.Status.FINISHED, hidden=False)
     if season.since:
         rows = rows.filter(started_at__gte=season.since)

@@ -44,7 +44,7 @@ def _require(tournament: Tournament, *statuses: Tournament.Status) -> None:
 
 @contextlib.contextmanager
 def _changing(tournament: Tournament) -> Iterator[Tournament]:
-    """Locks the tournament for one transaction, and moves it on after that has ended."""
+    """Locks the tournament for one transaction, and advances it after the commit."""
     with transaction.atomic():
         tournament = lock(tournament.pk)
         require_open(tournament.league)
@@ -53,7 +53,7 @@ def _changing(tournament: Tournament) -> Iterator[Tournament]:
 
 
 def start_now(user: User, tournament: Tournament) -> None:
-    """Ends every deadline now. The series keeps its own times."""
+    """Moves the start and every deadline to now. The series keeps its own times."""
     require_organiser(user, tournament.league)
     with _changing(tournament) as tournament:
         now = timezone.now()
@@ -68,7 +68,7 @@ def start_now(user: User, tournament: Tournament) -> None:
 
 
 def pause(user: User, tournament: Tournament) -> None:
-    """Starts no more matches. Those that are being played still finish, and count."""
+    """Pauses a tournament. Matches that are being played still finish, and count."""
     _change_status(
         user, tournament, Tournament.Status.RUNNING, Tournament.Status.PAUSED, phrases.TOURNAMENT_PAUSED()
     )
@@ -93,7 +93,7 @@ def _change_status(
 
 @transaction.atomic
 def cancel(user: User, tournament: Tournament, *, series: bool = False) -> None:
-    """Calls it off. With `series`, its series ends too."""
+    """Cancels a tournament. With `series`, its series ends too."""
     tournament = lock_as_organiser(user, tournament)
     _require(tournament, *Tournament.UNFINISHED)
     if series and tournament.series:
@@ -105,9 +105,10 @@ def cancel(user: User, tournament: Tournament, *, series: bool = False) -> None:
 
 
 def withdraw(user: User, tournament: Tournament, bot_id: int, *, series: bool = False) -> None:
-    """Takes a bot out: its results stand, and it forfeits the rest. Before the start, its owners may too.
+    """Withdraws a bot: its results stand, and it forfeits the rest.
 
-    It stays in the other dates of a series, unless `series` is set.
+    Organisers may do so, and before the start its owners. It stays in the other dates of a series, unless
+    `series` is set.
     """
     with _changing(tournament) as tournament:
         _withdraw(user, tournament, bot_id)
@@ -162,7 +163,7 @@ def _take_out(tournament: Tournament, entry: Entry) -> None:
 
 
 def disqualify(user: User, tournament: Tournament, bot_id: int) -> None:
-    """Puts a bot last, also after the end, when the ranks and trophies follow."""
+    """Disqualifies a bot, which ranks it last. After the end, this also changes the ranks and trophies."""
     require_organiser(user, tournament.league)
     with _changing(tournament) as tournament:
         _require(tournament, *Tournament.LIVE, Tournament.Status.FINISHED)
@@ -222,5 +223,5 @@ def _undecided(tournament: Tournament, match_id: int) -> Fixture:
     _require(tournament, *Tournament.LIVE)
     fixture = tournament.fixtures.filter(match=match_id, decided_at=None).first()
     if fixture is None:
-        raise Refusal(gettext("This tournament waits for no such match."))
+        raise Refusal(gettext("This tournament has no such undecided match."))
     return fixture

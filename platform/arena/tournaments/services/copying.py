@@ -13,9 +13,10 @@ from arena.web.times import local_time, nearest_instant
 
 
 def copy_tournaments(by: User, old: League, league: League, shift: timedelta) -> dict[int, Tournament]:
-    """Copies each that would lie ahead, without its entries. Returns the copies by their originals' ids.
+    """Copies the tournaments whose shifted deadline is in the future, without their entries.
 
-    A series starts at its first such date, with the series' settings and page.
+    Returns the copies by their originals' ids. A series starts at its first such date, with its settings and
+    page.
     """
     copies, series_copied = {}, set()
     for each in old.tournaments.exclude(status=Tournament.Status.CANCELLED).order_by("starts_at"):

@@ -20,7 +20,7 @@ from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
 from arena.tournaments.services.notices import (
-    dismiss_entry_news,
+    dismiss_entry_notices,
     extension_text,
     log,
     notify_entrants,
@@ -115,7 +115,7 @@ def remove_entries(tournament: Tournament, bots: Sequence[Bot]) -> None:
     tournament.entries.filter(bot__in=bots).delete()
     for page in tournament.pages.all():
         page.dismiss_answers(bots)
-    dismiss_entry_news(tournament, bots)
+    dismiss_entry_notices(tournament, bots)
     note_change(tournament)
 
 
@@ -146,7 +146,7 @@ def close_entries(tournament: Tournament) -> None:
 
 
 def reopen_entries(tournament: Tournament) -> None:
-    """Has an edited tournament's entries closed again at its deadline. The caller saves it."""
+    """Reopens an edited tournament's entries, until its deadline next closes them. The caller saves it."""
     if tournament.entries_closed and tournament.deadline > timezone.now():
         tournament.entries.filter(automatic=True).delete()
     tournament.entries_closed = False
@@ -183,7 +183,7 @@ def extend(user: User, tournament: Tournament, bot_id: int, until: datetime) -> 
     entry.extended_to = until
     with announcing_a_new_start(tournament):
         entry.save(update_fields=["extended_to"])
-    dismiss_entry_news(tournament, [entry.bot])
+    dismiss_entry_notices(tournament, [entry.bot])
     text = extension_text(entry.bot, until)
     log(tournament, text, user, bot=entry.bot)
     notify_owners(tournament, [(entry.bot, text)])

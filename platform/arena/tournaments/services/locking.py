@@ -34,9 +34,10 @@ def lock_as_organiser(user: User, tournament: Tournament) -> Tournament:
 
 
 def note_change(tournament: Tournament, *, logged: bool = False) -> None:
-    """Has its open pages drawn again, and its standings ranked again. The caller holds the lock.
+    """Raises the tournament's revision, so that its pages and standings update. The caller holds the lock.
 
-    What is logged is an act, such as a disqualification, which the standings follow without a pause.
+    Pass `logged` for a logged action, such as a disqualification. The standings then update without the usual
+    pause.
     """
     tournament.revision += 1
     changes: dict[str, object] = {"revision": F("revision") + 1}
@@ -51,14 +52,20 @@ class Outdated(Exception):
 
 
 class Snapshot:
-    """Notes a tournament's state, so that a result computed without the lock is stored only if it holds."""
+    """A tournament's state at one moment, for optimistic locking.
+
+    A result computed without the lock is stored only if that state is unchanged.
+    """
 
     def __init__(self, tournament: Tournament) -> None:
         self.tournament, self._state = tournament, _state_of(tournament)
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[Tournament]:
-        """Opens a transaction and locks the tournament. Raises Outdated."""
+        """Opens a transaction and locks the tournament.
+
+        Raises Outdated if it has changed since the snapshot.
+        """
         with transaction.atomic():
             current = lock(self.tournament.pk)
             if _state_of(current) != self._state:

@@ -54,7 +54,7 @@ def notify_owners(
     lasting: bool = False,
     date: datetime | None = None,
 ) -> None:
-    """Gives each bot's owners its text, once. A lasting notice stays until it is read."""
+    """Notifies each bot's owners of its text, without duplicates. A lasting notice stays until it is read."""
     owned = [(bot, text) for bot, text in texts if bot.owner_id]
     teammates = defaultdict(set)
     teams = Bot.objects.filter(pk__in=[bot.pk for bot, _ in owned], teammates__isnull=False)
@@ -69,8 +69,8 @@ def notify_owners(
 
 
 def notify_entrants(tournament: Tournament, text: Phrase) -> None:
-    """Tells those who have a bot in it, or have applied with one, in place of what they were told before."""
-    dismiss_old_news(tournament)
+    """Notifies the owners of entered and waiting bots, and dismisses their earlier notices."""
+    dismiss_outdated_notices(tournament)
     notify_owners(tournament, [(bot, text) for bot in _bots_taking_part(tournament)])
 
 
@@ -90,8 +90,8 @@ def withdrawal_text(bot: Bot, name: str) -> Phrase:
     return phrases.ENTRY_WITHDRAWN(bot=name, entry_of=bot.pk)
 
 
-def dismiss_entry_news(tournament: Tournament, bots: Iterable[Bot]) -> None:
-    """Marks as read what was said of these bots' extensions and withdrawals, when their entries change."""
+def dismiss_entry_notices(tournament: Tournament, bots: Iterable[Bot]) -> None:
+    """Marks the notices of these bots' extensions and withdrawals as read, when their entries change."""
     ids = [bot.pk for bot in bots]
     about_them = Q(text__parameters__entry_of__in=ids)
     about_them |= Q(text__parameters__text__parameters__entry_of__in=ids)  # as `with_date` wraps it
@@ -99,8 +99,8 @@ def dismiss_entry_news(tournament: Tournament, bots: Iterable[Bot]) -> None:
         tournament.notices.filter(about_them, read=False).update(read=True)
 
 
-def dismiss_old_news(tournament: Tournament) -> None:
-    """Marks as read the notices of a state that the tournament is no longer in."""
+def dismiss_outdated_notices(tournament: Tournament) -> None:
+    """Marks the tournament's notices as read, except the lasting ones, because its state has changed."""
     tournament.notices.filter(lasting=False).update(read=True)
 
 
@@ -132,7 +132,7 @@ def report_edit(tournament: Tournament, by: User, before: Times) -> None:
             texts += [(bot, start), (bot, extension_text(bot, until))]
         else:
             texts.append((bot, moved))
-    dismiss_old_news(tournament)
+    dismiss_outdated_notices(tournament)
     notify_owners(tournament, texts, date=before.start)
 
 

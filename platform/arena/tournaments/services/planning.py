@@ -116,7 +116,7 @@ def drop_what_does_not_apply(tournament: Tournament) -> None:
 def _set_times(tournament: Tournament, given: Mapping[str, Any], leeway: timedelta) -> None:
     zone, now = tournament.zone, timezone.now()
     if zone not in zone_names():
-        raise Refusal(gettext("That is no time zone. Name one like Europe/Belgrade."), "zone")
+        raise Refusal(gettext("That is not a time zone. Name one like Europe/Belgrade."), "zone")
     closes_at_start = tournament.deadline == tournament.starts_at
     start = instant(given["starts_at"], zone, "starts_at") if "starts_at" in given else tournament.starts_at
     if start != tournament.starts_at:
@@ -144,7 +144,7 @@ def _set_times(tournament: Tournament, given: Mapping[str, Any], leeway: timedel
 
 
 def _set_list(tournament: Tournament, bots: Sequence[Bot]) -> tuple[list[Bot], list[Bot]]:
-    """Makes these its entries. Returns the bots that were added, and those that were removed."""
+    """Replaces the tournament's entries with these bots. Returns the bots added and the bots removed."""
     entered, wanted = set(Bot.objects.filter(entries__tournament=tournament)), dict.fromkeys(bots)
     added, removed = [bot for bot in wanted if bot not in entered], list(entered - wanted.keys())
     remove_entries(tournament, removed)

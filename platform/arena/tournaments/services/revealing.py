@@ -23,7 +23,10 @@ def reveal(
     up_to: int | None = None,
     match: int | None = None,
 ) -> None:
-    """Reveals a match, up to a round, everything, or else the next round. A named one is safe to repeat."""
+    """Reveals one match, the rounds up to one, everything, or by default the next round.
+
+    Naming a match or a round is safe to repeat.
+    """
     with transaction.atomic():
         tournament = lock_as_organiser(user, tournament)
         if match is not None and not everything:
@@ -59,7 +62,10 @@ def _reveal_match(user: User, tournament: Tournament, match_id: int) -> None:
 
 
 def reveal_up_to(user: User | None, tournament: Tournament, horizon: Horizon | None) -> None:
-    """Makes these results public, or with None all. The caller holds the lock, and then moves it on."""
+    """Makes the results up to `horizon` public, or all of them for None.
+
+    The caller holds the lock, and advances the tournament afterwards.
+    """
     before = tournament.revealed_rounds
     if horizon:
         tournament.revealed_rounds, tournament.revealed_fixtures = horizon.rounds, list(horizon.fixtures)
@@ -78,7 +84,10 @@ def reveal_up_to(user: User | None, tournament: Tournament, horizon: Horizon | N
 def widened(
     tournament: Tournament, known: Horizon, *, rounds: int = 0, fixture: Fixture | None = None
 ) -> Horizon:
-    """Adds rounds or a fixture to what is known. A round whose every match is known becomes known whole."""
+    """Extends a horizon by rounds or by a fixture.
+
+    Once all of a round's fixtures are known, so is the round.
+    """
     known = Horizon(max(known.rounds, rounds), (*known.fixtures, fixture.pk) if fixture else known.fixtures)
     while known.fixtures and is_round_over(tournament, known.rounds + 1):
         if still_to_show(tournament, known).exists():

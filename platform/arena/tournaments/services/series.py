@@ -6,14 +6,14 @@ from arena.bots.models import Bot
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.selectors.series import open_dates
 from arena.tournaments.services.locking import note_change
-from arena.tournaments.services.notices import dismiss_entry_news
+from arena.tournaments.services.notices import dismiss_entry_notices
 from tablic.tournament.plan import MAX_ENTRANTS
 
 
 def change_list(
     tournament: Tournament, *, added: Collection[Bot] = (), removed: Collection[Bot] = ()
 ) -> None:
-    """Carries a change of one date's list to its series, and to the other dates that have a tournament."""
+    """Applies a change of one date's list of bots to its series, and to the other dates that have a row."""
     series = tournament.series
     if not (series and series.settings["entry"] == tournament.entry == Tournament.Admission.LIST):
         return
@@ -35,7 +35,7 @@ def enter_listed(date: Tournament, bots: Collection[Bot]) -> None:
 
 
 def note_entered(tournament: Tournament, bots: Collection[Bot]) -> None:
-    """Ends the applications of bots that have been entered, and the news that they were withdrawn."""
+    """Marks these entered bots' applications as approved, and dismisses the notices of their withdrawal."""
     for page in tournament.pages.all():
         page.note_entered(bots)
-    dismiss_entry_news(tournament, bots)
+    dismiss_entry_notices(tournament, bots)

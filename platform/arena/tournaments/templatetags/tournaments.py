@@ -14,5 +14,5 @@ register.filter(fraction)
 
 @register.filter
 def seconds_until(moment: Any) -> int:
-    """By the server's clock, since a reader's may be wrong."""
+    """Counts the seconds until a time by the server's clock, since a reader's may be wrong."""
     return max(round((moment - timezone.now()).total_seconds()), 0)

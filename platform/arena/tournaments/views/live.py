@@ -1,4 +1,7 @@
-"""What a tournament's live pages follow. The play is the same for all readers; the rest of a page is not."""
+"""Answers the polls of a tournament's pages.
+
+The results ("the play") are the same for all readers, and are rendered once.
+"""
 
 import time
 from collections.abc import Callable
@@ -13,7 +16,7 @@ from arena.tournaments.models import Tournament
 from arena.web import live
 
 _MAX_AGE_SECONDS, _ORGANISERS_MAX_AGE_SECONDS = 120, 10
-"""A page is drawn again after so long, to show what raises no revision, such as an announcement."""
+"""A page is rendered again after this long, to show changes that raise no revision, such as announcements."""
 _CLOCK_SECONDS = 3
 
 
@@ -25,7 +28,9 @@ def live_page(
     *,
     follows_games: bool = False,
 ) -> HttpResponse:
-    """Answers with nothing, with the play alone, or with the whole page, which is given the play."""
+    """Answers with 204 if nothing changed, with `play` if only the results did, or else with the `whole`
+    page.
+    """
     organising = tournament.league.is_organised_by(viewer(request))
     results = (tournament.revision, tournament.ranked_revision)
     is_due = tournament.is_scheduled and [
@@ -33,7 +38,7 @@ def live_page(
     ]
     state = (
         (tournament.status, tournament.logged, tournament.warned, is_due),
-        # The last ranking ends the polls, and brings the link to the archive.
+        # Render the whole page after the final ranking, to stop the polling and show the link to the archive.
         results if organising or not (play and tournament.is_live) else None,
     )
     clock = follows_games and time.time() // _CLOCK_SECONDS

@@ -35,7 +35,7 @@ from arena.web.pages import page_of
 from tablic.tournament.fixture import Part
 
 _STANDINGS_ROWS, _CROSSTABLE_SIDE, _PAIRINGS, _ENTRIES = 100, 32, 32, 32
-_SHOWN_STUCK, _FOLLOWED_CLOSELY = 20, 32
+_SHOWN_STUCK, _MAX_SIZE_FOR_FAST_POLLS = 20, 32
 Context = Callable[[], dict[str, Any]]
 
 
@@ -62,13 +62,16 @@ def _page(request: HttpRequest, name: str, results: Results, **context: object) 
         "can_reveal": organising and tournament.hidden and is_round_over(tournament, next_round),
         "next_round": next_round,
         "changes": tournament.status in Tournament.UNFINISHED or tournament.hidden or results.lags,
-        "seconds": 3 if tournament.size <= _FOLLOWED_CLOSELY else 5,
+        "seconds": 3 if tournament.size <= _MAX_SIZE_FOR_FAST_POLLS else 5,
     }
     return render(request, f"tournaments/{name}.html", _about(results) | frame | context)
 
 
 def _play(request: HttpRequest, name: str, results: Results, context: Context) -> Callable[[], str]:
-    """Draws the part that all readers share. Its template gets the request for its address alone."""
+    """Returns a function that renders the part shared by all readers.
+
+    Its template may use only the request's URL.
+    """
 
     def draw() -> str:
         template = get_template(f"tournaments/play/{name}.html")
