@@ -113,7 +113,7 @@ def test_canvass_export():
         ("Index,Student id,Name\n1,7,Ana\n", "Row 1: both “Index” and “Student id”"),
         ("7,Ana Ilić\n8,Bora Ilić\n", "Row 1: no headings"),
         ("Index,Name\n7,Ilić, Ana\n", "Row 2: It has more cells"),
-        ("Index,E-mail\n7,ana at example\n", "Row 2: “ana at example” is no e-mail"),
+        ("Index,E-mail\n7,ana at example\n", "Row 2: “ana at example” is not an e-mail"),
         ("Index,Name\n7,Ana Ilić\n,Bora Ilić\n", "Row 3: It has neither an id"),
         ("Index,Name\n2.02E+11,Ana Ilić\n", "Row 2: The spreadsheet has turned"),
         ('Index,Name\n7,"Ana\n8,Bora\n9,Vera\n', "Row 2: .* never closed"),
