@@ -15,7 +15,7 @@ from arena.similarity.fingerprinting.fingerprints import Hashes, Summary, is_amo
 from arena.storage.reading import DamagedFile
 
 
-class Likeness(NamedTuple):
+class SimilarPair(NamedTuple):
     first: Version
     second: Version
     identical: bool
@@ -79,7 +79,7 @@ def _without_staff_uploads(
             yield version
 
 
-def similar_pairs(sources: Sources) -> Iterator[Likeness]:
+def similar_pairs(sources: Sources) -> Iterator[SimilarPair]:
     """Yields the similar pairs of versions, except those whose owners at upload overlap."""
     versions, owners = sources.versions, sources.owners
     shares = _shares_found([sources.code[version.source_id] for version in versions])
@@ -92,7 +92,7 @@ def similar_pairs(sources: Sources) -> Iterator[Likeness]:
                 owners[second.pk]
             )
             if not is_one_owners and (first.bot.owner_id or second.bot.owner_id):
-                yield Likeness(first, second, is_same, 1.0 if is_same else float(overlaps[at, other]))
+                yield SimilarPair(first, second, is_same, 1.0 if is_same else float(overlaps[at, other]))
 
 
 def _shares_found(programs: Sequence[Summary]) -> "np.ndarray[tuple[int, int], np.dtype[np.float32]]":

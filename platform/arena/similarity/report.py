@@ -14,7 +14,7 @@ from arena.jobs.models import Host
 from arena.leagues.models import League
 from arena.similarity.copies import mark_copies
 from arena.similarity.models import SimilarityReport
-from arena.similarity.pairs import Likeness, read_sources, similar_pairs
+from arena.similarity.pairs import SimilarPair, read_sources, similar_pairs
 from arena.web.hooks import Hook
 
 COUNTED_VERSIONS: Hook[Callable[[list[int]], QuerySet[Any, Any]]] = Hook()
@@ -87,7 +87,7 @@ def make_report(comparison: SimilarityReport, host: Host) -> None:
         ).delete()
 
 
-def _grouped(pairs: Iterable[Likeness]) -> list[list[Member]]:
+def _grouped(pairs: Iterable[SimilarPair]) -> list[list[Member]]:
     """Groups the pairs that share a bot.
 
     Each group is in upload order, and the most similar groups come first.
