@@ -198,7 +198,7 @@ WHITENOISE_USE_FINDERS = True  # serves from the installed packages, so there is
 FILE_UPLOAD_HANDLERS = ["arena.bots.upload_handler.BoundedUploadHandler"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 1
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a tournament's form sends each ticked bot, and each that was ticked
-FORM_RENDERER = "arena.web.forms.Renderer"
+FORM_RENDERER = "arena.web.forms.FormRenderer"
 
 BROKER_FOLDER, MAIL_QUEUE = DATA_FOLDER / "broker", "arena-mail"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object]
@@ -281,7 +281,7 @@ REST_FRAMEWORK = {
         "rest_framework.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
-    "DEFAULT_RENDERER_CLASSES": ["arena.web.ignored_fields.Renderer"],
+    "DEFAULT_RENDERER_CLASSES": ["arena.web.ignored_fields.IgnoredFieldsRenderer"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_THROTTLE_CLASSES": ["arena.web.throttle.Throttle"],

@@ -15,7 +15,7 @@ CROSSTABLE_SIZE = 20
 _WITH_DISQUALIFIED = Q(first__bot__disqualified=True) | Q(second__bot__disqualified=True)
 
 
-class Result(NamedTuple):
+class OpponentResult(NamedTuple):
     opponent: Version
     games: int
     wins: float
@@ -50,7 +50,7 @@ def bots_off_the_ladder(league: League, search: str) -> QuerySet[Bot]:
     return bots.filter(has_words("search_text", search)).order_by("-pk")
 
 
-def crosstable(rows: Sequence[Rating], columns: Sequence[Rating]) -> list[list[Result | None]]:
+def crosstable(rows: Sequence[Rating], columns: Sequence[Rating]) -> list[list[OpponentResult | None]]:
     """Returns each row's results against each column."""
     ids = {rating.version_id for rating in (*rows, *columns)}
     pairs = HeadToHead.objects.filter(first__in=ids, second__in=ids).only(
@@ -58,9 +58,9 @@ def crosstable(rows: Sequence[Rating], columns: Sequence[Rating]) -> list[list[R
     )
     totals = {(pair.first_id, pair.second_id): pair for pair in pairs if pair.batch_id is None}
 
-    def result(own: int, other: Version) -> Result | None:
+    def result(own: int, other: Version) -> OpponentResult | None:
         pair = totals.get((min(own, other.pk), max(own, other.pk)))
-        return Result(other, pair.games, pair.wins_of(own)) if pair else None
+        return OpponentResult(other, pair.games, pair.wins_of(own)) if pair else None
 
     return [[result(row.version_id, column.version) for column in columns] for row in rows]
 
@@ -82,9 +82,9 @@ def _ladder_pairs(version: Version | None) -> QuerySet[HeadToHead]:
     return HeadToHead.objects.filter(Q(first=version) | Q(second=version)).exclude(batch__gt=0)
 
 
-def results_of(version: Version, pairs: Sequence[HeadToHead]) -> list[Result]:
+def results_of(version: Version, pairs: Sequence[HeadToHead]) -> list[OpponentResult]:
     return [
-        Result(
+        OpponentResult(
             pair.second if pair.first_id == version.pk else pair.first, pair.games, pair.wins_of(version.pk)
         )
         for pair in pairs

@@ -27,7 +27,7 @@ FOLDER = settings.MANUAL_FOLDER
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
-class Page(NamedTuple):
+class ManualPage(NamedTuple):
     title: str
     html: str
     sections: list[tuple[str, str]]
@@ -58,7 +58,7 @@ def paragraphs(name: str) -> Iterator[str]:
 
 
 @functools.cache
-def rendered(name: str, language: str) -> Page:
+def rendered(name: str, language: str) -> ManualPage:
     language = language if name in TRANSLATED else settings.LANGUAGE_CODE
     tokens, headings = _MARKDOWN.parse(_source(name)), []
     for before, token in pairwise(tokens):
@@ -78,10 +78,10 @@ def rendered(name: str, language: str) -> Page:
     html = html.replace("<table>", '<div class="scrolls" tabindex="0"><table>')
     html = html.replace("</table>", "</table></div>").replace("<pre>", '<pre tabindex="0">')
     sections = [(anchor, text) for tag, anchor, text in headings if tag == "h2"]
-    return Page(headings[0][2], mark_safe(html), sections, language)
+    return ManualPage(headings[0][2], mark_safe(html), sections, language)
 
 
-def with_addresses(page: Page, site: str, kit: str) -> Page:
+def with_addresses(page: ManualPage, site: str, kit: str) -> ManualPage:
     """Fills this site's addresses into a page's commands, so that they can be pasted as they are."""
     html = page.html.replace("KIT_URL", escape(kit))
     html = html.replace("tablic login http://127.0.0.1:8000", f"tablic login {escape(site)}")

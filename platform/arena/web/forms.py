@@ -4,7 +4,7 @@ from django import forms
 from django.forms.renderers import DjangoTemplates
 
 
-class Renderer(DjangoTemplates):
+class FormRenderer(DjangoTemplates):
     form_template_name = "web/form.html"
 
 

@@ -30,7 +30,7 @@ def _unread(sent: Mapping[str, Any], serializer: Any) -> Iterator[str]:
             yield name
 
 
-class Renderer(JSONRenderer):
+class IgnoredFieldsRenderer(JSONRenderer):
     def render(self, data: Any, media_type: Any = None, renderer_context: Any = None) -> bytes:
         request: Any = (renderer_context or {}).get("request")
         is_done = request and request.method != "GET" and renderer_context["response"].status_code < 300
