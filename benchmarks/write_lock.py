@@ -88,7 +88,7 @@ def closing_runs(league: League) -> None:
     with measuring("start a closing run"):
         run = closing.start_closing_run(organiser, league, games=16)
     with measuring("queue the rest of it"):
-        while run.unqueued:
+        while run.batch.unqueued:
             Match.objects.filter(status="queued").update(status="running")
             batches.advance(run.batch)
             run.refresh_from_db()

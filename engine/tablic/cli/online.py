@@ -33,10 +33,12 @@ def told_rating(rating: Mapping[str, Any]) -> str:
 
 
 def default_league(site: Site) -> str:
-    """Chooses a league where none is named: basic, or the only open one if the site has archived that."""
+    """Chooses a league where none is named: basic, or if that is archived the only joined or open one."""
     slugs: list[str] = [each["slug"] for each in site.rows("leagues/") if not each.get("archived_at")]
     if "basic" in slugs:
         return "basic"
+    joined = site.get("me/").get("leagues", [])
+    slugs = [slug for slug in slugs if slug in joined] or slugs
     if len(slugs) == 1:
         return slugs[0]
     choices = " or ".join(f"--league {slug}" for slug in slugs[:_MAX_LEAGUES_NAMED])

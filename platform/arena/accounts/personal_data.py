@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from arena.accounts.models import User
+from arena.translation.phrases import is_phrase, say
 from arena.web.hooks import Hook
 
 JOB_FIELDS = "status created_at ended_at"
@@ -31,5 +32,6 @@ Rows that still link to it afterwards go the way their `on_delete` says, except 
 
 
 def named_fields(rows: QuerySet[Any], fields: str) -> list[dict[str, Any]]:
-    """Reads the primary key and these fields of each row."""
-    return list(rows.values(rows.model._meta.pk.attname, *fields.split()))
+    """Reads the primary key and these fields of each row. A stored phrase is put into words."""
+    found = rows.values(rows.model._meta.pk.attname, *fields.split())
+    return [{name: say(each) if is_phrase(each) else each for name, each in row.items()} for row in found]

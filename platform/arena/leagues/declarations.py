@@ -45,14 +45,14 @@ EXPORTED_TABLES.add(
 )
 EXPORTED_TABLES.add(
     ExportedTable(
-        "leagues.logline.by",
+        "leagues.staffact.by",
         "league_id page at",
         lambda user: LogLine.objects.filter(by=user, league__in=visible_leagues(user)),
     )
 )
 EXPORTED_TABLES.add(
     ExportedTable(
-        "leagues.logline.about",
+        "leagues.staffact.about",
         "league_id page at",
         lambda user: LogLine.objects.filter(about=user, league__in=visible_leagues(user), round=0),
     )

@@ -42,7 +42,7 @@ PANELS.add(
         lambda page: forecast_context(page["request"].GET, page["request"].POST),
     )
 )
-BEFORE_DELETING.add(lambda league: cancel(Batch.objects.filter(league=league, wake_at__isnull=False)))
+BEFORE_DELETING.add(lambda league: cancel(Batch.objects.filter(league=league)))
 
 EXPORTED_TABLES.add(
     ExportedTable(

@@ -1,7 +1,9 @@
 """This machine's copies of stored files, kept by DiskCache. The least recently used go first."""
 
 import contextlib
+import shutil
 import sqlite3
+import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -34,12 +36,16 @@ def keep_only(still_stored: Callable[[list[str]], Iterable[str]]) -> None:
         return
     for path in _folder().glob("?" * 64):  # an earlier release's copies, which may hold erased sources
         path.unlink(missing_ok=True)
-    with _open() as cache:
-        names = list(cache)
-        for start in range(0, len(names), _BATCH):
-            batch = names[start : start + _BATCH]
-            for name in set(batch).difference(still_stored(batch)):
-                cache.delete(name)
+    try:
+        with _open() as cache, warnings.catch_warnings(action="ignore"):
+            cache.check(fix=True)  # a killed process may have left a file that the index doesn't name
+            names = list(cache)
+            for start in range(0, len(names), _BATCH):
+                batch = names[start : start + _BATCH]
+                for name in set(batch).difference(still_stored(batch)):
+                    cache.delete(name)
+    except _CACHE_ERRORS:
+        shutil.rmtree(_folder(), ignore_errors=True)
 
 
 def _open() -> diskcache.Cache:

@@ -64,6 +64,12 @@ def phrase_kinds() -> dict[str, PhraseKind]:
     return _KINDS
 
 
+def is_phrase(value: object) -> bool:
+    return (
+        isinstance(value, dict) and value.keys() == {"code", "parameters"} and value["code"] in phrase_kinds()
+    )
+
+
 def say(stored: Phrase) -> str:
     """Writes a stored phrase in the active language and time zone, as plain text."""
     if "moment" in stored:

@@ -10,12 +10,12 @@ from arena.bots.models import Check, Version
 from arena.grades.milestones.chances import chance_after_practice, chance_of_passing
 from arena.grades.milestones.selectors import next_deadline
 from arena.leagues.models import Notice
-from arena.matches.models import Match
+from arena.matches.models import Batch, Match
 from arena.translation.phrases import say
 from tests.arena.conftest import Person
 from tests.arena.grades.terms import grade, in_days, results, route, set_milestone
 from tests.arena.helpers.results import claimed, finish
-from tests.arena.helpers.steps import advance_milestones
+from tests.arena.helpers.steps import advance_batches, advance_milestones
 from tests.bots import FIRST_OPTION
 
 
@@ -296,3 +296,27 @@ def test_a_students_bot_cannot_be_the_opponent_but_a_lecturers_becomes_a_referen
     assert teacher.send("patch", route(milestone), opponent=hand_in(ana, "mine").bot_id).status_code == 400
     assert teacher.send("patch", route(milestone), opponent=model.pk).json()["opponent"] == model.pk
     assert "stays private" in teacher.send("patch", f"bots/{model.pk}/", source_is_public=True).text
+
+
+def test_deleting_a_milestone_leaves_no_match_waiting(
+    teacher, ana, boris, course, hand_in, wait, monkeypatch
+):
+    monkeypatch.setattr("arena.matches.batches.running._MAX_DELETED_AT_A_TIME", 1)
+    milestone = set_milestone(teacher, course, games=64)
+    for student in (ana, boris):
+        hand_in(student, "mine")
+    wait(days=1)
+    advance_milestones()
+    assert Match.objects.count() == 4
+    assert teacher.send("delete", route(milestone)).status_code == 204
+    advance_batches()
+    assert (Match.objects.count(), Batch.objects.exclude(wake_at=None).count()) == (0, 0)
+
+
+def test_a_practice_that_the_machine_spoiled_is_left_alone(teacher, ana, course, hand_in, wait):
+    hand_in(ana, "mine")
+    ana.send("post", route(set_milestone(teacher, course, games=64), "practice/"))
+    Match.objects.update(status="failed", ended_at=timezone.now())
+    wait(minutes=5)
+    advance_batches()
+    assert list(Batch.objects.values_list("wake_at", "unqueued")) == [(None, 0)]

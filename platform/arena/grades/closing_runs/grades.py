@@ -19,7 +19,6 @@ _RESULT_FIELDS = ["note", "games", "elo", "low", "high", "beat"]
 
 
 def progress(run: ClosingRun) -> batches.Progress:
-    run.batch.unqueued = run.unqueued  # which is exact, also before the batch has been looked at
     return batches.progress(run.batch)
 
 

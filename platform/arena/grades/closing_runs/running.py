@@ -52,13 +52,12 @@ def start_closing_run(by: User, league: League, games: int) -> ClosingRun:
     with transaction.atomic():
         _require_ready(lock_league(league.pk))  # again, now in turn
         run = ClosingRun.objects.create(
-            batch=Batch.objects.create(league=league, kind=Match.Kind.CLOSING),
+            batch=Batch.objects.create(league=league, kind=Match.Kind.CLOSING, unqueued=len(lineups)),
             league=league,
             entrants=entrants,
             house=house,
             repeats=repeats,
             clock={"move_ms": league.move_ms, "bank_ms": league.bank_ms},
-            unqueued=len(lineups),
             games_each=seating.default_games * len(own),
         )
         for row in rows:
@@ -78,7 +77,10 @@ def _require_ready(league: League) -> None:
     if Version.objects.filter(bot__league=league, status=Version.Status.CHECKING).exists():
         raise Refusal(_("An upload from before the freeze is still being checked. Try again in a moment."))
     unfinished = league.matches.filter(status__in=Match.UNFINISHED, kind=Match.Kind.CLOSING)
-    if unfinished.exists() or league.closing_runs.filter(unqueued__gt=0, batch__cancelled=False).exists():
+    if (
+        unfinished.exists()
+        or league.closing_runs.filter(batch__unqueued__gt=0, batch__cancelled=False).exists()
+    ):
         raise Refusal(_("A closing run is being played already."))
 
 
@@ -120,20 +122,16 @@ class ClosingRunPlanner(Planner):
         return True
 
     def next_matches(self, room: int) -> Sequence[PlannedMatch]:
-        first = len(self._lineups) - self.run.unqueued
+        first = self.batch.matches.count()
         chosen = self._lineups[first : first + room]
         versions = Version.objects.only("bot").in_bulk({pk for lineup in chosen for pk in lineup})
         return [PlannedMatch([versions[pk] for pk in lineup], self.run.clock) for lineup in chosen]
 
-    def note_queued(self, matches: Sequence[Match]) -> None:
-        self.run.unqueued -= len(matches)
-        self.run.save(update_fields=["unqueued"])
-
     def matches_to_come(self) -> int:
-        return self.run.unqueued
+        return max(len(self._lineups) - self.batch.matches.count(), 0)
 
     def afterwards(self) -> bool:
-        if self.batch.cancelled or not self.run.unqueued:
+        if self.batch.cancelled or not self.batch.unqueued:
             settle_if_ended(self.run)
         return False
 
@@ -146,7 +144,7 @@ def cancel_closing_run(by: User | None, run: ClosingRun) -> None:
     """Drops the matches that have not begun or have failed. Those that are being played still finish."""
     with transaction.atomic():
         run.refresh_from_db(from_queryset=ClosingRun.objects.select_for_update(no_key=True))
-        has_unplayed = run.unqueued or run.batch.matches.filter(status__in=batches.UNPLAYED).exists()
+        has_unplayed = run.batch.unqueued or run.batch.matches.filter(status__in=batches.UNPLAYED).exists()
         if has_unplayed and not run.batch.cancelled:
             batches.cancel(Batch.objects.filter(pk=run.pk))
             log_act(run.league, by, phrases.CLOSING_RUN_CANCELLED(number=run.pk))

@@ -85,6 +85,18 @@ class PracticePlanner(TrialPlanner):
     def games_surely_needed(self) -> int:
         return self.trial.games - self.trial.played
 
+    def matches_to_come(self) -> int:
+        return 0 if self._is_spoiled() else super().matches_to_come()
+
+    @property
+    def is_over(self) -> bool:
+        """A spoiled one is taken up again only if an organiser retries its match."""
+        is_playing = self.batch.matches.filter(status__in=Match.UNFINISHED).exists()
+        return super().is_over or (self._is_spoiled() and not is_playing)
+
+    def _is_spoiled(self) -> bool:
+        return self.batch.matches.filter(status=Match.Status.FAILED).exists()
+
 
 def _opponent(milestone: Milestone) -> int:
     return milestone.opponent_version_id or milestone.opponent.active_version_id or 0

@@ -20,7 +20,6 @@ class ClosingRun(models.Model):
     )
     house = models.JSONField(default=list, help_text="The ids of the house bots' versions.")
     repeats = models.PositiveIntegerField(default=0, help_text="An entrant's matches against one house bot.")
-    unqueued = models.PositiveIntegerField(default=0, help_text="The matches that are still to be queued.")
     games_each = models.PositiveIntegerField(help_text="What every entrant plays.")
     clock = models.JSONField(default=dict, help_text="`move_ms` and `bank_ms`, as they were at the start.")
     created_at = models.DateTimeField(default=timezone.now)

@@ -32,10 +32,10 @@ class Progress(NamedTuple):
     @property
     def status_word(self) -> str:
         return {
-            "running": pgettext("closing run", "running"),
-            "finished": pgettext("closing run", "finished"),
-            "cancelled": pgettext("closing run", "cancelled"),
-            "incomplete": pgettext("closing run", "incomplete"),
+            "running": pgettext("a batch of matches", "running"),
+            "finished": pgettext("a batch of matches", "finished"),
+            "cancelled": pgettext("a batch of matches", "cancelled"),
+            "incomplete": pgettext("a batch of matches", "incomplete"),
         }[self.status]
 
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from arena.jobs import life_cycle
@@ -57,6 +57,7 @@ def advance(batch: Batch) -> None:
     while True:
         with transaction.atomic():
             if not planner.lock():
+                drop(batch.matches.all())
                 row.update(wake_at=None)
                 return
             batch.refresh_from_db(fields=["cancelled", "unqueued"])
@@ -95,6 +96,10 @@ def top_up(planner: Planner) -> None:
 
 def cancel(batches: QuerySet[Batch]) -> None:
     """Queues no more for these batches, and drops what waits. The matches being played still finish."""
+    has_unplayed = Exists(Match.objects.filter(batch=OuterRef("pk"), status__in=UNPLAYED))
+    batches = Batch.objects.filter(
+        pk__in=list(batches.filter(Q(wake_at__isnull=False) | has_unplayed).values_list("pk", flat=True))
+    )
     _drop_some(Match.objects.filter(batch__in=batches, status__in=UNPLAYED))  # `advance` drops any others
     batches.update(cancelled=True, wake_at=timezone.now())
 
