@@ -16,7 +16,7 @@ from random import Random
 
 import numpy as np
 
-from arena.ladder.pairing import RECENT_MATCHES, UNRATED_MARGIN, Contender, choose_opponents, in_order_of_need
+from arena.ladder.pairing import UNRATED_MARGIN, Contender, choose_opponents, in_order_of_need, recent_matches
 from tablic import BASIC, Game, Move, Seating, best_move
 from tablic.ratings import DealTotals, Rating, fit, fit_deals
 
@@ -61,7 +61,7 @@ def ladder(seed: int, games: int) -> tuple[list[float], list[bool]]:
     """The error after each match, and the intervals' verdicts at the end. Bot 0 is the anchor."""
     strengths, random = strengths_for(seed), np.random.default_rng(seed + 100)
     totals, ratings, errors, lots = Totals(), {}, [], Random(seed)
-    met, recent = defaultdict(Counter), deque(maxlen=RECENT_MATCHES)
+    met, recent = defaultdict(Counter), deque(maxlen=recent_matches(BOTS))
     for _ in range(games // (2 * DEALS)):
         known = {bot: (elo, high - elo) for bot, (elo, _, high) in ratings.items()}
         field = [

@@ -43,7 +43,8 @@ class Simulation:
         self.bot_of = list(range(len(self.elos)))
         self.totals: defaultdict[tuple[int, int], Any] = defaultdict(lambda: np.zeros(8))
         self.met: defaultdict[int, Counter[int]] = defaultdict(Counter)
-        self.recent: deque[tuple[int | None, float]] = deque(maxlen=pairing.RECENT_MATCHES)
+        remembered = pairing.RECENT_MATCHES if IS_RELEASE else pairing.recent_matches(students)
+        self.recent: deque[tuple[int | None, float]] = deque(maxlen=remembered)
         self.playing: list[tuple[float, int, int]] = []
         self.fitted: dict[int, Any] = {}
         self.now = 0.0

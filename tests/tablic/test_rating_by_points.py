@@ -90,6 +90,43 @@ def test_a_fault_is_a_whole_loss_whatever_the_score_was():
     assert evidence_of(record)[0, 1][1::3] == (0, 0)
 
 
+def test_a_bot_that_sometimes_faults_reads_as_its_wins_say_and_resigning_gains_nothing():
+    def rated(is_fault):
+        record = made_up("ab", np.random.default_rng(1).normal(0, 8.8, 200).round().astype(int).tolist())
+        for number, game in enumerate(record["games"]):
+            if is_fault(number, game["scores"][0] - 30):
+                game |= {
+                    "places": [2, 1],
+                    "scores": [5, 5],
+                    "fault": {"seat": 0, "kind": "crash", "message": ""},
+                }
+        found = evidence_of(record)[0, 1]
+        return fit_deals([DealTotals.of(0, 1, found)], 1)[0].elo, fit(
+            [(0, 1, found.wins, 200 - found.wins)], 1
+        )[0].elo
+
+    by_points, by_wins = rated(lambda number, lead: number % 10 < 3)
+    assert by_points == pytest.approx(by_wins, abs=25)
+    assert rated(lambda number, lead: lead < -10)[0] < rated(lambda number, lead: False)[0] + 10
+
+
+def test_throwing_points_in_one_version_does_not_lift_the_next():
+    def totals(bot, win, loss, times):
+        found = evidence_of(made_up("ab", [win, loss, loss, win, win, win, loss, loss]))[0, 1]
+        return (bot, 0, *np.array(DealTotals.of(0, 1, found)[2:]) * times)
+
+    rated = fit_deals([totals(1, 7, -25, 75), totals(2, 7, -7, 20)], 0, links=[Link(2, 1)])
+    assert rated[2].elo < 1510
+
+
+def test_many_barely_played_versions_widen_nobody_elses_interval():
+    field = [DealTotals(a, b, 24, 12, 12, 18) for a in range(8) for b in range(a)]
+    uploads = [DealTotals(version, version % 7 + 1, 8, 4, 4, 6) for version in range(8, 38)]
+    links = [Link(version, version - 1 if version > 8 else 0) for version in range(8, 38)]
+    before, after = fit_deals(field)[3], fit_deals(field + uploads, links=links)[3]
+    assert after.high - after.low <= before.high - before.low
+
+
 def test_a_pairs_evidence_is_the_same_from_either_side():
     record = played("ab", [0.2, 0], 3)
     swapped = record | {

@@ -50,22 +50,26 @@ class BradleyTerry:
                 break
         return strengths
 
-    def deviations(self, strengths: Vector, scatter: Vector | None = None) -> Vector:
+    def deviations(
+        self, strengths: Vector, scatter: Vector | None = None, shares: Vector | float = 1
+    ) -> Vector:
         """Returns the deviation of each strength minus the field's mean; with `scatter`, by the sandwich
         formula.
 
         In that mean a bot counts less if less than usual is known of it. Otherwise one newcomer, or one bot
-        that never wins, would widen everyone's interval.
+        that never wins, would widen everyone's interval. `shares` lets some bots count less still.
         """
         information = self.information(strengths)
         if self._size > MAX_BOTS_FOR_EXACT_INTERVALS and find_spec("scipy"):  # the kit comes without it
             from tablic.ratings.large_fields import estimated_deviations  # SciPy is slow to load
 
             measured = information if scatter is None else scatter
-            return estimated_deviations(self._a, self._b, information, measured, self._prior, self._size)
+            return estimated_deviations(
+                self._a, self._b, information, measured, self._prior, self._size, shares
+            )
         curvature = self._matrix(information)
         known = np.diag(curvature)
-        weights = np.minimum(known, np.median(known))
+        weights = shares * np.minimum(known, np.median(known))
         response = np.linalg.inv(curvature)
         response -= weights @ response / weights.sum()
         weighted = response @ (curvature if scatter is None else self._matrix(scatter))

@@ -78,22 +78,26 @@ def estimate(totals: Totals, links: Vector, size: int, sides: int, start: Vector
     information = wins.information(strengths)
     known = wins.by_bot(information)
     wins_weight = known / (known + trust)
-    strengths = proposed + _inherited(strengths - proposed, 1 - wins_weight, links)
+    inherited = _inherited(strengths - proposed, 1 - wins_weight, links, proposal.likeness)
+    strengths = strengths + inherited
     from_wins = wins.by_bot(information * wins_scatter) * together / (known + trust) ** 2
     variance = (scale * deviations) ** 2
     from_style = (_STYLE_ELO / ELO_PER_LOGIT) ** 2 + (scale_doubt * (proposed - np.median(proposed))) ** 2
     # What the wins share with the points is in `variance` already.
     variance += points_share * ((1 - wins_weight) ** 2 * from_style + _UNSHARED * from_wins)
-    return Estimate(strengths, np.sqrt(variance))
+    return Estimate(strengths, np.sqrt(variance + (inherited / 2) ** 2))
 
 
-def _inherited(corrections: Vector, unproven: Vector, links: Vector) -> Vector:
-    """Passes on what the wins said of a version to its successor, as far as that one's own wins are few."""
+def _inherited(corrections: Vector, unproven: Vector, links: Vector, likeness: Vector) -> Vector:
+    """Passes on what the wins said of a version to its successor.
+
+    That holds as far as the successor's own wins are few, and its points look like the same bot's.
+    """
     later, earlier = links[:, :2].T.astype(np.intp)
-    total = corrections.copy()
+    inherited = np.zeros_like(corrections)
     for _ in range(_GENERATIONS):
-        total[later] = corrections[later] + unproven[later] * total[earlier]
-    return total
+        inherited[later] = likeness * unproven[later] * (corrections + inherited)[earlier]
+    return inherited
 
 
 class _Proposal:
@@ -104,6 +108,8 @@ class _Proposal:
         self._scored = np.flatnonzero(totals.scored_games)
         self._unscored = np.flatnonzero(totals.games > totals.scored_games)
         self._played = len(self._scored) + len(self._unscored)
+        self.likeness: Vector = np.ones(len(links))
+        """For each link, from 1 down to 0 as its games make a small change less likely than it was."""
         self._model = self._with_links(np.full(len(links), (_CHANGES[-1, 1] / ELO_PER_LOGIT) ** 2))
 
     def fit(self, start: Vector | None) -> Vector:
@@ -123,12 +129,16 @@ class _Proposal:
         soft_scatter = _scatter_ratio(games, soft, deals, squares, chances, _SOFT_WEIGHT)
         information = self._model.information(strengths)
         ratios = [together * soft_scatter, together * wins_scatter[self._unscored], np.ones(len(self._links))]
-        deviations = self._model.deviations(strengths, information * np.concatenate(ratios))
         row = np.arange(len(information))
-        from_points, from_games = (
-            self._model.by_bot(information * (row < end)) for end in (len(scored), self._played)
+        from_points, from_games, from_all = (
+            self._model.by_bot(information * (row < end)) + 1e-12
+            for end in (len(scored), self._played, len(row))
         )
-        return deviations, np.divide(from_points, from_games, np.ones(self._size), where=from_games > 0)
+        # Versions that are known mostly through each other must not make up the field's mean.
+        deviations = self._model.deviations(
+            strengths, information * np.concatenate(ratios), from_games / from_all
+        )
+        return deviations, from_points / from_games
 
     def _with_links(self, variances: Vector) -> BradleyTerry:
         totals, scored, unscored = self._totals, self._scored, self._unscored
@@ -162,7 +172,9 @@ class _Proposal:
         measured = fitted * (1 + noise / variances[-1])  # the loose link has shrunk it by this much
         log_odds = np.log(shares) - np.log(variances + noise) / 2 - measured**2 / (variances + noise) / 2
         weights = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
-        kept = (weights * variances / (variances + noise)).sum(axis=1) / weights.sum(axis=1)
+        weights /= weights.sum(axis=1, keepdims=True)
+        self.likeness = np.minimum(weights[:, 0] / shares[0], 1)
+        kept = (weights * variances / (variances + noise)).sum(axis=1)
         return np.asarray(noise[:, 0] * kept / (1 - kept))
 
 

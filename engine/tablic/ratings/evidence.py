@@ -1,6 +1,7 @@
 """What a match's games say about each pair of its bots: who won, and by how much."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
@@ -25,6 +26,8 @@ _SPREAD_BY_POINT, _SPREAD_BY_MOST_CARDS, _SPREAD_BY_SWEEP = 0.25, 0.8, 0.6
 """What each point of these adds to the standard deviation of a round's lead. Fitted to real games."""
 _SOFTNESS = 1.2
 """In spreads of a game's lead. A lead of this size is worth 73% of a win."""
+_WORST_USUAL_LOSS = 0.28
+"""The soft win of a game lost by a fault, at most. It is below that of most real losses."""
 _WORTH_OF_A_POINT = 0.18
 """The mean slope of `soft_win` over the leads that occur, times the scale."""
 
@@ -85,12 +88,15 @@ def evidence_by_deal(record: Mapping[str, Any]) -> list[dict[tuple[int, int], Pa
     scale = _SOFTNESS * spread_of_leads(rules, seating, record["target"])
     games = sorted(record["games"], key=lambda game: game["deal"])
     with_luck = zip(games, luck_to_take_out(rules, seating, games).tolist(), strict=True)
+    faulty = Counter(game["seats"][game["fault"]["seat"]] for game in games if game["fault"])
+    # A bot that faults in nearly every game has shown nothing.
+    for_a_fault = {bot: _WORST_USUAL_LOSS * (1 - (count / len(games)) ** 4) for bot, count in faulty.items()}
     found = []
     for _deal, group in groupby(with_luck, lambda each: each[0]["deal"]):
         legs, by_pair = list(group), {}
         for pair in combinations(range(seating.sides), 2):
             wins, soft = map(
-                sum, zip(*(_result(game, luck, pair, scale) for game, luck in legs), strict=True)
+                sum, zip(*(_result(game, luck, pair, scale, for_a_fault) for game, luck in legs), strict=True)
             )
             by_pair[pair] = PairEvidence(len(legs), wins, 1, wins**2, soft, soft**2)
         found.append(by_pair)
@@ -106,10 +112,15 @@ def evidence_of(record: Mapping[str, Any]) -> dict[tuple[int, int], PairEvidence
     return totals
 
 
-def _result(game: Game, luck: Sequence[float], pair: tuple[int, int], scale: float) -> tuple[float, float]:
-    """Gives the first bot's win and soft win. A fault is a whole loss, whatever the score was."""
+def _result(
+    game: Game, luck: Sequence[float], pair: tuple[int, int], scale: float, for_a_fault: Mapping[int, float]
+) -> tuple[float, float]:
+    """Gives the first bot's win and soft win. A fault is a clear loss, however good the score was."""
     own, other = (game["seats"].index(bot) for bot in pair)
     win = win_share(game["places"][own], game["places"][other])
-    soft = win if game["fault"] else soft_win(game["scores"][own] - game["scores"][other], scale)
+    soft = soft_win(game["scores"][own] - game["scores"][other], scale)
+    if game["fault"]:
+        loss = for_a_fault[game["seats"][game["fault"]["seat"]]]
+        soft = {0: min(soft, loss), 0.5: 0.5, 1: max(soft, 1 - loss)}[win]
     # In a straight line, so that the mean stays as it is, and matches with and without luck can be added.
     return win, soft - _WORTH_OF_A_POINT * (luck[own] - luck[other]) / scale

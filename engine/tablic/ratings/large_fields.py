@@ -17,10 +17,16 @@ _STANDARD_ERROR = 0.011
 
 
 def estimated_deviations(
-    a: NDArray[np.intp], b: NDArray[np.intp], information: Vector, scatter: Vector, prior: float, size: int
+    a: NDArray[np.intp],
+    b: NDArray[np.intp],
+    information: Vector,
+    scatter: Vector,
+    prior: float,
+    size: int,
+    shares: Vector | float = 1,
 ) -> Vector:
     """Estimates what `BradleyTerry.deviations` computes. The same results always give the same figures."""
-    field = _Field(_by_pair(a, b, information, size), _by_pair(a, b, scatter, size), prior)
+    field = _Field(_by_pair(a, b, information, size), _by_pair(a, b, scatter, size), prior, shares)
     own = field.own_variance()
     squares, samples = np.zeros(size), 0
     luck = np.random.default_rng(0)
@@ -48,11 +54,13 @@ def _by_pair(a: NDArray[np.intp], b: NDArray[np.intp], values: Vector, size: int
 class _Field:
     """The fit's curvature is `known` on the diagonal, less `pairs`. Its scatter is laid out likewise."""
 
-    def __init__(self, pairs: sparse.csr_array, scatter: sparse.csr_array, prior: float) -> None:
+    def __init__(
+        self, pairs: sparse.csr_array, scatter: sparse.csr_array, prior: float, shares: Vector | float
+    ) -> None:
         self._pairs, self._scatter, self._prior = pairs, scatter, prior
         self._known = pairs.sum(axis=1) + prior
         self._own_scatter = scatter.sum(axis=1) + prior
-        weights = np.minimum(self._known, np.median(self._known))
+        weights = shares * np.minimum(self._known, np.median(self._known))
         self._weights = weights / weights.sum()
         self._size = len(weights)
         self._response_of_mean = self._solve(self._weights[:, None])

@@ -61,6 +61,8 @@ def _require_results(replay: Replay) -> None:
     for number, game in enumerate(replay.record["games"], 1):
         if tuple(game["seats"]) not in legs or not len(game["scores"]) == len(game["places"]) == sides:
             raise BadRecord(f"game {number}: its seats, scores or places don't fit the seating")
+        if game["fault"] and game["fault"]["seat"] not in range(replay.seating.players):
+            raise BadRecord(f"game {number}: its fault has no seat")
         if "usage" in game and not _is_usage(game["usage"]):
             raise BadRecord(f"game {number}: its usage does not give each seat's cpu_ms")
         for played in game["rounds"]:

@@ -209,6 +209,14 @@ class Version(models.Model):
         help_text="What its authors changed. As private as its source.",
     )
     created_at = models.DateTimeField(default=timezone.now)
+    predecessor = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The one whose place it first took.",
+    )
     chosen_at = models.DateTimeField(
         default=timezone.now, help_text="The ready version chosen last is active."
     )

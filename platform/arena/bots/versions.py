@@ -50,9 +50,17 @@ def update_active_version(bot: Bot) -> None:
         if latest.status == Version.Status.READY and _may_return(bot):
             bot.retired = False
     bot.save(update_fields=["active_version", "retired", "returning"])
+    if before[0] and bot.active_version_id and before[0] < bot.active_version_id:
+        _note_predecessor(bot.active_version_id, Version.objects.get(pk=before[0]))
     if (bot.active_version_id, bot.retired) != before:
         note_change(bot.league_id)
     dispatch_soon()
+
+
+def _note_predecessor(version_id: int, replaced: Version) -> None:
+    """Records whose place a version takes, the first time. A benched one is passed over."""
+    predecessor = replaced.predecessor_id if replaced.benched else replaced.pk
+    Version.objects.filter(pk=version_id, predecessor=None).update(predecessor=predecessor)
 
 
 def has_room(league: League, owner: User | None) -> bool:

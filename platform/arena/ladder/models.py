@@ -33,7 +33,7 @@ class Rating(models.Model):
     version = models.OneToOneField(Version, models.CASCADE, primary_key=True)
     league = models.ForeignKey(League, models.CASCADE, related_name="+")
     rank = models.PositiveIntegerField(
-        null=True, help_text="None unless it is a competing bot's active version."
+        null=True, help_text="None unless it is a competing bot's row of the leaderboard."
     )
     elo = models.FloatField()
     low = models.FloatField(help_text="The low end of the 95% interval.")

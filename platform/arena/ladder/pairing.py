@@ -11,8 +11,6 @@ SETTLED_SHARE = 0.5
 MAX_GAMES = 2000
 """A version whose interval will not narrow, for want of near opponents, rests after this many."""
 UNRATED_MARGIN = 1000
-RECENT_MATCHES = 50
-"""Owners' shares of the CPU are evened out over this many of a league's latest ladder matches."""
 
 _FAR_FROM_THE_MIDDLE, _MARGIN_FOR_DISTANCE = 450, 0.2
 _MAX_DOUBT = 3
@@ -26,6 +24,11 @@ _ELO_FOR_TENFOLD_ODDS = 800
 def firm_margin(elo: float, middle: float) -> float:
     """Gives the margin within which a rating is firm. Far from the field's middle, less can be known."""
     return FIRM_MARGIN + _MARGIN_FOR_DISTANCE * max(abs(elo - middle) - _FAR_FROM_THE_MIDDLE, 0)
+
+
+def recent_matches(owners: int) -> int:
+    """Gives the number of a league's latest matches over which owners' shares of the CPU are evened out."""
+    return min(max(50, 3 * owners), 600)
 
 
 class Contender(NamedTuple):

@@ -1,7 +1,7 @@
 """Fits a league's ratings to all its results, and stores the leaderboard."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta
 from statistics import median
 from typing import Any, NamedTuple
@@ -11,15 +11,15 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from arena.bots.models import ANCHOR, Version
+from arena.bots.models import ANCHOR, BENCHING_STREAK, Version
 from arena.jobs.steps import Moment
 from arena.ladder.contenders import neediest_of
 from arena.ladder.models import Ladder, PastRating, Rating
 from arena.ladder.pairing import firm_margin
-from arena.ladder.starting_points import starting_points
+from arena.ladder.starting_points import ancestors, predecessors, starting_points
 from arena.leagues.models import League, Revision
 from arena.matches.models import HeadToHead
-from tablic.ratings import fit_deals
+from tablic.ratings import CENTRE, fit_deals
 
 _QUICK_FIT_SECONDS = 0.2
 _PAUSE_FOR_EACH_SECOND = timedelta(seconds=10)
@@ -56,7 +56,8 @@ def refit(league: League) -> None:
     totals = HeadToHead.objects.filter(league=league, batch=None)
     ratings = fitted_ratings(league, totals, {version: each.elo for version, each in earlier.items()})
     competing = set(league.bots.competing().values_list("active_version", flat=True))
-    listed = [rating for rating in ratings if rating.version_id in competing]
+    _mark_provisional(ratings, competing)
+    listed = _listed(league, ratings, competing)
     for rank, rating in enumerate(sorted(listed, key=lambda each: (each.provisional, -each.low)), 1):
         rating.rank = rank
     seconds = time.process_time() - began
@@ -86,16 +87,34 @@ def fitted_ratings(
     del places
     anchor = league.bots.filter(owner=None, name=ANCHOR).values_list("active_version", flat=True).first()
     fitted = fit_deals(rows, anchor, sides, earlier, starting_points(league, games.keys()))
-    middle = median([each.elo for each in fitted.values()] or [0])
-    ratings = []
-    for version, each in fitted.items():
-        rating = Rating(
-            version_id=version, league_id=league.pk, games=int(games.get(version, 0)), **each._asdict()
-        )
-        rating.firm_margin = firm_margin(each.elo, middle)
+    return [
+        Rating(version_id=version, league_id=league.pk, games=int(games.get(version, 0)), **rating._asdict())
+        for version, rating in fitted.items()
+    ]
+
+
+def _mark_provisional(ratings: list[Rating], competing: Collection[int | None]) -> None:
+    middle = median([each.elo for each in ratings if each.version_id in competing] or [CENTRE])
+    for rating in ratings:
+        rating.firm_margin = firm_margin(rating.elo, middle)
         rating.provisional = rating.margin > rating.firm_margin or not rating.games
-        ratings.append(rating)
-    return ratings
+
+
+def _listed(league: League, ratings: list[Rating], competing: Collection[int | None]) -> list[Rating]:
+    """Chooses each competing bot's row of the leaderboard.
+
+    A firm predecessor keeps the row until the new version is firm too, or is clearly another strength.
+    """
+    earlier = predecessors(league)
+    benched = Version.objects.filter(bot__league=league, faulty_streak__gte=BENCHING_STREAK)
+    unfit = set(benched.values_list("pk", flat=True))
+    firm = {each.version_id: each for each in ratings if not (each.provisional or each.version_id in unfit)}
+
+    def row_for(own: Rating) -> Rating:
+        before = next((firm[each] for each in ancestors(own.version_id, earlier) if each in firm), None)
+        return before if own.provisional and before and own.low < before.elo < own.high else own
+
+    return [row_for(rating) for rating in ratings if rating.version_id in competing]
 
 
 def _store(

@@ -16,7 +16,7 @@ from arena.jobs.models import Host
 from arena.jobs.steps import Moment
 from arena.ladder.contenders import contenders_among, fit_to_play, seconds_a_game, shortlist
 from arena.ladder.models import Ladder
-from arena.ladder.pairing import RECENT_MATCHES, Contender, choose_opponents, in_order_of_need
+from arena.ladder.pairing import Contender, choose_opponents, in_order_of_need, recent_matches
 from arena.leagues.models import League
 from arena.matches.models import HeadToHead, Match, Participant
 from arena.matches.playable import playable_on
@@ -113,7 +113,7 @@ def _next_pairing(
     league = ladder.league
     playing = Counter(_seats(league, *Match.UNFINISHED).values_list("version", flat=True))
     contenders = _contenders(ladder, hosts, playing)
-    for first in in_order_of_need(contenders, _recent_seconds(league))[:_CANDIDATES_TRIED]:
+    for first in in_order_of_need(contenders, _recent_seconds(league, contenders))[:_CANDIDATES_TRIED]:
         awaited = first.games == 0 and first.owner is not None
         if (only_first and not awaited) or (first.is_settled and not settled_too):
             break
@@ -156,9 +156,10 @@ def _seats(league: League, *statuses: Match.Status) -> QuerySet[Participant]:
     )
 
 
-def _recent_seconds(league: League) -> dict[int | None, float]:
+def _recent_seconds(league: League, contenders: list[Contender]) -> dict[int | None, float]:
     """Adds up what a game of each of the latest matches costs, by the owner that the match was made for."""
-    latest = league.matches.filter(kind=Match.Kind.LADDER).values_list("pk", flat=True)[:RECENT_MATCHES]
+    count = recent_matches(len({each.owner for each in contenders}))
+    latest = league.matches.filter(kind=Match.Kind.LADDER).values_list("pk", flat=True)[:count]
     seats = Participant.objects.filter(match__in=list(latest)).order_by("match", "position")
     fields = ("position", "bot__owner", "version__statistics__cpu_ms", "version__statistics__games")
     seconds: defaultdict[int | None, float] = defaultdict(float)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet, Sum
 
 from arena.bots.models import Bot, Version
 from arena.ladder.models import PastRating, Rating
@@ -38,9 +38,22 @@ def leaderboard(league: League, search: str = "") -> QuerySet[Rating]:
     return rows.filter(has_words("version__bot__search_text", search)) if search else rows
 
 
+def with_shown_ratings(bots: QuerySet[Bot]) -> QuerySet[Bot]:
+    """Gives each bot `shown_versions`. The first has its row of the leaderboard, or else is active."""
+    shown = Version.objects.filter(Q(rating__rank__isnull=False) | Q(active_in__isnull=False))
+    first = shown.select_related("rating").order_by(F("rating__rank").asc(nulls_last=True))
+    return bots.prefetch_related(Prefetch("versions", first, to_attr="shown_versions"))
+
+
 def waiting_bots(league: League, search: str = "") -> QuerySet[Bot]:
     """Returns the competing bots that have no result yet."""
-    bots = league.bots.competing().filter(active_version__rating__rank=None).select_related("owner")
+    has_a_row = Exists(Rating.objects.filter(version__bot=OuterRef("pk"), rank__isnull=False))
+    bots = (
+        league.bots.competing()
+        .filter(active_version__rating__rank=None)
+        .exclude(has_a_row)
+        .select_related("owner")
+    )
     return bots.filter(has_words("search_text", search))
 
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 from arena.bots.models import Bot, Check, Version
 from arena.leagues.models import League
 from arena.matches.durations import likely_game_seconds, total_slots
+from arena.matches.models import Match
 
 _SECONDS_TO_BUILD = 1
 _RECENT_BOTS = 200
@@ -34,9 +35,16 @@ def end_of_check(version: Version) -> datetime | None:
 
 def end_of_first_match(version: Version) -> datetime:
     league = version.bot.league
+    a_game = usual_game_seconds(league)
+    if version.predecessor_id is None:  # it meets greedy, which takes no time
+        a_game /= league.seating.sides
+    own = Match.objects.filter(
+        kind=Match.Kind.LADDER, status__in=Match.UNFINISHED, participants__version=version
+    )
+    if match := own.first():
+        return timezone.now() + timedelta(seconds=(match.games - match.games_done) * a_game)
     unplayed = Bot.objects.competing().filter(
         league__archived_at=None, owner__isnull=False, active_version__statistics=None
     )
     turns = 1 + unplayed.filter(active_version__lt=version.pk).count() // (1 + total_slots())
-    seconds = turns * league.seating.default_games * usual_game_seconds(league)
-    return timezone.now() + timedelta(seconds=seconds)
+    return timezone.now() + timedelta(seconds=turns * league.seating.default_games * a_game)

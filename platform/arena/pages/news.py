@@ -50,8 +50,8 @@ def note_visit(user: User, bots: Sequence[Bot]) -> Visit:
 
 
 def _ranks(user: User, bots: Sequence[Bot]) -> Ranks:
-    shown = [bot.active_version_id for bot in bots if bot.league.shows_ratings_to(user)]
-    rows = Rating.objects.filter(version__in=shown, rank__isnull=False)
+    shown = [bot.pk for bot in bots if bot.league.shows_ratings_to(user)]
+    rows = Rating.objects.filter(version__bot__in=shown, rank__isnull=False)
     return {
         str(bot): [rank or 0, round(elo)]
         for bot, rank, elo in rows.values_list("version__bot", "rank", "elo")

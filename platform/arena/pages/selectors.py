@@ -13,6 +13,7 @@ from arena.bots.access import visible_bots
 from arena.bots.models import Bot, BotQuerySet
 from arena.grades.milestones import selectors as milestones
 from arena.ladder.models import Rating
+from arena.ladder.selectors import with_shown_ratings
 from arena.leagues.models import League
 from arena.matches.models import Match
 from arena.matches.selectors import with_bots
@@ -34,7 +35,7 @@ class Deadline(NamedTuple):
 
 def bots_of(person: User, reader: User | None) -> BotQuerySet:
     """Lists the bots of a person and of their teams that the reader may see, with those that play first."""
-    bots = visible_bots(reader).owned_by(person).select_related("active_version__rating")
+    bots = with_shown_ratings(visible_bots(reader).owned_by(person))
     return bots.order_by("disqualified", "retired", "-pk")
 
 

@@ -10,6 +10,7 @@ from arena.accounts.authentication import signed_in
 from arena.bots.models import Bot, Version
 from arena.bots.serializers import VersionSerializer
 from arena.ladder.models import Rating
+from arena.ladder.selectors import ranked
 from arena.web.converters import MAX_ID
 from arena.workbench.models import MAX_MINUTES_PER_DAY, VersionTest
 from arena.workbench.selectors import testable_opponents, testable_versions
@@ -70,8 +71,10 @@ class OwnBotSerializer(serializers.ModelSerializer[Bot]):
     @extend_schema_field(OwnRatingSerializer(allow_null=True))
     def get_rating(self, bot: Bot) -> Any:
         rating = getattr(bot.active_version, "rating", None)
-        is_shown = rating and rating.rank and rating.games and not self.get_ratings_hidden(bot)
-        return OwnRatingSerializer(rating).data if is_shown else None
+        if not (rating and rating.games) or self.get_ratings_hidden(bot):
+            return None
+        row = rating if rating.rank else ranked().filter(version__bot=bot).first()
+        return OwnRatingSerializer(rating).data | {"rank": row.rank} if row else None
 
 
 class TestedVersionSerializer(serializers.Serializer[Version]):

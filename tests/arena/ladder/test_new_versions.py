@@ -34,19 +34,37 @@ def row_of(client, name):
     return next(row for row in client.get("/api/v1/leaderboard/").json()["results"] if row["name"] == name)
 
 
-def test_a_new_version_keeps_the_row_with_more_doubt_and_uploading_again_gains_nothing(
+def test_a_new_version_starts_from_the_last_which_keeps_the_row_until_it_is_firm(
     ana, league, champion, client
 ):
-    before, rows = row_of(client, "ana"), []
+    before, own = row_of(client, "ana"), []
     for _ in range(3):
-        made_up_version(league, ana.user, "ana")
+        new = made_up_version(league, ana.user, "ana")
         refit_stale_ladders()
-        rows.append(row_of(client, "ana"))
-    assert (before["provisional"], rows[0]["provisional"], rows[0]["games"]) == (False, True, 0)
-    assert rows[0]["elo"] == pytest.approx(before["elo"], abs=5)
-    assert 100 < before["low"] - rows[0]["low"] < 260
-    assert rows[2] == pytest.approx(rows[0])
-    assert ana.api.get(f"/api/v1/me/bots/{champion.bot_id}/").json()["rating"] is None
+        own.append(Rating.objects.filter(version=new).values_list("elo", "low", "games", "provisional").get())
+        assert row_of(client, "ana") == pytest.approx(before, abs=2)
+    assert (before["rank"], before["provisional"], own[0][2:]) == (1, False, (0, True))
+    assert own[0][0] == pytest.approx(before["elo"], abs=10)
+    assert 100 < before["low"] - own[0][1] < 260
+    assert own[2] == pytest.approx(own[0])
+    mine = f"/api/v1/me/bots/{champion.bot_id}/"
+    assert ana.api.get(mine).json()["rating"] is None
+    assert "version 1 keeps the bot" in ana.browser.get(champion.bot.get_absolute_url()).text
+    assert "Waiting for a first result" not in client.get("/leagues/basic/").text
+    for games, shown in ((8, before["games"]), (600, 608)):
+        finish(rated_match(new, Bot.objects.get(name="boris").active_version), games * 11 // 20, games)
+        refit_stale_ladders()
+        assert (row_of(client, "ana")["games"], ana.api.get(mine).json()["rating"]["rank"]) == (shown, 1)
+
+
+def test_a_mended_version_starts_from_the_last_good_one(ana, league, house, champion):
+    broken = made_up_version(league, ana.user, "ana")
+    for _ in range(3):
+        finish(rated_match(broken, house["greedy"].active_version), 0, faulting=0)
+    mended = made_up_version(league, ana.user, "ana")
+    refit_stale_ladders()
+    elos = [Rating.objects.get(version=each).elo for each in (champion, broken, mended)]
+    assert elos[1] + 400 < elos[2] == pytest.approx(elos[0], abs=10)
 
 
 def test_a_new_version_meets_near_opponents_even_before_the_next_fit(
@@ -79,7 +97,8 @@ def test_a_version_needs_games_of_its_own_to_be_seeded_or_admitted(
     refit_stale_ladders()
     listed = Cup(teacher, [champion.bot, house["greedy"]])
     assert [entry.name for entry in listed.row.entries.all()] == ["greedy", "ana"]
-    assert {entry.name for entry in Cup(teacher, entry="top", top=3).row.entries.all()} == {"boris", "greedy"}
+    top = Cup(teacher, entry="top", top=2).row.entries.all()
+    assert [(entry.name, entry.version.number) for entry in top] == [("ana", 1), ("boris", 1)]
 
 
 def test_the_site_and_the_records_give_the_same_ratings(teacher, ana, league, house):

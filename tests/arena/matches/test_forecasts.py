@@ -52,8 +52,8 @@ def test_a_check_and_a_first_match_wait_for_those_ahead(ana, league):
     assert "It should take under a minute." in ana.browser.get(first.bot.get_absolute_url()).text
     assert "It should end about" in ana.browser.get(last.bot.get_absolute_url()).text
     ready = [made_up_version(league, ana.user, f"ready {number}") for number in range(11)]
-    assert [minutes_until(end_of_first_match(ready[at])) for at in (0, -1)] == [2, 5]
-    assert "It should end about" in ana.browser.get(ready[0].bot.get_absolute_url()).text
+    assert [minutes_until(end_of_first_match(ready[at])) for at in (0, -1)] == [1, 2]
+    assert "It should end about" in ana.browser.get(ready[-1].bot.get_absolute_url()).text
 
 
 def test_a_practice_shows_its_end_and_takes_longer_beside_others(teacher, ana, boris):

@@ -17,6 +17,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AlterField(
             "rating",
+            "rank",
+            models.PositiveIntegerField(
+                help_text="None unless it is a competing bot's row of the leaderboard.", null=True
+            ),
+        ),
+        migrations.AlterField(
+            "rating",
             "games",
             models.PositiveIntegerField(help_text="Its own. With none, the rating is its predecessor's."),
         ),

@@ -97,6 +97,7 @@ def _ratings_of(bot: Bot) -> dict[str, Any]:
     opponents = pairs.count()
     return {
         "rating": Rating.objects.filter(version=bot.active_version).first(),
+        "row": selectors.ranked().filter(version__bot=bot).first(),
         "chart": history_chart(thinned(list(selectors.history(bot)))),
         "all_opponents": opponents if opponents > _OPPONENTS_SHOWN else None,
         **results_by_opponent(bot, pairs[:_OPPONENTS_SHOWN]),

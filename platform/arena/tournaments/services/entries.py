@@ -132,12 +132,12 @@ def close_entries(tournament: Tournament) -> None:
         if not tournament.house_bots:
             best = best.exclude(version__bot__owner=None)
         entered = set(tournament.entries.values_list("bot", flat=True))
-        new = [
-            bot for bot in best.values_list("version__bot", flat=True)[: tournament.top] if bot not in entered
-        ]
+        rows = best.values_list("version__bot", "version")[: tournament.top]
+        new = {bot: version for bot, version in rows if bot not in entered}
+        # The version that has earned the place plays.
         Entry.objects.bulk_create(
-            Entry(tournament=tournament, bot_id=bot, automatic=True)
-            for bot in new[: MAX_ENTRANTS - len(entered)]
+            Entry(tournament=tournament, bot_id=bot, pinned_id=new[bot], automatic=True)
+            for bot in list(new)[: MAX_ENTRANTS - len(entered)]
         )
         note_entered(tournament, Bot.objects.filter(entries__tournament=tournament, pk__in=new))
     tournament.entries_closed = True
