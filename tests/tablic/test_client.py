@@ -154,7 +154,7 @@ def test_a_token_goes_only_to_its_own_site(tablic, site, monkeypatch):
     for own_site, token in ((site.url, "from-ci"), ("http://127.0.0.1:1", "secret")):
         monkeypatch.setenv("TABLIC_SITE", own_site)
         assert "You have no bot here yet" in tablic("status", "--site", site.url).output
-        assert site.seen[-2] == ("/api/v1/me/bots/?page=2", f"Token {token}")
+        assert site.seen[-3] == ("/api/v1/me/bots/?page=2", f"Token {token}")
 
 
 @pytest.mark.parametrize(
@@ -176,6 +176,7 @@ def test_submit_says_why_it_has_no_rating_to_show(tablic, site, status, hidden, 
 def test_a_broken_download_leaves_the_earlier_file(tablic, site):
     games = "leagues/basic/games/"
     site.answers = {games: (200, "1\n", {"Link": '</x/?before=9>; rel="next"'}), f"{games}?before=9": "2\n"}
+    site.answers["leagues/basic/"] = LEAGUE
     assert tablic("fetch", "--games").output.endswith("basic-games.jsonl: 2 games\n")
     site.answers[f"{games}?before=9"] = (503, "", {})
     assert tablic("fetch", "--games").exit_code == 1

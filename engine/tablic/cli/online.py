@@ -32,11 +32,15 @@ def told_rating(rating: Mapping[str, Any]) -> str:
     return f"{rating['elo']:.0f} ({rating['low']:.0f} to {rating['high']:.0f})"
 
 
+def has_basic_league(site: Site) -> bool:
+    return not site.get("leagues/basic/").get("archived_at")
+
+
 def default_league(site: Site) -> str:
     """Chooses a league where none is named: basic, or if that is archived the only joined or open one."""
-    slugs: list[str] = [each["slug"] for each in site.rows("leagues/") if not each.get("archived_at")]
-    if "basic" in slugs:
+    if has_basic_league(site):
         return "basic"
+    slugs: list[str] = [each["slug"] for each in site.rows("leagues/") if not each.get("archived_at")]
     joined = site.get("me/").get("leagues", [])
     slugs = [slug for slug in slugs if slug in joined] or slugs
     if len(slugs) == 1:

@@ -67,7 +67,7 @@ def _own_league(arena: Site) -> str:
     """Chooses a league for a first upload: the one that the person has joined, or else basic."""
     joined: list[str] = arena.get("me/").get("leagues", [])
     if len(joined) > 1:
-        defaults = [each["slug"] for each in arena.rows("leagues/", 1) if not each.get("archived_at")]
+        defaults = ["basic"] if online.has_basic_league(arena) else []
         choices = " or ".join(f"--league {slug}" for slug in dict.fromkeys([*joined, *defaults]))
         raise click.ClickException(
             printable(f"You are in several leagues. Add {choices}. It is then remembered.")

@@ -195,5 +195,6 @@ def _scale_of_wins(totals: Totals, wins: BradleyTerry, strengths: Vector) -> tup
     for _ in range(4):
         gradient = leads @ (totals.wins - totals.games * wins.chances(scale * strengths))
         curvature = leads**2 @ wins.information(scale * strengths) + precision
-        scale = min(max(scale + (gradient - precision * (scale - 1)) / curvature, scale / 2), 2 * scale)
+        step = float((gradient - precision * (scale - 1)) / curvature)
+        scale = min(max(scale + step, scale / 2), 2 * scale)
     return float(scale), float(curvature**-0.5)

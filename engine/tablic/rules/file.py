@@ -1,6 +1,7 @@
 """An organiser's own rule set, from TOML."""
 
 import json
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -29,9 +30,16 @@ def load_rules(name_or_path: str | Path) -> Rules:
         raise BadRules(message("about", subject=str(path), problem=error.text)) from None
 
 
+def _with_plain_spaces(text: str) -> str:
+    """Replaces the no-break spaces outside quotes, which text that was copied from a page has."""
+    return re.sub(
+        "\"[^\"\n]*\"|'[^'\n]*'|(\N{NO-BREAK SPACE})", lambda found: " " if found[1] else found[0], text
+    )
+
+
 def rules_from_toml(text: str) -> Rules:
     try:
-        given = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # as text copied from a page has
+        given = tomllib.loads(_with_plain_spaces(text))
     except ValueError as error:
         raise BadRules(message("not_toml", cause=str(error))) from None
     except RecursionError:

@@ -10,7 +10,7 @@ from tests.arena.conftest import Person
 from tests.arena.grades.terms import grade, in_days, route, send_class_list, set_milestone
 from tests.arena.grades.test_gradebook import API, exported
 from tests.arena.grades.test_milestones import told
-from tests.arena.helpers.browsing import press
+from tests.arena.helpers.browsing import on_one_line, press
 from tests.arena.roster.test_roster import roster
 from tests.arena.tournaments.cups import Cup
 
@@ -82,7 +82,7 @@ def test_a_namesake_with_another_id_and_address_is_a_new_student(teacher, course
 def test_the_preview_shows_old_and_new_values(teacher, course):
     send_class_list(teacher, course, HEAD + ANA)
     page = preview(teacher, HEAD + "1,Ana Ilić,ana@example.org,Evening\n")
-    assert "<del><bdi>A</bdi></del> → <strong><bdi>Evening</bdi>" in page.text
+    assert "<del><bdi>A</bdi></del> → <strong><bdi>Evening</bdi>" in on_one_line(page.text)
     changed = send_class_list(teacher, course, "ID,Group\n1,Evening\n", dry_run=True).json()["changed"]
     assert changed[0]["differences"] == [{"field": "group", "old": "A", "new": "Evening"}]
 

@@ -1,5 +1,6 @@
 """Sends a page's forms as a browser would."""
 
+import re
 from collections import defaultdict
 from html.parser import HTMLParser
 
@@ -41,4 +42,12 @@ def press(browser, page, label, nth=0, **changes):
     form = [each for each in reader.found if label in each["buttons"]][nth]
     return browser.post(
         form["action"] or page.wsgi_request.path, form["fields"] | form["buttons"][label] | changes
+    )
+
+
+def on_one_line(html):
+    """Takes out the line breaks and the indentation that a template's formatting has added."""
+    html = re.sub(r"\s+", " ", re.sub(r"\s*\n\s*>", ">", html))
+    return re.sub(
+        r" (?=</)|(?<=[\"\w]>) (?=[^<]*</)(?<!/\w> )(?<!/\w\w\w> )(?<!/strong> )(?<!/span> )", "", html
     )

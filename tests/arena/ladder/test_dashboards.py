@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from arena.accounts.services import add_user
 from arena.bots.models import Bot
 from arena.matches.models import HeadToHead, Match
+from tests.arena.helpers.browsing import on_one_line
 from tests.arena.helpers.results import finish, made_up_version, rated_match, refit_stale_ladders
 
 
@@ -47,7 +48,7 @@ def test_a_bots_history_statistics_and_opponents(ana, league, play, client):
         "games": 24,
         "wins": 19,
         "faults": 0,
-        "points_a_round": 9,
+        "points_a_round": pytest.approx((19 * 9 + 5 * 5) / 24),
         "sweeps_a_round": 1,
         "ms_a_decision": 0.5,
         "slowest_ms": 3,
@@ -69,7 +70,7 @@ def test_the_crosstable_reads_from_the_rows_side(ana, league, play, client):
         ("mine", "greedy", 12),
         ("greedy", "mine", 4),
     ]
-    assert 'title="12 of 16 games">75<' in client.get("/leagues/basic/crosstable/").text
+    assert 'title="12 of 16 games">75<' in on_one_line(client.get("/leagues/basic/crosstable/").text)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +174,7 @@ def test_search_finds_a_bot_that_waits_for_its_first_result_and_none_that_waits_
     found = client.get("/leagues/basic/", {"search": "new 20"})
     assert [bot.name for bot in found.context["unrated"]] == ["new 20"]
     assert "No bot or owner" not in found.text
-    assert 'href="?waiting=all">Show 5 more' in client.get("/leagues/basic/").text
+    assert 'href="?waiting=all">Show 5 more' in on_one_line(client.get("/leagues/basic/").text)
     assert "new 20" in client.get("/leagues/basic/?waiting=all").text
 
 
@@ -194,7 +195,9 @@ def test_every_pair_can_be_reached_from_the_crosstable_and_the_bots_page(ana, le
     assert 'href="?page=1&amp;against=2">21–23' in client.get("/leagues/basic/crosstable/").text
     assert 'title="8 of 8 games"' in client.get("/leagues/basic/crosstable/?page=1&against=2").text
     everyone = f"/bots/{best.bot_id}/opponents/"
-    assert f'href="{everyone}">See all 22 opponents' in client.get(best.bot.get_absolute_url()).text
+    assert f'href="{everyone}">See all 22 opponents' in on_one_line(
+        client.get(best.bot.get_absolute_url()).text
+    )
     assert {result.opponent for result in client.get(everyone).context["results"]} == set(others)
 
 

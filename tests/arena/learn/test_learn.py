@@ -11,6 +11,7 @@ from arena.translation.catalogs import site_translations
 from tablic import BASIC, CLASSIC, legal_moves
 from tablic.deck import RANKS
 from tablic.rules.file import rules_from_toml
+from tests.arena.helpers.browsing import on_one_line
 from tests.reference import ROOT
 
 COMMON = {"equal", "sum", "groups", "wrong", "sweep", "short"}
@@ -60,7 +61,7 @@ def test_the_rules_page_follows_its_league(teacher, client):
         assert fact in page
     assert "The last hands have four cards" in page
     assert "counts 0" not in page
-    assert re.search(r'aria-label="7♥"((?!<tr>).)*>9</td>', page)
+    assert re.search(r'aria-label="7♥"((?!<tr>).)*>9</td>', on_one_line(page))
     assert "A card that counts 0" in client.get("/leagues/basic/rules/").text
 
 
@@ -125,7 +126,7 @@ def test_the_serbian_tutorial_marks_its_english_links_and_has_no_english_comment
 
 
 def test_the_default_leagues_and_the_house_bots_are_glossed_in_serbian(client):
-    page = client.get("/play/", headers={"Accept-Language": "sr"}).text
+    page = on_one_line(client.get("/play/", headers={"Accept-Language": "sr"}).text)
     assert ("Classic (класична)" in page, "greedy – похлепни" in page) == (True, True)
 
 

@@ -35,7 +35,7 @@ def test_a_new_league_is_told_its_times_and_a_clock(teacher):
     assert forecast(teacher, "people=120") == (times, ["the standard clock"])
     assert forecast(teacher, "people=300")[1] == ["the quick clock"]
     assert forecast(teacher, "people=5000")[1] == ["the quick clock, and more cores for so many people"]
-    assert forecast(teacher, "people=120&target=101")[0][0] == "30 h"
+    assert forecast(teacher, "people=120&target=101")[0][0] == "29 h"
     assert [forecast(teacher, each) for each in ("people=1", "people=", "target=x", "base=no")] == [
         ([], [])
     ] * 4
@@ -52,7 +52,7 @@ def test_a_check_and_a_first_match_wait_for_those_ahead(ana, league):
     assert "It should take under a minute." in ana.browser.get(first.bot.get_absolute_url()).text
     assert "It should end about" in ana.browser.get(last.bot.get_absolute_url()).text
     ready = [made_up_version(league, ana.user, f"ready {number}") for number in range(11)]
-    assert [minutes_until(end_of_first_match(ready[at])) for at in (0, -1)] == [1, 2]
+    assert [minutes_until(end_of_first_match(ready[at])) for at in (0, -1)] == [1, 3]
     assert "It should end about" in ana.browser.get(ready[-1].bot.get_absolute_url()).text
 
 

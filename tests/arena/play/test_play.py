@@ -25,6 +25,7 @@ from arena.play.judging import judge
 from arena.play.models import DealerJob, HumanGame
 from tablic import BASIC, CLASSIC, DECK, Move, Round, card, cards
 from tests.arena.conftest import Person
+from tests.arena.helpers.browsing import on_one_line
 from tests.bots import scripted
 
 LONG_AGO = timezone.now() - timedelta(hours=1)
@@ -330,7 +331,7 @@ def test_a_finished_game_is_listed_with_its_result(ana, house, dealer):
     seat.play(dealer)
     theirs, mine = seat.row.get().game().scores
     assert mine > theirs
-    assert f"You won</strong> {mine} – {theirs}" in ana.browser.get("/play/").text
+    assert f"You won</strong> {mine} – {theirs}" in on_one_line(ana.browser.get("/play/").text)
 
 
 def test_giving_up_asks_first_and_the_table_then_says_what_became_of_it(ana, house):

@@ -3,8 +3,10 @@ import re
 import pytest
 from django.test import Client
 
+from arena.matches.models import Participant
 from arena.stage import game
 from arena.stage.game import deciding_index
+from tests.arena.helpers.browsing import on_one_line
 from tests.arena.helpers.results import claimed, finish
 from tests.arena.helpers.steps import advance_tournaments, step_unattended_stages
 from tests.arena.tournaments.cups import Cup
@@ -184,9 +186,10 @@ def test_the_game_shown_is_one_that_the_winner_won(games, winner, index):
 def test_a_match_that_was_level_on_games_says_why_it_has_a_winner(teacher, bots, no_games):
     cup = Cup(teacher, bots(2), format="single_elimination", hidden=True)
     finish(claimed(cup.queued[0]), 1, games=2)
+    Participant.objects.filter(position=0).update(points=18)
     advance_tournaments()
     assert "Level" not in click(cup)["html"]
-    assert "Level on games. bot 1 wins on the sum of the scores (18–10)." in click(cup)["html"]
+    assert "Level on games. bot 1 wins on the sum of the scores (18–14)." in on_one_line(click(cup)["html"])
 
 
 def test_a_paused_tournament_says_so_on_the_stage_and_the_front_page(teacher, bots, client):

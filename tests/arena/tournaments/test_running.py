@@ -13,6 +13,7 @@ from arena.leagues.models import Notice
 from arena.matches.models import HeadToHead, Match
 from arena.tournaments.running import advancing
 from arena.translation.models import ReadersLanguage
+from arena.translation.phrases import say
 from bots_sandbox import SandboxError
 from tests.arena.helpers.results import claimed, finish, made_up_version
 from tests.arena.helpers.steps import advance_tournaments, report_blockages
@@ -203,7 +204,7 @@ def test_hidden_results_come_out_round_by_round(teacher, ana, bots):
     assert cup.get("standings/?peek=true")[0]["points"] == 2
     cup.act("reveal")
     assert public() == ([["games", "games"], [None]], 2, 2, 2, 0, False)
-    assert not any("It is over" in str(notice.text) for notice in Notice.objects.all())
+    assert not any("It is over" in say(notice.text) for notice in Notice.objects.all())
     cup.act("reveal")
     assert public() == ([["games", "games"], ["games"]], 3, 3, 3, 4, True)
     assert [(pair.games, pair.first_wins) for pair in HeadToHead.objects.all()] == [(8, 6)] * 3

@@ -12,6 +12,7 @@ from arena.ladder.models import Rating
 from arena.leagues.models import Notice
 from arena.matches.models import Match
 from arena.tournaments.models import Tournament
+from arena.translation.phrases import say
 from tests.arena.conftest import Person
 from tests.arena.helpers.steps import advance_tournaments
 from tests.arena.tournaments.cups import Cup, ask, later
@@ -235,7 +236,7 @@ def test_a_bot_with_nothing_to_play_is_left_out_and_its_owner_told(teacher, ana,
     cup.act("start")
     assert [name for _, name, _ in cup.table] == ["bot 2", "bot 3"]
     assert "broken is left out: no version from before the deadline passed its check." in cup.log
-    assert sum("left out" in str(notice.text) for notice in Notice.objects.filter(user=ana.user)) == 2
+    assert sum("left out" in say(notice.text) for notice in Notice.objects.filter(user=ana.user)) == 2
 
 
 def test_owners_sign_up_one_bot_each_until_the_deadline(teacher, ana, boris, bots, wait):
