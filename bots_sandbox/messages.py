@@ -23,7 +23,12 @@ TEXTS = {
     "is_picture": "%(file)s is a picture. %(advice)s",
     "is_web_page": "%(file)s is a web page. %(advice)s",
     "is_empty": "%(file)s is empty. %(advice)s",
-    "is_notebook": "%(file)s is a Jupyter notebook. Export it as a Python script (.py), and send that.",
+    "is_notebook": "%(file)s is a Jupyter notebook. Give its name the ending .ipynb.",
+    "notebook_unreadable": "%(file)s can't be read as a notebook. Save it again in Jupyter or Colab.",
+    "notebook_without_code": "%(file)s has no code cell that is meant for the site.",
+    "notebook_other_language": "%(file)s is a notebook in %(language)s. Only Python notebooks can be bots.",
+    "notebook_too_large": "%(file)s holds too much to be read. Clear its outputs, and save it again.",
+    "notebook_code_too_large": "%(file)s holds over %(most)s MiB of code. Put its data in a file beside it.",
     "is_typescript": "%(file)s is TypeScript. Compile it to JavaScript, and send that.",
     "is_other_source": (
         "%(file)s is %(language)s source. Build a static Linux executable from it, and send that."

@@ -7,6 +7,7 @@ import stat
 from abc import ABC, abstractmethod
 from typing import Self
 
+from bots_sandbox.cells import CellLines, is_from_notebook
 from bots_sandbox.errors import Exited, Violation
 from bots_sandbox.launch import Launch, Place
 from bots_sandbox.limits import MIB, Allowance
@@ -31,6 +32,7 @@ class Process(ABC):
         self._workspace = place.workspace
         self._own_folder = place.folders.program
         self._renamed: tuple[str, str] | None = None
+        self._cells: CellLines | None = None
         self._asked = self._ended = self._closed = False
 
     @abstractmethod
@@ -67,7 +69,9 @@ class Process(ABC):
                 self._workspace.remove()
 
     def show_own_name(self, program: Program) -> None:
-        """Makes the log show a single uploaded file under the name that its author gave it."""
+        """Makes the log show a single file under its author's name for it, and a notebook's cells."""
+        if is_from_notebook(source := program.files.get(program.entry, b"")):
+            self._cells = CellLines(program.entry, source)
         if program.sent_as:
             self._renamed = min(program.files, key=lambda path: "/" in path), program.sent_as
 
@@ -79,6 +83,8 @@ class Process(ABC):
                 text = text.replace(f"{folder}{os.sep}", "")
             for home in self._launch.homes:
                 text = re.sub(rf"(?<![\w/>.]){re.escape(home + os.sep)}", "<runtime>/", text)
+        if self._cells:
+            text = self._cells.named(text)
         if self._renamed and self._renamed[0] in text:
             stored, sent = self._renamed
             text = re.sub(rf"(?<![\w.-]){re.escape(stored)}\b", lambda _: sent, text)

@@ -1,5 +1,6 @@
 """Small bots for tests."""
 
+import json
 import textwrap
 
 from bots_sandbox import Program
@@ -37,3 +38,12 @@ def burn(seconds):
 
 def program(source):
     return Program({"bot.py": source.encode()}, "python", "bot.py")
+
+
+def notebook(*cells, **fields):
+    """Each cell is its code, or its fields."""
+    whole = [
+        {"cell_type": "code", "source": cell.splitlines(True)} if isinstance(cell, str) else cell
+        for cell in cells
+    ]
+    return json.dumps({"cells": whole, "nbformat": 4, **fields})

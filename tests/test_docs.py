@@ -16,7 +16,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/authors/library.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/authors/library.md", "docs/authors/notebooks.md"])
 def test_the_examples_give_what_they_show(page):
     failed, tried = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert tried > 5
@@ -25,7 +25,9 @@ def test_the_examples_give_what_they_show(page):
 
 @pytest.mark.parametrize(
     "source",
-    blocks("docs/authors/first-bot.md", "python") + blocks("docs/authors/protocol.md", "python"),
+    blocks("docs/authors/first-bot.md", "python")
+    + blocks("docs/authors/protocol.md", "python")
+    + blocks("docs/authors/debugging.md", "python"),
     ids=lambda source: f"{len(source)} characters",
 )
 def test_the_bots_in_the_docs_pass_the_check(source):

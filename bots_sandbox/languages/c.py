@@ -44,7 +44,7 @@ class C(CompiledLanguage, Executable):
         command += ["-I.", "-Iinclude", "-o", str(place.folders.scratch / self.product)]
         for folder in _header_roots(program):
             command += ["-idirafter", f"./{folder}"]  # so that an own time.h doesn't hide the system's
-        for path in self._units(program):
+        for path in self.units(program):
             kind = "c" if path.lower().endswith(".c") else "c++"
             # A file's name must not be mistaken for an option.
             command += ["-x", kind, f"./{path}" if path.startswith(("-", "@")) else path]
@@ -66,7 +66,7 @@ class C(CompiledLanguage, Executable):
     def version(self) -> str:
         return f"(GCC {ask_tool(self.tool(*self.commands), '-dumpversion')}, -std={self.standard})"
 
-    def _units(self, program: Program) -> list[str]:
+    def units(self, program: Program) -> list[str]:
         """Lists the files to compile.
 
         It leaves out those that are #included, and those with a `main` of their own, such as tests.

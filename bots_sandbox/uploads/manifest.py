@@ -102,6 +102,8 @@ def _entry(written: str, files: Mapping[str, bytes]) -> str:
     path = posixpath.normpath(unicodedata.normalize("NFC", written))
     # Windows and macOS would have found the file whatever the case of its letters.
     matches = [path] if path in files else [other for other in files if other.lower() == path.lower()]
+    if not matches and path.lower().endswith(".ipynb"):  # it has become a script already
+        matches = [other for other in files if other.lower() == f"{path.lower()}.py"]
     if len(matches) != 1:
         raise BadUpload(message("manifest_no_such_entry", path=repr(written[:100])))
     return matches[0]

@@ -6,7 +6,8 @@ import re
 import sys
 from pathlib import Path
 
-from bots_sandbox.errors import BadUpload
+from bots_sandbox.cells import SCRIPT_SUFFIX
+from bots_sandbox.errors import BadUpload, UnclearEntry
 from bots_sandbox.languages import LANGUAGES, Language
 from bots_sandbox.languages.python import ENTRY_FUNCTION
 from bots_sandbox.messages import message
@@ -17,17 +18,19 @@ from bots_sandbox.uploads.entry import EXECUTABLE, choose_entry, executable_flaw
 from bots_sandbox.uploads.limits import UploadLimits
 from bots_sandbox.uploads.manifest import read_manifest
 from bots_sandbox.uploads.members import Project, collect_project
+from bots_sandbox.uploads.notebooks import is_notebook, notebook_script, without_commands
 from bots_sandbox.uploads.recognise import (
     WHAT_TO_SEND,
     refuse_bot_in_other_form,
     refuse_codeless,
     refuse_known_mistakes,
 )
-from bots_sandbox.uploads.signs import excerpts, knows_protocol, reads_input
+from bots_sandbox.uploads.signs import Uses, excerpts, knows_protocol, reads_input, speaks
 from bots_sandbox.uploads.source import is_source, normalise_source
 
 _DEFAULT_LIMITS = UploadLimits()
 _MAX_LEFT_OUT = 50
+_MAX_NOTEBOOKS = 10
 _ABSOLUTE_IMPORT = re.compile(rb"^[ \t]*(?:from|import) ([\w\x80-\xff]+)", re.MULTILINE)
 _C_IN_CPP = (LANGUAGES["c"], LANGUAGES["cpp"])
 
@@ -62,6 +65,12 @@ def read_path(path: Path, limits: UploadLimits = _DEFAULT_LIMITS) -> Program:
 
 
 def _from_one_file(name: str, content: bytes, language: Language, shown: str) -> Program:
+    if is_notebook(name, content):
+        language = LANGUAGES["python"]
+        script = notebook_script(content, shown)
+        return Program(
+            {language.usual_entry: script}, language.name, language.usual_entry, sent_as=_printable(name)
+        )
     content = _checked_entry(name, content, language, shown)
     # One fixed name, so that a bot saved as random.py doesn't hide the module of that name.
     entry = "bot.mjs" if name.lower().endswith(".mjs") else language.usual_entry
@@ -70,11 +79,47 @@ def _from_one_file(name: str, content: bytes, language: Language, shown: str) ->
 
 def _from_project(project: Project, chosen: str | None = None) -> Program:
     files = {path: _tidy(path, content) for path, content in project.files.items()}
+    if notebook := _notebook_entry(files, chosen):
+        script = notebook_script(files.pop(notebook), notebook)
+        files[notebook[: -len(".ipynb")] + SCRIPT_SUFFIX] = script
+        chosen = "/".join([*project.outer_folders, notebook[: -len(".ipynb")] + SCRIPT_SUFFIX])
     files = _inside_own_package(files, project.outer_folders)
     if chosen and chosen not in files:  # an editor gives its path with the outer folders
         chosen = max((path for path in files if chosen.endswith(f"/{path}")), key=len, default=chosen)
     program = _from_files(files, chosen)
     return dataclasses.replace(program, left_out=tuple(map(_printable, project.left_out[:_MAX_LEFT_OUT])))
+
+
+def _notebook_entry(files: dict[str, bytes], chosen: str | None) -> str | None:
+    """Finds the notebook that is the bot. Beside another program, a notebook is only one of its files."""
+    notebooks = [
+        path for path in sorted(files) if path.lower().endswith(".ipynb") and "node_modules/" not in path
+    ]
+    if not notebooks:
+        return None
+    manifest = read_manifest(files)
+    if named := chosen or manifest.entry:
+        return named if named in notebooks else None
+    code = own_code(files)
+    sources = files | excerpts(files, [path for path in code if code[path] is not EXECUTABLE])
+    uses = Uses(sources, code)
+    if manifest.language not in (None, LANGUAGES["python"]) or any(
+        code[path] is EXECUTABLE or uses.speaks(path) for path in code
+    ):
+        return None
+    notebooks.sort(key=lambda path: (path.count("/"), Path(path).stem.lower() not in ("bot", "main")))
+    scripts = {}
+    for path in notebooks[:_MAX_NOTEBOOKS]:
+        with contextlib.suppress(BadUpload):
+            scripts[path] = notebook_script(files[path], path)
+    bots = [path for path, script in scripts.items() if speaks(LANGUAGES["python"], script)]
+    if not bots:  # its check, or the reason why it can't be read, then says what is missing
+        return None if any(_may_be_a_bot(code[path], sources[path]) for path in code) else notebooks[0]
+    if len(bots) > 1 and Path(bots[0]).stem.lower() not in ("bot", "main"):
+        raise UnclearEntry(
+            message("entry_unclear", files=", ".join(bots), usual="bot.ipynb", entry=bots[0]), bots
+        )
+    return bots[0]
 
 
 def _printable(name: str) -> str:
@@ -157,4 +202,4 @@ def _checked_entry(name: str, content: bytes, language: Language, shown: str) ->
     source = normalise_source(shown, content, is_python=language.name == "python")
     if not source.strip():
         raise BadUpload(message("is_empty", file=shown, advice=WHAT_TO_SEND))
-    return source
+    return without_commands(source) if language.name == "python" else source

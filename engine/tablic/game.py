@@ -38,6 +38,15 @@ class Game:
         self._extra_rounds = 0
         self.round = self._new_round()
 
+    def __repr__(self) -> str:
+        state = "over" if self.over else f"round {len(self.rounds)}, seat {self.round.seat} decides"
+        return f"<Game to {self.target} by the {self.rules.name} rules: scores {self.scores}; {state}>"
+
+    def _repr_html_(self) -> str:
+        from tablic.viewer.drawings import draw_game  # only a notebook pays for it
+
+        return draw_game(self)
+
     def play(self, move: Move) -> None:
         self.round.play(move)
         if self.round.over:

@@ -1,8 +1,10 @@
 """Speaks the bot protocol, so that a Python bot is one function."""
 
+import builtins
 import json
+import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from tablic.deck import card, cards
 from tablic.light_typing import Any
@@ -15,17 +17,24 @@ from tablic.view import View
 Play = Callable[[View], Move]
 Doubt = Callable[[View], bool]
 
+REQUESTS_VARIABLE = "TABLIC_REQUESTS"
+"""Names a file to read the requests from, which leaves standard input to a debugger."""
+
 
 def run(play: Play, challenge: Doubt | None = None) -> None:
     """Answers requests until input ends. Whatever the bot prints goes to its log.
 
     If the bot has imported `random`, that module is seeded for each game, so matches repeat exactly.
+    In a notebook no referee is listening, so it returns at once.
     """
+    if in_notebook():
+        return
     answers, sys.stdout = sys.stdout, sys.stderr
     answers.write("\n")  # ends a line that the bot may have left open while it loaded
     bot = Bot(play, challenge)
+    path = os.environ.get(REQUESTS_VARIABLE)
     try:
-        for line in sys.stdin:
+        for line in _requests_in(path, bot) if path else sys.stdin:
             request = json.loads(line)
             answers.write(json.dumps({**bot.answer(request), "id": request["id"]}) + "\n")
             answers.flush()
@@ -33,22 +42,43 @@ def run(play: Play, challenge: Doubt | None = None) -> None:
         sys.stdout = answers
 
 
+def in_notebook() -> bool:
+    return "IPython" in sys.modules and hasattr(builtins, "get_ipython")
+
+
+def tablic_breakpoint(bot: "Bot") -> None:
+    """Is called before the last request of a file, for a debugger to break on."""
+
+
+def _requests_in(path: str, bot: "Bot") -> Iterator[str]:
+    with open(path, encoding="utf-8-sig") as file:
+        lines = [line for line in file if line.strip()]
+    for number, line in enumerate(lines, 1):
+        if number == len(lines):
+            tablic_breakpoint(bot)
+        yield line
+
+
 class Bot:
     """Turns requests into views, and decisions into answers."""
 
     def __init__(self, play: Play, challenge: Doubt | None = None) -> None:
-        self._play = play
-        self._challenge = challenge
+        self.play = play
+        self.challenge = challenge
 
     def answer(self, request: Mapping[str, Any]) -> Mapping[str, Any]:
         kind = request["type"]
         if kind == "start":
             self._start(request)
         elif kind == "play":
-            return _as_answer(self._play(self._view(request)))
+            view = self._view(request)
+            answer = _as_answer(self.play(view))
+            if view.explained_moves:
+                answer["values"] = [_as_value(*each) for each in view.explained_moves]
+            return answer
         elif kind == "challenge":
             view = self._view(request)
-            return {"challenge": bool(self._challenge and self._challenge(view))}
+            return {"challenge": bool(self.challenge and self.challenge(view))}
         first: Mapping[str, Any] = request["options"][0]
         return first
 
@@ -96,3 +126,10 @@ def _as_answer(move: object) -> dict[str, object]:
     if not isinstance(move, Move):
         raise TypeError(f"play() must return a Move, such as view.options[0], but it returned {move!r:.80}")
     return {"card": card(move.card), "take": cards(move.take)}
+
+
+def _as_value(move: Move, value: float) -> object:
+    try:
+        return {**_as_answer(move), "value": float(value)}
+    except (TypeError, ValueError, OverflowError):
+        return f"{move!r:.60}, {value!r:.40}"  # the referee logs it, and the move stands

@@ -54,6 +54,7 @@ TEXTS = {
     "checked_as": "The bot starts from %(entry)s, as %(language)s.",
     "left_out": "Left out, as no part of the program: %(paths)s.",
     "nothing_left_out": "No file was left out.",
+    "commands_left_out": "These lines work only in a notebook, and were left out: %(commands)s",
     "in_trial_game": (
         "This was in the check's last game, whose opponent crowds the table, makes short moves and "
         "challenges."
@@ -70,6 +71,10 @@ TEXTS = {
     "mistake_notebook_command": (
         "%(command)s works only in a notebook. Remove the lines that start with an exclamation mark or a "
         "percent sign, and those that use get_ipython, IPython or google.colab."
+    ),
+    "mistake_notebook_only": (
+        "%(name)s is not on the site, which has the standard library, NumPy and the kit without its lab. "
+        'If that cell only experiments, start it with the line "# notebook only", and it is left out.'
     ),
     "mistake_newer_syntax": (
         "The language here is %(language)s. If the source works on your computer, it probably uses "

@@ -18,6 +18,11 @@ class Move(NamedTuple):
     def __str__(self) -> str:
         return f"{self.card} takes {as_text(self.take)}" if self.take else f"{self.card} is laid down"
 
+    def _repr_html_(self) -> str:
+        from tablic.viewer.drawings import draw_move  # only a notebook pays for it
+
+        return draw_move(self)
+
 
 LAY_DOWNS = {card: Move(card) for card in DECK}
 _new_tuple = tuple.__new__  # twice as fast as calling a NamedTuple

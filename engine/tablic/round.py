@@ -45,6 +45,17 @@ class Round:
         self._challenge: Challenge | None = None
         self._deal()
 
+    def __repr__(self) -> str:
+        hands = " | ".join(as_text(hand) or "empty" for hand in self.hands)
+        state = "over" if self.over else f"seat {self.seat} decides"
+        table = as_text(self.table) or "empty"
+        return f"<Round: hands {hands}; table {table}; stock {len(self.stock)}; {state}>"
+
+    def _repr_html_(self) -> str:
+        from tablic.viewer.drawings import draw_round  # only a notebook pays for it
+
+        return draw_round(self)
+
     @property
     def seat(self) -> int:
         """Who decides next: the mover, or an opponent who may challenge."""

@@ -38,9 +38,10 @@ class RoundRobin(Match):
 
     def match(self, fixture: Fixture) -> Match:
         bots = [self.bots[entrant - 1] for entrant in fixture.entrants]
-        return Match(
-            bots, self.terms, f"{self.seed}-{fixture.round}-{fixture.number}", self.deals, self.sandboxed
-        )
+        by_entrant = dict(enumerate(self.parameters, 1))
+        parameters = [by_entrant.get(entrant, {}) for entrant in fixture.entrants]
+        seed = f"{self.seed}-{fixture.round}-{fixture.number}"
+        return Match(bots, self.terms, seed, self.deals, self.sandboxed, parameters)
 
     def legs(self) -> Iterator[Leg]:
         deals = range(len(self.fixtures) * self.deals)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from tablic.deck import DECK, Card, card_number
+from tablic.deck import DECK, Card, as_text, card_number
 from tablic.light_typing import TYPE_CHECKING
 from tablic.moves import Move
 from tablic.options import Options, options, replay_options
@@ -14,6 +14,9 @@ from tablic.turn import Turn
 
 if TYPE_CHECKING:
     from random import Random
+
+MAX_VALUES = 200
+"""In one answer."""
 
 
 class View:
@@ -75,6 +78,27 @@ class View:
         """Spare computing time, under a referee."""
         self.parameters = parameters or {}
         """Numbers by name, from bot.toml or `--param`."""
+        self.explained_moves: list[tuple[Move, float]] = []
+        """What `explain` was told."""
+
+    def __repr__(self) -> str:
+        asked = f"; may challenge: {self.pending}" if self.pending else ""
+        again = f"; {self.replay} must be played again" if self.replay else ""
+        hand, table = as_text(self.hand) or "empty", as_text(self.table) or "empty"
+        return (
+            f"<View of seat {self.seat} in round {self.round_number + 1}: hand {hand}; table {table}; "
+            f"stock {self.stock}; scores {list(self.scores)}{asked}{again}>"
+        )
+
+    def _repr_html_(self) -> str:
+        from tablic.viewer.drawings import draw_view  # only a notebook pays for it
+
+        return draw_view(self)
+
+    def explain(self, move: Move, value: float) -> None:
+        """Says what the bot thinks a move is worth; higher is better. Its owner sees that on the cards."""
+        if len(self.explained_moves) < MAX_VALUES:
+            self.explained_moves.append((move, value))
 
     @classmethod
     def of(

@@ -227,7 +227,6 @@ NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": KIT}], "nbforma
     ("files", "words"),
     [
         (REPORT | {"kod.rar": b"Rar!\x1a\x07\0"}, "kod.rar is a RAR archive"),
-        (REPORT | {"bot.ipynb": NOTEBOOK}, "bot.ipynb is a Jupyter notebook"),
         (REPORT | {"a.npz": zip_files({"w": b""}), "kod.tar.xz": b"\xfd7zXZ"}, "kod.tar.xz is an archive"),
         (REPORT | {"bot.jar": zip_files({"Bot.class": b""})}, "bot.jar is compiled Java"),
         (
@@ -235,7 +234,6 @@ NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": KIT}], "nbforma
             "main.rs is Rust",
         ),
         (REPORT, "no program in it"),
-        ({"bot.ipynb": NOTEBOOK, "helpers.py": "def worth(card): pass"}, "bot.ipynb is a Jupyter notebook"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

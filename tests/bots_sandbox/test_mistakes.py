@@ -11,6 +11,7 @@ from bots_sandbox.uploads import read_upload
 from tablic.messages import TEXTS
 from tablic.referee import Terms, describe
 from tablic.referee.mistakes import MISTAKES
+from tests.bots import notebook
 from tests.bots_sandbox.bots import KIT, NODE, PICK, QUICK, c, java, plays, project, rejection
 from tests.bots_sandbox.helpers import linux_only, needs
 
@@ -24,9 +25,9 @@ CASES = [
     ("other_language", {"a.c": "#include <vector>\n" + c()}, "with .cpp"),
     ("module_kind", {"a.mjs": NODE}, ""),
     ("newer_syntax", {"a.js": "delete Map.groupBy; Map.groupBy([]);" + NODE}, "is JavaScript (Node.js"),
-    ("notebook_command", {"a.py": "!pip install numpy\n" + KIT}, "!pip install numpy works only"),
-    ("notebook_command", {"a.py": "%matplotlib inline\n" + KIT}, "%matplotlib inline works only"),
-    ("notebook_command", {"a.py": "get_ipython().system('ls')\n" + KIT}, "get_ipython works only"),
+    ("notebook_command", {"a.py": "import b\n" + KIT, "b.py": "!pip install x"}, "!pip install x works only"),
+    ("notebook_command", {"a.py": "get_ipython().kernel\n" + KIT}, "get_ipython works only"),
+    ("notebook_only", {"a.ipynb": notebook("x = 1", "from tablic import lab", KIT)}, "(cell 2, line 1)"),
     ("notebook_command", {"a.py": "from google.colab import drive\n" + KIT}, "import drive works only"),
     ("processes", {"a.py": "import subprocess\nsubprocess.run(['./missing'])\n" + KIT}, ""),
     ("processes", {"a.js": "require('child_process').execFileSync('./missing');" + NODE}, ""),

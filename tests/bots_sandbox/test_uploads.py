@@ -223,8 +223,7 @@ def test_a_wrong_bot_toml_is_explained(manifest, words):
 MISTAKES = [
     ("bot.rar", b"Rar!\x1a\x07\0", "a RAR archive"),
     ("bot.py", b"7z\xbc\xaf\x27\x1c\0\4", "a 7z archive"),
-    ("bot.ipynb", b'{"cells": []}', "a Jupyter notebook"),
-    ("bot.py", b'{"cells": [], "nbformat": 4}', "a Jupyter notebook"),
+    ("bot.ipynb", b'{"cells": []}', "no code cell"),
     ("bot.exe", b"MZ\x90\0\3\0", "a Windows program"),
     ("bot", b"\xcf\xfa\xed\xfe\7\0", "a macOS program"),
     ("Bot.class", b"\xca\xfe\xba\xbe\0\0\0\x3d", "compiled Java"),

@@ -125,7 +125,7 @@ def test_each_trouble_gets_one_clear_line(tablic, site, answer, message):
 
 
 def test_what_is_missing_is_named(tablic, site):
-    site.answers = {"me/bots/": NOTHING, "*": (404, {"detail": "Not found."}, {})}
+    site.answers |= {"me/bots/": NOTHING, "*": (404, {"detail": "Not found."}, {})}
     assert "has no league nope that" in tablic("submit", "bot.py", "--league=nope").output
     assert "has no tournament 7 that" in tablic("status", "--tournament=7").output
     assert "has no match 9 that" in tablic("fetch", "9").output

@@ -20,6 +20,7 @@ _COMMANDS = {
     "submit": "Upload a bot, and follow it to its first rating.",
     "status": "Show your bots on the site, and the standings.",
     "fetch": "Download match records, and your own bots' logs.",
+    "debug": "Stop in a debugger at one decision of a match.",
     "logout": "Forget your token for a site.",
     "show": "Tell a record move by move, or write a page that plays it.",
     "review": "List the moves where expert thinks that points were lost.",
@@ -70,6 +71,9 @@ def _show_version(context: click.Context, parameter: click.Parameter, is_asked: 
 )
 def main() -> None:
     """Write, try and study Tablić bots. Start with: tablic new"""
+    os.environ.pop(
+        "TABLIC_REQUESTS", None
+    )  # left from debugging, it would keep a referee's bots from listening
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Windows code page may lack č or ♦

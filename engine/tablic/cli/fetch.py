@@ -13,6 +13,7 @@ from tablic.cli.league import read_slug, site_option
 from tablic.cli.shared import printable
 from tablic.client.errors import NotFound, SiteError
 from tablic.client.site import Site
+from tablic.records.values_file import values_lines, values_path
 
 _DAMAGED = re.compile(rb'\{"match":([0-9]{1,18}),"error":')
 
@@ -110,7 +111,11 @@ def _fetch_match(arena: Site, match: Mapping[str, Any], own: Mapping[int, Any], 
     _write(path := into / f"match-{number}.json", [json.dumps(record).encode(), b"\n"])
     yield str(path)
     if own.keys() & match["bots"]:
-        for log in arena.rows(f"matches/{number}/logs/"):
+        logs = arena.rows(f"matches/{number}/logs/")
+        if values := [each for log in logs if log["bot"] in own for each in log.get("values", ())]:
+            _write(values_path(path), [values_lines(values).encode()])
+            yield str(values_path(path))
+        for log in logs:
             if log.get("problem") and log["bot"] in own:
                 yield printable(log["problem"])
             elif log["log"] and log["bot"] in own:

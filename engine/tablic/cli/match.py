@@ -18,6 +18,7 @@ from tablic.cli.summary import print_summary
 from tablic.records.file import RecordFile
 from tablic.referee import Bot, Match, Report, Terms, explain_fault
 from tablic.referee.parallel import play_in_parallel
+from tablic.referee.values import decisions_as_text
 from tablic.rules import Rules
 from tablic.seating import Seating
 from tablic.testing.tally import Tally
@@ -66,7 +67,8 @@ def match(
 ) -> None:
     """Play a match on duplicate deals.
 
-    A BOT is a house bot (random, greedy, careful, expert), or a file, an archive or a folder.
+    A BOT is a house bot (random, greedy, careful, expert), a file, an archive, a folder, or
+    git:REVISION:PATH.
     """
     if len(bots) not in ((2,) if teams else (2, 3, 4)):
         raise click.UsageError(
@@ -102,7 +104,7 @@ def _play(plan: Match, jobs: int, record: Path | None, *, show_logs: bool) -> No
         for report in track(reports, "Playing", plan.games, console=console, transient=True, disable=hidden):
             tally.add(report.game)
             if file:
-                file.add(report.game)
+                file.add(report.game, report.game_values(tally.games - 1))
             if report.fault and (bot := report.game["seats"][report.fault.seat]) not in first_faults:
                 first_faults[bot] = (
                     f"First fault of {labels[bot]}, in game {tally.games}:\n{explain_fault(report)}\n"
@@ -123,5 +125,8 @@ def _labels(bots: list[Bot]) -> list[str]:
 
 def _print_logs(report: Report, labels: list[str], number: int) -> None:
     for seat, log in enumerate(report.logs):
+        title = f"--- game {number}, seat {seat}, {labels[report.game['seats'][seat]]}"
         if log.strip():
-            click.echo(f"--- game {number}, seat {seat}, {labels[report.game['seats'][seat]]}\n{log.strip()}")
+            click.echo(f"{title}\n{log.strip()}")
+        if values := report.values[seat]:
+            click.echo(f"{title}: values\n{decisions_as_text(values)}")

@@ -1,10 +1,13 @@
 """`tablic new`"""
 
+import re
 from pathlib import Path
 
 import click
 
 from tablic.starters import RULES_FILES, STARTERS
+
+_NOTEBOOK = Path(__file__).parent.parent / "lab/example.ipynb"
 
 
 @click.command()
@@ -15,7 +18,12 @@ from tablic.starters import RULES_FILES, STARTERS
     help="[default: by PATH's suffix, or python]",
 )
 def new(path: Path | None, language: str | None) -> None:
-    """Write a commented starter bot to PATH, a file or a folder."""
+    """Write a commented starter bot to PATH, a file or a folder. NAME.ipynb gives a notebook."""
+    if path and path.suffix.lower() == ".ipynb":
+        if language not in (None, "python"):
+            raise click.UsageError("A notebook is a Python bot.")
+        _new_notebook(path)
+        return
     by_suffix = {starter.suffix: name for name, starter in STARTERS.items()}
     language = language or by_suffix.get(path.suffix.lower() if path else "", "python")
     starter, rules_file = STARTERS[language], RULES_FILES.get(language)
@@ -37,3 +45,18 @@ def new(path: Path | None, language: str | None) -> None:
     shown = f'"{path}"' if " " in str(path) else path
     beside = f", with the rules in {rules_file.name} beside it" if rules_file else ""
     click.echo(f"Wrote {path}{beside}. Try it: tablic match {shown} greedy")
+
+
+def _new_notebook(path: Path) -> None:
+    text = _NOTEBOOK.read_text("utf-8")
+    if re.fullmatch(r"[\w ().-]+", path.name):  # its last cell gives the name to a shell
+        text = text.replace("bot.ipynb", path.name)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError as error:
+        raise click.ClickException(f"{error.filename} exists already. Give another name.") from None
+    except OSError as error:
+        raise click.ClickException(f"Can't write {path}: {error.strerror}.") from None
+    click.echo(f"Wrote {path}. Open it in Jupyter, Colab or your editor.")

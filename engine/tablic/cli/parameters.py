@@ -1,6 +1,7 @@
 """`--param`: a value for `match` and `test`, and a range for `tune`."""
 
 import contextlib
+import os
 from collections.abc import Iterator
 
 import click
@@ -12,6 +13,15 @@ from tablic.testing.spsa import Range
 
 def read_values(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, float]:
     return {name: _number(name, text) for name, text in _pairs(given, "NAME=VALUE, such as risk=0.5")}
+
+
+def split_parameters(argument: str) -> tuple[str, dict[str, float]]:
+    """Reads `BOT@NAME=VALUE,NAME=VALUE`. A path that exists is only a path."""
+    bot, _, given = argument.rpartition("@")
+    if not bot or "=" not in given or os.path.exists(argument):
+        return argument, {}
+    pairs = _pairs(tuple(given.split(",")), "BOT@NAME=VALUE,NAME=VALUE, such as bot.py@risk=0.5")
+    return bot, {name: _number(name, text) for name, text in pairs}
 
 
 def read_ranges(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Range]:

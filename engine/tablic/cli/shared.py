@@ -10,6 +10,7 @@ import click
 from bots_sandbox import LANGUAGES, BadUpload, BuildFailed, Program, SandboxError, language_problem
 from bots_sandbox.output import readable
 from bots_sandbox.uploads import read_path
+from tablic.cli import git
 from tablic.errors import BadRules
 from tablic.game import DEFAULT_TARGET, MAX_TARGET
 from tablic.house import HOUSE_BOTS, house_program
@@ -84,7 +85,7 @@ def cores() -> int:
 
 
 def read_bot(argument: str, *, sandboxed: bool) -> Bot:
-    """Reads a house bot by its name, or anything that could be uploaded by its path. It is not built yet."""
+    """Reads a house bot by its name, or an upload by its path or from git. It is not built yet."""
     path = Path(argument)
     if argument in HOUSE_BOTS:
         bot = Bot(argument, house_program(argument))
@@ -92,8 +93,12 @@ def read_bot(argument: str, *, sandboxed: bool) -> Bot:
         if problem := ismcts_problem(sandboxed=sandboxed):
             raise click.ClickException(f"{ISMCTS} can't play: {problem}")
         bot = Bot(ISMCTS, ismcts_program())
+    elif argument.startswith(git.PREFIX):
+        with from_git(argument) as checkout:
+            name = printable(f"{_name_of(checkout.path)}@{checkout.revision}")
+            bot = Bot(name, _read_program(checkout.path, argument))
     else:
-        bot = Bot(printable(path.resolve().name if path.is_dir() else path.stem), _read_program(path))
+        bot = Bot(printable(_name_of(path)), _read_program(path, str(path)))
     if (sandboxed or bot.program.language != "python") and (
         problem := language_problem(bot.program.language, sandboxed=sandboxed)
     ):
@@ -112,17 +117,30 @@ def built_bot(argument: str, *, sandboxed: bool) -> Bot:
         raise click.ClickException(f"{printable(argument)}: {failure}\n{failure.output}".strip()) from None
 
 
-def _read_program(path: Path) -> Program:
+@contextlib.contextmanager
+def from_git(argument: str) -> Iterator[git.Checkout]:
+    try:
+        with git.checked_out(argument) as checkout:
+            yield checkout
+    except git.GitError as error:
+        raise click.ClickException(printable(f"{argument}: {error}.")) from None
+
+
+def _name_of(path: Path) -> str:
+    return path.resolve().name if path.is_dir() else path.stem
+
+
+def _read_program(path: Path, shown: str) -> Program:
     try:
         path.stat()
         return read_path(path)
     except OSError as error:
         raise click.UsageError(
-            f"{printable(str(path))} is neither a house bot ({', '.join(HOUSE_BOTS)}) "
+            f"{printable(shown)} is neither a house bot ({', '.join(HOUSE_BOTS)}) "
             f"nor a file: {error.strerror}."
         ) from None
     except BadUpload as error:
-        raise click.ClickException(f"{printable(str(path))}: {error}") from None
+        raise click.ClickException(f"{printable(shown)}: {error}") from None
 
 
 @contextlib.contextmanager

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import track
 
 from tablic.cli import shared
+from tablic.cli.parameters import split_parameters
 from tablic.cli.tables import print_table
 from tablic.ratings.house import ANCHOR
 from tablic.records.file import RecordFile
@@ -51,24 +52,32 @@ def tournament(
     sandbox: bool,
     records: Path | None,
 ) -> None:
-    """Play a round robin, and print a crosstable with ratings."""
+    """Play a round robin, and print a crosstable with ratings.
+
+    BOT@NAME=VALUE,NAME=VALUE gives a bot parameters, so one bot can enter several times.
+    """
     seating = shared.seating(players, teams)
     if not seating.sides <= len(bots) <= MAX_ENTRANTS:
         raise click.UsageError(f"Name from {seating.sides} to {MAX_ENTRANTS} bots, not {len(bots)}.")
+    sources, parameters = zip(*map(split_parameters, bots), strict=True)
     with shared.machine_failures():
-        built = {argument: shared.built_bot(argument, sandboxed=sandbox) for argument in dict.fromkeys(bots)}
-        names = [built[argument].name for argument in bots]
+        built = {source: shared.built_bot(source, sandboxed=sandbox) for source in dict.fromkeys(sources)}
+        names = [
+            built[source].name + shared.printable(argument.removeprefix(source))
+            for source, argument in zip(sources, bots, strict=True)
+        ]
         # A class's bots may all be called bot.py, each in its author's folder.
         labels = [
             name if names.count(name) == 1 else shared.printable(argument)
             for name, argument in zip(names, bots, strict=True)
         ]
         event = RoundRobin(
-            [built[argument]._replace(name=label) for argument, label in zip(bots, labels, strict=True)],
+            [built[source]._replace(name=label) for source, label in zip(sources, labels, strict=True)],
             Terms(rules, seating, target, move_ms, bank_ms),
             secrets.token_hex(8) if seed is None else seed,
             deals or seating.default_deals,
             sandbox,
+            parameters,
         )
         try:
             crosstable = _play(event, jobs or shared.cores(), records)
@@ -93,7 +102,7 @@ def _play(event: RoundRobin, jobs: int, records: Path | None) -> Crosstable:
             for report in islice(reports, match.games):
                 games.append(report.game)
                 if file:
-                    file.add(report.game)
+                    file.add(report.game, report.game_values(len(games) - 1))
                 if report.fault:
                     bot = report.game["seats"][report.fault.seat]
                     told = f"First fault of {match.bots[bot].name}:\n{explain_fault(report)}\n"

@@ -28,6 +28,15 @@ def remember(path: Path, site: str, league: str, name: str) -> None:
         store.write_text(json.dumps(sites, indent=2) + "\n", encoding="ascii")
 
 
+def submitted_as(folder: Path, site: str, league: str, name: str) -> Path | None:
+    """Finds the file or folder that was last submitted as this bot, in `folder` or one level below."""
+    for store in [folder / SUBMITTED, *sorted(folder.glob(f"*/{SUBMITTED}"))]:
+        for key, bot in reversed(_read(store).get(site, {}).items()):
+            if bot == {"league": league, "name": name} and (store.parent / key).exists():
+                return store.parent / key
+    return None
+
+
 def _place(path: Path) -> tuple[Path, str]:
     return (path / SUBMITTED, ".") if path.is_dir() else (path.with_name(SUBMITTED), path.name)
 

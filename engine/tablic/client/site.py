@@ -77,8 +77,9 @@ class Site:
         with contextlib.suppress(SiteError):
             detail = str(self._json(response).get("detail", ""))
         if status == 401 and detail:
+            why = "it has expired" if "expired" in detail else "it is wrong or was revoked"
             return SiteError(
-                f"{self.address} doesn't accept your token: it is wrong or was revoked. "
+                f"{self.address} doesn't accept your token: {why}. "
                 f"Make a new one, and run: tablic login {self.address}"
             )
         if status == 429:

@@ -3,7 +3,9 @@
 import dataclasses
 
 from bots_sandbox import LANGUAGES, BuildFailed, Program, build
+from bots_sandbox.cells import commands_left_out
 from bots_sandbox.diagnosis import require_working_compiler
+from bots_sandbox.output import readable
 from tablic.house import house_program
 from tablic.messages import CodedError, message, paragraphs
 from tablic.referee.match import Bot, Match, Report
@@ -15,6 +17,7 @@ from tablic.starters import with_rules_file
 _SEED = "check"
 _MAX_TARGET = 21
 _LOG_LINES = 40
+_MAX_COMMANDS_NAMED = 10
 _LOG_CHARACTERS = 4000
 
 
@@ -66,7 +69,15 @@ def describe(program: Program) -> str:
     title = f"{language.title} {version}" if version else language.title
     start = message("checked_as", entry=program.sent_as or program.entry, language=title)
     left_out = message("left_out", paths=", ".join(program.left_out))
-    return message("lines", first=start, second=left_out if program.left_out else message("nothing_left_out"))
+    files = left_out if program.left_out else message("nothing_left_out")
+    if program.language == "python" and (commands := commands_left_out(program.files[program.entry])):
+        named = "; ".join(commands[:_MAX_COMMANDS_NAMED]) + (
+            "; ..." if commands[_MAX_COMMANDS_NAMED:] else ""
+        )
+        files = message(
+            "lines", first=files, second=message("commands_left_out", commands=readable(named.encode()))
+        )
+    return message("lines", first=start, second=files)
 
 
 def explain_fault(report: Report) -> str:

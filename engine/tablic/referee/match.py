@@ -3,14 +3,16 @@
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from bots_sandbox import Program
 from tablic.game import Game, places_after_fault
 from tablic.records.write import game_json, record_head
+from tablic.referee.decisions import Decision
 from tablic.referee.fault import Fault
 from tablic.referee.player import Player
 from tablic.referee.terms import Terms
+from tablic.referee.values import GameValued, Valued
 
 
 class Bot(NamedTuple):
@@ -35,6 +37,30 @@ class Report(NamedTuple):
     """By side, over finished rounds."""
     log_parts: Sequence[list[str]] = ()
     """By seat, its log cut by request."""
+    values: Sequence[list[Valued]] = ()
+    """By seat, the decisions that came with values. As private as the logs."""
+
+    def game_values(self, index: int) -> list[GameValued]:
+        """Lists every seat's values, for the game that stands at `index` in its match."""
+        return [{"game": index, "seat": seat, **each} for seat, own in enumerate(self.values) for each in own]
+
+
+class Seated(Protocol):
+    """Whoever holds a seat for one game. `Player` explains the methods."""
+
+    def start(self, parameters: Mapping[str, float] | None = None) -> None: ...
+
+    def decide(self) -> Decision: ...
+
+    def end(self, places: list[int]) -> None: ...
+
+    def usage(self) -> dict[str, object]: ...
+
+    def log(self) -> str: ...
+
+    def log_parts(self) -> list[str]: ...
+
+    def values(self) -> list[Valued]: ...
 
 
 @dataclass(frozen=True)
@@ -79,10 +105,7 @@ class Match:
         terms = self.terms
         with contextlib.ExitStack() as processes:
             players = [
-                processes.enter_context(
-                    Player(self.bots[index].program, game, seat, terms, sandboxed=self.sandboxed)
-                )
-                for seat, index in enumerate(leg.seats)
+                processes.enter_context(self.seat(index, game, seat)) for seat, index in enumerate(leg.seats)
             ]
             by_bot = dict(enumerate(self.parameters))
             places, fault = _play_game(game, players, [by_bot.get(index) for index in leg.seats])
@@ -90,14 +113,18 @@ class Match:
         played["usage"] = [player.usage() for player in players]
         finished = [state for state in game.rounds if state.over]
         sweeps = [sum(state.sweeps[side] for state in finished) for side in range(terms.seating.sides)]
-        logs = [player.process.log() for player in players]
-        return Report(played, logs, fault, sweeps, [player.log_parts() for player in players])
+        logs, parts = [player.log() for player in players], [player.log_parts() for player in players]
+        return Report(played, logs, fault, sweeps, parts, [player.values() for player in players])
+
+    def seat(self, index: int, game: Game, seat: int) -> contextlib.AbstractContextManager[Seated]:
+        """Starts the bot with this index for one game."""
+        return Player(self.bots[index].program, game, seat, self.terms, sandboxed=self.sandboxed)
 
 
 def _play_game(
-    game: Game, players: Sequence[Player], parameters: Sequence[Mapping[str, float] | None]
+    game: Game, players: Sequence[Seated], parameters: Sequence[Mapping[str, float] | None]
 ) -> tuple[list[int], Fault | None]:
-    started: list[Player] = []
+    started: list[Seated] = []
     try:
         for player, own in zip(players, parameters, strict=True):
             player.start(own)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from bots_sandbox import LANGUAGES, Limits, Program
+from bots_sandbox.cells import is_from_notebook
 from bots_sandbox.limits import MIB
 from bots_sandbox.output import readable
 from bots_sandbox.uploads.entry import own_code
@@ -114,6 +115,15 @@ def _notebook_command(failure: Failure) -> dict[str, object] | None:
     return {"command": command} if command else None
 
 
+def _notebook_only(failure: Failure) -> dict[str, object] | None:
+    if not is_from_notebook(failure.program.files[failure.program.entry]):
+        return None
+    name = failure.said(
+        r"name '(lab)' from 'tablic'|name '(display)' is not defined|No module named '([\w.]+)'"
+    )
+    return {"name": name} if name else None
+
+
 def _newer_syntax(failure: Failure) -> dict[str, object] | None:
     pattern = failure.language.newer_syntax
     if pattern and failure.said(pattern):
@@ -192,6 +202,7 @@ MISTAKES: dict[str, Sign] = {
     "mistake_misnamed_file": _misnamed,
     "mistake_writing": _writing,
     "mistake_file_not_uploaded": _not_uploaded,
+    "mistake_notebook_only": _notebook_only,
     "mistake_python_library": _missing_library("python"),
     "mistake_node_library": _missing_library("javascript"),
     "mistake_java_library": _missing_library("java"),

@@ -7,7 +7,7 @@ from typing import Self
 
 import orjson
 
-from bots_sandbox import LANGUAGES, Allowance, Program, Violation, start
+from bots_sandbox import LANGUAGES, Allowance, Limits, Program, Violation, start
 from bots_sandbox.diagnosis import require_working_runtime
 from bots_sandbox.host import IS_LINUX
 from bots_sandbox.limits import MIB
@@ -23,6 +23,7 @@ from tablic.referee.library import kit_library
 from tablic.referee.mistakes import Failure, advice_for
 from tablic.referee.requests import Request, Requests
 from tablic.referee.terms import Terms
+from tablic.referee.values import Valued, ValueLog, read_values
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _SHOWN = 200
@@ -46,6 +47,7 @@ class Player:
         self._decision_seconds: list[float] = []
         self._banks = [[0, terms.bank_ms]]
         self._log_marks: list[int] = []
+        self._values = ValueLog(Limits.log)
         self._request = self._line = b""
         self._key = ""
 
@@ -97,6 +99,12 @@ class Player:
             "bank_ms": self._banks,
         }
 
+    def log(self) -> str:
+        return self.process.log()
+
+    def values(self) -> list[Valued]:
+        return self._values.kept()
+
     def log_parts(self) -> list[str]:
         """Cuts the log before each request after `start`. Empty if the bot printed nothing."""
         total = self.process.output.log.total
@@ -114,7 +122,15 @@ class Player:
             answer = self._ask_on_the_clock(request)
         finally:
             self._decision_seconds.append(self.process.cpu - before)
-        return read_challenge(answer) if is_challenge else read_move(answer)
+        if is_challenge:
+            return read_challenge(answer)
+        move = read_move(answer)
+        if answer.get("values") is not None:
+            values, problem = read_values(answer["values"], self._game.round, move)
+            self.process.output.log.add(problem.encode(errors="backslashreplace"))
+            if values:
+                self._values.add(Valued(request=len(self._decision_seconds), values=values))
+        return move
 
     def _ask_on_the_clock(self, request: Request) -> Answer:
         process, free = self.process, self._terms.move_ms / 1000

@@ -5,24 +5,31 @@ import gzip
 import hashlib
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
 from tablic.records.read import BadRecord
 from tablic.records.replay import Replay
 from tablic.records.requests import is_timed, requests_sent
+from tablic.referee.values import GameValued
 from tablic.viewer import STATIC
 from tablic.viewer.cards import sprite
-from tablic.viewer.script import game_frames, match_index
+from tablic.viewer.script import frames_with_values, match_index
 from tablic.viewer.words import viewer_words
 
 MAX_MOVES = 100_000
 _FOLDER = STATIC / "viewer"
 
 
-def standalone_page(replay: Replay, indexes: Sequence[int], record_name: str) -> str:
-    """Returns the page for these games. Raises BadRecord."""
+def standalone_page(
+    replay: Replay,
+    indexes: Sequence[int],
+    record_name: str,
+    values: Sequence[GameValued] = (),
+    mistakes: Mapping[int, Sequence[object]] | None = None,
+) -> str:
+    """Returns the page for these games. `mistakes` holds a review's, by game. Raises BadRecord."""
     record = replay.record
     moves = sum(len(played["moves"]) for index in indexes for played in record["games"][index]["rounds"])
     if not indexes:
@@ -30,8 +37,14 @@ def standalone_page(replay: Replay, indexes: Sequence[int], record_name: str) ->
     if moves > MAX_MOVES:
         raise BadRecord(f"one page holds up to {MAX_MOVES:,} moves, not {moves:,}. Choose a deal with --game")
     match = match_index(replay)
-    match["games"] = [match["games"][index] | _contents(replay, index) for index in indexes]
+    match["games"] = [match["games"][index] | _contents(replay, index, values) for index in indexes]
+    for index, game in zip(indexes, match["games"], strict=True):
+        if mistakes and index in mistakes:
+            review = json.dumps({"status": "finished", "mistakes": mistakes[index]})
+            game["review"] = _data_url("application/json", review.encode())
     match |= {"words": viewer_words(), "record": {"name": record_name}}
+    if re.fullmatch(r"\w[\w.-]*\.json", record_name):  # any other name would need some shell's quoting
+        match["debug"] = f"tablic debug {record_name} BOT"
     title = escape(" – ".join(record["bots"]))
     style = "".join((_FOLDER / f"{name}.css").read_text("utf-8") for name in ("page", "board", "viewer"))
     modules = {path.name: _module(path.read_text("utf-8")) for path in sorted(_FOLDER.glob("*.js"))}
@@ -67,9 +80,9 @@ def standalone_page(replay: Replay, indexes: Sequence[int], record_name: str) ->
 """
 
 
-def _contents(replay: Replay, index: int) -> dict[str, Any]:
+def _contents(replay: Replay, index: int, values: Sequence[GameValued]) -> dict[str, Any]:
     seats = range(replay.seating.players) if is_timed(replay.record["games"][index]) else range(0)
-    frames = game_frames(replay, index, seats)
+    frames = frames_with_values(replay, index, values)
     requests = {seat: requests_sent(replay, index, seat) for seat in seats}
     return {"url": _packed({"frames": frames}), "requests": _packed(requests)}
 

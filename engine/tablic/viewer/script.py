@@ -1,10 +1,11 @@
 """The data that the viewer needs of a record: an index of its games, and each game's frames."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from tablic.records.replay import Replay
 from tablic.records.requests import is_timed
+from tablic.referee.values import GameValued, Valued
 from tablic.shuffle import seed_hash
 from tablic.viewer.frames import Frame, deal_frame, end_frame, frames_after
 
@@ -60,6 +61,24 @@ def game_frames(replay: Replay, index: int, timed_seats: Collection[int] = ()) -
             note(fault["seat"])
         frames.append(end_frame(game, recorded["places"], fault) | {"asked": asked})
     return without_repeats(frames)
+
+
+def add_values(frames: Iterable[Frame], seat: int, decisions: Iterable[Valued]) -> None:
+    """Gives each of a seat's decisions in `asked` the `values` that came with it."""
+    by_request = {each["request"]: each["values"] for each in decisions}
+    for frame in frames:
+        for asked in frame.get("asked", ()):
+            if asked["seat"] == seat and asked["request"] in by_request:
+                asked["values"] = by_request[asked["request"]]
+
+
+def frames_with_values(replay: Replay, index: int, values: Sequence[GameValued]) -> list[Frame]:
+    """Returns a game's frames with every seat's decisions, for someone who holds the files."""
+    seats = range(replay.seating.players)
+    frames = game_frames(replay, index, seats)
+    for seat in seats:
+        add_values(frames, seat, (each for each in values if (each["game"], each["seat"]) == (index, seat)))
+    return frames
 
 
 def without_repeats(frames: Iterable[Frame]) -> list[Frame]:

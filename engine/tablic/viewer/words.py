@@ -144,6 +144,10 @@ def _authors(pgettext: Callable[[str, str], str]) -> Words:
         "copyRequest": pgettext("viewer", "Copy the request"),
         "saveRequests": pgettext("viewer", "Save all requests up to this one"),
         "atHome": pgettext("viewer", "A bot that keeps state needs them all. At home:"),
+        "toDebug": pgettext("viewer", "To stop here in a debugger, run this in the bot's folder:"),
+        "copyCommand": pgettext("viewer", "Copy the command"),
+        "values": pgettext("viewer", "The bot's own values"),
+        "played": pgettext("viewer", "(played)"),
         "review": pgettext("viewer", "Review"),
         "reviewOffer": pgettext(
             "viewer", "The house bot expert can look for the moves that lost most points."

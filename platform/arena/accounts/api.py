@@ -16,7 +16,7 @@ from arena.web.converters import ID_PATTERN
 class TokenSerializer(serializers.ModelSerializer[Token]):
     class Meta:
         model = Token
-        fields = ["id", "name", "created_at"]
+        fields = ["id", "name", "created_at", "expires_at", "bot"]
         read_only_fields = ["created_at"]
 
 
@@ -44,7 +44,9 @@ class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.Gen
 
     @extend_schema(responses={201: NewTokenSerializer})
     def create(self, request: Request) -> Response:
-        token, secret = issue_token(
-            signed_in(request), valid(TokenSerializer(data=request.data)).get("name", "")
-        )
+        """Makes a token. One that is made with an expiring token expires no later than that."""
+        sent = valid(TokenSerializer(data=request.data))
+        if isinstance(request.auth, Token) and (latest := request.auth.expires_at):
+            sent["expires_at"] = min(sent.get("expires_at") or latest, latest)
+        token, secret = issue_token(signed_in(request), **sent)
         return Response({**TokenSerializer(token).data, "token": secret}, 201)

@@ -9,7 +9,9 @@ from arena.translation.models import ReadersLanguage
 
 STEPS.add(Step(forget_expired_sign_ins, Pace.UPKEEP))
 
-EXPORTED_TABLES.add(ExportedTable("accounts.token.user", "name created_at", lambda user: user.tokens.all()))
+EXPORTED_TABLES.add(
+    ExportedTable("accounts.token.user", "name created_at expires_at bot", lambda user: user.tokens.all())
+)
 EXPORTED_TABLES.add(
     ExportedTable(
         "account.emailaddress.user",

@@ -106,12 +106,20 @@ class Token(models.Model):
         max_length=64, unique=True, help_text="The token itself is shown once and not kept."
     )
     created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True, help_text="Null if it never does.")
+    bot = models.PositiveBigIntegerField(
+        null=True, blank=True, help_text="The id of the one bot that it may upload. Null if it may do all."
+    )
 
     class Meta:
         ordering = ["id"]
 
     def __str__(self) -> str:
         return f"a token of {self.user}"
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
 
 class SetupLink(models.Model):

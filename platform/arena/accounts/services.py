@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Callable
+from datetime import datetime
 
 from allauth.account.adapter import get_adapter
 from django.conf import settings
@@ -10,12 +11,16 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext
 
 from arena.accounts.models import DELETED_PREFIX, SetupLink, Token, User
+from arena.web.hooks import Hook
 from arena.web.refusal import Refusal, TooMany
 
 MAX_TOKENS = 20
+UPLOADABLE_BOTS: Hook[Callable[[User], dict[int, str]]] = Hook()
+"""Names, by id, the bots that a person's token can be limited to."""
 
 
 @transaction.atomic
@@ -43,16 +48,26 @@ def lock_user(user: User) -> None:
         raise Refusal(gettext("This account has been deleted."))
 
 
+def uploadable_bots(user: User) -> dict[int, str]:
+    return {bot_id: name for bots_of in UPLOADABLE_BOTS for bot_id, name in bots_of(user).items()}
+
+
 @transaction.atomic
-def issue_token(user: User, name: str = "") -> tuple[Token, str]:
+def issue_token(
+    user: User, name: str = "", bot: int | None = None, expires_at: datetime | None = None
+) -> tuple[Token, str]:
     """Creates an API token. Returns its row, and the secret, which is shown once and not stored."""
     lock_user(user)
     if user.tokens.count() >= MAX_TOKENS:
         raise TooMany(
             gettext("You have %(most)s tokens, the limit. Revoke one first.") % {"most": MAX_TOKENS}
         )
+    if bot is not None and bot not in uploadable_bots(user):
+        raise Refusal(gettext("Choose a bot of yours or your team's."), "bot")
+    if expires_at is not None and expires_at <= timezone.now():
+        raise Refusal(gettext("A new token must expire in the future."), "expires_at")
     secret = secrets.token_hex(20)
-    return Token.objects.create(user=user, name=name, digest=_digest(secret)), secret
+    return user.tokens.create(name=name, digest=_digest(secret), bot=bot, expires_at=expires_at), secret
 
 
 def require_own_password(user: User) -> None:
@@ -61,8 +76,14 @@ def require_own_password(user: User) -> None:
         raise PermissionDenied(text % {"provider": settings.SSO_NAME})
 
 
+def find_token(secret: str) -> Token | None:
+    return Token.objects.select_related("user").filter(digest=_digest(secret), user__is_active=True).first()
+
+
 def token_owner(secret: str) -> User | None:
-    return User.objects.filter(tokens__digest=_digest(secret), is_active=True).first()
+    """Returns the person for whom a token may do everything: none, if it is limited or has expired."""
+    token = find_token(secret)
+    return token.user if token and token.bot is None and not token.has_expired else None
 
 
 def new_setup_path(*, keep_earlier: bool = False) -> str | None:

@@ -50,15 +50,18 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = TokenForm(request.POST if request.method == "POST" else None)
+    bots = services.uploadable_bots(user)
+    form = TokenForm(request.POST if request.method == "POST" else None, bots=bots)
     if form.is_valid():
         with refusal_as_message(request):
-            _, request.session["new_token"] = services.issue_token(user, form.cleaned_data["name"])
+            _, request.session["new_token"] = services.issue_token(
+                user, form.cleaned_data["name"], form.cleaned_data["bot"], form.expires_at
+            )
         return redirect("account")
     context = {
         "new_token": request.session.pop("new_token", None),
         "form": form,
-        "tokens": user.tokens.all(),
+        "tokens": [(token, bots.get(token.bot or 0)) for token in user.tokens.all()],
         "address": confirmed_addresses([user.pk]).get(user.pk),
         "uses_sso": SocialAccount.objects.filter(user=user).exists(),
         "lapse_days": SSO_LAPSE.days,

@@ -12,7 +12,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from arena.accounts.authentication import signed_in, viewer
+from arena.accounts.authentication import limiting_bot_id, only_uploads, signed_in, viewer
 from arena.bots import access, services, teams
 from arena.bots.models import HOUSE, Bot, BotQuerySet
 from arena.bots.serializers import BotChangeSerializer, BotSerializer, ProgramSerializer, UploadSerializer
@@ -50,6 +50,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     serializer_class = BotSerializer
     filterset_class = BotFilters
     lookup_value_regex = ID_PATTERN
+    upload_token_actions = ("create", "versions")
 
     def get_queryset(self) -> QuerySet[Bot]:
         return access.visible_bots(viewer(self.request)).prefetch_related("versions__source", "teammates")
@@ -58,11 +59,18 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     def create(self, request: Request) -> Response:
         """Uploads a bot. Your same name again adds a version."""
         user, sent = signed_in(request), valid(UploadSerializer(data=request.data))
+        if (bot_id := limiting_bot_id(request)) is not None:
+            bot = access.own_bot(user, bot_id)
+            if sent["name"] != bot.name or sent["league"] not in ("", bot.league.slug):
+                raise only_uploads()
+            return self._add_version(bot, sent)
         try:
             league = named_or_default_league(user, sent["league"])
         except Http404 as error:
             raise Refusal(str(error), "league") from None
-        version, _ = upload(user, league, sent["name"], *sent["program"], entry=sent.get("entry"))
+        version, _ = upload(
+            user, league, sent["name"], *sent["program"], entry=sent.get("entry"), note=sent["note"]
+        )
         return self._shown(version.bot_id, 201)
 
     @extend_schema(request=BotChangeSerializer)
@@ -97,10 +105,7 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     def versions(self, request: Request, pk: str) -> Response:
         """Adds a version to a bot of yours or your team's."""
         bot = access.own_bot(viewer(request), pk)
-        sent = valid(ProgramSerializer(data=request.data))
-        file_name, content = sent["program"]
-        upload(signed_in(request), bot.league, bot.name, file_name, content, bot, entry=sent.get("entry"))
-        return self._shown(bot.pk, 201)
+        return self._add_version(bot, valid(ProgramSerializer(data=request.data)))
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     @action(detail=True, url_path=r"versions/(?P<number>[0-9]{1,9})/source")
@@ -131,6 +136,13 @@ class BotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
         assert person
         teams.remove_teammate(bot, person.pk, signed_in(request))
         return Response(status=204)
+
+    def _add_version(self, bot: Bot, sent: dict[str, Any]) -> Response:
+        user, (file_name, content) = signed_in(self.request), sent["program"]
+        upload(
+            user, bot.league, bot.name, file_name, content, bot, entry=sent.get("entry"), note=sent["note"]
+        )
+        return self._shown(bot.pk, 201)
 
     def _shown(self, bot_id: int, status: int = 200) -> Response:
         return Response(self.get_serializer(get_object_or_404(self.get_queryset(), pk=bot_id)).data, status)

@@ -1,6 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from arena.accounts.personal_data import EXPORTED_TABLES, JOB_FIELDS, ExportedTable
+from arena.accounts.services import UPLOADABLE_BOTS
 from arena.bots import league_acts
 from arena.bots.checking import run_check
 from arena.bots.models import Bot, BotEvent, Check, Upload
@@ -78,3 +79,4 @@ BOT_TABLES.add(
     )
 )
 SOURCE_IS_NEEDED.add(is_being_checked)
+UPLOADABLE_BOTS.add(lambda user: {bot.pk: f"{bot.name} ({bot.league.name})" for bot in own_bots(user)})

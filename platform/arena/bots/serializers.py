@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from arena.accounts.authentication import viewer
+from arena.accounts.authentication import limiting_bot_id, viewer
 from arena.bots.access import can_see_private_details, can_see_source
 from arena.bots.forms import PASTED_SUFFIXES, file_or_pasted
 from arena.bots.models import Bot, Version
@@ -51,7 +51,9 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
         ]
 
     def get_team_invitation(self, bot: Bot) -> str | None:
-        return bot.team_invitation if bot.is_owned_by(viewer(self.context["request"])) else None
+        request = self.context["request"]
+        is_shown = bot.is_owned_by(viewer(request)) and limiting_bot_id(request) is None
+        return bot.team_invitation if is_shown else None
 
     def to_representation(self, instance: Bot) -> dict[str, Any]:
         data = super().to_representation(instance)
@@ -72,6 +74,11 @@ class ProgramSerializer(serializers.Serializer[None]):
     language = serializers.ChoiceField(list(PASTED_SUFFIXES), default="python", help_text="Of `text`.")
     entry = serializers.CharField(
         required=False, allow_blank=True, help_text="The file in an archive that starts the bot."
+    )
+    note = serializers.CharField(
+        default="",
+        allow_blank=True,
+        help_text="A line on the version. A repeated program keeps the note it has.",
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

@@ -167,11 +167,13 @@ def describe(bot: Bot, description: str) -> None:
     )
 
 
+def tidy_note(note: str) -> str:
+    return tidy_text(" ".join(note.split()), MAX_NOTE_LENGTH, "note")
+
+
 def set_note(version: Version, note: str) -> None:
     require_open(version.bot.league)
-    Version.objects.filter(pk=version.pk).update(
-        note=tidy_text(" ".join(note.split()), MAX_NOTE_LENGTH, "note")
-    )
+    Version.objects.filter(pk=version.pk).update(note=tidy_note(note))
 
 
 def set_source_public(bot: Bot, public: bool) -> None:

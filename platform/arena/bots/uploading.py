@@ -16,7 +16,7 @@ from django.utils.translation import ngettext
 from arena.accounts.models import User
 from arena.accounts.services import lock_user
 from arena.bots.models import MAX_NAME_LENGTH, Bot, Check, StoredProgram, Upload, Version
-from arena.bots.services import require_changeable, require_room
+from arena.bots.services import require_changeable, require_room, tidy_note
 from arena.bots.store import is_damaged, store_program
 from arena.bots.trust import why_no_uploads
 from arena.bots.versions import add_version, choose_version, lock_bot
@@ -62,14 +62,16 @@ def upload(
     bot: Bot | None = None,
     *,
     entry: str | None = None,
+    note: str = "",
 ) -> tuple[Version, bool]:
     """Returns the version that holds this program, and whether it is new. Raises Refusal.
 
     It goes to `bot`, or else to the user's bot of that name, their own before their team's.
+    A version that has a note keeps it.
     """
     if reason := why_no_uploads(user):
         raise Refusal(reason)
-    name = tidy_name(name, MAX_NAME_LENGTH)
+    name, note = tidy_name(name, MAX_NAME_LENGTH), tidy_note(note)
     bot = bot or _named(user, league, name)
     require_changeable(league, bot, user)
     require_admitted(league, user)
@@ -80,7 +82,7 @@ def upload(
         rebuild = bool(earlier and earlier.built and earlier.built != source and is_damaged(earlier.built))
         sha256 = hashlib.sha256(content).hexdigest()
         with contextlib.suppress(_SourceErased):
-            return _add(user, league, bot, name, source, sha256, as_sent, rebuild=rebuild)
+            return _add(user, league, bot, name, source, sha256, as_sent, note=note, rebuild=rebuild)
 
 
 def _named(user: User, league: League, name: str) -> Bot | None:
@@ -154,6 +156,7 @@ def _add(
     sha256: str,
     as_sent: dict[str, object],
     *,
+    note: str,
     rebuild: bool,
 ) -> tuple[Version, bool]:
     """Adds the version. It checks everything again under the locks, as much may have changed meanwhile."""
@@ -177,6 +180,9 @@ def _add(
     is_new = version is None
     if version is None:
         version = add_version(bot, source)
+    if note and not version.note:
+        version.note = note
+        version.save(update_fields=["note"])
     # The limits or the site may have changed since a rejection, so the same file gets another check.
     if is_new or version.status == Version.Status.REJECTED:
         version.status, version.error, version.error_message = Version.Status.CHECKING, "", None

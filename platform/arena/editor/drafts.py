@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from arena.accounts.services import lock_user
 from arena.bots import uploading
 from arena.bots.models import MAX_NAME_LENGTH, Bot, Version
+from arena.bots.services import tidy_note
 from arena.editor.code import Code, as_upload, entry_of, left_out_of, paths_of
 from arena.editor.models import Draft
-from arena.editor.notes import set_note, tidy_note
 from arena.editor.targets import EditorTarget
 from arena.web.refusal import Refusal
 from arena.web.text import tidy_name
@@ -66,10 +66,8 @@ def submit(target: EditorTarget, code: Code, name: str, note: str, writer: str) 
         raise Refusal(_("You already have a bot of this name here. Choose another name."), "name")
     content = as_upload(code, target.bot)
     version, is_new = uploading.upload(
-        target.user, target.league, name, "bot.zip", content, target.bot, entry=entry_of(code)
+        target.user, target.league, name, "bot.zip", content, target.bot, entry=entry_of(code), note=note
     )
-    if note and not version.note:
-        set_note(version, note)
     unused_note = note if version.note and version.note != note else ""
     stored = paths_of(version)
     _end_draft(target, code, writer, version, stored)

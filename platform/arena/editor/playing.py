@@ -21,7 +21,7 @@ from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 from tablic.referee.check import build_or_reject
 from tablic.viewer.frames import Frame
-from tablic.viewer.script import game_frames, match_index
+from tablic.viewer.script import add_values, game_frames, match_index
 
 MAX_TARGET = 21
 
@@ -69,13 +69,15 @@ def _play(run: Run, built: Program, host: Host, paths: list[str]) -> dict[str, A
 
 
 def _frames(replay: Replay, report: referee.Report, seats: list[int]) -> list[Frame]:
-    """Returns the game's frames, with what the bot printed during each of its decisions."""
+    """Returns the game's frames, with what the bot printed and valued in each of its decisions."""
     frames = game_frames(replay, 0, seats)
     frames[0]["asked"] = [{"seat": seat, "request": 0} for seat in seats]
     for frame in frames:
         for asked in frame.get("asked", ()):
             parts = report.log_parts[asked["seat"]]
             asked["log"] = parts[asked["request"]].strip("\n") if asked["request"] < len(parts) else ""
+    for seat in seats:
+        add_values(frames, seat, report.values[seat])
     return frames
 
 

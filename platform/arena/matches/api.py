@@ -104,11 +104,32 @@ class FriendlySerializer(serializers.Serializer[None]):
     )
 
 
+class ValueSerializer(serializers.Serializer[None]):
+    card = serializers.CharField()
+    take = serializers.ListField(child=serializers.CharField())
+    value = serializers.FloatField()
+
+
+class DecisionValuesSerializer(serializers.Serializer[None]):
+    game = serializers.IntegerField(help_text="From 0.")
+    seat = serializers.IntegerField()
+    request = serializers.IntegerField(help_text="Of that seat in that game, from 0 for `start`.")
+    values = ValueSerializer(many=True, help_text="Best first.")
+
+
+class FaultRequestSerializer(serializers.Serializer[None]):
+    game = serializers.IntegerField(help_text="From 0.")
+    seat = serializers.IntegerField()
+    line = serializers.CharField(help_text="The request on which the bot faulted, as it was sent.")
+
+
 class LogSerializer(serializers.Serializer[None]):
     bot = serializers.IntegerField()
     position = serializers.IntegerField()
     log = serializers.CharField()
     problem = serializers.CharField(allow_null=True, help_text="Why the log is not there, if it had one.")
+    values = DecisionValuesSerializer(many=True)
+    fault_requests = FaultRequestSerializer(many=True)
 
 
 class MatchFilters(filters.FilterSet):  # type: ignore[misc]

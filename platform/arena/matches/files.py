@@ -98,18 +98,31 @@ def record_of_game(match: Match, index: int, user: User | None) -> Any:
 
 
 def log_of(participant: Participant) -> str:
-    return as_text([_parse(entry, participant.log_path) for entry in _log_parts(participant)])
+    return as_text(_log_entries(participant))
 
 
-def shown_log(participant: Participant) -> dict[str, str | None]:
-    """Returns the `log`, or the `problem` that explains why it is gone."""
+def shown_log(participant: Participant) -> dict[str, Any]:
+    """Returns the `log`, its `values` and `fault_requests`, or the `problem` that explains why it is gone."""
+    entries, problem = [], None
     if participant.log_removed:
         message = gettext("This log was removed: a bot keeps the logs of its last %(count)s ladder matches.")
-        return {"log": "", "problem": message % {"count": KEPT_LADDER_LOGS}}
+        problem = message % {"count": KEPT_LADDER_LOGS}
     try:
-        return {"log": log_of(participant), "problem": None}
+        entries = _log_entries(participant)
     except DamagedFile as damage:
-        return {"log": "", "problem": str(damage)}
+        problem = str(damage)
+    values: list[dict[str, Any]] = []
+    fault_requests = []
+    for entry in entries:
+        place = {"game": entry["game"], "seat": entry["seat"]}
+        values += [{**place, **each} for each in entry.get("values", ())]
+        if line := entry.get("fault_request"):
+            fault_requests.append({**place, "line": line})
+    return {"log": as_text(entries), "problem": problem, "values": values, "fault_requests": fault_requests}
+
+
+def _log_entries(participant: Participant) -> list[LogEntry]:
+    return [_parse(entry, participant.log_path) for entry in _log_parts(participant)]
 
 
 def log_entries_of_game(participant: Participant, index: int) -> list[LogEntry]:

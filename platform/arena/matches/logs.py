@@ -1,10 +1,11 @@
-"""What is kept of one bot's output in a match: an entry for each game and seat that has output or a fault."""
+"""A bot's log of a match: an entry for each game and seat with output, values or a fault."""
 
 from collections.abc import Sequence
 from typing import Any, NotRequired, TypedDict
 
 from arena.translation.coded_messages import to_json
 from tablic.referee import Report, explain_fault
+from tablic.referee.values import Valued, decisions_as_text
 
 KEPT_LADDER_LOGS = 20
 
@@ -21,6 +22,7 @@ class LogEntry(TypedDict):
     fault_message: NotRequired[dict[str, Any] | None]
     """Its code and parameters."""
     fault_request: str
+    values: NotRequired[list[Valued]]
 
 
 def log_entries(position: int, reports: Sequence[Report]) -> list[LogEntry]:
@@ -28,12 +30,15 @@ def log_entries(position: int, reports: Sequence[Report]) -> list[LogEntry]:
     for index, report in enumerate(reports):
         for seat, bot in enumerate(report.game["seats"]):
             text, faulted = report.logs[seat].strip(), report.fault and report.fault.seat == seat
-            if bot == position and (text or faulted):
+            values = report.values[seat] if report.values else []
+            if bot == position and (text or faulted or values):
                 parts = report.log_parts[seat] if report.log_parts else []
                 entry = LogEntry(game=index, seat=seat, text=text, parts=parts, fault="", fault_request="")
                 if faulted and report.fault:
                     entry["fault"], entry["fault_request"] = explain_fault(report), report.fault.request
                     entry["fault_message"] = to_json(entry["fault"])
+                if values:
+                    entry["values"] = values
                 entries.append(entry)
     return entries
 
@@ -44,6 +49,8 @@ def as_text(entries: Sequence[LogEntry]) -> str:
         title = f"--- Game {entry['game'] + 1}, seat {entry['seat']}"
         if entry["text"]:
             sections.append(f"{title}\n{entry['text']}\n")
+        if "values" in entry:
+            sections.append(f"{title}: values\n{decisions_as_text(entry['values'])}\n")
         if entry["fault"]:
             sections.append(f"{title}: fault\n{entry['fault']}\n")
     return "\n".join(sections)

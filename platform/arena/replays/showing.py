@@ -15,7 +15,7 @@ from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 from tablic.records.requests import is_timed, requests_sent
 from tablic.viewer.frames import Frame
-from tablic.viewer.script import game_frames
+from tablic.viewer.script import add_values, game_frames
 from tablic.viewer.words import Words, viewer_words
 
 
@@ -24,7 +24,7 @@ def site_words() -> Words:
 
 
 class ShownGame:
-    """What a replay shows one person. Times, logs and requests are among a bot's private details."""
+    """What a replay shows one person. A bot's times, logs, values and requests are private details."""
 
     def __init__(self, match: Match, number: int, user: User | None) -> None:
         self._index = number - 1
@@ -44,6 +44,8 @@ class ShownGame:
         for frame in frames:
             for asked in frame.get("asked", ()):
                 asked["log"] = _part(logs.get(asked["seat"]), asked["request"])
+        for seat, logged in logs.items():
+            add_values(frames, seat, logged.get("values", ()))
         if fault := self._game["fault"]:
             entry = logs.get(fault["seat"])
             frames[-1]["message"] = translated(entry.get("fault_message"), entry["fault"]) if entry else ""

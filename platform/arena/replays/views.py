@@ -28,6 +28,11 @@ def _finished_match(request: HttpRequest, match_id: int) -> Match:
     return get_object_or_404(visible_matches(viewer(request)), pk=match_id, status=Match.Status.FINISHED)
 
 
+def _debug_command(request: HttpRequest, match: Match) -> str:
+    """Gives the start of the command. The viewer adds the decision."""
+    return f"tablic debug {match.pk} --site {request.scheme}://{request.get_host()}"
+
+
 @ensure_csrf_cookie
 def replay(request: HttpRequest, match_id: int) -> HttpResponse:
     match, user = _finished_match(request, match_id), viewer(request)
@@ -45,6 +50,7 @@ def replay(request: HttpRequest, match_id: int) -> HttpResponse:
         "words": site_words(),
         "published": f"{formats.date_format(queued, 'DATETIME_FORMAT')} {queued:%Z}",
         "record": {"name": f"match-{match.pk}.json", "url": reverse("api-match-record", args=[match.pk])},
+        "debug": _debug_command(request, match) if shows_private_details else None,
         "accountPages": [reverse(settings.LOGIN_URL), reverse("account_signup")],
         "signIn": None if user else f"{reverse(settings.LOGIN_URL)}?next={request.path}",
     }

@@ -10,8 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from arena.accounts.authentication import signed_in, viewer
-from arena.bots.access import visible_bots
+from arena.accounts.authentication import limiting_bot_id, signed_in, viewer
+from arena.bots.access import own_bot, visible_bots
 from arena.bots.forms import joined_leagues
 from arena.bots.models import Bot
 from arena.leagues.access import organised_league, require_ratings, visible_league
@@ -29,6 +29,7 @@ from arena.workbench.serializers import (
     NewVersionTestSerializer,
     OwnBotSerializer,
     QuotaSerializer,
+    UploadTargetSerializer,
     VersionTestSerializer,
 )
 from arena.workbench.services import start_test, stop_test
@@ -51,13 +52,17 @@ class KitView(APIView):
 
 class MeView(APIView):
     permission_classes = [IsAuthenticated]
+    upload_token_actions = ("get",)
 
     @extend_schema(responses=MeSerializer)
     def get(self, request: Request) -> Response:
         """The account that this token belongs to, and the leagues that it has joined."""
         user = signed_in(request)
+        if (bot_id := limiting_bot_id(request)) is not None:
+            only = UploadTargetSerializer(own_bot(user, bot_id)).data
+            return Response({"username": user.username, "leagues": [], "uploads_only_to": only})
         leagues = list(joined_leagues(user).values_list("slug", flat=True))
-        return Response({"username": user.username, "leagues": leagues})
+        return Response({"username": user.username, "leagues": leagues, "uploads_only_to": None})
 
 
 class OwnBotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
@@ -68,6 +73,7 @@ class OwnBotViewSet(viewsets.ReadOnlyModelViewSet[Bot]):
     filterset_class = LeagueFilter
     permission_classes = [IsAuthenticated]
     lookup_value_regex = ID_PATTERN
+    upload_token_actions = ("retrieve",)
 
     def get_queryset(self) -> QuerySet[Bot]:
         user = signed_in(self.request)

@@ -23,7 +23,7 @@ LIBRARIES = (
 """Those of the site's libraries that the kit needs."""
 
 # Only these, so that nothing else that lies in a checkout is published.
-_SUFFIXES = {".c", ".cjs", ".cpp", ".css", ".h", ".java", ".js", ".py", ".typed", ".weights"}
+_SUFFIXES = {".c", ".cjs", ".cpp", ".css", ".h", ".ipynb", ".java", ".js", ".py", ".typed", ".weights"}
 _WHEEL = "Wheel-Version: 1.0\nGenerator: arena\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 _COMMANDS = "[console_scripts]\ntablic = tablic.cli:main\n"
 

@@ -24,11 +24,23 @@ class KitSerializer(serializers.Serializer[None]):
     version = serializers.CharField(help_text="The site's, with a mark that changes with the kit's contents.")
 
 
+class UploadTargetSerializer(serializers.Serializer[Bot]):
+    """The one bot that a limited token may upload, with its league's limits on an upload."""
+
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    league = serializers.CharField(source="league.slug")
+    packed_mib = serializers.IntegerField(source="league.packed_mib")
+    unpacked_mib = serializers.IntegerField(source="league.unpacked_mib")
+    most_files = serializers.IntegerField(source="league.most_files")
+
+
 class MeSerializer(serializers.Serializer[None]):
     username = serializers.CharField()
     leagues = serializers.ListField(
         child=serializers.CharField(), help_text="The slugs of the courses and clubs that you take part in."
     )
+    uploads_only_to = UploadTargetSerializer(allow_null=True)
 
 
 class OwnRatingSerializer(serializers.ModelSerializer[Rating]):

@@ -19,3 +19,12 @@ def audience(kind, setting):
     if setting == "private":
         return {"member", "owner", *STAFF}
     return {MATCH: OWNER_OR_STAFF, RATINGS: STAFF}.get(kind, ANYONE) if setting == "hidden" else ANYONE
+
+
+LIMITED_TOKEN = "limited token"
+"""A kind of person on the API alone: the owner's token that may only upload the scene's bot."""
+OPEN_TO_LIMITED_TOKEN = (
+    "GET /api/v1/me/",
+    "GET /api/v1/me/bots/{bot}/",
+    "POST /api/v1/bots/{bot}/versions/",
+)

@@ -85,3 +85,22 @@ def test_reviews_are_rationed_and_a_failed_one_can_be_asked_for_again(ana, worke
     Review.objects.update(status="finished")
     monkeypatch.setattr(reviews, "MAX_PER_HOUR", 1)
     assert "an hour" in ana.browser.post(f"{url}2/review/").json()["detail"]
+
+
+def test_values_go_where_the_log_goes(ana, boris, worker, house):
+    source = scripted("answer = answer | {'values': [answer | {'value': request['id'] + 0.25}]}")
+    url = played(ana, worker, worker.ready(ana, source), house["greedy"])
+    frames = ana.browser.get(f"{url}1/").json()["frames"]
+    valued = [(frame, each) for frame in frames for each in frame.get("asked", ()) if "values" in each]
+    assert len(valued) >= 24
+    for frame, asked in valued:
+        assert [(each["card"], each["value"]) for each in asked["values"]] == [
+            (frame["card"], asked["request"] + 1.25)
+        ]
+    logs = f"/api/v1{url.removesuffix('replay/')}logs/"
+    [log] = ana.api.get(logs).json()["results"]
+    assert log["values"][0] == {"game": 0, "seat": 0, "request": 1, "values": valued[0][1]["values"]}
+    assert ": 2.25\n" in log["log"]
+    assert "tablic debug" in ana.browser.get(url).text
+    assert "tablic debug" not in boris.browser.get(url).text
+    assert "2.25" not in boris.browser.get(f"{url}1/").text

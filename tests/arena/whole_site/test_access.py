@@ -12,14 +12,16 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
-from arena.accounts.services import new_setup_path
+from arena.accounts.services import issue_token, new_setup_path
 from arena.grades.models import ClosingRun
 from arena.ladder.models import Rating
 from arena.matches.models import Batch, Match, Participant
 from tests.arena import access
 from tests.arena.access import (
     LEAGUE,
+    LIMITED_TOKEN,
     MATCH,
+    OPEN_TO_LIMITED_TOKEN,
     ORGANISER,
     OWNER,
     OWNER_OR_STAFF,
@@ -30,12 +32,13 @@ from tests.arena.access import (
 )
 from tests.arena.conftest import Person
 from tests.arena.helpers.results import finish, rated_match, refit_stale_ladders
-from tests.bots import FIRST_OPTION
+from tests.bots import scripted
 
 PARTS = [import_module(f"{access.__name__}.{each.name}") for each in pkgutil.iter_modules(access.__path__)]
 TABLE = [row for part in PARTS for row in part.TABLE]
 LINKS = ("{invitation}", "{team}", "{personal}", "{assist}")
-SECRET_RATING = 737373737
+SECRET_RATING, SECRET_VALUE = 737373737, 848484848
+VALUING = scripted(f"answer = answer | {{'values': [answer | {{'value': {SECRET_VALUE}}}]}}")
 
 
 @pytest.fixture(params=["public", "hidden", "private"])
@@ -53,7 +56,7 @@ def scene(request, worker, monkeypatch):
     league.memberships.filter(user=people["assistant"].user).update(is_assistant=True)
     bot = worker.ready(
         people["owner"],
-        "print('secret log')  # secret source\n" + FIRST_OPTION,
+        "print('secret log')  # secret source\n" + VALUING,
         "Secret bot",
         league=league.slug,
     )
@@ -92,6 +95,7 @@ def scene(request, worker, monkeypatch):
         Match.objects.get(pk=match).seed: audience(MATCH, request.param),
         failed.seed: set(),
         **dict.fromkeys(["secret log", "secret source", "secret_error", "secret fault"], OWNER_OR_STAFF),
+        str(SECRET_VALUE): OWNER_OR_STAFF,
         "secret failure": ORGANISER,
         league.invitation: ORGANISER,
         bot.team_invitation: OWNER,
@@ -150,6 +154,24 @@ def test_a_secret_number_is_found_only_where_it_stands_whole():
     assert not any(shows(text, "737") for text in ("sum 0.0173712", "sum 0.737", "seed e737a"))
 
 
+def wrongs_of_a_limited_token(scene):
+    """Pages take no token at all, so to them its holder is the visitor."""
+    token = issue_token(scene.people["owner"].user, bot=scene.bot.pk)[1]
+    client, opened = Client(headers={"Authorization": f"Token {token}"}), set()
+    for template, _, _ in TABLE:
+        route = " ".join(template.split()[:2])
+        if "/api/v1/" in route:
+            was_allowed, text = attempt(client, template.format(**scene.names))
+            if was_allowed:
+                opened.add(route)
+            known = ("Secret bot", "secret_error", str(SECRET_RATING)) if was_allowed else ()
+            for secret in scene.secrets:
+                if secret not in known and shows(text, secret):
+                    yield f"{template} as {LIMITED_TOKEN} shows {secret}"
+    for route in opened ^ set(OPEN_TO_LIMITED_TOKEN):
+        yield f"{route} as {LIMITED_TOKEN}: {'allowed' if route in opened else 'refused'}"
+
+
 @pytest.mark.slow
 def test_each_request_is_allowed_to_exactly_those_it_is_for_and_nothing_leaks(scene):
     wrong, seen = [], set()
@@ -166,6 +188,7 @@ def test_each_request_is_allowed_to_exactly_those_it_is_for_and_nothing_leaks(sc
                     for secret in shown
                     if role not in scene.secrets[secret]
                 ]
+    wrong += wrongs_of_a_limited_token(scene)
     assert not wrong, "\n".join(wrong)
     assert seen == {secret for secret, roles in scene.secrets.items() if roles}
 

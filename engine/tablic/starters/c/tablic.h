@@ -43,6 +43,8 @@ typedef struct {
     bool over;
 } Round;
 
+typedef struct { int count; Move moves[MOST_MOVES]; double values[MOST_MOVES]; } tb_Values;
+
 // What one seat can see.
 typedef struct {
     const Rules *rules;
@@ -58,6 +60,7 @@ typedef struct {
     Turn turns[48];   // this round's moves so far
     uint64_t random;  // the state for random_below, seeded for each game
     const char *tb_parameters;
+    tb_Values *tb_values;
 } View;
 
 // Cards
@@ -547,15 +550,44 @@ static inline double parameter(const View *view, const char *name, double otherw
     return value ? atof(value) : otherwise;
 }
 
+// Says what the bot thinks a move is worth; higher is better. Its owner sees that on the cards.
+static inline void tablic_explain(const View *view, Move move, double value) {
+    tb_Values *given = view->tb_values;
+    if (!given || given->count == MOST_MOVES) return;
+    given->moves[given->count] = move;
+    given->values[given->count++] = value;
+}
+
 // Answering
 
 static inline void tb_send(int answers, const char *text, size_t length) {
     if (write(answers, text, length) != (ssize_t)length) exit(1);
 }
 
-static inline void tb_send_answer(int answers, int id, tb_Json answer) {
-    char start[32];
-    tb_send(answers, start, (size_t)sprintf(start, "{\"id\":%d%s", id, tb_first(answer) ? "," : ""));
+// Writes a move's two fields, and returns where the text ends.
+static inline char *tb_write_move(char *end, Move move) {
+    const char *name = move.card >= 0 && move.card < 52 ? card_name(move.card) : "no card";
+    end += sprintf(end, "\"card\":\"%s\",\"take\":[", name);
+    EACH_CARD(card, move.take & (only(52) - 1)) {
+        end += sprintf(end, "%s\"%s\"", card == first_card(move.take) ? "" : ",", card_name(card));
+    }
+    return end + sprintf(end, "]");
+}
+
+static inline void tb_send_answer(int answers, int id, tb_Json answer, const tb_Values *given) {
+    static char text[MOST_MOVES * 340 + 64];
+    char *end = text + sprintf(text, "{\"id\":%d", id);
+    for (int i = 0; i < given->count; i++) {
+        double value = given->values[i];
+        end = tb_write_move(end + sprintf(end, "%s{", i ? "," : ",\"values\":["), given->moves[i]);
+        char *number = end + sprintf(end, ",\"value\":");
+        end = number + sprintf(number, "%.10g", value);
+        if (strchr(number, 'n')) end = number + sprintf(number, "null");  // JSON has no nan and no inf
+        if (strchr(number, ',')) *strchr(number, ',') = '.';              // as some locales write it
+        end += sprintf(end, "%s", i + 1 < given->count ? "}" : "}]");
+    }
+    if (tb_first(answer)) *end++ = ',';
+    tb_send(answers, text, (size_t)(end - text));
     tb_send(answers, answer + 1, (size_t)(tb_end(answer) - answer - 1));
     tb_send(answers, "\n", 1);
 }
@@ -565,14 +597,29 @@ static inline tb_Json tb_as_answer(Move move, tb_Json option) {
     for (; option; option = tb_next(option)) {
         if (tb_move(option).card == move.card && tb_move(option).take == move.take) return option;
     }
-    static char text[320];
-    const char *name = move.card >= 0 && move.card < 52 ? card_name(move.card) : "no card";
-    char *end = text + sprintf(text, "{\"card\":\"%s\",\"take\":[", name);
-    EACH_CARD(card, move.take & (only(52) - 1)) {
-        end += sprintf(end, "%s\"%s\"", card == first_card(move.take) ? "" : ",", card_name(card));
-    }
-    strcpy(end, "]}");
+    static char text[320] = "{";
+    strcpy(tb_write_move(text + 1, move), "}");
     return text;
+}
+
+// Is called before the last request of a file, for a debugger to break on.
+static __attribute__((noinline, unused)) void tablic_breakpoint(void) { __asm__ volatile(""); }
+
+// Standard input, or the file that TABLIC_REQUESTS names, which leaves standard input to a debugger.
+static inline FILE *tb_open_requests(void) {
+    const char *path = getenv("TABLIC_REQUESTS");
+    FILE *requests = path && *path ? fopen(path, "r") : stdin;
+    if (!requests) {
+        perror(path);
+        exit(1);
+    }
+    return requests;
+}
+
+static inline bool tb_is_at_end(FILE *file) {
+    int next;
+    while ((next = getc(file)) == '\n' || next == '\r') continue;
+    return ungetc(next, file) == EOF;
 }
 
 // Answers requests until input ends. With NULL for `challenge`, the bot never challenges.
@@ -580,17 +627,22 @@ static inline int tablic_run(Move (*play)(View *), bool (*challenge)(View *)) {
     static char line[1 << 20], start[1 << 20];
     static Rules rules;
     static View view;
+    static tb_Values values;
+    FILE *requests = tb_open_requests();
     int answers = dup(1);
     dup2(2, 1);  // so that what the bot prints goes to its log
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);  // and is there after a crash
-    while (fgets(line, sizeof line, stdin)) {
+    while (fgets(line, sizeof line, requests)) {
+        if (requests != stdin && tb_is_at_end(requests)) tablic_breakpoint();
         tb_Json type = tb_get(line, "type"), answer = tb_first(tb_get(line, "options"));
         if (tb_is(type, "start")) read_start(strcpy(start, line), &rules, &view);
         if (tb_is(type, "play") || tb_is(type, "challenge")) read_position(line, &view);
+        values.count = 0;
+        view.tb_values = tb_is(type, "play") ? &values : NULL;
         if (tb_is(type, "challenge") && challenge && challenge(&view)) answer = tb_next(answer);
         if (tb_is(type, "play")) answer = tb_as_answer(play(&view), answer);
         fflush(stdout);
-        tb_send_answer(answers, tb_int(tb_get(line, "id"), 0), answer);
+        tb_send_answer(answers, tb_int(tb_get(line, "id"), 0), answer, &values);
     }
     return 0;
 }

@@ -2,6 +2,7 @@
 // If you keep a copy and your bot is in a package, give this file the same package line.
 
 import java.io.BufferedReader;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
@@ -375,6 +376,7 @@ public final class Tablic {
         public Move pending; // the move that you may challenge, or null
         public Moves options;
         private final Json parameters;
+        private final List<String> values = new ArrayList<>();
 
         public View(String startLine) {
             Json start = new Json(startLine, 0);
@@ -392,9 +394,18 @@ public final class Tablic {
             return parameters.get(name).isNull() ? otherwise : Double.parseDouble(parameters.get(name).source());
         }
 
+        /** Says what the bot thinks a move is worth; higher is better. Its owner sees that on the cards. */
+        public void explain(Move move, double value) {
+            if (values.size() == MOST_MOVES) return;
+            boolean isMove = move != null && move.card >= 0 && move.card < 52 && move.take >>> 52 == 0;
+            var text = new StringBuilder("{").append(isMove ? fields(move) : "\"card\":null").append(",\"value\":");
+            values.add(text.append(Double.isFinite(value) ? Double.toString(value) : "null").append("}").toString());
+        }
+
         public View read(String line) { return read(new Json(line, 0)); }
 
         private View read(Json request) {
+            values.clear();
             if (request.get("round").number(0) != roundNumber) turns.clear();
             roundNumber = request.get("round").number(0);
             for (Json turn : request.get("recent").items) {
@@ -455,8 +466,11 @@ public final class Tablic {
         PrintStream answers = System.out;
         System.setOut(System.err); // so that what the bot prints goes to its log
         View view = null;
-        try (var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))) {
+        String path = System.getenv("TABLIC_REQUESTS"); // a file of requests leaves standard input to a debugger
+        boolean isFile = path != null && !path.isEmpty();
+        try (var input = new BufferedReader(new InputStreamReader(isFile ? new FileInputStream(path) : System.in, StandardCharsets.UTF_8))) {
             for (String line; (line = input.readLine()) != null; ) {
+                if (isFile && !input.ready()) breakpoint();
                 Json request = new Json(line, 0);
                 List<Json> options = request.get("options").items;
                 String type = request.get("type").text(), answer = options.get(0).source();
@@ -467,6 +481,9 @@ public final class Tablic {
                     if (challenge != null && challenge.test(view)) answer = options.get(1).source();
                 }
                 var sent = new StringBuilder("{\"id\":").append(request.get("id").source());
+                if (type.equals("play") && !view.values.isEmpty()) {
+                    sent.append(",\"values\":[").append(String.join(",", view.values)).append("]");
+                }
                 answers.println(sent.append(answer.contains(":") ? "," : "").append(answer, 1, answer.length()));
                 answers.flush();
             }
@@ -475,13 +492,22 @@ public final class Tablic {
         }
     }
 
+    /** Is called before the last request of a file, for a debugger to break on. */
+    static void breakpoint() {}
+
     private static String asAnswer(Move move, List<Json> options) {
         if (move == null) throw new NullPointerException("play must return a move, such as view.options.get(0)");
         for (Json option : options) {
             if (option.move().card == move.card && option.move().take == move.take) return option.source();
         }
-        String take = move.take == 0 ? "" : "\"" + String.join("\",\"", names(move.take)) + "\"";
-        return "{\"card\":\"" + name(move.card) + "\",\"take\":[" + take + "]}";
+        return "{" + fields(move) + "}";
+    }
+
+    // Without +, whose first use costs tens of milliseconds on the bot's clock.
+    private static String fields(Move move) {
+        var text = new StringBuilder("\"card\":\"").append(name(move.card)).append("\",\"take\":[");
+        if (move.take != 0) text.append('"').append(String.join("\",\"", names(move.take))).append('"');
+        return text.append(']').toString();
     }
 
     /** Just enough JSON for the referee's requests. A missing field reads as null. */

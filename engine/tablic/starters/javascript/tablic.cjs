@@ -315,6 +315,7 @@ class View {
   }
 
   read({ round, hand = [], table = [], captured = [], recent = [], move = null, ...request }) {
+    this.explainedMoves = [];
     this.roundNumber = round;
     this.turns = [...this.turns, ...recent].filter((turn) => turn.round === round);
     this.hand = hand;
@@ -334,6 +335,12 @@ class View {
     const seen = new Set([...hand, ...table, ...captured.flat(), move?.card]);
     this.unseen = DECK.filter((card) => !seen.has(card));
     return this;
+  }
+
+  /** Says what the bot thinks a move is worth; higher is better. Its owner sees that on the cards. */
+  explain(move, value) {
+    if (this.explainedMoves.length === MOST_MOVES) return;
+    this.explainedMoves.push({ card: move?.card, take: move?.take ?? [], value: typeof value === "number" ? value : null });
   }
 
   /** Like Math.random, but seeded for each game, so that a match repeats. */
@@ -367,18 +374,30 @@ function run(play, challenge = () => false) {
   const send = process.stdout.write.bind(process.stdout);
   process.stdout.write = process.stderr.write.bind(process.stderr); // what the bot prints goes to its log
   let view;
-  require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  function answerTo(line, stops) {
     const request = JSON.parse(line);
     let answer = request.options[0];
     if (request.type === "start") view = new View(request);
-    if (request.type === "challenge") answer = { challenge: Boolean(challenge(view.read(request))) };
+    if (request.type === "play" || request.type === "challenge") view.read(request);
+    const decide = { play, challenge }[request.type];
+    if (stops) debugger; // the next call is the bot's decision: step into it
+    const decision = decide?.(view);
+    if (request.type === "challenge") answer = { challenge: Boolean(decision) };
     if (request.type === "play") {
-      const move = play(view.read(request));
-      if (typeof move?.card !== "string") throw new TypeError("play() must return a move, such as view.options[0]");
-      answer = { card: move.card, take: move.take ?? [] };
+      if (typeof decision?.card !== "string") throw new TypeError("play() must return a move, such as view.options[0]");
+      answer = { card: decision.card, take: decision.take ?? [] };
+      if (view.explainedMoves.length) answer.values = view.explainedMoves;
     }
     send(`${JSON.stringify({ ...answer, id: request.id })}\n`);
-  });
+  }
+  const path = process.env.TABLIC_REQUESTS; // a file of requests leaves standard input to a debugger
+  if (path) {
+    const lines = require("fs").readFileSync(path, "utf8").trim().split(/\s*\n/);
+    // Later, as with standard input: the lines below the call of run() may still have to set the bot up.
+    setImmediate(() => lines.forEach((line, index) => answerTo(line, index === lines.length - 1)));
+  } else {
+    require("readline").createInterface({ input: process.stdin }).on("line", (line) => answerTo(line, false));
+  }
 }
 
 module.exports = { DECK, Round, Rules, View, run };

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import viewer
 from arena.bots import access
+from arena.bots.services import set_note
 from arena.editor.differences import changes_between
-from arena.editor.notes import set_note
 from arena.storage.reading import DamagedFile
 from arena.web.pages import refusal_as_message
 

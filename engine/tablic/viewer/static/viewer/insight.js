@@ -31,6 +31,7 @@ export class Insight {
     return el("div", { class: "decision" },
       el("p", {}, dot(game, sideOf(game, seat)), isolated(seatName(game, seat)), " · ", el("strong", {}, ms === undefined ? words.startUp : `${decimal(ms)} ms`)),
       log ? el("pre", { class: "printed" }, log) : log === "" && el("p", { class: "quiet" }, words.printedNothing),
+      line && this.#debugging(seat, request),
       line && [
         copyButton({ class: "plain" }, words.copyRequest, () => line),
         el("details", { open: this.isOpen, ontoggle: (event) => (this.isOpen = event.target.open) },
@@ -39,5 +40,15 @@ export class Insight {
           el("button", { type: "button", class: "plain", onclick: saveAll }, words.saveRequests),
           el("p", { class: "quiet" }, words.atHome, " ", el("code", {}, "python bot.py < requests.jsonl"))),
       ]);
+  }
+
+  #debugging(seat, request) {
+    const { game, match } = this.viewer;
+    const command = `${match.debug} --game ${game.number} --seat ${seat} --decision ${request}`;
+    return match.debug && [
+      el("p", { class: "quiet" }, words.toDebug),
+      el("pre", { class: "command" }, command),
+      copyButton({ class: "plain" }, words.copyCommand, () => command), " ",
+    ];
   }
 }

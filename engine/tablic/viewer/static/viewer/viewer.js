@@ -11,6 +11,7 @@ import { MoveList } from "./moves.js";
 import { advice, Review } from "./review.js";
 import { sideOf, tallyTable } from "./captions.js";
 import { Transport } from "./transport.js";
+import { drawValues, valueList, valuesIn } from "./values.js";
 import { words } from "./words.js";
 
 const ADDRESS_MS = 350; // Safari refuses more than 100 changes of address in 30 s
@@ -145,7 +146,10 @@ class Viewer {
       board.show(frames[index], { speed: frames.indexOf(board.frame) < index ? speed : 0 });
     }
     const mistakes = this.review.mistakes.filter((mistake) => mistake.at === at);
-    fill(this.advice, this.notice && el("p", { class: "box" }, this.notice), mistakes.map((mistake) => el("p", { class: "box" }, icon("mistake"), " ", advice(mistake))));
+    const values = valuesIn(this.askedAt(this.frames[at]));
+    drawValues(this.legs[0].board, values);
+    const reasoning = values.length > 0 && el("div", { class: "box reasoning" }, el("p", { class: "quiet small" }, words.values), valueList(this.frames[at], values));
+    fill(this.advice, this.notice && el("p", { class: "box" }, this.notice), reasoning, mistakes.map((mistake) => el("p", { class: "box" }, icon("mistake"), " ", advice(mistake))));
     this.insight.show(this.frames[at]);
     this.transport.show();
     this.chart.show(at);

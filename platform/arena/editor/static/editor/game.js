@@ -2,6 +2,7 @@
 import { Board } from "../viewer/board.js";
 import { el, fill } from "../viewer/dom.js";
 import { placeOf, Transport } from "../viewer/transport.js";
+import { drawValues, valueList, valuesIn } from "../viewer/values.js";
 import { decimal, words } from "../viewer/words.js";
 
 const markOf = (frame) => (frame.sweep ? "sweep" : frame.fault ? "fault" : frame.kind === "challenge" ? "challenge" : null);
@@ -42,6 +43,7 @@ export class Game {
     const speed = at === this.at + 1 ? this.transport.speed : 0;
     this.at = at;
     this.board.show(this.steps[at], { speed });
+    drawValues(this.board, valuesIn(this.steps[at].asked));
     this.transport.show();
     const latest = this.printed.findLast((each) => each.at <= at);
     for (const each of this.printed) each.item.ariaCurrent = each === latest ? "step" : null;
@@ -49,10 +51,10 @@ export class Game {
   }
 
   #listPrints() {
-    this.printed = this.steps.flatMap((frame, at) => (frame.asked ?? []).filter(({ log }) => log).map(({ log, ms }) => {
+    this.printed = this.steps.flatMap((frame, at) => (frame.asked ?? []).filter(({ log, values }) => log || values).map(({ log, ms, values }) => {
       const label = ms === undefined ? words.startUp : `${placeOf(frame)} · ${decimal(ms)} ms`;
       const jump = el("button", { type: "button", class: "link", onclick: () => this.transport.jump(at) }, label);
-      return { at, item: el("li", {}, jump, el("pre", {}, log)) };
+      return { at, item: el("li", {}, jump, values && valueList(frame, values), log && el("pre", {}, log)) };
     }));
     fill(this.prints, this.printed.map(({ item }) => item), !this.printed.length && el("li", { class: "quiet" }, words.noPrints));
   }
