@@ -19,6 +19,7 @@ Doubt = Callable[[View], bool]
 
 REQUESTS_VARIABLE = "TABLIC_REQUESTS"
 """Names a file to read the requests from, which leaves standard input to a debugger."""
+_encode = json.JSONEncoder(separators=(",", ":")).encode  # so that any values fit in an answer's line
 
 
 def run(play: Play, challenge: Doubt | None = None) -> None:
@@ -36,7 +37,7 @@ def run(play: Play, challenge: Doubt | None = None) -> None:
     try:
         for line in _requests_in(path, bot) if path else sys.stdin:
             request = json.loads(line)
-            answers.write(json.dumps({**bot.answer(request), "id": request["id"]}) + "\n")
+            answers.write(_encode({**bot.answer(request), "id": request["id"]}) + "\n")
             answers.flush()
     finally:
         sys.stdout = answers

@@ -80,6 +80,7 @@ def test_pdb_stops_in_the_function_with_the_state_built_up(view):
     assert f"{Path('my bot.py').resolve()}(5)play()" in shown
     assert f"(4, {view.hand}, {{'risk': 2}})" in shown
     assert "Traceback" not in shown
+    assert '"card"' not in shown
 
 
 def test_pdb_stops_a_bot_without_the_kit_and_one_that_crashes_earlier(view):

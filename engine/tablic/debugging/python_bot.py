@@ -17,17 +17,37 @@ from bots_sandbox.languages import python_launcher
 from tablic import kit
 
 
+class _WithoutAnswers:
+    """Standard output that drops the answers to the earlier requests, which would fill the screen."""
+
+    def __init__(self) -> None:
+        self.stream, self.drops = sys.stdout, True
+        self._is_in_line = False
+
+    def write(self, text: str) -> int:
+        if self.drops and not self._is_in_line and (text == "\n" or text.startswith('{"')):
+            return len(text)
+        self._is_in_line = not text.endswith("\n")
+        return self.stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
 class _Stopper:
     """Mutes `breakpoint()` while the bot builds up its state, and enters the debugger at the last request."""
 
     def __init__(self) -> None:
+        self.has_stopped = False
         self._terminal, self._hook = sys.stdin, sys.breakpointhook
         self._uses_pdb = inspect.isbuiltin(self._hook) and not os.environ.get("PYTHONBREAKPOINT")
+        self._output = sys.stdout = _WithoutAnswers()
         sys.breakpointhook = lambda *arguments, **options: None
         if self._uses_pdb:
             sys.excepthook = self._after_crash
 
     def before_kit_decides(self, bot: kit.Bot) -> None:
+        self._show_output()
         sys.stdin, sys.breakpointhook = self._terminal, self._hook
         bot.play = self._stopping_in(bot.play)
         if bot.challenge:
@@ -35,6 +55,8 @@ class _Stopper:
 
     def before_own_loop_reads(self, frame: FrameType) -> None:
         """For a bot without the kit. Its `sys.stdin` stays the requests, so pdb is given the terminal."""
+        self.has_stopped = True
+        self._show_output()
         if self._uses_pdb:
             sys.breakpointhook = lambda *arguments, **options: self._pdb().set_trace(sys._getframe(1))
             self._pdb().set_trace(frame)
@@ -42,8 +64,13 @@ class _Stopper:
             sys.breakpointhook = self._hook
             breakpoint()  # The bot is reading the request. Step out to it.
 
+    def _show_output(self) -> None:
+        """pdb offers line editing only on the real standard output."""
+        sys.stdout, self._output.drops = self._output.stream, False
+
     def _stopping_in(self, decide: Callable[[Any], Any]) -> Callable[[Any], Any]:
         def stop_and_decide(view: Any) -> Any:
+            self.has_stopped = True
             if not self._uses_pdb:
                 breakpoint()
                 return decide(view)  # This is the decision. Step into it.
@@ -62,6 +89,8 @@ class _Stopper:
             raise SystemExit
         sys.__excepthook__(kind, error, trace)
         if trace:
+            self._show_output()
+            sys.stdin = self._terminal
             debugger = self._pdb()
             debugger.reset()
             debugger.interaction(None, trace)
@@ -69,7 +98,7 @@ class _Stopper:
     def _pdb(self) -> "_Pdb":
         if sys.stdin is self._terminal:
             return _Pdb()
-        debugger = _Pdb(stdin=self._terminal, stdout=sys.stderr)
+        debugger = _Pdb(stdin=self._terminal, stdout=self._output.stream)
         debugger.use_rawinput = False
         return debugger
 
@@ -116,6 +145,8 @@ def main() -> None:
     fallback = python_launcher.FallbackFinder([], [])
     sys.meta_path.append(fallback)  # type: ignore[arg-type]
     python_launcher.run(entry, function, fallback)
+    if not stopper.has_stopped:
+        print("Nothing stopped: no function of the bot was called for that request.", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ from tablic.referee import Match, Report, explain_fault
 from tablic.testing.tally import Tally
 from tablic.viewer.page import standalone_page
 
-_VIEWER_HEIGHT = 780
+_VIEWER_HEIGHT = 900
 
 
 class MatchResult:

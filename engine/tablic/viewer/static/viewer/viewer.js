@@ -148,7 +148,8 @@ class Viewer {
     const mistakes = this.review.mistakes.filter((mistake) => mistake.at === at);
     const values = valuesIn(this.askedAt(this.frames[at]));
     drawValues(this.legs[0].board, values);
-    const reasoning = values.length > 0 && el("div", { class: "box reasoning" }, el("p", { class: "quiet small" }, words.values), valueList(this.frames[at], values));
+    // The box stays between the bot's moves, so that the page below it keeps still.
+    const reasoning = this.frames.some((frame) => valuesIn(this.askedAt(frame)).length) && el("div", { class: "box reasoning" }, el("p", { class: "quiet small" }, words.values), valueList(this.frames[at], values));
     fill(this.advice, this.notice && el("p", { class: "box" }, this.notice), reasoning, mistakes.map((mistake) => el("p", { class: "box" }, icon("mistake"), " ", advice(mistake))));
     this.insight.show(this.frames[at]);
     this.transport.show();
