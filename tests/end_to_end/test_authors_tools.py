@@ -71,14 +71,13 @@ def test_a_notebook_is_rated_a_lost_move_is_stopped_on_and_ci_submits(quiet_site
     assert "<iframe" in executed
     bot = site.row("mine")["bot"]
 
-    match, game, seat = wait_for("a lost game", lambda: a_lost_game(site, bot))
+    match, game, move = wait_for("a lost game", lambda: a_lost_game(site, bot))
     site.shell("u = User.objects.get(username='ana'); u.set_password('tablic-2-tref'); u.save()")
     page.goto(f"{site.url}/accounts/login/")
     page.fill("[name=login]", "ana")
     page.fill("[name=password]", "tablic-2-tref")
     page.press("[name=password]", "Enter")
     page.wait_for_url(lambda url: "login" not in url)
-    move = 20 + seat
     page.goto(f"{site.url}/matches/{match}/replay/#game={game + 1}&round=1&move={move + 1}")
     expect(page.locator(".felt .worth.best").first).to_be_visible()
     expect(page.locator(".reasoning")).to_contain_text("(played)")
@@ -105,9 +104,15 @@ def test_a_notebook_is_rated_a_lost_move_is_stopped_on_and_ci_submits(quiet_site
 
 
 def a_lost_game(site, bot):
+    """Returns the match, the game, and a move of the bot in its first round that was not challenged."""
     for match in site.finished_matches(bot):
         for index, game in enumerate(site.api(f"matches/{match['id']}/record/")["games"]):
             seat = game["seats"].index(match["bots"].index(bot))
             if game["winner"] == 1 - seat and not game["fault"]:
-                return match["id"], index, seat
+                moves = game["rounds"][0]["moves"]
+                return (
+                    match["id"],
+                    index,
+                    next(at for at in range(20 + seat, 48, 2) if "challenged" not in moves[at]),
+                )
     return None

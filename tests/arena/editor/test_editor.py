@@ -71,6 +71,16 @@ def test_a_run_shows_a_game_with_the_prints_at_each_move_and_counts_for_nothing(
     assert Run.objects.exclude(outcome=b"").count() == 1
 
 
+def test_a_run_shows_the_values_of_each_move(run):
+    source = "import tablic\ndef play(view):\n    view.explain(view.options[0], 1.5)\n"
+    frames = run(code(source + "    return view.options[0]\ntablic.run(play)"))["frames"]
+    valued = [
+        (frame, each["values"]) for frame in frames for each in frame.get("asked", ()) if "values" in each
+    ]
+    assert len(valued) == 24
+    assert all((values[0]["card"], values[0]["value"]) == (frame["card"], 1.5) for frame, values in valued)
+
+
 def test_in_pairs_the_code_plays_both_seats_of_its_side(run):
     League.objects.update(players=4, teams=True)
     assert run(code())["seats"] in ([0, 2], [1, 3])

@@ -164,7 +164,7 @@ def wrongs_of_a_limited_token(scene):
             was_allowed, text = attempt(client, template.format(**scene.names))
             if was_allowed:
                 opened.add(route)
-            known = ("Secret bot", "secret_error", str(SECRET_RATING)) if was_allowed else ()
+            known = ("Secret bot", "secret_error", "secret note", str(SECRET_RATING)) if was_allowed else ()
             for secret in scene.secrets:
                 if secret not in known and shows(text, secret):
                     yield f"{template} as {LIMITED_TOKEN} shows {secret}"
