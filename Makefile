@@ -47,7 +47,7 @@ $(NEWEST)/stamp: requirements/dev.txt
 	touch $@
 
 # Builds the container image on a stand-in base, and has an upload rated in it. Run it whenever the image changes.
-# Needs root on Debian, with buildah and debootstrap.
+# Needs root on Debian, with buildah, debootstrap and micromamba.
 test-image: install
 	$(BIN)/python -m tests.end_to_end.container_image
 

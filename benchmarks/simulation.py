@@ -20,6 +20,7 @@ from tablic.referee import Bot, Leg, Match, Terms, build_bot
 from tablic.starters import STARTERS
 
 PASSES = 3
+SHARES_OF_C = {"rust": 0.7, "go": 0.3, "csharp": 0.3}
 ONE_AT_A_TIME = "python, a move at a time"
 BOTS = {
     "c": """#include "tablic.h"
@@ -53,6 +54,54 @@ int main(void) { return tablic_run(play, NULL); }
     System.out.println(moves + " " + points);
     return view.rules.bestMove(view.hand, view.table);
 }); } }
+""",
+    "rust": """mod tablic;
+fn main() { tablic::run(|view| {
+    let (mut moves, mut points) = (0, 0);
+    for _ in 0..1000 {
+        let sampled = view.sample();
+        for &option in &view.options {
+            let mut round = sampled;
+            round.apply(option);
+            moves += 1 + round.play_out();
+            points += round.points(0);
+        }
+    }
+    println!("{moves} {points}");
+    view.rules.best_move(view.hand, view.table)
+}) }
+""",
+    "go": """package main
+import "fmt"
+func main() { RunTablic(func(view *View) Move {
+    moves, points := 0, 0
+    for deal := 0; deal < 1000; deal++ {
+        sampled := view.Sample()
+        for _, move := range view.Options {
+            round := sampled
+            round.Apply(move)
+            moves += 1 + round.PlayOut()
+            points += round.Points(0)
+        }
+    }
+    fmt.Println(moves, points)
+    return view.Rules.BestMove(view.Hand, view.Table)
+}, nil) }
+""",
+    "csharp": """Tablic.Run(view => {
+    long moves = 0, points = 0;
+    for (int deal = 0; deal < 1000; deal++) {
+        Tablic.Round sampled = view.Sample();
+        foreach (Tablic.Move move in view.Options) {
+            Tablic.Round round = sampled.Copy();
+            round.Apply(move);
+            moves += 1 + round.PlayOut();
+            points += round.Points(0);
+        }
+    }
+    Console.WriteLine($"{moves} {points}");
+    return view.Rules.BestMove(view.Hand, view.Table);
+});
 """,
     "javascript": """require("./tablic.cjs").run((view) => {
   let [moves, points] = [0, 0];
@@ -129,12 +178,15 @@ def main():
         ]
         rates = {name: statistics.median(each[name] for each in passes) for name in passes[0]}
         for name, found in rates.items():
-            ratios = "; ".join(f"{found / rates[peer]:6.2f}× {peer}" for peer in (ONE_AT_A_TIME, "hearts"))
+            ratios = "; ".join(
+                f"{found / rates[peer]:6.2f}× {peer}" for peer in ("c", ONE_AT_A_TIME, "hearts")
+            )
             print(f"{rules.name:8}{name:26}{found:12,.0f}  {ratios}")
         met &= rates["c"] >= 5_000_000 and rates["python"] > max(10 * rates[ONE_AT_A_TIME], rates["hearts"])
-    print(
-        f"Targets: C 5,000,000; Python 10× {ONE_AT_A_TIME}, and ahead of hearts:", "met" if met else "missed"
-    )
+        met &= all(rates[name] >= share * rates["c"] for name, share in SHARES_OF_C.items())
+    shares = ", ".join(f"{name} {share}× c" for name, share in SHARES_OF_C.items())
+    targets = f"C 5,000,000; {shares}; Python 10× {ONE_AT_A_TIME}, and ahead of hearts"
+    print(f"Targets: {targets}:", "met" if met else "missed")
     sys.exit(0 if met else 1)
 
 

@@ -54,6 +54,10 @@ class Launch(NamedTuple):
     """What the runtime may print when an allocation fails."""
     starts_processes: bool = False
     """Whether it may start child processes. Only compilers do."""
+    is_build_tool: bool = False
+    """Whether it may also make folders in scratch, rename files there, and run what it has built there."""
+    open_files: int = 0
+    """How many files the runtime may keep open for itself, beyond the program's limit."""
     reserved: int = 0
     """Bytes of address space that the runtime reserves at start-up, but hardly uses."""
     forking: Forking | None = None

@@ -1,7 +1,7 @@
 """Resource limits for a program, and time limits for one answer."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 KIB = 1024
@@ -22,6 +22,13 @@ class Limits:
     threads: int = 64
     # The total over all answers, whatever each one's `Allowance` is.
     cpu_seconds: int = 3600
+
+
+BUILD_LIMITS = Limits(
+    memory=1024 * MIB, output=4 * MIB, log=32 * KIB, scratch=64 * MIB, scratch_files=1024, cpu_seconds=30
+)
+BUILD_TOOL_LIMITS = replace(BUILD_LIMITS, scratch=512 * MIB, scratch_files=8192, threads=256)
+"""For Cargo and Go, which keep what they make of every package."""
 
 
 class Allowance(NamedTuple):

@@ -4,8 +4,8 @@ TEXTS = {
     # What was sent instead of a program
     "the_file": "The file",
     "what_to_send": (
-        "Send source code in Python, JavaScript, Java, C or C++, or a static Linux executable: "
-        "one file, or a zip or tar of the bot's folder."
+        "Send source code in Python, JavaScript, TypeScript, Java, C#, C, C++, Rust or Go, or a static "
+        "Linux executable: one file, or a zip or tar of the bot's folder."
     ),
     "is_rar": "%(file)s is a RAR archive. %(advice)s",
     "is_seven_zip": "%(file)s is a 7z archive. %(advice)s",
@@ -91,6 +91,7 @@ TEXTS = {
     "did_not_compile": "The %(language)s source did not compile.",
     "compiler_stopped": "The compiler %(reason)s.",
     "compiler_made_nothing": "The compiler made no program.",
+    "built_too_large": "The compiled program is larger than %(most)s MiB.",
     # What a program did
     "took_too_long": "took too long",
     "no_answer": "gave no answer within %(seconds)s s",

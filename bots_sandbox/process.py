@@ -56,7 +56,7 @@ class Process(ABC):
         path = self._workspace.scratch / name
         try:
             return path.read_bytes() if stat.S_ISREG(path.lstat().st_mode) else None
-        except (FileNotFoundError, PermissionError):
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
             return None
 
     def close(self) -> None:

@@ -8,8 +8,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from bots_sandbox.errors import NotInstalled, SandboxError
+from bots_sandbox.errors import BuildFailed, NotInstalled, SandboxError
 from bots_sandbox.launch import Launch, Place, Preload
+from bots_sandbox.limits import BUILD_LIMITS
+from bots_sandbox.messages import message
 from bots_sandbox.program import Program
 
 BUILT = ".built"
@@ -87,6 +89,9 @@ class Language(ABC):
 class CompiledLanguage(Language):
     product: str
     """The one file that the compiler leaves in the scratch folder."""
+    made_at = ""
+    """That file's path in the scratch folder, if the compiler chooses another."""
+    build_limits = BUILD_LIMITS
 
     @property
     def built_entry(self) -> str:
@@ -94,6 +99,29 @@ class CompiledLanguage(Language):
 
     @abstractmethod
     def compiler(self, program: Program, place: Place) -> Launch: ...
+
+    def sources(self, program: Program) -> list[str]:
+        """Lists the files that count against the limit on files to compile."""
+        return with_suffix(program, ".c", ".jar", *self.suffixes)
+
+    def built_files(self, product: bytes) -> dict[str, bytes]:
+        """Gives the files that the compiler's product adds to the program."""
+        return {self.built_entry: product}
+
+
+def folders_above(path: str) -> list[str]:
+    """Lists the folders around a file, innermost first, each with a final slash. The top one is empty."""
+    return ["", *(path[: slash.end()] for slash in re.finditer("/", path))][::-1]
+
+
+def rewrite(file: Path, content: bytes | None) -> None:
+    """Replaces a file in the compiler's copy of the program, or with None removes it."""
+    if file.is_dir():
+        raise BuildFailed(message("path_file_and_folder", path=repr(file.name)))
+    file.unlink(missing_ok=True)
+    if content is not None:
+        file.write_bytes(content)
+        file.chmod(0o644)
 
 
 def with_suffix(program: Program, *suffixes: str) -> list[str]:

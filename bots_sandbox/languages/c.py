@@ -55,7 +55,7 @@ class C(CompiledLanguage, Executable):
         if place.sandboxed:
             environment["PATH"] = f"{compiler.parent}{os.pathsep}{os.defpath}"
         homes = (str(compiler.parent.parent), "/usr")
-        return Launch([*command, "-lm"], environment, _toolchain(compiler), homes, starts_processes=True)
+        return Launch([*command, "-lm"], environment, toolchain(compiler), homes, starts_processes=True)
 
     def sample(self) -> bytes:
         return b"#include <stdio.h>\nint main(void) { char line[99]; fputs(fgets(line, 99, stdin), stdout); }"
@@ -128,9 +128,11 @@ def _has_backtrace(compiler: Path) -> bool:
     )
 
 
-def _toolchain(compiler: Path) -> Runtime:
+def toolchain(compiler: Path) -> Runtime:
+    """Lists the host's files that GCC needs."""
     prefix = compiler.parent.parent
-    helpers = [shutil.which(name, path=f"{compiler.parent}{os.pathsep}{os.defpath}") for name in ("as", "ld")]
+    search_path = f"{compiler.parent}{os.pathsep}{os.defpath}"
+    helpers = [shutil.which(name, path=search_path) for name in ("ar", "as", "cc", "ld", "ld.bfd")]
     return Runtime(
         executable=(compiler, prefix / "lib/gcc", prefix / "libexec/gcc", *map(Path, filter(None, helpers))),
         readable=(prefix / "include", Path("/usr/include")),

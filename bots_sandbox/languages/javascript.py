@@ -23,7 +23,7 @@ class JavaScript(Language):
     title = "JavaScript"
     suffixes = (".js", ".mjs", ".cjs")
     usual_entry = "bot.js"
-    other_names = ("js", "node")
+    other_names: tuple[str, ...] = ("js", "node")
     input_mark = re.compile(rb"stdin|\bread(?:File)?Sync\(0\b|\bfd: ?0\b")
     look = re.compile(rb"\bconsole\.log\(|\brequire\([\"']|\bprocess\.std")
     # Node prints the line that it rejects. These match `using`, import attributes, and a regular expression's

@@ -17,6 +17,7 @@ import weakref
 from pathlib import Path
 
 from bots_sandbox.errors import SandboxError
+from bots_sandbox.launch import Launch
 from bots_sandbox.linux.entering import Confinement
 from bots_sandbox.linux.mounts import mount_options, runtime_mounts
 from bots_sandbox.linux.system import HostFiles
@@ -37,10 +38,11 @@ class Namespaces:
             self._spaces[kind] = os.open(f"/proc/{pid}/ns/{kind}", os.O_RDONLY)
             weakref.finalize(self, os.close, self._spaces[kind]).atexit = False
 
-    def add_to(self, confinement: Confinement, workspace: Workspace) -> Confinement:
+    def add_to(self, confinement: Confinement, workspace: Workspace, launch: Launch) -> Confinement:
         """Returns the confinement, extended to enter a copy of these namespaces and mount the workspace."""
+        in_scratch = 0 if launch.is_build_tool else os.ST_NOEXEC
         mounts = tuple(
-            (bytes(folder), bytes(inside), inside is INSIDE.scratch)
+            (bytes(folder), bytes(inside), in_scratch if inside is INSIDE.scratch else os.ST_RDONLY)
             for folder, inside in zip(workspace.folders, INSIDE, strict=True)
         )
         return confinement._replace(descriptors=confinement.descriptors | self._spaces, mounts=mounts)
@@ -59,7 +61,7 @@ def _tools(search_path: str | None) -> tuple[str | None, str | None]:
     return shutil.which("bwrap", path=search_path), shutil.which("cat", path=os.defpath)
 
 
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=32)
 def _build(bubblewrap: str, holder: str, host: HostFiles, executable: str, owner: int) -> Namespaces:
     """Builds a runtime's namespaces.
 

@@ -21,6 +21,8 @@ STACK = 8 * MIB
 _syscall = ctypes.CDLL(None, use_errno=True).syscall
 # RLIMIT_NPROC counts all of a user's threads, so it is only a backstop for our own count of the program's.
 _SPARE_THREADS = 1024
+# Fewer, so that a build script which forks without end leaves the bots beside it room for their threads.
+_SPARE_THREADS_FOR_BUILD_TOOL = 384
 
 Step = Callable[[], None]
 
@@ -41,7 +43,7 @@ def confinement_for(launch: Launch, place: Place) -> Confinement:
         _resource_limits(launch, place.limits),
         {},
         user=NOBODY if is_root() else None,
-        allow_list=allow_list(launch.starts_processes),
+        allow_list=allow_list(launch.starts_processes, launch.is_build_tool),
     )
 
 
@@ -73,16 +75,16 @@ def between_fork_and_exec(launch: Launch, confinement: Confinement, inherited: C
 
 
 def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:
-    threads_on_host = measuring.threads_on_host()
+    spare_threads = _SPARE_THREADS_FOR_BUILD_TOOL if launch.is_build_tool else _SPARE_THREADS
     # While RLIMIT_CPU is set, a process's CPU clock moves only at the kernel's ticks, 4 ms apart or so. A bot
     # that budgets by it would overshoot. So it is only for a compiler's helpers, which nobody measures.
     cpu = {resource.RLIMIT_CPU: limits.cpu_seconds} if launch.starts_processes else {}
+    linkers_inputs = limits.scratch_files if launch.starts_processes else 0  # it holds them all open
     return cpu | {
         resource.RLIMIT_DATA: _data_limit(launch, limits),
         resource.RLIMIT_FSIZE: limits.scratch,
-        # A linker holds all its inputs open.
-        resource.RLIMIT_NOFILE: limits.open_files + (limits.scratch_files if launch.starts_processes else 0),
-        resource.RLIMIT_NPROC: threads_on_host + _SPARE_THREADS,
+        resource.RLIMIT_NOFILE: limits.open_files + launch.open_files + linkers_inputs,
+        resource.RLIMIT_NPROC: measuring.threads_on_host() + spare_threads,
         resource.RLIMIT_STACK: STACK,
         resource.RLIMIT_CORE: 0,
     }
@@ -94,7 +96,7 @@ def _data_limit(launch: Launch, limits: Limits) -> int:
     A program is judged by the memory that it touches. The kernel also counts memory that is only reserved,
     such as each thread's whole stack, so its limit must be higher.
     """
-    if launch.starts_processes:  # which are not measured
+    if launch.starts_processes:  # which are measured seldom, or not at all
         return limits.memory
     return limits.memory + max(limits.memory, limits.threads * STACK) + launch.reserved
 

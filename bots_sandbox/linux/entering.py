@@ -42,8 +42,8 @@ class Confinement(NamedTuple):
     resource_limits: dict[int, int]
     descriptors: dict[str, int]
     """Any of bubblewrap's namespaces, Landlock's `rules`, and the supervisor's `handover` socket."""
-    mounts: tuple[tuple[bytes, bytes, bool], ...] = ()
-    """For each folder to mount: its source, its target, and whether it is writable."""
+    mounts: tuple[tuple[bytes, bytes, int], ...] = ()
+    """For each folder to mount: its source, its target, and what to forbid: ST_RDONLY, ST_NOEXEC or 0."""
     user: int | None = None
     own_filter: bytes = b""
     handing_filter: tuple[bytes, int] = (b"", 0)
@@ -155,9 +155,9 @@ def _enter_namespaces(confinement: Confinement) -> None:
     for kind in ("net", "uts", "mnt"):
         _checked("setns", _setns(spaces[kind], 0))
     _checked("unshare", _unshare(_MOUNTS | _IPC))
-    for copy, (_, target, writable) in zip(copies, confinement.mounts, strict=True):
+    for copy, (_, target, forbidden) in zip(copies, confinement.mounts, strict=True):
         _checked("move_mount", _syscall(_MOVE_MOUNT, copy, b"", _AT_FDCWD, target, _FROM_DESCRIPTOR))
-        flags = _REMOUNT_BIND | os.ST_NOSUID | os.ST_NODEV | (os.ST_NOEXEC if writable else os.ST_RDONLY)
+        flags = _REMOUNT_BIND | os.ST_NOSUID | os.ST_NODEV | forbidden
         flags |= os.fstatvfs(copy).f_flag & os.ST_NOEXEC  # what the host forbids can't be allowed here
         _checked("mount", _mount(None, target, None, ctypes.c_ulong(flags), None))
 

@@ -10,7 +10,7 @@ import weakref
 from landlockpy import AccessFS, Ruleset, Scope
 
 from bots_sandbox.errors import SandboxError
-from bots_sandbox.launch import Runtime
+from bots_sandbox.launch import Launch
 from bots_sandbox.linux.system import DEVICES, HostFiles
 from bots_sandbox.workspace import Workspace
 
@@ -18,11 +18,13 @@ _READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 _WRITE = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
 _RUN = AccessFS.READ_FILE | AccessFS.EXECUTE
 _READ_AND_WRITE = _READ | _WRITE | AccessFS.MAKE_REG
+_RENAME = AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR | AccessFS.REFER
+_BUILD = _READ_AND_WRITE | _RUN | _RENAME | AccessFS.MAKE_DIR
 _ADD_RULE, _PATH_BENEATH = ctypes.c_long(445), 1  # the same on every processor
 _syscall = ctypes.CDLL(None, use_errno=True).syscall
 
 
-def landlock_rules(runtime: Runtime, host: HostFiles, workspace: Workspace) -> Ruleset:
+def landlock_rules(launch: Launch, host: HostFiles, workspace: Workspace) -> Ruleset:
     """Builds the Landlock ruleset for one run.
 
     Rules can only grant access, so a runtime's hidden folders are left to the supervisor or to bubblewrap.
@@ -34,8 +36,9 @@ def landlock_rules(runtime: Runtime, host: HostFiles, workspace: Workspace) -> R
             f"the kernel offers no Landlock ({error.strerror}), which needs Linux 5.13 or later "
             "with landlock among its security modules"
         ) from error
-    own = [(workspace.program, _READ), (workspace.library, _READ), (workspace.scratch, _READ_AND_WRITE)]
-    own += [(path, _RUN) for path in runtime.executable if workspace.holds(path)]
+    in_scratch = _BUILD & rules.handled_fs if launch.is_build_tool else _READ_AND_WRITE
+    own = [(workspace.program, _READ), (workspace.library, _READ), (workspace.scratch, in_scratch)]
+    own += [(path, _RUN) for path in launch.runtime.executable if workspace.holds(path)]
     for path, access in own:
         with contextlib.suppress(FileNotFoundError):
             rules.allow_path(path, access)
@@ -63,4 +66,4 @@ class _RuntimeRules:
                 self.packed.append(struct.pack("=Qi", access & handled, file))
 
 
-_runtime_rules = functools.lru_cache(maxsize=8)(_RuntimeRules)
+_runtime_rules = functools.lru_cache(maxsize=16)(_RuntimeRules)

@@ -11,6 +11,7 @@ from bots_sandbox.errors import SandboxError, Violation
 from bots_sandbox.launch import Plan, Preload, Walls
 from bots_sandbox.limits import MIB, Allowance, Limits
 from bots_sandbox.linux import measuring
+from bots_sandbox.linux.build_tools import BuildWatch
 from bots_sandbox.linux.spawn import spawn
 from bots_sandbox.messages import message
 from bots_sandbox.output import Accept, Answer
@@ -44,6 +45,8 @@ class LinuxProcess(Process):
         self._unsent = b""
         self._inspected = 0.0
         self._uses_scratch = False
+        is_watched = self._sandboxed and self._launch.is_build_tool
+        self._build_watch = BuildWatch(self.pid, workspace.scratch, limits) if is_watched else None
         self._pipes = select.poll()
         self._pipes.register(self._child.stdout, select.POLLIN)
         self._pipes.register(self._child.stderr, select.POLLIN)
@@ -209,6 +212,8 @@ class LinuxProcess(Process):
             raise self._out_of_memory()
         if footprint.threads > limits.threads:
             raise Violation("memory", message("too_many_threads", most=limits.threads))
+        if self._build_watch:
+            self._build_watch.inspect()
         with contextlib.suppress(FileNotFoundError):  # a trusted program may have removed the folder
             files, size = measuring.folder_use(self._workspace.scratch, limits.scratch_files)
             self._uses_scratch = files > 0

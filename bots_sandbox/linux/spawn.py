@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bots_sandbox.launch import Launch, Place, Plan, Preload, Walls
 from bots_sandbox.limits import Limits
 from bots_sandbox.linux.bubblewrap import INSIDE, namespaces_for
+from bots_sandbox.linux.build_tools import killed_with_the_referee
 from bots_sandbox.linux.confine import confinement_for
 from bots_sandbox.linux.entering import Confinement
 from bots_sandbox.linux.forking.template import fork_a_copy
@@ -67,6 +68,8 @@ def spawn(
         else:
             handle = OwnChild(launch, confinement, theirs, inherited, errors=ours[2])
         on_failure.callback(handle.end)
+        if launch.is_build_tool and walls:
+            held.enter_context(killed_with_the_referee(handle.pid))
         if supervisor:
             supervisor.listen()
         on_failure.pop_all()
@@ -91,9 +94,9 @@ def _add_walls(
     if Walls.BUBBLEWRAP in walls:
         namespaces = namespaces_for(host, launch.command[0])
         held.callback(lambda: namespaces)  # keeps them open while the child lives
-        confinement = namespaces.add_to(confinement, workspace)
+        confinement = namespaces.add_to(confinement, workspace, launch)
     if Walls.LANDLOCK in walls:
-        rules = held.enter_context(landlock_rules(launch.runtime, host, workspace))
+        rules = held.enter_context(landlock_rules(launch, host, workspace))
         confinement = confinement._replace(descriptors=confinement.descriptors | {"rules": rules.fileno()})
         if walls == Walls.LANDLOCK:
             supervisor = Supervisor(launch, host, workspace, inherited.folders, rules)

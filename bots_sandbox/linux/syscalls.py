@@ -3,7 +3,7 @@
 What is missing on purpose: sockets that lead anywhere, new processes, signals, file locks, SysV IPC,
 keyrings, io_uring, ptrace, memfd, POSIX timers (one could wake a stopped program), folders and links (scratch
 stays flat, and so is safe to measure and to remove), and changes to a file's mode, owner, times or
-attributes, which Landlock does not govern.
+attributes, which Landlock does not govern. A build tool gets folders and modes: see `_allow_building`.
 """
 
 import contextlib
@@ -37,6 +37,8 @@ _ALLOWED = {
 # These report success and do nothing. A removed file could be kept open, and take up room that nobody counts;
 # and waiting for the disk would be time that counts neither as computing nor as idling.
 _IGNORED = "unlink unlinkat fsync fdatasync"
+MODE_CALLS = {"chmod": 1, "fchmod": 1, "fchmodat": 2}
+"""The calls that change a file's mode, each with the number of the argument that holds it."""
 
 _CLONE_FILES, _CLONE_VFORK, _CLONE_PARENT, _CLONE_THREAD = 0x400, 0x4000, 0x8000, 0x10000
 _CLONE_NAMESPACES = 0x7E020080
@@ -48,7 +50,10 @@ _UNNAMED_FILE = os.O_TMPFILE & ~os.O_DIRECTORY
 _PR_SET_NAME = 15
 # SIGABRT lets a failed assertion be reported as one. Go uses SIGURG to interrupt a busy goroutine.
 _SIGNALS_TO_ITSELF = (signal.SIGABRT, signal.SIGURG)
-_AF_UNIX, _SOCK_STREAM, _SOCK_TYPE = 1, 1, 0xF
+_AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SOCK_TYPE = 1, 1, 5, 0xF
+# The query, and the barrier among a process's own threads, which .NET's collector uses.
+_OWN_BARRIERS = (0, 8, 16)
+_OWNERS_RIGHTS = 0o700
 _INT, _SIGN, _THREAD_CLOCK = 0xFFFFFFFF, 0x80000000, 4
 _SAFE_FCNTLS = (
     fcntl.F_DUPFD,
@@ -67,7 +72,7 @@ def seccomp_problem() -> str | None:
 
 
 @functools.cache
-def allow_list(starts_processes: bool) -> bytes:
+def allow_list(starts_processes: bool, is_build_tool: bool = False) -> bytes:
     """Compiles the filter that all runs share. That takes milliseconds, so it is done once."""
     rules = Filter(default=Action.ERRNO | errno.EPERM)
     _allow_opening(rules)
@@ -77,8 +82,11 @@ def allow_list(starts_processes: bool) -> bytes:
     if starts_processes:
         # With no way to leave their process group, they all end with the first.
         rules.allow("clone", args=[_flags(0, _CLONE_NAMESPACES | _CLONE_PARENT, 0)])
-        for name in existing("fork vfork wait4 waitid umask"):
+        for name in existing("fork vfork wait4 waitid"):
             rules.allow(name)
+        rules.allow("umask", args=[_flags(0, _OWNERS_RIGHTS, 0)])
+        if is_build_tool:
+            _allow_building(rules)
     else:
         # A thread must share the limited table of open files, and may not suspend its parent as vfork does.
         thread = _CLONE_THREAD | _CLONE_FILES
@@ -89,6 +97,8 @@ def allow_list(starts_processes: bool) -> bytes:
     # Java's file channels and asyncio need one. A stream pair can't be pointed at another socket.
     rules.allow("socketpair", args=[int_is(0, _AF_UNIX), _flags(1, _SOCK_TYPE, _SOCK_STREAM)])
     rules.allow("prctl", args={0: _PR_SET_NAME})
+    for command in _OWN_BARRIERS:
+        rules.allow("membarrier", args=[int_is(0, command)])
     for command in _SAFE_FCNTLS:
         rules.allow("fcntl", args={1: command})
     # SQLite locks a file even to read it. It is told that it has, but no lock exists for another to notice.
@@ -112,6 +122,23 @@ def own_process_filter(pid: int, key: int | None) -> bytes:
     rules.errno("tgkill", errno.EPERM, args=[ArgCmp(0, CmpOp.NE, pid)])
     rules.errno("execve", errno.EPERM, args=[] if key is None else [ArgCmp(3, CmpOp.NE, key)])
     return rules.program
+
+
+def _allow_building(rules: Filter) -> None:
+    """Allows what Cargo and Go need. The walls keep it inside scratch.
+
+    There are still no links, so a path in scratch never leads out of it. A folder's owner keeps every right
+    to it, so it can be measured and removed.
+    """
+    for name in existing("rename renameat"):
+        rules.allow(name)
+    modes = {"mkdir": 1, "mkdirat": 2} | MODE_CALLS
+    for name in existing(" ".join(modes)):
+        rules.allow(name, args=[_flags(modes[name], _OWNERS_RIGHTS, _OWNERS_RIGHTS)])
+    for name in existing(f"{' '.join(MODE_CALLS)} rmdir flock utimensat"):
+        rules.errno(name, 0)
+    # Rust hears through such a pair whether a child has started. Like a stream, it can't be redirected.
+    rules.allow("socketpair", args=[int_is(0, _AF_UNIX), _flags(1, _SOCK_TYPE, _SOCK_SEQPACKET)])
 
 
 def _allow_opening(rules: Filter) -> None:

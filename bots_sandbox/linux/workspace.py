@@ -5,6 +5,7 @@ import fcntl
 import functools
 import os
 import shutil
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -28,7 +29,7 @@ class LinuxWorkspace(Workspace):
             self.root.chmod(0o710)
 
     def remove(self) -> None:
-        super().remove()
+        _remove_tree(self.root)
         os.close(self._lock)
 
 
@@ -41,7 +42,14 @@ def remove_abandoned_workspaces() -> None:
             was_locked = (root / _MARK).exists() or time.time() - status.st_mtime > _GRACE_SECONDS
             if status.st_uid == os.geteuid() and was_locked:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                shutil.rmtree(root)
+                _remove_tree(root)
+
+
+def _remove_tree(root: Path) -> None:
+    with contextlib.suppress(RecursionError):
+        shutil.rmtree(root, ignore_errors=True)
+    if root.exists():  # a build script can nest folders deeper than Python can follow
+        subprocess.run(["rm", "-rf", "--", root], env={"PATH": os.defpath}, capture_output=True, check=False)
 
 
 def _parent() -> Path:

@@ -1,4 +1,4 @@
-"""Finds the entry files that a project's build file names. Nothing in a build file is ever run."""
+"""Finds the entry files that a project's build file names. Reading one runs nothing."""
 
 import contextlib
 import json
@@ -44,8 +44,10 @@ def _package_json(text: str, folder: str, files: Mapping[str, bytes]) -> Iterato
     # What `npm start` runs comes last on its line, after any module that an option loads.
     for name in (*reversed(started), package.get("main", ""), *commands[:_MAX_DECLARED_ENTRIES]):
         base = posixpath.normpath(posixpath.join(folder, name))
-        for path in (base, f"{base}.js", f"{base}/index.js"):
-            if name and path in files and path.endswith("js"):
+        typed = re.sub(r"js$", "ts", base)
+        in_source = re.sub(r"(^|/)(?:build|dist|out)/(?:src/)?", r"\1src/", typed, count=1)
+        for path in (typed, base, in_source, f"{base}.js", f"{base}/index.js"):
+            if name and path in files and path.endswith(("js", "ts")):
                 yield Declared(path)
                 return
 
@@ -78,6 +80,21 @@ def _cmake(text: str, folder: str, files: Mapping[str, bytes]) -> Iterator[Decla
         yield from (Declared(path) for path in paths if path in files)
 
 
+def _cargo(text: str, folder: str, files: Mapping[str, bytes]) -> Iterator[Declared]:
+    settings = tomllib.loads(text)
+    listed = settings.get("bin", [])[:_MAX_DECLARED_ENTRIES]
+    programs = {each["name"]: each["path"] for each in listed if "path" in each}
+    names = ["src/main.rs", *programs.values()]
+    if chosen := settings["package"].get("default-run"):
+        names = (
+            [programs[chosen]]
+            if chosen in programs
+            else [f"src/bin/{chosen}.rs", f"src/bin/{chosen}/main.rs"]
+        )
+    paths = (posixpath.normpath(posixpath.join(folder, name)) for name in names)
+    yield from (Declared(path) for path in paths if path in files)
+
+
 _READERS: dict[str, Callable[[str, str, Mapping[str, bytes]], Iterator[Declared]]] = {
     "package.json": _package_json,
     "pyproject.toml": _pyproject,
@@ -85,4 +102,5 @@ _READERS: dict[str, Callable[[str, str, Mapping[str, bytes]], Iterator[Declared]
     "build.gradle": _main_class,
     "build.gradle.kts": _main_class,
     "CMakeLists.txt": _cmake,
+    "Cargo.toml": _cargo,
 }

@@ -9,7 +9,7 @@ from bots_sandbox.errors import BadUpload, UnclearEntry
 from bots_sandbox.languages import LANGUAGES, CompiledLanguage, Language
 from bots_sandbox.messages import message
 from bots_sandbox.uploads.build_files import declared_entries
-from bots_sandbox.uploads.extras import installed_by_pip, is_test
+from bots_sandbox.uploads.extras import installed_by_pip, is_test, vendored
 from bots_sandbox.uploads.signs import Uses, reads_input
 
 EXECUTABLE = LANGUAGES["executable"]
@@ -27,7 +27,7 @@ def language_of(path: str, content: bytes) -> Language | None:
 
 def own_code(files: Mapping[str, bytes]) -> dict[str, Language]:
     """Lists the source files and executables, without installed packages."""
-    installed = installed_by_pip(files, files.__getitem__)
+    installed = installed_by_pip(files, files.__getitem__) | vendored(files)
     return {
         path: language
         for path, content in sorted(files.items())
@@ -40,7 +40,8 @@ def own_code(files: Mapping[str, bytes]) -> dict[str, Language]:
 
 def choose_entry(files: Mapping[str, bytes], code: Mapping[str, Language]) -> str:
     """Finds the file that starts the bot. It raises UnclearEntry rather than guess between two bots."""
-    candidates = [path for path, language in code.items() if _can_start(language, files[path])] or [*code]
+    own = [path for path in code if not _is_derived(path, code)]
+    candidates = [path for path in own if _can_start(code[path], files[path])] or own or [*code]
     uses = Uses(files, code)
     speakers = [path for path in candidates if uses.speaks(path)]
     declared = [each.path for each in declared_entries(files) if each.path in candidates]
@@ -107,6 +108,11 @@ def executable_flaw(content: bytes) -> str | None:
         return elf.NOT_STATIC if elf.read_header(content).loader else None
     except BadUpload as error:
         return error.text
+
+
+def _is_derived(path: str, code: Mapping[str, Language]) -> bool:
+    """Whether a file only declares types, or is what TypeScript's compiler made of the source beside it."""
+    return path.endswith((".d.ts", ".d.mts", ".d.cts")) or (path.endswith("js") and f"{path[:-2]}ts" in code)
 
 
 def _can_start(language: Language, content: bytes) -> bool:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from bots_sandbox.languages.base import BUILT
+from bots_sandbox.languages.base import BUILT, folders_above
+from bots_sandbox.languages.rust import CHECKSUMS
 
 SUBMITTED = ".tablic.json"
 """The file in which `tablic submit` remembers a folder's league and bot name."""
@@ -18,20 +19,24 @@ CLUTTER = frozenset(
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 NODE_LOCK = "node_modules/.package-lock.json"
 TEST_FRAMEWORKS = re.compile(
-    rb"^(?:import (?:static )?org\.(?:junit|testng)\b|#include [<\"](?:gtest/|gmock/|catch2/|boost/test/))",
+    rb"^(?:import (?:static )?org\.(?:junit|testng)\b|#include [<\"](?:gtest/|gmock/|catch2/|boost/test/)"
+    rb"|using (?:Xunit|NUnit\.Framework|Microsoft\.VisualStudio\.TestTools\.UnitTesting);)",
     re.MULTILINE,
 )
 
-_MAX_LIBRARIES = 50
+_MAX_LIBRARIES, _MAX_VENDORED = 50, 200
 _MAX_RECORD_BYTES = 300_000
 _TEST_FOLDERS = ("test", "tests", "__tests__")
 _TEST_FILE = re.compile(
-    r"(?:tests?|test_.*|.*_tests?|conftest)\.(?:py|c|cc|cpp|cxx)|.*\.(?:test|spec)\.[cm]?js|.*Tests?\.java"
+    r"(?:tests?|test_.*|.*_tests?|conftest)\.(?:py|c|cc|cpp|cxx)|.*\.(?:test|spec)\.[cm]?[jt]s|.*Tests?\.java"
+    r"|.*_test\.go"
 )
 _TOOL_FOLDER = re.compile(r"\..*|.*\.egg-info|CMakeFiles|nbproject")
+_TEST_PROJECT = re.compile(rb"Microsoft\.NET\.Test\.Sdk|MSTest\.Sdk|<IsTestProject>true|\"xunit")
 _TOOL_FILE = re.compile(
     r"(?:.*\.config|\..*rc|karma\.conf|[Gg]ulpfile|Gruntfile)\.[cm]?[jt]s"
     r"|(?:setup|noxfile)\.py|(?:gradlew|mvnw)(?:\.bat|\.cmd)?|.*\.(?:code|sublime)-workspace"
+    r"|.*\.(?:csproj\.user|tsbuildinfo)"
 )
 # The output folders that each build tool creates beside its build file.
 _OUTPUT = {
@@ -39,6 +44,13 @@ _OUTPUT = {
     **dict.fromkeys(("build.gradle", "build.gradle.kts"), ("build", "bin", "out", "gradle")),
     **dict.fromkeys(("settings.gradle", "settings.gradle.kts"), ("build", "gradle")),
     **dict.fromkeys(("pyproject.toml", "setup.py"), ("build", "dist")),
+}
+# Their names are everyday words in a bot, so only a path into one keeps it.
+_OUTPUT_AND_SAMPLES = {
+    "Cargo.toml": ("target", "benches", "examples"),
+    "go.mod": ("testdata",),
+    "tsconfig.json": ("build", "dist", "out"),
+    ".csproj": ("bin", "obj"),
 }
 
 
@@ -49,6 +61,7 @@ class Extra(NamedTuple):
     is_test: bool = False
     packages: tuple[str, ...] = ()
     """The names of Node's development packages, which are kept or left out together."""
+    is_used_only_by_path: bool = False
 
     def without_folders(self) -> "Extra":
         """Returns a copy without the parent folders, which `is_used_by` ignores.
@@ -64,6 +77,8 @@ class Extra(NamedTuple):
         # Each pattern starts with the literal name, which makes the search many times faster.
         if not self.path.endswith("/"):
             return _has(sources, posixpath.splitext(name)[0], r"%(name)s(?<!\w%(name)s)(?!\w)")
+        if self.is_used_only_by_path:
+            return _has(sources, name, r"""%(name)s(?<=["'/]%(name)s)/""")
         imported = r"(?:from|import) (?:[\w.]{0,200}\.)?%(name)s\b"
         in_a_path = r"""%(name)s(?<=["'/\\]%(name)s)(?:[/\\]|["'] ?[,/])"""
         return _has(sources, name, in_a_path) or (name.isidentifier() and _has(sources, name, imported))
@@ -88,6 +103,13 @@ def installed_by_pip(paths: Iterable[str], read: Callable[[str], bytes]) -> set[
     return installed
 
 
+def vendored(paths: Collection[str]) -> set[str]:
+    """Lists the files of the libraries that `cargo vendor` or `go mod vendor` copied."""
+    marks = [path for path in paths if path.endswith((f"/{CHECKSUMS}", "vendor/modules.txt"))]
+    folders = tuple(posixpath.dirname(mark) + "/" for mark in marks[:_MAX_VENDORED])
+    return {path for path in paths if path.startswith(folders)}
+
+
 class Extras:
     """Tells which of a project's paths are extras. `read` returns a small file's content."""
 
@@ -98,8 +120,22 @@ class Extras:
             folder = path.removesuffix(name)
             for output in _OUTPUT.get(name, ()):
                 self._folders[f"{folder}{output}/"] = Extra(f"{folder}{output}/")
+            for output in _OUTPUT_AND_SAMPLES.get(".csproj" if name.endswith(".csproj") else name, ()):
+                if "node_modules/" not in folder:
+                    self._folders[f"{folder}{output}/"] = Extra(
+                        f"{folder}{output}/", is_used_only_by_path=True
+                    )
             if name == "CMakeCache.txt" and folder and f"{folder}CMakeLists.txt" not in paths:
                 self._folders[folder] = Extra(folder)
+        for path in [path for path in paths if path.endswith(".csproj") and "/" in path][:_MAX_LIBRARIES]:
+            if _TEST_PROJECT.search(read(path)):
+                folder = folders_above(path)[0]
+                self._folders[folder] = Extra(folder, is_test=True, is_used_only_by_path=True)
+        crates = [path.removesuffix(CHECKSUMS) for path in paths if path.endswith(f"/{CHECKSUMS}")]
+        self._crates_tests = tuple(
+            f"{crate}{name}/" for crate in crates[:_MAX_VENDORED] for name in ("tests", "benches")
+        )
+        self._vendored = vendored(paths)
         if NODE_LOCK in paths:
             folders = _development_packages(read(NODE_LOCK))
             names = tuple(folder.removeprefix("node_modules/") for folder in folders)
@@ -112,6 +148,9 @@ class Extras:
         """Finds the extra that a file is or lies in. None means that it belongs to the program."""
         if path in self._installed:
             return None
+        if path in self._vendored:
+            is_for_tests = path.startswith(self._crates_tests)
+            return Extra("vendor/ (tests and benches)") if is_for_tests else None
         name = path.rpartition("/")[2]
         extra = self._holding_folder(path.removesuffix(name))
         if extra or "node_modules/" in path:

@@ -14,7 +14,15 @@ from bots_sandbox.errors import BadUpload
 from bots_sandbox.limits import KIB, MIB
 from bots_sandbox.messages import message
 from bots_sandbox.uploads.entry import language_of, own_code
-from bots_sandbox.uploads.extras import CLUTTER, ENVIRONMENT_MARKS, TEST_FRAMEWORKS, Extra, Extras, is_clutter
+from bots_sandbox.uploads.extras import (
+    CLUTTER,
+    ENVIRONMENT_MARKS,
+    TEST_FRAMEWORKS,
+    Extra,
+    Extras,
+    is_clutter,
+    vendored,
+)
 from bots_sandbox.uploads.limits import UploadLimits
 from bots_sandbox.uploads.manifest import NAMES
 from bots_sandbox.uploads.signs import ends_of, excerpts, speaks
@@ -86,8 +94,13 @@ def _folders_left_around(files: Mapping[str, bytes]) -> list[str]:
 
 def _naming_text(files: Mapping[str, bytes]) -> bytes:
     """Joins the files in which a program may name another file."""
+    foreign = vendored(files)
     naming = [path for path in files if is_source(path) or path.lower().endswith(NAMES)]
-    return b"\n".join(excerpts(files, [path for path in naming if "node_modules/" not in path]).values())
+    return b"\n".join(
+        excerpts(
+            files, [path for path in naming if "node_modules/" not in path and path not in foreign]
+        ).values()
+    )
 
 
 def _abridged(paths: list[str]) -> set[str]:
@@ -138,7 +151,7 @@ def _needed(files: Mapping[str, bytes], extras: Mapping[Extra, Mapping[str, Memb
     is_used = functools.cache(lambda extra: extra.is_used_by(sources))
     needed = [extra for extra in list(extras)[: 4 * _MAX_EXAMINED_PATHS] if is_used(extra.without_folders())]
     tests = [extra for extra in extras if extra.is_test and extra not in needed]
-    if not any(map(is_source, files)) and not code and not any(path.endswith(".ts") for path in files):
+    if not any(map(is_source, files)) and not code:
         return needed + tests
     if not any(speaks(code[path], source) for path, source in excerpts(files, code).items()):
         for extra in tests[:_MAX_EXAMINED_PATHS]:

@@ -73,7 +73,7 @@ def _from_one_file(name: str, content: bytes, language: Language, shown: str) ->
         )
     content = _checked_entry(name, content, language, shown)
     # One fixed name, so that a bot saved as random.py doesn't hide the module of that name.
-    entry = "bot.mjs" if name.lower().endswith(".mjs") else language.usual_entry
+    entry = f"bot{name[-4:].lower()}" if name.lower().endswith((".mjs", ".mts")) else language.usual_entry
     return Program({entry: content}, language.name, entry, sent_as=_printable(name))
 
 

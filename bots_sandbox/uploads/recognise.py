@@ -30,9 +30,9 @@ _DOCUMENTS = {
     rb"\x89PNG|\xff\xd8\xff": "is_picture",
     rb"(?i)\s*<(!doctype html|html)": "is_web_page",
 }
-_OTHER_LANGUAGES = {".cs": "C#", ".go": "Go", ".hs": "Haskell", ".kt": "Kotlin", ".rs": "Rust", ".zig": "Zig"}
+_OTHER_LANGUAGES = {".hs": "Haskell", ".kt": "Kotlin", ".zig": "Zig"}
 _OTHER_SCRIPTS = {".lua": "Lua", ".php": "PHP", ".pl": "Perl", ".rb": "Ruby"}
-_OTHER_SOURCES = (".ipynb", ".ts", *_OTHER_LANGUAGES, *_OTHER_SCRIPTS)
+_OTHER_SOURCES = (".ipynb", *_OTHER_LANGUAGES, *_OTHER_SCRIPTS)
 _ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst")
 
 
@@ -80,8 +80,6 @@ def _refuse_near_misses(name: str, content: bytes, shown: str) -> None:
     suffix = PurePosixPath(name).suffix.lower()
     if suffix == ".ipynb" or (content[:100].lstrip().startswith(b"{") and b'"nbformat"' in content):
         raise BadUpload(message("is_notebook", file=shown))
-    if suffix == ".ts":
-        raise BadUpload(message("is_typescript", file=shown))
     if suffix in _OTHER_LANGUAGES:
         raise BadUpload(message("is_other_source", file=shown, language=_OTHER_LANGUAGES[suffix]))
     if suffix in _OTHER_SCRIPTS:

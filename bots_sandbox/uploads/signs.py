@@ -10,8 +10,14 @@ from bots_sandbox.limits import KIB, MIB
 
 _MAX_SCANNED_BYTES = 256 * KIB
 _MAX_TOTAL_EXCERPT_BYTES, _MAX_EXCERPT_BYTES, _MIN_EXCERPT_BYTES = 2 * MIB, MIB, KIB
-_KIT_RUN = re.compile(rb"(?<!def )(?<!subprocess\.)(?<!asyncio\.)\b(?:tablic_)?run[ \t]*\(|\brun as \w")
-_KIT_IMPORT = re.compile(rb"\b(?:from|import)[ \t][\w, ]{0,100}\btablic\b|\btablic\.(?:h|cjs)\b|\bTablic\.")
+_KIT_RUN = re.compile(
+    rb"(?<!def )(?<!subprocess\.)(?<!asyncio\.)\b(?:tablic_)?run[ \t]*\(|\brun as \w"
+    rb"|\b(?:RunTablic|Tablic\.Run|run_with_challenges)\("
+)
+_KIT_IMPORT = re.compile(
+    rb"\b(?:from|import)[ \t][\w, ]{0,100}\btablic\b|\btablic\.(?:h|cjs)\b|\bTablic\."
+    rb"|\bRunTablic\(|\btablic::"
+)
 _PROTOCOL_WORDS = re.compile(rb"\b(?:options|ready)\b")
 
 

@@ -123,6 +123,28 @@ TEXTS = {
         "%(name)s is not installed. A bot has the standard library, and nothing else will be installed. To "
         "pack a library with the bot, put its headers and sources in the zip."
     ),
+    "mistake_rust_library": (
+        "%(name)s is not installed. A bot has Rust's standard library, and nothing will be downloaded. To "
+        "pack a crate with the bot, list it in Cargo.toml, run cargo vendor, and send a zip of the project "
+        "with the folder vendor in it."
+    ),
+    "mistake_go_library": (
+        "%(name)s is not installed. A bot has Go's standard library, and nothing will be downloaded. To "
+        "pack a module with the bot, run go mod vendor, and send a zip of the project with the folder "
+        "vendor in it."
+    ),
+    "mistake_csharp_library": (
+        "%(name)s is not installed. A bot has .NET's own libraries, and no NuGet package will be installed. "
+        "To pack a library with the bot, copy its .dll out of bin, which is left out, into the project's "
+        "folder."
+    ),
+    "mistake_cgo": (
+        'Go is built without cgo here, so a file that imports "C" is skipped. Write that part in Go.'
+    ),
+    "mistake_types": (
+        'Types are checked before a bot runs. Mend the errors below, or turn the check off with "noCheck": '
+        "true among the compilerOptions of tsconfig.json."
+    ),
     "mistake_input_with_kit": (
         "The bot calls input(), which takes away a request that was meant for run(). Nobody types to a "
         "bot, so remove that call."

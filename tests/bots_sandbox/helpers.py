@@ -12,6 +12,7 @@ from bots_sandbox import LANGUAGES, Allowance, Program
 
 AMPLE = Allowance(20, 20)
 TOOLS = {"javascript": "node", "java": "javac", "c": "gcc", "cpp": "g++"}
+TOOLS |= {"rust": "cargo", "go": "go", "typescript": "tsc", "csharp": "dotnet"}
 EVALUATE = """
     import json, os, sys, time
     for line in sys.stdin:

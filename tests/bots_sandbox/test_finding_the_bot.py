@@ -230,8 +230,8 @@ NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": KIT}], "nbforma
         (REPORT | {"a.npz": zip_files({"w": b""}), "kod.tar.xz": b"\xfd7zXZ"}, "kod.tar.xz is an archive"),
         (REPORT | {"bot.jar": zip_files({"Bot.class": b""})}, "bot.jar is compiled Java"),
         (
-            REPORT | {"a.sh": "#!/bin/sh", "b.zip": b"PK\3\4", "src/main.rs": "fn"},
-            "main.rs is Rust",
+            REPORT | {"a.sh": "#!/bin/sh", "b.zip": b"PK\3\4", "src/main.zig": "fn"},
+            "main.zig is Zig",
         ),
         (REPORT, "no program in it"),
     ],

@@ -221,7 +221,7 @@ SLOW = "#define A(x) x x x x x x x x x x\nint main(void) { volatile int n = 0; A
 )
 @pytest.mark.slow
 def test_a_compiler_has_limits(source, limit, words, monkeypatch):
-    monkeypatch.setattr(building, "BUILD_LIMITS", dataclasses.replace(building.BUILD_LIMITS, **limit))
+    monkeypatch.setattr(LANGUAGES["c"], "build_limits", dataclasses.replace(building.BUILD_LIMITS, **limit))
     failure = failure_of(program(source, "c"))
     assert any(word in f"{failure} {failure.output}" for word in words.split("|"))
 

@@ -18,6 +18,13 @@ from tests.bots_sandbox.helpers import linux_only, needs
 pytestmark = linux_only
 
 RAW = "import json\nwhile True:\n    print(json.dumps(json.loads(input(%s))['options'][0]))"
+WITH_RAND = '[package]\nname = "a"\nedition = "2021"\n[dependencies]\nrand = "0.8"'
+
+
+def go(body, imported):
+    return f"package main\nimport {imported}\nfunc main() {{ {body} }}"
+
+
 CASES = [
     ("other_language", {"a.py": c()}, "like C, but it was sent as Python"),
     ("other_language", {"a.py": NODE + "const a = 1;"}, "like JavaScript"),
@@ -44,6 +51,19 @@ CASES = [
     ("file_not_uploaded", {"a.py": "open('w.txt')\n" + KIT}, "looked for w.txt"),
     ("python_library", {"a.py": "from scipy.stats import norm\n" + KIT}, "scipy is not installed"),
     ("node_library", {"a.mjs": "import 'chalk';"}, "chalk is not installed"),
+    ("rust_library", {"Cargo.toml": WITH_RAND, "src/main.rs": "fn main() {}"}, "rand is not"),
+    ("rust_library", {"a.rs": "use rand::Rng;\nfn main() {}"}, "rand is not"),
+    ("go_library", {"a.go": go("", '_ "example.com/lib"')}, "example.com/lib is not"),
+    ("cgo", {"a.go": 'package main\nimport "C"\nfunc main() {}'}, ""),
+    ("csharp_library", {"A.cs": "using Newtonsoft.Json;\nConsole.ReadLine();"}, "Newtonsoft is not"),
+    ("node_library", {"a.ts": 'import lodash from "lodash";\nlodash.sum([]);'}, "lodash is not"),
+    ("types", {"a.ts": 'const points: number = "ten";'}, "a.ts:1:7: error"),
+    ("other_language", {"a.js": "let points: number = 10;" + NODE}, "with .ts"),
+    ("other_language", {"a.py": "fn main() {}"}, "with .rs"),
+    ("misnamed_file", {"a.rs": 'fn main() { std::fs::read("W.bin").unwrap(); }', "w.bin": ""}, "w.bin"),
+    ("file_not_uploaded", {"A.cs": 'File.ReadAllText("w.bin");'}, "looked for w.bin"),
+    ("writing", {"a.go": go('panic(os.WriteFile("log", nil, 0o600))', '"os"')}, ""),
+    ("processes", {"a.rs": 'fn main() { std::process::Command::new("ls").status().unwrap(); }'}, ""),
     ("java_library", {"A.java": "import com.google.gson.Gson;" + java()}, "com.google.gson is not"),
     ("c_library", {"a.c": "#include <cjson/missing.h>\n" + c()}, "cjson/missing.h is not"),
     ("input_with_kit", {"a.py": "input()\n" + KIT}, ""),

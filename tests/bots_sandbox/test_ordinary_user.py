@@ -45,9 +45,11 @@ def view_without_private_folders():
             "test_process.py test_supervision.py test_templates.py",
             "not trusted and not portable and not root_needs and not granted_path",
         ),
-        ("test_languages.py", "passes_its_self_test and not cpp"),
+        # CI keeps the last three in root's home.
+        ("test_languages.py", "passes_its_self_test and not (cpp or go or typescript or csharp)"),
+        ("test_runtimes.py", "landlock and (reaches_nothing or hide_file) or nest"),
     ],
-    ids=["verdicts", "guard off", "processes", "languages"],
+    ids=["verdicts", "guard off", "processes", "languages", "build scripts"],
 )
 @pytest.mark.slow
 def test_an_ordinary_user_gets_the_same_sandbox(files, chosen):

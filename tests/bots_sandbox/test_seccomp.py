@@ -17,9 +17,11 @@ MACHINES = {"x86_64": pyseccomp.Arch.X86_64, "aarch64": pyseccomp.Arch.AARCH64}
 FILTERS = {
     "bot": lambda: syscalls.allow_list.__wrapped__(False),
     "compiler": lambda: syscalls.allow_list.__wrapped__(True),
+    "build tool": lambda: syscalls.allow_list.__wrapped__(True, True),
     "own forked process": lambda: syscalls.own_process_filter(4321, None),
     "own process": lambda: syscalls.own_process_filter(4321, 0x1122_3344_5566_7788),
     "supervisor": lambda: handed_over.handing_filter.__wrapped__((5, 9)),
+    "a build tool's supervisor": lambda: handed_over.handing_filter.__wrapped__((5,), True),
 }
 COMPARISONS = {"EQ": pyseccomp.EQ, "NE": pyseccomp.NE}
 ALL_BITS = 2**64 - 1

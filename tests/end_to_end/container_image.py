@@ -1,6 +1,7 @@
 """`make test-image`: builds the Dockerfile without Docker, and has an upload rated in the result.
 
-No image is pulled. Debian bookworm with Python in a virtual environment stands in for the base image.
+No image is pulled. Debian bookworm with Python in a virtual environment stands in for the base image, and
+with this machine's micromamba for the one that brings the toolchains.
 """
 
 import ast
@@ -13,6 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from bots_sandbox import LANGUAGES
 from tests.end_to_end.main_job import upload_and_see_it_ranked
 from tests.end_to_end.running import EVERY_LANGUAGE, Site, is_gone, wait_for
 from tests.reference import ROOT
@@ -55,6 +57,8 @@ def make_base(buildah, root):
     run("chroot", root, "/usr/bin/python3", "-m", "venv", "/opt/python")
     shutil.copy(ssl.get_default_verify_paths().cafile, f"{root}{CERTIFICATES}")
     (root / "etc/pip.conf").write_text(pip_configuration())
+    shutil.copy(shutil.which("micromamba"), root / "usr/local/bin")
+    (root / "root/.condarc").write_text(f"ssl_verify: {CERTIFICATES}\n")
     proxies = output_of("apt-config", "dump", "Acquire::http", "Acquire::https")
     (root / "etc/apt/apt.conf.d/90build-machine").write_text(f"{proxies}\n")
     container = output_of(*buildah, "from", "scratch")
@@ -69,7 +73,9 @@ def rate_an_upload(buildah, folder):
     container = output_of(*buildah, "from", "--pull-never", IMAGE)
     inside = [*buildah, "run", "--isolation=chroot", f"--volume={folder}:{folder}", container, "--"]
     assert output_of(*inside, "id", "-u") == str(IMAGE_USER)
-    run(*inside, "arena", "doctor")
+    found = output_of(*inside, "arena", "doctor")
+    print(found)
+    assert found.count("passed its self-test") == len(LANGUAGES)
     with contextlib.closing(Site(folder, [*inside, "arena"], EVERY_LANGUAGE)) as site:
         parts = site.up().family()
         upload_and_see_it_ranked(site)
@@ -79,14 +85,15 @@ def rate_an_upload(buildah, folder):
 
 
 def main():
-    if os.geteuid() or not (shutil.which("buildah") and shutil.which("debootstrap")):
-        sys.exit("This needs root, and Debian's buildah and debootstrap.")
+    if os.geteuid() or not all(map(shutil.which, ("buildah", "debootstrap", "micromamba"))):
+        sys.exit("This needs root, micromamba, and Debian's buildah and debootstrap.")
     with tempfile.TemporaryDirectory(prefix="arena-image-") as name:
         folder = Path(name)
         folder.chmod(0o755)
         buildah = ["buildah", "--storage-driver=vfs", f"--root={name}/storage", f"--runroot={name}/run"]
         make_base(buildah, folder / "base")
-        run(*buildah, "bud", "--isolation=chroot", "--pull-never", f"--from={BASE}", f"--tag={IMAGE}", ROOT)
+        bases = [f"--build-arg={name}={BASE}" for name in ("BASE", "MICROMAMBA")]
+        run(*buildah, "bud", "--isolation=chroot", "--pull-never", *bases, f"--tag={IMAGE}", ROOT)
         (folder / "site").mkdir()
         rate_an_upload(buildah, folder / "site")
     print("The image was built, and an upload was rated in it by its unprivileged user.")

@@ -1,4 +1,4 @@
-"""The starters in JavaScript, Java, C and C++."""
+"""The starters in every language but Python."""
 
 import functools
 import json
@@ -13,10 +13,12 @@ from bots_sandbox.uploads import read_path
 from tablic.house import house_program
 from tablic.referee import Bot, Match, Terms, build_bot
 from tablic.rules import BASIC, CLASSIC
+from tablic.starters import RULES_FILES
 from tests.bots_sandbox.helpers import AMPLE, needs
 
 STARTERS = Path(tablic.__file__).with_name("starters")
 SANDBOXED = sys.platform == "linux"
+QUICK_CLOCK = Terms(move_ms=10, bank_ms=500)
 
 
 @functools.cache
@@ -27,7 +29,7 @@ def built(language):
     return build_bot(source, sandboxed=SANDBOXED)
 
 
-@pytest.fixture(params=["javascript", "java", "c", "cpp"])
+@pytest.fixture(params=RULES_FILES)
 def starter(request):
     return built(request.param)
 
@@ -72,11 +74,11 @@ def test_a_starter_answers_sensibly_and_echoes_the_id(starter, separators):
 @functools.cache
 def games_against_random(language):
     bots = [Bot("starter", built(language)), Bot("random", house_program("random"))]
-    games = [report.game for report in Match(bots, Terms(), "starters", 2, SANDBOXED).play()]
+    games = [report.game for report in Match(bots, QUICK_CLOCK, "starters", 2, SANDBOXED).play()]
     return [{key: game[key] for key in game.keys() - {"usage"}} for game in games]
 
 
-@pytest.mark.parametrize("language", ["javascript", "java", "c", "cpp"])
+@pytest.mark.parametrize("language", RULES_FILES)
 @pytest.mark.slow
 def test_a_starter_beats_random_with_the_same_moves_as_the_others(language):
     games = games_against_random(language)

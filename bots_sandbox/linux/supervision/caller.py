@@ -8,7 +8,6 @@ from bots_sandbox.errors import SandboxError
 from bots_sandbox.linux.supervision.deputy import Deputy, Result
 from bots_sandbox.linux.supervision.listener import Call, Listener
 from bots_sandbox.linux.supervision.view import refusal
-from bots_sandbox.linux.user import is_root
 
 _USUAL_PATH, _MAX_PATH_LENGTH = 256, 4096
 
@@ -47,6 +46,10 @@ class Caller:
             raise refusal(errno.ENOTDIR)
         return path
 
+    def working_folder(self, call: Call) -> bytes:
+        path: bytes = self._deputy.inspect(os.readlink, b"/proc/%d/cwd" % call.thread)
+        return path
+
     def forget(self) -> None:
         """Closes the caller's memory file, since the next call may come from another process."""
         if self._memory is not None:
@@ -55,14 +58,14 @@ class Caller:
 
     def _open_file(self, look: Callable[[bytes], Result], call: Call, descriptor: int) -> Result:
         try:
-            return self._inspect(look, b"/proc/%d/fd/%d" % (call.thread, descriptor))
+            return self._deputy.inspect(look, b"/proc/%d/fd/%d" % (call.thread, descriptor))
         except FileNotFoundError:
             raise refusal(errno.EBADF) from None
 
     def _memory_of(self, call: Call) -> int:
         if self._memory is None:
             try:
-                self._memory = self._inspect(_open_to_change, b"/proc/%d/mem" % call.thread)
+                self._memory = self._deputy.inspect(_open_to_change, b"/proc/%d/mem" % call.thread)
                 self._listener.confirm(call)
             except OSError as error:
                 self.forget()
@@ -72,15 +75,6 @@ class Caller:
                     "without bubblewrap; kernel.yama.ptrace_scope must be 0 or 1"
                 ) from error
         return self._memory
-
-    def _inspect(self, look: Callable[[bytes], Result], path: bytes) -> Result:
-        try:
-            return look(path)
-        except PermissionError:
-            if not is_root():
-                raise
-        # Root in a container lacks CAP_SYS_PTRACE, but a process's own user needs none.
-        return self._deputy.do(lambda: look(path))
 
 
 def _open_to_change(path: bytes) -> int:

@@ -44,3 +44,13 @@ class Deputy:
         if errors:
             raise errors.pop()
         return results[0]
+
+    def inspect(self, look: Callable[[bytes], Result], path: bytes) -> Result:
+        """Looks at a file in /proc that only a process's debugger may see."""
+        try:
+            return look(path)
+        except PermissionError:
+            if not is_root():
+                raise
+        # Root in a container lacks CAP_SYS_PTRACE, but a process's own user needs none.
+        return self.do(lambda: look(path))

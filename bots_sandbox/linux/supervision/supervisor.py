@@ -48,8 +48,11 @@ class Supervisor:
         # Java and the dynamic loader find their own files by this link.
         links["/proc/self/exe"] = launch.command[0]
         self._view = View(host, workspace, links)
-        self._filter, self._flags = handing_filter(tuple(inherited)), filter_flags()
+        self._filter, self._flags = handing_filter(tuple(inherited), launch.is_build_tool), filter_flags()
+        self._is_build_tool = launch.is_build_tool
         self._rules = rules
+        # The program's user can't get to these by their own paths, which .NET prefers to the descriptor's.
+        self._private = tuple(os.fsencode(folder) + b"/" for folder in inherited.values())
         self._folder = bytes(workspace.program)
         self._many_processes = launch.starts_processes
         # The kernel reads the path again when it carries out a call. That is safe only while no other thread
@@ -104,21 +107,27 @@ class Supervisor:
             raise refusal(errno.ENOENT)
         if not path.startswith(b"/"):
             start = _int(start)
-            path = (self._folder if start == _AT_FDCWD else self._caller.file_path(call, start)) + b"/" + path
+            folder = self._working_folder(call) if start == _AT_FDCWD else self._caller.file_path(call, start)
+            path = folder + b"/" + path
         return self._view.find(path, follow=follow)
+
+    def _working_folder(self, call: Call) -> bytes:
+        return self._caller.working_folder(call) if self._is_build_tool else self._folder
 
     def _open(self, call: Call, start: int, address: int, flags: int, mode: int) -> int | None:
         follow = not flags & os.O_NOFOLLOW and flags & _CREATING_ONLY != _CREATING_ONLY
-        entry = self._find(call, start, self._caller.read_path(call, address), follow=follow)
+        path = self._caller.read_path(call, address)
+        entry = self._find(call, start, path, follow=follow)
         if not flags & os.O_CREAT:
             entry.existing()
         changes = flags & _CHANGING or entry.status is None
         if not entry.granted or (changes and not self._view.is_writable(entry)):
             raise refusal(errno.EACCES)
         # Landlock does not judge O_PATH, so such a file is opened for reading instead.
-        if self._kernel_may_open and not flags & os.O_PATH:
+        if self._kernel_may_open and not flags & os.O_PATH and not path.startswith(self._private):
             return None
-        file = self._open_behind_landlock(entry.path, flags & _HONOURED, mode & 0o700)
+        mode = 0o700 if self._is_build_tool else mode & 0o700
+        file = self._open_behind_landlock(entry.path, flags & _HONOURED, mode)
         try:
             return self._listener.give(call, file, flags)
         finally:
@@ -173,24 +182,28 @@ class Supervisor:
             return -errno.EINVAL
         return self._caller.write(call, buffer, entry.target[: _int(size)])
 
-    def _chdir(self, call: Call, address: int, *_: int) -> int:
+    def _chdir(self, call: Call, address: int, *_: int) -> int | None:
         return self._move_to(self._find(call, _AT_FDCWD, self._caller.read_path(call, address)))
 
-    def _fchdir(self, call: Call, descriptor: int, *_: int) -> int:
+    def _fchdir(self, call: Call, descriptor: int, *_: int) -> int | None:
         return self._move_to(self._view.find(self._caller.file_path(call, _int(descriptor))))
 
-    def _move_to(self, entry: Entry) -> int:
+    def _move_to(self, entry: Entry) -> int | None:
         """Changes the working folder that the supervisor keeps for the program.
 
-        There is only one, so a program with several processes may not change it.
+        There is only one, so a program with several processes may not change it. A build tool's processes
+        each have their real one, which is looked up in the view at every call.
         """
+        if self._is_build_tool:
+            entry.as_folder()
+            return None
         if self._many_processes:
             return -errno.EPERM
         self._folder, self._kernel_may_open = entry.as_folder().path, False
         return 0
 
     def _getcwd(self, call: Call, buffer: int, size: int, *_: int) -> int:
-        path = (self._folder or b"/") + b"\0"
+        path = (self._working_folder(call) or b"/") + b"\0"
         return -errno.ERANGE if len(path) > size else self._caller.write(call, buffer, path)
 
     def _clone(self, *_: object) -> None:

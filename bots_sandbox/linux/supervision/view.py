@@ -48,7 +48,7 @@ class View:
     """Resolves paths among the files that a program may see.
 
     It never asks the host about any other path, so neither an answer nor its timing reveals one. Results can
-    be cached, because a program can't make links or folders, or move anything.
+    be cached, because a program can't make links, and can change nothing outside scratch.
     """
 
     def __init__(self, host: HostFiles, workspace: Workspace, links: Mapping[str, str]) -> None:
@@ -69,11 +69,13 @@ class View:
         if folder is None:
             if len(self._folders) >= _MAX_CACHED_PATHS:
                 self._folders.clear()
-            folder = self._folders[head] = self._walk(self._entry(b""), head, follow=True)
+            folder = self._walk(self._entry(b""), head, follow=True)
+            if not folder.path.startswith(self._scratch + b"/"):
+                self._folders[head] = folder
         return self._walk(folder, name, follow=follow)
 
     def is_writable(self, entry: Entry) -> bool:
-        return self._scratch in (entry.path, _parent(entry.path)) or entry.path in _DEVICES
+        return (entry.path + b"/").startswith(self._scratch + b"/") or entry.path in _DEVICES
 
     def _walk(self, entry: Entry, path: bytes, *, follow: bool) -> Entry:
         names, links = path.split(b"/")[::-1], 0

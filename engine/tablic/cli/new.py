@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tablic.starters import RULES_FILES, STARTERS
+from tablic.starters import STARTERS, rules_files
 
 _NOTEBOOK = Path(__file__).parent.parent / "lab/example.ipynb"
 
@@ -26,7 +26,7 @@ def new(path: Path | None, language: str | None) -> None:
         return
     by_suffix = {starter.suffix: name for name, starter in STARTERS.items()}
     language = language or by_suffix.get(path.suffix.lower() if path else "", "python")
-    starter, rules_file = STARTERS[language], RULES_FILES.get(language)
+    starter, rules = STARTERS[language], rules_files(language)
     path = path or Path()
     try:
         if path.is_dir() or not path.suffix:
@@ -36,14 +36,15 @@ def new(path: Path | None, language: str | None) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as file:
             file.write(starter.read_bytes())
-        if rules_file and not path.with_name(rules_file.name).exists():
-            path.with_name(rules_file.name).write_bytes(rules_file.read_bytes())
+        for rules_file in rules:
+            if not path.with_name(rules_file.name).exists():
+                path.with_name(rules_file.name).write_bytes(rules_file.read_bytes())
     except FileExistsError as error:
         raise click.ClickException(f"{error.filename} exists already. Give another name.") from None
     except OSError as error:
         raise click.ClickException(f"Can't write {path}: {error.strerror}.") from None
     shown = f'"{path}"' if " " in str(path) else path
-    beside = f", with the rules in {rules_file.name} beside it" if rules_file else ""
+    beside = f", with the rules in {' and '.join(file.name for file in rules)} beside it" if rules else ""
     click.echo(f"Wrote {path}{beside}. Try it: tablic match {shown} greedy")
 
 

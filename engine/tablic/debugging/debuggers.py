@@ -12,7 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from bots_sandbox import LANGUAGES, Program
+from bots_sandbox import LANGUAGES, BuildFailed, Program, SandboxError, building
+from bots_sandbox.languages import go, rust
 from bots_sandbox.languages.c import C
 from bots_sandbox.languages.python import ENTRY_FUNCTION
 
@@ -50,20 +51,46 @@ def _c(program: Program, folder: Path, kind: str) -> Session:
     return _native([*build, "-lm"], _BUILT, own)
 
 
-def _rust(program: Program, folder: Path, kind: str) -> Session:
-    build = ["rustc", "-g", "--edition=2021", "--crate-name=bot", "-o", _BUILT, f"./{program.entry}"]
-    if "Cargo.toml" in program.files:
+def _typescript(program: Program, folder: Path, kind: str) -> Session:
+    """Node's own debugger shows the JavaScript that was made, which has the same names."""
+    try:
+        built = building.build(program, sandboxed=False).named_for_disk()
+    except (BuildFailed, SandboxError):  # an editor's debugger may still run it
         return Session([])
-    return _native(build, _BUILT, f"bot::{kind}" if _defines(program, rb"fn %s\(" % kind.encode()) else "")
+    for path in built.files.keys() - program.files.keys():
+        (folder / path).parent.mkdir(exist_ok=True)
+        (folder / path).write_bytes(built.files[path])
+    return _javascript(built, folder, kind)
 
 
-def _native(build: list[str], executable: str, function: str) -> Session:
+def _rust(program: Program, folder: Path, kind: str) -> Session:
+    package, copy = rust.lay_out(program.named_for_disk(), folder), folder.resolve()
+    (folder / "sources.toml").write_bytes(rust.source_settings(program, copy, empty=copy / "target.debug"))
+    command = ["cargo", "build", "--offline", "--ignore-rust-version", "--config=sources.toml"]
+    command += [f"--manifest-path=./{package}Cargo.toml", f"--bin={rust.TARGET}", "--target-dir=target.debug"]
+    is_known = re.search(rb"fn %s\(" % kind.encode(), program.files[program.entry])
+    function = f"{rust.TARGET.replace('-', '_')}::{kind}" if is_known else ""
+    return _native(command, f"target.debug/debug/{rust.TARGET}", function)
+
+
+def _go(program: Program, folder: Path, kind: str) -> Session:
+    if not shutil.which("go"):
+        return Session([["go"]])
+    module = go.lay_out(program.named_for_disk(), folder, LANGUAGES["go"].version())
+    package = posixpath.dirname(program.entry.removeprefix(module))
+    command = ["go", "build", "-C", f"./{module}", "-buildvcs=false", "-gcflags=-N -l"]
+    command += ["-o", str(folder.resolve() / _BUILT), f"./{package}"]
+    function = f"main.{kind}" if _defines(program, rb"func %s\(" % kind.encode()) else ""
+    return _native(command, _BUILT, function, stop="main.tablicBreakpoint")
+
+
+def _native(build: list[str], executable: str, function: str, stop: str = "tablic_breakpoint") -> Session:
     """Runs to the rules file's breakpoint, and then on into the bot's function, if its name is known."""
     if shutil.which("lldb") and not shutil.which("gdb"):
-        steps = ["b tablic_breakpoint", "run", *([f"b {function}", "continue"] if function else [])]
+        steps = [f"b {stop}", "run", *([f"b {function}", "continue"] if function else [])]
         debugger = ["lldb", *(word for step in steps for word in ("-o", step)), executable]
     else:
-        steps = ["break tablic_breakpoint", "run", *([f"tbreak {function}", "continue"] if function else [])]
+        steps = [f"break {stop}", "run", *([f"tbreak {function}", "continue"] if function else [])]
         debugger = ["gdb", "-q", *(word for step in steps for word in ("-ex", step)), executable]
     return Session([build, debugger], "" if function else "Set a breakpoint in the bot, and continue.")
 
@@ -107,5 +134,7 @@ DEBUGGERS: dict[str, Callable[[Program, Path, str], Session]] = {
     "cpp": _c,
     "java": _java,
     "rust": _rust,
+    "go": _go,
+    "typescript": _typescript,
 }
 """Each takes the program, its folder and the request's type. Without commands, it is up to the author."""

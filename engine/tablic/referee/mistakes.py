@@ -67,22 +67,35 @@ Sign = Callable[[Failure], dict[str, object] | None]
 _MISSING_FILE = (
     r"No such file or directory: '(.+?)'|FileNotFoundError: (.+) not found|ENOENT: [^']{0,60}'(.+?)'"
     r"|FileNotFoundException: (.+?) \(No such|NoSuchFileException: (.+)"
+    r"|open (.+?): no such file|Could not find (?:file|a part of the path) '(.+?)'"
 )
 _MISSING_MODULE = (
     r"No module named '(?:[\w.]*\.)?(\w+)'|Cannot find (?:module|package) '(.+?)'"
     r"|fatal error: (.+?): No such file|error: package ([\w.]+) does not exist"
+    r"|no matching package named `(.+?)`|searched package name: `(.+?)`|failed to get `(.+?)` as a dependency"
+    r"|a version for the requirement `([\w-]+)|unlinked crate `(.+?)`|undeclared crate or module `(.+?)`"
+    r"|module provid\w+ package ([^\s;:]+)|go: ([^\s:]+): missing go\.sum"
+    r"|([^\s:]+): is explicitly required in go\.mod"
 )
-_DENIED = r"Read-only file system|Permission denied|Operation not permitted|EROFS|EACCES|EPERM|AccessDenied"
+_DENIED = (
+    r"[Rr]ead-only file system|[Pp]ermission denied|[Oo]peration not permitted|EROFS|EACCES|EPERM"
+    r"|AccessDenied|UnauthorizedAccess"
+)
 _WRITING_IN_C = rb"""(?:fopen\(\s*"[^"\n]*",\s*"[wa]|freopen\(\s*"[^"\n]*",\s*"[wa])"""
 _OPENING_IN_C = re.compile(rb"""(?:fopen|ifstream[ \w]{0,40})[({]\s*"([^"\n]{1,200})["]""")
+_OPENING_IN_RUST = re.compile(rb'(?:File::open|fs::read|read_to_string)\(\s*"([^"\n]{1,200})"')
 _READING_ALL = (
     rb"stdin(?:\.buffer)?\.(?:read|readlines)\(\)|list\(sys\.stdin|json\.load\(sys\.stdin"
     rb"""|readFileSync\((?:0|["']/dev/stdin|process\.stdin)|stdin\.on\(["']end|System\.in\.readAllBytes"""
+    rb"|stdin\(\)\.read_to_(?:string|end)|read_to_string\([\w:]{0,20}stdin|ReadAll\(os\.Stdin|In\.ReadToEnd"
 )
 _NOTEBOOK_COMMAND = (
     r"(?m)^ +((?:\w+ ?= ?)?(?:!|%%?)[a-z].*|pip3? install .*)\n(?: +\^+\n)?(?:Syntax|Indentation)Error"
     r"|name '(get_ipython)' is not defined|^ +((?:from|import) (?:google\.colab|IPython)\b.*)\nModuleNotFound"
 )
+
+
+_EXTENSIONS = {("c", "cpp"), ("javascript", "typescript")}  # the second takes the first one's source too
 
 
 def _when(test: Callable[[Failure], object]) -> Sign:
@@ -103,9 +116,9 @@ def _other_language(failure: Failure) -> dict[str, object] | None:
     if not seeming:
         return None
     seems = seeming[-1]  # C++ may include C's headers, and comes after it
-    is_c_in_cpp = (seems.name, failure.language.name) == ("c", "cpp")
-    is_cpp_as_c = (seems.name, failure.language.name) == ("cpp", "c")
-    if is_c_in_cpp or (failure.language in seeming and not is_cpp_as_c):
+    is_accepted = (seems.name, failure.language.name) in _EXTENSIONS
+    is_extension = (failure.language.name, seems.name) in _EXTENSIONS
+    if is_accepted or (failure.language in seeming and not is_extension):
         return None
     return {"seems": seems.title, "language": failure.language.title, "suffix": seems.suffixes[0]}
 
@@ -132,8 +145,11 @@ def _newer_syntax(failure: Failure) -> dict[str, object] | None:
 
 
 def _missing_file(failure: Failure) -> str | None:
-    if failure.code == "signalled":  # C says nothing, and goes on with a null pointer
-        opened = map(readable, _OPENING_IN_C.findall(failure.source))
+    # C says nothing, and goes on with a null pointer. Rust does not say which file.
+    in_c = failure.code == "signalled" and failure.language.name in ("c", "cpp")
+    if in_c or failure.said("kind: NotFound"):
+        opening = _OPENING_IN_C if in_c else _OPENING_IN_RUST
+        opened = map(readable, opening.findall(failure.source))
         return next((path for path in opened if posixpath.normpath(path) not in failure.program.files), None)
     return (failure.said(_MISSING_FILE) or "").replace("\\\\", "\\") or None  # Python doubles a backslash
 
@@ -165,13 +181,31 @@ def _missing_library(*languages: str) -> Sign:
     return sign
 
 
+def _missing_assembly(failure: Failure) -> dict[str, object] | None:
+    name = failure.said(r"error CS0246: The type or namespace name '(\w+)'")
+    is_imported = name and failure.holds(rb"(?m)^(?:global )?using %s[.;]" % name.encode())
+    return {"name": name} if is_imported else None
+
+
+def _denied(said: str, in_rust: bytes) -> Sign:
+    """Rust's errors don't say what was tried, so there the source does."""
+
+    def test(failure: Failure) -> object:
+        is_rusts = failure.said("kind: (?:PermissionDenied|NotFound)|failed to lookup") and failure.holds(
+            in_rust
+        )
+        return failure.sandboxed and failure.stage != "build" and (failure.said(said) or is_rusts)
+
+    return _when(test)
+
+
 def _input_before_kit(failure: Failure) -> bool:
     return calls_kit(failure.source) and failure.holds(rb"(?m)^[^#\n]{0,200}(?<![\w.])input\(")
 
 
 def _never_reads(failure: Failure) -> bool:
     ended_quietly = (
-        failure.stage == "start" and failure.code == "exited" and not failure.said("Error|Exception")
+        failure.stage == "start" and failure.code == "exited" and not failure.said("Error|Exception|panic")
     )
     return ended_quietly and not reads_input(failure.language, failure.source)
 
@@ -190,12 +224,15 @@ MISTAKES: dict[str, Sign] = {
         lambda failure: failure.said("not defined in ES module scope|import statement outside a module")
     ),
     "mistake_newer_syntax": _newer_syntax,
-    "mistake_processes": _in_sandbox(
+    "mistake_processes": _denied(
         r"multiprocessing/|subprocess\.py|futures/process\.py|os\.fork\(|child_process"
-        r"|spawn\w* .{0,200}E[A-Z]+|Cannot run program"
+        r"|spawn\w* .{0,200}E[A-Z]+|Cannot run program|fork/exec |exec: \"|trying to start process",
+        rb"\bCommand::new\(",
     ),
-    "mistake_network": _in_sandbox(
+    "mistake_network": _denied(
         r"socket\.py|urllib/request|java\.net\.\w+Exception|getaddrinfo|connect EPERM"
+        r"|dial (?:tcp|udp)|SocketException",
+        rb"\b(?:TcpStream|TcpListener|UdpSocket)::",
     ),
     "mistake_database": _in_sandbox("unable to open database file|readonly database|disk I/O error"),
     "mistake_dev_stdin": _in_sandbox("(?:No such file|ENOENT|NotFound|NoSuchFile).{0,60}/dev/std"),
@@ -204,9 +241,16 @@ MISTAKES: dict[str, Sign] = {
     "mistake_file_not_uploaded": _not_uploaded,
     "mistake_notebook_only": _notebook_only,
     "mistake_python_library": _missing_library("python"),
-    "mistake_node_library": _missing_library("javascript"),
+    "mistake_node_library": _missing_library("javascript", "typescript"),
     "mistake_java_library": _missing_library("java"),
     "mistake_c_library": _missing_library("c", "cpp"),
+    "mistake_rust_library": _missing_library("rust"),
+    "mistake_go_library": _missing_library("go"),
+    "mistake_csharp_library": _missing_assembly,
+    "mistake_cgo": _when(lambda failure: failure.stage == "build" and failure.holds(rb'(?m)^import "C"$')),
+    "mistake_types": _when(
+        lambda failure: failure.stage == "build" and failure.said(r"\(TS(?:2|7|18)\d{3}\)")
+    ),
     "mistake_input_with_kit": _when(lambda failure: failure.waited and _input_before_kit(failure)),
     "mistake_prompt": _when(
         lambda failure: (

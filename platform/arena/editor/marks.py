@@ -8,7 +8,21 @@ _PYTHON_FRAME = re.compile(r'File "([^"]+)", line (\d{1,7})')
 _KIT_RUN = re.compile(r'File "(?:[^"]*/)?tablic/[^"]+", line \d+, in run$')
 _PLACE = re.compile(r"([^\s:()]+):(\d{1,7})\b")
 _COMPILER_ERROR = re.compile(r"[\d:]* (?:fatal )?error: ")
-_NAMED_ERROR = re.compile(r'(?:Exception in thread "\w+" )?([\w.]*(?:Error|Exception)\b.*)')
+_NAMED_ERROR = re.compile(
+    r'(?:Exception in thread "\w+" |Unhandled exception\. )?'
+    r"((?:[\w.]*(?:Error|Exception)\b|panic: |fatal error: ).*)"
+)
+# How other compilers and runtimes name a place, and the same as GCC or a stack trace has it.
+_REWORDINGS = [
+    (re.compile(pattern, re.MULTILINE), replacement)
+    for pattern, replacement in (
+        (r"^error(?:\[E\d+\])?: (.*)\n *--> (.*)", r"\2: error: \1"),
+        (r"^thread .* panicked at (.*):\n(.*)", r"\1\npanic: \2"),
+        (r"^(\S+\.go:\d+(?::\d+)?): ", r"\1: error: "),
+        (r"^(.+\.cs)\((\d+),\d+\): error (CS\d+): (.*)", r"\1:\2: error: \4 (\3)"),
+        (r"\.cs:line ", ".cs:"),
+    )
+]
 _LAST_LINES, _MAX_LINE_LENGTH, _MAX_MARKS = 400, 400, 20
 
 
@@ -29,6 +43,8 @@ class _Place(NamedTuple):
 def marks_in(output: str, paths: Sequence[str]) -> list[Mark]:
     """Returns a mark for each compiler error, or else for the author's innermost line in a stack trace."""
     lines = [line[:_MAX_LINE_LENGTH] for line in output.split("\n")[-_LAST_LINES:]]
+    for pattern, replacement in _REWORDINGS:
+        lines = pattern.sub(replacement, "\n".join(lines)).split("\n")
     places = list(_places(_PLACE, lines, paths))
     if errors := [each for each in places if _COMPILER_ERROR.match(each.rest)]:
         return [_mark(each, _COMPILER_ERROR.sub("", each.rest, 1)) for each in errors[:_MAX_MARKS]]
@@ -58,7 +74,7 @@ def _own_file(named: str, paths: Sequence[str]) -> str | None:
 
     The output may give a file's whole path in the sandbox, or, in Java, only its last part.
     """
-    if "/lib/python" in named or "/site-packages/" in named:
+    if "/lib/python" in named or "/site-packages/" in named or named.startswith(("/rustc/", "runtime/")):
         return None
     alike = [path for path in paths if f"/{named}".endswith(f"/{path}") or path.endswith(f"/{named}")]
     return max(alike, key=len, default=None)

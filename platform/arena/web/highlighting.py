@@ -10,9 +10,12 @@ from pygments.lexer import Lexer, include
 from pygments.lexers.c_cpp import CppLexer
 from pygments.lexers.configs import TOMLLexer
 from pygments.lexers.data import JsonLexer
-from pygments.lexers.javascript import JavascriptLexer
+from pygments.lexers.dotnet import CSharpLexer
+from pygments.lexers.go import GoLexer
+from pygments.lexers.javascript import JavascriptLexer, TypeScriptLexer
 from pygments.lexers.jvm import JavaLexer
 from pygments.lexers.python import PythonLexer
+from pygments.lexers.rust import RustLexer
 from pygments.token import (
     Comment,
     Keyword,
@@ -38,6 +41,10 @@ class _QuickCppLexer(CppLexer):
 _LEXERS: dict[str, type[Lexer]] = {
     ".py": PythonLexer,
     ".java": JavaLexer,
+    ".cs": CSharpLexer,
+    ".go": GoLexer,
+    ".rs": RustLexer,
+    **dict.fromkeys((".ts", ".mts", ".cts"), TypeScriptLexer),
     ".json": JsonLexer,
     ".toml": TOMLLexer,
     **dict.fromkeys((".js", ".mjs", ".cjs"), JavascriptLexer),

@@ -24,6 +24,7 @@ LIBRARIES = (
 
 # Only these, so that nothing else that lies in a checkout is published.
 _SUFFIXES = {".c", ".cjs", ".cpp", ".css", ".h", ".ipynb", ".java", ".js", ".py", ".typed", ".weights"}
+_SUFFIXES |= {".cs", ".cts", ".go", ".rs", ".ts"}
 _WHEEL = "Wheel-Version: 1.0\nGenerator: arena\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 _COMMANDS = "[console_scripts]\ntablic = tablic.cli:main\n"
 

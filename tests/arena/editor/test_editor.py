@@ -103,6 +103,14 @@ def test_a_python_error_marks_the_innermost_line_of_the_authors_own(run):
         ("java", " play(", "no_such_name++;"),
         ("java", " play(", "int[] none = {}; none[0]++;"),
         ("javascript", "function play(", "no_such_name++;"),
+        ("typescript", "function play(", "no_such_name++;"),
+        ("typescript", "function play(", "view.hand[99].length;"),
+        ("rust", "fn play(", "no_such_name += 1;"),
+        ("rust", "fn play(", "let _ = view.options[999];"),
+        ("go", "func play(", "noSuchName++"),
+        ("go", "func play(", "_ = view.Options[999]"),
+        ("csharp", " Play(", "noSuchName++;"),
+        ("csharp", " Play(", "view.Scores[99]++;"),
     ],
 )
 @pytest.mark.slow

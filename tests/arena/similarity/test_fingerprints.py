@@ -44,6 +44,36 @@ def test_names_comments_and_layout_leave_a_fingerprint_as_it_is(language):
 
 RESTYLED = [
     (
+        "typescript",
+        "function top(all, n) { var seen = new Map(); for (var c of all)"
+        " if (c == n) seen.set(c, 'x'); return n }",
+        'import { Card } from "./cards";\nexport function top(all: Card[], n?: number): number {\n'
+        " const seen = new Map<Card, string>(); for (const c of all) { if (c === n) { seen.set(c, `x`); } }"
+        " return n; }",
+    ),
+    (
+        "rust",
+        "fn top(all: &Hand) -> u8 { let seen = HashMap::new(); let n = 0;"
+        " for c in all { seen.add(c, '\"'); } n }",
+        "use std::fmt;\n#[inline]\npub fn top(all: &'static Hand) -> u8 {\n let mut seen ="
+        ' std::collections::HashMap::new(); let mut n: usize = 0; for c in all { seen.add(c, r#"a"b"#) }'
+        " return n; }",
+    ),
+    (
+        "go",
+        'func top(all []int) int { n := 0; for _, c := range all { n++; say(c, "a") }; return n * len(all) }',
+        'package main\nimport (\n "fmt"\n)\nfunc top(all []int) int {\n var n = 0\n for _, c := range all {\n'
+        " n += 1\n say(c, `//`,\n)\n }\n return (n * len(all))\n}",
+    ),
+    (
+        "csharp",
+        'int Top(List<Card> all) { var seen = new List<Card>(); Say("a");'
+        " return Math.Max(n, all.Count - 1); }",
+        "using System.Linq;\n#region mine\npublic static"
+        " int Top(System.Collections.Generic.List<Card> all)\n{"
+        ' List<Card> seen = new List<Card>(); Say(@"\\"); return Max(this.n, all.Count - 1); }',
+    ),
+    (
         "javascript",
         "var best = null; var sums = cards.map(c => c * 2); for (var i = 0; i < n; i++)"
         " if (a == b) best = 'x';",

@@ -1,6 +1,8 @@
-"""The rules in C, C++, Java and JavaScript, against the Python engine."""
+"""The rules in every other language, against the Python engine."""
 
 import functools
+import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -10,17 +12,22 @@ from bots_sandbox import Program
 from bots_sandbox.uploads import read_path
 from tablic.house import house_program
 from tablic.referee import Bot, Match, Terms, build_bot
-from tablic.starters import RULES_FILES, STARTERS, with_rules_file
+from tablic.starters import RULES_FILES, STARTERS, rules_files, with_rules_file
 from tests.bots_sandbox.helpers import needs
 from tests.tablic.rules_files import harness
 
 DRIVERS = {"c": "driver.c", "cpp": "driver.c", "java": "Driver.java", "javascript": "driver.js"}
-RUNNERS = {"java": ["java", "-jar"], "javascript": ["node"]}
+DRIVERS |= {"rust": "driver.rs", "go": "driver.go", "csharp": "Driver.cs"}
+RUNNERS = {
+    "java": ["java", "-jar"],
+    "javascript": ["node"],
+    "csharp": ["dotnet", "exec", "--runtimeconfig", Path(__file__).with_name("driver.runtimeconfig.json")],
+}
 script = functools.cache(harness.script)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("language", RULES_FILES)
+@pytest.mark.parametrize("language", [name for name in RULES_FILES if name != "typescript"])
 def test_a_rules_file_agrees_with_the_engine_on_100_000_moves(language, tmp_path):
     needs(language)
     entry, source = STARTERS[language].name, Path(__file__).with_name(DRIVERS[language]).read_bytes()
@@ -86,6 +93,10 @@ def test_a_project_gets_the_rules_file_and_its_parameters_in_the_sandbox(languag
         ("c", {"bot.c": b'#include "../tablic.h"\n#include "/tmp/tablic.h"\n#include "bot.c/tablic.h"'}),
         ("c", {"bot.c": b'#include "tablic.h"', "tablic.h/data": b""}),
         ("java", {"Bot.java": b"class Tablic { Tablic.Move move; }"}),
+        ("csharp", {"Bot.cs": b"class Tablic { Tablic.Move move; }"}),
+        ("go", {"bot.go": b"func main() { RunTablic() }", "own.go": b"func RunTablic() {}"}),
+        ("rust", {"bot.rs": b"mod tablic;", "tablic.rs/data": b""}),
+        ("typescript", {"bot.ts": b'import "../tablic.cjs";'}),
         ("javascript", {"bot.js": b"// plays Tablic"}),
     ],
 )
@@ -99,4 +110,25 @@ def test_new_writes_the_rules_beside_the_starter_and_the_folder_is_that_bot(tabl
     name = f"mine{STARTERS[language].suffix}"
     tablic("new", f"folder/{name}")
     program = read_path(Path("folder"))
-    assert (program.entry, set(program.files)) == (name, {name, RULES_FILES[language].name})
+    assert (program.entry, set(program.files)) == (
+        name,
+        {name, *(file.name for file in rules_files(language))},
+    )
+
+
+@pytest.mark.slow
+def test_typescripts_types_name_all_that_the_javascript_file_has_and_nothing_else():
+    needs("javascript")
+    declared = RULES_FILES["typescript"].read_text()
+    given = script(100_000)[0].split("\n")[:2]
+    survey = """const rules = require(process.argv[1]);
+        const [start, request] = process.argv.slice(2).map(JSON.parse);
+        const view = new rules.View(start).read(request);
+        const names = (it) => [...Object.keys(it), ...Object.getOwnPropertyNames(it.__proto__)];
+        const found = { View: names(view), Rules: names(view.rules), Round: names(view.sample()) };
+        console.log(JSON.stringify(found));"""
+    found = json.loads(subprocess.check_output(["node", "-e", survey, RULES_FILES["javascript"], *given]))
+    for name, members in found.items():
+        declaring = "Round|Position" if name == "Round" else name
+        bodies = re.findall(rf"(?ms)^export \w+ (?:{declaring}) \{{$(.*?)^\}}", declared)
+        assert set(re.findall(r"(?m)^  (\w+)", "".join(bodies))) == set(members), name

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from bots_sandbox import Program
-from bots_sandbox.uploads.extras import installed_by_pip
+from bots_sandbox.uploads.extras import installed_by_pip, vendored
 
 _FOLDERS = re.compile(
     r"(?:^|/)(?:node_modules|site-packages|vendor|(?:third|3rd)[-_]?party|extern(?:al)?|deps)/", re.I
@@ -16,7 +16,7 @@ _NOTICE = re.compile(
     re.I,
 )
 _NOTICE_SEARCH_BYTES = 3000
-_ABOUT_THE_GAME = re.compile(rb"[Tt]ablic|view\.(?:options|hand|table)\b")
+_ABOUT_THE_GAME = re.compile(rb"[Tt]ablic|view\.(?i:options|hand|table)\b")
 
 
 def library_files(program: Program) -> set[str]:
@@ -36,6 +36,7 @@ def library_files(program: Program) -> set[str]:
     )
     top = program.entry.removesuffix(posixpath.basename(program.entry))
     placed = {path for path in files if path.startswith(folders) or _FOLDERS.search(path.removeprefix(top))}
+    placed |= vendored(files)
     foreign = {
         path for path in licensed | placed if "tablic" in path or not _ABOUT_THE_GAME.search(files[path])
     }

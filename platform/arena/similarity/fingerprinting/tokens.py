@@ -28,6 +28,10 @@ _TRIPLE_QUOTED = r'''""".*?(?:"""|\Z)''' + r"|'''.*?(?:'''|\Z)"
 _REGEX_LITERAL = r"(?:(?<=[(=,:!])|(?<=[(=,:!&|]\s))/(?>[^/\\\[\n]|\\.|\[[^\]\n]{0,60}+\]){1,100}+/[a-z]*+"
 _NAME = r"(?:[^\W\d]|\$)[\w$]*+"
 _TYPE_ARGUMENTS = r"\s?<(?>[\w\s:,.?*\[\]]|<(?>[\w\s:,.?*\[\]]|<[\w\s:,.?*]{0,60}+>){0,60}+>){0,60}+>"
+_TYPE_ANNOTATION = (
+    rf"\??:\s?(?:number|string|boolean|void|any|[A-Z][a-z]\w{{0,60}}+)(?:{_TYPE_ARGUMENTS})?(?:\[\]){{0,3}}+"
+    r"(?=\s?[,;)={\n])"
+)
 _PYTHON_MODULE = re.compile(r"^[ \t]{0,40}import (?:[\w.]{1,100} as )?(\w{1,100})", re.M)
 
 
@@ -78,6 +82,35 @@ SYNTAXES = {
         f"{_BRACED_KEYWORDS} instanceof extends implements finally",
         _MODIFIERS,
         f"(?:{_TYPE_ARGUMENTS})?",
+    ),
+    "typescript": _syntax(
+        rf"""{_BRACED_COMMENT}|["']use strict["']|import\s[^;"'()]{{0,2000}}+(?:{_QUOTED})"""
+        f"|{_TYPE_ANNOTATION}",
+        rf"`(?>[^`\\]++|\\.)*+`?|{_QUOTED}|{_REGEX_LITERAL}",
+        f"{_BRACED_KEYWORDS} function of in typeof finally",
+        "const let var export public private protected readonly",
+        f"(?:{_TYPE_ARGUMENTS})?",
+    ),
+    "csharp": _syntax(
+        rf"{_BRACED_COMMENT}|#[^\n]*+|(?:global\s)?(?:using\s(?:static\s)?|namespace\s)[\w.]{{1,200}}+(?=\s*+[;{{])"
+        r"|this\.|System\.(?>(?:Collections|Generic|IO|Linq|Text)\.){0,2}+|(?:Math|Tablic)\.",
+        rf'\$*+""".*?(?:"""|\Z)|(?:\$?@|@\$)"(?>[^"]++|"")*+"?|\$?(?:{_QUOTED})',
+        f"{_BRACED_KEYWORDS} foreach in is finally yield",
+        f"{_MODIFIERS} internal readonly sealed",
+        f"(?:{_TYPE_ARGUMENTS})?",
+    ),
+    "rust": _syntax(
+        rf"{_BRACED_COMMENT}|#!?\[[^\]\n]{{0,200}}+\]|use\s[^;]{{0,2000}}+|pub(?:\(\w{{1,9}}\))?(?=\s)"
+        rf"|(?:::)?{_NAME}::|::|'[a-z_]\w{{0,30}}+(?!')|:\s?&?(?:[iuf]\d{{1,3}}|[iu]size|bool)\b",
+        r'b?r#".*?(?:"#|\Z)|b?r"[^"]*+"?|b?"(?>[^"\\]++|\\.)*+"?' r"|b?'(?>[^'\\\n]|\\.){1,10}+'?",
+        f"{_COMMON_KEYWORDS} fn let loop match in impl struct enum trait as",
+        "mut const static move return",
+    ),
+    "go": _syntax(
+        rf"{_BRACED_COMMENT}|package\s\w++|import\b\s?(?:\([^()]{{0,5000}}+\)|[^\n]*+)|:(?==)",
+        rf"`[^`]*+`?|{_QUOTED}",
+        f"{_COMMON_KEYWORDS} func range switch case default go defer select struct map len append make",
+        "var const",
     ),
     "c": _C,
     "cpp": _C,

@@ -2,7 +2,7 @@
 import { el, fill } from "../viewer/dom.js";
 import { say, words } from "../viewer/words.js";
 
-const MODES = { py: "python", c: "c_cpp", h: "c_cpp", cc: "c_cpp", cpp: "c_cpp", cxx: "c_cpp", hpp: "c_cpp", java: "java", js: "javascript", mjs: "javascript", cjs: "javascript", json: "json", toml: "toml", md: "markdown" };
+const MODES = { py: "python", c: "c_cpp", h: "c_cpp", cc: "c_cpp", cpp: "c_cpp", cxx: "c_cpp", hpp: "c_cpp", java: "java", js: "javascript", mjs: "javascript", cjs: "javascript", ts: "typescript", mts: "typescript", cts: "typescript", rs: "rust", go: "golang", cs: "csharp", json: "json", toml: "toml", md: "markdown" };
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.-]*(\/[\p{L}\p{N}_][\p{L}\p{N}_.-]*)*$/u;
 const byId = (id) => document.getElementById(id);
 const modeOf = (path) => `ace/mode/${MODES[path.split(".").at(-1).toLowerCase()] ?? "text"}`;
