@@ -1,5 +1,6 @@
 """A match in which functions and programs meet, under the one referee."""
 
+import builtins
 import contextlib
 import os
 import secrets
@@ -100,7 +101,7 @@ def _told_apart(bots: Sequence[Bot]) -> list[Bot]:
 def _with_progress(plan: Match) -> Iterable[Report]:
     """Draws the bar only between games, so that it never writes over a debugger's prompt."""
     if kit.in_notebook():
-        from IPython.display import display
+        display = vars(builtins)["display"]  # IPython puts it there, so the kit need not depend on IPython
 
         def bar(played: int) -> dict[str, str]:
             text = f"{played} of {plan.games} games"
@@ -109,7 +110,7 @@ def _with_progress(plan: Match) -> Iterable[Report]:
                 "text/html": f'<progress value="{played}" max="{plan.games}"></progress> {text}',
             }
 
-        shown = display(bar(0), raw=True, display_id=True)  # type: ignore[no-untyped-call]
+        shown = display(bar(0), raw=True, display_id=True)
         for played, report in enumerate(plan.play(), 1):
             if shown:
                 shown.update(bar(played), raw=True)
