@@ -31,10 +31,11 @@ test-servers: install
 # and Rust while orjson has no wheel for that Python.
 NEWEST := .venv/newest
 test-newest: TESTS = test_uploads test_finding_the_bot test_projects test_mistakes test_languages newest_go
+test-newest: NO_NEWER = rust] or rust_library or csharp
 test-newest: $(NEWEST)/stamp
 	PATH="$(CURDIR)/$(NEWEST)/runtimes/bin:$$PATH" PYTHONPATH=engine:platform $(NEWEST)/python/bin/python -m pytest \
 		--numprocesses auto --maxprocesses 4 --dist worksteal -W 'ignore:Unknown config option' \
-		$(TESTS:%=tests/bots_sandbox/%.py) $(ARGS)
+		$(TESTS:%=tests/bots_sandbox/%.py) -k 'not ($(NO_NEWER))' $(ARGS)
 
 $(NEWEST)/stamp: requirements/dev.txt
 	rm -rf $(NEWEST)
