@@ -23,7 +23,9 @@ from arena.bots.models import Bot, Check, Version
 from arena.bots.store import store_program
 from arena.jobs.hosts import answering_hosts, has_untested_languages
 from arena.ladder.models import Ladder
+from arena.ladder.workloads import FIRST_LEADERBOARD
 from arena.leagues.models import League
+from arena.matches.forecasts import time_for
 from arena.matches.models import Match
 from arena.matches.queueing import queue_matches
 from benchmarks.drill.audit import audit  # noqa: F401
@@ -117,3 +119,8 @@ def play(count: int, deals: int) -> float:
 
 if __name__ == "__main__":
     print(json.dumps(globals()[sys.argv[1]](*json.loads(sys.argv[2]))))
+
+
+def seconds_until_firm(slug: str, people: int) -> float:
+    """What the form for a new league says."""
+    return time_for(FIRST_LEADERBOARD, League.objects.get(slug=slug).terms(), people).total_seconds()

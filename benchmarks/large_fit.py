@@ -17,6 +17,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 import scipy.sparse  # noqa: F401 - or the first large fit would pay for loading it
+from scipy.special import ndtri
 
 from tablic.ratings import ELO_PER_LOGIT, bradley_terry, fit_deals
 from tablic.ratings.bradley_terry import Vector
@@ -35,9 +36,14 @@ def league(size: int) -> tuple[Vector, Vector]:
     b = np.where(random.random(len(a)) < 0.05, random.integers(HOUSE_BOTS, size=len(a)), b)
     a, b = np.minimum(a, b)[a != b], np.maximum(a, b)[a != b]
     chance = 1 / (1 + np.exp((elo[b] - elo[a]) / ELO_PER_LOGIT))
-    wins = random.binomial(2, chance, (DEALS, len(a)))
+    # Leads are in their own deviations, and the scale of a soft win is 1.2 of those.
+    leads = ndtri(chance) + random.standard_normal((2, DEALS, len(a)), dtype=np.float32)
+    wins, soft = (leads > 0).sum(0), (1 / (1 + np.exp(-leads / 1.2))).sum(0)
+    del leads
     pairs, place = np.unique(a * size + b, return_inverse=True)
-    columns = (np.full(len(a), 2 * DEALS), wins.sum(0), np.full(len(a), DEALS), (wins**2).sum(0))
+    games = np.full(len(a), 2 * DEALS)
+    columns = (games, wins.sum(0), np.full(len(a), DEALS), (wins**2).sum(0))
+    columns += (games, wins.sum(0), soft.sum(0), (soft**2).sum(0))
     return elo, np.column_stack(
         [pairs // size, pairs % size, *(np.bincount(place, each) for each in columns)]
     )

@@ -51,7 +51,8 @@ def fill(folder: str, size: int) -> None:
         ids = [version.pk for version in (*house, *versions)]
         cursor.executemany(
             "INSERT INTO matches_headtohead (league_id, first_id, second_id, games, first_wins, deals,"
-            " squares, outcomes) VALUES (%s, %s, %s, %s, %s, %s, %s, '[]')",
+            " squares, scored_games, scored_wins, soft_wins, soft_squares, outcomes)"
+            " VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, '[]')",
             ((basic.pk, ids[int(row[0])], ids[int(row[1])], *row[2:].tolist()) for row in league(size)[1]),
         )
 

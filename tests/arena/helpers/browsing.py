@@ -48,6 +48,4 @@ def press(browser, page, label, nth=0, **changes):
 def on_one_line(html):
     """Takes out the line breaks and the indentation that a template's formatting has added."""
     html = re.sub(r"\s+", " ", re.sub(r"\s*\n\s*>", ">", html))
-    return re.sub(
-        r" (?=</)|(?<=[\"\w]>) (?=[^<]*</)(?<!/\w> )(?<!/\w\w\w> )(?<!/strong> )(?<!/span> )", "", html
-    )
+    return re.sub(r"(<\w[^>]*>) ", r"\1", html).replace(" </", "</")
