@@ -23,7 +23,7 @@ def test_a_newcomer_gets_from_sign_up_to_the_leaderboard_on_a_phone(new_site, pa
     expect(page.get_by_text("95% interval")).to_be_visible()
     assert fits_the_screen(page)
     page.get_by_role("link", name="See the leaderboard").click()
-    expect(page.locator("tr.own")).to_contain_text(re.compile(r"Mileva.*\d{3}\? ±\d+", re.DOTALL))
+    expect(page.locator("tr.own")).to_contain_text(re.compile(r"Mileva.*\d{3}\?\s+±\d+", re.DOTALL))
     assert fits_the_screen(page)
     page.get_by_role("link", name=name).click()
     page.get_by_role("link", name=re.compile(r"^#\d+")).last.click()

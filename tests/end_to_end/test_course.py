@@ -83,7 +83,7 @@ def test_a_lecturer_goes_from_the_class_list_to_the_gradebook(quiet_site, page):
         {"name": "spisak.csv", "mimeType": "text/csv", "buffer": CLASS_LIST}
     )
     page.get_by_role("button", name="Preview").click()
-    expect(page.locator("table.grades tbody tr").last).to_contain_text("2023/0152DunjaŽarić")
+    expect(page.locator("table.grades tbody tr").last).to_contain_text("2023/0152 Dunja Žarić")
     page.get_by_role("button", name="Import").click()
     links = list(
         csv.DictReader(io.StringIO(download(page, "Download the sheet")["buffer"].decode("utf-8-sig")))

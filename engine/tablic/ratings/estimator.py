@@ -34,6 +34,8 @@ _LINK_SLOPE = 0.1
 """A link is a row of drawn games. With so flat a slope, it acts as a normal prior."""
 _ASSUMED_VARIANCE = 3
 """A pair's deals are taken to scatter like the league's until their own outweigh this: six even deals."""
+_ASSUMED_WITHOUT_POINTS = 0.5
+"""Where no points are known, they are taken as independent games until they outweigh about one even deal."""
 
 
 class Totals(NamedTuple):
@@ -63,13 +65,16 @@ def estimate(totals: Totals, links: Vector, size: int, sides: int, start: Vector
     strengths = proposal.fit(start)
     # A bot's results against the others at one table rise and fall together, as the ranks of a sample do.
     together = (sides + 1) / 3
-    wins_scatter = _scatter_ratio(
+    measured, granted = _scatter(
         totals.games, totals.wins, totals.deals, totals.squares, wins.chances(strengths)
     )
-    deviations, points_share = proposal.deviations(strengths, wins_scatter, together)
     if not totals.scored_games.any():
-        return Estimate(strengths, deviations)
+        # Grade sheets that were stored as wins alone rest on these very intervals.
+        own_scatter = (measured + _ASSUMED_WITHOUT_POINTS) / (granted + _ASSUMED_WITHOUT_POINTS)
+        return Estimate(strengths, proposal.deviations(strengths, own_scatter, together)[0])
 
+    wins_scatter = _pooled_ratio(measured, granted)
+    deviations, points_share = proposal.deviations(strengths, wins_scatter, together)
     scale, scale_doubt = _scale_of_wins(totals, wins, strengths)
     proposed, trust = scale * (strengths - strengths.mean()), (ELO_PER_LOGIT / _TRUST_ELO) ** 2
     wins = BradleyTerry(np.column_stack(totals[:4]), size, trust, prior_means=proposed)
@@ -126,7 +131,7 @@ class _Proposal:
         games, chances = totals.scored_games[scored], self._model.chances(strengths)[: len(scored)]
         deals = totals.deals[scored] * games / totals.games[scored]
         soft, squares = totals.soft_wins[scored], totals.soft_squares[scored]
-        soft_scatter = _scatter_ratio(games, soft, deals, squares, chances, _SOFT_WEIGHT)
+        soft_scatter = _pooled_ratio(*_scatter(games, soft, deals, squares, chances, _SOFT_WEIGHT))
         information = self._model.information(strengths)
         ratios = [together * soft_scatter, together * wins_scatter[self._unscored], np.ones(len(self._links))]
         row = np.arange(len(information))
@@ -178,13 +183,17 @@ class _Proposal:
         return np.asarray(noise[:, 0] * kept / (1 - kept))
 
 
-def _scatter_ratio(
+def _scatter(
     games: Vector, total: Vector, deals: Vector, squares: Vector, chances: Vector, weight: float = 1
-) -> Vector:
-    """Measures how each pair's deals scatter around the fit, as a multiple of what the fit assumes."""
+) -> tuple[Vector, Vector]:
+    """Returns how much each pair's deals scatter around the fit, and how much the fit assumes."""
     expected = games / deals * chances
     measured = weight * np.maximum(squares - 2 * expected * total + deals * expected**2, 0)
-    granted = games * chances * (1 - chances)
+    return measured, games * chances * (1 - chances)
+
+
+def _pooled_ratio(measured: Vector, granted: Vector) -> Vector:
+    """Returns each pair's scatter as a multiple of the assumed one, drawn towards the league's."""
     usual = (measured.sum() + _ASSUMED_VARIANCE) / (granted.sum() + _ASSUMED_VARIANCE)
     return np.asarray((measured + usual * _ASSUMED_VARIANCE) / (granted + _ASSUMED_VARIANCE))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet, Sum
 
-from arena.bots.models import Bot, Version
+from arena.bots.models import Bot, BotQuerySet, Version
 from arena.ladder.models import PastRating, Rating
 from arena.leagues.models import League
 from arena.matches.models import HeadToHead
@@ -38,7 +38,7 @@ def leaderboard(league: League, search: str = "") -> QuerySet[Rating]:
     return rows.filter(has_words("version__bot__search_text", search)) if search else rows
 
 
-def with_shown_ratings(bots: QuerySet[Bot]) -> QuerySet[Bot]:
+def with_shown_ratings(bots: BotQuerySet) -> BotQuerySet:
     """Gives each bot `shown_versions`. The first has its row of the leaderboard, or else is active."""
     shown = Version.objects.filter(Q(rating__rank__isnull=False) | Q(active_in__isnull=False))
     first = shown.select_related("rating").order_by(F("rating__rank").asc(nulls_last=True))

@@ -66,6 +66,8 @@ def delete_account(user: User) -> None:
     shell = User(pk=user.pk, username=f"{DELETED_PREFIX}{user.pk}", is_active=False)
     shell.set_unusable_password()
     shell.save()
+    for bot in Bot.objects.filter(owner=shell):
+        bot.save(update_fields=["search_text"])  # it held the owner's name
     erase_deleted_sources()
     tick_soon()
 
@@ -92,7 +94,7 @@ def _require_successors(user: User) -> None:
 
 def _retire(bot: Bot) -> None:
     bot.source_is_public, bot.description, bot.team_invitation = False, "", new_invitation()
-    bot.save(update_fields=["source_is_public", "description", "team_invitation", "search_text"])
+    bot.save(update_fields=["source_is_public", "description", "team_invitation"])
     record_retirement(bot, BotEvent.Kind.RETIRED)
 
 

@@ -17,7 +17,7 @@ LOOPS = b"from tablic import run\ndef play(view):\n    while True: pass\nrun(pla
 
 
 def figure(page, title):
-    return re.sub("<.*?>", "", re.search(f"<dt>{title}</dt><dd>(.*?)</dd>", page, re.DOTALL)[1]).strip()
+    return re.sub("<.*?>", "", re.search(rf"<dt>{title}</dt>\s*<dd>(.*?)</dd>", page, re.DOTALL)[1]).strip()
 
 
 @pytest.mark.slow
