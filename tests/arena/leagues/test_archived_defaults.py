@@ -115,7 +115,10 @@ def test_a_stale_link_to_upload_into_an_archived_league_sends_nothing_elsewhere(
 
 
 def test_the_terminal_falls_back_on_basic_only_while_it_is_open(league, teacher, ana):
-    site = SimpleNamespace(rows=lambda route: ana.send("get", route).json()["results"])
+    def get(route):
+        return ana.send("get", route).json()
+
+    site = SimpleNamespace(get=get, rows=lambda route: get(route)["results"])
     club = teacher.new_league(name="Club", is_public=True)
     assert default_league(site) == "basic"
     archive(None, league)
