@@ -51,7 +51,7 @@ def _compile(language: CompiledLanguage, program: Program, walls: Walls) -> byte
         except Violation as violation:
             reason = message("took_too_long") if violation.kind == "timeout" else violation.text
             raise BuildFailed(message("compiler_stopped", reason=reason), compiler.log()) from None
-        product = compiler.scratch_file(language.made_at or language.product)
+        product = compiler.scratch_file(language.made_at or language.product, BUILD_LIMITS.scratch + 1)
         if product is None:
             raise BuildFailed(message("compiler_made_nothing"), compiler.log())
         if len(product) > BUILD_LIMITS.scratch:

@@ -50,12 +50,15 @@ class Process(ABC):
         finally:
             self._end_once()
 
-    def scratch_file(self, name: str) -> bytes | None:
-        """Ends the program, and returns a file from its scratch folder. None if it is missing or a link."""
+    def scratch_file(self, name: str, max_bytes: int) -> bytes | None:
+        """Ends the program, and reads a file's start from scratch. None if it is missing or a link."""
         self._end_once()
         path = self._workspace.scratch / name
         try:
-            return path.read_bytes() if stat.S_ISREG(path.lstat().st_mode) else None
+            if not stat.S_ISREG(path.lstat().st_mode):
+                return None
+            with path.open("rb") as file:
+                return file.read(max_bytes)
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             return None
 

@@ -5,6 +5,7 @@ None of them can leave the first one's process group.
 
 import contextlib
 import os
+import signal
 import subprocess
 import time
 from collections.abc import Iterator
@@ -17,6 +18,10 @@ from bots_sandbox.linux.supervision.deputy import Deputy
 from bots_sandbox.messages import message
 
 _INTERVAL_SECONDS = 0.2
+_MAX_CHANNELS = 512
+"""Sockets and pipes. What waits in them is the kernel's memory, which no process's figures show."""
+_CPU_IN_ALL = 4
+"""As a multiple of what one process may use."""
 _WATCHDOG = 'read -r line; kill -s KILL -- "-$0"'
 
 
@@ -32,7 +37,7 @@ def killed_with_the_referee(group: int) -> Iterator[None]:
 
 
 class BuildWatch:
-    """Enforces the limits on a build as a whole: its memory, its threads and its tree of files."""
+    """Enforces the limits on a build as a whole: its CPU, its memory, its threads and its tree of files."""
 
     def __init__(self, group: int, scratch: Path, limits: Limits) -> None:
         self._group, self._scratch, self._limits = group, scratch, limits
@@ -43,18 +48,39 @@ class BuildWatch:
         """Raises Violation. It measures only a few times a second, since that takes milliseconds."""
         if time.monotonic() - self._inspected < _INTERVAL_SECONDS:
             return
+        with self._stopped():  # or a folder that is renamed again and again would never be found
+            self._measure()
+        self._inspected = time.monotonic()
+
+    @contextlib.contextmanager
+    def _stopped(self) -> Iterator[None]:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self._group, signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self._group, signal.SIGCONT)
+
+    def _measure(self) -> None:
         limits, members = self._limits, list(self._members())
+        if sum(map(measuring.cpu_seconds_with_children, members)) > _CPU_IN_ALL * limits.cpu_seconds:
+            raise Violation("timeout", message("took_too_long"))
         footprints = [measuring.footprint(pid) for pid in members]
         if sum(each.threads for each in footprints) > limits.threads:
             raise Violation("memory", message("too_many_threads", most=limits.threads))
-        if sum(each.peak_memory for each in footprints) > 2 * limits.memory:
+        held = [self._held_by(pid) for pid in members]
+        paths = {path for each in held for path in each or ()}
+        channels = sum(path.startswith((b"socket:", b"pipe:")) for path in paths)
+        if sum(each.peak_memory for each in footprints) > 2 * limits.memory or channels > _MAX_CHANNELS:
             raise Violation("memory", message("out_of_memory", most=f"{2 * limits.memory / MIB:g}"))
-        if self._is_scratch_full() or any(map(self._hides_a_file, members)):
+        # No folder shows the size of a file that another was renamed over.
+        hides_a_file = any(path.endswith(b" (deleted)") and b"/scratch/" in path for path in paths)
+        if hides_a_file or None in held or self._is_scratch_full():
             raise Violation(
                 "output",
                 message("scratch_full", size=f"{limits.scratch / MIB:g}", files=limits.scratch_files),
             )
-        self._inspected = time.monotonic()
 
     def _members(self) -> Iterator[int]:
         for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
@@ -81,13 +107,13 @@ class BuildWatch:
                 return True
         return False
 
-    def _hides_a_file(self, pid: int) -> bool:
-        """Whether it holds a file that another was renamed over, and whose size no folder shows."""
+    def _held_by(self, pid: int) -> list[bytes] | None:
+        """Lists what a process holds. None if it keeps that from being read."""
         try:
-            held = self._deputy.inspect(_held_files, b"/proc/%d/task" % pid)
+            return self._deputy.inspect(_held_files, b"/proc/%d/task" % pid)
         except PermissionError:  # it is ending, or it runs a file that it made unreadable
-            return measuring.footprint(pid).peak_memory > 0 and _is_unreadable(self._deputy, pid)
-        return any(path.endswith(b" (deleted)") and b"/scratch/" in path for path in held)
+            is_alive = measuring.footprint(pid).peak_memory > 0
+            return None if is_alive and _is_unreadable(self._deputy, pid) else []
 
 
 def _is_unreadable(deputy: Deputy, pid: int) -> bool:

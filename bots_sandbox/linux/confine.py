@@ -22,6 +22,7 @@ _syscall = ctypes.CDLL(None, use_errno=True).syscall
 # RLIMIT_NPROC counts all of a user's threads, so it is only a backstop for our own count of the program's.
 _SPARE_THREADS = 1024
 # Fewer, so that a build script which forks without end leaves the bots beside it room for their threads.
+_MAX_LINKERS_INPUTS = 1024
 _SPARE_THREADS_FOR_BUILD_TOOL = 384
 
 Step = Callable[[], None]
@@ -79,7 +80,7 @@ def _resource_limits(launch: Launch, limits: Limits) -> dict[int, int]:
     # While RLIMIT_CPU is set, a process's CPU clock moves only at the kernel's ticks, 4 ms apart or so. A bot
     # that budgets by it would overshoot. So it is only for a compiler's helpers, which nobody measures.
     cpu = {resource.RLIMIT_CPU: limits.cpu_seconds} if launch.starts_processes else {}
-    linkers_inputs = limits.scratch_files if launch.starts_processes else 0  # it holds them all open
+    linkers_inputs = _MAX_LINKERS_INPUTS if launch.starts_processes else 0  # it holds them all open
     return cpu | {
         resource.RLIMIT_DATA: _data_limit(launch, limits),
         resource.RLIMIT_FSIZE: limits.scratch,

@@ -25,6 +25,12 @@ def cpu_seconds(pid: int) -> float:
         raise ProcessLookupError(pid) from None
 
 
+def cpu_seconds_with_children(pid: int) -> float:
+    """Returns its CPU time and that of the children that it has waited for, or 0 if it has gone."""
+    ticks = _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()[11:15]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
 def footprint(pid: int) -> Footprint:
     # A main thread that has exited shows no memory, though the other threads still hold it.
     for status in itertools.chain([f"/proc/{pid}/status"], _thread_files(pid, "status")):

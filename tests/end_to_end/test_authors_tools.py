@@ -89,7 +89,8 @@ def test_a_notebook_is_rated_a_lost_move_is_stopped_on_and_ci_submits(quiet_site
     assert re.search(r"\(\d+\)play\(\)", stopped)
     assert view in stopped
     (ana.folder / "mine.ipynb").unlink()  # the version that played is fetched instead
-    assert view in ana.run(command, "p view\nquit\n")
+    assert "no sandbox? [y/N]: Aborted" in ana.run(f"! {command} 2>&1", "n\n")
+    assert view in ana.run(f"{command} --yes", "p view\nquit\n")
 
     token = site.http.post("/api/v1/tokens/", json={"bot": bot}, headers=ana.header).json()["token"]
     ana.run("tablic logout && tablic new bot.py && git init -q")

@@ -71,6 +71,7 @@ class _Chosen(NamedTuple):
 @click.option("--move", type=click.IntRange(1), help="In that round, as `tablic show` numbers it.")
 @values_option
 @click.option("--prepare", is_flag=True, help="Only write the requests, for an editor's debugger.")
+@click.option("--yes", is_flag=True, help="Run a version from the site without being asked.")
 @site_option
 def debug(
     *,
@@ -83,6 +84,7 @@ def debug(
     move: int | None,
     parameters: dict[str, float],
     prepare: bool,
+    yes: bool,
     site: str | None,
 ) -> None:
     """Stop in a debugger at one decision of a match. A replay gives this command, to copy.
@@ -97,7 +99,7 @@ def debug(
     try:
         if match.isascii() and match.isdecimal():
             with online.connected(site) as arena:
-                lines, chosen = _from_site(arena, int(match), place, bot)
+                lines, chosen = _from_site(arena, int(match), place, bot, yes=yes)
         elif bot is None:
             raise click.UsageError("A record holds no bot. Name the BOT after it.")
         else:
@@ -112,7 +114,9 @@ def debug(
         raise click.ClickException(printable(f"Can't use {error.filename}: {error.strerror}.")) from None
 
 
-def _from_site(arena: Site, number: int, place: _Place, bot: str | None) -> tuple[list[str], _Chosen]:
+def _from_site(
+    arena: Site, number: int, place: _Place, bot: str | None, *, yes: bool
+) -> tuple[list[str], _Chosen]:
     match = arena.get(f"matches/{number}/")
     record: Record = checked_record(arena.get(f"matches/{number}/record/"))
     replay = Replay(record)
@@ -135,7 +139,12 @@ def _from_site(arena: Site, number: int, place: _Place, bot: str | None) -> tupl
         )
     if path := submitted_as(Path(), arena.address, own["league"], own["name"]):
         return lines, _named(os.path.join(os.curdir, path))
-    return lines, _as_played(arena, own, int(match["versions"][position]))
+    chosen = _as_played(arena, own, int(match["versions"][position]))
+    if not yes:  # a teammate, or whoever holds a token for CI, may have uploaded it
+        click.confirm(
+            printable(f"Run {chosen.shown}, with your rights and no sandbox?"), abort=True, err=True
+        )
+    return lines, chosen
 
 
 def _named(argument: str) -> _Chosen:

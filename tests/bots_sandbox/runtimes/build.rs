@@ -12,6 +12,11 @@ fn start_sleeper(mark: &str) -> bool {
 }
 
 fn main() {
+    if env::args().nth(1).is_some_and(|mark| mark == "compute") {
+        let began = std::time::Instant::now();
+        while began.elapsed() < Duration::from_millis(500) {}
+        return;
+    }
     if env::args().len() > 1 {
         nap();
         return;
@@ -40,6 +45,22 @@ fn main() {
             "sleep" => nap(),
             "many_processes" => (0..40).all(|_| start_sleeper(aim)) && nap(),
             "many_files" => (0..600).all(|number| fs::create_dir(own(&number.to_string())).is_ok()) && nap(),
+            "many_sockets" => {
+                let _held: Vec<_> = (0..300).map(|_| std::os::unix::net::UnixStream::pair().unwrap()).collect();
+                nap()
+            }
+            "compute_in_turns" => {
+                (0..200).all(|_| Command::new(env::args().next().unwrap()).arg("compute").status().is_ok())
+            }
+            "moving_folder" => {
+                // The files beside the inner folder keep a reader busy until the outer one has moved on.
+                fs::create_dir_all(own("0/inner")).unwrap();
+                (0..2000).for_each(|number| fs::write(own(&format!("0/{number}")), "").unwrap());
+                env::set_current_dir(own("0/inner")).unwrap();
+                let outer = out.clone();
+                thread::spawn(move || (0..).all(|at| fs::rename(format!("{outer}/{at}"), format!("{outer}/{}", at + 1)).is_ok()));
+                (0..3).all(|number| fs::File::create(number.to_string()).and_then(|file| file.set_len(200 << 20)).is_ok()) && nap()
+            }
             "nest" => {
                 env::set_current_dir(&out).unwrap();
                 (0..1500).take_while(|_| fs::create_dir("down").and_then(|()| env::set_current_dir("down")).is_ok()).count();
