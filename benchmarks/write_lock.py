@@ -40,7 +40,7 @@ from arena.matches.queueing import queue_matches
 from arena.operations.setup import fill_site
 from arena.tournaments.models import Fixture, Tournament
 from arena.tournaments.running.advancing import advance_tournament
-from arena.tournaments.services import actions
+from arena.tournaments.services import actions, revealing
 from arena.tournaments.services.planning import create_tournament
 from tablic.tournament.pairing import group_round, group_rounds
 
@@ -87,13 +87,12 @@ def closing_runs(league: League) -> None:
     organiser = User.objects.create(username="lecturer", is_organiser=True)
     with measuring("start a closing run"):
         run = closing.start_closing_run(organiser, league, games=16)
-    with measuring("queue the rest of it"):
-        while run.batch.unqueued:
-            Match.objects.filter(status="queued").update(status="running")
+    with measuring("top it up, ten times"):
+        for _ in range(10):
+            Match.objects.filter(status="queued").update(status="finished")
             batches.advance(run.batch)
-            run.refresh_from_db()
-    Match.objects.update(status="queued")
-    with measuring(f"cancel it, with {Match.objects.count():,} matches queued, and store its grades"):
+    assert Match.objects.filter(status="queued").exists()
+    with measuring("cancel it, and store its grades"):
         closing.cancel_closing_run(organiser, run)
     assert run.settled_at
 
@@ -157,7 +156,7 @@ def tournaments(organiser: User, bots: list[Bot]) -> None:
     with measuring("finish it"):
         advance_tournament(hidden)
     with measuring(f"reveal its {hidden.fixtures.count():,} matches, and hand out the places"):
-        actions.reveal(organiser, hidden, everything=True)
+        revealing.reveal(organiser, hidden, everything=True)
     with measuring("disqualify an entrant after the end"):
         actions.disqualify(organiser, hidden, bots[0].pk)
     assert hidden.entries.exclude(rank=None).count() == ENTRANTS - 1
