@@ -100,10 +100,11 @@ def test_a_known_mistake_gets_its_advice(code, files, words):
 )
 @pytest.mark.slow
 def test_a_newer_pythons_feature_is_named_as_such(since, line):
+    bot = project({"a.py": f"{line}\n{KIT}"})
     if sys.version_info >= since:
-        pytest.skip("this Python has it")
-    told = rejection(project({"a.py": f"{line}\n{KIT}"}))
-    assert f"The language here is Python {LANGUAGES['python'].version()}" in told
+        assert plays(bot)
+    else:
+        assert f"The language here is Python {LANGUAGES['python'].version()}" in rejection(bot)
 
 
 @pytest.mark.parametrize(
