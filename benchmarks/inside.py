@@ -117,10 +117,10 @@ def play(count: int, deals: int) -> float:
     return time.perf_counter() - began
 
 
-if __name__ == "__main__":
-    print(json.dumps(globals()[sys.argv[1]](*json.loads(sys.argv[2]))))
-
-
 def seconds_until_firm(slug: str, people: int) -> float:
     """What the form for a new league says."""
     return time_for(FIRST_LEADERBOARD, League.objects.get(slug=slug).terms(), people).total_seconds()
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*json.loads(sys.argv[2]))))
