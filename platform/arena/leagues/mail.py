@@ -20,7 +20,7 @@ def notices_to_mail(now: Moment) -> QuerySet[Notice]:
 
 
 def send_notices() -> None:
-    send_due(Notice.objects.select_related("user"), _letter, _note_failure)
+    send_due(Notice.objects.select_related("user", "league"), _letter, _note_failure)
 
 
 def _note_failure(notices: QuerySet[Notice], failure: str) -> None:
@@ -31,7 +31,7 @@ def _note_failure(notices: QuerySet[Notice], failure: str) -> None:
 
 def _letter(notice: Notice) -> Letter | None:
     address = confirmed_addresses([notice.user_id]).get(notice.user_id)
-    if not address or (timezone.now() - notice.created_at).days >= _STALE_DAYS:
+    if not address or notice.league.is_rehearsal or (timezone.now() - notice.created_at).days >= _STALE_DAYS:
         return None
     link = settings.SITE_URL and settings.SITE_URL + notice.path
     with speaking_to(notice.user), timezone.override(notice.zone):

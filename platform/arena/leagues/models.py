@@ -85,6 +85,9 @@ class League(models.Model):
     )
     is_course = models.BooleanField(default=False, help_text="It has had a class list or something graded.")
     roster_only = models.BooleanField(default=False, help_text="Only those on its class list can join.")
+    is_rehearsal = models.BooleanField(
+        default=False, help_text="Its students are made up, so it sends no mail, webhook or grade."
+    )
     archived_at = models.DateTimeField(null=True, blank=True, help_text="From then on it is read-only.")
     deleted_at = models.DateTimeField(
         null=True, blank=True, help_text="Nobody sees it, and upkeep clears it."

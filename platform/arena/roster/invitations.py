@@ -32,6 +32,8 @@ def not_reached(league: League) -> QuerySet[Student]:
 def mail_links(by: User, league: League, students: QuerySet[Student], origin: str) -> int:
     """Queues a mail to each of these students, in the sender's language. Returns their number."""
     lock_open_league(league.pk)
+    if league.is_rehearsal:
+        raise Refusal(_("A rehearsal sends no e-mail."))
     if not settings.SENDS_EMAIL:
         raise Refusal(_("This site sends no e-mail. Download the links instead."))
     terms = {"origin": settings.SITE_URL or origin, "language": translation.get_language()}

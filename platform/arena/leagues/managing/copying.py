@@ -24,6 +24,7 @@ _NOT_COPIED = (
     "invitation",
     "assistant_invitation",
     "is_default",
+    "is_rehearsal",
     "uploads_frozen",
     "refuses_copies",
     "archived_at",
