@@ -36,6 +36,11 @@ def killed_with_the_referee(group: int) -> Iterator[None]:
             watchdog.kill()
 
 
+def scratch_is_full(limits: Limits) -> Violation:
+    text = message("scratch_full", size=f"{limits.scratch / MIB:g}", files=limits.scratch_files)
+    return Violation("output", text)
+
+
 class BuildWatch:
     """Enforces the limits on a build as a whole: its CPU, its memory, its threads and its tree of files."""
 
@@ -77,10 +82,7 @@ class BuildWatch:
         # No folder shows the size of a file that another was renamed over.
         hides_a_file = any(path.endswith(b" (deleted)") and b"/scratch/" in path for path in paths)
         if hides_a_file or None in held or self._is_scratch_full():
-            raise Violation(
-                "output",
-                message("scratch_full", size=f"{limits.scratch / MIB:g}", files=limits.scratch_files),
-            )
+            raise scratch_is_full(limits)
 
     def _members(self) -> Iterator[int]:
         for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
@@ -112,8 +114,7 @@ class BuildWatch:
         try:
             return self._deputy.inspect(_held_files, b"/proc/%d/task" % pid)
         except PermissionError:  # it is ending, or it runs a file that it made unreadable
-            is_alive = measuring.footprint(pid).peak_memory > 0
-            return None if is_alive and _is_unreadable(self._deputy, pid) else []
+            return None if _is_unreadable(self._deputy, pid) else []
 
 
 def _is_unreadable(deputy: Deputy, pid: int) -> bool:

@@ -9,7 +9,7 @@ import time
 
 from bots_sandbox.errors import SandboxError, Violation
 from bots_sandbox.launch import Plan, Preload, Walls
-from bots_sandbox.limits import MIB, Allowance, Limits
+from bots_sandbox.limits import Allowance, Limits
 from bots_sandbox.linux import measuring
 from bots_sandbox.linux.build_tools import BuildWatch
 from bots_sandbox.linux.spawn import spawn
@@ -218,7 +218,4 @@ class LinuxProcess(Process):
             files, size = measuring.folder_use(self._workspace.scratch, limits.scratch_files)
             self._uses_scratch = files > 0
             if files > limits.scratch_files or size >= limits.scratch:
-                raise Violation(
-                    "output",
-                    message("scratch_full", size=f"{limits.scratch / MIB:g}", files=limits.scratch_files),
-                )
+                raise scratch_is_full(limits)

@@ -9,6 +9,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -86,8 +87,8 @@ def upload(
 
 
 def _named(user: User, league: League, name: str) -> Bot | None:
-    named = league.bots.filter(name=name)
-    return named.filter(owner=user).first() or named.filter(teammates=user).first()
+    named = league.bots.filter(name=name).filter(Q(owner=user) | Q(teammates=user))
+    return min(named, key=lambda bot: bot.owner_id != user.pk, default=None)
 
 
 def describe_repeat(version: Version) -> str:

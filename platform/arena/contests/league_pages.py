@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.template import Context
+from django.urls import reverse
 
 from arena.accounts.authentication import viewer
 from arena.accounts.models import User
@@ -19,7 +20,10 @@ def require_conditions_met(league: League, user: User) -> None:
 
 def conditions_link(context: Context) -> dict[str, Any] | None:
     page = page_for(context["league"])
-    return {"has_applied": has_applied(viewer(context["request"]), page)} if page.has_conditions else None
+    if not page.has_conditions:
+        return None
+    path = reverse("entry-by-invitation", args=[page.league.invitation])
+    return {"path": path, "has_applied": has_applied(viewer(context["request"]), page)}
 
 
 def listed_logo(context: Context) -> dict[str, Any] | None:

@@ -104,14 +104,14 @@ def drawn_once(state: object, draw: Callable[[], Drawing], *, afresh: bool = Fal
 
 def _for_reader(request: HttpRequest, shared: SharedPart, stamp: str) -> SafeString:
     """Returns the shared part with its stamp, and with the reader's own rows marked."""
-
-    def draw() -> tuple[str, Mapping[int, Sequence[int]]]:
-        html = shared.draw()
-        return html, shared.rows_by_user([int(number) for number in _ROW.findall(html)])
-
-    html, rows = drawn_once((request.get_full_path(), shared.state), draw, afresh=not is_poll(request))
-    for number in rows.get(request.user.pk or 0, ()):
-        html = html.replace(f'<tr id="row-{number}">', f'<tr id="row-{number}" class="own">', 1)
+    state, afresh = (request.get_full_path(), shared.state), not is_poll(request)
+    html = drawn_once(state, shared.draw, afresh=afresh)
+    if request.user.pk:
+        owners = drawn_once(
+            (state, "owners"), lambda: shared.rows_by_user(list(map(int, _ROW.findall(html)))), afresh=afresh
+        )
+        for number in owners.get(request.user.pk, ()):
+            html = html.replace(f'<tr id="row-{number}">', f'<tr id="row-{number}" class="own">', 1)
     return render_to_string("web/shared_part.html", {"stamp": stamp, "part": SafeString(html)})
 
 
