@@ -11,7 +11,7 @@ from bots_sandbox.errors import SandboxError, Violation
 from bots_sandbox.launch import Plan, Preload, Walls
 from bots_sandbox.limits import Allowance, Limits
 from bots_sandbox.linux import measuring
-from bots_sandbox.linux.build_tools import BuildWatch
+from bots_sandbox.linux.build_tools import BuildWatch, scratch_is_full
 from bots_sandbox.linux.spawn import spawn
 from bots_sandbox.messages import message
 from bots_sandbox.output import Accept, Answer
