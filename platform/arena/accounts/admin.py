@@ -67,7 +67,8 @@ class PeopleAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     actions = ["suspend", "reinstate", "make_reset_link"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return User.objects.exclude(username__startswith=DELETED_PREFIX, is_active=False)
+        people = User.objects.filter(is_sample=False)
+        return people.exclude(username__startswith=DELETED_PREFIX, is_active=False)
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[User], search_term: str) -> Any:
         return super().get_search_results(request, queryset, folded(search_term.replace("\0", "")))

@@ -59,7 +59,19 @@ class User(AbstractUser):
         blank=True, help_text="Why the last notice mailed to them did not arrive."
     )
 
+    is_sample = models.BooleanField(
+        default=False,
+        help_text="A rehearsal's made-up student. It is never active, so nobody signs in as it.",
+    )
+
     objects: ClassVar[Users] = Users()
+
+    class Meta(AbstractUser.Meta):  # type: ignore[name-defined,misc]
+        constraints = [
+            models.CheckConstraint(
+                condition=~models.Q(is_sample=True, is_active=True), name="a_sample_is_never_active"
+            )
+        ]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self._state.adding or self.folded_name:
