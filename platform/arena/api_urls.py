@@ -9,6 +9,7 @@ from arena.bots.api import BotViewSet
 from arena.bots.source_archive import SourcesView
 from arena.ladder import api as ladder
 from arena.leagues.api import LeagueViewSet
+from arena.leagues.mailing.api import NoticeChoicesView, NoticesView
 from arena.matches.api import MatchViewSet
 from arena.operations import api as operations
 from arena.replays.analyses.api import AnalysisView
@@ -33,6 +34,8 @@ urlpatterns = [
     path("leaderboard/crosstable/", ladder.CrosstableView.as_view()),
     path("leaderboard/csv/", ladder.LeaderboardSheetView.as_view(), name="api-leaderboard-csv"),
     path("matches/<id:id>/retry/", operations.RetryView.as_view()),
+    path("notices/", NoticesView.as_view()),
+    path("notices/choices/", NoticeChoicesView.as_view()),
     path("operations/", operations.OverviewView.as_view()),
     path("leagues/<slug:slug>/sources/", SourcesView.as_view(), name="api-sources"),
     path("leagues/<slug:slug>/roster/", RosterView.as_view()),

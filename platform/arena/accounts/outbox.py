@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import EmailMessage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -26,6 +26,7 @@ class Letter(NamedTuple):
     address: str
     subject: str
     body: str
+    unsubscribe_url: str = ""
 
 
 Report = Callable[[QuerySet[Any], str], object]
@@ -66,8 +67,12 @@ def send_due(rows: QuerySet[Any], write: Callable[[Any], Letter | None], report:
 
 def _send(letter: Letter) -> OSError | None:
     subject = settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + letter.subject
+    message = EmailMessage(subject, f"{letter.body}\n", to=[letter.address])
+    if letter.unsubscribe_url:  # with these, mail programs offer a button (RFC 8058)
+        message.extra_headers["List-Unsubscribe"] = f"<{letter.unsubscribe_url}>"
+        message.extra_headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     try:
-        send_mail(subject, f"{letter.body}\n", None, [letter.address])
+        message.send()
     except OSError as error:
         return error
     return None

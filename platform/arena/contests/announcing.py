@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
@@ -13,15 +14,20 @@ from arena.contests import phrases
 from arena.contests.editing import lock_page
 from arena.contests.models import MAX_ANNOUNCEMENT_LENGTH, MAX_TITLE_LENGTH, Announcement, Page
 from arena.leagues.access import require_open
+from arena.leagues.events import Event, EventKind, emit, retract_events
 from arena.leagues.log import log_act
 from arena.leagues.models import Notice
-from arena.leagues.notices import notify
-from arena.translation.phrases import Phrase
-from arena.web.markup import tidy_markdown
+from arena.leagues.notices import NoticeKind
+from arena.translation.phrases import PLAIN_TEXT, Phrase
+from arena.web.markup import plain_excerpt, tidy_markdown
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
 
 MAX_ANNOUNCEMENTS_PER_DAY = 20
+ANNOUNCEMENT_NOTICES = NoticeKind("announcement", gettext_lazy("Announcements"))
+ANNOUNCED = EventKind("announcement", gettext_lazy("An announcement"), ANNOUNCEMENT_NOTICES)
+
+_EXCERPT_LENGTH = 500
 
 
 @transaction.atomic
@@ -35,8 +41,16 @@ def announce(by: User, page: Page, title: str, text: str) -> Announcement:
             _("A contest may make %(most)s announcements a day.") % {"most": MAX_ANNOUNCEMENTS_PER_DAY}
         )
     made = page.announcements.create(**_cleaned(title, text))
-    readers = _audience(page) - {by.pk}
-    notify(page.league, readers, _notice_text(made), title=page.name, path=made.get_absolute_url())
+    event = Event(
+        kind=ANNOUNCED,
+        league=page.league,
+        title=page.name,
+        path=made.get_absolute_url(),
+        text=_notice_text(made),
+        details=[PLAIN_TEXT(text=plain_excerpt(made.text, _EXCERPT_LENGTH))] if made.text else [],
+        data={"announcement": made.pk},
+    )
+    emit(event, _audience(page) - {by.pk})
     log_act(page.league, by, phrases.ANNOUNCED(title=made.title))
     return made
 
@@ -56,7 +70,7 @@ def correct(announcement: Announcement, title: str, text: str) -> None:
 def retract(by: User, announcement: Announcement) -> None:
     league = announcement.page.league
     require_open(league)
-    Notice.objects.filter(path=announcement.get_absolute_url()).delete()
+    retract_events(league, announcement.get_absolute_url())
     log_act(league, by, phrases.ANNOUNCEMENT_DELETED(title=announcement.title))
     announcement.delete()
 

@@ -2,18 +2,23 @@ from django.utils.translation import pgettext_lazy
 
 from arena.accounts.personal_data import ACCOUNT_DELETED, EXPORTED_TABLES, ExportedTable
 from arena.contests import attention, league_pages
+from arena.contests.announcing import ANNOUNCED, ANNOUNCEMENT_NOTICES
 from arena.contests.deleted_accounts import pass_on_applications
 from arena.contests.editing import copy_league_page
 from arena.contests.kinds import CONTEST_KINDS
 from arena.contests.league_contest import LeagueContest
 from arena.contests.models import Acceptance, Application
 from arena.leagues.attention import NEEDS_ATTENTION
+from arena.leagues.events import EVENT_KINDS
 from arena.leagues.invitations import ENTRY_CONDITIONS
 from arena.leagues.managing.copying import COPIERS
 from arena.leagues.navigation import TAB_VIEWS, TabView
+from arena.leagues.notices import NOTICE_KINDS
 from arena.web.panels import PANELS, Panel
 
 CONTEST_KINDS.add(LeagueContest)
+EVENT_KINDS.add(ANNOUNCED)
+NOTICE_KINDS.add(ANNOUNCEMENT_NOTICES)
 ENTRY_CONDITIONS.add(league_pages.require_conditions_met)
 PANELS.add(Panel("in place of the button to join", "contests/join_button.html", league_pages.conditions_link))
 PANELS.add(Panel("a listed league's logo", "contests/tile_logo.html", league_pages.listed_logo))

@@ -1,18 +1,17 @@
-"""Sends the notices that wait in the outbox."""
+"""Sends the notices and the digests that wait in the outbox."""
+
+from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from arena.accounts.mail import confirmed_addresses
 from arena.accounts.models import User
-from arena.accounts.outbox import Letter, send_due
+from arena.accounts.outbox import send_due
 from arena.jobs.steps import Moment
-from arena.leagues.models import Notice
-from arena.translation.phrases import say
-from arena.translation.readers import speaking_to
-
-_STALE_DAYS = 1
+from arena.leagues.mailing.digests import belongs_in_a_digest, gather_digests
+from arena.leagues.mailing.letters import digest_letter, notice_letter
+from arena.leagues.models import Digest, Notice
 
 
 def notices_to_mail(now: Moment) -> QuerySet[Notice]:
@@ -20,20 +19,18 @@ def notices_to_mail(now: Moment) -> QuerySet[Notice]:
 
 
 def send_notices() -> None:
-    send_due(Notice.objects.select_related("user", "league"), _letter, _note_failure)
+    if not settings.SENDS_EMAIL:
+        return
+    gather_digests(timezone.now())
+    single = Notice.objects.exclude(belongs_in_a_digest())
+    send_due(single.select_related("user", "league"), notice_letter, _note_failure)
+    send_due(Digest.objects.select_related("user"), digest_letter, _note_digests_try)
 
 
-def _note_failure(notices: QuerySet[Notice], failure: str) -> None:
-    User.objects.filter(pk__in=notices.values("user")).exclude(mail_failure=failure).update(
-        mail_failure=failure
-    )
+def _note_failure(rows: QuerySet[Any], failure: str) -> None:
+    User.objects.filter(pk__in=rows.values("user")).exclude(mail_failure=failure).update(mail_failure=failure)
 
 
-def _letter(notice: Notice) -> Letter | None:
-    address = confirmed_addresses([notice.user_id]).get(notice.user_id)
-    if not address or notice.league.is_rehearsal or (timezone.now() - notice.created_at).days >= _STALE_DAYS:
-        return None
-    link = settings.SITE_URL and settings.SITE_URL + notice.path
-    with speaking_to(notice.user), timezone.override(notice.zone):
-        parts = [notice.title, say(notice.text), notice.text["parameters"].get("in_mail"), link]
-        return Letter(address, notice.title, "\n\n".join(filter(None, parts)))
+def _note_digests_try(digests: QuerySet[Digest], failure: str) -> None:
+    _note_failure(digests, failure)
+    digests.update(tried_at=timezone.now())

@@ -252,11 +252,60 @@ class LogLine(models.Model):
         return f"line {self.pk} of the log of {self.league}"
 
 
+class AnnouncedDeadline(models.Model):
+    """Marks a deadline whose event has been emitted."""
+
+    kind = models.CharField(max_length=40, help_text="What has the deadline, such as a tournament.")
+    row = models.PositiveBigIntegerField(help_text="Its id.")
+    at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["kind", "row", "at"], name="a_deadline_announced_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"the deadline of {self.kind} {self.row}"
+
+
+class NoticeChoices(models.Model):
+    """Which kinds of notice a person gets, and how. Without a row, they get all, also by mail."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    muted = models.JSONField(default=list, help_text="The kinds of news that they don't get at all.")
+    unmailed = models.JSONField(default=list, help_text="The kinds that they get only on the site.")
+    digest_only = models.BooleanField(default=False, help_text="All their mail waits for the digest.")
+
+    class Meta:
+        verbose_name_plural = "notice choices"
+
+    def __str__(self) -> str:
+        return f"the notice choices of {self.user}"
+
+    def is_mailed(self, kind: str) -> bool:
+        return kind not in self.muted and kind not in self.unmailed
+
+
+class Digest(models.Model):
+    """One mail with several notices. The row stays for a day after it is sent, and so holds back the next."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    tried_at = models.DateTimeField(default=timezone.now, help_text="When it was last sent, or tried.")
+    mail_at = models.DateTimeField(
+        null=True, default=timezone.now, db_index=True, help_text="The next try. None once it is sent."
+    )
+
+    def __str__(self) -> str:
+        return f"digest {self.pk} for {self.user}"
+
+
 class Notice(models.Model):
     """Something that one person is told, on the site and by e-mail."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     league = models.ForeignKey(League, models.CASCADE, related_name="notices")
+    kind = models.CharField(max_length=40, default="general", help_text="The name of a `NoticeKind`.")
     title = models.CharField(max_length=200, help_text="The name of what it is about.")
     path = models.CharField(max_length=200, db_index=True, help_text="The page of what it is about.")
     text = models.JSONField(help_text="A phrase.")
@@ -267,9 +316,16 @@ class Notice(models.Model):
     mail_at = models.DateTimeField(
         null=True, default=timezone.now, db_index=True, help_text="The next try. None once it is sent."
     )
+    awaits_digest = models.BooleanField(default=False)
+    digest = models.ForeignKey(Digest, models.SET_NULL, null=True, related_name="notices")
 
     class Meta:
         ordering = ["-id"]
+        indexes = [
+            models.Index(
+                fields=["created_at"], condition=models.Q(awaits_digest=True), name="awaiting_a_digest"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"notice {self.pk} for {self.user}"

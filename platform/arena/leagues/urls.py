@@ -1,12 +1,15 @@
 from django.urls import path
 
 from arena.leagues import calendar, views
+from arena.leagues.mailing import views as mailing
 from arena.leagues.managing import views as managing
 from arena.leagues.managing import year_views as years
 
 urlpatterns = [
     path("join/<str:secret>/", views.join, name="join"),
     path("assist/<str:secret>/", views.assist, name="assist"),
+    path("accounts/notices/", mailing.choices_page, name="notice-choices"),
+    path("unsubscribe/<str:key>/", mailing.unsubscribe, name="unsubscribe"),
     path("leagues/", views.league_list, name="leagues"),
     path("leagues/new/", views.create, name="new-league"),
     path("leagues/<slug:slug>/tournaments.ics", calendar.feed, name="tournament-calendar"),

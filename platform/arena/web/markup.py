@@ -5,9 +5,12 @@ at each use. So a text has a budget of parsing steps and of HTML, both in propor
 """
 
 import functools
+import re
+from html import unescape
 
 from django.utils.html import linebreaks
 from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -79,6 +82,12 @@ def markdown_html(text: str) -> SafeString:
     """Renders a stored text. One that is too costly, which earlier releases took, is shown as typed."""
     html = _rendered(text)
     return SafeString(linebreaks(text, autoescape=True) if html is None else html.decode())
+
+
+def plain_excerpt(text: str, max_length: int) -> str:
+    """Returns the start of a stored text as plain lines, without its formatting."""
+    words = unescape(re.sub("<[^>]*>", "", markdown_html(text)))  # the text's own brackets are escaped
+    return Truncator("\n".join(filter(None, map(str.strip, words.splitlines())))).chars(max_length)
 
 
 @functools.lru_cache(CACHED_TEXTS)

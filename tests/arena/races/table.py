@@ -65,6 +65,7 @@ ACCOUNTS_AND_LEAGUES = [
     Write(NEW_TOKEN, 1, (ANA,), first=(NEW_TOKEN,) * 17, league=None),
     Write(f"{NEW_TOKEN} bot={{bot}} expires_at={FUTURE}", 3, (ANA,)),
     Write(f"ana DELETE {API}/tokens/{{token}}/", 1, (ANA,), league=None),
+    Write(f"ana PATCH {API}/notices/choices/ digest_only=true", 3, (ANA,), league=None),
     Write(f"colleague POST {API}/leagues/ name=New slug=new-one", 1, (COLLEAGUE,), league=None),
     Write(f"stranger POST {API}/leagues/join/ invitation={{invitation}}", 3, (STRANGER,)),
     Write(f"colleague PATCH {LEAGUE}/ is_public=true", 3, (COLLEAGUE,)),

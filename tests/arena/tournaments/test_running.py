@@ -261,7 +261,7 @@ def test_mail_that_could_not_be_sent_is_tried_again(
 
     Cup(teacher, [*bots(1), house["random"]])
     with monkeypatch.context() as patch:
-        patch.setattr(outbox, "send_mail", refuse)
+        patch.setattr(outbox.EmailMessage, "send", refuse)
         watch_and_mail()
     watch_and_mail()
     assert mailoutbox == []

@@ -43,6 +43,7 @@ CAN_BE_UNDONE = {
     *("new-tournament", "edit-tournament"),
     *(f"{kind}-{act}" for kind in ("league", "tournament") for act in CONTEST_ACTS),
     "version-note",
+    *("notice-choices", "unsubscribe"),
     *(f"tournament-act {act}" for act in ("enter", "pause", "pin", "rerun")),
     *("series-act move", "series-act points", "stage-act next", "stage-act round"),
     *("series-act restore", "stage-act unattended"),
