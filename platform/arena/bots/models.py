@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django.db import models
@@ -129,6 +130,16 @@ class Bot(models.Model):
     @property
     def is_anchor(self) -> bool:
         return self.owner_id is None and self.name == ANCHOR
+
+    def version_id_for(self, planned_at: datetime) -> int | None:
+        """Finds the version that plays in an event which was planned then.
+
+        That is the active one, unless an upgrade has since given a house bot a new version.
+        """
+        if self.owner_id is not None or self.active_version_id is None:
+            return self.active_version_id
+        versions = self.versions.filter(pk__lte=self.active_version_id).values_list("pk", flat=True)
+        return versions.filter(created_at__lte=planned_at).last() or versions.first()
 
     def is_owned_by(self, user: User | None) -> bool:
         return user is not None and (user.pk == self.owner_id or self.pk in _team_bot_ids(user))

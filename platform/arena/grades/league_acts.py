@@ -53,7 +53,8 @@ def _copy_milestone(old: Milestone, copy: LeagueCopy) -> None:
             _("%(name)s would be due in the past. Shift the dates further.") % {"name": old}, "weeks"
         )
     fresh: dict[str, Any] = {"opponent_version": None, "clock": {}, "graded_at": None, "edits": 0}
-    save_clone(old, league=copy.new, opponent=opponent, due_at=due_at, **fresh).secret_deals.create()
+    fresh |= {"opponent": opponent, "opponent_chosen_at": timezone.now()}
+    save_clone(old, league=copy.new, due_at=due_at, **fresh).secret_deals.create()
 
 
 def effects_of_disqualification(bot: Bot) -> Iterator[str]:

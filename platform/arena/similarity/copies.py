@@ -24,7 +24,7 @@ from arena.similarity.fingerprinting.fingerprints import (
 from arena.similarity.fingerprinting.given_code import given_hashes
 from arena.storage.reading import DamagedFile
 from bots_sandbox import Program
-from tablic.house import HOUSE_BOTS, house_program
+from tablic.house import HOUSE_BOTS, HOUSE_VERSIONS, house_program
 from tablic.messages import message
 from tablic.referee import Rejected
 
@@ -52,7 +52,7 @@ def given_in(league: League) -> Hashes:
 
 
 def originals(league: League) -> list[Original]:
-    bots = [*_house_bots(), *_reference_bots(league)]
+    bots = [*_house_bots(), *_earlier_house_bots(), *_reference_bots(league)]
     given = given_in(league)  # only now, since making a fingerprint may add to a base file's hashes
     return [Original(name, hashes, without(hashes, given)) for name, hashes in bots]
 
@@ -103,6 +103,16 @@ def mark_copies(league: League) -> None:
 @functools.cache
 def _house_bots() -> list[tuple[str, Hashes]]:
     return [(name, summarise(source_files(house_program(name, thrifty=True))).own) for name in HOUSE_BOTS]
+
+
+def _earlier_house_bots() -> Iterator[tuple[str, Hashes]]:
+    """Yields the versions that this site ran before an upgrade, whose source is still public."""
+    for name, current in HOUSE_VERSIONS.items():
+        for number in range(1, current):
+            stored = Version.objects.filter(bot__owner=None, bot__name=name, house_number=number)
+            if version := stored.select_related("source__fingerprint").first():
+                with contextlib.suppress(DamagedFile):
+                    yield name, summary_of(version.source).own
 
 
 def _reference_bots(league: League) -> Iterator[tuple[str, Hashes]]:

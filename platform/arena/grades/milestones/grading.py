@@ -67,7 +67,7 @@ def _add_results_and_begin(milestone: Milestone) -> None:
             for user in _newcomers(current).values_list("user", flat=True)
         )
         if _is_due_to_begin(current):
-            current.opponent_version_id = current.opponent.active_version_id
+            current.opponent_version_id = current.playing_version_id
             current.clock = {"move_ms": current.league.move_ms, "bank_ms": current.league.bank_ms}
             current.save(update_fields=["opponent_version", "clock"])
         milestone.refresh_from_db()

@@ -155,6 +155,7 @@ def _store(by: User, milestone: Milestone, given: Mapping[str, Any]) -> None:
     milestone.games = whole_deals(milestone.league, milestone.games)
     if milestone.opponent_id != opponent_before:
         _admit_opponent(by, milestone.league, milestone.opponent)
+        milestone.opponent_chosen_at = timezone.now()
     milestone.save()
     tick_soon()
 

@@ -99,4 +99,4 @@ class PracticePlanner(TrialPlanner):
 
 
 def _opponent(milestone: Milestone) -> int:
-    return milestone.opponent_version_id or milestone.opponent.active_version_id or 0
+    return milestone.playing_version_id or 0

@@ -24,6 +24,9 @@ class Milestone(models.Model):
     league = models.ForeignKey(League, models.PROTECT, related_name="milestones")
     name = models.CharField(max_length=80)
     opponent = models.ForeignKey(Bot, models.PROTECT, related_name="+")
+    opponent_chosen_at = models.DateTimeField(
+        default=timezone.now, help_text="A house bot plays with its version of that time."
+    )
     games = models.PositiveIntegerField(help_text="A whole number of deals.")
     win_share = models.FloatField(help_text="From 0 to 1. Reaching it passes.")
     points = models.FloatField()
@@ -53,6 +56,18 @@ class Milestone(models.Model):
     def has_begun(self) -> bool:
         """Says whether grading has begun, after which the task itself can't change."""
         return self.opponent_version_id is not None
+
+    @property
+    def playing_version_id(self) -> int | None:
+        """The opponent's version, in practice as in grading."""
+        return self.opponent_version_id or self.opponent.version_id_for(self.opponent_chosen_at)
+
+    @property
+    def earlier_house_version(self) -> Version | None:
+        """The opponent's version, if it is a house bot that has a newer one by now."""
+        if self.opponent.owner_id is not None:
+            return None
+        return self.opponent.versions.filter(pk=self.playing_version_id or 0, active_in=None).first()
 
     @property
     def wins_needed(self) -> float:

@@ -131,6 +131,9 @@ class Tournament(Repeatable):
     logged = models.PositiveIntegerField(default=0, help_text="Rises with each line of its log.")
     ranked_revision = models.PositiveIntegerField(default=0, help_text="That of its stored standings.")
     rank_after = models.DateTimeField(null=True, help_text="Until then, new results wait to be ranked.")
+    created_at = models.DateTimeField(
+        default=timezone.now, help_text="A house bot plays with its version of that time."
+    )
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
 

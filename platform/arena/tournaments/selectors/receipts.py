@@ -18,8 +18,9 @@ def receipts(entries: Sequence[Entry]) -> dict[int, Receipt]:
     """Finds the version of each entry's bot, by the bot's id."""
     pins = {}
     for entry in entries:
-        house = entry.bot.active_version_id if entry.bot.owner_id is None else None
-        pins[entry.bot_id] = entry.version_id or entry.pinned_id or house
+        pins[entry.bot_id] = entry.version_id or entry.pinned_id
+        if pins[entry.bot_id] is None and entry.bot.owner_id is None:
+            pins[entry.bot_id] = entry.bot.version_id_for(entry.tournament.created_at)
     return versions_in_time({entry.bot_id: entry.deadline for entry in entries}, pins)
 
 
