@@ -44,6 +44,7 @@ urlpatterns = [
     path("", include("arena.grades.api_urls")),
     path("", include("arena.tournaments.api.urls")),
     path("", include("arena.series.api_urls")),
+    path("", include("arena.webhooks.api_urls")),
     path("", include("arena.workbench.api_urls")),
     path("", include("arena.contests.api_urls")),
     *router.urls,

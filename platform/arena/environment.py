@@ -44,8 +44,10 @@ def flag(name: str) -> bool:
     return value.lower() in _ON
 
 
-def host_names(name: str) -> list[str]:
+def host_names(name: str, *, wildcards: bool = True) -> list[str]:
     for host in words(name):
+        if host.startswith(("*", ".")) and not wildcards:
+            raise ImproperlyConfigured(f"{name} must name each host in full, not {host!r}.")
         if host != "*" and not _is_host(host):
             raise ImproperlyConfigured(f"{name} must list host names with no scheme or port, not {host!r}.")
     return words(name)

@@ -22,6 +22,7 @@ LEASE_SECONDS = env.number("ARENA_LEASE_SECONDS", 30, 4, 3600)
 KEEP_DAYS = env.number("ARENA_KEEP_DAYS", 0, 0, 36500)
 MAX_TABLES = env.number("ARENA_TABLES", 40, 0, 200)
 METRICS_TOKEN = env.text("ARENA_METRICS_TOKEN")
+WEBHOOK_HOSTS = env.host_names("ARENA_WEBHOOK_HOSTS", wildcards=False)
 WEB_PROCESSES = env.number("ARENA_WEB_PROCESSES", 2, 1, 64)
 SLOTS = env.number("ARENA_SLOTS", min(len(os.sched_getaffinity(0)), 8), 1, 256)
 PROCESSES_BESIDE_SLOTS = 9
@@ -58,6 +59,12 @@ CONTENT_SECURITY_POLICY = {
         **{name: [NONE] for name in ("object-src", "base-uri", "frame-ancestors")},
     }
 }
+
+CORS_URLS_REGEX = r"^/api/v1/"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_METHODS = ["GET", "HEAD", "OPTIONS"]
+CORS_ALLOW_HEADERS = ["accept", "accept-language", "content-type"]
+CORS_EXPOSE_HEADERS = ["retry-after"]
 
 _MAIL_SERVER = env.mail_server()
 globals().update(_MAIL_SERVER)
@@ -103,6 +110,7 @@ INSTALLED_APPS = [
     "arena.learn",
     "arena.play",
     "arena.stage",
+    "arena.webhooks",
     "arena.grades",
     "arena.pages",
     "arena.privacy",
@@ -129,6 +137,7 @@ MIDDLEWARE = [
     "arena.web.middleware.see_through_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "arena.web.middleware.PublicReads",
     "arena.web.middleware.ContentSecurityPolicy",
     "arena.web.middleware.refuse_huge_requests",
     "arena.web.repeated_forms.ActOnce",
@@ -294,6 +303,8 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
+        "WebhookFormat": "arena.webhooks.models.Webhook.Format",
+        "ReaderLanguage": LANGUAGES,
         "JobStatus": "arena.jobs.models.Job.Status",
         "VersionStatus": "arena.bots.models.Version.Status",
     },
@@ -327,6 +338,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "arena": {"level": env.choice("ARENA_LOG_LEVEL", "warning", "info", "error").upper()},
+        "urllib3": {"level": "ERROR"},  # its warnings quote a webhook's address, and the reply
         "django": {"handlers": [], "level": "ERROR"},
     },
 }

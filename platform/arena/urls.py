@@ -24,6 +24,7 @@ urlpatterns = [
     path("", include("arena.grades.urls")),
     path("", include("arena.tournaments.urls")),
     path("", include("arena.stage.urls")),
+    path("", include("arena.webhooks.urls")),
     path("", include("arena.workbench.urls")),
     path("", include("arena.replays.urls")),
     path("", include("arena.contests.urls")),

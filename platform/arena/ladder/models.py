@@ -22,6 +22,8 @@ class Ladder(models.Model):
     neediest = models.JSONField(
         null=True, help_text="In a large league, the versions that most needed games at the last fit."
     )
+    news_revision = models.PositiveBigIntegerField(default=0, help_text="Of the last fit searched for news.")
+    next_news_at = models.DateTimeField(null=True, help_text="The next search waits until then.")
 
     def __str__(self) -> str:
         return f"the ladder of {self.league}"
@@ -76,3 +78,38 @@ class PastRating(models.Model):
 
     def __str__(self) -> str:
         return f"{self.version} after {self.games} games"
+
+
+class FirmRecord(models.Model):
+    """What the news has noted of a bot since its rating was first firm."""
+
+    bot = models.OneToOneField(Bot, models.CASCADE, primary_key=True, related_name="+")
+    league = models.ForeignKey(League, models.CASCADE, related_name="+")
+    first_firm_at = models.DateTimeField(help_text="A rival's version from after this can overtake it.")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="+", help_text="Its latest firm one.")
+    firm_at = models.DateTimeField(help_text="Of that version.")
+    earlier = models.ForeignKey(
+        Version, models.SET_NULL, null=True, related_name="+", help_text="The firm one that it replaced."
+    )
+    passed = models.JSONField(default=list, help_text="The ids of the bots that this version has overtaken.")
+    overtaken_at = models.DateTimeField(null=True, help_text="When its owners were last told so.")
+    told_at = models.DateTimeField(help_text="When they last got any news of it.")
+
+    def __str__(self) -> str:
+        return f"the news of {self.bot}"
+
+
+class Lead(models.Model):
+    """A league's announced leader. The first rank changes more often, by chance."""
+
+    league = models.OneToOneField(League, models.CASCADE, primary_key=True, related_name="+")
+    version = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="+")
+    since = models.DateTimeField(null=True)
+    is_told = models.BooleanField(default=True, help_text="Its owners have been told.")
+    challenger = models.ForeignKey(
+        Bot, models.SET_NULL, null=True, related_name="+", help_text="It ranks first, but not clearly."
+    )
+    challenged_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"the lead in {self.league}"

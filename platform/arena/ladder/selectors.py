@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet, Sum
 
 from arena.bots.models import Bot, BotQuerySet, Version
 from arena.ladder.models import PastRating, Rating
+from arena.leagues.events import Placing
 from arena.leagues.models import League
 from arena.matches.models import HeadToHead
 from arena.web.text import has_words
@@ -36,6 +37,14 @@ def ranked() -> QuerySet[Rating]:
 def leaderboard(league: League, search: str = "") -> QuerySet[Rating]:
     rows = ranked().filter(league=league)
     return rows.filter(has_words("version__bot__search_text", search)) if search else rows
+
+
+def top_of_the_leaderboard(league: League) -> list[Placing]:
+    bots = [(row, row.version.bot) for row in leaderboard(league)[:3]]
+    return [
+        Placing(row.rank or 0, bot.name, round(row.elo), bot.owner.username if bot.owner else "", bot.pk)
+        for row, bot in bots
+    ]
 
 
 def with_shown_ratings(bots: BotQuerySet) -> BotQuerySet:

@@ -44,19 +44,20 @@ def notify(
     path: str,
     zone: str = "UTC",
     kind: NoticeKind = GENERAL,
-) -> None:
+) -> set[int]:
     """Gives each person the text, under a title that links to `path`. A mail's times are in `zone`.
 
-    The phrase's parameter `in_mail`, if it has one, is added to the mail alone.
+    The phrase's parameter `in_mail`, if it has one, is added to the mail alone. Returns who was told.
     """
+    user_ids = set(user_ids)
     if kind.is_news:
-        user_ids = set(user_ids)
         chosen = NoticeChoices.objects.filter(user__in=user_ids)
         user_ids -= {each.user_id for each in chosen if kind.name in each.muted}
     Notice.objects.bulk_create(
         Notice(league=league, user_id=user_id, kind=kind.name, text=text, title=title, path=path, zone=zone)
-        for user_id in user_ids
+        for user_id in sorted(user_ids)
     )
+    return user_ids
 
 
 def organiser_ids(league: League) -> list[int]:

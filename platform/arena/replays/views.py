@@ -54,7 +54,9 @@ def replay(request: HttpRequest, match_id: int) -> HttpResponse:
         "accountPages": [reverse(settings.LOGIN_URL), reverse("account_signup")],
         "signIn": None if user else f"{reverse(settings.LOGIN_URL)}?next={request.path}",
     }
-    return render(request, "replays/replay.html", {"match": match, "data": data, "sprite": sprite()})
+    is_public = user is None or visible_matches(None).filter(pk=match.pk).exists()
+    context = {"match": match, "data": data, "sprite": sprite(), "is_public": is_public}
+    return render(request, "replays/replay.html", context)
 
 
 @never_cache

@@ -41,7 +41,7 @@ def _board(stage: Stage, results: Results) -> dict[str, Any]:
     # Those who have just played are always on the board, if need be in place of its last lines.
     kept = sorted(ranked, key=lambda each: each.entrant not in moved)[:_MAX_LINES]
     return {
-        "rows": results.rows_of([each for each in ranked if each in kept]),
+        "rows": results.shown_rows([each for each in ranked if each in kept]),
         "lines": math.ceil(len(kept) / 2),
         "more": len(ranked[_MAX_LINES:]),
         "moved": moved,

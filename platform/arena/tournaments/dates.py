@@ -22,7 +22,11 @@ from arena.web.times import local_time
 
 class TournamentDates(DateKind[Tournament]):
     name, model = KIND, Tournament
-    set_together = ({"format", "cycles", "rounds", "playoff", "third_place"}, {"entry", "top"})
+    set_together = (
+        {"format", "cycles", "rounds", "playoff", "third_place"},
+        {"entry", "top"},
+        {"categories", "given_categories"},
+    )
     competitor_heading, played_heading = _("Bot"), _("Tournaments")
 
     def open(self) -> QuerySet[Tournament]:

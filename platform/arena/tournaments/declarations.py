@@ -13,10 +13,13 @@ from arena.jobs.steps import STEPS, Pace, Step
 from arena.jobs.tasks import declare_jobs
 from arena.leagues.attention import NEEDS_ATTENTION
 from arena.leagues.calendar import CALENDAR_EVENTS
+from arena.leagues.deadlines import declare_deadlines
+from arena.leagues.events import EVENT_KINDS
 from arena.leagues.managing.archiving import BEFORE_ARCHIVING, BEFORE_DELETING
 from arena.leagues.managing.copying import COPIERS
 from arena.leagues.managing.removal import AFTER_REMOVING, REMOVAL_EFFECTS
 from arena.leagues.navigation import TABS, Tab
+from arena.leagues.notices import NOTICE_KINDS
 from arena.matches.batches.running import declare_batches
 from arena.matches.events import MATCH_EVENTS, MatchEvent
 from arena.matches.forecasts import WORKLOADS, Workload
@@ -26,11 +29,13 @@ from arena.tournaments import attention, league_acts, panels
 from arena.tournaments.calendar import calendar_events
 from arena.tournaments.contest import TournamentContest
 from arena.tournaments.dates import TournamentDates
-from arena.tournaments.models import Entry
+from arena.tournaments.models import Entry, Tournament
+from arena.tournaments.running import events
 from arena.tournaments.running.advancing import TournamentPlanner, advance_tournament, tournaments_due
 from arena.tournaments.running.blockages import report_blockage, tournaments_that_may_be_blocked
 from arena.tournaments.running.starting import checks_that_a_start_waits_for
 from arena.tournaments.selectors.receipts import has_extension
+from arena.tournaments.services.notices import TOURNAMENT_NOTICES
 from arena.web.panels import PANELS, Panel
 
 TOURNAMENT_MATCHES = declare_batches(TournamentPlanner)
@@ -45,6 +50,12 @@ ENTRANTS_CHECKS = declare_jobs(
 )
 STEPS.add(Step.for_each(tournaments_due, advance_tournament))
 STEPS.add(Step.for_each(tournaments_that_may_be_blocked, report_blockage, Pace.MAIL))
+declare_deadlines(
+    "tournament", lambda: Tournament.objects.filter(status=Tournament.Status.SCHEDULED), "deadline"
+)
+for kind in (events.STARTED, events.ROUND_FINISHED, events.FINISHED):
+    EVENT_KINDS.add(kind)
+NOTICE_KINDS.add(TOURNAMENT_NOTICES)
 EXTENSIONS.add(has_extension)
 CALENDAR_EVENTS.add(calendar_events)
 CONTEST_KINDS.add(TournamentContest)
@@ -68,7 +79,7 @@ COUNTED_VERSIONS.add(lambda leagues: Entry.objects.filter(tournament__league__in
 BOT_TABLES.add(
     BotTable(
         "tournaments",
-        "tournament_id bot_id state pinned_id extended_to version_id rank",
+        "tournament_id bot_id state pinned_id extended_to version_id rank is_guest categories prizes",
         lambda bot, user: Entry.objects.filter(bot=bot),
     )
 )

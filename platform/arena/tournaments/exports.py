@@ -26,16 +26,21 @@ _AT_A_TIME = 200
 
 def standings_sheet(results: Results) -> HttpResponse:
     heading = ["rank", "name", "owner", "version", "seed", "state", "points", "won", "drawn", "lost"]
+    has_prizes = bool(results.categories) or any(row.entry.is_guest for row in results.rows)
     rows = [
         [
             *(standing.rank, entry.name, entry.owner_name, entry.version and entry.version.number),
             *(entry.seeding_rank, entry.state, standing.points, standing.won, standing.drawn, standing.lost),
             *standing.tie_breaks.values(),
+            *([place, "yes" if entry.is_guest else "no"] if has_prizes else []),
+            *([" | ".join(entry.current_categories), " | ".join(best_in)] if has_prizes else []),
         ]
-        for entry, standing in results.rows
+        for entry, standing, place, best_in in results.shown_rows(results.ranking.standings)
     ]
+    heading += results.plan.system.tie_breaks
+    heading += ["place", "guest", "categories", "best_in"] if has_prizes else []
     name = f"tournament-{results.tournament.pk}.csv"
-    return sheet(name, [[*heading, *results.plan.system.tie_breaks], *rows])
+    return sheet(name, [heading, *rows])
 
 
 def archive(results: Results, user: User | None) -> StreamingHttpResponse:
@@ -101,10 +106,16 @@ def _manifest(results: Results, fixtures: list[dict[str, Any]]) -> dict[str, Any
                 "version": entry.version and entry.version.number,
                 "left_after": entry.left_after,
                 "disqualified_after": entry.disqualified_after,
+                "guest": entry.is_guest,
+                "categories": entry.current_categories,
             }
             for _, entry in sorted(results.entries.items())
         ],
         "standings": [standing_json(row.standing) for row in results.rows],
+        "prizes": [
+            {"category": each.name, "entrants": [row.standing.entrant for row in each.best]}
+            for each in results.categories
+        ],
         "fixtures": fixtures,
     }
 

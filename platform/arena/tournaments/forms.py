@@ -50,6 +50,23 @@ class _FormatSelect(forms.Select):
         return option
 
 
+class _NamesField(forms.CharField):
+    """Names, one on each line."""
+
+    def __init__(self, label: Any, help_text: Any) -> None:
+        super().__init__(label=label, help_text=help_text, required=False, widget=forms.Textarea({"rows": 3}))
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> Any:
+        text = super().to_python(self.prepare_value(value)) or ""
+        return [line.strip() for line in text.splitlines() if line.strip()]
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return bool(self.to_python(initial) != self.to_python(data))
+
+
 class TournamentForm(forms.Form):
     name = _field("name", _("Name"))
     format = forms.ChoiceField(label=_("Format"), widget=_FormatSelect)
@@ -108,6 +125,14 @@ class TournamentForm(forms.Form):
     rated = _field("rated", _("Count its games in the ratings"))
     hidden = _field("hidden", _("Hide the results until I reveal them"))
 
+    categories = _NamesField(
+        _("Categories that entrants choose"),
+        _("One on each line, such as Juniors. The best of each is shown."),
+    )
+    given_categories = _NamesField(
+        _("Categories that only you give"),
+        _("Entries keep a category by its name, so a renamed one starts empty."),
+    )
     expected = forms.IntegerField(
         label=_("Bots expected"), required=False, min_value=2, max_value=MAX_ENTRANTS
     )
@@ -152,6 +177,7 @@ class TournamentForm(forms.Form):
             "who": self._section("entry", "entries_each", "top", "house_bots", "bots"),
             "results": self._section("rated", "hidden"),
             "more": self._section("deals", "target", "move_ms", "bank_ms", "round_gap", "round_times"),
+            "prizes": self._section("categories", "given_categories"),
             "scope": self._section("this_date_only"),
             "estimate": self._section(*_NOT_STORED),
         }

@@ -2,7 +2,7 @@ from django.urls import path
 
 from arena.contests.urls import contest_routes
 from arena.tournaments.contest import TournamentContest
-from arena.tournaments.views import buttons, editing, lists, pages
+from arena.tournaments.views import buttons, editing, embeds, lists, pages, seeding
 
 urlpatterns = [
     path("tournaments/", lists.every_league, name="tournaments"),
@@ -16,6 +16,13 @@ urlpatterns = [
     path("tournaments/<id:tournament_id>/entries/", pages.entries, name="tournament-entries"),
     path("tournaments/<id:tournament_id>/log/", pages.log, name="tournament-log"),
     path("tournaments/<id:tournament_id>/edit/", editing.edit, name="edit-tournament"),
+    path("tournaments/<id:tournament_id>/seeding/", seeding.seeding, name="tournament-seeding"),
+    path("tournaments/<id:tournament_id>/embed/", embeds.standings, name="standings-embed"),
+    path("tournaments/<id:tournament_id>/embed/code/", embeds.standings_code, name="standings-embed-code"),
+    path("tournaments/<id:tournament_id>/bracket/embed/", embeds.bracket, name="bracket-embed"),
+    path(
+        "tournaments/<id:tournament_id>/bracket/embed/code/", embeds.bracket_code, name="bracket-embed-code"
+    ),
     path("tournaments/<id:tournament_id>/act/", buttons.press, name="tournament-act"),
     *contest_routes(TournamentContest, "tournaments/<id:key>/"),
 ]

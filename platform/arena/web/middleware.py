@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from corsheaders.middleware import CorsMiddleware
 from csp.constants import NONE
 from csp.middleware import CSPMiddleware, PolicyParts
 from django.conf import settings
@@ -21,6 +22,13 @@ class ContentSecurityPolicy(CSPMiddleware):
         if response.get("Content-Disposition", "").startswith("attachment") and not report_only:
             return PolicyParts({"default-src": [NONE], "sandbox": True})
         return super().get_policy_parts(request, response, report_only)
+
+
+class PublicReads(CorsMiddleware):
+    """Lets any site's scripts read the API. Browsers then send no token, and show no answer to a cookie."""
+
+    def is_enabled(self, request: HttpRequest) -> bool:
+        return request.method in settings.CORS_ALLOW_METHODS and super().is_enabled(request)
 
 
 def refuse_huge_requests(handle: Handler) -> Handler:

@@ -13,7 +13,13 @@ OWNER_OR_STAFF = OWNER | STAFF
 SITE, LEAGUE, MATCH, RATINGS = "site", "league", "match", "ratings"
 
 
+PUBLIC, PUBLIC_RATINGS = "public", "public ratings"
+"""What is made for other sites. Everyone gets what a visitor would."""
+
+
 def audience(kind, setting):
+    if kind in (PUBLIC, PUBLIC_RATINGS):
+        return ANYONE if "visitor" in audience(LEAGUE if kind == PUBLIC else RATINGS, setting) else set()
     if kind == SITE:
         return ANYONE
     if setting == "private":

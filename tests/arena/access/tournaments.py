@@ -37,7 +37,10 @@ TABLE = [
             "/matches/{past_match}/",
             f"{API}/?league={{slug}}",
             f"{API}/{{veiled}}/",
-            *(f"{API}/{{veiled}}/{route}/" for route in ("standings", "standings/csv", "rounds", "log")),
+            *(
+                f"{API}/{{veiled}}/{route}/"
+                for route in ("standings", "standings/csv", "rounds", "log", "categories")
+            ),
             f"{API}/{{past}}/archive/",
             f"{API}/{{coming}}/entries/",
             f"{API}/{{coming}}/entries/{{bot}}/",
@@ -48,6 +51,11 @@ TABLE = [
         for request in (
             "GET /leagues/{slug}/tournaments/new/",
             "GET /tournaments/{coming}/edit/",
+            "GET /tournaments/{coming}/seeding/",
+            "POST /tournaments/{coming}/seeding/ bot={bot} is_guest-{bot}=on",
+            f"POST {API}/{{coming}}/seeding/ bots={{bot}}",
+            f"PATCH {API}/{{coming}}/entries/{{bot}}/ guest=true",
+            f"PATCH {API}/{{coming}}/entries/{{bot}}/ categories=Pozvani",
             "GET /tournaments/{veiled}/?peek=1",
             "GET /matches/{veiled_match}/",
             "GET /api/v1/matches/{veiled_match}/",
@@ -83,6 +91,7 @@ TABLE = [
     (f"PATCH {API}/{{coming}}/entries/{{bot}}/ pinned_version=1", LEAGUE, OWNER),
     (ACT % "coming" + "pin bot={bot} version=1", LEAGUE, OWNER),
     (f"POST {API}/{{coming}}/entries/{{bot}}/withdraw/", LEAGUE, OWNER_OR_ORGANISER),
+    (ACT % "coming" + "categories bot={bot} category=Juniori", LEAGUE, OWNER_OR_ORGANISER),
     (ACT % "empty" + "enter bot={bot}", LEAGUE, OWNER_OR_ORGANISER),
 ]
 
@@ -90,6 +99,7 @@ TABLE = [
 def add_to_scene(stage):
     organiser, slug = stage.people["organiser"], stage.league.slug
     rivals = [stage.greedy, stage.league.bots.get(name="random")]
+    prizes = {"categories": ["Juniori"], "given_categories": ["Pozvani"]}
     past = Cup(
         organiser,
         stage.league.bots.filter(name__in=["greedy", "random"]),
@@ -105,7 +115,7 @@ def add_to_scene(stage):
     veiled.play_on(1)
     veiled.matches.filter(status="queued").update(status="failed", last_failure="secret failure")
     played, stuck = veiled.matches[:2]
-    coming = Cup(organiser, [stage.bot], league=slug, starts_at=later(days=1), repeat="weekly")
+    coming = Cup(organiser, [stage.bot], league=slug, starts_at=later(days=1), repeat="weekly", **prizes)
     stage.names |= {
         "past": past.id,
         "past_match": past.matches[0].pk,

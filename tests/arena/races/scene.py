@@ -61,6 +61,8 @@ def build_scene():
         "test": done(people["ana"].send("post", "tests/", **versions))["id"],
         **{f"{each.user.username}_member": each.pk for each in league.memberships.all()},
     }
+    hook = {"url": "https://example.test/1", "events": ["announcement"]}  # no worker runs here
+    names["webhook"] = done(teacher.send("post", f"leagues/{league.slug}/webhooks/", **hook))["id"]
     return people, names | _course(people, league) | _contests(people, league, bot, own, greedy)
 
 

@@ -142,6 +142,8 @@ TOURNAMENTS = [
     Write(f"vera POST {COMING}/entries/ bot={{veras_bot}}", 1, (CANCEL_COMING, remove_member("vera"))),
     Write(f"ana PATCH {COMING}/entries/{{bot}}/ pinned_version=1", 3, (WITHDRAW, CANCEL_COMING)),
     Write(f"teacher PATCH {COMING}/entries/{{bot}}/ deadline={FUTURE}", 3, (WITHDRAW,)),
+    Write(f"teacher PATCH {COMING}/entries/{{bot}}/ guest=true hand_seed=1", 3, (WITHDRAW, CANCEL_COMING)),
+    Write(f"teacher POST {COMING}/seeding/ bots={{greedy}} bots={{bot}}", 3, (WITHDRAW, CANCEL_COMING)),
     Write(WITHDRAW, 1, (CANCEL_COMING,)),
     Write(f"teacher POST {RUNNING}/entries/{{veras_bot}}/disqualify/", 1, (remove_member("vera"),)),
     Write(f"teacher PATCH {SERIES}/ points=3", 3, (END_SERIES,)),
@@ -173,4 +175,16 @@ CONTESTS = [
         (VERA, CANCEL_SELECTIVE),
     ),
 ]
-TABLE = [*ACCOUNTS_AND_LEAGUES, *BOTS_AND_MATCHES, *COURSES, *TOURNAMENTS, *CONTESTS]
+WEBHOOK = f"{LEAGUE}/webhooks/{{webhook}}"
+DELETE_WEBHOOK = f"teacher DELETE {WEBHOOK}/"
+WEBHOOKS = [
+    Write(
+        f"colleague POST {LEAGUE}/webhooks/ url=https://example.test/2 events=announcement", 1, (COLLEAGUE,)
+    ),
+    Write(f"teacher PATCH {WEBHOOK}/ is_enabled=false", 3, (DELETE_WEBHOOK,)),
+    Write(f"teacher POST {WEBHOOK}/test/", 3, (DELETE_WEBHOOK,)),
+    Write(f"teacher POST {LEAGUE}/announcements/ title=News", 3, (DELETE_WEBHOOK,)),
+    Write(DELETE_WEBHOOK, 1),
+]
+
+TABLE = [*ACCOUNTS_AND_LEAGUES, *WEBHOOKS, *BOTS_AND_MATCHES, *COURSES, *TOURNAMENTS, *CONTESTS]

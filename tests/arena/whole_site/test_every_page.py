@@ -70,7 +70,8 @@ def prose(html):
 
 def foreign_words(path, browser):
     for language, foreign in (("sr", ENGLISH), ("sr-Latn", re.compile("[Ђ-џ]"))):
-        html = browser.get(path, headers={"Accept-Language": language}).text
+        asked = f"{path}?lang={language.lower()}" if path.endswith("/embed/") else path
+        html = browser.get(asked, headers={"Accept-Language": language}).text
         yield from (f"{path} in {language}: {text.strip()}" for text in prose(html) if foreign.search(text))
 
 

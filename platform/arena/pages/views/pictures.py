@@ -10,10 +10,13 @@ from django.views.decorators.cache import cache_control
 from arena.accounts.authentication import viewer
 from arena.bots.access import visible_bot
 from arena.contests.selectors import logo_of
+from arena.ladder.selectors import top_of_the_leaderboard
 from arena.leagues.access import visible_league
 from arena.matches.selectors import visible_matches
 from arena.pages.pictures import picture
 from arena.tournaments.access import visible_tournament
+from arena.tournaments.running.events import leading_three
+from arena.tournaments.selectors.results import Results
 
 
 @cache_control(max_age=3600)
@@ -31,13 +34,15 @@ def site_picture(request: HttpRequest) -> HttpResponse:
 
 def league_picture(request: HttpRequest, slug: str) -> HttpResponse:
     league = visible_league(viewer(request), slug)
-    return _png(picture(league.name, league.shown_description, logo=logo_of(league)))
+    leaders = top_of_the_leaderboard(league) if league.shows_ratings_to(None) else []
+    return _png(picture(league.name, league.shown_description, logo=logo_of(league), leaders=leaders))
 
 
 def tournament_picture(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament = visible_tournament(viewer(request), tournament_id)
     subtitle = f"{tournament.get_format_display()} · {tournament.league.name}"
-    return _png(picture(tournament.name, subtitle, logo=logo_of(tournament) or logo_of(tournament.league)))
+    logo, leaders = logo_of(tournament) or logo_of(tournament.league), leading_three(Results(tournament))
+    return _png(picture(tournament.name, subtitle, logo=logo, leaders=leaders))
 
 
 def bot_picture(request: HttpRequest, bot_id: int) -> HttpResponse:

@@ -7,7 +7,8 @@ from arena.leagues.models import LogLine
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.running.blockages import blockages
 from arena.tournaments.selectors.pairings import Pairing, Round, Side
-from arena.tournaments.selectors.results import StandingRow
+from arena.tournaments.selectors.results import Category, ShownRow, StandingRow
+from arena.tournaments.services.categories import MAX_CATEGORIES
 from arena.translation.phrases import say
 from arena.web.converters import MAX_ID
 from arena.web.time_fields import LocalOrAbsoluteTime
@@ -27,12 +28,16 @@ SETTINGS = [
         "rated",
         "hidden",
     ),
-    *("entry", "entries_each", "top", "house_bots"),
+    *("entry", "entries_each", "top", "house_bots", "categories", "given_categories"),
 ]
 
 
 def _id(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=MAX_ID, **options)
+
+
+def _names(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), max_length=MAX_CATEGORIES, **options)
 
 
 class TournamentSerializer(serializers.ModelSerializer[Tournament]):
@@ -42,6 +47,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
     own_settings = serializers.ListField(
         child=serializers.CharField(), help_text="The settings in which this date doesn't follow its series."
     )
+    categories, given_categories = _names(), _names()
     why_cancelled = serializers.SerializerMethodField()
     blocked_by = serializers.SerializerMethodField()
 
@@ -65,6 +71,8 @@ class SettingsSerializer(serializers.ModelSerializer[Tournament]):
     deadline = LocalOrAbsoluteTime(required=False, allow_null=True)
     round_times = serializers.ListField(child=LocalOrAbsoluteTime(), required=False)
     bots = serializers.ListField(child=_id(), required=False, max_length=MAX_ENTRANTS)
+    categories = _names(required=False, help_text="The prize categories that entrants may choose.")
+    given_categories = _names(required=False, help_text="Those that only the organisers give.")
     later_dates_too = serializers.BooleanField(
         required=False, help_text="Its series' later dates follow its new times."
     )
@@ -85,7 +93,7 @@ class NewTournamentSerializer(SettingsSerializer):
         fields = ["league", *SettingsSerializer.Meta.fields]
 
 
-class TournamentStandingSerializer(serializers.Serializer[StandingRow]):
+class TournamentStandingSerializer(serializers.Serializer[ShownRow]):
     rank = serializers.IntegerField(source="standing.rank")
     bot = serializers.IntegerField(source="entry.bot_id")
     name = serializers.CharField(source="entry.name")
@@ -98,6 +106,27 @@ class TournamentStandingSerializer(serializers.Serializer[StandingRow]):
     drawn = serializers.IntegerField(source="standing.drawn")
     lost = serializers.IntegerField(source="standing.lost")
     tie_breaks = serializers.DictField(child=serializers.FloatField(), source="standing.tie_breaks")
+    place = serializers.IntegerField(allow_null=True, help_text="Its rank without the guests.")
+    guest = serializers.BooleanField(source="entry.is_guest")
+    categories = _names(source="entry.current_categories")
+    best_in = _names(help_text="The categories that it leads, or has won.")
+
+
+class CategoryLeaderSerializer(serializers.Serializer[StandingRow]):
+    bot = serializers.IntegerField(source="entry.bot_id")
+    name = serializers.CharField(source="entry.name")
+    owner = serializers.CharField(source="entry.owner_name")
+
+
+class CategorySerializer(serializers.Serializer[Category]):
+    name = serializers.CharField()
+    is_open = serializers.BooleanField(help_text="Entrants may choose it themselves.")
+    size = serializers.IntegerField()
+    best = CategoryLeaderSerializer(many=True, help_text="So far. Several, if they share their rank.")
+
+
+class SeedingSerializer(serializers.Serializer[None]):
+    bots = serializers.ListField(child=_id(), max_length=MAX_ENTRANTS, help_text="From the first seed on.")
 
 
 class ReceiptSerializer(serializers.Serializer[Receipt]):
@@ -115,6 +144,9 @@ class EntrySerializer(serializers.Serializer[Any]):
     owner = serializers.CharField(source="entry.owner_name")
     state = serializers.ChoiceField(Entry.State.choices, source="entry.state")
     seed = serializers.IntegerField(source="entry.seeding_rank", allow_null=True)
+    hand_seed = serializers.IntegerField(source="entry.hand_seed", allow_null=True)
+    guest = serializers.BooleanField(source="entry.is_guest")
+    categories = _names(source="entry.current_categories")
     deadline = serializers.DateTimeField(source="entry.deadline")
     pinned_version = serializers.IntegerField(allow_null=True)
     receipt = ReceiptSerializer(allow_null=True, help_text="For the bot's owners and the organisers.")
@@ -122,6 +154,7 @@ class EntrySerializer(serializers.Serializer[Any]):
 
 class NewEntrySerializer(serializers.Serializer[None]):
     bot = _id()
+    categories = _names(required=False)
 
 
 class EntryChangeSerializer(serializers.Serializer[None]):
@@ -129,6 +162,9 @@ class EntryChangeSerializer(serializers.Serializer[None]):
         min_value=1, max_value=2**31 - 1, required=False, allow_null=True
     )
     deadline = LocalOrAbsoluteTime(required=False)
+    categories = _names(required=False)
+    guest = serializers.BooleanField(source="is_guest", required=False)
+    hand_seed = serializers.IntegerField(min_value=1, max_value=MAX_ENTRANTS, required=False, allow_null=True)
 
 
 class SideSerializer(serializers.Serializer[Side]):

@@ -29,6 +29,7 @@ from arena.tournaments.selectors.progress import TournamentProgress, progress
 from arena.tournaments.selectors.receipts import entrants, listed_entries
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services import actions, entries
+from arena.tournaments.services.categories import change_entries, seed_by_hand
 from arena.tournaments.services.planning import create_tournament, edit_tournament
 from arena.tournaments.services.revealing import reveal
 from arena.web.api import paged, valid
@@ -81,7 +82,23 @@ class TournamentViewSet(viewsets.ReadOnlyModelViewSet[Tournament]):
     @action(detail=True, filterset_class=None)
     def standings(self, request: Request, pk: str) -> Response:
         """Best first. Empty before the start."""
-        return paged(self, self._results().rows, serializers.TournamentStandingSerializer)
+        results = self._results()
+        return paged(
+            self, results.shown_rows(results.ranking.standings), serializers.TournamentStandingSerializer
+        )
+
+    @extend_schema(parameters=_PEEK, responses=serializers.CategorySerializer(many=True))
+    @action(detail=True, filterset_class=None)
+    def categories(self, request: Request, pk: str) -> Response:
+        """Its prize categories, each with its best."""
+        return paged(self, self._results().categories, serializers.CategorySerializer)
+
+    @extend_schema(request=serializers.SeedingSerializer, responses=serializer_class)
+    @action(detail=True, methods=["post"])
+    def seeding(self, request: Request, pk: str) -> Response:
+        """Gives these bots the first seeds, before the start. The others follow by the leaderboard."""
+        organised_tournament(viewer(request), pk)
+        return self._apply(seed_by_hand, valid(serializers.SeedingSerializer(data=request.data))["bots"])
 
     @extend_schema(parameters=_PEEK, responses={(200, "text/csv"): OpenApiTypes.STR})
     @action(detail=True, url_path="standings/csv", url_name="csv")
@@ -195,22 +212,29 @@ class EntryViewSet(viewsets.GenericViewSet[Entry]):
     def create(self, request: Request, tournament: str) -> Response:
         """Enters a bot of yours or, for an organiser, any bot."""
         found = self._tournament()
-        [bot] = bots_with_ids(
-            request, [valid(serializers.NewEntrySerializer(data=request.data))["bot"]], "bot"
-        )
-        entries.enter(signed_in(request), found, bot)
+        given = valid(serializers.NewEntrySerializer(data=request.data))
+        [bot] = bots_with_ids(request, [given.pop("bot")], "bot")
+        with transaction.atomic():
+            entries.enter(signed_in(request), found, bot)
+            if given:
+                change_entries(signed_in(request), found, {bot.pk: given})
         return self._entry(bot.pk, 201)
 
     @extend_schema(request=serializers.EntryChangeSerializer, responses=serializer_class)
     def partial_update(self, request: Request, tournament: str, bot: str) -> Response:
-        """An owner pins a version, or null for the latest. An organiser extends the deadline."""
+        """An owner pins a version, or null for the latest, and chooses categories.
+
+        An organiser extends the deadline, gives categories, makes it a guest, or sets its seed.
+        """
         user, found = signed_in(request), self._tournament()
-        given = valid(serializers.EntryChangeSerializer(data=request.data))
+        given = valid(serializers.EntryChangeSerializer(data=request.data, partial=True))
         with transaction.atomic():
             if "deadline" in given:
                 entries.extend(user, found, int(bot), given["deadline"])
             if "pinned_version" in given:
                 entries.pin(user, found, int(bot), given["pinned_version"])
+            if rest := {name: given[name] for name in given.keys() - {"deadline", "pinned_version"}}:
+                change_entries(user, found, {int(bot): rest})
         return self._entry(int(bot))
 
     @extend_schema(request=serializers.WithdrawSerializer, responses={204: None})

@@ -32,6 +32,7 @@ MAX_DEALS = 200
 SHARED_SETTINGS = (
     *("name", "format", "cycles", "rounds", "playoff", "third_place", "deals", "target", "move_ms"),
     *("bank_ms", "rated", "hidden", "round_gap", "entry", "entries_each", "top", "house_bots"),
+    *("categories", "given_categories"),
 )
 """The fields that a series shares with its dates. One date may override them."""
 _MAX_FIXTURES_RANKED_AT_ONCE = 500
@@ -111,6 +112,8 @@ class Tournament(Repeatable):
         null=True, blank=True, validators=_between(2, MAX_ENTRANTS), help_text="How many of the best enter."
     )
     house_bots = models.BooleanField(default=True, help_text="They can be among those best.")
+    categories = models.JSONField(default=list, help_text="The prize categories that entrants may choose.")
+    given_categories = models.JSONField(default=list, help_text="Those that only the organisers give.")
     entries_closed = models.BooleanField(default=False, help_text="The deadline has been acted on.")
 
     batch = models.OneToOneField(
@@ -125,6 +128,7 @@ class Tournament(Repeatable):
         db_index=True,
         help_text="Its matches or ranks have yet to follow a reveal or a result.",
     )
+    announced_rounds = models.PositiveSmallIntegerField(default=0, help_text="Their events are emitted.")
     warned = models.BooleanField(default=False, help_text="The organisers know that it is blocked.")
     why_cancelled = models.JSONField(null=True, help_text="A phrase.")
     revision = models.PositiveIntegerField(default=1, help_text="Rises with whatever its pages show.")
@@ -236,6 +240,10 @@ class Tournament(Repeatable):
         return bool(self.playoff) or not self.system.has_group
 
     @property
+    def all_categories(self) -> list[str]:
+        return list(dict.fromkeys([*self.categories, *self.given_categories]))
+
+    @property
     def later_round_times(self) -> list[datetime]:
         return [datetime.fromisoformat(each) for each in self.round_times]
 
@@ -295,6 +303,10 @@ class Entry(models.Model):
     name_at_start = models.CharField(max_length=MAX_NAME_LENGTH, blank=True, help_text="The bot's.")
     owner_at_start = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     seeding_rank = models.PositiveSmallIntegerField(null=True, help_text="From 1, by rating at the start.")
+    hand_seed = models.PositiveSmallIntegerField(null=True, help_text="Its seed, if an organiser set it.")
+    is_guest = models.BooleanField(default=False, help_text="It plays outside the competition.")
+    categories = models.JSONField(default=list, help_text="Only those that the tournament still has count.")
+    prizes = models.JSONField(default=list, help_text="The categories that it has won. Set with `rank`.")
     left_after = models.PositiveSmallIntegerField(
         null=True, help_text="The tournament's `times_paired` when it was withdrawn or disqualified."
     )
@@ -335,6 +347,10 @@ class Entry(models.Model):
     @property
     def deadline(self) -> datetime:
         return max(self.tournament.deadline, self.extended_to or self.tournament.deadline)
+
+    @property
+    def current_categories(self) -> list[str]:
+        return [name for name in self.tournament.all_categories if name in self.categories]
 
     def put_out(self, state: State) -> None:
         """Withdraws or disqualifies the entry, and records for the archive how far the pairing had got."""

@@ -16,6 +16,7 @@ from arena.matches.models import Batch, Match
 from arena.tournaments.models import Fixture, Tournament
 from arena.tournaments.running import fixtures
 from arena.tournaments.running.ending import finish, publish, recall_matches
+from arena.tournaments.running.events import announce_round
 from arena.tournaments.running.playoff import undo_outdated_draw
 from arena.tournaments.running.queueing import next_fixtures, planned_matches
 from arena.tournaments.running.ranking import rank_if_due
@@ -55,6 +56,7 @@ def _rank_and_publish(tournament: Tournament) -> None:
     row = Tournament.objects.select_related("league").filter(pk=tournament.pk)
     if unranked := row.filter(_IS_UNRANKED).first():
         rank_if_due(unranked)
+        announce_round(unranked)
     if unpublished := row.filter(needs_publishing=True).first():
         publish(Snapshot(unpublished))
 

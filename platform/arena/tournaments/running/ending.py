@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arena.accounts.models import User
+from arena.leagues.events import emit
 from arena.leagues.models import Notice
 from arena.matches.batches import running as batches
 from arena.matches.models import Batch, Match
@@ -11,6 +12,7 @@ from arena.series.scheduling import schedule_next
 from arena.series.selectors import coming_dates
 from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Fixture, Tournament
+from arena.tournaments.running.events import result_event
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.entries import save_entries
 from arena.tournaments.services.locking import Snapshot
@@ -39,37 +41,46 @@ def finish(tournament: Tournament) -> None:
 def publish(snapshot: Snapshot) -> None:
     """Unhides the revealed matches.
 
-    Once the result is final and public, stores the ranks and notifies the owners.
+    Once the result is final and public, stores the ranks and prizes, tells the owners, and emits it.
     """
     results = Results(snapshot.tournament, exact=True)
     revealed = snapshot.tournament.fixtures.filter(results.horizon.condition(), match__hidden=True)
     matches = list(revealed.order_by().values_list("match", flat=True))
     for start in range(0, len(matches), _REVEALED_AT_A_TIME):
         Match.objects.filter(pk__in=matches[start : start + _REVEALED_AT_A_TIME]).update(hidden=False)
-    changed, outdated = [], []
-    for entry, standing in results.rows if results.is_final else ():
-        rank = results.places.get(standing.entrant)
-        if entry.rank != rank:
-            if entry.rank:
-                outdated.append(with_date(snapshot.tournament, _result_of(entry)))
-            entry.rank = rank
+    changed, news, outdated = [], [], []
+    shown = results.shown_rows(results.ranking.standings) if results.is_final else []
+    for entry, standing, _place, prizes in shown:
+        before, rank = _results_of(entry), results.places.get(standing.entrant)
+        if (entry.rank, entry.prizes) != (rank, prizes):
+            entry.rank, entry.prizes = rank, prizes
             changed.append(entry)
+            now = _results_of(entry)
+            news += [(entry.bot, text) for text in now if text not in before]
+            outdated += [with_date(snapshot.tournament, text) for text in before if text not in now]
+    is_correction = bool(outdated) or snapshot.tournament.announced_rounds == results.rounds
+    is_news = results.is_final and (changed or not is_correction)
+    event = result_event(results, is_correction=is_correction) if is_news else None
     with snapshot.locked() as tournament:
-        save_entries(changed, ["rank"])
-        if outdated:  # by a disqualification after the end
+        if tournament.announced_rounds == results.rounds and event and not is_correction:
+            return  # another process has just published it
+        save_entries(changed, ["rank", "prizes"])
+        if outdated:  # by a disqualification or a change of categories after the end
             old = [each.pk for each in tournament.notices.filter(read=False) if each.text in outdated]
             Notice.objects.filter(pk__in=old).update(read=True)
-        notify_owners(tournament, [(entry.bot, _result_of(entry)) for entry in changed if entry.rank])
+        notify_owners(tournament, news)
         tournament.needs_publishing = False
-        tournament.save(update_fields=["needs_publishing"])
+        if event:
+            tournament.announced_rounds = results.rounds
+            emit(event)
+        tournament.save(update_fields=["needs_publishing", "announced_rounds"])
 
 
-def _result_of(entry: Entry) -> Phrase:
-    return phrases.FINAL_PLACE(
-        bot=entry.name,
-        rank=entry.rank,
-        field=entry.tournament.size,
-    )
+def _results_of(entry: Entry) -> list[Phrase]:
+    """Says which place and which prizes an entry has."""
+    place = phrases.FINAL_PLACE(bot=entry.name, rank=entry.rank, field=entry.tournament.size)
+    prizes = [phrases.BEST_IN_CATEGORY(bot=entry.name, category=name) for name in entry.prizes]
+    return [place, *prizes] if entry.rank else prizes
 
 
 def call_off(tournament: Tournament, why: Phrase, by: User | None = None) -> None:

@@ -17,6 +17,7 @@ from arena.series.scheduling import schedule_next
 from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.running.ending import call_off
+from arena.tournaments.running.events import announce_start
 from arena.tournaments.selectors.receipts import receipts
 from arena.tournaments.services.entries import close_entries, save_entries
 from arena.tournaments.services.locking import Snapshot
@@ -64,6 +65,7 @@ def start_if_due(snapshot: Snapshot) -> None:
             if tournament.series:
                 schedule_next(tournament.series.pk)
                 update_skip_notices(tournament.series)
+            announce_start(tournament)
             return
         why = phrases.TOO_FEW_ENTRANTS(field=len(field), least=least)
         call_off(tournament, why)
@@ -123,12 +125,18 @@ def _close_applications(tournament: Tournament) -> None:
 
 
 def _set_seeding(field: list[Entry]) -> None:
-    """Ranks the field as the leaderboard does. A version with no games of its own comes last."""
+    """Ranks the field as the leaderboard does, around the seeds that were set by hand.
+
+    A version with no games of its own comes last.
+    """
     ratings = Rating.objects.in_bulk([entry.version_id for entry in field])
 
     def strength(entry: Entry) -> tuple[bool, bool, float]:
         rating = ratings.get(entry.version_id or 0)
         return (not rating.provisional, rating.games > 0, rating.low) if rating else (False, False, -math.inf)
 
-    for rank, entry in enumerate(sorted(field, key=strength, reverse=True), 1):
+    order = sorted((entry for entry in field if not entry.hand_seed), key=strength, reverse=True)
+    for entry in sorted((entry for entry in field if entry.hand_seed), key=lambda each: each.hand_seed or 0):
+        order.insert((entry.hand_seed or 0) - 1, entry)
+    for rank, entry in enumerate(order, 1):
         entry.seeding_rank = rank

@@ -24,6 +24,24 @@ class StandingRow(NamedTuple):
     standing: Standing
 
 
+class ShownRow(NamedTuple):
+    entry: Entry
+    standing: Standing
+    place: int | None
+    """Its rank among those who compete. None for a guest."""
+    best_in: list[str]
+    """The categories that it leads, or has won."""
+
+
+class Category(NamedTuple):
+    name: str
+    is_open: bool
+    """Entrants may choose it themselves."""
+    size: int
+    best: list[StandingRow]
+    """Several, if they share their rank."""
+
+
 class Ranking(NamedTuple):
     standings: list[Standing]
     unplaced: set[int]
@@ -141,28 +159,71 @@ class Results:
         return self.tournament.is_finished and self.is_whole and not self.lags
 
     @cached_property
-    def places(self) -> dict[int, int]:
-        """The final places, by rank in the seeding. A reference bot takes none, so those below move up."""
-        if not self.is_final:
-            return {}
-        ranked, unplaced = self.ranking
-        references = set(
-            self.tournament.entries.filter(was_reference=True).values_list("seeding_rank", flat=True)
-        )
-        theirs = [each.rank for each in ranked if each.entrant in references]
+    def outsiders(self) -> set[int]:
+        """The guests, and at the end the reference bots. They play, but take no place and no prize."""
+        outside = self.tournament.entries.filter(Q(is_guest=True) | Q(was_reference=True))
+        return {entrant for entrant in outside.values_list("seeding_rank", flat=True) if entrant}
+
+    @cached_property
+    def competitors_ranks(self) -> dict[int, int]:
+        """The ranks without the outsiders, by rank in the seeding. Those below an outsider move up."""
+        ranked = self.ranking.standings
+        theirs = [each.rank for each in ranked if each.entrant in self.outsiders]
         return {
             each.entrant: each.rank - sum(rank < each.rank for rank in theirs)
             for each in ranked
-            if each.entrant not in unplaced and each.entrant not in references
+            if each.entrant not in self.outsiders
         }
 
     @cached_property
-    def podium(self) -> list[StandingRow]:
-        best = {entrant: place for entrant, place in self.places.items() if place <= _PODIUM}
-        ranked = self.ranking.standings if best else []
+    def places(self) -> dict[int, int]:
+        """The final places, by rank in the seeding."""
+        ranks = self.competitors_ranks if self.is_final else {}
+        return {entrant: rank for entrant, rank in ranks.items() if entrant not in self.ranking.unplaced}
+
+    @cached_property
+    def categories(self) -> list[Category]:
+        """The prize categories with their best so far. While nobody in one has a result, it has none."""
+        if not (names := self.tournament.all_categories):
+            return []
+        held = list(self.tournament.entries.values_list("seeding_rank", "categories"))
+        ranked, unplaced = self.ranking
+        found = []
+        for name in names:
+            members = [entrant for entrant, own in held if name in own and (entrant or not ranked)]
+            eligible = set(members) - self.outsiders - unplaced
+            rivals = [each for each in ranked if each.entrant in eligible]
+            has_result = self.is_final or any(each.won or each.drawn or each.lost for each in rivals)
+            best = [each for each in rivals if has_result and each.rank == rivals[0].rank]
+            found.append(Category(name, name in self.tournament.categories, len(members), self.rows_of(best)))
+        return found
+
+    @property
+    def has_category_leaders(self) -> bool:
+        return any(each.best for each in self.categories)
+
+    def shown_rows(self, ranked: Sequence[Standing]) -> list[ShownRow]:
+        return [
+            ShownRow(
+                entry,
+                standing,
+                self.competitors_ranks.get(standing.entrant),
+                [each.name for each in self.categories if any(row.entry == entry for row in each.best)],
+            )
+            for entry, standing in self.rows_of(ranked)
+        ]
+
+    def top(self, count: int) -> list[StandingRow]:
+        """Gives the competitors who rank among the first so far, each with its rank among competitors."""
+        ranks, (ranked, unplaced) = self.competitors_ranks, self.ranking
+        best = [each for each in ranked if ranks.get(each.entrant, count + 1) <= count]
         return self.rows_of(
-            [each._replace(rank=best[each.entrant]) for each in ranked if each.entrant in best]
+            [each._replace(rank=ranks[each.entrant]) for each in best if each.entrant not in unplaced]
         )
+
+    @cached_property
+    def podium(self) -> list[StandingRow]:
+        return self.top(_PODIUM) if self.is_final else []
 
     @property
     def events(self) -> QuerySet[LogLine]:

@@ -6,16 +6,19 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
 from arena.leagues.log import log_act
 from arena.leagues.models import Notice
-from arena.leagues.notices import notify, organiser_ids
+from arena.leagues.notices import NoticeKind, notify, organiser_ids
 from arena.tournaments import phrases
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.locking import note_change
 from arena.translation.phrases import Phrase
+
+TOURNAMENT_NOTICES = NoticeKind("tournament", _("Tournaments that you have entered"))
 
 
 class Times(NamedTuple):
@@ -57,14 +60,14 @@ def notify_owners(
     """Notifies each bot's owners of its text, without duplicates. A lasting notice stays until it is read."""
     owned = [(bot, text) for bot, text in texts if bot.owner_id]
     teammates = defaultdict(set)
-    teams = Bot.objects.filter(pk__in=[bot.pk for bot, _ in owned], teammates__isnull=False)
+    teams = Bot.objects.filter(pk__in=[bot.pk for bot, _text in owned], teammates__isnull=False)
     for bot_id, user in teams.values_list("pk", "teammates"):
         teammates[bot_id].add(user)
     told = {(user, repr(text)): text for bot, text in owned for user in {bot.owner_id} | teammates[bot.pk]}
     about = _subject(tournament) | {"league_id": tournament.league_id, "lasting": lasting}
     Notice.objects.bulk_create(
-        Notice(user_id=user, text=with_date(tournament, text, date), **about)
-        for (user, _), text in told.items()
+        Notice(user_id=user, kind=TOURNAMENT_NOTICES.name, text=with_date(tournament, text, date), **about)
+        for (user, _key), text in told.items()
     )
 
 

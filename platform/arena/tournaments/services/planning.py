@@ -18,6 +18,7 @@ from arena.series.editing import Edit, start_series
 from arena.series.models import MAX_NAME_LENGTH, Repeat
 from arena.tournaments import phrases
 from arena.tournaments.models import KIND, Tournament
+from arena.tournaments.services.categories import tidy_categories
 from arena.tournaments.services.entries import add_entries, remove_entries, reopen_entries, require_scheduled
 from arena.tournaments.services.locking import lock_as_organiser
 from arena.tournaments.services.notices import log, notify_owners, report_edit, times_of, withdrawal_text
@@ -87,6 +88,7 @@ def _store(user: User, tournament: Tournament, given: Mapping[str, Any], leeway:
     for name in settings:
         setattr(tournament, name, given[name])
     tournament.name = tidy_name(tournament.name, MAX_NAME_LENGTH)
+    tidy_categories(tournament)
     drop_what_does_not_apply(tournament)
     _set_times(tournament, given, leeway)
     reopen_entries(tournament)

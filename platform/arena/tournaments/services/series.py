@@ -35,7 +35,20 @@ def enter_listed(date: Tournament, bots: Collection[Bot]) -> None:
 
 
 def note_entered(tournament: Tournament, bots: Collection[Bot]) -> None:
-    """Marks these entered bots' applications as approved, and dismisses the notices of their withdrawal."""
+    """Follows up new entries: approves their applications, and dismisses the notices of their withdrawal."""
     for page in tournament.pages.all():
         page.note_entered(bots)
     dismiss_entry_notices(tournament, bots)
+    if tournament.series_id:
+        _carry_over(tournament, bots)
+
+
+def _carry_over(date: Tournament, bots: Collection[Bot]) -> None:
+    """Starts new entries with the categories of the bots' last entries in the series. A guest stays one."""
+    earlier = Entry.objects.filter(
+        tournament__series=date.series_id, tournament__date_number__lt=date.date_number, bot__in=bots
+    )
+    rows = earlier.order_by("tournament__date_number").values_list("bot", "is_guest", "categories")
+    for bot_id, is_guest, categories in {row[0]: row for row in rows}.values():
+        if is_guest or categories:
+            date.entries.filter(bot=bot_id).update(is_guest=is_guest, categories=categories)

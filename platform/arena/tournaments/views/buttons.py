@@ -18,6 +18,7 @@ from arena.leagues.models import Notice
 from arena.tournaments.access import visible_tournament
 from arena.tournaments.models import Tournament
 from arena.tournaments.services import actions, entries
+from arena.tournaments.services.categories import choose_open_categories
 from arena.tournaments.services.revealing import reveal
 from arena.tournaments.views.questions import question_before
 from arena.web.confirming import confirmation
@@ -67,7 +68,11 @@ def _actions(request: HttpRequest, user: User, tournament: Tournament) -> dict[s
     def extend() -> None:
         entries.extend(user, tournament, number("bot"), read_local_time(request.POST.get("until", "")))
 
+    def choose_categories() -> None:
+        choose_open_categories(user, tournament, number("bot"), request.POST.getlist("category"))
+
     return {
+        "categories": choose_categories,
         "start": lambda: actions.start_now(user, tournament),
         "pause": lambda: actions.pause(user, tournament),
         "resume": lambda: actions.resume(user, tournament),

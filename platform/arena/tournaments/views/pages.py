@@ -100,7 +100,7 @@ def overview(request: HttpRequest, tournament_id: int) -> HttpResponse:
         page = Paginator(results.ranking.standings, _STANDINGS_ROWS).get_page(request.GET.get("page"))
         return {
             "page": page,
-            "rows": results.rows_of(list(page)),
+            "rows": results.shown_rows(list(page)),
             "progress": progress(tournament) if tournament.is_live else None,
             **_waiting(results),
         }

@@ -1,5 +1,6 @@
 """The shared parts that need Python. docs/contributors/pages.md lists them."""
 
+import time
 from urllib.parse import urlencode
 
 from django import template
@@ -12,6 +13,7 @@ from django.utils.safestring import SafeString
 from arena.web import live
 from arena.web.emblems import emblem_svg
 from arena.web.markup import markdown_html
+from arena.web.pages import site_address
 from arena.web.panels import draw_panels
 
 register = template.Library()
@@ -19,6 +21,7 @@ register.simple_tag(draw_panels, takes_context=True, name="panels")
 register.filter("markdown", markdown_html)
 
 _MEDALS = {1: "first", 2: "second", 3: "third"}
+_PICTURE_SECONDS = 3600
 
 
 @register.simple_tag
@@ -45,17 +48,20 @@ def place(rank: int | None, is_provisional: bool = False) -> SafeString:
 
 @register.inclusion_tag("web/share.html", takes_context=True)
 def share(
-    context: template.Context, title: str, about: str, picture: str, *arguments: object
+    context: template.Context, title: str, about: str, picture: str, *arguments: object, changes: bool = False
 ) -> dict[str, str]:
-    """Describes the page to whatever shows a link to it. `picture` and `arguments` name a route."""
+    """Describes the page to whatever shows a link to it. `picture` and `arguments` name a route.
+
+    A picture that `changes` gets a new URL now and then, since chats keep a picture by its URL.
+    """
     request = context["request"]
-    site = settings.SITE_URL or request.build_absolute_uri("/").removesuffix("/")
+    site, query = site_address(request), f"?at={int(time.time() // _PICTURE_SECONDS)}" if changes else ""
     return {
         "site": settings.SITE_NAME,
         "title": title,
         "about": about,
         "url": site + request.path,
-        "picture": site + reverse(picture, args=arguments),
+        "picture": site + reverse(picture, args=arguments) + query,
     }
 
 

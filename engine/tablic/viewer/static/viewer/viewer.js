@@ -133,8 +133,8 @@ class Viewer {
     fill(this.tallies, tallies.length ? tallies : el("p", { class: "quiet" }, words.noRounds));
     this.review.open();
     this.mark();
-    // A phone has room for the table and its controls, but not for the page's head too.
-    if (isFirst && !scrollY && matchMedia(SMALL_SCREEN).matches) this.stage.parentNode.scrollIntoView({ block: legs.length > 1 ? "start" : "nearest" });
+    // A phone has room for the table and its controls, but not for the page's head too. A frame must not scroll its host.
+    if (isFirst && self === top && !scrollY && matchMedia(SMALL_SCREEN).matches) this.stage.parentNode.scrollIntoView({ block: legs.length > 1 ? "start" : "nearest" });
   }
 
   #show(speed) {

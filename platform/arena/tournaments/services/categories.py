@@ -1,0 +1,132 @@
+"""Prize categories, guests, and seeding by hand."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils.translation import gettext
+
+from arena.accounts.models import User
+from arena.jobs.broker import tick_soon
+from arena.leagues.access import require_open
+from arena.tournaments import phrases
+from arena.tournaments.models import Entry, Tournament
+from arena.tournaments.services.entries import entry_of, require_scheduled
+from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
+from arena.tournaments.services.notices import log
+from arena.web.refusal import Refusal
+from arena.web.text import tidy_name
+
+MAX_CATEGORIES, MAX_CATEGORY_LENGTH = 10, 40
+
+
+def tidy_categories(tournament: Tournament) -> None:
+    """Tidies the names of an unsaved tournament's categories, or refuses them."""
+    seen: set[str] = set()
+    for field in ("categories", "given_categories"):
+        try:
+            names = [tidy_name(name, MAX_CATEGORY_LENGTH) for name in getattr(tournament, field)]
+        except Refusal as refusal:
+            raise Refusal(str(refusal), field) from None
+        for name in names:
+            if name.casefold() in seen:
+                raise Refusal(gettext("The category %(name)s is given twice.") % {"name": name}, field)
+            seen.add(name.casefold())
+        if len(seen) > MAX_CATEGORIES:
+            message = gettext("A tournament takes %(most)s categories at most.")
+            raise Refusal(message % {"most": MAX_CATEGORIES}, field)
+        setattr(tournament, field, names)
+
+
+@transaction.atomic
+def change_entries(user: User, tournament: Tournament, changes: Mapping[int, Mapping[str, Any]]) -> None:
+    """Sets the `categories`, `is_guest` and `hand_seed` of entries, which go by their bots' ids.
+
+    Organisers may set all three. Until the start, owners may choose among the open categories.
+    """
+    tournament = lock(tournament.pk)
+    require_open(tournament.league)
+    organising, is_reseeded, has_changed = tournament.league.is_organised_by(user), False, False
+    for bot_id, given in changes.items():
+        entry = entry_of(tournament, bot_id)
+        if not (organising or (entry.bot.is_owned_by(user) and given.keys() <= {"categories"})):
+            raise PermissionDenied(gettext("Only this league's organisers can do that."))
+        before = (entry.categories, entry.is_guest, entry.hand_seed)
+        if "categories" in given:
+            _set_categories(user, entry, given["categories"], organising=organising)
+        if given.get("is_guest", entry.is_guest) != entry.is_guest:
+            _switch_guest(user, entry)
+        if given.get("hand_seed", entry.hand_seed) != entry.hand_seed:
+            require_scheduled(tournament)
+            entry.hand_seed, is_reseeded = given["hand_seed"], True
+        if (entry.categories, entry.is_guest, entry.hand_seed) != before:
+            entry.save(update_fields=["categories", "is_guest", "hand_seed"])
+            has_changed = True
+    if is_reseeded:
+        _require_distinct_seeds(tournament)
+        log(tournament, phrases.SEEDED_BY_HAND(), user)
+    if has_changed:
+        note_change(tournament)
+    if has_changed and tournament.is_finished:
+        Tournament.objects.filter(pk=tournament.pk).update(needs_publishing=True)
+        tick_soon()
+
+
+@transaction.atomic
+def choose_open_categories(user: User, tournament: Tournament, bot_id: int, names: Sequence[str]) -> None:
+    """Sets which of the open categories an entry is in. It keeps those that were given to it."""
+    tournament = lock(tournament.pk)
+    given = [each for each in entry_of(tournament, bot_id).categories if each in tournament.given_categories]
+    change_entries(user, tournament, {bot_id: {"categories": [*names, *given]}})
+
+
+@transaction.atomic
+def seed_by_hand(user: User, tournament: Tournament, bot_ids: Sequence[int]) -> None:
+    """Gives these bots the first seeds, in order. The others are seeded by the leaderboard."""
+    tournament = lock_as_organiser(user, tournament)
+    require_scheduled(tournament)
+    if len(set(bot_ids)) < len(bot_ids):
+        raise Refusal(gettext("Name each bot once."), "bots")
+    seeds: dict[int, int | None] = dict.fromkeys(
+        tournament.entries.exclude(hand_seed=None).values_list("bot", flat=True)
+    )
+    seeds |= {bot_id: seed for seed, bot_id in enumerate(bot_ids, 1)}
+    change_entries(user, tournament, {bot_id: {"hand_seed": seed} for bot_id, seed in seeds.items()})
+
+
+def _set_categories(user: User, entry: Entry, wanted: Sequence[str], *, organising: bool) -> None:
+    tournament, held = entry.tournament, set(entry.current_categories)
+    if unknown := [name for name in wanted if name not in tournament.all_categories]:
+        message = gettext("This tournament has no category %(name)s.")
+        raise Refusal(message % {"name": f"{unknown[0]:.60}"}, "categories")
+    chosen = set(wanted)
+    if not organising:
+        require_scheduled(tournament)
+        if given := chosen.intersection(tournament.given_categories) - held:
+            message = gettext("Only the organisers can give the category %(name)s.")
+            raise Refusal(message % {"name": min(given)}, "categories")
+        chosen |= held.intersection(tournament.given_categories)
+    if chosen == held:
+        return
+    entry.categories = sorted(chosen | set(entry.categories) - held)  # a removed category may come back
+    if organising:  # members can't flood the log
+        names = ", ".join(entry.current_categories)
+        phrase = phrases.CATEGORIES_SET if names else phrases.CATEGORIES_CLEARED
+        log(tournament, phrase(bot=entry.name, names=names), user, bot=entry.bot)
+
+
+def _switch_guest(user: User, entry: Entry) -> None:
+    if entry.tournament.status not in Tournament.UNFINISHED:
+        raise Refusal(gettext("The tournament has ended, so its guests can no longer change."), "guest")
+    entry.is_guest = not entry.is_guest
+    phrase = phrases.MADE_GUEST if entry.is_guest else phrases.MADE_COMPETITOR
+    log(entry.tournament, phrase(bot=entry.name), user, bot=entry.bot)
+
+
+def _require_distinct_seeds(tournament: Tournament) -> None:
+    seeds = list(tournament.entries.exclude(hand_seed=None).values_list("hand_seed", flat=True))
+    if repeated := [seed for seed in seeds if seeds.count(seed) > 1]:
+        raise Refusal(
+            gettext("Two bots can't both have seed %(number)s.") % {"number": repeated[0]}, "hand_seed"
+        )

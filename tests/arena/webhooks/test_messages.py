@@ -1,0 +1,142 @@
+"""Which events become messages, when, and what those say."""
+
+import json
+
+import standardwebhooks
+
+from arena.jobs.steps import STEPS
+from arena.leagues.events import Event, Placing
+from arena.tournaments.running import events
+from arena.translation.phrases import PLAIN_TEXT
+from arena.webhooks.messages import message_body
+from arena.webhooks.models import Webhook
+from tests.arena.helpers.results import made_up_version
+from tests.arena.tournaments.cups import Cup, later, made_up_bots
+
+OF_TOURNAMENTS = ["tournament.started", "tournament.round_finished", "tournament.finished"]
+
+
+def told(receiver):
+    return [
+        (each.json["type"].rpartition(".")[2], each.json["data"].get("round")) for each in receiver.accepted
+    ]
+
+
+def podium(message, part="podium"):
+    return [(each["rank"], each["name"]) for each in message.json["data"][part]]
+
+
+def test_a_hidden_tournament_is_told_only_as_far_as_it_is_revealed(teacher, ana, league, hook, deliver):
+    program, bots = hook(events=OF_TOURNAMENTS), made_up_bots(league, ana, 4)
+    cup = Cup(teacher, bots, hidden=True, playoff=4, categories=["Juniors"])
+    teacher.send("patch", f"tournaments/{cup.id}/entries/{bots[2].pk}/", categories=["Juniors"])
+    cup.play_on()
+    cup.act("reveal", match=cup.matches[0].pk)
+    deliver()
+    assert told(program) == [("started", None)]
+    verified = standardwebhooks.Webhook(program.made["secret"]).verify(
+        program.accepted[0].body, program.accepted[0].headers
+    )
+    assert verified["data"]["url"] == f"https://arena.example.test/tournaments/{cup.id}/"
+
+    for number in (1, 1, 2, 3, 4):
+        cup.act("reveal", round=number)
+        deliver()
+        assert told(program)[1:] == [("round_finished", each + 1) for each in range(number)]
+    assert {each["score"] for each in program.accepted[1].json["data"]["podium"]} == {0, 1}
+    assert podium(program.accepted[3]) == [(1, "bot 1"), (2, "bot 2"), (3, "bot 3")]
+    assert program.accepted[4].json["data"]["details"] == [
+        "bot 1 beats bot 4, 6–2.",
+        "bot 2 beats bot 3, 6–2.",
+    ]
+
+    cup.act("reveal")
+    deliver()
+    assert (told(program)[5:], podium(program.accepted[5], "prizes")) == (
+        [("finished", None)],
+        [(1, "bot 3")],
+    )
+    assert podium(program.accepted[5])[:2] == [(1, "bot 1"), (2, "bot 2")]
+    cup.act(f"entries/{bots[0].pk}/disqualify")
+    deliver()
+    [corrected] = program.accepted[6:]
+    assert (corrected.json["data"]["corrected"], podium(corrected)[0]) == (True, (1, "bot 2"))
+
+
+def test_a_long_open_tournament_tells_only_some_rounds(teacher, ana, league, hook, deliver, monkeypatch):
+    monkeypatch.setattr(events, "MAX_ANNOUNCED_ROUNDS", 3)
+    program, uninterested = hook(events=OF_TOURNAMENTS), hook()
+    Cup(teacher, made_up_bots(league, ana, 5)).play_on()
+    deliver()
+    assert told(program) == [
+        ("started", None),
+        ("round_finished", 2),
+        ("round_finished", 4),
+        ("finished", None),
+    ]
+    assert uninterested.requests == []
+
+
+def test_a_deadline_is_told_once_a_day_ahead_and_again_if_it_moves(teacher, hook, deliver):
+    def tick(**span):
+        deliver(**span)
+        for step in STEPS:
+            if step.run.__name__ == "announce_deadline":
+                step.run()
+        deliver()
+        return len(program.accepted)
+
+    program = hook(events=["deadline.approaching"])
+    cup = Cup(teacher, starts_at=later(hours=30), zone="Asia/Tokyo")
+    Cup(teacher, starts_at=later(hours=30)).act("cancel")
+    assert [tick(), tick(hours=7), tick(hours=1)] == [0, 1, 1]
+    teacher.send("patch", f"tournaments/{cup.id}/", starts_at=later(hours=3))
+    assert tick() == 2
+    assert "(Asia/Tokyo)" in program.accepted[1].json["data"]["text"]
+
+
+def test_names_ping_nobody_and_are_no_markup(teacher, ana, league, hook, deliver):
+    discord, slack = (
+        hook(each, events=["tournament.finished", "announcement"]) for each in ("discord", "slack")
+    )
+    names = ("@everyone <@&1>", "<!channel> & *co*", "[a](https://b.test)")
+    Cup(teacher, [made_up_version(league, ana.user, name).bot for name in names], name="<!here>").play_on()
+    teacher.send(
+        "post", "leagues/basic/announcements/", title="Prizes", text="**Books** & a <cup>\n\n- first"
+    )
+    deliver()
+    deliver(seconds=1)
+    result, news = discord.accepted
+    assert (result.path.endswith("?wait=true"), result.json["allowed_mentions"]) == (True, {"parse": []})
+    assert result.json["embeds"][0]["description"].splitlines()[2:] == [
+        "🥇 @\u200beveryone \\<@\u200b&1\\> (ana) · 2",
+        "🥈 \\<!channel\\> & \\*co\\* (ana) · 1",
+        "🥉 \\[a\\](https\\://b.test) (ana) · 0",
+    ]
+    assert news.json["embeds"][0]["description"] == "Announcement: Prizes\nBooks & a \\<cup\\>\nfirst"
+    result, _news = slack.accepted
+    assert b"<!" not in result.body
+    assert result.json["blocks"][1]["text"]["type"] == "plain_text"
+    assert "🥈 &lt;!channel&gt; &amp; *co* (ana) · 1" in result.json["blocks"][1]["text"]["text"]
+
+
+def test_the_longest_message_is_within_each_chats_limits(league):
+    def length(text):
+        return len(text.encode("utf-16-le")) // 2
+
+    for sign in "<😀":
+        crowd = [Placing(1, sign * 40, 1.5, "_" * 150, 1, category) for category in ("", sign * 40) * 100]
+        about = {"title": sign * 200, "path": "/", "text": PLAIN_TEXT(text=sign * 600), "podium": crowd}
+        event = Event(kind=events.FINISHED, league=league, **about)
+        discord, slack = (
+            json.loads(message_body(Webhook(format=each, language="sr", origin="https://a.test"), event))
+            for each in ("discord", "slack")
+        )
+        [embed], (header, section, _context) = discord["embeds"], slack["blocks"]
+        sizes = [length(embed["title"]), length(embed["description"]), length(embed["footer"]["text"])]
+        assert (sizes[0] <= 256, sizes[1] <= 4096, sum(sizes) <= 6000) == (True, True, True)
+        assert (length(header["text"]["text"]) <= 150, length(section["text"]["text"]) <= 3000) == (
+            True,
+            True,
+        )
+        assert header["text"]["text"].endswith(("&lt;…", "😀…"))
