@@ -304,7 +304,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {
         "WebhookFormat": "arena.webhooks.models.Webhook.Format",
-        "ReaderLanguage": LANGUAGES,
+        "FormatEnum": "arena.tournaments.models.format_choices",
         "JobStatus": "arena.jobs.models.Job.Status",
         "VersionStatus": "arena.bots.models.Version.Status",
     },

@@ -24,7 +24,7 @@ from arena.webhooks.models import Delivery, Webhook
 class WebhookSerializer(serializers.ModelSerializer[Webhook]):
     host = serializers.CharField(read_only=True, help_text="All that is shown of its address.")
     events = serializers.ListField()
-    language = serializers.ChoiceField(settings.LANGUAGES, required=False, help_text="Yours, if left out.")
+    language = serializers.CharField(required=False, help_text="`en`, `sr-latn` or `sr`. Yours, if left out.")
     why_disabled = serializers.SerializerMethodField(help_text="If the site has switched it off.")
 
     class Meta:
@@ -39,6 +39,9 @@ class WebhookSerializer(serializers.ModelSerializer[Webhook]):
         """Lists the events only now, since the apps declare them after this class is made."""
         kind = serializers.ChoiceField(services.event_choices())
         return super().get_fields() | {"events": serializers.ListField(child=kind, allow_empty=False)}
+
+    def validate_language(self, given: str) -> str:
+        return str(serializers.ChoiceField(settings.LANGUAGES).run_validation(given.lower()))
 
     def get_why_disabled(self, webhook: Webhook) -> str | None:
         return say(webhook.why_disabled) if webhook.why_disabled else None

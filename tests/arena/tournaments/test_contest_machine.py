@@ -226,6 +226,26 @@ class ContestMachine(RuleBasedStateMachine):
         date.entries[bot].extended_to = until
         date.known_as.add(date.expected_start)
 
+    @precondition(entries)
+    @rule(number=picks)
+    def seed_by_hand(self, number):
+        """The stronger bot wins whatever its seed, so the model's places stay as they are."""
+        date, bot = pick(self.entries(), number)
+        self.on_date(date, "seeding/", bots=[bot])
+        listed = self.site.get(self.site.route(date, "entries/"))
+        assert {row["bot"]: row["hand_seed"] for row in listed if row["hand_seed"]} == {bot: 1}
+
+    @precondition(entries)
+    @rule(number=picks, alone=flags)
+    def name_and_give_a_category(self, number, alone):
+        date, bot = pick(self.entries(), number)
+        self.on_date(date, "", method="patch", given_categories=["School"], this_date_only=alone)
+        given = self.on_date(date, f"entries/{bot}/", method="patch", categories=["School"])
+        assert given.json()["categories"] == ["School"]
+        if owner := self.an_owner(bot):
+            kept = self.on_date(date, f"entries/{bot}/", owner, "patch", categories=[])
+            assert kept.json()["categories"] == ["School"]
+
     @rule(day=st.integers(0, 2), hours=st.sampled_from([3, -5, 27]))
     def move_a_date(self, day, hours):
         date = self.contest.having("scheduled")[day]

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tournaments", "0018_no_series_here"),
+        ("tournaments", "0019_created_at"),
     ]
 
     operations = [

@@ -8,5 +8,5 @@ def add_settings(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0019_prizes_and_events"), ("series", "0002_kinds_of_date")]
+    dependencies = [("tournaments", "0020_prizes_and_events"), ("series", "0002_kinds_of_date")]
     operations = [migrations.RunPython(add_settings, migrations.RunPython.noop)]

@@ -1,0 +1,112 @@
+"""Prize categories, guests, and seeding by hand."""
+
+import csv
+import io
+import json
+import zipfile
+
+from arena.leagues.notices import unread_notices
+from arena.tournaments.models import Tournament
+from arena.translation.phrases import say
+from tablic.tournament.archive_file import MANIFEST
+from tests.arena.helpers.browsing import press
+from tests.arena.helpers.results import made_up_version
+from tests.arena.helpers.steps import advance_tournaments
+from tests.arena.tournaments.cups import Cup, ask, later
+
+
+def change(cup, bot, person=None, **body):
+    return (person or cup.organiser).send("patch", f"tournaments/{cup.id}/entries/{bot.pk}/", **body)
+
+
+def best(cup, person=None):
+    return {each["name"]: [row["name"] for row in each["best"]] for each in cup.get("categories/", person)}
+
+
+def prize_notices(person):
+    return [say(each.text) for each in unread_notices(person.user) if "best" in say(each.text)]
+
+
+def test_the_best_of_each_category_is_shown_everywhere_and_a_guest_wins_nothing(
+    teacher, ana, boris, league, bots, client
+):
+    guest, first, second = bots(3)
+    last = made_up_version(league, boris.user, "his").bot
+    prizes = {"categories": ["Juniors"], "given_categories": ["=School", "Nobody's"]}
+    cup = Cup(
+        teacher, [guest, first, second], starts_at=later(days=1), entry="sign_up", hidden=True, **prizes
+    )
+    refused = cup.post("entries", boris, bot=last.pk, categories=["=School"])
+    assert ("Only the organisers" in refused.text, cup.row.entries.count()) == (True, 3)
+    cup.act("entries", boris, bot=last.pk)
+    stale = boris.browser.get(f"/tournaments/{cup.id}/")
+    change(cup, last, categories=["=School"])
+    press(boris.browser, stale, "Save", category=["Juniors"])
+    assert cup.get(f"entries/{last.pk}/")["categories"] == ["Juniors", "=School"]
+    assert [change(cup, each, ana, categories=["Juniors"]).status_code for each in (guest, second, last)] == [
+        200,
+        200,
+        403,
+    ]
+    assert [change(cup, guest, each, guest=True).status_code for each in (ana, teacher)] == [403, 200]
+
+    cup.act("start")
+    cup.play_on()
+    assert change(cup, first, ana, categories=["Juniors"]).status_code == 400
+    assert (best(cup), prize_notices(ana)) == ({"Juniors": [], "=School": [], "Nobody's": []}, [])
+    cup.act("reveal", everything=True)
+    assert best(cup) == {"Juniors": ["bot 3"], "=School": ["his"], "Nobody's": []}
+    rows = [(row["rank"], row["place"], row["best_in"]) for row in cup.get("standings/")]
+    assert rows == [(1, None, []), (2, 1, []), (3, 2, ["Juniors"]), (4, 3, ["=School"])]
+    assert list(cup.row.entries.order_by("bot").values_list("rank", flat=True)) == [None, 1, 2, 3]
+    assert prize_notices(ana) == ["bot 3 is the best in the category Juniors."]
+    for route in ("", "stage/"):
+        podium = (
+            client.get(f"/tournaments/{cup.id}/{route}").text.partition("Podium")[2].partition("</dl>")[0]
+        )
+        assert ("bot 1" in podium, "Juniors" in podium, "Nobody" in podium) == (False, True, False)
+    sheet = client.get(f"/api/v1/tournaments/{cup.id}/standings/csv/").content.decode("utf-8-sig")
+    cells = [(row["place"], row["guest"], row["best_in"]) for row in csv.DictReader(io.StringIO(sheet))]
+    assert cells == [("", "yes", ""), ("1", "no", ""), ("2", "no", "Juniors"), ("3", "no", "'=School")]
+    archive = zipfile.ZipFile(io.BytesIO(client.get(f"/api/v1/tournaments/{cup.id}/archive/").getvalue()))
+    assert json.loads(archive.read(MANIFEST))["prizes"][0] == {"category": "Juniors", "entrants": [3]}
+
+    assert change(cup, guest, guest=False).status_code == 400
+    change(cup, second, categories=[])  # she turns out to be too old
+    advance_tournaments()
+    assert (best(cup)["Juniors"], prize_notices(ana), len(prize_notices(boris))) == (["his"], [], 2)
+
+
+def test_seeds_that_are_set_by_hand_hold_and_the_others_fill_the_gaps(teacher, bots):
+    one, two, three, four, five = field = bots(5)
+    cup = Cup(teacher, field, starts_at=later(days=1), format="single_elimination")
+    path, browser = f"/tournaments/{cup.id}/seeding/", teacher.browser
+    stale = browser.get(path)
+    cup.act("seeding", bots=[one.pk, two.pk])
+    cup.act("seeding", bots=[five.pk])
+    assert "both have seed 1" in press(browser, browser.get(path), "Save", **{f"hand_seed-{two.pk}": 1}).text
+    press(browser, stale, "Save", **{f"hand_seed-{one.pk}": 3, f"hand_seed-{two.pk}": 99})
+    assert [cup.post("seeding", bots=each).status_code for each in ([one.pk, one.pk], [0])] == [400, 400]
+    cup.act("start")
+    assert [row["bot"] for row in cup.get("entries/")] == [each.pk for each in (five, three, one, four, two)]
+    assert "Changed the seeding by hand." in cup.log
+    late = press(browser, stale, "Save", **{f"hand_seed-{four.pk}": 2})
+    assert "has moved on" in browser.get(late.url).text
+    assert cup.post("seeding", bots=[four.pk]).status_code == 400
+
+
+def test_a_series_keeps_its_categories_and_its_guests_and_bad_names_are_refused(teacher, bots):
+    field = bots(2)
+    for names in (["A", "a"], [" "], ["x" * 41], list("abcdefghijk")):
+        assert ask(teacher, categories=names).status_code == 400
+    cup = Cup(teacher, field, starts_at=later(days=1), repeat="weekly")
+    form = f"/tournaments/{cup.id}/edit/"
+    stale = teacher.browser.get(form)
+    press(teacher.browser, teacher.browser.get(form), "Save", categories=" Juniors \r\n\r\nGirls")
+    assert press(teacher.browser, stale, "Save", name="Gala").status_code == 302
+    change(cup, field[0], guest=True)
+    change(cup, field[1], categories=["Girls"])
+    cup.act("start")
+    following = Tournament.objects.get(date_number=2)
+    assert (following.name, following.categories) == ("Gala", ["Juniors", "Girls"])
+    assert list(following.entries.values_list("is_guest", "categories")) == [(True, []), (False, ["Girls"])]
