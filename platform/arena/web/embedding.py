@@ -11,6 +11,7 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
@@ -22,7 +23,7 @@ from django.views.decorators.http import require_safe
 from arena.web.live import is_poll
 from arena.web.pages import site_address
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 class EmbedForm(forms.Form):
@@ -51,7 +52,7 @@ def for_every_reader(view: View) -> View:
 
     @require_safe
     @functools.wraps(view)
-    def decorated(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def decorated(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         request.user = AnonymousUser()
         language = EmbedForm(request.GET).chosen().get("lang", settings.LANGUAGE_CODE)
         with translation.override(language), timezone.override(None):
@@ -66,7 +67,7 @@ def embeddable(view: View) -> View:
     """Lets other sites frame a page. It is the same for every reader, so a click in it can do nothing."""
 
     @functools.wraps(view)
-    def decorated(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def decorated(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         try:
             return view(request, **arguments)
         except (Http404, PermissionDenied):

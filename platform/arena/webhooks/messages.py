@@ -133,7 +133,8 @@ def _line(placing: Placing) -> str:
 
 def _escaped(text: str, escapes: Mapping[str, str], max_length: int) -> str:
     """Escapes a text, and cuts it to a length without splitting an escape. An emoji may count as two."""
-    kept, room = [], max_length - 1
+    kept: list[str] = []
+    room = max_length - 1
     for sign in re.findall(r"://|.", text, re.DOTALL):
         written = escapes.get(sign, sign)
         if (room := room - len(written.encode("utf-16-le")) // 2) < 0:

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 from django.utils import timezone
 
 
-def note_what_is_known(apps, schema_editor):
+def note_what_is_known(apps: Any, schema_editor: Any) -> None:
     """Otherwise every author would be told of a rating that has long been firm."""
     record, lead, now = (
         apps.get_model("ladder", "FirmRecord"),

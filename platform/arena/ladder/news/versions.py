@@ -14,7 +14,8 @@ NEW_FOR = timedelta(days=7)
 MAX_PASSED = 20
 """A version's rise is told to no more bots' owners than this: those nearest below it."""
 
-_ROWS_SEARCHED = 200
+_VERSIONS_AT_A_TIME, _ROWS_SEARCHED = 100, 200
+"""These keep the transaction short in a large league. The next search takes up other firm versions."""
 
 PAUSE_AFTER_A_RIVAL, PAUSE_AFTER_A_NEWCOMER = timedelta(days=1), timedelta(days=7)
 """Before a bot is told again that it is overtaken: by a rival that has improved, and by a new bot."""
@@ -26,6 +27,7 @@ def note_firm_versions(
     """Stores which versions are newly firm, and returns what to tell their owners."""
     # Going back to an older version is no news, and its id is lower.
     new = [row for row in firm if row.bot not in records or row.version > records[row.bot].version_id]
+    del new[_VERSIONS_AT_A_TIME:]
     for row in new:
         record = records.get(row.bot) or FirmRecord(bot_id=row.bot, league_id=league_id, first_firm_at=now)
         record.earlier_id, record.version_id = record.version_id, row.version
@@ -62,8 +64,10 @@ def note_overtakings(
     firm: Sequence[Row], records: Mapping[int, FirmRecord], now: datetime
 ) -> Iterator[tuple[Row, Row]]:
     """Stores whom the new versions have clearly passed. Yields each bot to tell, with its rival."""
-    authors = [row for row in firm if row.is_an_authors]
-    rivals = {at: row for at, row in enumerate(authors) if _is_rising(row, records[row.bot], now)}
+    authors = [row for row in firm if row.is_an_authors and row.bot in records]
+    rising = [(at, row) for at, row in enumerate(authors) if _is_rising(row, records[row.bot], now)]
+    newest = sorted(rising, key=lambda each: records[each[1].bot].firm_at, reverse=True)
+    rivals = dict(newest[:_VERSIONS_AT_A_TIME])
     earlier = _earlier_rows([records[row.bot] for row in rivals.values()])
     for at, rival in rivals.items():
         record, before = records[rival.bot], earlier.get(rival.bot)

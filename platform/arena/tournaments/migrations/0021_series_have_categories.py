@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def add_settings(apps, schema_editor):
+def add_settings(apps: Any, schema_editor: Any) -> None:
     for series in apps.get_model("series", "Series").objects.filter(kind="tournament"):
         series.settings = {"categories": [], "given_categories": []} | series.settings
         series.save(update_fields=["settings"])

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
@@ -139,5 +139,5 @@ def report_edit(tournament: Tournament, by: User, before: Times) -> None:
     notify_owners(tournament, texts, date=before.start)
 
 
-def _subject(tournament: Tournament) -> dict[str, str]:
+def _subject(tournament: Tournament) -> dict[str, Any]:
     return {"title": tournament.name, "path": tournament.get_absolute_url(), "zone": tournament.zone}
