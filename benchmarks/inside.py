@@ -16,6 +16,7 @@ django.setup()
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import F
+from django.test import Client
 from django.utils import timezone
 
 from arena.accounts.services import add_user, issue_token
@@ -38,6 +39,16 @@ from tests.end_to_end.running import wait_for
 def add_people(prefix: str, count: int, organisers: bool = False) -> list[str]:
     """Their tokens."""
     return [issue_token(add_user(f"{prefix}{number}", organiser=organisers))[1] for number in range(count)]
+
+
+def sign_in_people(prefix: str, count: int) -> list[str]:
+    """Their sessions' keys."""
+    keys = []
+    for number in range(count):
+        browser = Client()
+        browser.force_login(add_user(f"{prefix}{number}"))
+        keys.append(browser.cookies["sessionid"].value)
+    return keys
 
 
 def set_target(points: int) -> None:

@@ -10,7 +10,8 @@ from arena.bots.uploading import upload
 from arena.leagues.models import League
 from arena.matches.models import Match
 from arena.matches.queueing import queue_friendly
-from arena.play.models import HumanGame
+from arena.play.access import Person
+from arena.play.seating import start_game
 from tablic.starters import STARTERS
 
 BOTS = {
@@ -55,17 +56,7 @@ def _deal_fixed_cards(league: League, person: User) -> None:
     queue_friendly(person, [house["careful"], house["greedy"]])
     Match.objects.update(seed="a" * 64)
     first, second, third = (house[name].active_version for name in ("random", "careful", "greedy"))
-    HumanGame.objects.create(
-        key="shown",
-        user=person,
-        league=league,
-        rules_json=league.rules_json,
-        target=21,
-        seed="SEED",
-        awaits="bot",
-        seat=3,
-        teams=True,
-        first_bot=first,
-        second_bot=second,
-        third_bot=third,
+    player = Person(person)
+    start_game(
+        player, league, [first, second, third, player], key="shown", target=21, seed="SEED", teams=True
     )

@@ -7,11 +7,13 @@ from rest_framework.routers import SimpleRouter
 from arena.accounts.api import TokenViewSet
 from arena.bots.api import BotViewSet
 from arena.bots.source_archive import SourcesView
+from arena.evenings.api import EveningViewSet
 from arena.ladder import api as ladder
 from arena.leagues.api import LeagueViewSet
 from arena.leagues.mailing.api import NoticeChoicesView, NoticesView
 from arena.matches.api import MatchViewSet
 from arena.operations import api as operations
+from arena.play.api import TableViewSet
 from arena.replays.analyses.api import AnalysisView
 from arena.roster.api import RosterView
 from arena.similarity.api import SimilarityView
@@ -20,7 +22,9 @@ from arena.web.openapi import ApiPage
 router = SimpleRouter()
 router.register("bots", BotViewSet, "api-bot")
 router.register("leagues", LeagueViewSet, "api-league")
+router.register(r"leagues/(?P<slug>[-\w]+)/evenings", EveningViewSet, "api-evening")
 router.register("matches", MatchViewSet, "api-match")
+router.register("tables", TableViewSet, "api-table")
 router.register("tokens", TokenViewSet, "api-token")
 
 urlpatterns = [

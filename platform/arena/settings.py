@@ -20,7 +20,7 @@ SIGN_UP = env.choice("ARENA_SIGN_UP", "open", "invited", "sso")
 CLASS_SIZE = env.number("ARENA_CLASS_SIZE", 100, 1, 100_000)
 LEASE_SECONDS = env.number("ARENA_LEASE_SECONDS", 30, 4, 3600)
 KEEP_DAYS = env.number("ARENA_KEEP_DAYS", 0, 0, 36500)
-MAX_TABLES = env.number("ARENA_TABLES", 40, 0, 200)
+MAX_TABLES = env.number("ARENA_TABLES", 100, 0, 200)
 METRICS_TOKEN = env.text("ARENA_METRICS_TOKEN")
 WEBHOOK_HOSTS = env.host_names("ARENA_WEBHOOK_HOSTS", wildcards=False)
 WEB_PROCESSES = env.number("ARENA_WEB_PROCESSES", 2, 1, 64)
@@ -109,6 +109,7 @@ INSTALLED_APPS = [
     "arena.editor",
     "arena.learn",
     "arena.play",
+    "arena.evenings",
     "arena.stage",
     "arena.webhooks",
     "arena.grades",

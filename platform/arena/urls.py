@@ -31,5 +31,6 @@ urlpatterns = [
     path("", include("arena.editor.urls")),
     path("", include("arena.learn.urls")),
     path("", include("arena.play.urls")),
+    path("", include("arena.evenings.urls")),
     path("", include("arena.translation.urls")),
 ]

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from tests.bots import scripted
 from tests.end_to_end.browsing import PHONE
 from tests.end_to_end.running import PYTHON_ONLY, Site, is_gone, wait_for
+from tests.reference import ROOT
 
 DESKTOP = {"width": 1280, "height": 800}
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -30,6 +31,9 @@ BOT = scripted(
     before="asked = moves = 0",
 )
 FURNISH = f"""
+import sys
+sys.path.append({str(ROOT)!r})
+from tests.arena.play.tables import made_up_table
 from django.test import Client
 from arena.accounts.services import add_user
 from arena.bots.models import Bot, Version
@@ -52,14 +56,11 @@ choose_version(version)
 Version.objects.update(faulty_streak=99)  # the ladder rests
 queue_friendly(ana, [Bot.objects.get(pk=bot.pk), random])
 Match.objects.update(seed="watch", deals=1, target=1)
-terms = dict(league=bot.league, rules_json=bot.league.rules_json, target=1, seed="sit4")
-HumanGame.objects.create(user=ana, first_bot=version, seat=0, awaits="person", **terms)
+made_up_table(bot.league, [ana, version], seed="sit4")
+random, greedy = random.active_version, Bot.objects.get(league=random.league, name="greedy").active_version
 for key in ("tabs", "asked", "tally", "sideways"):
-    seated = dict(first_bot=random.active_version, seat=0, awaits="person")
-    HumanGame.objects.create(key=key, visitor_secret="guest", **seated, **terms)
-greedy = Bot.objects.get(league=random.league, name="greedy").active_version
-partners = dict(second_bot=random.active_version, third_bot=greedy, teams=True)
-HumanGame.objects.create(key="pairs", visitor_secret="guest", **seated, **partners, **terms)
+    made_up_table(bot.league, ["guest", random], key=key, seed="sit4")
+made_up_table(bot.league, ["guest", random, random, greedy], key="pairs", seed="sit4", teams=True)
 is_tallied = lambda game: len(game.rounds) > 1
 goals = dict(asked=lambda game: game.round.pending, tally=is_tallied, pairs=is_tallied)
 for key, is_reached in goals.items():

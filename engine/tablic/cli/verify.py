@@ -28,8 +28,9 @@ def _verify_record(file: Path) -> list[str]:
     record = read_record(file)
     Replay(record).verify()
     moves = sum(len(played["moves"]) for game in record["games"] for played in game["rounds"])
+    games = "a single game" if record.get("single") is True else f"{len(record['games']):,} games"
     return [
-        f"The record holds: {len(record['games']):,} games, {moves:,} moves.",
+        f"The record holds: {games}, {moves:,} moves.",
         f"The seed's hash is {seed_hash(record['seed'])}.",
     ]
 

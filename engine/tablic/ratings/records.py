@@ -25,6 +25,8 @@ class RecordTotals:
     def add(self, data: Mapping[str, Any]) -> None:
         """Adds a record, as parsed JSON. Raises BadRecord, which is a ValueError."""
         replay = Replay(record := checked_record(data))
+        if record.get("single"):
+            raise BadRecord("it is a single game, and ratings need a match, whose legs even out the cards")
         terms = replay.rules, replay.seating, record["target"]
         if terms != (self._terms or terms):
             raise BadRecord("it has other rules, seating or target than the records before it")

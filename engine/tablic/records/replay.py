@@ -52,6 +52,9 @@ class Replay:
             for _ in self.steps(index):
                 pass
             played.setdefault(game["deal"], []).append(tuple(game["seats"]))
+        if self.record.get("single") is True:
+            _expect("a single game's record", "the number of games", len(games), 1)
+            return
         for deal in range(len(played)):
             if sorted(played.get(deal, [])) != legs:
                 raise BadRecord(f"deal {deal} is not played exactly once in each of its {len(legs)} legs")

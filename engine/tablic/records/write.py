@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tablic.game import Game, winner
+from tablic.game import Game, places_after_fault, winner
 from tablic.rules import Rules
 from tablic.seating import Seating
 from tablic.shuffle import shuffled_deck
@@ -45,4 +45,15 @@ def game_json(
         "winner": winner(places),
         "fault": fault,
         "rounds": rounds,
+    }
+
+
+def single_game_record(game: Game, sides: Sequence[str], fault: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Returns the record of a game that is no leg of a match, such as one that people have played."""
+    seating = game.seating
+    places = places_after_fault(seating, fault["seat"]) if fault else game.places()
+    played = game_json(game, [seating.side(seat) for seat in range(seating.players)], places, fault)
+    return record_head(game.rules, seating, game.target, game.seed, sides) | {
+        "single": True,
+        "games": [played],
     }

@@ -18,9 +18,11 @@ _STARTING = threading.Lock()
 class Guest:
     """Raises Fault, or SandboxError. Use it from one thread: its process ends when that thread does."""
 
-    def __init__(self, program: Program, seat: int, terms: Terms, seed: str, *, sandboxed: bool) -> None:
+    def __init__(
+        self, program: Program, seat: int, terms: Terms, seed: str, deal: int = 0, *, sandboxed: bool
+    ) -> None:
         self._program, self._seat, self._terms, self._seed = program, seat, terms, seed
-        self._sandboxed = sandboxed
+        self._deal, self._sandboxed = deal, sandboxed
         self._player: Player | None = None
         self._made = 0
         self.game = self._new_game()
@@ -60,7 +62,7 @@ class Guest:
             self._player.process.close()
 
     def _new_game(self) -> Game:
-        return Game(self._terms.rules, self._seed, self._terms.seating, self._terms.target)
+        return Game(self._terms.rules, self._seed, self._terms.seating, self._terms.target, self._deal)
 
     def _start(self) -> Player:
         self.close()

@@ -59,6 +59,10 @@ class Requests:
             "options": [{"ready": True}],
         }
 
+    def skip_told_moves(self) -> None:
+        """Counts the moves so far as told, as if the seat had just been sent a request."""
+        self._recent()
+
     def _position(self, kind: str, bank_ms: int, more_options: bool) -> Request:
         game, state = self._game, self._game.round
         return {

@@ -68,6 +68,7 @@ def _table(pgettext: Callable[[str, str], str]) -> Words:
             "output": pgettext("viewer", "too much output"),
             "illegal": pgettext("viewer", "an illegal answer"),
             "crash": pgettext("viewer", "the program exited"),
+            "left": pgettext("viewer", "the game was not finished"),
         },
         "inCards": pgettext("viewer", "Card points"),
         "forSweeps": pgettext("viewer", "Sweeps"),

@@ -11,11 +11,15 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext
 
+from arena.accounts.authentication import signed_in
 from arena.accounts.limits import take_back
 from arena.accounts.models import DELETED_PREFIX, User, folded
 from arena.accounts.password_guesses import count_guess, remember_browser
 from arena.accounts.services import require_own_password
+from arena.bots.personal_data import own_bots
 from arena.leagues import invitations
+from arena.play.access import Person
+from arena.play.selectors import has_played
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +27,12 @@ logger = logging.getLogger(__name__)
 class AccountAdapter(invitations.AccountAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return settings.SIGN_UP != "sso" and super().is_open_for_signup(request)
+
+    def get_login_redirect_url(self, request: HttpRequest) -> str:
+        """Sends someone who only plays to the front page, instead of to an empty list of bots."""
+        user = signed_in(request)
+        only_plays = has_played(Person(user)) and not own_bots(user).exists()
+        return reverse("home") if only_plays else str(super().get_login_redirect_url(request))
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         if username.lower().startswith(DELETED_PREFIX):

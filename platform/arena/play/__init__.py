@@ -1,1 +1,1 @@
-"""Play: games between a person and bots, in the browser."""
+"""Play: tables at which people play with bots and with each other, in the browser or through the API."""

@@ -1,10 +1,11 @@
-"""Who owns a game, and which bots a person may play."""
+"""Who sits at a table, who may watch its game, and which bots a person may play."""
 
 import secrets
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
 from arena.accounts.authentication import viewer
 from arena.accounts.models import User
@@ -13,40 +14,97 @@ from arena.bots.models import Bot
 from arena.bots.trust import barred_bots
 from arena.jobs.hosts import live_hosts
 from arena.leagues.access import visible_leagues
-from arena.play.models import HumanGame
+from arena.play.models import HumanGame, Seat
+from arena.web.refusal import Unavailable
 
-_SESSION_KEY = "visitor"
+VISITOR_KEY = "visitor"
+USUAL_OPPONENT = "careful"
 
 
 class Person(NamedTuple):
     """A player: a user, or an anonymous visitor who is identified by a secret in the session."""
 
     user: User | None
-    secret: str
+    secret: str = ""
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Names them in a row that has a `user` and a `visitor_secret`."""
+        return {"user": self.user} if self.user else {"visitor_secret": self.secret}
+
+    @property
+    def rows(self) -> Q:
+        """Selects such rows of theirs."""
+        return Q(**self.fields) if self.user or self.secret else Q(pk__in=[])
+
+    def seat_at(self, human_game: HumanGame) -> Seat | None:
+        def is_theirs(seat: Seat) -> bool:
+            return seat.user_id == self.user.pk if self.user else "" != seat.visitor_secret == self.secret
+
+        return next(filter(is_theirs, human_game.people), None)
 
 
 def person_asking(request: HttpRequest, *, remember: bool = False) -> Person:
-    user = viewer(request)
-    if remember and user is None:
-        request.session.setdefault(_SESSION_KEY, secrets.token_hex(16))
-    return Person(user, request.session.get(_SESSION_KEY, ""))
+    if user := viewer(request):
+        return Person(user)
+    if remember:
+        request.session.setdefault(VISITOR_KEY, secrets.token_hex(16))
+    return Person(None, request.session.get(VISITOR_KEY, ""))
 
 
-def adopt_visitors_games(request: HttpRequest, user: User, **details: Any) -> None:
-    """Gives the games of a visitor to the account that they have just signed in to."""
-    if secret := request.session.pop(_SESSION_KEY, ""):
-        HumanGame.objects.filter(visitor_secret=secret, user=None).update(user=user, visitor_secret="")
+def seats_of(person: Person) -> QuerySet[Seat]:
+    """Lists their seats at the tables that they can open, the newest first."""
+    seats = Seat.objects.filter(person.rows, has_left=False, game__league__in=visible_leagues(person.user))
+    return seats.select_related("game__league").order_by("-game_id")
 
 
-def with_bots(human_games: QuerySet[HumanGame]) -> QuerySet[HumanGame]:
-    return human_games.select_related("league", "first_bot__bot", "second_bot__bot", "third_bot__bot")
+def _in_a_visible_league(user: User | None, **lookup: Any) -> HumanGame | None:
+    for human_game in HumanGame.objects.filter(**lookup).select_related("league"):
+        if human_game.league.is_public or visible_leagues(user).filter(pk=human_game.league_id).exists():
+            return human_game
+    return None
 
 
-def games_of_person(person: Person) -> QuerySet[HumanGame]:
-    own = Q(user=person.user) if person.user else Q(pk__in=[])
-    if person.secret:
-        own |= Q(visitor_secret=person.secret)
-    return HumanGame.objects.filter(own, league__in=visible_leagues(person.user))
+def no_such_game() -> Unavailable:
+    return Unavailable(
+        _("You have no such game. It was given up or is too old, or its player has been signed out.")
+    )
+
+
+def own_seat(person: Person, **lookup: Any) -> Seat:
+    human_game = _in_a_visible_league(person.user, **lookup)
+    if seat := human_game and person.seat_at(human_game):
+        return seat
+    raise no_such_game()
+
+
+def game_to_watch(person: Person, **lookup: Any) -> HumanGame:
+    """Finds a finished game of theirs, or anyone's in an event that has closed."""
+    human_game = _in_a_visible_league(person.user, **lookup)
+    if not (human_game and (person.seat_at(human_game) or _is_public_to(person.user, human_game))):
+        raise no_such_game()
+    if not human_game.is_over:
+        raise Unavailable(_("This game has not ended yet."))
+    if human_game.is_sealed:
+        raise Unavailable(
+            _("Others can still play these cards. The game can be watched once play has closed.")
+        )
+    return human_game
+
+
+def _is_public_to(user: User | None, human_game: HumanGame) -> bool:
+    if not (human_game.is_in_event and human_game.can_be_watched):
+        return False
+    # A game between bots would show which of them lead the ladder.
+    return bool(human_game.people) or human_game.league.shows_ratings_to(user)
+
+
+def invited_to(user: User | None, invitation: str) -> HumanGame:
+    if human_game := invitation.isprintable() and _in_a_visible_league(user, invitation=invitation):
+        return human_game
+    raise Unavailable(
+        _("This table has closed, or it is in a private league. If you are a member of that league, sign in.")
+    )
 
 
 def playable_bots(user: User | None) -> QuerySet[Bot]:

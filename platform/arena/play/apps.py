@@ -6,6 +6,6 @@ class PlayConfig(AppConfig):
     name = "arena.play"
 
     def ready(self) -> None:
-        from arena.play.access import adopt_visitors_games
+        from arena.play.clearing import adopt_visitors_games
 
         user_logged_in.connect(adopt_visitors_games)

@@ -7,15 +7,14 @@ import time
 from concurrent.futures import Future, wait
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from arena.bots.trust import barred_bots
 from arena.jobs.hosts import languages_not_ready_on
 from arena.jobs.life_cycle import RETRY_DELAY, finishing
 from arena.jobs.models import Host, Job
-from arena.play.access import with_bots
-from arena.play.models import DealerJob, HumanGame, from_lines
+from arena.play.models import DealerJob, HumanGame, Seat, from_lines
 from arena.play.running_bots import Outcome, RunningBots
 from arena.play.services import add_decision, end_by_fault
 
@@ -26,12 +25,9 @@ _SECONDS_TO_CLOSE = 2
 
 
 def playable_on(host: Host) -> QuerySet[HumanGame]:
-    human_games, barred, lacking = HumanGame.objects.all(), barred_bots([host]), languages_not_ready_on(host)
-    for seat in ("first_bot", "second_bot", "third_bot"):
-        human_games = human_games.exclude(
-            Q(**{f"{seat}__bot__in": barred}) | Q(**{f"{seat}__built__language__in": lacking})
-        )
-    return human_games
+    barred, lacking = barred_bots([host]), languages_not_ready_on(host)
+    unfit = Seat.objects.filter(Q(version__bot__in=barred) | Q(version__built__language__in=lacking))
+    return HumanGame.objects.exclude(Exists(unfit.filter(game=OuterRef("pk"))))
 
 
 def deal(job: DealerJob, host: Host) -> None:
@@ -58,14 +54,14 @@ class Dealer:
         Returns False if no game is left, or the worker is stopping.
         """
         self._answered.clear()
-        if answered := [pk for pk, answer in self._thinking.items() if answer.done()]:
+        if answered := sorted(pk for pk, answer in self._thinking.items() if answer.done()):
             with transaction.atomic():  # one wait for SQLite's write lock serves every game
                 for pk in answered:
                     self._store(pk, self._thinking.pop(pk))
         if time.monotonic() > self._refreshed + 1:
             self._host.refresh_from_db()  # it may have tested a language, or been told to stop
             self._refreshed = time.monotonic()
-        awake = HumanGame.objects.filter(awake_until__gt=timezone.now()).order_by()
+        awake = HumanGame.objects.filter(awake_until__gt=timezone.now(), turn__isnull=False).order_by()
         rows = list(awake.values_list("pk", "dealer__lease", "dealer__status", "awaits"))
         held = {pk for pk, lease, _, _ in rows if lease == self._job.lease}
         for pk in self._running.keys() - held:
@@ -91,7 +87,7 @@ class Dealer:
 
     def _take(self, pk: int) -> None:
         """Takes a game over from the dealer job that was queued for it, and starts its bots."""
-        human_game = with_bots(playable_on(self._host).filter(pk=pk)).first()
+        human_game = playable_on(self._host).filter(pk=pk).select_related("league").first()
         if human_game is None:
             self._retry_at[pk] = time.monotonic() + RETRY_DELAY.total_seconds()
             self._held().filter(pk=pk).update(dealer=None)
@@ -117,10 +113,10 @@ class Dealer:
             self._retry_at[pk] = time.monotonic() + RETRY_DELAY.total_seconds()
             self._release(pk)
             return
-        step, decision, awaits, fault = answer.result()
+        step, decision, following, fault = answer.result()
         if fault:
             end_by_fault(row, fault)
-        elif decision is not None and not add_decision(row, step, decision, awaits):
+        elif following and decision is not None and not add_decision(row, step, decision, following):
             self._release(pk)
 
     def _release(self, pk: int) -> None:

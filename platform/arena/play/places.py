@@ -4,14 +4,14 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Min, Q, QuerySet
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from arena.jobs.broker import dispatch_soon
 from arena.jobs.hosts import answering_hosts
 from arena.jobs.models import Job
 from arena.leagues.models import League
-from arena.play.models import DealerJob, HumanGame
+from arena.play.models import DealerJob, HumanGame, Seat
 
 IDLE = timedelta(minutes=3)
 VISITORS_SHARE = 0.75
@@ -24,14 +24,16 @@ _FILES_PER_TABLE = 3 * 8
 def keep_awake(human_game: HumanGame) -> bool:
     """Gets or renews the game's place, and makes sure that it has a dealer. False if the site is full."""
     now = timezone.now()
-    if human_game.awake_until <= now:
+    if human_game.awake_until <= now and human_game.bots:
         with transaction.atomic():
-            if not has_room(for_visitor=human_game.user_id is None):
+            lock_places()
+            if not has_room(for_visitor=not any(seat.user_id for seat in human_game.seated)):
                 return False
             _extend(human_game)
     elif human_game.awake_until < now + IDLE * 0.9:  # spares most requests a write
         _extend(human_game)
-    if not _dealers_at_work().filter(pk=human_game.dealer_id or 0).exists():
+    needs_dealer = human_game.bots and not human_game.is_waiting
+    if needs_dealer and not _dealers_at_work().filter(pk=human_game.dealer_id or 0).exists():
         call_dealer(human_game)
     return True
 
@@ -41,7 +43,8 @@ def call_dealer(human_game: HumanGame) -> None:
     """Queues a dealer job for the game. If a dealer is already running, it takes the game over."""
     human_game.dealer = DealerJob.objects.create()
     HumanGame.objects.filter(pk=human_game.pk).update(dealer=human_game.dealer)
-    dispatch_soon()
+    if not _dealers_at_work().filter(status=Job.Status.RUNNING).exists():
+        dispatch_soon()
 
 
 def _dealers_at_work() -> QuerySet[DealerJob]:
@@ -49,12 +52,16 @@ def _dealers_at_work() -> QuerySet[DealerJob]:
     return DealerJob.objects.filter(Q(status=Job.Status.QUEUED) | holds_lease)
 
 
+def lock_places() -> None:
+    """Keeps two from getting the last place. It comes before any league's lock."""
+    League.objects.select_for_update(no_key=True).values("pk").first()
+
+
 def has_room(*, for_visitor: bool) -> bool:
-    """Whether a place is free. Call it in a transaction: it takes a lock, so two can't get the last place."""
-    League.objects.select_for_update(no_key=True).first()
     awake = HumanGame.objects.filter(awake_until__gt=timezone.now())
     places = _number_of_places()
-    if for_visitor and awake.filter(user=None).count() >= places * VISITORS_SHARE:
+    has_account = Exists(Seat.objects.filter(game=OuterRef("pk")).exclude(user=None))
+    if for_visitor and awake.exclude(has_account).count() >= places * VISITORS_SHARE:
         return False
     return awake.count() < places
 

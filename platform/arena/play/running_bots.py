@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from arena.bots.store import load_program
-from arena.play.models import HumanGame
+from arena.play.models import HumanGame, NextTurn
 from arena.translation.coded_messages import to_json
 from tablic.referee import Fault, Report, explain_fault
 from tablic.referee.decisions import Decision
@@ -16,7 +16,7 @@ class Outcome(NamedTuple):
     step: int
     """The number of decisions made before this one."""
     decision: Decision | None = None
-    awaits: HumanGame.Awaits = HumanGame.Awaits.PERSON
+    following: NextTurn | None = None
     fault: dict[str, object] | None = None
 
 
@@ -45,10 +45,9 @@ class RunningBots:
                 self._seat_the_bots(decisions)
             for guest in self._guests.values():
                 guest.follow(decisions)
-            if self._human_game.who_decides(guest.game) != HumanGame.Awaits.BOT:
-                return Outcome(len(decisions))
-            mover = self._guests[guest.game.round.seat]
-            return Outcome(len(decisions), mover.decide(), self._human_game.who_decides(mover.game))
+                if not guest.game.over and self._guests.get(guest.game.round.seat) is guest:
+                    return Outcome(len(decisions), guest.decide(), self._human_game.next_turn(guest.game))
+            return Outcome(len(decisions))
         except Fault as fault:
             logs = [self._guests[fault.seat].log()] * self._terms.seating.players
             explained = explain_fault(Report({}, logs, fault, []))
@@ -58,9 +57,8 @@ class RunningBots:
     def _seat_the_bots(self, decisions: Sequence[Decision]) -> None:
         for seat, stored in self._programs.items():
             assert stored is not None
-            guest = Guest(
-                load_program(stored), seat, self._terms, self._human_game.seed, sandboxed=self._sandboxed
-            )
+            cards = self._human_game.seed, self._human_game.deal
+            guest = Guest(load_program(stored), seat, self._terms, *cards, sandboxed=self._sandboxed)
             self._guests[seat] = guest
             guest.join(decisions, remembers=seat not in self._house)  # `recent` tells a house bot all
 

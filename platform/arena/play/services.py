@@ -1,98 +1,97 @@
-"""Starting a person's game, and adding decisions to it."""
+"""Adding decisions to a game, and ending it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Q, QuerySet, Value
+from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Concat
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from arena.bots.models import Bot
-from arena.play.access import Person, games_of_person
-from arena.play.models import DealerJob, HumanGame, as_line
-from arena.play.places import IDLE, call_dealer, has_room
-from arena.web.refusal import TooMany
+from arena.play.models import HumanGame, NextTurn, Seat, as_line
+from arena.play.strength import count_result
+from arena.web.hooks import Hook
 from tablic.errors import OutOfTurn
+from tablic.moves import best_move
 from tablic.referee.decisions import Decision, make
 
-MAX_OPEN_GAMES = 3
-MAX_FINISHED_GAMES = 20
-KEPT = timedelta(days=30)
-KEPT_FOR_VISITORS = timedelta(days=7)
+GAME_ENDED: Hook[Callable[[HumanGame], None]] = Hook()
+"""Is called in the transaction that ends a game."""
+_UNWATCHED = timedelta(seconds=5)
 
 
-@transaction.atomic
-def start_game(person: Person, bots: Sequence[Bot], *, teams: bool, seat: int, target: int) -> HumanGame:
-    """Starts a game with bots of one league, given in the order of play after the person. Raises TooMany."""
-    if not settings.MAX_TABLES:
-        raise TooMany(_("This site has no tables for people to play at."))
-    is_full = not has_room(for_visitor=person.user is None)
-    if games_of_person(person).exclude(awaits=HumanGame.Awaits.NOBODY).count() >= MAX_OPEN_GAMES:
-        message = _("You can have %(most)s open tables. Finish or leave one of yours first.")
-        raise TooMany(message % {"most": MAX_OPEN_GAMES})
-    if is_full:
-        raise TooMany(_("All of the site's tables are taken. Try again in a few minutes."))
-    finished = games_of_person(person).filter(awaits=HumanGame.Awaits.NOBODY).values_list("pk", flat=True)
-    HumanGame.objects.filter(pk__in=list(finished[MAX_FINISHED_GAMES:])).delete()
-    league, versions = bots[0].league, [bot.active_version for bot in bots]
-    human_game = HumanGame.objects.create(
-        league=league,
-        user=person.user,
-        visitor_secret="" if person.user else person.secret,
-        **dict(zip(("first_bot", "second_bot", "third_bot"), versions, strict=False)),
-        teams=teams,
-        seat=seat,
-        rules_json=league.rules_json,
-        target=target,
-        awaits=HumanGame.Awaits.BOT if seat else HumanGame.Awaits.PERSON,
-        awake_until=timezone.now() + IDLE,
-    )
-    call_dealer(human_game)
-    return human_game
-
-
-def decide(human_game: HumanGame, step: int, decision: Decision) -> None:
-    """Applies the person's decision, if the game is still at `step`. Raises IllegalMove."""
-    if (human_game.step, human_game.awaits) != (step, HumanGame.Awaits.PERSON):
+def decide(seat: Seat, step: int, decision: Decision) -> None:
+    """Applies a person's decision, if the game waits for it at `step`. Raises IllegalMove."""
+    human_game = seat.game
+    has_closed = human_game.is_in_event and not human_game.is_sealed
+    if human_game.step != step or not seat.decides_now or has_closed:
         raise OutOfTurn
     game = human_game.game()
     make(game, decision)
-    awaits = human_game.who_decides(game)
-    if not add_decision(HumanGame.objects.filter(pk=human_game.pk), step, decision, awaits):
+    following = human_game.next_turn(game)
+    if not add_decision(human_game.row.filter(revision=human_game.revision), step, decision, following):
         raise OutOfTurn
     human_game.decisions += as_line(decision)
-    human_game.step, human_game.awaits = step + 1, awaits
+    human_game.step, human_game.revision = step + 1, human_game.revision + 1
+    human_game.awaits, human_game.turn, human_game.due_at = following
+    human_game.moved_at = timezone.now()
 
 
-def add_decision(row: QuerySet[HumanGame], step: int, decision: Decision, awaits: HumanGame.Awaits) -> bool:
+def run_clock(human_game: HumanGame) -> bool:
+    """Makes the plainest move for someone whose time is up. Returns whether the game needs reading again.
+
+    It is called when a player asks for the game. If nobody has asked for a while, the site may have been
+    down, so the clock starts afresh instead.
+    """
+    if not human_game.due_at or timezone.now() < human_game.due_at:
+        return False
+    game, row = human_game.game(), human_game.row.filter(revision=human_game.revision)
+    if timezone.now() > human_game.due_at + _UNWATCHED:
+        change_game(row, due_at=human_game.next_turn(game).due_at)
+        return True
+    state, seat = game.round, human_game.seated[game.round.seat]
+    hand = [state.replay] if state.replay else state.hands[state.mover]
+    decision = False if state.pending else best_move(game.rules, hand, state.table)
+    make(game, decision)
+    with transaction.atomic():
+        if row.select_for_update(no_key=True).exists():
+            Seat.objects.filter(pk=seat.pk).update(was_aided=True)
+            add_decision(row, human_game.step, decision, human_game.next_turn(game))
+    return True
+
+
+def add_decision(row: QuerySet[HumanGame], step: int, decision: Decision, following: NextTurn) -> bool:
     """Stores a decision. Returns False if the game is past `step`, so a repeated request counts once."""
     added = Concat(F("decisions"), Value(as_line(decision)), output_field=HumanGame.decisions.field)
-    return _change(row.filter(step=step), awaits, decisions=added, step=step + 1)
+    changes = {"decisions": added, "step": step + 1}
+    if following.awaits == HumanGame.Awaits.NOBODY:
+        return _end(row.filter(step=step), **changes)
+    return change_game(row.filter(step=step), moved_at=timezone.now(), **changes, **following._asdict())
 
 
 def end_by_fault(row: QuerySet[HumanGame], fault: Mapping[str, object]) -> None:
-    _change(row, HumanGame.Awaits.NOBODY, fault=fault)
+    _end(row, fault=fault)
 
 
-def _change(row: QuerySet[HumanGame], awaits: HumanGame.Awaits, **changes: object) -> bool:
-    now = timezone.now()
-    if awaits == HumanGame.Awaits.NOBODY:
-        changes["awake_until"] = now
-    return bool(row.exclude(awaits=HumanGame.Awaits.NOBODY).update(awaits=awaits, moved_at=now, **changes))
+def forfeit(seat: Seat) -> None:
+    """Ends a game as lost by the person who has not finished it."""
+    fault = {"seat": seat.number, "kind": "timeout", "message": "The game was not finished.", "left": True}
+    end_by_fault(seat.game.row, fault)
 
 
-def clear_old_games() -> None:
-    now = timezone.now()
-    HumanGame.objects.filter(
-        Q(user=None) | Q(moved_at__lt=now - KEPT), moved_at__lt=now - KEPT_FOR_VISITORS, awake_until__lt=now
-    ).delete()
-    DealerJob.objects.exclude(status=DealerJob.Status.RUNNING).filter(created_at__lt=now - IDLE).delete()
+def change_game(row: QuerySet[HumanGame], **changes: object) -> bool:
+    """Changes a game that has not ended, so that its open pages learn of it. False if there is none."""
+    return bool(row.exclude(awaits=HumanGame.Awaits.NOBODY).update(revision=F("revision") + 1, **changes))
 
 
-def close_games_with(bots: QuerySet[Bot]) -> None:
-    """Deletes the games of bots whose programs are being erased."""
-    seated = Q(first_bot__bot__in=bots) | Q(second_bot__bot__in=bots) | Q(third_bot__bot__in=bots)
-    HumanGame.objects.filter(seated).delete()
+@transaction.atomic
+def _end(row: QuerySet[HumanGame], **changes: object) -> bool:
+    now, ended = timezone.now(), NextTurn(HumanGame.Awaits.NOBODY)._asdict()
+    game_id = row.values_list("pk", flat=True).first()
+    if not (game_id and change_game(row, moved_at=now, awake_until=now, **changes, **ended)):
+        return False
+    human_game = HumanGame.objects.select_related("league").get(pk=game_id)
+    count_result(human_game)
+    for follow_up in GAME_ENDED:
+        follow_up(human_game)
+    return True

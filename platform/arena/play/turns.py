@@ -1,57 +1,59 @@
 """The JSON views that the card table's script calls."""
 
-import threading
-import time
+from datetime import timedelta
 
 from django.http import HttpRequest, JsonResponse, QueryDict
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from arena.accounts.authentication import viewer
 from arena.play import services
+from arena.play.access import own_seat, person_asking
 from arena.play.judging import judge, why_not
-from arena.play.models import HumanGame
+from arena.play.models import HumanGame, Seat
 from arena.play.places import keep_awake
+from arena.play.presence import attend, note_aid
 from arena.play.seat_view import seat_view
-from arena.play.views import own_game
+from arena.play.watching import wake_at_a_change
 from arena.web.errors import unavailable_as_json
+from arena.web.live import hold_answer
 from arena.web.numbers import whole_number
 from tablic.deck import BadCard, card, cards
 from tablic.errors import IllegalMove, OutOfTurn
 from tablic.moves import Move
 from tablic.referee.decisions import Decision
 
-_WAIT_SECONDS = 1
-_POLL_SECONDS = 0.01
-# Each waiting request holds one of the web server's few threads. Past this many, the browser polls instead.
-_waiting_requests = threading.BoundedSemaphore(3)
+_HOLD = timedelta(seconds=10)
+_HOLD_FOR_A_BOT = timedelta(seconds=2)
+"""Each request also makes sure that the bots have a dealer."""
+_PAUSE_MS = 250
 
 
 @require_GET
 @never_cache
 @unavailable_as_json
 def state(request: HttpRequest, key: str) -> JsonResponse:
-    """Returns the game's state. If a bot is still deciding at step `after`, it first waits up to a second."""
-    human_game, after = own_game(request, key), whole_number(request.GET.get("after"))
-    has_place = human_game.is_over or keep_awake(human_game)
-    if (
-        has_place
-        and (human_game.step, human_game.awaits) == (after, HumanGame.Awaits.BOT)
-        and _bot_answers(human_game)
-    ):
-        human_game = own_game(request, key)
-    return _state_for_browser(request, human_game, after, has_place)
+    """Returns the game's state. If `stamp` still names it, the answer waits, and then says to ask again."""
+    seat, stamp = attend(person_asking(request), key=key), request.GET.get("stamp")
+    if seat.game.is_waiting:
+        return _out_of_turn()
+    # A page that is only left open must not keep its table's place.
+    is_in_use = not (stamp or seat.game.is_over) or seat.game.awaits == HumanGame.Awaits.BOT
+    has_place = not is_in_use or keep_awake(seat.game)
+    if stamp == _stamp(seat, has_place):
+        return _ask_again(request, seat.game)
+    return _state_for_browser(request, seat, whole_number(request.GET.get("after")), has_place)
 
 
 @require_GET
 @never_cache
 @unavailable_as_json
 def check(request: HttpRequest, key: str) -> JsonResponse:
-    human_game = own_game(request, key)
-    position = human_game.game().round
-    is_stale = whole_number(request.GET.get("step")) not in (None, human_game.step)
-    if is_stale or human_game.awaits != HumanGame.Awaits.PERSON or position.pending:
+    seat = own_seat(person_asking(request), key=key)
+    position = seat.game.game().round
+    is_stale = whole_number(request.GET.get("step")) not in (None, seat.game.step)
+    if is_stale or not seat.decides_now or position.pending:
         return _out_of_turn()
     try:
         return JsonResponse(judge(position, _move(request.GET)))
@@ -62,45 +64,43 @@ def check(request: HttpRequest, key: str) -> JsonResponse:
 @require_POST
 @unavailable_as_json
 def decide(request: HttpRequest, key: str) -> JsonResponse:
-    human_game, step = own_game(request, key), whole_number(request.POST.get("step"))
+    seat, step = own_seat(person_asking(request), key=key), whole_number(request.POST.get("step"))
     answer = {"yes": True, "no": False}.get(request.POST.get("challenge", ""))
     try:
         decision: Decision = _move(request.POST) if answer is None else answer
         if step is None:
             return _unreadable()
-        services.decide(human_game, step, decision)
+        services.decide(seat, step, decision)
     except BadCard:
         return _unreadable()
     except OutOfTurn:
         return _out_of_turn()
     except IllegalMove as error:
         assert isinstance(decision, Move)
-        return JsonResponse({"detail": why_not(human_game.terms.rules, decision, error)}, status=400)
-    return _state_for_browser(request, human_game, step, human_game.is_over or keep_awake(human_game))
+        return JsonResponse({"detail": why_not(seat.game.terms.rules, decision, error)}, status=400)
+    return _state_for_browser(request, seat, step, seat.game.is_over or keep_awake(seat.game))
 
 
-def _bot_answers(human_game: HumanGame) -> bool:
-    if not _waiting_requests.acquire(blocking=False):
-        return False
-    try:
-        unanswered = HumanGame.objects.filter(
-            pk=human_game.pk, step=human_game.step, awaits=HumanGame.Awaits.BOT
-        )
-        until = time.monotonic() + _WAIT_SECONDS
-        while time.monotonic() < until:
-            time.sleep(_POLL_SECONDS)
-            if not unanswered.exists():
-                return True
-        return False
-    finally:
-        _waiting_requests.release()
+def _stamp(seat: Seat, has_place: bool) -> str:
+    gone = [each.number for each in seat.game.people if each != seat and each.has_gone]
+    return ".".join(map(str, [seat.game.revision, int(has_place), *gone]))
 
 
-def _state_for_browser(
-    request: HttpRequest, human_game: HumanGame, after: int | None, has_place: bool
-) -> JsonResponse:
-    aids = {name: name in request.GET for name in ("counter", "hints")}
-    seen = seat_view(human_game, viewer(request), after, **aids) | {"full": not has_place}
+def _ask_again(request: HttpRequest, human_game: HumanGame) -> JsonResponse:
+    wait = _HOLD_FOR_A_BOT if human_game.awaits == HumanGame.Awaits.BOT else _HOLD
+    if human_game.due_at:
+        wait = min(wait, human_game.due_at - timezone.now())
+    if release := hold_answer(request, wait.total_seconds()):
+        wake_at_a_change(human_game, wait.total_seconds(), release)
+    return JsonResponse({"ask_again_in": 0 if release else _PAUSE_MS})
+
+
+def _state_for_browser(request: HttpRequest, seat: Seat, after: int | None, has_place: bool) -> JsonResponse:
+    allows_aids = not (seat.game.is_in_event or seat.game.is_over)
+    aids = {name: allows_aids and name in request.GET for name in ("counter", "hints")}
+    if any(aids.values()):
+        note_aid(seat)
+    seen = seat_view(seat, after, **aids) | {"full": not has_place, "stamp": _stamp(seat, has_place)}
     return JsonResponse(seen)
 
 

@@ -15,10 +15,9 @@ from arena.matches.files import games_without_rounds, record_head, record_of_gam
 from arena.matches.models import Match
 from arena.matches.selectors import visible_matches
 from arena.replays.models import Review
-from arena.replays.reviews import ask_for_review
+from arena.replays.reviews import answer_about_review
 from arena.replays.showing import ShownGame, site_words
 from arena.web.errors import unavailable_as_json
-from arena.web.refusal import TooMany
 from tablic.records.replay import Replay
 from tablic.viewer.cards import sprite
 from tablic.viewer.script import match_index
@@ -81,14 +80,6 @@ def requests(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
 @require_http_methods(["GET", "POST"])
 def review(request: HttpRequest, match_id: int, number: int) -> JsonResponse:
     match, user = _finished_match(request, match_id), viewer(request)
-    if request.method == "POST":
-        if user is None:
-            return JsonResponse({"detail": _("Sign in to ask for a review.")}, status=403)
+    if request.method == "POST" and user:
         record_of_game(match, number - 1, user)  # only a game that can be read can be reviewed
-        try:
-            ask_for_review(user, match, number - 1)
-        except TooMany as refusal:
-            return JsonResponse({"detail": str(refusal)}, status=429)
-    found = Review.objects.filter(match=match, game=number - 1).first()
-    answer = {"status": found and found.status, "mistakes": found.mistakes if found else []}
-    return JsonResponse(answer)
+    return answer_about_review(request, Review, match=match, game=number - 1)

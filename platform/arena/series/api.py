@@ -24,8 +24,18 @@ class SeriesDateSerializer(serializers.Serializer[Date]):
     date = serializers.IntegerField(source="number")
     starts_at = serializers.DateTimeField()
     deadline = serializers.DateTimeField()
-    tournament = serializers.IntegerField(source="row.pk", default=None, allow_null=True)
+    tournament = serializers.SerializerMethodField()
+    evening = serializers.SerializerMethodField()
     skipped = serializers.BooleanField(source="is_skipped")
+
+    def get_tournament(self, date: Date) -> int | None:
+        return self._id(date, "tournament")
+
+    def get_evening(self, date: Date) -> int | None:
+        return self._id(date, "evening")
+
+    def _id(self, date: Date, kind: str) -> int | None:
+        return date.row.pk if date.row and self.context["kind"] == kind else None
 
 
 class SeriesSerializer(serializers.ModelSerializer[Series]):
@@ -39,6 +49,7 @@ class SeriesSerializer(serializers.ModelSerializer[Series]):
         model = Series
         fields = [
             "id",
+            "kind",
             "name",
             "league",
             "repeat",
@@ -49,7 +60,7 @@ class SeriesSerializer(serializers.ModelSerializer[Series]):
             "dates",
             "ended_at",
         ]
-        read_only_fields = ["name", "repeat", "zone", "ended_at"]
+        read_only_fields = ["kind", "name", "repeat", "zone", "ended_at"]
 
     def get_season(self, series: Series) -> int:
         return len(seasons_of(series))
@@ -57,12 +68,12 @@ class SeriesSerializer(serializers.ModelSerializer[Series]):
     @extend_schema_field(SeriesDateSerializer(many=True))
     def get_dates(self, series: Series) -> Any:
         coming: Any = coming_dates(series)
-        return SeriesDateSerializer(coming, many=True).data
+        return SeriesDateSerializer(coming, many=True, context={"kind": series.kind}).data
 
 
 class SeasonRowSerializer(serializers.Serializer[SeasonRow]):
     rank = serializers.IntegerField()
-    bot = serializers.IntegerField(source="competitor.id")
+    bot = serializers.IntegerField(source="competitor.bot", allow_null=True, help_text="Null for a person.")
     name = serializers.CharField(source="competitor.name")
     owner = serializers.CharField(source="competitor.owner")
     points = serializers.FloatField()
@@ -79,7 +90,7 @@ class MoveSerializer(SkipSerializer):
 
 
 class SeriesViewSet(viewsets.ReadOnlyModelViewSet[Series]):
-    """Repeating tournaments, each with its next eight dates."""
+    """Repeating tournaments and evenings, each with its next eight dates."""
 
     queryset = Series.objects.none()
     serializer_class = SeriesSerializer

@@ -12,7 +12,6 @@ from django.utils.translation import gettext
 
 from arena.accounts.models import User
 from arena.contests.models import PageContent
-from arena.contests.selectors import page_for
 from arena.series.kinds import Row, dates_of
 from arena.series.models import Repeat, Repeatable, Series
 from arena.series.scheduling import schedule_date
@@ -30,16 +29,15 @@ class Edit(NamedTuple):
     later_dates_too: bool
 
 
-def start_series(kind: str, first: Repeatable) -> None:
-    """Makes a series with the times, settings and page of its first date."""
+def start_series(kind: str, first: Repeatable) -> Series:
+    """Makes a series with the times and settings of its first date."""
     series = Series(league=first.league, kind=kind, edits=1)
     series.shared_settings = first.shared_settings
     _count_from(series, first, 1)
     series.save()
     first.series, first.date_number = series, 1
     first.save(update_fields=["series", "date_number"])
-    if (page := page_for(first)).pk:
-        set_page(series, page)
+    return series
 
 
 def set_page(series: Series, page: PageContent) -> None:

@@ -34,6 +34,11 @@ class Competitor(NamedTuple):
     url: str
     ranks: list[int]
     """One for each date that they played."""
+    is_bot: bool = True
+
+    @property
+    def bot(self) -> int | None:
+        return self.id if self.is_bot else None
 
 
 class DateKind(ABC, Generic[Row]):
@@ -43,6 +48,8 @@ class DateKind(ABC, Generic[Row]):
     model: type[Row]
     set_together: ClassVar[tuple[set[str], ...]] = ()
     """Settings that make sense only together, so that a date takes all of them from the series or none."""
+    has_entrants: ClassVar[bool] = True
+    """Whether people enter a date beforehand, and so are told if it is called off."""
     competitor_heading: ClassVar["StrOrPromise"]
     played_heading: ClassVar["StrOrPromise"]
     """These two are column headings of the season's table."""

@@ -73,10 +73,12 @@ def press(request: HttpRequest, series_id: int) -> HttpResponse:
 
 def _ask_first(request: HttpRequest, action: str, series: Series, number: int) -> HttpResponse | None:
     date = next((each for each in coming_dates(series) if each.number == number), None)
+    told = [_("The entrants are told.")] if dates_of(series).has_entrants else []
     if action == "end":
         question, button = _("End the series %(name)s?") % {"name": series.name}, _("End the series")
         effects = [
-            _("Its coming dates are cancelled, and their entrants are told."),
+            _("Its coming dates are cancelled."),
+            *told,
             _("A date that has started goes on, and the season tables stay."),
         ]
     elif action == "season":
@@ -85,7 +87,7 @@ def _ask_first(request: HttpRequest, action: str, series: Series, number: int) -
     elif action == "skip" and date:
         question, button = _("Skip %(time)s?") % {"time": moment(date.starts_at)}, _("Skip this date")
         effects = [
-            _("The entrants are told."),
+            *told,
             _("The other dates of the series are not affected."),
             _("You can restore it until its time has come."),
         ]

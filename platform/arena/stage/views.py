@@ -3,8 +3,6 @@
 from datetime import timedelta
 from typing import Any
 
-import segno
-from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -24,6 +22,7 @@ from arena.tournaments.access import visible_tournament
 from arena.tournaments.running.queueing import opens_at
 from arena.tournaments.selectors.results import Results
 from arena.tournaments.services.revealing import still_to_show
+from arena.web.addresses import qr_code, whole_address
 from arena.web.live import drawn_once, stamp_of, unchanged
 from arena.web.numbers import whole_number
 from arena.web.pages import refusal_as_message
@@ -106,16 +105,14 @@ class _StageView:
 @never_cache
 def stage_page(request: HttpRequest, tournament_id: int) -> HttpResponse:
     seen = _StageView(request, tournament_id)
-    address = (
-        settings.SITE_URL + request.path if settings.SITE_URL else request.build_absolute_uri(request.path)
-    )
+    address = whole_address(request, request.path)
     context = {
         "tournament": seen.tournament,
         "is_presenter": seen.is_presenter,
         "is_unattended": seen.stage.is_unattended,
         "shown": seen.scene(),
         "address": address,
-        "qr_code": segno.make_qr(address).svg_inline(omitsize=True, border=2, light="#fff"),
+        "qr_code": qr_code(address),
         "sprite": sprite(),
         "words": viewer_words(pgettext, npgettext),
     }

@@ -13,14 +13,12 @@ from arena.bots.models import Bot
 from arena.leagues.models import League
 from arena.tournaments.models import SHARED_SETTINGS, Tournament, format_choices
 from arena.web.forms import SavesOnlyChanges
-from arena.web.time_fields import LocalTimeField, LocalTimesField
+from arena.web.time_fields import LocalTimeField, LocalTimesField, offer_zones
 from arena.web.times import local_time
-from arena.web.zones import zone_names
 from tablic.tournament.formats import Format
 from tablic.tournament.plan import MAX_ENTRANTS
 
 _TIMES = ("starts_at", "deadline", "round_times")
-_REGIONS = ("Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
 _NOT_STORED = ("expected", "hours")
 
 
@@ -141,16 +139,7 @@ class TournamentForm(forms.Form):
     def __init__(self, tournament: Tournament, data: QueryDict | None) -> None:
         super().__init__(data, initial=_initial(tournament))
         self.tournament, fields = tournament, self.fields
-        zones: Any = fields["zone"]
-        zones.choices = [(name, name.replace("_", " ")) for name in sorted(zone_names())]
-        # Any name is accepted, since browsers report old ones too, but the list leaves the odd ones out.
-        zones.widget.choices = [
-            (name, label)
-            for name, label in zones.choices
-            if name.partition("/")[0] in _REGIONS or name in ("UTC", self["zone"].value())
-        ]
-        if not tournament.pk and not data:
-            zones.widget.attrs["data-readers-zone"] = True
+        offer_zones(self["zone"], asks_the_browser=not tournament.pk and not data)
         bots: Any = fields["bots"]
         self._bots = tournament.league.bots.in_bulk()
         bots.choices = [(pk, bot.name) for pk, bot in self._bots.items()]

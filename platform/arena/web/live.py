@@ -22,6 +22,8 @@ from arena.web.middleware import Handler
 
 Drawing = TypeVar("Drawing")
 
+HOLD_ANSWER = "arena.hold_answer"
+"""The key under which our web server puts its function for `hold_answer` in a request's environment."""
 _CACHE_SECONDS = 10
 """Short, since a drawing may also show what its state leaves out, such as the time that is left."""
 _STAMP = re.compile(r"([0-9]{1,12})\.(\w+)\.(\w+)")
@@ -91,6 +93,15 @@ def live_page(
     stamp = f"{now}.{page_stamp}.{part_stamp}"
     request.live_stamp = stamp  # type: ignore[attr-defined]
     return draw_page(_for_reader(request, shared, stamp) if shared else SafeString())
+
+
+def hold_answer(request: HttpRequest, seconds: float) -> Callable[[], None] | None:
+    """Has the web server hold back this request's answer, for a page that must learn of a change at once.
+
+    The wait takes no thread. Returns the function that ends it early, or None if this server can't hold.
+    """
+    hold = request.META.get(HOLD_ANSWER)
+    return hold(seconds) if hold else None
 
 
 def drawn_once(state: object, draw: Callable[[], Drawing], *, afresh: bool = False) -> Drawing:

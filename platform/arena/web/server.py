@@ -7,13 +7,15 @@ import json
 import os
 import resource
 import time
+from collections.abc import Callable
 from typing import Any
 
 from gunicorn.workers.base import Worker
 from waitress import create_server, wasyncore
 from waitress.channel import HTTPChannel
-from waitress.task import ErrorTask
+from waitress.task import ErrorTask, WSGITask
 
+from arena.web.live import HOLD_ANSWER
 from arena.web.middleware import MAX_REQUEST_MIB, TOO_LARGE
 
 THREADS = 8
@@ -32,10 +34,18 @@ class _ErrorAsJson(ErrorTask):  # type: ignore[misc]
         self.write(body.encode())
 
 
+class _Task(WSGITask):  # type: ignore[misc]
+    def get_environment(self) -> dict[str, Any]:
+        environment: dict[str, Any] = super().get_environment()
+        environment[HOLD_ANSWER] = self.channel.hold
+        return environment
+
+
 class _Connection(HTTPChannel):  # type: ignore[misc]
     """A connection that is closed when it sends or reads too slowly. waitress closes only silent ones."""
 
-    error_task_class = _ErrorAsJson
+    task_class, error_task_class = _Task, _ErrorAsJson
+    held_until = 0.0
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self.deadline = time.monotonic() + TIMEOUT_SECONDS
@@ -45,14 +55,25 @@ class _Connection(HTTPChannel):  # type: ignore[misc]
         self._extend_deadline(len(data) / MIN_BYTES_PER_SECOND)
         return super().received(data)
 
+    def hold(self, seconds: float) -> Callable[[], None]:
+        """Keeps the answer in its buffer for so long, or until the returned function is called."""
+        self.held_until = time.monotonic() + seconds
+        return self.release
+
+    def release(self) -> None:
+        self.held_until = 0.0
+        self.server.pull_trigger()
+
     def send(self, *args: Any, **kwargs: Any) -> int:
+        if self.held_until > time.monotonic():
+            return 0
         sent: int = super().send(*args, **kwargs)
         self._extend_deadline(sent / MIN_BYTES_PER_SECOND)
         return sent
 
     def writable(self) -> bool:
         """Is False while a thread is writing the answer, or the loop would spin and slow that thread down."""
-        if not self.outbuf_lock.acquire(blocking=False):
+        if self.held_until > time.monotonic() or not self.outbuf_lock.acquire(blocking=False):
             return False
         try:
             return bool(super().writable())
@@ -101,4 +122,6 @@ class WaitressWorker(Worker):  # type: ignore[misc]
                 connection.close_if_stalled()
         server.accepting = False
         while any(each.requests or each.total_outbufs_len for each in server.active_channels.values()):
+            for connection in server.active_channels.values():
+                connection.held_until = 0.0
             wasyncore.poll2(0.05, sockets)  # gunicorn ends it when the grace is over

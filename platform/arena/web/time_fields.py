@@ -10,6 +10,9 @@ from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext
 from rest_framework import serializers
 
+from arena.web.zones import zone_names
+
+_REGIONS = ("Africa", "America", "Antarctica", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
 _DOTTED = re.compile(r"(\d{1,2})\. ?(\d{1,2})\. ?(\d{4})\.?,? (\d{1,2})[:.](\d\d)")
 _ISO = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)[ T](\d\d?):(\d\d)")
 
@@ -45,6 +48,20 @@ class LocalTimesField(forms.Field):
 
     def to_python(self, value: Any) -> list[datetime]:
         return [read_local_time(line) for line in (value or "").splitlines() if line.strip()]
+
+
+def offer_zones(choice: forms.BoundField, *, asks_the_browser: bool) -> None:
+    """Fills a choice of time zones. With `asks_the_browser`, a first page selects the reader's own."""
+    field: Any = choice.field
+    field.choices = [(name, name.replace("_", " ")) for name in sorted(zone_names())]
+    # Any name is accepted, since browsers report old ones too, but the list leaves the odd ones out.
+    field.widget.choices = [
+        (name, label)
+        for name, label in field.choices
+        if name.partition("/")[0] in _REGIONS or name in ("UTC", choice.value())
+    ]
+    if asks_the_browser:
+        field.widget.attrs["data-readers-zone"] = True
 
 
 class LocalOrAbsoluteTime(serializers.DateTimeField):

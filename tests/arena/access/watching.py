@@ -1,9 +1,8 @@
 from collections import Counter
 
-from arena.play.models import HumanGame
 from arena.replays.models import Analysis
 from tablic.breakdown import Account
-from tests.arena.access import ANYONE, LEAGUE, MATCH, OWNER, OWNER_OR_STAFF, SIGNED_IN, SITE
+from tests.arena.access import ANYONE, LEAGUE, MATCH, OWNER_OR_STAFF, SIGNED_IN
 
 TABLE = [
     ("GET /matches/{match}/replay/", MATCH, ANYONE),
@@ -17,24 +16,6 @@ TABLE = [
         for method in ("GET", "POST")
         for prefix in ("", "/api/v1")
     ),
-    ("GET /play/", SITE, ANYONE),
-    ("GET /play/?bot={bot}", LEAGUE, ANYONE),
-    ("POST /play/?league={slug} seating=2 seat=0 target=1 bot1={greedy}", LEAGUE, ANYONE),
-    ("POST /play/?league={slug} seating=2 seat=0 target=1 bot1={bot}", LEAGUE, SIGNED_IN),
-    *(
-        (request, LEAGUE, OWNER)
-        for request in (
-            "GET /play/{start_game}/",
-            "GET /play/{start_game}/state/?counter&hints",
-            "GET /play/{start_game}/check/?card={held_card}",
-            "POST /play/{start_game}/decide/ step=0 card={held_card}",
-            "POST /play/{start_game}/leave/",
-            "GET /play/{ended_table}/replay/",
-            "GET /play/{ended_table}/replay/frames/",
-        )
-    ),
-    ("GET /play/{start_game}/replay/", LEAGUE, set()),
-    ("GET /play/{start_game}/replay/frames/", LEAGUE, set()),
 ]
 
 
@@ -51,18 +32,3 @@ def add_to_scene(stage):
         accounts={stage.greedy.pk: account.to_json()},
         mistakes=[place | {"kind": "move", "played": move, "better": move, "lost": 2, "exact": False}],
     )
-    terms = {
-        "league": stage.league,
-        "user": stage.people["owner"].user,
-        "first_bot": stage.greedy.active_version,
-        "seat": 0,
-        "rules_json": stage.league.rules_json,
-        "target": 1,
-    }
-    fault = {"seat": 1, "kind": "crash", "message": "secret crash", "explained": "secret crash"}
-    table = HumanGame.objects.create(**terms, awaits="person")
-    ended = HumanGame.objects.create(**terms, awaits="nobody", fault=fault)
-
-    card = "".join(f"%{byte:02X}" for byte in table.game().round.hands[0][0].encode())  # in no page by chance
-    stage.names |= {"start_game": table.key, "ended_table": ended.key, "held_card": card}
-    stage.secrets |= {table.seed: set(), "secret crash": set()}

@@ -44,7 +44,7 @@ def test_a_visitors_game_joins_their_account_and_the_sign_in_leads_back_to_it(cl
     table = client.post("/play/", new_game(house)).url
     link = re.search(r'href="(/accounts/login/[^"]*)"', client.get(table).text)[1]
     assert client.post(link, {"login": "ana", "password": PASSWORD}).url == table
-    assert HumanGame.objects.get().user.username == "ana"
+    assert HumanGame.objects.get().people[0].name == "ana"
     assert elsewhere.get(table).status_code == 200
     client.post("/accounts/logout/")
     assert client.get(table).status_code == 404

@@ -1,10 +1,8 @@
 """These tests turn the dealer's loop themselves. Its bots run in the real sandbox."""
 
-import contextlib
 import json
 import re
 import resource
-import time
 from datetime import timedelta
 
 import psutil
@@ -13,12 +11,11 @@ from django.test import Client
 from django.utils import timezone
 
 from arena.bots.models import Bot
-from arena.jobs import life_cycle
 from arena.jobs.hosts import announce_host
 from arena.jobs.models import Host
 from arena.leagues.models import League
 from arena.matches.models import Match
-from arena.play import services
+from arena.play import clearing
 from arena.play.dealer import Dealer
 from arena.play.declarations import DEALERS
 from arena.play.judging import judge
@@ -26,33 +23,10 @@ from arena.play.models import DealerJob, HumanGame
 from tablic import BASIC, CLASSIC, DECK, Move, Round, card, cards
 from tests.arena.conftest import Person
 from tests.arena.helpers.browsing import on_one_line
+from tests.arena.play.tables import turn_until
 from tests.bots import scripted
 
 LONG_AGO = timezone.now() - timedelta(hours=1)
-
-
-@pytest.fixture
-def new_dealer(worker):
-    def start():
-        job = life_cycle.claim(DealerJob.objects.filter(pk=DealerJob.objects.create().pk), worker.host.name)
-        DealerJob.objects.filter(pk=job.pk).update(lease_until=timezone.now() + timedelta(hours=1))
-        return stack.enter_context(contextlib.closing(Dealer(job, worker.host)))
-
-    with contextlib.ExitStack() as stack:
-        yield start
-
-
-@pytest.fixture
-def dealer(new_dealer):
-    return new_dealer()
-
-
-def turn_until(dealer, condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        dealer.poll()
-        dealer.pause()
 
 
 def ask_for_table(browser, *bots, seating=None, seat=0):
@@ -281,7 +255,7 @@ def test_only_ready_bots_of_the_league_can_be_seated(ana, worker, house):
 def test_playing_again_offers_the_same_table(house):
     bots = [house[name] for name in ("random", "expert", "greedy")]
     person = Seat(Client(), *bots, seating="pairs", seat=2)
-    again = re.search(r'href="([^"]+)">Play again', person.browser.get(person.url).text)[1]
+    again = re.search(r'href="([^"]+)">Another table', on_one_line(person.browser.get(person.url).text))[1]
     page = person.browser.get(again.replace("&amp;", "&")).text
     chosen = re.findall(r'value="(\w+)"[^>]* (?:selected|checked)', page)
     assert chosen == ["pairs", *(str(bot.pk) for bot in bots), "1", "2"]
@@ -319,10 +293,10 @@ def test_old_tables_and_those_of_an_erased_bot_are_cleared(ana, house):
     seats = [Seat(browser, house["greedy"]) for browser, _ in ages]
     for seat, (_, days) in zip(seats, ages, strict=True):
         seat.row.update(moved_at=timezone.now() - timedelta(days=days), awake_until=LONG_AGO)
-    services.clear_old_games()
+    clearing.clear_old_games()
     assert [seat.row.exists() for seat in seats] == [True, False, True, False]
     Seat(Client(), house["greedy"], house["random"])
-    services.close_games_with(Bot.objects.filter(name="random"))
+    clearing.close_games_with(house["random"].active_version)
     assert HumanGame.objects.count() == 2
 
 
@@ -331,7 +305,7 @@ def test_a_finished_game_is_listed_with_its_result(ana, house, dealer):
     seat.play(dealer)
     theirs, mine = seat.row.get().game().scores
     assert mine > theirs
-    assert f"You won</strong> {mine} – {theirs}" in on_one_line(ana.browser.get("/play/").text)
+    assert f"A win</strong> {mine} – {theirs}" in on_one_line(ana.browser.get("/play/").text)
 
 
 def test_giving_up_asks_first_and_the_table_then_says_what_became_of_it(ana, house):

@@ -5,7 +5,9 @@ from django.db.models import Q
 from arena.accounts.models import Token, User
 from arena.bots.models import Bot
 from arena.contests.models import Application
+from arena.evenings.models import Attendee, DealScore
 from arena.leagues.models import League, LogLine, Membership
+from arena.play.models import Seat
 from arena.roster.models import Student
 from arena.tournaments.models import Tournament
 
@@ -31,6 +33,14 @@ def broken_rules():
         ),
         "a league has members and no owner": Membership.objects.filter(league__is_default=False).exclude(
             league__in=organised
+        ),
+        "a deleted account has a seat": Seat.objects.filter(user__in=gone),
+        "a deleted account attends an evening": Attendee.objects.filter(user__in=gone),
+        "a closed evening has a deal under way": DealScore.objects.filter(
+            attendee__evening__status="closed", lead=None
+        ),
+        "a game under way has an empty seat": Seat.objects.filter(
+            game__turn__isnull=False, user=None, version=None, visitor_secret=""
         ),
         "a deleted league is open": deleted.filter(Q(archived_at=None) | Q(is_public=True)),
         "a deleted league has members": Membership.objects.filter(league__in=deleted),

@@ -4,12 +4,15 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from arena.evenings.models import BotDeal
 from arena.grades.milestones.grading import advance_milestones
 from arena.grades.models import Milestone
 from arena.matches.models import Match
 from tests.arena.conftest import Person, Worker
+from tests.arena.evenings.evenings import Night
 from tests.arena.grades.terms import grade, send_class_list, set_milestone
 from tests.arena.helpers.results import finish, made_up_version, rated_match
+from tests.arena.play.tables import made_up_table, play_on
 from tests.arena.tournaments.cups import Cup, later
 
 CROWD = [f"student{number}" for number in range(15)]
@@ -63,7 +66,27 @@ def build_scene():
     }
     hook = {"url": "https://example.test/1", "events": ["announcement"]}  # no worker runs here
     names["webhook"] = done(teacher.send("post", f"leagues/{league.slug}/webhooks/", **hook))["id"]
+    names |= _play(people, league)
     return people, names | _course(people, league) | _contests(people, league, bot, own, greedy)
+
+
+def _play(people, league):
+    """vera waits at one table, plays boris at another, has finished a third, and is in an evening's deal."""
+    vera, boris = people["vera"].user, people["boris"].user
+    waiting = made_up_table(league, [vera, None], invitation="table-link")
+    playing, ended = (made_up_table(league, [vera, boris]) for _ in range(2))
+    play_on(ended.pk)
+    night = Night(people["teacher"], league.slug)
+    done(night.sit(people["vera"]))
+    BotDeal.objects.all().delete()  # some of the league's bots are made up
+    return {
+        "waiting": waiting.pk,
+        "table_link": waiting.invitation,
+        "playing": playing.pk,
+        "held_card": playing.game().round.hands[0][0],
+        "ended": ended.pk,
+        "evening": night.id,
+    }
 
 
 def _course(people, league):

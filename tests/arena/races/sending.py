@@ -21,6 +21,7 @@ LOCK_ORDER = {
     "courses_milestone": 3,
     "tournaments_series": 3,
     "tournaments_tournament": 3,
+    "evenings_evening": 3,
     "bots_bot": 4,
 }
 _WRITTEN = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "(\w+)"')

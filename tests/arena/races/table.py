@@ -187,4 +187,26 @@ WEBHOOKS = [
     Write(DELETE_WEBHOOK, 1),
 ]
 
-TABLE = [*ACCOUNTS_AND_LEAGUES, *WEBHOOKS, *BOTS_AND_MATCHES, *COURSES, *TOURNAMENTS, *CONTESTS]
+TABLES, EVENING = f"{API}/tables", f"{LEAGUE}/evenings/{{evening}}"
+EVENING_TIMES = f"opens_at={FUTURE} closes_at=2099-01-02T12:00"
+CLOSE_EVENING, CANCEL_EVENING = f"teacher POST {EVENING}/close/", f"teacher POST {EVENING}/cancel/"
+LEAVE_WAITING, LEAVE_PLAYING = (f"vera POST {TABLES}/{{{name}}}/leave/" for name in ("waiting", "playing"))
+PLAY = [
+    Write(f"vera POST {TABLES}/ league={{slug}} seats=me seats={{greedy}}", 1, (VERA, remove_member("vera"))),
+    Write(f"boris POST {TABLES}/ evening={{evening}}", 3, (BORIS, CLOSE_EVENING, CANCEL_EVENING)),
+    Write(f"ana POST {TABLES}/join/ invitation={{table_link}}", 3, (ANA, LEAVE_WAITING)),
+    Write(f"vera POST {TABLES}/{{playing}}/answers/ id=1 card={{held_card}}", 1, (BORIS, LEAVE_PLAYING)),
+    Write(f"vera POST {TABLES}/{{waiting}}/hand-over/ seat=1", 3, (LEAVE_WAITING,)),
+    Write(f"vera POST {TABLES}/{{playing}}/take-back/", 3, (VERA,)),
+    Write(f"boris POST {TABLES}/{{ended}}/rematch/", 3, (VERA, BORIS)),
+    Write(LEAVE_PLAYING, 1, (BORIS,)),
+    Write(
+        f"teacher POST {LEAGUE}/evenings/ name=Next opponent={{greedy}} deals=1 {EVENING_TIMES}",
+        3,
+    ),
+    Write(f"teacher PATCH {EVENING}/ name=Other", 3, (CANCEL_EVENING,)),
+    Write(CLOSE_EVENING, 3, (VERA,)),
+    Write(CANCEL_EVENING, 3, (VERA,)),
+    Write(f"teacher POST {EVENING}/strike/ member=vera", 3, (VERA, CLOSE_EVENING)),
+]
+TABLE = [*ACCOUNTS_AND_LEAGUES, *WEBHOOKS, *BOTS_AND_MATCHES, *COURSES, *TOURNAMENTS, *CONTESTS, *PLAY]

@@ -102,7 +102,9 @@ class Site:
     def notices_are_true(self):
         """Checks every unread one, however old, since it is still at the top of its reader's pages."""
         dates = {self.ids.get(date.number): date for date in self.contest.dates}
-        for notice in Notice.objects.filter(read=False).select_related("user"):
+        for notice in (
+            Notice.objects.filter(read=False).exclude(path__startswith="/evenings/").select_related("user")
+        ):
             text = say(notice.text)
             parts = re.fullmatch(r"(.+?\(UTC\)), in [^.]+\. (.+)", text, re.DOTALL)
             assert parts, f"names no date: {text}"

@@ -9,7 +9,6 @@ from django.utils import timezone
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
-    RuleBasedStateMachine,
     initialize,
     invariant,
     precondition,
@@ -19,6 +18,7 @@ from hypothesis.stateful import (
 
 from arena.bots.models import Bot as StoredBot
 from tests.arena.conftest import Person
+from tests.arena.evenings.evening_rules import EveningRules
 from tests.arena.helpers.results import made_up_version
 from tests.arena.tournaments.contest_checks import STARTED, Site
 from tests.arena.tournaments.contest_model import COMING, NOTICE, Bot, Contest
@@ -42,7 +42,7 @@ def has_date(*statuses):
     return precondition(lambda self: self.contest.having(*statuses))
 
 
-class ContestMachine(RuleBasedStateMachine):
+class ContestMachine(EveningRules):
     def __init__(self, teacher, league, people, wait):
         super().__init__()
         self.transaction = transaction.atomic()
@@ -403,4 +403,37 @@ def test_a_contest_follows_the_rules_whatever_the_order_of_its_acts(
     run_state_machine_as_test(
         lambda: ContestMachine(teacher, league, people, wait),
         settings=settings(max_examples=contests, stateful_step_count=acts, phases=[Phase.generate]),
+    )
+
+
+class EveningsAlone(EveningRules):
+    """The same rules for evenings, which here have the acts to themselves."""
+
+    teardown, send, browser_of = ContestMachine.teardown, ContestMachine.send, ContestMachine.browser_of
+
+    def __init__(self, teacher, people, wait):
+        super().__init__()
+        self.transaction = transaction.atomic()
+        self.transaction.__enter__()
+        self.teacher, self.people, self.wait, self.deleted = teacher, people, wait, set()
+
+    @rule(hours=st.sampled_from([5, 12, 25]))
+    def let_time_pass(self, hours):
+        self.wait(hours=hours, down=True)
+
+    @precondition(lambda self: not self.deleted and any(date.leads for date in self.evenings))
+    @rule(name=names)
+    def delete_an_account(self, name):
+        assert (
+            self.browser_of(self.people[name]).post("/accounts/delete/", {"proof": name}).status_code == 302
+        )
+        self.deleted.add(name)
+
+
+@pytest.mark.slow
+def test_evenings_follow_the_rules_whatever_the_order_of_their_acts(teacher, ana, boris, wait):
+    people = {"ana": ana, "boris": boris, "vera": Person("vera")}
+    run_state_machine_as_test(
+        lambda: EveningsAlone(teacher, people, wait),
+        settings=settings(max_examples=6, stateful_step_count=25, phases=[Phase.generate]),
     )

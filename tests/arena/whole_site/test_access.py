@@ -36,7 +36,7 @@ from tests.bots import scripted
 
 PARTS = [import_module(f"{access.__name__}.{each.name}") for each in pkgutil.iter_modules(access.__path__)]
 TABLE = [row for part in PARTS for row in part.TABLE]
-LINKS = ("{invitation}", "{team}", "{personal}", "{assist}")
+LINKS = ("{invitation}", "{table_link}", "{team}", "{personal}", "{assist}")
 SECRET_RATING, SECRET_VALUE = 737373737, 848484848
 VALUING = scripted(f"answer = answer | {{'values': [answer | {{'value': {SECRET_VALUE}}}]}}")
 

@@ -45,6 +45,8 @@ CAN_BE_UNDONE = {
     "version-note",
     *("notice-choices", "unsubscribe", "tournament-seeding", "tournament-act categories"),
     *("webhooks", "webhooks test", "webhook", "webhook-act test", "webhook-act off"),
+    *("play-daily", "play-evening", "table-invitation seat"),
+    *("table-act bot", "table-act rematch", "new-evening", "edit-evening", "evening-act strike"),
     *(f"tournament-act {act}" for act in ("enter", "pause", "pin", "rerun")),
     *("series-act move", "series-act points", "stage-act next", "stage-act round"),
     *("series-act restore", "stage-act unattended"),
@@ -103,7 +105,7 @@ def test_every_form_acts_once_and_asks_first_unless_it_can_be_undone(scene):  # 
         browser.cookies.load(cookies)
     assert set(repeated) == {"switch-language language"}, "it only stores the same language again"
     assert not (unlisted := sorted(acted - asked - CAN_BE_UNDONE)), f"These must ask first: {unlisted}"
-    assert {"revoke-token"} <= asked & acted
+    assert {"revoke-token", "leave-table"} <= asked & acted
 
 
 def test_every_form_that_posts_carries_the_token_by_which_a_repeat_is_known():

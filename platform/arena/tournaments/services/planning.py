@@ -11,10 +11,11 @@ from django.utils.translation import gettext
 
 from arena.accounts.models import User
 from arena.bots.models import Bot
+from arena.contests.selectors import page_for
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.leagues.models import League
-from arena.series.editing import Edit, start_series
+from arena.series.editing import Edit, set_page, start_series
 from arena.series.models import MAX_NAME_LENGTH, Repeat
 from arena.tournaments import phrases
 from arena.tournaments.models import KIND, Tournament
@@ -99,7 +100,9 @@ def _store(user: User, tournament: Tournament, given: Mapping[str, Any], leeway:
         scopes = {name: given.get(name, False) for name in _SCOPES}
         edit_series(tournament.series, tournament, Edit(user, settings, **scopes), added, removed)
     elif tournament.repeat != Repeat.NEVER:
-        start_series(KIND, tournament)
+        series = start_series(KIND, tournament)
+        if (page := page_for(tournament)).pk:
+            set_page(series, page)
         change_list(tournament, added=list(Bot.objects.filter(entries__tournament=tournament)))
     tick_soon()
 

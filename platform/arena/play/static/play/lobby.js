@@ -9,6 +9,8 @@ function fit() {
   form.bot2.closest(".field").hidden = players < 3;
   form.bot3.closest(".field").hidden = players < 4;
   across.textContent = inPairs ? form.dataset.partner : opponent;
+  const others = [form.bot1, form.bot2, form.bot3].slice(0, players - 1);
+  document.getElementById("for-company").hidden = !others.some((field) => field.value === "open");
   for (const option of form.seat.options) option.hidden = option.disabled = option.index >= players;
   if (form.seat.selectedIndex >= players) form.seat.selectedIndex = 0;
 }

@@ -11,8 +11,9 @@ export class Server {
     Object.assign(this, { url, aids });
   }
 
-  state(after) {
-    return this.#ask("state", { ...this.aids(), ...(after === null ? {} : { after }) });
+  /** With `after`, only the later frames come. With a `stamp`, the answer waits for a change. */
+  state(since = {}) {
+    return this.#ask("state", { ...this.aids(), ...since });
   }
 
   check(card, take, step) {
@@ -24,7 +25,7 @@ export class Server {
   }
 
   async #ask(route, query, options = {}) {
-    const response = await fetch(`${this.url}${route}/?${new URLSearchParams(query)}`, { ...options, signal: AbortSignal.timeout(15_000) });
+    const response = await fetch(`${this.url}${route}/?${new URLSearchParams(query)}`, { ...options, signal: AbortSignal.timeout(20_000) });
     // A visitor who has signed in takes the game along.
     if (response.headers.has("Page-Account") && document.documentElement.dataset.account === "visitor") location.reload();
     if (response.ok) return { ...(await response.json()), query };

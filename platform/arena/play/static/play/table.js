@@ -1,27 +1,28 @@
-// One person's game: shows what has happened, asks for a decision, and waits for the bots.
+// One seat's game: shows what has happened, asks for a decision, and waits for the others.
 import { Board, durationOf } from "../viewer/board.js";
 import { cardsText, cardText } from "../viewer/card.js";
 import { el, fill } from "../viewer/dom.js";
 import { caption, isolated, seatName, sideOf } from "../viewer/captions.js";
 import { phrase, words } from "../viewer/words.js";
+import { showCompany } from "./company.js";
 import { cardCounter } from "./counter.js";
+import { Feed, sleep } from "./feed.js";
 import { Picking } from "./picking.js";
 import { ask, button, offerFocus } from "./prompt.js";
 import { Refused, Server } from "./server.js";
 
-const [POLL_MS, RETRY_MS, SLOW_MS] = [150, 2000, 10_000];
+const [THINKING_MS, RETRY_MS, SLOW_MS, TALLY_ON_THE_CLOCK_MS] = [400, 2000, 10_000, 8000];
 const RECENT = 5;
 const PACE = 0.75;
 
 const part = (id) => document.getElementById(id);
-const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 const table = JSON.parse(part("table-data").textContent);
 Object.assign(words, table.words);
 
-const aids = ["hints", "counter"].map(part);
+const aids = ["hints", "counter"].map(part).filter(Boolean); // an event has none
 const server = new Server(table, () => Object.fromEntries(aids.filter((aid) => aid.checked).map((aid) => [aid.id, 1])));
 const board = new Board(table, { near: table.seat, seen: table.seat });
-let state = null;
+let feed = null;
 let question = null; // what the person is being asked
 let counter = null; // as of the frame on show
 let shownUntil = 0;
@@ -32,25 +33,30 @@ function note(frame) {
   if (part("recent").children.length > RECENT) part("recent").firstChild.remove();
 }
 
+/** Whether a friend has moved since the frame on show. Their move does not wait for a pause to end. */
+function isBehindAFriend(coming) {
+  const isFriends = (seat) => seat !== table.seat && feed.state.company?.[seat]?.is_bot === false && !feed.state.company[seat].stand_in;
+  return [coming, ...feed.frames].some((frame) => frame?.card && isFriends(frame.kind === "challenge" ? frame.by : frame.seat));
+}
+
 /** Each frame stays long enough to be followed. A round's points stay until the person goes on. */
-async function showFrames(frames) {
-  for (const frame of frames) {
-    const isRepeat = board.frame.kind === "short" && frame.kind === "move";
-    if (!isRepeat && !part("quick").checked) await sleep(shownUntil - performance.now());
-    board.show(frame, { speed: 1 });
-    note(frame);
-    countAlong(frame);
-    if (!isRepeat) shownUntil = performance.now() + durationOf(frame) * PACE;
-    if (frame.kind === "round") {
-      await new Promise((goOn) => {
-        ask(phrase("roundOver", { round: frame.round + 1 }), [button("next", frames.at(-1).kind === "end" ? words.seeResult : words.goOn, goOn)]);
-        offerFocus();
-      });
-      remember(`tally-${table.url}`, frame.round, "sessionStorage");
-      ask("");
-      shownUntil = 0;
-    }
-  }
+async function showFrame(frame) {
+  const isRepeat = board.frame.kind === "short" && frame.kind === "move";
+  if (!isRepeat && !part("quick").checked) await Promise.race([sleep(shownUntil - performance.now()), feed.until(() => isBehindAFriend(frame))]);
+  board.show(frame, { speed: 1 });
+  note(frame);
+  countAlong(frame);
+  if (!isRepeat) shownUntil = performance.now() + durationOf(frame) * PACE;
+  if (frame.kind !== "round") return;
+  await new Promise((goOn, fail) => {
+    ask(phrase("roundOver", { round: frame.round + 1 }), [button("next", feed.frames.at(-1)?.kind === "end" ? words.seeResult : words.goOn, goOn)]);
+    offerFocus();
+    feed.until(isBehindAFriend).then(goOn, fail);
+    if (feed.state.seconds_left !== undefined) setTimeout(goOn, TALLY_ON_THE_CLOCK_MS);
+  });
+  remember(`tally-${table.url}`, frame.round, "sessionStorage");
+  ask("");
+  shownUntil = 0;
 }
 
 /** The state's counter is ahead of the frames, and may be the next round's. */
@@ -62,28 +68,33 @@ function countAlong(frame) {
 }
 
 function showCounter() {
-  if (!["round", "end"].includes(board.frame.kind)) ({ counter } = state);
+  if (!["round", "end"].includes(board.frame.kind)) ({ counter } = feed.state);
   drawCounter();
 }
 
 function drawCounter() {
-  fill(part("counted"), part("counter").checked && counter && cardCounter(table, counter));
+  fill(part("counted"), part("counter")?.checked && counter && cardCounter(table, counter));
 }
 
+const aidsIn = ({ query }) => aids.map((aid) => aid.id in query).join();
 const hasChosenAids = ({ query }) => aids.every((aid) => aid.checked === (aid.id in query));
 
 /** The server sends hints and the counter only when asked, so a change of mind needs a request. */
 async function updateAids() {
-  if (state?.awaits !== "person" || hasChosenAids(state)) return;
-  const latest = await server.state(state.step).catch(() => null);
-  if (latest?.step !== state.step || !hasChosenAids(latest)) return;
-  Object.assign(state, { hint: latest.hint, counter: latest.counter, query: latest.query });
+  if (feed && !hasChosenAids(feed.state)) await feed.refresh();
+}
+
+function onChange(state) {
+  showCompany(table, state);
+  if (question?.step !== state.step || question.aids === aidsIn(state)) return;
+  Object.assign(question, { state, aids: aidsIn(state) });
   showCounter();
-  question?.refresh();
+  question.refresh();
 }
 
 function askChallenge(decide) {
   const { seat, card } = board.frame;
+  const { state } = feed;
   const hint = state.hint && el("span", { class: "hint" }, phrase("wouldTake", { cards: cardsText(state.hint.take) }));
   ask([phrase("askChallenge", { name: isolated(seatName(table, seat)), card: cardText(card) }), hint], [
     button("allow", words.allow, () => decide({ challenge: "no" }), { plain: true }),
@@ -91,35 +102,34 @@ function askChallenge(decide) {
   ]);
 }
 
-function awaitDecision() {
+/** Resolves with the decision, or with nothing if the clock, a bot or another tab has made it first. */
+function awaitDecision(state) {
   return new Promise((decide, fail) => {
     if (state.asked === "move") {
       const play = (card, take) => decide({ card, take: take.join(" ") });
       question = new Picking(board, server, state, { challenges: table.challenges, play, fail });
     } else {
-      question = { refresh: () => askChallenge(decide), close() {}, fail };
+      question = { refresh: () => askChallenge(decide), close() {} };
       question.refresh();
       offerFocus();
     }
+    Object.assign(question, { step: state.step, aids: aidsIn(state) });
+    feed.until(() => feed.state.step !== state.step || !feed.state.asked).then(() => decide(null), fail);
   });
-}
-
-/** The game may have gone on in another tab. */
-async function catchUp() {
-  const asked = question;
-  const latest = asked && (await server.state(state.step).catch(() => null));
-  if (latest && asked === question && latest.step !== state.step) asked.fail(new Refused(409, ""));
 }
 
 async function takeTurn() {
   await Promise.all([sliding(), updateAids()]);
-  const decision = await awaitDecision().finally(() => {
+  const { state } = feed;
+  if (feed.frames.length || !state.asked) return;
+  const decision = await awaitDecision(state).finally(() => {
     question?.close();
     question = null;
   });
   shownUntil = 0;
   ask("");
-  return server.decide({ ...decision, step: state.step });
+  if (decision) await feed.decide(decision, state.step);
+  else board.show(board.frame);
 }
 
 /** Turning cards into buttons draws them afresh, which would cut their slide short. */
@@ -127,16 +137,15 @@ function sliding() {
   return Promise.allSettled(board.root.getAnimations({ subtree: true }).map((slide) => slide.finished));
 }
 
-async function awaitBots() {
-  const since = performance.now();
-  for (;;) {
-    const next = await server.state(state.step);
-    if (next.step !== state.step || next.awaits !== "bot") return next;
-    const isSlow = performance.now() - since > SLOW_MS;
-    const text = next.full ? words.full : isSlow ? words.slow : phrase("thinking", { name: isolated(seatName(table, next.turn)) });
-    ask(text, [], "quiet");
-    await sleep(next.full || isSlow ? RETRY_MS : POLL_MS);
-  }
+async function awaitOthers() {
+  const { full, turn, awaits } = feed.state;
+  const thinking = phrase("thinking", { name: isolated(seatName(table, turn)) });
+  const timers = [
+    setTimeout(() => ask(full ? words.full : thinking, [], "quiet"), THINKING_MS),
+    setTimeout(() => awaits === "bot" && !full && ask(words.slow, [], "quiet"), SLOW_MS),
+  ];
+  await feed.changed().finally(() => timers.forEach(clearTimeout));
+  if (feed.frames.length) ask("");
 }
 
 function finish() {
@@ -145,10 +154,11 @@ function finish() {
   const isShared = places.indexOf(1) !== places.lastIndexOf(1);
   ask(el("strong", {}, !isFirst ? words.youLose : isShared ? words.shared : words.youWin));
   fill(part("fault"), message).hidden = !message;
-  fill(part("seed").lastChild, state.seed);
-  part("afterwards").hidden = part("seed").hidden = false;
+  fill(part("seed").lastChild, feed.state.seed);
+  part("seed").hidden = !feed.state.seed;
+  part("afterwards").hidden = false;
   part("leave").hidden = true;
-  offerFocus(part("afterwards").firstElementChild);
+  offerFocus(part("afterwards").querySelector("a, button"));
 }
 
 /** The place of a round's points that the person has not yet gone on from, or else the end. */
@@ -161,23 +171,23 @@ function unseenTallyAt(frames) {
 
 /** From wherever the server says that the game is. */
 async function playOn() {
-  state = await server.state(null);
+  feed?.close();
+  const state = await server.state();
   ask("");
   fill(part("board"), board.root);
   part("recent").replaceChildren();
-  const unseen = state.frames.splice(unseenTallyAt(state.frames));
-  state.frames.forEach(note);
-  board.show(state.frames.at(-1) ?? unseen[0]);
-  await showFrames(unseen);
-  shownUntil = performance.now() + 600;
-  showCounter();
-  while (state.awaits !== "nobody") {
-    state = await (state.awaits === "person" ? takeTurn() : awaitBots());
-    ask("");
-    await showFrames(state.frames);
+  const past = state.frames.splice(0, unseenTallyAt(state.frames));
+  past.forEach(note);
+  board.show(past.at(-1) ?? state.frames[0]);
+  shownUntil = state.frames.length ? 0 : performance.now() + 600;
+  feed = new Feed(server, state, onChange);
+  showCompany(table, state);
+  for (;;) {
+    while (feed.frames.length) await showFrame(feed.frames.shift());
     showCounter();
+    if (feed.state.awaits === "nobody") return finish();
+    await (feed.state.asked ? takeTurn() : awaitOthers());
   }
-  finish();
 }
 
 function remember(name, value, storage) {
@@ -202,8 +212,9 @@ for (const aid of [...aids, part("quick")]) {
     updateAids();
   });
 }
-addEventListener("focus", catchUp);
-document.addEventListener("visibilitychange", () => document.hidden || catchUp());
+// The game may have gone on in another tab.
+addEventListener("focus", () => question && feed.refresh());
+document.addEventListener("visibilitychange", () => document.hidden || (question && feed.refresh()));
 
 for (;;) {
   try {

@@ -1,0 +1,95 @@
+"""What happens to evenings when a league is archived, copied or deleted, or an account or a bot goes."""
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arena.accounts.models import User
+from arena.bots.models import Version
+from arena.evenings import phrases
+from arena.evenings.access import lock_evening
+from arena.evenings.closing import close
+from arena.evenings.models import KIND, Attendee, BotDeal, Evening
+from arena.evenings.planning import create_evening
+from arena.leagues.log import log_act
+from arena.leagues.managing.copying import LeagueCopy
+from arena.leagues.models import League
+from arena.leagues.notices import notify, organiser_ids
+from arena.play.seating import stand_in
+from arena.series.locking import lock_every_series, lock_series
+from arena.series.models import Series
+from arena.web.refusal import Refusal
+from arena.web.times import local_time, nearest_instant
+
+
+def require_all_closed(by: User | None, league: League) -> None:
+    """Refuses to archive a league with an evening to come, and closes its deal of the day."""
+    lock_every_series(league)
+    for evening in league.evenings.filter(status__in=Evening.UNFINISHED):
+        if not evening.day:
+            raise Refusal(_("The evening %(name)s has not closed. Close or cancel it.") % {"name": evening})
+        close(lock_evening(evening.pk))
+
+
+def cancel_unfinished(league: League) -> None:
+    lock_every_series(league)
+    league.evenings.filter(status__in=Evening.UNFINISHED).update(status=Evening.Status.CANCELLED)
+    BotDeal.objects.filter(attendee__evening__league=league).delete()
+
+
+def copy_coming_evenings(copy: LeagueCopy) -> None:
+    """Copies the evenings whose shifted dates are in the future, and lists the others as left out."""
+    series_copied, left_out = set(), []
+    for each in (
+        copy.old.evenings.filter(day=None).exclude(status=Evening.Status.CANCELLED).order_by("starts_at")
+    ):
+        if each.series_id in series_copied:
+            continue
+        settings = (each.series or each).shared_settings
+        opponent = copy.counterparts.get(Version.objects.get(pk=settings["version_id"]).bot)
+        opens, closes = (
+            nearest_instant(local_time(at, each.zone) + copy.shift, each.zone) for at in each.times[1:]
+        )
+        if opponent is None or opens <= timezone.now() or closes <= opens:
+            left_out.append(each)
+            continue
+        opponent.refresh_from_db()
+        times = {"opens_at": opens, "closes_at": closes, "zone": each.zone, "repeat": each.repeat}
+        create_evening(copy.by, copy.new, settings | times | {"version_id": opponent.active_version_id})
+        if each.series_id:
+            series_copied.add(each.series_id)
+    copy.left_out.extend(each.name for each in left_out if each.series_id not in series_copied)
+
+
+def forget_attendance(user: User) -> None:
+    """Takes a deleted account out of the evenings that have not closed. Elsewhere it only loses its name."""
+    Attendee.objects.filter(user=user).exclude(
+        evening__status=Evening.Status.CLOSED, evening__day=None
+    ).delete()
+
+
+def is_being_played(version: Version) -> bool:
+    jobs = BotDeal.objects.filter(Q(attendee__version=version) | Q(attendee__evening__version=version))
+    is_opponent = Evening.objects.filter(version=version, status=Evening.Status.OPEN).exists()
+    return is_opponent or jobs.filter(status__in=BotDeal.UNFINISHED).exists()
+
+
+def replace_opponent(version: Version) -> None:
+    """Gives the coming evenings against a version that is being erased to a house bot."""
+    league = version.bot.league
+    coming = league.evenings.filter(
+        Q(status=Evening.Status.SCHEDULED) | Q(starts_at__gt=timezone.now()), version=version
+    )
+    for series_id in Series.objects.filter(league=league, kind=KIND).values_list("pk", flat=True):
+        if (series := lock_series(series_id)).settings["version_id"] == version.pk:
+            series.settings["version_id"] = stand_in(league).pk
+            series.save(update_fields=["settings"])
+    for evening in coming:
+        other = stand_in(league)
+        Evening.objects.filter(pk=evening.pk).update(version=other)
+        text, path = (
+            phrases.OPPONENT_REPLACED(bot=other.bot.name, name=evening.name),
+            evening.get_absolute_url(),
+        )
+        log_act(league, None, text, link=path)
+        notify(league, organiser_ids(league), text, title=evening.name, path=path)

@@ -1,0 +1,2 @@
+from tests.arena.play.tables import dealer, new_dealer  # noqa: F401
+from tests.arena.tournaments.conftest import wait  # noqa: F401
