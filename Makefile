@@ -2,11 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
 
-.PHONY: run install test test-all test-servers test-newest test-image lint lock
+.PHONY: run demo install test test-all test-servers test-newest test-image lint lock
 
 # Options for `arena up` go in ARGS: make run ARGS="--port 9000"
 run: .venv/site.stamp
 	@$(BIN)/python -m arena.translation.catalogs.compiling
+	@exec $(BIN)/arena up $(ARGS)
+
+# A site with a made-up class, in a data folder of its own.
+demo: export ARENA_DATA ?= arena-demo
+demo: .venv/site.stamp
+	@$(BIN)/python -m arena.translation.catalogs.compiling
+	@$(BIN)/arena demo
 	@exec $(BIN)/arena up $(ARGS)
 
 install: .venv/dev.stamp

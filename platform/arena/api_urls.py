@@ -11,9 +11,11 @@ from arena.evenings.api import EveningViewSet
 from arena.ladder import api as ladder
 from arena.leagues.api import LeagueViewSet
 from arena.leagues.mailing.api import NoticeChoicesView, NoticesView
+from arena.lti.api import CourseView
 from arena.matches.api import MatchViewSet
 from arena.operations import api as operations
 from arena.play.api import TableViewSet
+from arena.rehearsals.api import AdvanceView, RehearsalView
 from arena.replays.analyses.api import AnalysisView
 from arena.roster.api import RosterView
 from arena.similarity.api import SimilarityView
@@ -43,6 +45,9 @@ urlpatterns = [
     path("operations/", operations.OverviewView.as_view()),
     path("leagues/<slug:slug>/sources/", SourcesView.as_view(), name="api-sources"),
     path("leagues/<slug:slug>/roster/", RosterView.as_view()),
+    path("leagues/<slug:slug>/platform/", CourseView.as_view()),
+    path("leagues/<slug:slug>/rehearsal/", RehearsalView.as_view()),
+    path("leagues/<slug:slug>/rehearsal/advance/", AdvanceView.as_view()),
     path("leagues/<slug:slug>/similarity/", SimilarityView.as_view()),
     path("", include("arena.leagues.managing.api_urls")),
     path("", include("arena.grades.api_urls")),

@@ -14,6 +14,7 @@ from arena.storage.outages import StoreUnavailable
 _USAGE = """Usage: arena COMMAND [OPTIONS]
 
   up                      run the whole site on this machine
+  demo                    add a made-up class, with a finished tournament
   adduser NAME            make an account, and print its API token
   operator NAME           let an account use /admin/
   changepassword NAME     set an account's password

@@ -22,6 +22,8 @@ urlpatterns = [
     path("", include("arena.roster.urls")),
     path("", include("arena.similarity.urls")),
     path("", include("arena.grades.urls")),
+    path("", include("arena.lti.urls")),
+    path("", include("arena.rehearsals.urls")),
     path("", include("arena.tournaments.urls")),
     path("", include("arena.stage.urls")),
     path("", include("arena.webhooks.urls")),

@@ -66,7 +66,7 @@ class User(AbstractUser):
 
     objects: ClassVar[Users] = Users()
 
-    class Meta(AbstractUser.Meta):  # type: ignore[name-defined,misc]
+    class Meta(AbstractUser.Meta):
         constraints = [
             models.CheckConstraint(
                 condition=~models.Q(is_sample=True, is_active=True), name="a_sample_is_never_active"

@@ -1,1 +1,1 @@
-"""Points for students: milestones, closing runs and the gradebook."""
+"""Points for students: milestones, closing runs, marks and the gradebook."""

@@ -3,6 +3,7 @@ from rest_framework.routers import SimpleRouter
 
 from arena.grades.closing_runs.api import ClosingRunViewSet
 from arena.grades.gradebook.api import ColumnViewSet, GradebookExportView, GradebookView
+from arena.grades.marks.api import MarksView
 from arena.grades.milestones.api import MilestoneViewSet
 
 _LEAGUE = r"leagues/(?P<slug>[-\w]+)"
@@ -19,5 +20,6 @@ urlpatterns = [
         GradebookExportView.as_view(),
         name="api-gradebook-export",
     ),
+    path("leagues/<slug:slug>/gradebook-columns/<id:id>/marks/", MarksView.as_view(), name="api-marks"),
     *router.urls,
 ]

@@ -24,6 +24,9 @@ def concerns(league: League, user: User) -> Iterator[Concern]:
         if not why_not_releasable(milestone):
             text = _("%(name)s is graded. Students can see their games once you release the deals.")
             yield Concern(text % {"name": milestone}, milestone.get_absolute_url(), _("Open it"))
+    for column in league.gradebook_columns.filter(published_at=None, marks__points__isnull=False).distinct():
+        text = _("Students don't see their marks for %(name)s until you publish them.")
+        yield Concern(text % {"name": column}, column.marks_path, _("Open it"))
     if league.is_course and not (league.milestones.exists() or league.gradebook_columns.exists()):
         path = reverse("new-milestone", args=[league.slug])
         yield Concern(_("No milestone has been set yet."), path, _("Set a milestone"))

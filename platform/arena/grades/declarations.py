@@ -13,22 +13,25 @@ from arena.grades.closing_runs.owners import bots_in_run
 from arena.grades.closing_runs.running import ClosingRunPlanner
 from arena.grades.deleted_accounts import is_needed_for_grades, keep_grades_of, take_over_grades
 from arena.grades.gradebook.awards import columns_to_settle, settle_column
+from arena.grades.marks.giving import move_marks
+from arena.grades.marks.selectors import published_marks_of
 from arena.grades.milestones import grading
 from arena.grades.milestones.planning import DEFAULT_GAMES
 from arena.grades.milestones.practice import PracticePlanner
 from arena.grades.milestones.submissions import has_running_extension
-from arena.grades.models import Attempt, Award, Grade, MilestoneTrial, Pin, Result
+from arena.grades.models import Attempt, Award, Grade, Mark, Milestone, MilestoneTrial, Pin, Result
 from arena.jobs.steps import STEPS, Step
-from arena.leagues.access import visible_leagues
+from arena.leagues.access import staffed_leagues, visible_leagues
 from arena.leagues.attention import NEEDS_ATTENTION
 from arena.leagues.calendar import CALENDAR_EVENTS
+from arena.leagues.deadlines import declare_deadlines
 from arena.leagues.managing.archiving import BEFORE_ARCHIVING
 from arena.leagues.managing.copying import COPIERS
 from arena.leagues.members import PLAYER_RETURNED
 from arena.leagues.navigation import MANAGE_PAGES, TABS, ManagePage, Section, Tab
 from arena.matches.batches.running import declare_batches
 from arena.matches.forecasts import WORKLOADS, Workload
-from arena.roster.linking import ACCOUNT_REPLACED
+from arena.roster.linking import ACCOUNT_REPLACED, STUDENT_MOVED
 from arena.similarity.report import COUNTED_VERSIONS
 
 declare_batches(ClosingRunPlanner)
@@ -39,7 +42,9 @@ STEPS.add(Step.for_each(columns_to_settle, settle_column, can_wait=True))
 EXTENSIONS.add(has_running_extension)
 PLAYER_RETURNED.add(grading.grade_what_was_missed)
 ACCOUNT_REPLACED.add(take_over_grades)
+STUDENT_MOVED.add(move_marks)
 CALENDAR_EVENTS.add(deadlines)
+declare_deadlines("milestone", Milestone.objects.all, "due_at")
 
 _MILESTONE_PAGES = ("milestone", "new-milestone", "edit-milestone", "milestone-student")
 TABS.add(Tab("course", _("Course"), 20, lambda page: page["league"].is_course, _MILESTONE_PAGES))
@@ -47,7 +52,9 @@ MANAGE_PAGES.add(ManagePage("course", _("Milestones"), 20, subpages=_MILESTONE_P
 MANAGE_PAGES.add(
     ManagePage("closing-runs", _("Closing runs"), 30, subpages=("closing-run",), section=Section.COURSE)
 )
-MANAGE_PAGES.add(ManagePage("gradebook", _("Gradebook"), 40, section=Section.COURSE))
+MANAGE_PAGES.add(
+    ManagePage("gradebook", _("Gradebook"), 40, subpages=("marks", "marks-preview"), section=Section.COURSE)
+)
 NEEDS_ATTENTION.add(attention.concerns)
 
 BEFORE_ARCHIVING.add(league_acts.require_all_graded)
@@ -91,6 +98,14 @@ EXPORTED_TABLES.add(
     )
 )
 
+EXPORTED_TABLES.add(ExportedTable("courses.mark.user", "column_id points comment", published_marks_of))
+EXPORTED_TABLES.add(
+    ExportedTable(
+        "courses.mark.given_by",
+        "column_id",
+        lambda user: Mark.objects.filter(given_by=user, column__league__in=staffed_leagues(user)),
+    )
+)
 WORKLOADS.add(
     Workload(_("Grading a milestone, at most"), lambda people, seating: DEFAULT_GAMES, timedelta(hours=24))
 )

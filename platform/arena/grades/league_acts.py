@@ -35,7 +35,9 @@ def copy_milestones_and_columns(copy: LeagueCopy) -> None:
     for milestone in copy.old.milestones.select_related("opponent"):
         _copy_milestone(milestone, copy)
     for column in copy.old.gradebook_columns.select_related("tournament"):
-        if tournament := copy.counterparts.get(column.tournament):
+        if column.holds_marks:
+            save_clone(column, league=copy.new, published_at=None)
+        elif tournament := copy.counterparts.get(column.tournament):
             save_clone(column, league=copy.new, tournament=tournament, settled_at=None)
         else:
             copy.left_out.append(column.name)

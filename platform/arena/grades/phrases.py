@@ -36,3 +36,13 @@ YOUR_EXTENSION_HOLDS = declare_phrase(
 )
 DEADLINE_MOVED = declare_phrase("deadline_moved", "The deadline is now %(time)s.")
 MILESTONE_DELETED = declare_phrase("milestone_deleted", "Deleted the milestone %(name)s, with its grades.")
+MARK_CHANGED = declare_phrase("mark_changed", "The mark for %(name)s went from %(before)s to %(after)s.")
+MARK_COMMENT_CHANGED = declare_phrase("mark_comment_changed", "Changed the comment for %(name)s.")
+ABOUT_LISTED_STUDENT = declare_phrase("about_listed_student", "For %(student)s: %(what)s")
+MARKS_PUBLISHED = declare_phrase("marks_published", "Published the marks for %(name)s.")
+MARKS_HIDDEN = declare_phrase("marks_hidden", "Hid the marks for %(name)s from the students.")
+YOUR_MARK_PUBLISHED = declare_phrase("your_mark_published", "Your mark has been published.")
+YOUR_MARK_CHANGED = declare_phrase("your_mark_changed", "Your mark or its comment has changed.")
+MARKS_COLUMN_CHANGED = declare_phrase(
+    "marks_column_changed", "The column %(before)s is now %(name)s, with full marks of %(points)s."
+)

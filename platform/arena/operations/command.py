@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import os
 import socket
+import tempfile
 from collections.abc import Callable, Iterator
 
 import click
@@ -12,6 +13,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from arena.data_folder import locked
 from arena.matches.damage import damaged_files
+from bots_sandbox.linux.workspace import LinuxWorkspace, remove_abandoned_workspaces
 
 
 class ArenaCommand(BaseCommand):
@@ -75,6 +77,19 @@ def sole_use_of_data_folder() -> Iterator[None]:
                 f"Another `arena up` or `arena restore` is using the data folder {settings.DATA_FOLDER}."
             ) from None
         yield
+
+
+@contextlib.contextmanager
+def temporary_folder() -> Iterator[None]:
+    """Sets a TMPDIR that is removed on exit, since the child processes are killed and can't clean up."""
+    remove_abandoned_workspaces()
+    folder = LinuxWorkspace()
+    folder.root.chmod(0o711)  # the bots' user must get through
+    os.environ["TMPDIR"] = tempfile.tempdir = str(folder.root)
+    try:
+        yield
+    finally:
+        folder.remove()
 
 
 def listen(host: str, port: int) -> socket.socket:

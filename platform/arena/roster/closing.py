@@ -44,6 +44,8 @@ def close_to_others(by: User, league: League) -> None:
 
 @transaction.atomic
 def open_to_others(by: User, league: League) -> None:
+    if league.is_rehearsal:
+        raise Refusal(_("A rehearsal stays closed to all but its made-up class."))
     if lock_open_league(league.pk).roster_only:
         League.objects.filter(pk=league.pk).update(roster_only=False)
         log_act(league, by, phrases.OPENED_TO_INVITED())

@@ -64,10 +64,10 @@ def changes_for(league: League, read: ClassList, options: Options) -> Changes:
     changes = Changes([], [], [], [], [each for each in students if not (each.dropped_at or each in in_file)])
     for listed, student in zip(read.students, matched, strict=True):
         if student is None:
-            changes.added.append(_with_derived_fields(Student(league=league, **listed.fields)))
+            changes.added.append(with_derived_fields(Student(league=league, **listed.fields)))
             continue
         if differences := _apply(student, listed.fields, erase_blank=options.erase_blank):
-            changes.changed.append(StudentChange(_with_derived_fields(student), differences))
+            changes.changed.append(StudentChange(with_derived_fields(student), differences))
         if student.dropped_at:
             changes.restored.append(student)
         elif not differences:
@@ -125,7 +125,7 @@ def _apply(student: Student, fields: dict[str, str], *, erase_blank: bool) -> li
     return differences
 
 
-def _with_derived_fields(student: Student) -> Student:
+def with_derived_fields(student: Student) -> Student:
     student.sort_key = searchable(f"{student.family_name} {student.given_name} {student.student_id}".strip())
     student.search_text = search_text(f"{student.name} {student.student_id} {student.email}")
     student.folded_email = student.email.lower()

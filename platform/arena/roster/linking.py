@@ -23,6 +23,8 @@ from arena.web.refusal import Refusal, Unavailable
 
 ACCOUNT_REPLACED: Hook[Callable[[League, User, User], None]] = Hook()
 """Each callback takes the league, a student's deleted account and their new one, under the league's lock."""
+STUDENT_MOVED: Hook[Callable[[League, Student | User, Student | User], None]] = Hook()
+"""Each callback moves what it keeps for one row or unlisted account to another, under the league's lock."""
 
 
 def invited_student(secret: str) -> Student:
@@ -46,7 +48,9 @@ def link(secret: str, user: User) -> None:
             raise Refusal(_("This link is for a student, and you are on the league's staff."))
         if league.roster.enrolled().filter(user=user).exists():
             raise Refusal(_("Your account is on the class list already, as someone else."))
-        league.roster.filter(user=user).update(user=None)  # a dropped row, which this one replaces
+        replaced = league.roster.filter(user=user)  # a dropped row
+        move_student(league, replaced.first() or user, student)
+        replaced.update(user=None)
         if student.user:
             student.deleted_accounts.append(student.user.pk)
             for take_over in ACCOUNT_REPLACED:
@@ -56,6 +60,11 @@ def link(secret: str, user: User) -> None:
         student.user = user
         student.save(update_fields=["user", "deleted_accounts"])
     readmit(league, user)
+
+
+def move_student(league: League, old: Student | User, new: Student | User) -> None:
+    for move in STUDENT_MOVED:
+        move(league, old, new)
 
 
 def revoke_links(rows: QuerySet[Student]) -> None:
@@ -111,6 +120,8 @@ def erase(by: User, student: Student) -> None:
     if not student.dropped_at:
         raise Refusal(_("Take them off the class list first."))
     log_act(student.league, by, phrases.STUDENT_ERASED(), about=student.user)
+    if student.user and student.has_account:
+        move_student(student.league, student, student.user)
     student.delete()
 
 
@@ -141,7 +152,8 @@ def link_account(user: User) -> None:
 
 def _free_rows() -> QuerySet[Student]:
     rows = Student.objects.enrolled().without_account()
-    return rows.filter(links_itself=True, league__archived_at=None).exclude(email="")
+    rows = rows.filter(links_itself=True, league__archived_at=None, league__is_rehearsal=False)
+    return rows.exclude(email="")
 
 
 def _link_if_free(row: Student, user: User) -> None:

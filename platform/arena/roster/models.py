@@ -62,7 +62,7 @@ class Student(models.Model):
 
     @property
     def label(self) -> str:
-        return self.name or self.student_id or self.email
+        return self.name or self.student_id or self.email or f"#{self.pk}"
 
     @property
     def has_account(self) -> bool:

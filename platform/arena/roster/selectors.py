@@ -27,6 +27,13 @@ class CourseStudent(NamedTuple):
     canvas_id: str = ""
     is_listed: bool = False
     is_dropped: bool = False
+    row_id: int | None = None
+    """Their row of the class list, also once they are dropped."""
+
+    @property
+    def key(self) -> str:
+        """Names them in a league, whether or not they are listed or have joined."""
+        return f"row-{self.row_id}" if self.row_id else f"user-{self.user_id}"
 
     @property
     def name(self) -> str:
@@ -34,7 +41,7 @@ class CourseStudent(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.name or self.member or self.email or self.student_id
+        return self.name or self.member or self.email or self.student_id or f"#{self.row_id}"
 
 
 def students(
@@ -51,15 +58,17 @@ def students(
         rows = rows.filter(group=group) if group.isprintable() else rows.none()
     names, wanted = dict(members.values_list("user", "user__username")), searchable(search.strip())
     listed, found = set(), []
-    columns = ("user", "user__username", "user__is_active", "dropped_at", "search_text", *_LISTED)
-    for account, username, is_active, dropped_at, text, *fields in rows.values_list(*columns):
+    columns = ("pk", "user", "user__username", "user__is_active", "dropped_at", "search_text", *_LISTED)
+    for row_id, account, username, is_active, dropped_at, text, *fields in rows.values_list(*columns):
         listed.add(account)
         if account in staff or (dropped_at and account not in names):
             continue
         member = username if is_active or account in names else None
         if wanted in text or wanted in searchable(member or ""):
             person = CourseStudent(account, member, *fields)
-            found.append(person._replace(is_listed=not dropped_at, is_dropped=bool(dropped_at)))
+            found.append(
+                person._replace(is_listed=not dropped_at, is_dropped=bool(dropped_at), row_id=row_id)
+            )
     others = [] if group else [CourseStudent(pk, name) for pk, name in names.items() if pk not in listed]
     if wanted:
         others = [each for each in others if wanted in searchable(each.member or "")]

@@ -14,8 +14,8 @@ from arena.leagues.invitations import SESSION_KEY
 from arena.leagues.models import League
 from arena.leagues.views import league_page
 from arena.roster import closing, invitations, linking
+from arena.roster.drafts import keep_draft
 from arena.roster.models import Student
-from arena.roster.preview import start_preview
 from arena.roster.selectors import groups
 from arena.web.confirming import confirmation
 from arena.web.pages import page_of, refusal_as_message
@@ -34,7 +34,7 @@ def roster(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             if not (file := request.FILES.get("file")):
                 raise Refusal(_("Choose a file."))
-            return start_preview(league, file.read())
+            return redirect("roster-preview", slug, keep_draft(league, file.read()))
         except Refusal as refusal:
             problem = str(refusal)
     enrolled, dropped = league.roster.enrolled(), league.roster.exclude(dropped_at=None)
@@ -144,6 +144,8 @@ def _confirmation_texts(action: str, student: Student) -> tuple[str, list[str], 
         text = _("The account %(name)s is no longer linked to them. It stays in the league, with its grades.")
         effects.append(text % {"name": student.member})
     if action == "erase":
+        if not student.member:
+            effects.append(_("Any marks that the staff gave them are deleted."))
         return _("Erase the name, id and address of %(name)s for good?"), effects, _("Erase")
     return _("Make a new personal link for %(name)s?"), effects, _("Make a new link")
 

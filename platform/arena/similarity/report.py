@@ -43,10 +43,12 @@ def latest_report(league: League) -> SimilarityReport | None:
 
 
 def earlier_leagues(league: League) -> QuerySet[League]:
-    """Gives the leagues from before this one that its owner organises."""
+    """Gives the leagues from before this one that its owner organises. Rehearsals stand apart."""
+    if league.is_rehearsal:
+        return League.objects.none()
     owner = league.memberships.filter(is_owner=True).values("user")
     return League.objects.filter(
-        pk__lt=league.pk, memberships__user__in=owner, memberships__is_organiser=True
+        pk__lt=league.pk, is_rehearsal=False, memberships__user__in=owner, memberships__is_organiser=True
     )
 
 

@@ -4,6 +4,7 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from arena.bots.models import Bot
+from arena.bots.store import store_program
 from arena.grades.gradebook.awards import add_column
 from arena.grades.milestones import adjusting
 from arena.grades.models import Milestone
@@ -13,6 +14,7 @@ from arena.roster.importing import Options, import_students
 from arena.roster.reading.files import read_rows
 from arena.roster.reading.students import find_layout, read_students
 from arena.similarity.models import SimilarityReport
+from bots_sandbox import Program
 from tests.arena.access import (
     ANYONE,
     LEAGUE,
@@ -22,7 +24,7 @@ from tests.arena.access import (
     SITE,
     STAFF,
 )
-from tests.arena.grades.terms import set_milestone
+from tests.arena.grades.terms import add_marks_column, give_mark, set_milestone
 from tests.arena.helpers.results import claimed, finish, made_up_version
 from tests.arena.helpers.steps import advance_milestones
 
@@ -30,6 +32,7 @@ PAGES, API = "/leagues/{slug}", "/api/v1/leagues/{slug}"
 FUTURE = "2099-01-01T12:00"
 STUDENTS = {"member", "owner"}
 CLASS_LIST = b"Student id,Name,E-mail\nsecret-id,Hidden Realname,real@example.org\n2,Nenad Odsutni,\n"
+TYPED_MARK = "marks[0]student=row-{row} marks[0]points=1 marks[0]revision=0"
 
 TABLE = [
     *(
@@ -67,6 +70,12 @@ TABLE = [
             f"POST {API}/milestones/{{open}}/extend/ member=owner until={FUTURE}",
             f"POST {API}/milestones/{{graded}}/override/ member=owner points=1 reason=Ill",
             f"POST {API}/milestones/{{graded}}/regrade/ member=owner",
+            f"GET {PAGES}/gradebook/columns/{{marks}}/marks/",
+            f"GET {PAGES}/gradebook/columns/{{marks}}/marks/sheet.csv",
+            f"GET {PAGES}/gradebook/columns/{{marks}}/marks/preview/{{marks_draft}}/",
+            f"GET {PAGES}/gradebook/documents/{{with_report}}/1/",
+            f"GET {API}/gradebook-columns/{{marks}}/marks/",
+            f"PUT {API}/gradebook-columns/{{marks}}/marks/ {TYPED_MARK}",
             f"GET {API}/gradebook-columns/",
             f"GET {API}/gradebook-columns/{{column}}/",
             f"POST {API}/gradebook-columns/{{column}}/recount/",
@@ -99,6 +108,8 @@ TABLE = [
             f"POST {API}/milestones/{{graded}}/release/",
             f"POST {API}/gradebook-columns/ name=New closing_run={{run}}",
             f"DELETE {API}/gradebook-columns/{{column}}/",
+            f"PATCH {API}/gradebook-columns/{{marks}}/ published=true",
+            f"POST {PAGES}/gradebook/columns/{{marks}}/marks/act/ act=hide",
             f"POST {PAGES}/base-files/{{base_file}}/remove/",
         )
     ),
@@ -114,6 +125,8 @@ TABLE = [
             "GET /leagues/other/likeness/{version}/{greedys_version}/",
             "POST /leagues/other/roster/{row}/ act=renew",
             "DELETE /api/v1/leagues/other/gradebook-columns/{column}/",
+            "GET /api/v1/leagues/other/gradebook-columns/{marks}/marks/",
+            "GET /leagues/other/gradebook/documents/{with_report}/1/",
         )
     ),
 ]
@@ -152,7 +165,16 @@ def add_to_scene(stage):
     )
     column = add_column(organiser.user, league, {"name": "Final", "closing_run_id": stage.names["run"]})
     league.gradebook_columns.update(settled_at=timezone.now())
+    marks = add_marks_column(organiser, league)
+    give_mark(organiser, marks, "Hidden Realname", 7, "secret comment")
+    cache.set(f"class-list-{league.pk}-marks-draft", b"Student id,Mark\n2,5\n")
+    with_report = store_program(
+        Program({"bot.py": b"pass", "report.pdf": b"secret report"}, "python", "bot.py")
+    )
     stage.names |= {
+        "marks": marks.pk,
+        "marks_draft": "marks-draft",
+        "with_report": reference.versions.create(number=2, source=with_report, status="rejected").pk,
         "graded": graded.pk,
         "graded_match": match.pk,
         "open": set_milestone(organiser, league, name="Open").pk,
@@ -171,7 +193,7 @@ def add_to_scene(stage):
         **dict.fromkeys(
             ["Hidden Realname", "secret-id", "real@example.org", "secret reason"], OWNER_OR_STAFF
         ),
-        absent.invitation: STAFF,
+        **dict.fromkeys([absent.invitation, "secret comment", "secret report"], STAFF),
         "for-an-assistant": ORGANISER,
         graded.current_deals.seed: ORGANISER,  # in the answer to its release
         match.seed: STAFF,

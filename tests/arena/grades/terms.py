@@ -52,3 +52,35 @@ def _next_match():
         if match := Match.objects.filter(kind__in=Match.GRADED, status="queued").order_by("pk").first():
             return match
     return None
+
+
+def add_marks_column(organiser, league, *, published=False, **fields):
+    columns = f"leagues/{league.slug}/gradebook-columns/"
+    made = organiser.send("post", columns, **{"name": "Report", "max_points": 10} | fields)
+    assert made.status_code == 201, made.text
+    if published:
+        organiser.send("patch", f"{columns}{made.json()['id']}/", published=True)
+    return league.gradebook_columns.get(pk=made.json()["id"])
+
+
+def marks_route(column):
+    return f"leagues/{column.league.slug}/gradebook-columns/{column.pk}/marks/"
+
+
+def marks_in(reader, column):
+    """Gives each student's row by their name, or else their username."""
+    return {
+        row["name"] or row["member"]: row for row in reader.send("get", marks_route(column)).json()["results"]
+    }
+
+
+def give_mark(staff, column, name, points, comment="", seen=None):
+    """Types a mark on a page that is fresh, or on the one that was `seen`."""
+    row = (seen or marks_in(staff, column))[name]
+    mark = {"student": row["student"], "revision": row["revision"], "points": points, "comment": comment}
+    return staff.send("put", marks_route(column), marks=[mark])
+
+
+def send_marks(staff, column, content, **fields):
+    file = SimpleUploadedFile("marks.csv", content.encode() if isinstance(content, str) else content)
+    return staff.api.post(f"/api/v1/{marks_route(column)}", {"file": file, **fields})

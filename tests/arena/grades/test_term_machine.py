@@ -20,15 +20,28 @@ from hypothesis.stateful import (
 
 from arena.bots.models import Bot
 from arena.leagues.models import Notice
+from arena.lti.models import Course
 from tests.arena.conftest import Person
 from tests.arena.grades.term_model import LATE_DAYS, PENALTY, POINTS, Term, Upload
-from tests.arena.grades.terms import grade, route, send_class_list, set_milestone
+from tests.arena.grades.terms import (
+    add_marks_column,
+    give_mark,
+    grade,
+    marks_in,
+    route,
+    send_class_list,
+    send_marks,
+    set_milestone,
+)
+from tests.arena.helpers.launches import connect, exchange, link
 from tests.arena.helpers.results import made_up_version
 from tests.arena.helpers.steps import settle_columns
 from tests.arena.tournaments.cups import Cup
+from tests.learning_platform import Participant
 
 LISTED = {"ana": ("1", "Ana Ilić"), "boris": ("2", "Boris Jović"), "vera": ("3", "Vera Zec")}
 BY_PLACE = [10, 7.5]
+TYPED = {"": None, "0": 0, "7,5": 7.5, "9.25": 9.25}
 names, picks = st.sampled_from(list(LISTED)), st.integers(0, 5)
 
 
@@ -36,12 +49,16 @@ def address(name):
     return f"{name}@faculty.example"
 
 
+def participant(name):
+    return Participant(LISTED[name][1], email=address(name), student_id=LISTED[name][0])
+
+
 def pick(choices, number):
     return list(choices)[number % len(choices)] if choices else None
 
 
 class TermMachine(RuleBasedStateMachine):
-    def __init__(self, teacher, league, people, wait):
+    def __init__(self, teacher, league, people, wait, platform, worker):
         super().__init__()
         self.transaction = transaction.atomic()
         self.transaction.__enter__()
@@ -55,6 +72,12 @@ class TermMachine(RuleBasedStateMachine):
         self.strong, self.deleted, self.dropped, self.is_released = set(), set(), set(), False
         self.cup, self.cup_points, self.column = None, {}, None
         self.settled, self.adjusted, self.last_notice = {}, set(), 0
+        self.report, self.marks, self.is_published = add_marks_column(teacher, league), {}, False
+        self.assistants_page = marks_in(teacher, self.report)
+        self.changed_since_that_page = set()
+        self.platform, self.worker, self.in_the_course = platform, worker, set(LISTED)
+        platform.clear_gradebook()
+        platform.people |= {name: participant(name) for name in LISTED}
 
     def teardown(self):
         transaction.set_rollback(True)
@@ -262,6 +285,62 @@ class TermMachine(RuleBasedStateMachine):
             made = self.teacher.send("post", columns, name="Cup", tournament=self.cup.id, by_place=BY_PLACE)
             self.column = made.json()["id"]
 
+    def is_in_the_gradebook(self, name):
+        return name not in self.dropped & self.deleted
+
+    def note_mark(self, name, points):
+        if self.marks.get(name) != points:
+            self.marks[name] = points
+            self.changed_since_that_page.add(name)
+
+    @rule(name=names, typed=st.sampled_from(list(TYPED)), on_an_old_page=st.booleans())
+    def type_a_mark(self, name, typed, on_an_old_page):
+        if not self.is_in_the_gradebook(name):
+            return
+        seen = self.assistants_page if on_an_old_page else None
+        answer = give_mark(self.teacher, self.report, LISTED[name][1], typed, seen=seen)
+        is_unseen = on_an_old_page and name in self.changed_since_that_page
+        is_refused = is_unseen and self.marks.get(name) != TYPED[typed]
+        assert answer.status_code == (409 if is_refused else 200), answer.text
+        if not is_refused:
+            self.note_mark(name, TYPED[typed])
+
+    @rule(cells=st.dictionaries(names, st.sampled_from(list(TYPED)), min_size=1), erase_blank=st.booleans())
+    def import_marks(self, cells, erase_blank):
+        sheet = "\n".join(["ID;Mark", *(f"{LISTED[name][0]};{typed}" for name, typed in cells.items())])
+        answer = send_marks(self.teacher, self.report, sheet, erase_blank=erase_blank)
+        given = {name: TYPED[typed] for name, typed in cells.items() if typed or erase_blank}
+        assert answer.status_code == (200 if all(map(self.is_in_the_gradebook, given)) else 400), answer.text
+        for name in given if answer.status_code == 200 else ():
+            self.note_mark(name, given[name])
+
+    @rule()
+    def publish_or_hide_the_marks(self):
+        self.is_published = not self.is_published
+        self.send(
+            self.teacher,
+            "patch",
+            f"{self.api}gradebook-columns/{self.report.pk}/",
+            published=self.is_published,
+        )
+
+    @rule(listed=st.sets(names))
+    def the_platform_changes_its_list(self, listed):
+        """Whoever has left the course is dropped, and whoever is in it is on the list."""
+        if self.platform.is_down:
+            return
+        self.platform.people = {"lecturer": self.platform.people["lecturer"]}
+        self.platform.people |= {name: participant(name) for name in sorted(listed)}
+        self.send(self.teacher, "post", f"{self.api}platform/")
+        exchange(self.worker)
+        self.dropped = (self.dropped | self.in_the_course) - listed
+        self.in_the_course = listed
+
+    @rule()
+    def the_platform_fails_or_recovers(self):
+        self.platform.is_down = not self.platform.is_down
+        self.wait(minutes=15)
+
     @rule(hours=st.sampled_from([8, 14, 26]))
     def let_time_pass(self, hours):
         self.wait(hours=hours)
@@ -270,12 +349,16 @@ class TermMachine(RuleBasedStateMachine):
     def everything_holds(self):
         grade(lambda version: version.pk in self.strong)
         settle_columns()
+        self.wait(seconds=2, down=True)
+        Course.objects.update(list_due_at=timezone.now() + timedelta(days=365))  # only its own rule reads it
+        exchange(self.worker)
         now = timezone.now()
         points = {name: self.term.points(name, now) for name in LISTED}
         rows = self.teacher.send("get", f"{self.api}gradebook/").json()["results"]
         self.grades_follow_the_rules(rows, points)
         self.settled_grades_change_only_by_logged_acts(points)
         self.exports_agree(rows)
+        self.the_platforms_gradebook_agrees(rows, points)
         self.nothing_hidden_shows()
         self.notices_are_true(now)
 
@@ -285,7 +368,11 @@ class TermMachine(RuleBasedStateMachine):
                 *LISTED[name],
                 address(name),
                 None if name in self.deleted else name,
-                [points[name], *([self.cup_points.get(name, 0)] if self.column else [])],
+                [
+                    points[name],
+                    self.marks.get(name),
+                    *([self.cup_points.get(name, 0)] if self.column else []),
+                ],
             )
             for name in LISTED
             if name not in self.dropped & self.deleted
@@ -316,11 +403,28 @@ class TermMachine(RuleBasedStateMachine):
             }
             assert {who: float(cell) if cell else None for who, cell in cells.items()} == expected, shape
 
+    def the_platforms_gradebook_agrees(self, rows, points):
+        """While it answers, it holds each student's settled and published grades, and nothing else."""
+        held, cells = self.platform.gradebook(), {row["student_id"]: row["grades"] for row in rows}
+        for name in filter(self.is_in_the_gradebook, self.in_the_course):
+            due = {
+                self.milestone.name: points[name],
+                "Report": self.marks.get(name) if self.is_published else None,
+            }
+            due |= {"Cup": self.cup_points.get(name, 0)} if self.column else {}
+            for (column, expected), cell in zip(due.items(), cells[LISTED[name][0]], strict=True):
+                status, there = (cell["delivery"] or {}).get("status"), held.get(column, {}).get(name)
+                assert there == expected or (self.platform.is_down and status == "failed")
+                assert status != "arrived" or there == expected
+                assert self.platform.is_down or (status == "arrived") == (expected is not None)
+
     def nothing_hidden_shows(self):
         name = pick(sorted(LISTED.keys() - self.deleted), len(self.term.uploads))
         page = self.people[name].api.get(f"/api/v1/{route(self.milestone, 'results/')}").text
         page += self.people[name].api.get(f"/api/v1/{route(self.milestone)}").text
         assert [other for other in LISTED if LISTED[other][1] in page] == [name]
+        course_page = self.people[name].browser.get(f"/{self.api}course/").text
+        assert ("Report" in course_page.partition("<table>")[2]) == self.is_published
         assert self.is_released or self.milestone.current_deals.seed not in page
 
     def notices_are_true(self, now):
@@ -339,14 +443,26 @@ class TermMachine(RuleBasedStateMachine):
 
 @pytest.mark.parametrize(("terms", "acts"), [(3, 15), pytest.param(16, 30, marks=pytest.mark.slow)])
 def test_a_term_follows_the_rules_whatever_the_order_of_its_acts(
-    teacher, ana, boris, course, wait, terms, acts
+    teacher,
+    ana,
+    boris,
+    course,
+    wait,
+    platform,
+    worker,
+    terms,
+    acts,
 ):
     people = {"ana": ana, "boris": boris, "vera": Person("vera")}
     lines = [f"{student_id},{full},{address(name)}" for name, (student_id, full) in LISTED.items()]
     send_class_list(teacher, course, "\n".join(["ID,Name,E-mail", *lines]))
     for name, person in people.items():
         person.browser.post(course.roster.get(email=address(name)).invitation_path)
+    connect(platform, teacher, course)
+    for name, person in people.items():
+        platform.people[name] = participant(name)
+        link(platform, person, name)
     run_state_machine_as_test(
-        lambda: TermMachine(teacher, course, people, wait),
+        lambda: TermMachine(teacher, course, people, wait, platform, worker),
         settings=settings(max_examples=terms, stateful_step_count=acts, phases=[Phase.generate]),
     )

@@ -188,6 +188,7 @@ def test_every_link_to_an_account_is_exported_by_fields_that_exist(ana):
         "courses.grade.member",  # organisers hand grades out
         "bots.bot.disqualified_by",  # the bot is someone else's
         "tournaments.entry.owner_at_start",  # it is in its bot's folder
+        "rehearsals.sample.user",  # nobody is behind it
         "privacy.export.user",  # it is the export
         "accounts.user_groups.user",
         "accounts.user_user_permissions.user",

@@ -7,10 +7,11 @@ from django.utils import timezone
 from arena.evenings.models import BotDeal
 from arena.grades.milestones.grading import advance_milestones
 from arena.grades.models import Milestone
+from arena.lti.models import Course, Platform
 from arena.matches.models import Match
 from tests.arena.conftest import Person, Worker
 from tests.arena.evenings.evenings import Night
-from tests.arena.grades.terms import grade, send_class_list, set_milestone
+from tests.arena.grades.terms import add_marks_column, grade, send_class_list, set_milestone
 from tests.arena.helpers.results import finish, made_up_version, rated_match
 from tests.arena.play.tables import made_up_table, play_on
 from tests.arena.tournaments.cups import Cup, later
@@ -101,7 +102,10 @@ def _course(people, league):
     run = done(teacher.send("post", f"{here}closing-runs/", games=1))["id"]
     done(teacher.send("patch", here, uploads_frozen=False))
     row = league.roster.get()
+    Course.objects.create(platform=Platform.objects.create(name="Moodle"), league=league, title="Algorithms")
     return {
+        "marks": add_marks_column(teacher, league).pk,
+        "vera": people["vera"].user.pk,
         "graded": graded.pk,
         "open": set_milestone(teacher, league, name="Open").pk,
         "run": run,

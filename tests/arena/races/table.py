@@ -49,6 +49,11 @@ CANCEL_SELECTIVE, END_SERIES = f"teacher POST {SELECTIVE}/cancel/", f"teacher PO
 CANCEL_RUN = f"teacher POST {LEAGUE}/closing-runs/{{run}}/cancel/"
 WITHDRAW = f"teacher POST {COMING}/entries/{{bot}}/withdraw/"
 REMOVE_BORIS = f"ana DELETE {BOT}/teammates/boris/"
+MARKS = f"{LEAGUE}/gradebook-columns/{{marks}}"
+VERAS_MARK = "marks[0]student=user-{vera} marks[0]revision=0 marks[0]points="
+DELETE_MARKS, DISCONNECT = f"teacher DELETE {MARKS}/", f"teacher DELETE {LEAGUE}/platform/"
+REHEARSE, END_REHEARSAL = f"teacher POST {CLUB}/rehearsal/", f"teacher DELETE {CLUB}/rehearsal/"
+NEW_CUP = f"teacher POST {API}/tournaments/ league=club name=Cup format=swiss starts_at={FUTURE}"
 NEW_TOKEN = f"ana POST {API}/tokens/"
 NEW_TEST = f"ana POST {API}/tests/ new.bot={{bot}} new.version=2 old.bot={{bot}} old.version=1"
 NEW_MILESTONE = f"teacher POST {LEAGUE}/milestones/ opponent={{greedy}} points=1 due_at={FUTURE} name="
@@ -128,6 +133,22 @@ COURSES = [
     Write(NEW_COLUMN + "New", 1),
     Write(DELETE_COLUMN, 1),
     Write(f"teacher POST {LEAGUE}/gradebook-columns/{{column}}/recount/", 3, (DELETE_COLUMN,)),
+    Write(f"teacher PATCH {MARKS}/ published=true", 3, (DELETE_MARKS,)),
+    Write(
+        f"colleague PUT {MARKS}/marks/ {VERAS_MARK}7 marks[0]comment=Good", 3, (DELETE_MARKS, VERA, COLLEAGUE)
+    ),
+    Write(f"teacher POST {MARKS}/marks/ file=Member,Mark%0Avera,5", 3, (DELETE_MARKS, VERA)),
+    Write(f"teacher POST {LEAGUE}/platform/ send_all_again=true", 3, (DISCONNECT,)),
+    Write(DISCONNECT, 3),
+    Write(REHEARSE, 1, league="club"),
+    Write(
+        f"teacher POST {CLUB}/rehearsal/advance/ step=0",
+        1,
+        (END_REHEARSAL,),
+        (NEW_CUP, REHEARSE),
+        league=None,
+    ),
+    Write(END_REHEARSAL, 1, first=(REHEARSE,), league=None),
 ]
 TOURNAMENTS = [
     Write(f"teacher POST {API}/tournaments/ league={{slug}} name=Cup format=swiss starts_at={FUTURE}", 3),

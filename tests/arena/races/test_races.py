@@ -22,11 +22,13 @@ from tests.arena.races.table import (
     DELETE_GRADED,
     GRADED,
     LEAGUE,
+    MARKS,
     NEW_COLUMN,
     NEW_MILESTONE,
     REMOVE_BORIS,
     TABLE,
     VERA,
+    VERAS_MARK,
     delete_account,
     setting,
 )
@@ -256,3 +258,16 @@ def test_an_upload_that_a_freeze_overtakes_is_refused(site):
         upload_as_student("late"), f"teacher PATCH {LEAGUE}/ uploads_frozen=true"
     )
     assert (upload.status, students_bots(site)) == (400, [])
+
+
+def test_of_two_marks_typed_at_once_one_is_stored_and_the_other_is_told(site):
+    marks = [
+        f"{name} PUT {MARKS}/marks/ {VERAS_MARK}{points}"
+        for name, points in (("teacher", 4), ("colleague", 9))
+    ]
+    for answers in site.every_overlap(*marks):
+        assert sorted(answer.status for answer in answers) == [200, 409]
+        stored = [
+            row["points"] for row in site.read("teacher", "leagues/{slug}/gradebook-columns/{marks}/marks/")
+        ]
+        assert list(filter(None, stored)) == [4 if answers[0].accepted else 9]

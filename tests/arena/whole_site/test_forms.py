@@ -38,6 +38,8 @@ CAN_BE_UNDONE = {
     *("league-switch assistant", "assist"),
     *("league-years", "archive-league archived", "likeness", "make-reference reference", "reference-bots"),
     *("new-milestone", "edit-milestone", "gradebook", "roster-preview import", "enrol"),
+    *("marks-act change", "marks-preview import", "league-platform update", "rehearsal"),
+    "rehearsal advance",  # a made-up class, on a button that says what it does
     *(f"milestone-student {act}" for act in ("extend", "override", "regrade")),
     *("my-milestone pin", "my-milestone practise"),
     *("new-tournament", "edit-tournament"),
@@ -115,7 +117,9 @@ def test_every_form_that_posts_carries_the_token_by_which_a_repeat_is_known():
         for form in re.findall(r'<form[^>]*method="post".*?</form>', path.read_text(), re.DOTALL)
     ]
     assert len(forms) > 30
-    assert [name for name, form in forms if not re.search("csrf_token|/back.html", form)] == ["switch.html"]
+    to_a_learning_platform = {"post_answer.html", "open_window.html"}
+    without = {name for name, form in forms if not re.search("csrf_token|/back.html", form)}
+    assert without == {"switch.html", *to_a_learning_platform}
 
 
 @pytest.mark.django_db(transaction=True)

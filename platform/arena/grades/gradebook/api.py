@@ -12,8 +12,10 @@ from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
 from arena.grades.gradebook import awards
-from arena.grades.gradebook.exports import EXPORTS
+from arena.grades.gradebook.deliveries import deliveries
+from arena.grades.gradebook.exports import EXPORTS, FOR_PLATFORMS
 from arena.grades.gradebook.table import gradebook
+from arena.grades.marks.columns import change_column
 from arena.grades.models import GradebookColumn
 from arena.grades.points import MAX_POINTS
 from arena.leagues.access import require_organiser
@@ -25,12 +27,18 @@ from arena.web.converters import ID_PATTERN, MAX_ID
 _GROUP = OpenApiParameter("group", description="Only this group of the class list.")
 
 
+class DeliverySerializer(serializers.Serializer[Any]):
+    status = serializers.CharField(help_text="arrived, waiting, failed or withheld.")
+    text = serializers.CharField()
+
+
 class CellSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     milestone = serializers.IntegerField(allow_null=True)
     column = serializers.IntegerField(allow_null=True)
-    status = serializers.CharField(help_text="A milestone's status, or placed.")
+    status = serializers.CharField(help_text="A milestone's status, or placed, or marked.")
     points = serializers.FloatField(allow_null=True, help_text="Null while pending.")
+    delivery = DeliverySerializer(allow_null=True, help_text="To the learning platform, if there is one.")
 
 
 class GradebookRowSerializer(serializers.Serializer[Any]):
@@ -52,8 +60,8 @@ class GradebookView(LeagueView):
     @extend_schema(parameters=[_GROUP], responses=GradebookRowSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         people = self.paginate_queryset(students(self.league, group=request.query_params.get("group", "")))
-        book, rows = gradebook(self.league, people or []), []
-        for row in book.rows:
+        book, rows = gradebook(self.league, people or [], with_hidden=True), []
+        for row, delivered in zip(book.rows, deliveries(self.league, book), strict=True):
             grades = [
                 {
                     "name": heading.name,
@@ -61,8 +69,9 @@ class GradebookView(LeagueView):
                     "column": heading.column and heading.column.pk,
                     "status": cell.status,
                     "points": cell.points,
+                    "delivery": delivery,
                 }
-                for heading, cell in zip(book.headings, row.cells, strict=True)
+                for heading, cell, delivery in zip(book.headings, row.cells, delivered, strict=True)
             ]
             rows.append({"person": row.person, "grades": grades, "total": row.total})
         return self.get_paginated_response(GradebookRowSerializer(rows, many=True).data)
@@ -80,7 +89,8 @@ class GradebookExportView(LeagueView):
         if shape not in EXPORTS:
             raise Http404
         people = students(self.league, group=request.query_params.get("group", ""))
-        return EXPORTS[shape](f"{slug}-gradebook", gradebook(self.league, people))
+        book = gradebook(self.league, people, with_hidden=shape not in FOR_PLATFORMS)
+        return EXPORTS[shape](f"{slug}-gradebook", book)
 
 
 class ColumnSerializer(serializers.ModelSerializer[GradebookColumn]):
@@ -93,6 +103,9 @@ class ColumnSerializer(serializers.ModelSerializer[GradebookColumn]):
     by_place = serializers.ListField(child=NumberField(MAX_POINTS), max_length=512, required=False)
     for_playing = NumberField(MAX_POINTS, required=False)
     per_house_bot = NumberField(MAX_POINTS, required=False)
+    max_points = NumberField(
+        MAX_POINTS, required=False, allow_null=True, help_text="Makes it a column of marks."
+    )
 
     class Meta:
         model = GradebookColumn
@@ -105,12 +118,20 @@ class ColumnSerializer(serializers.ModelSerializer[GradebookColumn]):
             "for_playing",
             "per_house_bot",
             "settled_at",
+            "max_points",
+            "published_at",
         ]
-        read_only_fields = ["settled_at"]
+        read_only_fields = ["settled_at", "published_at"]
+
+
+class MarksColumnChangeSerializer(serializers.Serializer[None]):
+    name = serializers.CharField(max_length=80, required=False)
+    max_points = NumberField(MAX_POINTS, required=False)
+    published = serializers.BooleanField(required=False, help_text="Whether students see their marks.")
 
 
 class ColumnViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[GradebookColumn]):
-    """The gradebook's points for tournaments and closing runs."""
+    """The gradebook's columns of marks, and of points for tournaments and closing runs."""
 
     queryset = GradebookColumn.objects.none()
     serializer_class = ColumnSerializer
@@ -128,6 +149,13 @@ class ColumnViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[GradebookColumn]):
             get_object_or_404(self.league.closing_runs, pk=given["closing_run_id"])
         column = awards.add_column(signed_in(request), self.league, given)
         return Response(ColumnSerializer(get_object_or_404(self.get_queryset(), pk=column.pk)).data, 201)
+
+    @extend_schema(request=MarksColumnChangeSerializer)
+    def partial_update(self, request: Request, slug: str, pk: str) -> Response:
+        """Renames, resizes, publishes or hides a column of marks."""
+        require_organiser(viewer(request), self.league)
+        given = valid(MarksColumnChangeSerializer(data=request.data, partial=True))
+        return Response(ColumnSerializer(change_column(signed_in(request), self.get_object(), given)).data)
 
     def destroy(self, request: Request, slug: str, pk: str) -> Response:
         awards.remove_column(signed_in(request), self.get_object())

@@ -14,7 +14,9 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.ownership import owner_ids_at
 from arena.grades import phrases
+from arena.grades.changes import note_grades_changed
 from arena.grades.gradebook.names import require_free_name
+from arena.grades.marks.selectors import marked_accounts
 from arena.grades.models import Award, GradebookColumn
 from arena.grades.points import total, written
 from arena.jobs.steps import Moment
@@ -46,8 +48,10 @@ def add_column(by: User, league: League, given: Mapping[str, Any]) -> GradebookC
         raise TooMany(_("A gradebook can have %(most)s such columns at most.") % {"most": MAX_COLUMNS})
     column = GradebookColumn(league=league, **given)
     column.name = tidy_name(column.name, 80)
-    if bool(column.tournament) == bool(column.closing_run):
-        raise Refusal(_("Choose either a tournament or a closing run."))
+    if sum(map(bool, (column.tournament, column.closing_run, column.holds_marks))) != 1:
+        raise Refusal(_("Choose one: a tournament, a closing run, or the most points that a mark can have."))
+    if column.holds_marks and not column.max_points:
+        raise Refusal(_("Full marks must be more than 0."), "max_points")
     require_free_name(column)
     column.save()
     League.objects.filter(pk=league.pk).update(is_course=True)
@@ -60,14 +64,20 @@ def add_column(by: User, league: League, given: Mapping[str, Any]) -> GradebookC
 @transaction.atomic
 def remove_column(by: User, column: GradebookColumn) -> None:
     require_organiser(by, column.league)
-    column = _lock(column)
+    column = lock_column(column)
     log_act(column.league, by, phrases.COLUMN_REMOVED(name=column.name))
-    path, graded = reverse("course", args=[column.league.slug]), column.awards.values_list("user", flat=True)
+    path, graded = (
+        reverse("course", args=[column.league.slug]),
+        [*column.awards.values_list("user", flat=True)],
+    )
+    if column.published_at:
+        graded += marked_accounts(column)
     notify(column.league, graded, phrases.DELETED_WITH_POINTS(), title=column.name, path=path)
     column.delete()
+    note_grades_changed(column.league_id)
 
 
-def _lock(column: GradebookColumn) -> GradebookColumn:
+def lock_column(column: GradebookColumn) -> GradebookColumn:
     columns = lock_open_league(column.league_id).gradebook_columns.select_for_update(no_key=True)
     return get_object_or_404(columns, pk=column.pk)
 
@@ -85,13 +95,16 @@ def settle_column(column: GradebookColumn) -> None:
     with transaction.atomic():
         if GradebookColumn.objects.filter(pk=column.pk, settled_at=None).update(settled_at=timezone.now()):
             Award.objects.bulk_create(awards)
+            note_grades_changed(column.league_id)
 
 
 @transaction.atomic
 def count_again(by: User, column: GradebookColumn) -> int:
     """Recomputes a column's points, as after a disqualification. Returns the number of changed grades."""
-    column = _lock(column)
+    column = lock_column(column)
     league = column.league
+    if column.holds_marks:
+        raise Refusal(_("This column holds marks, so there is nothing to count."))
     if not column.settled_at:
         raise Refusal(_("Its result is not final yet."))
     before, awards = dict(column.awards.values_list("user", "points")), _awards(column)
@@ -107,6 +120,7 @@ def count_again(by: User, column: GradebookColumn) -> int:
         )
         log_act(league, by, change, about=user)
         notify(league, [user.pk], change, title=column.name, path=reverse("course", args=[league.slug]))
+    note_grades_changed(league.pk)
     return len(changed)
 
 

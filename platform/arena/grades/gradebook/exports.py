@@ -114,6 +114,8 @@ def _workbook(name: str, book: Gradebook) -> HttpResponse:
     return download(file.getvalue(), f"{name}.xlsx", _XLSX)
 
 
+FOR_PLATFORMS = ("moodle", "canvas")
+"""Students see what these files hold, so they leave out columns that are not published."""
 EXPORTS: dict[str, Callable[[str, Gradebook], HttpResponse]] = {
     "csv": lambda name, book: sheet(f"{name}.csv", plain_lines(book)),
     "xlsx": _workbook,

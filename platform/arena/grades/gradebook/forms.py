@@ -9,6 +9,7 @@ from arena.grades.milestones.forms import PointsField
 from arena.leagues.models import League
 from arena.series.points import read_points
 from arena.tournaments.models import Tournament
+from arena.web.forms import SavesOnlyChanges
 
 _MAX_OFFERED = 100
 
@@ -46,3 +47,8 @@ class ColumnForm(forms.Form):
         given = dict(self.cleaned_data)
         source = self.sources[given.pop("source")]
         return given | source
+
+
+class MarksColumnForm(SavesOnlyChanges, forms.Form):
+    name = forms.CharField(label=pgettext_lazy("of a thing", "Name"), max_length=80)
+    max_points = PointsField(label=_("Full marks"))

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.grades.marks.selectors import marks_of
 from arena.grades.milestones.selectors import results_of
-from arena.grades.models import Attempt, Award, GradebookColumn, Milestone, Result
+from arena.grades.models import Attempt, Award, GradebookColumn, Mark, Milestone, Result
 from arena.grades.points import total
 from arena.leagues.models import League
 from arena.roster.selectors import CourseStudent
@@ -16,6 +17,13 @@ class Heading(NamedTuple):
     milestone: Milestone | None = None
     column: GradebookColumn | None = None
 
+    @property
+    def key(self) -> str:
+        """Names it for good, whatever it is renamed to."""
+        return (
+            f"milestone-{self.milestone.pk}" if self.milestone else f"column-{self.column and self.column.pk}"
+        )
+
 
 class Cell(NamedTuple):
     points: float | None
@@ -24,6 +32,7 @@ class Cell(NamedTuple):
     place: int | None = None
     copy_of: str = ""
     """The house or reference bot that the passing version copies. For staff."""
+    mark: Mark | None = None
 
     @property
     def status(self) -> str:
@@ -31,6 +40,8 @@ class Cell(NamedTuple):
             return self.result.status
         if self.points is None:
             return "pending"
+        if self.mark:
+            return "marked"
         return "placed" if self.place else "missing"
 
 
@@ -52,9 +63,12 @@ class Gradebook(NamedTuple):
         return total(each.most_points for each in self.headings)
 
 
-def gradebook(league: League, people: Sequence[CourseStudent]) -> Gradebook:
+def gradebook(league: League, people: Sequence[CourseStudent], *, with_hidden: bool = False) -> Gradebook:
+    """Builds these students' rows. Columns that are not published are left out unless asked for."""
     milestones = list(league.milestones.select_related("opponent"))
     columns = list(league.gradebook_columns.select_related("closing_run", "tournament"))
+    columns = [each for each in columns if with_hidden or not each.is_hidden]
+    marks = marks_of([each for each in columns if each.holds_marks], people)
     results = results_of(milestones, people)
     stored = Award.objects.filter(
         column__in=columns, user__in=[each.user_id for each in people if each.user_id]
@@ -65,6 +79,9 @@ def gradebook(league: League, people: Sequence[CourseStudent]) -> Gradebook:
     copies = dict(passes.exclude(version__copy_of="").values_list("result", "version__copy_of"))
 
     def awarded(column: GradebookColumn, person: CourseStudent) -> Cell:
+        if column.holds_marks:
+            mark = marks[column.pk, person.key]
+            return Cell(mark.points, mark=mark)
         if award := awards.get((column.pk, person.user_id)):
             return Cell(award.points, place=award.place)
         return Cell(0 if column.settled_at else None)

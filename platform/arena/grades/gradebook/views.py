@@ -9,8 +9,9 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.authentication import signed_in
 from arena.grades.gradebook import awards
+from arena.grades.gradebook.deliveries import deliveries
 from arena.grades.gradebook.exports import moodle_match
-from arena.grades.gradebook.forms import ColumnForm
+from arena.grades.gradebook.forms import ColumnForm, MarksColumnForm
 from arena.grades.gradebook.table import gradebook
 from arena.leagues.access import staffed_league
 from arena.leagues.views import league_page
@@ -26,13 +27,16 @@ _EXPORTS = [("xlsx", "Excel"), ("csv", "CSV"), ("moodle", "Moodle"), ("canvas", 
 def gradebook_page(request: HttpRequest, slug: str) -> HttpResponse:
     user = signed_in(request)
     league = staffed_league(user, slug)
-    form = ColumnForm(league, request.POST or None)
-    if form.is_valid():
+    adds_marks = "max_points" in request.POST
+    form = ColumnForm(league, request.POST if request.POST and not adds_marks else None)
+    marks_form = MarksColumnForm(request.POST if adds_marks else None, auto_id="marks_%s")
+    sent = marks_form if adds_marks else form
+    if sent.is_valid():
         try:
-            awards.add_column(user, league, form.given())
-            return redirect("gradebook", slug)
+            column = awards.add_column(user, league, marks_form.cleaned_data if adds_marks else form.given())
+            return redirect(column.marks_path) if adds_marks else redirect("gradebook", slug)
         except Refusal as refusal:
-            form.add_error(refusal.field, str(refusal))
+            sent.add_error(refusal.field, str(refusal))
     group, search = request.GET.get("group", ""), request.GET.get("search", "")
     exported = students(league, group=group)
     people, moodle = (
@@ -40,7 +44,11 @@ def gradebook_page(request: HttpRequest, slug: str) -> HttpResponse:
         moodle_match(exported),
     )
     page = Paginator(people, 50).get_page(request.GET.get("page"))
-    book = gradebook(league, list(page))
+    book = gradebook(league, list(page), with_hidden=True)
+    rows = [
+        (row, zip(row.cells, delivered, strict=True))
+        for row, delivered in zip(book.rows, deliveries(league, book), strict=True)
+    ]
     return league_page(
         request,
         "grades/gradebook.html",
@@ -48,7 +56,9 @@ def gradebook_page(request: HttpRequest, slug: str) -> HttpResponse:
         book=book,
         page=page,
         groups=groups(league),
+        rows=rows,
         form=form,
+        marks_form=marks_form,
         exports=_EXPORTS,
         moodle=moodle,
         unlisted=[each for each in moodle.left_out if not each.is_listed],
@@ -67,6 +77,8 @@ def change_column(request: HttpRequest, slug: str, column_id: int) -> HttpRespon
     else:
         question, button = _("Count the points for %(name)s again?"), _("Count again")
     effects = [_("Each student whose grade changes is told, and the change is logged.")]
+    if removing and column.holds_marks:
+        effects.insert(0, _("Its marks and comments are deleted for good."))
     if page := confirmation(
         request, question % {"name": column.name}, effects=effects, button=button, back=back
     ):

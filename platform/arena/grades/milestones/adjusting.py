@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.ownership import owner_ids_at
 from arena.grades import phrases
+from arena.grades.changes import note_grades_changed
 from arena.grades.milestones import submissions, trials
 from arena.grades.milestones.grading import keep_late_tries, tell
 from arena.grades.milestones.locking import lock_for_change
@@ -104,6 +105,7 @@ def override(
         line = phrases.OVERRIDE_SET(name=milestone.name, points=written(points))
     result.override, result.override_reason = points, "" if points is None else reason
     result.save(update_fields=["override", "override_reason"])
+    note_grades_changed(milestone.league_id)
     log_act(milestone.league, by, line, about=student, reason=reason)
     tell(result, line)
 
@@ -129,6 +131,7 @@ def reopen(milestone: Milestone, results: QuerySet[Result], *, with_more_time: b
         milestone.secret_deals.create()
     results.update(status=Result.Status.PENDING, examined_until=None, wake_at=timezone.now())
     Milestone.objects.filter(pk=milestone.pk).update(graded_at=None)
+    note_grades_changed(milestone.league_id)
     tick_soon()
 
 

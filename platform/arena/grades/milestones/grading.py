@@ -14,6 +14,7 @@ from arena.bots.deadlines import wait_for_uploads
 from arena.bots.models import Version
 from arena.bots.ownership import bots_owned_at
 from arena.grades import phrases
+from arena.grades.changes import note_grades_changed
 from arena.grades.milestones import submissions
 from arena.grades.milestones.locking import lock
 from arena.grades.milestones.submissions import Submission
@@ -235,6 +236,7 @@ def settle(result: Result, status: Result.Status, days_late: int = 0) -> None:
     A change of settled points is logged.
     """
     milestone, before = result.milestone, result.earned
+    note_grades_changed(milestone.league_id)
     result.status, result.days_late = status, days_late
     result.earned = milestone.points_when_late(days_late) if status == Result.Status.PASSED else 0
     if before is not None and before != result.earned:
@@ -270,3 +272,4 @@ def _finish_if_done(milestone: Milestone) -> None:
             if current and is_done(current) and not (current.graded_at or _newcomers(current).exists()):
                 Milestone.objects.filter(pk=milestone.pk).update(graded_at=timezone.now())
                 compare_soon(current.league)
+                note_grades_changed(current.league_id)  # those who never joined are missing now

@@ -16,6 +16,7 @@ from arena.bots.models import Bot, Version
 from arena.bots.ownership import owner_ids_at
 from arena.bots.services import set_reference
 from arena.grades import phrases
+from arena.grades.changes import note_grades_changed
 from arena.grades.gradebook.names import require_free_name
 from arena.grades.milestones import grading
 from arena.grades.milestones.adjusting import reopen
@@ -82,6 +83,7 @@ def edit_milestone(by: User, milestone: Milestone, given: Mapping[str, Any]) -> 
     _store(by, milestone, given)
     if not (changed := [name for name in _TERMS if before[name] != getattr(milestone, name)]):
         return
+    note_grades_changed(milestone.league_id)
     if milestone.has_begun:
         _require_no_harder(milestone, before)
     listed = ", ".join(f"{name} = {getattr(milestone, name)}" for name in changed)
@@ -182,3 +184,4 @@ def delete_milestone(by: User, milestone: Milestone) -> None:
     path = reverse("course", args=[milestone.league.slug])
     notify(milestone.league, graded, phrases.DELETED_WITH_POINTS(), title=milestone.name, path=path)
     milestone.delete()
+    note_grades_changed(milestone.league_id)

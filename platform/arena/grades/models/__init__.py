@@ -1,5 +1,5 @@
 from arena.grades.models.closing_runs import ClosingRun, Grade
-from arena.grades.models.gradebook import Award, GradebookColumn
+from arena.grades.models.gradebook import Award, GradebookColumn, Mark
 from arena.grades.models.milestones import Attempt, Milestone, MilestoneTrial, Pin, Result, SecretDeals
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "ClosingRun",
     "Grade",
     "GradebookColumn",
+    "Mark",
     "Milestone",
     "MilestoneTrial",
     "Pin",

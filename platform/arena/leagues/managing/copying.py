@@ -58,12 +58,18 @@ def copy_league(by: User, old: League, name: str, shift: timedelta) -> tuple[Lea
     Returns it with the names of what was left out.
     """
     require_site_organiser(by)
+    return make_copy(by, old, shift, {"name": name})
+
+
+@transaction.atomic
+def make_copy(by: User, old: League, shift: timedelta, changes: dict[str, Any]) -> tuple[League, list[str]]:
+    """Does what `copy_league` does, with these fields changed. The caller checks who may."""
     fields = {
         each.name: getattr(old, each.name)
         for each in League._meta.concrete_fields
         if each.name not in _NOT_COPIED
     }
-    league = create_league(by, fields | {"name": name})
+    league = create_league(by, fields | changes)
     made = LeagueCopy(by, old, league, shift)
     for copy_rows in COPIERS:
         copy_rows(made)

@@ -51,12 +51,12 @@ _HEADINGS = {
 
 
 @functools.lru_cache(1024)  # of 100 letters at most
-def _plain(heading: str) -> str:
+def plain_heading(heading: str) -> str:
     return re.sub(r"[\W_]", "", searchable(heading))
 
 
 _MEANINGS = {
-    _plain(heading): (field, rank)
+    plain_heading(heading): (field, rank)
     for field, lines in _HEADINGS.items()
     for rank, line in enumerate(lines)
     for heading in line.split(",")
@@ -68,7 +68,7 @@ def fields_named(cells: Sequence[str]) -> dict[str, list[int]]:
 
     More than one column means that it is ambiguous.
     """
-    plain = [_plain(cell[:100]) if any(map(str.isalpha, cell[:100])) else "" for cell in cells]
+    plain = [plain_heading(cell[:100]) if any(map(str.isalpha, cell[:100])) else "" for cell in cells]
     found: dict[str, dict[int, list[int]]] = {}
     for column, heading in enumerate(plain):
         if heading in _MEANINGS:

@@ -13,7 +13,7 @@ MAX_ROWS_ABOVE = 30
 """The most rows, such as a title, that may come before the headings."""
 MAX_ROWS = MAX_STUDENTS + 10 * MAX_ROWS_ABOVE
 MAX_COLUMNS = 60
-MAX_CELL_LENGTH = 300
+MAX_CELL_LENGTH = 600
 """Longer than any field allows, so a cell that is truncated to this is still refused."""
 
 DATE_MARK = "\N{CALENDAR} "

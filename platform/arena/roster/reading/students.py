@@ -68,7 +68,14 @@ def read_students(rows: Sequence[Row], layout: Layout) -> ClassList:
     if layout.doubt:
         raise Refusal(layout.doubt, "file")
     if not layout.columns.keys() & {"student_id", "email", *_NAMES}:
-        raise _at(rows[max(layout.start - 1, 0)], _("No column holds an id, a name or an e-mail address."))
+        raise at_row(rows[max(layout.start - 1, 0)], _("No column holds an id, a name or an e-mail address."))
+    read = read_people(rows, layout)
+    _require_distinct(read.students)
+    return read
+
+
+def read_people(rows: Sequence[Row], layout: Layout) -> ClassList:
+    """Reads whom each row below the headings names, and sets the other rows aside. Raises Refusal."""
     headings = rows[layout.start - 1].cells if layout.start else None
     read = ClassList([], [])
     for row in rows[layout.start :]:
@@ -78,7 +85,7 @@ def read_students(rows: Sequence[Row], layout: Layout) -> ClassList:
             read.skipped.append(row)
             continue
         if headings and not row.is_typed and any(row.cells[len(headings) :]):
-            raise _at(
+            raise at_row(
                 row,
                 _("It has more cells than there are headings. Put quotes around a cell with a separator."),
             )
@@ -86,13 +93,12 @@ def read_students(rows: Sequence[Row], layout: Layout) -> ClassList:
             raise _too_long(row, swallowed)
         for field, text in cells.items():
             if problem := describe_corruption(text, may_be_a_date=field == "student_id" and not row.is_typed):
-                raise _at(row, problem)
+                raise at_row(row, problem)
         read.students.append(Listed(row.number, _checked(row, _student_fields(cells))))
         if len(read.students) > MAX_STUDENTS:
             raise too_many()
     if not read.students:
-        raise _at(rows[-1], _("There are no students below the headings."))
-    _require_distinct(read.students)
+        raise at_row(rows[-1], _("There are no students below the headings."))
     return read
 
 
@@ -102,27 +108,32 @@ def identities(fields: dict[str, str]) -> list[tuple[str, str]]:
     return known or [("name", f"{fields.get('given_name', '')} {fields.get('family_name', '')}".casefold())]
 
 
-def _at(row: Row | Listed, problem: str) -> Refusal:
+def at_row(row: Row | Listed, problem: str) -> Refusal:
     return Refusal(_("Row %(row)s: %(problem)s") % {"row": row[0], "problem": problem}, "file")
 
 
 def _too_long(row: Row, text: str) -> Refusal:
-    return _at(row, _("“%(text)s” is too long. Is a quotation mark never closed?") % {"text": text[:60]})
+    return at_row(row, _("“%(text)s” is too long. Is a quotation mark never closed?") % {"text": text[:60]})
 
 
 def _cell(row: Row, column: int) -> str:
     return row.cells[column] if column < len(row.cells) else ""
 
 
+def is_summary(row: Row) -> bool:
+    """Says whether a row begins as a total does, or as one that Canvas adds to its students."""
+    return bool(_NOT_A_STUDENT.match(searchable(next(filter(None, row.cells), ""))))
+
+
 def _is_no_student(row: Row, cells: dict[str, str], headings: list[str] | None) -> bool:
     filled = [cell for cell in row.cells if cell]
     if not any(value for field, value in cells.items() if field != "group"):
         return True
-    if _NOT_A_STUDENT.match(searchable(filled[0])) and "@" not in cells.get("email", ""):
+    if is_summary(row) and "@" not in cells.get("email", ""):
         return True
     if headings and len(named := fields_named(row.cells)) > 1:
         if named != fields_named(headings):
-            raise _at(row, _("These headings differ from the first ones. Import each table by itself."))
+            raise at_row(row, _("These headings differ from the first ones. Import each table by itself."))
         return True
     # A subtitle, or a note at the foot, stands alone in the first column. An id is one word with a digit.
     is_alone = len(filled) == 1 and len(cells) > 1 and bool(row.cells[0])
@@ -171,7 +182,7 @@ def _checked(row: Row, fields: dict[str, str]) -> dict[str, str]:
             try:
                 validate_email(value)
             except ValidationError:
-                raise _at(row, _("“%(text)s” is not an e-mail address.") % {"text": value[:60]}) from None
+                raise at_row(row, _("“%(text)s” is not an e-mail address.") % {"text": value[:60]}) from None
     return {name: value.replace("\n", " ") for name, value in fields.items()}
 
 
@@ -182,8 +193,8 @@ def _require_distinct(students: Sequence[Listed]) -> None:
         for identity in identities(student.fields):
             kind = identity[0]
             if kind == "name" and not are_known_by_name:
-                raise _at(student, _("It has neither an id nor an e-mail address."))
+                raise at_row(student, _("It has neither an id nor an e-mail address."))
             if identity in first_seen:
                 words = {"text": student.fields.get(kind, identity[1]), "row": first_seen[identity]}
-                raise _at(student, _("“%(text)s” is repeated from row %(row)s.") % words)
+                raise at_row(student, _("“%(text)s” is repeated from row %(row)s.") % words)
             first_seen[identity] = student.row

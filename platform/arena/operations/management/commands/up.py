@@ -3,9 +3,7 @@ import gc
 import http.client
 import os
 import socket
-import tempfile
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -21,11 +19,11 @@ from arena.operations.command import (
     add_workers_argument,
     listen,
     sole_use_of_data_folder,
+    temporary_folder,
 )
 from arena.operations.preflight import require_broker, require_known_languages
 from arena.operations.setup import set_up_site
 from arena.operations.supervisor import Part, Supervisor, WorkerPart
-from bots_sandbox.linux.workspace import LinuxWorkspace, remove_abandoned_workspaces
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _UNSAFE = """
@@ -53,7 +51,7 @@ class Command(ArenaCommand):
             require_broker()
             require_known_languages()
             unsafe = unsafe_no_sandbox or settings.UNSAFE_NO_SANDBOX
-            with _temporary_folder(), Supervisor() as supervisor:
+            with temporary_folder(), Supervisor() as supervisor:
                 machine = self._run(supervisor, host, listener, workers, unsafe=unsafe)
             requeue_interrupted(machine.name)
             note_stop(machine.name)
@@ -102,19 +100,6 @@ class Command(ArenaCommand):
             self.say(f"Uploads are off, because there is no sandbox: {machine.sandbox_problem}.")
             self.say("`arena doctor` tells more. To run only your own trusted bots, add --unsafe-no-sandbox.")
         self.say(f"Its data is in {settings.DATA_FOLDER}. Ctrl-C stops it.")
-
-
-@contextlib.contextmanager
-def _temporary_folder() -> Iterator[None]:
-    """Sets a TMPDIR that is removed on exit, since the child processes are killed and can't clean up."""
-    remove_abandoned_workspaces()
-    folder = LinuxWorkspace()
-    folder.root.chmod(0o711)  # the bots' user must get through
-    os.environ["TMPDIR"] = tempfile.tempdir = str(folder.root)
-    try:
-        yield
-    finally:
-        folder.remove()
 
 
 def _answers(address: str, port: int) -> bool:

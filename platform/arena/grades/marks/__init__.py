@@ -1,0 +1,1 @@
+"""Marks that the staff give, such as for a written report."""

@@ -1,0 +1,50 @@
+"""What a lecturer can add to a course: a league, or one of its milestones."""
+
+from typing import NamedTuple
+
+from arena.grades.gradebook.table import Heading
+from arena.grades.models import Milestone
+from arena.leagues.models import League
+from arena.lti.models import Course, LineItem
+from arena.lti.protocol.deep_linking import signed_activity
+from arena.lti.protocol.launches import Launch
+from arena.lti.waiting import FramesAnswer
+
+
+class Activity(NamedTuple):
+    league: League
+    milestone: Milestone | None = None
+
+    @property
+    def key(self) -> str:
+        return f"milestone-{self.milestone.pk}" if self.milestone else f"league-{self.league.pk}"
+
+
+def activities_in(league: League, *, with_milestones: bool) -> list[Activity]:
+    milestones = league.milestones.all() if with_milestones else []
+    return [Activity(league), *(Activity(league, each) for each in milestones)]
+
+
+def answer_with(activity: Activity, course: Course, launch: Launch, launch_url: str) -> FramesAnswer:
+    assert launch.deep_linking
+    milestone = activity.milestone
+    column = _column_to_make(course, milestone) if milestone else None
+    title, milestone_id = (milestone.name, milestone.pk) if milestone else (activity.league.name, None)
+    token = signed_activity(course.platform, launch, launch_url, title, milestone_id, column)
+    return FramesAnswer(launch.deep_linking["deep_link_return_url"], token)
+
+
+def _column_to_make(course: Course, milestone: Milestone) -> LineItem | None:
+    """Describes the column that the platform should make with the activity, unless it has one already."""
+    if not milestone.points:
+        return None
+    key, told = (
+        Heading(milestone.name, milestone.points, milestone).key,
+        {"label": milestone.name, "maximum": milestone.points},
+    )
+    item = course.line_items.get_or_create(key=key, defaults=told)[0]
+    if item.url:
+        return None
+    item.label, item.maximum = milestone.name, milestone.points
+    item.save(update_fields=list(told))
+    return item

@@ -1,0 +1,101 @@
+"""Connects a league to a course, and says when the two next exchange their lists and grades."""
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arena.accounts.models import User
+from arena.jobs.broker import tick_soon
+from arena.leagues.access import organised_leagues, require_organiser
+from arena.leagues.locking import lock_league, lock_open_league
+from arena.leagues.log import log_act
+from arena.leagues.models import League
+from arena.lti import phrases
+from arena.lti.models import Course, SentScore
+from arena.lti.protocol.launches import Launch
+from arena.web.refusal import Refusal
+
+
+def course_of(league: League) -> Course | None:
+    return Course.objects.filter(league=league).select_related("platform").first()
+
+
+def launched_course(launch: Launch) -> Course | None:
+    courses = Course.objects.filter(platform=launch.platform_id, deployment_id=launch.deployment_id)
+    return courses.filter(context_id=launch.context_id).select_related("league", "platform").first()
+
+
+def can_connect(league: League) -> bool:
+    return not (league.is_default or league.is_rehearsal)
+
+
+def connectable_leagues(user: User) -> QuerySet[League]:
+    leagues = organised_leagues(user).filter(is_default=False, is_rehearsal=False, archived_at=None)
+    return leagues.exclude(pk__in=Course.objects.values("league")).order_by("-pk")
+
+
+@transaction.atomic
+def connect(by: User, league: League, launch: Launch) -> Course:
+    """Connects the course that a launch came from. Raises Refusal if either has been connected meanwhile."""
+    league = lock_open_league(league.pk)
+    require_organiser(by, league)
+    try:
+        with transaction.atomic():
+            course = Course.objects.create(
+                platform_id=launch.platform_id,
+                deployment_id=launch.deployment_id,
+                context_id=launch.context_id,
+                title=launch.title,
+                league=league,
+                **launch.services,
+            )
+    except IntegrityError:
+        raise Refusal(_("That league or this course has been connected meanwhile.")) from None
+    League.objects.filter(pk=league.pk).update(is_course=True)
+    log_act(league, by, phrases.COURSE_CONNECTED(course=course.title, platform=course.platform.name))
+    tick_soon()
+    return course
+
+
+@transaction.atomic
+def disconnect(by: User, league: League) -> None:
+    """Ends the exchanges. The class list, the roles and the platform's gradebook stay as they are."""
+    require_organiser(by, league)
+    if course := course_of(lock_league(league.pk)):
+        log_act(league, by, phrases.COURSE_DISCONNECTED(course=course.title))
+        course.delete()
+
+
+def forget_course(league: League) -> None:
+    Course.objects.filter(league=league).delete()
+
+
+def note_what_launch_says(course: Course, launch: Launch) -> None:
+    """Stores a course's new title or services. The caller holds the league's lock."""
+    said = launch.services | {"title": launch.title}
+    if any(getattr(course, name) != value for name, value in said.items()):
+        now = timezone.now()
+        Course.objects.filter(pk=course.pk).update(**said, due_at=now, list_due_at=now)
+
+
+def exchange_soon(league_id: int) -> None:
+    now = timezone.now()
+    resting = Course.objects.filter(league=league_id, due_at__gt=now)
+    if resting.exists():  # a write would take SQLite's lock
+        resting.update(due_at=now)
+        tick_soon()
+
+
+@transaction.atomic
+def exchange_now(by: User, league: League, *, send_all_again: bool = False) -> None:
+    """Reads the list and retries refused grades at once. With `send_all_again`, sends the others too."""
+    if (course := course_of(lock_league(league.pk))) is None:
+        raise Refusal(_("This league is not connected to a course."))
+    scores, now = SentScore.objects.filter(line_item__course=course), timezone.now()
+    scores.filter(has_arrived=False).update(refusals=0)
+    if send_all_again:
+        scores.exclude(points=None).update(has_arrived=False)
+        log_act(league, by, phrases.GRADES_SENT_AGAIN(course=course.title))
+    Course.objects.filter(pk=course.pk).update(due_at=now, list_due_at=now, failures=0)
+    tick_soon()

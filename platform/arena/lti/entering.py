@@ -1,0 +1,119 @@
+"""What a launch does: it finds or makes the person's account, and lets them into the league."""
+
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from arena.accounts.models import User
+from arena.accounts.services import add_user, lock_user
+from arena.grades.changes import note_grades_changed
+from arena.leagues.locking import lock_league
+from arena.leagues.models import League, Role
+from arena.lti.class_list import ClassList, set_role
+from arena.lti.courses import course_of, launched_course, note_what_launch_says
+from arena.lti.models import Course, CourseMember, Identity
+from arena.lti.people import Person
+from arena.lti.protocol.launches import Launch
+from arena.lti.roles import follow_role
+from arena.roster.closing import readmit
+from arena.roster.linking import link, move_student
+from arena.web.refusal import Refusal
+
+
+def account_of(launch: Launch) -> User | None:
+    identities = Identity.objects.filter(platform=launch.platform_id, subject=launch.person.subject)
+    identity = identities.select_related("user").first()
+    return identity.user if identity else None
+
+
+@transaction.atomic
+def make_account(launch: Launch, name: str) -> User:
+    """Makes an account without a password, which the platform signs in to. Raises Refusal."""
+    try:
+        user = add_user(name)
+    except IntegrityError:
+        raise Refusal(_("That name has just been taken. Choose another.")) from None
+    link_account(launch, user)
+    return user
+
+
+@transaction.atomic
+def link_account(launch: Launch, user: User) -> None:
+    """Lets the launch's person sign in to this account, which must be signed in or new. Raises Refusal."""
+    lock_user(user)
+    try:
+        with transaction.atomic():
+            Identity.objects.create(platform_id=launch.platform_id, subject=launch.person.subject, user=user)
+    except IntegrityError:
+        raise Refusal(
+            _("This account or you are linked already, to someone else in this platform.")
+        ) from None
+    if course := launched_course(launch):
+        enter_course(course, launch, user)
+
+
+def forget_roles_of(user: User) -> None:
+    """Notes that a deleted account holds no role, so that the person's next one is given theirs again."""
+    for identity in Identity.objects.filter(user=user):
+        _members_of(identity).update(applied_role="", granted_role="")
+
+
+def _members_of(identity: Identity) -> QuerySet[CourseMember]:
+    return CourseMember.objects.filter(course__platform=identity.platform_id, subject=identity.subject)
+
+
+@transaction.atomic
+def unlink_account(identity: Identity) -> None:
+    """Ends a platform's way into an account, and takes back the staff roles that its courses gave."""
+    user = identity.user
+    lock_user(user)
+    if not (user.has_usable_password() or user.socialaccount_set.exists()):  # type: ignore[attr-defined]
+        raise Refusal(_("Set a password first, or you could not sign in again."))
+    members = _members_of(identity)
+    for member in members.exclude(applied_role="").select_related("course").order_by("course__league"):
+        league = lock_league(member.course.league_id)
+        if not league.archived_at:
+            member.role = ""  # not saved: they are still in the course
+            follow_role(league, member, user)
+    identity.delete()
+
+
+@transaction.atomic
+def enter_course(course: Course, launch: Launch, user: User) -> None:
+    """Gives the account its role in the league, and a student their row of the class list. Raises Refusal."""
+    lock_user(user)
+    league = lock_league(course.league_id)
+    if league.archived_at or course_of(league) != course:
+        return
+    note_what_launch_says(course, launch)
+    member = course.course_members.get_or_create(subject=launch.person.subject)[0]
+    member.launched_at = timezone.now()
+    member.save(update_fields=["launched_at"])
+    set_role(member, launch.person.role)
+    follow_role(league, member, user)
+    if member.role != Role.PLAYER or league.is_staffed_by(user):
+        return
+    if league.roster.enrolled().filter(pk=member.student_id or 0, user=user).exists():
+        readmit(league, user)
+    else:
+        _take_row(league, member, launch.person, user)
+        note_grades_changed(league.pk)
+
+
+def _take_row(league: League, member: CourseMember, person: Person, user: User) -> None:
+    class_list = ClassList(league, member.course)
+    given, own = class_list.rows.get(member.student_id or 0), class_list.row_of_account(user.pk)
+    if given and own and not given.user_id:  # they had joined before, and the course's list added them again
+        move_student(league, given, own)
+        given.delete()
+        member.student, given, class_list = None, None, ClassList(league, member.course)
+    row = given or own or class_list.lookalike(person)
+    if row and row.user_id not in (None, user.pk) and (row.has_account or row != given):
+        raise Refusal(
+            _(
+                "The class list has you under another account. Sign in to that one and link it, or ask your "
+                "lecturer for a new personal link."
+            )
+        )
+    link(class_list.enrol(member, person, row).invitation, user)

@@ -1,0 +1,144 @@
+"""Compares the gradebook with what was sent, to find what the platform is owed."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from arena.grades.gradebook.deliveries import Deliveries, Delivery
+from arena.grades.gradebook.table import Cell, Gradebook, Heading, gradebook
+from arena.leagues.models import League, Role
+from arena.lti.courses import course_of
+from arena.lti.models import Course, CourseMember, LineItem, SentScore
+from arena.roster.selectors import students
+from arena.translation.phrases import say
+
+_BETWEEN_SCORES = timedelta(seconds=1)
+"""Moodle compares timestamps in whole seconds, and refuses a cell's second score within one."""
+_FIRST_RETRY, _MAX_RETRY = timedelta(seconds=5), timedelta(hours=1)
+
+
+class Score(NamedTuple):
+    points: float | None = None
+    maximum: float | None = None
+    comment: str = ""
+
+
+NO_SCORE = Score()
+
+
+class OwedScore(NamedTuple):
+    key: str
+    """That of its heading."""
+    member: CourseMember
+    score: Score
+    sent: SentScore | None
+
+    @property
+    def is_repeat(self) -> bool:
+        return self.sent is not None and _score_in(self.sent) == self.score
+
+    @property
+    def not_before(self) -> datetime | None:
+        if self.sent is None:
+            return None
+        if self.is_repeat and self.sent.refusals:
+            return self.sent.tried_at + retry_pause(self.sent.refusals, _MAX_RETRY)
+        return self.sent.tried_at + _BETWEEN_SCORES
+
+
+def retry_pause(failures: int, maximum: timedelta) -> timedelta:
+    return min(_FIRST_RETRY * (1 << min(failures - 1, 20)), maximum)
+
+
+def _score_in(sent: SentScore) -> Score:
+    return Score(sent.points, sent.maximum, sent.comment)
+
+
+def _score_for(heading: Heading, cell: Cell) -> Score:
+    """Gives what the platform should hold: nothing for a grade that is pending, hidden or worth nothing."""
+    if cell.points is None or not heading.most_points or (heading.column and heading.column.is_hidden):
+        return NO_SCORE
+    return Score(cell.points, heading.most_points, cell.mark.comment if cell.mark else "")
+
+
+def _is_owed(score: Score, sent: SentScore | None) -> bool:
+    return score != NO_SCORE if sent is None else not (sent.has_arrived and _score_in(sent) == score)
+
+
+def _sent_scores(course: Course, members: list[CourseMember]) -> dict[tuple[str, int], SentScore]:
+    sent = SentScore.objects.filter(line_item__course=course, member__in=members).select_related("line_item")
+    return {(each.line_item.key, each.member_id): each for each in sent}
+
+
+def owed_scores(course: Course) -> tuple[dict[str, Heading], list[OwedScore]]:
+    """Gives the headings by key, and what differs from what has arrived. What was never tried comes first.
+
+    A score whose grade is open again, hidden or deleted is taken back.
+    """
+    members = list(course.course_members.filter(role=Role.PLAYER))
+    by_row = {each.student_id: each for each in members if each.student_id}
+    book = gradebook(course.league, [each for each in students(course.league) if each.row_id in by_row])
+    wanted = {
+        (heading.key, by_row[row.person.row_id or 0].pk): _score_for(heading, cell)
+        for row in book.rows
+        for heading, cell in zip(book.headings, row.cells, strict=True)
+    }
+    in_book = {by_row[row.person.row_id or 0].pk: by_row[row.person.row_id or 0] for row in book.rows}
+    sent, owed = _sent_scores(course, list(in_book.values())), []
+    for place in dict.fromkeys([*wanted, *sent]):
+        score = wanted.get(place, NO_SCORE)
+        if _is_owed(score, sent.get(place)):
+            owed.append(OwedScore(place[0], in_book[place[1]], score, sent.get(place)))
+    # A score that keeps the platform failing goes last, so that it holds up no other.
+    owed.sort(key=lambda each: each.sent.tried_at.timestamp() if each.sent else 0)
+    return {each.key: each for each in book.headings}, owed
+
+
+def deliveries_in(league: League, book: Gradebook) -> Deliveries:
+    course = course_of(league)
+    return dict(_deliveries(course, book)) if course else {}
+
+
+def _deliveries(course: Course, book: Gradebook) -> Iterator[tuple[tuple[str, str], Delivery]]:
+    members = course.course_members.filter(
+        student__in=[row.person.row_id for row in book.rows if row.person.row_id]
+    )
+    by_row = {each.student_id: each for each in members}
+    sent, items = _sent_scores(course, list(members)), {each.key: each for each in course.line_items.all()}
+    for row in book.rows:
+        member = by_row.get(row.person.row_id) if row.person.row_id else None
+        for heading, cell in zip(book.headings, row.cells, strict=True):
+            stored = sent.get((heading.key, member.pk)) if member else None
+            if delivery := _delivery(course, member, heading, cell, stored, items.get(heading.key)):
+                yield (row.person.key, heading.key), delivery
+
+
+def _delivery(
+    course: Course,
+    member: CourseMember | None,
+    heading: Heading,
+    cell: Cell,
+    sent: SentScore | None,
+    item: LineItem | None,
+) -> Delivery | None:
+    score = _score_for(heading, cell)
+    if not _is_owed(score, sent):
+        if score != NO_SCORE:
+            return Delivery("arrived", _("arrived"))
+        if cell.points is None:
+            return None
+        return Delivery(
+            "withheld",
+            _("not sent: not published") if heading.most_points else _("not sent: worth no points"),
+        )
+    if member is None:
+        return Delivery("withheld", _("not sent: not linked to anyone in the course"))
+    if member.role != Role.PLAYER:
+        return Delivery("withheld", _("not sent: no longer a student of the course"))
+    refused = sent.failure if sent and _score_in(sent) == score else None
+    if why := course.grades_failure or refused or (item.failure if item and not item.url else None):
+        text = _("not taken back yet: %(why)s") if score == NO_SCORE else _("not arrived yet: %(why)s")
+        return Delivery("failed", text % {"why": say(why)})
+    return Delivery("waiting", _("being taken back") if score == NO_SCORE else _("on its way"))
