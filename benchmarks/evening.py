@@ -20,6 +20,8 @@ from tests.end_to_end.running import PYTHON_ONLY
 
 CORES, PEOPLE, SECONDS, TARGET_MS = len(os.sched_getaffinity(0)), 60, 25, 1000
 THINKING_SECONDS = (1.5, 4.5)
+USUAL_REPLY_SECONDS = 0.15
+"""The table's script waits so long before it asks for a bot's reply."""
 
 
 def play(port: int, session: str, evening: int, until: float) -> list[float]:
@@ -32,6 +34,7 @@ def play(port: int, session: str, evening: int, until: float) -> list[float]:
             time.sleep(luck.uniform(*THINKING_SECONDS))
             decision, began = phone.choose(luck, 0), time.perf_counter()
             phone.decide(decision)
+            time.sleep(USUAL_REPLY_SECONDS)
             while phone.state["awaits"] == "bot":
                 phone.poll()
             waits.append((time.perf_counter() - began) * 1000)

@@ -29,9 +29,7 @@ def lock_evening(evening_id: int) -> Evening:
     """Locks and reads an evening's row. A change to one date can reach its series, which is locked first."""
     its_series = Series.objects.filter(evenings=evening_id)
     series = its_series.select_for_update(of=["self"], no_key=True).first()
-    rows = Evening.objects.select_related("league", "version__bot").select_for_update(
-        of=["self"], no_key=True
-    )
+    rows = Evening.objects.select_for_update(no_key=True)
     if (evening := rows.filter(pk=evening_id).first()) is None:
         raise Http404
     if series:

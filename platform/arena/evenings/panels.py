@@ -6,7 +6,7 @@ from django.template import Context
 
 from arena.accounts.authentication import viewer
 from arena.evenings.daily import daily_opponent, today
-from arena.evenings.models import KIND, DealScore, Evening
+from arena.evenings.models import KIND, Evening
 from arena.evenings.selectors import offered_evenings
 from arena.series.kinds import dates_of
 
@@ -22,11 +22,11 @@ def offers(page: Context) -> dict[str, Any]:
 
 
 def at_the_table(page: Context) -> dict[str, Any] | None:
-    scores = DealScore.objects.filter(game=page["human_game"]).select_related("attendee__evening__league")
-    if (score := scores.first()) is None:
+    human_game = page["human_game"]
+    if (evening := Evening.objects.filter(attendees__deal_scores__game=human_game).first()) is None:
         return None
-    evening = score.attendee.evening
-    return {"evening": evening, "deal": score.deal + 1, "is_todays": evening.day == today()}
+    evening.league = human_game.league
+    return {"evening": evening, "deal": human_game.deal + 1, "is_todays": evening.day == today()}
 
 
 def under_way(page: Context) -> dict[str, Any] | None:

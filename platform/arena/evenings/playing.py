@@ -32,7 +32,9 @@ def next_table_by_id(person: Person, evening_id: int) -> HumanGame:
 def next_table(person: Person, evening: Evening) -> HumanGame:
     """Returns someone's unfinished deal, or else opens their next. Raises Refusal."""
     league = lock_for_seating(person, evening.league)
-    evening = advance(lock_evening(evening.pk))
+    evening = lock_evening(evening.pk)
+    evening.league = league
+    advance(evening)
     attendee = own_attendee(evening, person)
     _require_admitted(person, evening, attendee)
     earlier = list(attendee.deal_scores.select_related("game")) if attendee else []

@@ -3,7 +3,7 @@
 import secrets
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
@@ -59,10 +59,19 @@ def seats_of(person: Person) -> QuerySet[Seat]:
 
 
 def _in_a_visible_league(user: User | None, **lookup: Any) -> HumanGame | None:
-    for human_game in HumanGame.objects.filter(**lookup).select_related("league"):
-        if human_game.league.is_public or visible_leagues(user).filter(pk=human_game.league_id).exists():
-            return human_game
-    return None
+    """Reads a game and its seats at one moment. Every move asks for them, so nothing else is joined."""
+    seats = Seat.objects.filter(**{f"game__{name}": value for name, value in lookup.items()})
+    seated = list(seats.select_related("game").annotate(is_public=F("game__league__is_public")))
+    if not seated:
+        return None
+    human_game = seated[0].game
+    human_game.seated = list(seated)
+    for seat in seated:
+        seat.game = human_game
+        if user and seat.user_id == user.pk:
+            seat.user = user
+    is_visible = seated[0].is_public or visible_leagues(user).filter(pk=human_game.league_id).exists()
+    return human_game if is_visible else None
 
 
 def no_such_game() -> Unavailable:

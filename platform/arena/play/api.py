@@ -102,7 +102,7 @@ class TableViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Seat]):
             raise moved_on from None
         except IllegalMove as error:
             assert isinstance(decision, Move)
-            raise Refusal(why_not(seat.game.terms.rules, decision, error)) from None
+            raise Refusal(why_not(seat.game.rules, decision, error)) from None
         if not seat.game.is_over:
             keep_awake(seat.game)
         return Response(self.get_serializer(seat).data)

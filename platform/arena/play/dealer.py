@@ -5,6 +5,8 @@ import logging
 import threading
 import time
 from concurrent.futures import Future, wait
+from itertools import groupby
+from operator import attrgetter
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -20,7 +22,7 @@ from arena.play.services import add_decision, end_by_fault
 
 logger = logging.getLogger(__name__)
 
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.04
 _SECONDS_TO_CLOSE = 2
 
 
@@ -66,12 +68,13 @@ class Dealer:
         held = {pk for pk, lease, _, _ in rows if lease == self._job.lease}
         for pk in self._running.keys() - held:
             self._release(pk)
-        for pk, _, status, awaits in rows:
-            if pk in self._running:
-                if awaits == HumanGame.Awaits.BOT and pk not in self._thinking:
-                    self._advance(pk)
-            elif (pk in held or status == Job.Status.QUEUED) and self._retry_at.get(pk, 0) < time.monotonic():
-                self._take(pk)
+        now = time.monotonic()
+        offered = [pk for pk, _, status, _ in rows if pk in held or status == Job.Status.QUEUED]
+        taken = self._take(
+            [pk for pk in offered if pk not in self._running and self._retry_at.get(pk, 0) < now]
+        )
+        due = {pk for pk, _, _, awaits in rows if awaits == HumanGame.Awaits.BOT and pk in self._running}
+        self._advance((due | taken) - self._thinking.keys())
         return bool(held or self._running) and not self._host.stopped
 
     def pause(self) -> None:
@@ -85,24 +88,33 @@ class Dealer:
     def _held(self) -> QuerySet[HumanGame]:
         return HumanGame.objects.filter(dealer__in=DealerJob.objects.filter(lease=self._job.lease))
 
-    def _take(self, pk: int) -> None:
-        """Takes a game over from the dealer job that was queued for it, and starts its bots."""
-        human_game = playable_on(self._host).filter(pk=pk).select_related("league").first()
-        if human_game is None:
-            self._retry_at[pk] = time.monotonic() + RETRY_DELAY.total_seconds()
-            self._held().filter(pk=pk).update(dealer=None)
-            return
-        if human_game.dealer_id != self._job.pk:
-            with transaction.atomic():
-                queued = DealerJob.objects.filter(pk=human_game.dealer_id or 0, status=Job.Status.QUEUED)
-                if not queued.update(status=Job.Status.FINISHED, ended_at=timezone.now()):
-                    return
-                HumanGame.objects.filter(dealer=human_game.dealer_id).update(dealer=self._job)
-        self._running[pk] = RunningBots(human_game, sandboxed=self._host.sandboxed)
-        self._advance(pk)
+    def _take(self, offered: list[int]) -> set[int]:
+        """Takes games over from the dealer jobs that were queued for them. Returns those that it has got."""
+        if not offered:
+            return set()
+        playable = playable_on(self._host).filter(pk__in=offered)
+        with transaction.atomic():  # once for all, since a whole club may sit down together
+            queued = DealerJob.objects.filter(pk__in=playable.values("dealer"), status=Job.Status.QUEUED)
+            jobs = list(queued.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
+            DealerJob.objects.filter(pk__in=jobs).update(status=Job.Status.FINISHED, ended_at=timezone.now())
+            in_order = HumanGame.objects.filter(dealer__in=jobs).select_for_update(no_key=True).order_by("pk")
+            HumanGame.objects.filter(pk__in=list(in_order.values_list("pk", flat=True))).update(
+                dealer=self._job
+            )
+        seats = Seat.objects.filter(game__in=playable.filter(dealer=self._job))
+        seats = seats.select_related("game__league", "version__bot", "version__built")
+        for human_game, own in groupby(seats, attrgetter("game")):
+            human_game.seated = list(own)
+            self._running[human_game.pk] = RunningBots(human_game, sandboxed=self._host.sandboxed)
+        if unfit := set(offered) - set(playable.values_list("pk", flat=True)):
+            self._retry_at |= dict.fromkeys(unfit, time.monotonic() + RETRY_DELAY.total_seconds())
+            self._held().filter(pk__in=unfit).update(dealer=None)
+        return self._running.keys() & offered
 
-    def _advance(self, pk: int) -> None:
-        for text in self._held().filter(pk=pk).values_list("decisions", flat=True):
+    def _advance(self, game_ids: set[int]) -> None:
+        for pk, text in (
+            self._held().filter(pk__in=game_ids).values_list("pk", "decisions") if game_ids else ()
+        ):
             self._thinking[pk] = self._running[pk].advance(from_lines(text))
             self._thinking[pk].add_done_callback(lambda _: self._answered.set())
 

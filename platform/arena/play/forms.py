@@ -94,7 +94,7 @@ class NewGameForm(GuestNameForm):
         self.initial = {
             **self.initial,
             **dict(zip(BOT_FIELDS, chosen, strict=False)),
-            "seating": _name_of(game.terms.seating),
+            "seating": _name_of(game.seating),
             "target": game.target,
             "seat": seat.number,
             "move_seconds": game.move_seconds,

@@ -21,7 +21,7 @@ from tablic.game import Game, places_after_fault
 from tablic.moves import Move
 from tablic.referee import Terms
 from tablic.referee.decisions import Decision, make
-from tablic.rules import rules_from_json
+from tablic.rules import Rules, rules_from_json
 from tablic.seating import Seating
 
 MOVE_CLOCKS = (15, 30, 60)
@@ -147,6 +147,10 @@ class HumanGame(models.Model):
         return {seat.number: seat.version for seat in self.seated if seat.version}
 
     @property
+    def has_bots(self) -> bool:
+        return any(seat.version_id for seat in self.seated)
+
+    @property
     def people(self) -> list["Seat"]:
         """The seats of those who have not left, also while a bot plays for them."""
         return [seat for seat in self.seated if seat.has_person]
@@ -157,14 +161,19 @@ class HumanGame(models.Model):
         return sum(not seat.is_bots for seat in self.seated) > 1
 
     @cached_property
+    def rules(self) -> Rules:
+        return rules_from_json(self.rules_json)
+
+    @property
+    def seating(self) -> Seating:
+        return Seating(len(self.seated), self.teams)
+
+    @cached_property
     def terms(self) -> Terms:
-        seating = Seating(len(self.seated), self.teams)
-        return replace(
-            self.league.terms(self.target), rules=rules_from_json(self.rules_json), seating=seating
-        )
+        return replace(self.league.terms(self.target), rules=self.rules, seating=self.seating)
 
     def game_after(self, decisions: Sequence[Decision]) -> Game:
-        game = Game(self.terms.rules, self.seed, self.terms.seating, self.target, self.deal)
+        game = Game(self.rules, self.seed, self.seating, self.target, self.deal)
         for decision in decisions:
             make(game, decision)
         return game
@@ -184,7 +193,7 @@ class HumanGame(models.Model):
         if game.over:
             return NextTurn(self.Awaits.NOBODY)
         seat = game.round.seat
-        if seat in self.bots:
+        if self.seated[seat].version_id:
             return NextTurn(self.Awaits.BOT, seat)
         if not self.move_seconds:
             return NextTurn(self.Awaits.PERSON, seat)

@@ -23,8 +23,18 @@ _FILES_PER_TABLE = 3 * 8
 
 def keep_awake(human_game: HumanGame) -> bool:
     """Gets or renews the game's place, and makes sure that it has a dealer. False if the site is full."""
+    if not keep_place(human_game):
+        return False
+    needs_dealer = human_game.has_bots and not human_game.is_waiting
+    if needs_dealer and not _dealers_at_work().filter(pk=human_game.dealer_id or 0).exists():
+        call_dealer(human_game)
+    return True
+
+
+def keep_place(human_game: HumanGame) -> bool:
+    """Gets or renews the game's place. One without bots runs nothing, so it never waits for a place."""
     now = timezone.now()
-    if human_game.awake_until <= now and human_game.bots:
+    if human_game.awake_until <= now and human_game.has_bots:
         with transaction.atomic():
             lock_places()
             if not has_room(for_visitor=not any(seat.user_id for seat in human_game.seated)):
@@ -32,19 +42,16 @@ def keep_awake(human_game: HumanGame) -> bool:
             _extend(human_game)
     elif human_game.awake_until < now + IDLE * 0.9:  # spares most requests a write
         _extend(human_game)
-    needs_dealer = human_game.bots and not human_game.is_waiting
-    if needs_dealer and not _dealers_at_work().filter(pk=human_game.dealer_id or 0).exists():
-        call_dealer(human_game)
     return True
 
 
 @transaction.atomic
 def call_dealer(human_game: HumanGame) -> None:
     """Queues a dealer job for the game. If a dealer is already running, it takes the game over."""
-    human_game.dealer = DealerJob.objects.create()
-    HumanGame.objects.filter(pk=human_game.pk).update(dealer=human_game.dealer)
-    if not _dealers_at_work().filter(status=Job.Status.RUNNING).exists():
+    if not _dealers_at_work().exists():
         dispatch_soon()
+    human_game.dealer = DealerJob.objects.create()
+    human_game.row.update(dealer=human_game.dealer)
 
 
 def _dealers_at_work() -> QuerySet[DealerJob]:

@@ -54,7 +54,7 @@ def _shows_faults_details(human_game: HumanGame, user: User | None) -> bool:
 
 def players(human_game: HumanGame, near: int) -> dict[str, Any]:
     """Names the seats for the card table. The near seat's side has the first colour."""
-    sides = human_game.terms.seating.sides
+    sides = human_game.seating.sides
     return {
         "names": [seat.name for seat in human_game.seated],
         "colours": [(side - near) % sides for side in range(sides)],

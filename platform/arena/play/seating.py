@@ -237,5 +237,5 @@ def _note_new_seating(human_game: HumanGame) -> None:
     if human_game.is_waiting and human_game.invitation:
         human_game.seats.update(seen_at=timezone.now())
     human_game.awaits, human_game.turn = following.awaits, following.turn
-    if human_game.bots:
+    if human_game.has_bots:
         call_dealer(human_game)

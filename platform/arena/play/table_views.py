@@ -48,7 +48,7 @@ def game_page(request: HttpRequest, key: str) -> HttpResponse:
         return HttpResponse(headers={"HX-Refresh": "true"})
     data = players(human_game, seat.number) | {
         "seat": seat.number,
-        "challenges": human_game.terms.rules.challenges,
+        "challenges": human_game.rules.challenges,
         "url": human_game.get_absolute_url(),
         "words": site_words() | play_words(),
     }

@@ -12,7 +12,7 @@ from arena.play import services
 from arena.play.access import own_seat, person_asking
 from arena.play.judging import judge, why_not
 from arena.play.models import HumanGame, Seat
-from arena.play.places import keep_awake
+from arena.play.places import keep_awake, keep_place
 from arena.play.presence import attend, note_aid
 from arena.play.seat_view import seat_view
 from arena.play.watching import wake_at_a_change
@@ -77,8 +77,8 @@ def decide(request: HttpRequest, key: str) -> JsonResponse:
         return _out_of_turn()
     except IllegalMove as error:
         assert isinstance(decision, Move)
-        return JsonResponse({"detail": why_not(seat.game.terms.rules, decision, error)}, status=400)
-    return _state_for_browser(request, seat, step, seat.game.is_over or keep_awake(seat.game))
+        return JsonResponse({"detail": why_not(seat.game.rules, decision, error)}, status=400)
+    return _state_for_browser(request, seat, step, seat.game.is_over or keep_place(seat.game))
 
 
 def _stamp(seat: Seat, has_place: bool) -> str:

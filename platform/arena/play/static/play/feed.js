@@ -1,4 +1,6 @@
 // Keeps up with the game on the server. It holds the latest state, and the frames that have yet to be shown.
+const USUAL_REPLY_MS = 150;
+
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 
 /** A promise with its two ends. It may fail while nobody waits for it. */
@@ -11,6 +13,7 @@ function pending() {
 
 export class Feed {
   #change = pending();
+  #botAnswers = null;
 
   constructor(server, state, onChange) {
     Object.assign(this, { server, state, onChange, frames: state.frames });
@@ -31,7 +34,9 @@ export class Feed {
   }
 
   async decide(decision, step) {
-    this.#take(await this.server.decide({ ...decision, step }), step);
+    const state = await this.server.decide({ ...decision, step });
+    this.#botAnswers = state.awaits === "bot" && !state.company ? sleep(USUAL_REPLY_MS) : null;
+    this.#take(state, step);
   }
 
   async refresh() {
@@ -54,6 +59,7 @@ export class Feed {
     while (!this.isClosed) {
       await this.until(() => this.#expectsNews());
       if (document.hidden && this.state.awaits === "nobody") await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
+      await this.#botAnswers; // one request then does the work of two, while the person's card is still sliding
       const { step, stamp } = this.state;
       const answer = await this.server.state({ after: step, stamp });
       if (answer.frames) this.#take(answer, step);
