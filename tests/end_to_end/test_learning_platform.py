@@ -88,7 +88,11 @@ def test_a_grade_and_a_mark_reach_the_platforms_gradebook_across_an_outage(quiet
         other_tab = window
         other_tab.goto(page.url)
         page.get_by_label("Mark: Ana").focus()
-        page.keyboard.type("17,5\tWell argued\n4\n")
+        page.keyboard.type("17,5")
+        page.keyboard.press("Tab")
+        page.keyboard.type("Well argued\n")
+        page.get_by_label("Mark: Boris").focus()
+        page.keyboard.type("4\n")
         expect(page.locator(".outcome")).to_have_text(["Saved.", "Saved."])
         assert fits_the_screen(page)
         other_tab.get_by_label("Mark: Boris").focus()

@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 
-from django.conf import settings
 from django.core.cache import cache
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
@@ -15,18 +14,15 @@ from arena.lti.models import Platform
 from arena.lti.protocol.http import PlatformError
 from arena.lti.protocol.keys import signing_key
 from arena.lti.protocol.registering import SiteAddresses, register
+from arena.web.addresses import whole_address
 from arena.web.refusal import Refusal
 
 _REGISTRATION_SECONDS = 7 * 24 * 3600
 
 
-def absolute(request: HttpRequest, path: str) -> str:
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
-
-
 def site_addresses(request: HttpRequest) -> SiteAddresses:
     routes = ("lti-login", "lti-launch", "lti-keys", "site-logo")
-    return SiteAddresses(*(absolute(request, reverse(route)) for route in routes))
+    return SiteAddresses(*(whole_address(request, reverse(route)) for route in routes))
 
 
 def new_registration_secret() -> str:

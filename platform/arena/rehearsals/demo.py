@@ -58,14 +58,10 @@ def make_demo(owner: User) -> Rehearsal:
 def _plan_the_term(owner: User, league: League) -> None:
     now = timezone.now()
     for opponent, days, terms in (
-        ("random", 7, {"points": 10, "games": 32, "win_share": 0.8}),
-        ("greedy", 28, {"points": 20, "games": 40, "win_share": 0.5}),
+        ("greedy", 7, {"name": "Keep up with greedy", "points": 10, "games": 20, "win_share": 0.2}),
+        ("careful", 28, {"name": "Beat careful", "points": 20, "games": 40, "win_share": 0.5}),
     ):
-        own = {
-            "name": f"Beat {opponent}",
-            "opponent": league.bots.get(name=opponent),
-            "due_at": now + timedelta(days),
-        }
+        own = {"opponent": league.bots.get(name=opponent), "due_at": now + timedelta(days)}
         create_milestone(owner, league, own | terms | {"late_days": 1, "late_penalty": 0.2})
     cup = {
         "name": "Class cup",

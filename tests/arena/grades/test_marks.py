@@ -160,6 +160,9 @@ def test_a_sheet_that_could_be_misread_is_refused_with_its_row_and_changes_nothi
     assert "No column holds the marks" in send_marks(teacher, column, "ID,No\n12,1\n").text
     large = add_marks_column(teacher, course, name="Exam", max_points=2000)
     assert "fraction or thousands" in send_marks(teacher, large, "ID;Mark\n12;1.250\n").text
+    for written in ("1,250.5", "1.250,5", "1\u00a0250,5", "1250.500"):
+        read = send_marks(teacher, large, f"ID;Mark\n12;{written}\n", dry_run=True).json()
+        assert read["changed"][0]["points"] == 1250.5
     assert points_in(teacher, column) == {}
 
 

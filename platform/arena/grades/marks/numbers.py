@@ -9,6 +9,10 @@ from arena.web.refusal import Refusal
 
 _NUMBER = re.compile(r"\+?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)")
 _MAY_BE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_GROUPED = re.compile(
+    r"[1-9][0-9]{0,2}(?:(,)[0-9]{3}\.[0-9]+|(\.)[0-9]{3},[0-9]+|(\s)[0-9]{3}(?:[.,][0-9]+)?)"
+)
+"""Thousands that can be read one way only. The group that matches is their separator."""
 _NO_MARK = ("", "-", "–", "—")  # Moodle exports a dash
 
 
@@ -18,6 +22,8 @@ def read_mark(text: str, max_points: float) -> float | None:
     if text in _NO_MARK:
         return None
     words = {"text": text[:40], "most": written(max_points)}
+    if grouped := _GROUPED.fullmatch(text):
+        text = text.replace(next(filter(None, grouped.groups())), "")
     if not _NUMBER.fullmatch(text):
         message = _("“%(text)s” is not a mark. Write a number from 0 to %(most)s, or leave it blank.")
         raise Refusal(message % words, "points")

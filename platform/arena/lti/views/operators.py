@@ -14,6 +14,7 @@ from arena.lti import platforms
 from arena.lti.forms import PlatformForm
 from arena.lti.models import Platform, SigningKey
 from arena.lti.protocol.keys import replace_signing_key
+from arena.web.addresses import whole_address
 from arena.web.confirming import confirmation
 from arena.web.refusal import Refusal
 
@@ -66,7 +67,7 @@ def platforms_page(request: HttpRequest) -> HttpResponse:
         "form": form,
         "addresses": platforms.site_addresses(request),
         "address": platforms.is_unused(secret)
-        and platforms.absolute(request, reverse("lti-register", args=[secret])),
+        and whole_address(request, reverse("lti-register", args=[secret])),
         "key_made_at": SigningKey.objects.values_list("created_at", flat=True).first(),
     }
     return render(request, "lti/platforms.html", context)
