@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from arena.accounts.authentication import signed_in, viewer
+from arena.bots.models import Version
 from arena.evenings import closing, planning, selectors
 from arena.evenings.models import MAX_DEALS, Evening
 from arena.leagues.access import require_organiser, visible_league
@@ -95,8 +96,8 @@ class EveningViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Evening]):
     @extend_schema(request=EveningChangeSerializer)
     def partial_update(self, request: Request, slug: str, pk: str) -> Response:
         """Once it is open, only `name`, `members_only` and `closes_at` can change."""
-        self._organised()
-        given = self._settings(EveningChangeSerializer(data=request.data, partial=True))
+        playing = self._organised().version
+        given = self._settings(EveningChangeSerializer(data=request.data, partial=True), playing)
         return self._apply(planning.edit_evening, given)
 
     @extend_schema(responses=EveningStandingSerializer(many=True))
@@ -134,10 +135,10 @@ class EveningViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Evening]):
         change(signed_in(self.request), self._organised(), *arguments, **options)
         return Response(EveningSerializer(self.get_object()).data)
 
-    def _settings(self, sent: serializers.Serializer[None]) -> dict[str, Any]:
+    def _settings(self, sent: serializers.Serializer[None], playing: Version | None = None) -> dict[str, Any]:
         given = dict(valid(sent))
-        if "opponent" in given:
-            bot_id = given.pop("opponent")
+        bot_id = given.pop("opponent", None)
+        if bot_id and not (playing and playing.bot_id == bot_id):  # the same bot again keeps its version
             if not (bot := playable_bots(viewer(self.request)).filter(league=self.league, pk=bot_id).first()):
                 raise Refusal(
                     _("This league has no bot %(id)s that can play now.") % {"id": bot_id}, "opponent"

@@ -44,7 +44,7 @@ EVENT_KINDS.add(EVENING_FINISHED)
 
 TAB_VIEWS.add(TabView("league-tournaments", _("For bots"), 10, tab="league-tournaments"))
 TAB_VIEWS.add(TabView("evenings", _("Evenings for people"), 20, tab="league-tournaments"))
-PANELS.add(Panel("above the form for a new table", "evenings/offers.html", panels.offers))
+PANELS.add(Panel("beside the form for a new table", "evenings/offers.html", panels.offers))
 PANELS.add(Panel("beside an event's game", "evenings/panels/beside_the_table.html", panels.at_the_table))
 PANELS.add(Panel("after an event's game", "evenings/panels/after_a_deal.html", panels.at_the_table))
 PANELS.add(Panel("a series' dates under way", "evenings/panels/under_way.html", panels.under_way))

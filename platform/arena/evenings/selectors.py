@@ -118,10 +118,11 @@ def next_deal(evening: Evening, attendee: Attendee | None) -> int | None:
     return played + 1 if may_go_on else None
 
 
-def offered_evenings(user: User | None, leagues: Sequence[League]) -> QuerySet[Evening]:
-    """Lists these leagues' next few evenings, the open ones first."""
+def offered_evenings(user: User | None, leagues: Sequence[League]) -> list[Evening]:
+    """Lists these leagues' open evenings, or else the next one."""
     coming = visible_evenings(user).filter(league__in=leagues, day=None, status__in=Evening.UNFINISHED)
-    return coming.order_by("starts_at", "pk")[:_MAX_OFFERED]
+    first = list(coming.order_by("starts_at", "pk")[:_MAX_OFFERED])
+    return [each for each in first if each.is_open] or first[:1]
 
 
 def attended(person: User, reader: User | None) -> QuerySet[Attendee]:

@@ -206,6 +206,7 @@ def test_the_opponents_version_stays_and_outlives_its_author_only_while_it_is_pl
     bot = worker.ready(ana)
     night = Night(teacher, opponent=bot.pk, repeat="daily")
     made_up_version(bot.league, ana.user, bot.name)
+    assert night.edit(opponent=bot.pk).json()["opponent_version"] == 1
     table, _ = night.play(boris)
     assert table.bots[1].number == 1
     BotDeal.objects.all().delete()

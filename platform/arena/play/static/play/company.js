@@ -36,6 +36,8 @@ export function showCompany(table, state) {
   shown = JSON.stringify(seats);
   const lines = seats.map((about, seat) => line(table, about, seat)).filter(Boolean);
   fill(company, lines.map((each) => el("div", {}, each))).hidden = lines.length === 0;
+  // On a phone it lies below the screen's edge. It must not pull the hand away during the person's own turn.
+  if (company.querySelector("button") && !state.asked) company.scrollIntoView({ block: "nearest" });
 }
 
 setInterval(() => dueAt !== null && drawClock(), 250);
