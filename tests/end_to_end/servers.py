@@ -35,9 +35,10 @@ def installed(name, *other_places):
     return Path(path)
 
 
-def make_certificate(folder):
-    """Writes key.pem and fullchain.pem, for localhost."""
-    request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
+def make_certificate(folder, name="localhost"):
+    """Writes key.pem and fullchain.pem."""
+    request = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name}"
+    request += f" -addext subjectAltName=DNS:{name}"
     files = ["-keyout", "key.pem", "-out", "fullchain.pem"]
     subprocess.run(
         [installed("openssl"), *request.split(), *files], cwd=folder, check=True, capture_output=True

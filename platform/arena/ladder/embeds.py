@@ -19,10 +19,10 @@ from arena.ladder import selectors
 from arena.ladder.rows import leaderboard_rows, with_their_bots
 from arena.leagues.access import require_ratings, visible_league
 from arena.leagues.models import League
+from arena.web.addresses import site_address
 from arena.web.embedding import embed_code_page, embeddable, embedded_page, for_every_reader
 from arena.web.live import drawn_once, unchanged
 from arena.web.numbers import whole_number
-from arena.web.pages import site_address
 
 MAX_ROWS = 100
 _LETTER_WIDTH, _PADDING, _MAX_LABEL_LENGTH = 6.6, 7, 30

@@ -34,7 +34,7 @@ def picture(
     title: str, subtitle: str, bot_ids: Sequence[int] = (), logo: bytes = b"", leaders: Sequence[Placing] = ()
 ) -> bytes:
     """Returns a PNG of 1200 by 630. The leaders, if there are any, stand in place of the cards."""
-    size = 72 if len(title) <= 30 else 50
+    size = 72 if len(title) <= 30 else 42 if leaders else 50
     width = _TEXT_WIDTH_BESIDE_LEADERS if leaders else _TEXT_WIDTH
     lines = textwrap.wrap(_printable(title), width // size, max_lines=3, placeholder="…")
     top = 220 + size if bot_ids or logo else 330 - size * len(lines) // 2

@@ -6,8 +6,13 @@ from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
 
+def site_address(request: HttpRequest) -> str:
+    """Returns the site's address for use elsewhere, with no slash at the end."""
+    return settings.SITE_URL or request.build_absolute_uri("/").removesuffix("/")
+
+
 def whole_address(request: HttpRequest, path: str) -> str:
-    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+    return site_address(request) + path
 
 
 def qr_code(address: str) -> SafeString:

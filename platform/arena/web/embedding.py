@@ -20,8 +20,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
+from arena.web.addresses import whole_address
 from arena.web.live import is_poll
-from arena.web.pages import site_address
 
 View = Callable[..., HttpResponseBase]
 
@@ -94,7 +94,7 @@ def embed_code_page(request: HttpRequest, *, title: str, path: str, back: str, h
     source = f"{path}?{urlencode(form.chosen())}".removesuffix("?")
     line = format_html(
         '<iframe src="{}" title="{}" width="100%" height="{}" style="border:0" loading="lazy"></iframe>',
-        site_address(request) + source,
+        whole_address(request, source),
         title,
         height,
     )

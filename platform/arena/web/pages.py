@@ -4,7 +4,6 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
@@ -47,8 +46,3 @@ def download(
 ) -> HttpResponse:
     disposition = content_disposition_header(True, name) or "attachment"
     return HttpResponse(content, content_type=content_type, headers={"Content-Disposition": disposition})
-
-
-def site_address(request: HttpRequest) -> str:
-    """Returns the site's address for use elsewhere, with no slash at the end."""
-    return settings.SITE_URL or request.build_absolute_uri("/").removesuffix("/")

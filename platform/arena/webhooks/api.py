@@ -13,9 +13,9 @@ from arena.leagues.access import organised_league
 from arena.leagues.league_api import LeagueView
 from arena.translation.phrases import say
 from arena.translation.readers import language_of
+from arena.web.addresses import site_address
 from arena.web.api import paged, valid
 from arena.web.converters import ID_PATTERN
-from arena.web.pages import site_address
 from arena.webhooks import services
 from arena.webhooks.addresses import MAX_URL_LENGTH
 from arena.webhooks.models import Delivery, Webhook

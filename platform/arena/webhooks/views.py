@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST
 from arena.accounts.authentication import signed_in
 from arena.leagues.access import organised_league
 from arena.leagues.views import league_page
+from arena.web.addresses import site_address
 from arena.web.confirming import confirmation
 from arena.web.live import is_poll
-from arena.web.pages import refusal_as_message, site_address
+from arena.web.pages import refusal_as_message
 from arena.web.refusal import Refusal
 from arena.webhooks import services
 from arena.webhooks.forms import EditWebhookForm, NewWebhookForm

@@ -2,18 +2,21 @@
 
 import logging
 import socket
+import ssl
 from datetime import timedelta
 
 import pytest
+import requests_hardened
 from django.utils import timezone
 from django.utils.http import http_date
 
 from arena.leagues.models import League, Notice
-from arena.webhooks import sending, tasks
+from arena.webhooks import phrases, sending, tasks
 from arena.webhooks.models import Delivery, Webhook
 from tests.arena.conftest import Person
 from tests.arena.helpers.browsing import press
 from tests.arena.privacy.test_personal_data import unpacked
+from tests.end_to_end.servers import make_certificate
 from tests.webhook_receiver import REPLY_BODY, STALL, Receiver
 
 
@@ -173,6 +176,33 @@ def test_the_address_that_a_name_leads_to_is_checked_at_each_try(teacher, delive
         deliver()
         assert len(own.requests) == 1
     assert Delivery.objects.first().outcome["code"] == "webhook_private_address"
+
+
+@pytest.mark.parametrize(("name", "is_sent"), [("hooks.example.test", True), ("other.example.test", False)])
+def test_a_name_is_looked_up_once_and_the_certificate_must_be_for_it(
+    teacher, deliver, monkeypatch, tmp_path, name, is_sent
+):
+    def look_up(host, *_, **__):
+        asked.append(host)
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", own.server_address)]
+
+    def with_loopback(**options):
+        return usual_config(**options | {"ip_filter_allow_loopback_ips": True})
+
+    make_certificate(tmp_path, "hooks.example.test")
+    tls, asked, usual_config = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), [], requests_hardened.Config
+    tls.load_cert_chain(tmp_path / "fullchain.pem", tmp_path / "key.pem")
+    with Receiver(tls=tls) as own:
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "fullchain.pem"))
+        monkeypatch.setattr(socket, "getaddrinfo", look_up)
+        monkeypatch.setattr(requests_hardened, "Config", with_loopback)
+        given = {"url": f"https://{name}:{own.server_port}/x", "events": ["announcement"]}
+        assert teacher.send("post", "leagues/basic/webhooks/", **given).status_code == 201
+        announce(teacher)
+        deliver()
+    assert asked == [name, "127.0.0.1"]
+    assert [each.headers["Host"] for each in own.requests] == [f"{name}:{own.server_port}"] * is_sent
+    assert (Delivery.objects.get().outcome["code"] == phrases.TLS_FAILED.code) != is_sent
 
 
 def test_an_organiser_pastes_an_address_and_sends_a_test(teacher, deliver, settings):

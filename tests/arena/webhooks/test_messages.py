@@ -6,10 +6,13 @@ import standardwebhooks
 
 from arena.jobs.steps import STEPS
 from arena.leagues.events import Event, Placing
+from arena.leagues.models import League
 from arena.tournaments.running import events
 from arena.translation.phrases import PLAIN_TEXT
 from arena.webhooks.messages import message_body
 from arena.webhooks.models import Webhook
+from tests.arena.evenings.evenings import Night
+from tests.arena.grades.terms import set_milestone
 from tests.arena.helpers.results import made_up_version
 from tests.arena.tournaments.cups import Cup, later, made_up_bots
 
@@ -93,6 +96,19 @@ def test_a_deadline_is_told_once_a_day_ahead_and_again_if_it_moves(teacher, hook
     teacher.send("patch", f"tournaments/{cup.id}/", starts_at=later(hours=3))
     assert tick() == 2
     assert "(Asia/Tokyo)" in program.accepted[1].json["data"]["text"]
+    milestone = set_milestone(teacher, League.objects.get(slug="basic"))
+    assert [tick(), program.accepted[-1].json["data"]["milestone"]] == [3, milestone.pk]
+
+
+def test_an_evening_is_told_with_its_podium_when_it_closes(teacher, ana, hook, deliver):
+    program, night = hook(events=["evening.finished"]), Night(teacher)
+    night.play(ana)
+    deliver()
+    assert program.requests == []
+    night.act("close")
+    deliver()
+    assert [podium(each) for each in program.accepted] == [[(1, "ana")]]
+    assert program.accepted[0].json["data"]["url"] == f"https://arena.example.test{night.page}"
 
 
 def test_names_ping_nobody_and_are_no_markup(teacher, ana, league, hook, deliver):

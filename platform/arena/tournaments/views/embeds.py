@@ -56,16 +56,16 @@ def _embedded(
 
 
 def standings_code(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    return _code(request, visible_tournament(None, tournament_id), "standings-embed")
+    return _code(request, visible_tournament(None, tournament_id), "standings-embed", height=460)
 
 
 def bracket_code(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    return _code(request, _with_a_bracket(tournament_id), "bracket-embed")
+    return _code(request, _with_a_bracket(tournament_id), "bracket-embed", height=520)
 
 
-def _code(request: HttpRequest, tournament: Tournament, route: str) -> HttpResponse:
+def _code(request: HttpRequest, tournament: Tournament, route: str, height: int) -> HttpResponse:
     path, back = reverse(route, args=[tournament.pk]), tournament.get_absolute_url()
-    return embed_code_page(request, title=tournament.name, path=path, back=back, height=460)
+    return embed_code_page(request, title=tournament.name, path=path, back=back, height=height)
 
 
 def _with_a_bracket(tournament_id: int) -> Tournament:

@@ -11,9 +11,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from arena.web import live
+from arena.web.addresses import site_address
 from arena.web.emblems import emblem_svg
 from arena.web.markup import markdown_html
-from arena.web.pages import site_address
 from arena.web.panels import draw_panels
 
 register = template.Library()
