@@ -61,7 +61,7 @@ class NewWebhookSerializer(WebhookSerializer):
         return services.privacy_warning(webhook.league)
 
 
-class DeliverySerializer(serializers.ModelSerializer[Delivery]):
+class WebhookDeliverySerializer(serializers.ModelSerializer[Delivery]):
     id = serializers.CharField(source="message_id", help_text="The `webhook-id` of a `json` message.")
     state = serializers.CharField(help_text="`pending`, `delivered` or `failed`.")
     outcome = serializers.SerializerMethodField(help_text="How the last try ended.")
@@ -103,14 +103,14 @@ class WebhookViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Webhook]):
         services.delete_webhook(signed_in(request), self.get_object())
         return Response(status=204)
 
-    @extend_schema(request=None, responses={202: DeliverySerializer})
+    @extend_schema(request=None, responses={202: WebhookDeliverySerializer})
     @action(detail=True, methods=["post"])
     def test(self, request: Request, slug: str, pk: str) -> Response:
         """Queues a test message. `deliveries/` then says how it went."""
-        return Response(DeliverySerializer(services.send_test(self.get_object())).data, 202)
+        return Response(WebhookDeliverySerializer(services.send_test(self.get_object())).data, 202)
 
-    @extend_schema(responses=DeliverySerializer(many=True))
+    @extend_schema(responses=WebhookDeliverySerializer(many=True))
     @action(detail=True)
     def deliveries(self, request: Request, slug: str, pk: str) -> Response:
         """Its messages of the last 30 days, newest first."""
-        return paged(self, self.get_object().deliveries.defer("body"), DeliverySerializer)
+        return paged(self, self.get_object().deliveries.defer("body"), WebhookDeliverySerializer)

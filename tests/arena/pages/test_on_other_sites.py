@@ -50,7 +50,7 @@ def test_an_embedded_page_is_the_same_for_everyone_and_no_other_page_can_be_fram
         code = client.get(
             re.search(r'id="embed"[^>]*href="([^"]*)"', client.get(page).text)[1] + "?theme=dark"
         )
-        line = html.unescape(re.search('<pre id="line">(.*?)</pre>', code.text)[1])
+        line = html.unescape(re.search('<pre[^>]*id="line"[^>]*>(.*?)</pre>', code.text)[1])
         assert re.fullmatch(
             f'<iframe src="http://testserver{page}embed/[?]theme=dark&amp;lang=en" [^<>]*></iframe>', line
         )
