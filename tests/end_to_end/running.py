@@ -71,14 +71,14 @@ class Site:
     def output(self):
         return self._log.read_text()
 
-    def run(self, *arguments):
+    def run(self, *arguments, timeout=120):
         return subprocess.run(
             [*self.command, *arguments],
             cwd=self.folder,
             env=self.environment,
             capture_output=True,
             text=True,
-            timeout=120,
+            timeout=timeout,
             check=False,
             **self.popen,
         )

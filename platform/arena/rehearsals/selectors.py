@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.models import Version
 from arena.grades.models import Result
-from arena.leagues.models import League, organised_league_ids
+from arena.leagues.models import League, organised_leagues
 from arena.rehearsals.cast import CAST, Part
 from arena.rehearsals.models import Rehearsal
 from arena.tournaments.models import Tournament
@@ -35,7 +35,7 @@ class Progress(NamedTuple):
 
 
 def rehearsals_of(user: User) -> QuerySet[Rehearsal]:
-    return Rehearsal.objects.filter(league__in=organised_league_ids(user)).select_related("league")
+    return Rehearsal.objects.filter(league__in=organised_leagues(user)).select_related("league")
 
 
 def rehearsal_of(original: League, user: User) -> Rehearsal | None:

@@ -13,7 +13,7 @@ from arena.tournaments.models import Tournament
 
 
 def broken_rules():
-    gone = User.objects.filter(is_active=False)
+    gone = User.objects.filter(is_active=False, is_sample=False)
     deleted, live = League.objects.exclude(deleted_at=None), League.objects.filter(deleted_at=None)
     playing = Bot.objects.filter(league__in=live, retired=False).exclude(owner=None)
     organised = Membership.objects.filter(is_organiser=True, is_owner=True).values("league")

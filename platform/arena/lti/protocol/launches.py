@@ -151,7 +151,7 @@ def check_launch(request: HttpRequest) -> Launch:
             raise LtiException("The token is for another client.")
         if not (launch.is_resource_launch() or launch.is_deep_link_launch()):
             raise LtiException("The site takes no message of this type.")
-        frame = (launch.get_params_from_login() or {}).get("frame", "")
+        frame = (cast(Any, launch).get_params_from_login() or {}).get("frame", "")
         return _read(registrations.platform, claims, frame, is_deep_link=launch.is_deep_link_launch())
     except (LtiException, AttributeError, KeyError, TypeError, ValueError) as error:
         raise InvalidLaunch(plain(str(error), 200)) from error
