@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.models import Version
 from arena.grades.models import Result
-from arena.leagues.models import League, organised_leagues
+from arena.leagues.access import organised_leagues
+from arena.leagues.models import League
 from arena.rehearsals.cast import CAST, Part
 from arena.rehearsals.models import Rehearsal
 from arena.tournaments.models import Tournament
