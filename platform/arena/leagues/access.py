@@ -19,6 +19,17 @@ def staffed_leagues(user: User | None) -> QuerySet[League]:
 
 
 def visible_leagues(user: User | None) -> QuerySet[League]:
+    """Selects them. A page asks several times, so the query is built once and kept with the user's roles."""
+    if user is None:
+        return _leagues_visible_to(None)
+    key = f"visible leagues {user.is_organiser}"
+    if key not in user.known_roles:
+        user.known_roles[key] = _leagues_visible_to(user)
+    leagues: QuerySet[League] = user.known_roles[key]
+    return leagues.all()
+
+
+def _leagues_visible_to(user: User | None) -> QuerySet[League]:
     joined = Q(pk__in=user.memberships.values("league")) if user else Q()
     return League.objects.filter(Q(is_public=True) | joined | _organised_by(user))
 

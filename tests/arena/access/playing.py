@@ -64,7 +64,7 @@ TABLE = [
             "POST /evenings/{evening}/act/ act=strike member=owner",
             f"POST {EVENINGS}/ name=Next opponent={{greedy}} deals=1 {FUTURE}",
             f"PATCH {EVENINGS}/{{evening}}/ name=Other",
-            f"POST {EVENINGS}/{{evening}}/close/",
+            f"POST {EVENINGS}/{{past_evening}}/close/",
             f"POST {EVENINGS}/{{evening}}/cancel/",
             f"POST {EVENINGS}/{{evening}}/strike/ member=owner",
         )
