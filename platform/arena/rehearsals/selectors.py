@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.bots.models import Version
 from arena.grades.models import Result
-from arena.leagues.access import organised_leagues
 from arena.leagues.models import League
 from arena.rehearsals.cast import CAST, Part
 from arena.rehearsals.models import Rehearsal
@@ -36,7 +35,9 @@ class Progress(NamedTuple):
 
 
 def rehearsals_of(user: User) -> QuerySet[Rehearsal]:
-    return Rehearsal.objects.filter(league__in=organised_leagues(user)).select_related("league")
+    """Reads their roles afresh, so that it also finds one made while this request waited for a lock."""
+    organised = user.memberships.filter(is_organiser=True).values("league")
+    return Rehearsal.objects.filter(league__in=organised).select_related("league")
 
 
 def rehearsal_of(original: League, user: User) -> Rehearsal | None:
