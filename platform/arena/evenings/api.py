@@ -62,7 +62,7 @@ class EveningStandingSerializer(serializers.Serializer[selectors.Standing]):
     rank = serializers.IntegerField()
     member = serializers.CharField(source="attendee.name")
     lead = serializers.IntegerField(help_text="Own points less the opponent's, over the deals played.")
-    deals = serializers.IntegerField(help_text="Whoever has played fewer is ranked after those with more.")
+    deals = serializers.IntegerField(help_text="For the rank, each missing one weighs as a forfeit.")
 
 
 class StrikeSerializer(serializers.Serializer[None]):

@@ -72,8 +72,9 @@ def adopt_visitors_deals(secret: str, user: User) -> None:
     """Ranks a visitor's deals under the account that they sign in to, unless it has had its try."""
     theirs = Attendee.objects.filter(visitor_secret=secret)
     _delete(theirs.filter(evening__in=Attendee.objects.filter(user=user).values("evening")))
-    # A closed day's table stays as it was.
-    theirs.filter(evening__closes_at__gt=timezone.now()).update(user=user, visitor_secret="")
+    # A closed day counts for their streak, but its table stays as it was.
+    theirs.filter(evening__closes_at__lte=timezone.now()).update(is_struck=True)
+    theirs.update(user=user, visitor_secret="")
 
 
 def forget_old_visitors() -> None:

@@ -34,6 +34,7 @@ BOT_DEALS = declare_jobs(
 )
 STEPS.add(Step.for_each(evenings_due, up_to_date))
 STEPS.add(Step(daily.forget_old_visitors, Pace.UPKEEP))
+STEPS.add(Step(league_acts.replace_deleted_opponents, Pace.UPKEEP))
 
 NEXT_TABLE_OF_EVENING.add(next_table_by_id)
 GAME_ENDED.add(score_game)

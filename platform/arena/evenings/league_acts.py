@@ -1,10 +1,11 @@
 """What happens to evenings when a league is archived, copied or deleted, or an account or a bot goes."""
 
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from arena.accounts.models import User
+from arena.accounts.models import DELETED_PREFIX, User
 from arena.bots.models import Version
 from arena.evenings import phrases
 from arena.evenings.access import lock_evening
@@ -18,6 +19,7 @@ from arena.leagues.notices import notify, organiser_ids
 from arena.play.seating import stand_in
 from arena.series.locking import lock_every_series, lock_series
 from arena.series.models import Series
+from arena.series.selectors import usual_times
 from arena.web.refusal import Refusal
 from arena.web.times import local_time, nearest_instant
 
@@ -26,6 +28,8 @@ def require_all_closed(by: User | None, league: League) -> None:
     """Refuses to archive a league with an evening to come, and closes its deal of the day."""
     lock_every_series(league)
     for evening in league.evenings.filter(status__in=Evening.UNFINISHED):
+        if evening.series and not evening.series.ended_at:  # cancelling a date would only bring the next
+            raise Refusal(_("The evening %(name)s repeats. End its series first.") % {"name": evening})
         if not evening.day:
             raise Refusal(_("The evening %(name)s has not closed. Close or cancel it.") % {"name": evening})
         close(lock_evening(evening.pk))
@@ -47,8 +51,10 @@ def copy_coming_evenings(copy: LeagueCopy) -> None:
             continue
         settings = (each.series or each).shared_settings
         opponent = copy.counterparts.get(Version.objects.get(pk=settings["version_id"]).bot)
+        # One date of a series may have been moved, or closed early.
+        old_times = usual_times(each.series, each.date_number) if each.series else each.times
         opens, closes = (
-            nearest_instant(local_time(at, each.zone) + copy.shift, each.zone) for at in each.times[1:]
+            nearest_instant(local_time(at, each.zone) + copy.shift, each.zone) for at in old_times[1:]
         )
         if opponent is None or opens <= timezone.now() or closes <= opens:
             left_out.append(each)
@@ -74,8 +80,20 @@ def is_being_played(version: Version) -> bool:
     return is_opponent or jobs.filter(status__in=BotDeal.UNFINISHED).exists()
 
 
+def replace_deleted_opponents() -> None:
+    """Takes deleted accounts' bots out of the coming evenings, also while an open one still plays them.
+
+    Otherwise a series that always has an open date would keep their source for good.
+    """
+    coming = Evening.objects.filter(status=Evening.Status.SCHEDULED).values("version")
+    is_deleted = Q(bot__owner__is_active=False, bot__owner__username__startswith=DELETED_PREFIX)
+    for version in Version.objects.filter(is_deleted, pk__in=coming, bot__teammates=None):
+        replace_opponent(version)
+
+
+@transaction.atomic
 def replace_opponent(version: Version) -> None:
-    """Gives the coming evenings against a version that is being erased to a house bot."""
+    """Gives the coming evenings against a deleted account's version to a house bot."""
     league = version.bot.league
     coming = league.evenings.filter(
         Q(status=Evening.Status.SCHEDULED) | Q(starts_at__gt=timezone.now()), version=version

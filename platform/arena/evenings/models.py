@@ -11,7 +11,7 @@ from arena.accounts.models import User
 from arena.bots.models import Version
 from arena.jobs.models import Job
 from arena.matches.models import new_seed
-from arena.play.models import HumanGame
+from arena.play.models import HumanGame, contested_seat
 from arena.series.models import MAX_NAME_LENGTH, Repeatable
 from tablic.shuffle import seed_hash
 
@@ -92,6 +92,10 @@ class Evening(Repeatable):
         return self.status in self.UNFINISHED
 
     @property
+    def has_no_medals(self) -> bool:
+        return not self.is_closed
+
+    @property
     def seed_hash(self) -> str:
         return seed_hash(self.seed)
 
@@ -100,8 +104,8 @@ class Evening(Repeatable):
         return self.seed if self.is_closed else None
 
     def seat_in(self, deal: int) -> int:
-        """Returns the seat that people hold in a deal. The lead passes round the table."""
-        return -deal % self.league.players
+        """Returns the seat that people hold in a deal."""
+        return contested_seat(deal, self.league.players)
 
 
 class Attendee(models.Model):
@@ -114,7 +118,7 @@ class Attendee(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     visitor_secret = models.CharField(max_length=32, blank=True, db_index=True, help_text="From the session.")
     version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
-    is_struck = models.BooleanField(default=False, help_text="An organiser has taken its result out.")
+    is_struck = models.BooleanField(default=False, help_text="By an organiser, or by signing in too late.")
     rank = models.PositiveIntegerField(null=True, help_text="Once the evening has closed.")
 
     class Meta:

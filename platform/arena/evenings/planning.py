@@ -108,7 +108,10 @@ def _set_fields(evening: Evening, given: Mapping[str, Any]) -> None:
         raise Refusal(_("That time has passed. Check the date and the time zone."), "closes_at")
     if evening.closes_at <= evening.starts_at:
         raise Refusal(_("It must close after it opens."), "closes_at")
-    if evening.closes_at - evening.starts_at > timedelta(days=MAX_DAYS):
+    # A start that has passed means now, but a series repeats the times as they were given.
+    is_single = evening.is_scheduled and evening.repeat == Repeat.NEVER
+    opens_at = max(evening.starts_at, timezone.now()) if is_single else evening.starts_at
+    if evening.closes_at - opens_at > timedelta(days=MAX_DAYS):
         raise Refusal(
             _("An evening can stay open for %(most)s days at most.") % {"most": MAX_DAYS}, "closes_at"
         )

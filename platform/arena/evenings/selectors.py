@@ -9,6 +9,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from arena.accounts.models import User
 from arena.evenings.access import visible_evenings
 from arena.evenings.models import Attendee, DealScore, Evening
+from arena.evenings.scoring import worst_lead
 from arena.leagues.access import visible_leagues
 from arena.leagues.models import League
 from arena.play.access import Person
@@ -62,14 +63,18 @@ def _ranked(rows: Iterable[Row], merit: Callable[[Row], Any]) -> Iterator[tuple[
 def all_standings(evening: Evening) -> list[Standing]:
     """Ranks the accounts, deleted ones too, by their lead. Struck results come last.
 
-    Whoever has played fewer deals comes after those with more, or it would pay to stop while ahead.
+    A deal that is not played weighs as one that is given up, so neither stopping nor giving up ever pays.
     """
     accounts = evening.attendees.filter(version=None, visitor_secret="").select_related("user")
     totals: Any = accounts.annotate(
         lead=Sum("deal_scores__lead", default=0), deals=Count("deal_scores__lead")
     )
     rows = [Standing(None, each, each.lead, each.deals) for each in totals.order_by("pk")]
-    counted = _ranked((row for row in rows if not row.attendee.is_struck), lambda row: (row.deals, row.lead))
+    forfeit = worst_lead(evening.league)
+    counted = _ranked(
+        (row for row in rows if not row.attendee.is_struck),
+        lambda row: row.lead + forfeit * (evening.deals - row.deals),
+    )
     return [
         *(row._replace(rank=rank) for rank, row in counted),
         *(row for row in rows if row.attendee.is_struck),

@@ -14,7 +14,7 @@ from arena.bots.models import Bot
 from arena.bots.trust import barred_bots
 from arena.jobs.hosts import live_hosts
 from arena.leagues.access import visible_leagues
-from arena.play.models import HumanGame, Seat
+from arena.play.models import HumanGame, Seat, contested_seat
 from arena.web.refusal import Unavailable
 
 VISITOR_KEY = "visitor"
@@ -76,7 +76,7 @@ def _in_a_visible_league(user: User | None, **lookup: Any) -> HumanGame | None:
 
 def no_such_game() -> Unavailable:
     return Unavailable(
-        _("You have no such game. It was given up or is too old, or its player has been signed out.")
+        _("You have no such game. It was given up, was cancelled or is too old, or you have been signed out.")
     )
 
 
@@ -104,8 +104,9 @@ def game_to_watch(person: Person, **lookup: Any) -> HumanGame:
 def _is_public_to(user: User | None, human_game: HumanGame) -> bool:
     if not (human_game.is_in_event and human_game.can_be_watched):
         return False
-    # A game between bots would show which of them lead the ladder.
-    return bool(human_game.people) or human_game.league.shows_ratings_to(user)
+    bot = human_game.seated[contested_seat(human_game.deal, len(human_game.seated))].version
+    # An uploaded bot's game would show that it leads the ladder.
+    return not (bot and bot.bot.owner_id) or human_game.league.shows_ratings_to(user)
 
 
 def invited_to(user: User | None, invitation: str) -> HumanGame:

@@ -138,7 +138,9 @@ class TableViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Seat]):
     @action(detail=True, methods=["post"])
     def leave(self, request: Request, pk: str) -> Response:
         """Gives the game up. Friends play on with a bot, and an evening's deal is forfeited."""
-        seating.leave(own_seat(self.person, pk=pk))
+        seat = own_seat(self.person, pk=pk)
+        if not seat.game.is_over:  # a late request must not delete a finished game
+            seating.leave(seat)
         return Response(status=204)
 
     def _shown(self, game_id: int, status: int = 200) -> Response:

@@ -49,6 +49,11 @@ def from_lines(text: str) -> list[Decision]:
     ]
 
 
+def contested_seat(deal: int, players: int) -> int:
+    """Returns the seat in which an event compares its players. The first move passes round the table."""
+    return -deal % players
+
+
 class DealerJob(Job):
     """A job that runs the bots of many people's games in one process, while any of the games is active."""
 

@@ -1,4 +1,4 @@
-"""Notes that a person is at their table, and what help they have had there."""
+"""Notes that a person is at their table."""
 
 from datetime import timedelta
 from typing import Any
@@ -21,9 +21,3 @@ def attend(person: Person, **lookup: Any) -> Seat:
         if seat.seen_at < now - GONE_AFTER:  # the others must learn that they are back
             has_changed = change_game(seat.game.row)
     return own_seat(person, **lookup) if has_changed else seat
-
-
-def note_aid(seat: Seat) -> None:
-    if not seat.was_aided:
-        seat.was_aided = True
-        Seat.objects.filter(pk=seat.pk).update(was_aided=True)

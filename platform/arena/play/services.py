@@ -9,7 +9,7 @@ from django.db.models.functions import Concat
 from django.utils import timezone
 
 from arena.play.models import HumanGame, NextTurn, Seat, as_line
-from arena.play.strength import count_result
+from arena.play.strength import count_result, note_aid
 from arena.web.hooks import Hook
 from tablic.errors import OutOfTurn
 from tablic.moves import best_move
@@ -55,7 +55,7 @@ def run_clock(human_game: HumanGame) -> bool:
     make(game, decision)
     with transaction.atomic():
         if row.select_for_update(no_key=True).exists():
-            Seat.objects.filter(pk=seat.pk).update(was_aided=True)
+            note_aid(seat)
             add_decision(row, human_game.step, decision, human_game.next_turn(game))
     return True
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from django.db import transaction
 from django.db.models import Count, Sum
 
 from arena.accounts.models import User
@@ -13,7 +14,7 @@ from arena.ladder.models import Rating
 from arena.ladder.selectors import leaderboard
 from arena.leagues.access import leagues_showing_ratings
 from arena.leagues.models import League
-from arena.play.models import HumanGame, UnaidedResult
+from arena.play.models import HumanGame, Seat, UnaidedResult
 from tablic.deck import DECK
 from tablic.rules import Rules
 
@@ -21,6 +22,7 @@ MIN_GAMES = 5
 _ELO = 400 / math.log(10)
 _PRIOR_ELO, _PRIOR_SPREAD = 1500, 400
 _CANDIDATES = range(0, 3001, 5)
+_HALF_A_ROUND = 24
 _WINS = {"won": 1.0, "draw": 0.5, "lost": 0.0}
 
 
@@ -52,17 +54,52 @@ class Strength(NamedTuple):
     """The house bots that are just weaker and just stronger, if there are any."""
 
 
-def count_result(human_game: HumanGame) -> None:
-    """Keeps the result of an account's unaided game against one bot. An unfinished game is a loss."""
+def counts_for_strength(human_game: HumanGame) -> bool:
+    """Whether it is an account's unaided game against one bot of a league for two."""
     if len(human_game.seated) != 2 or human_game.league.players != 2 or human_game.has_company:
-        return
-    person, bot = sorted(human_game.seated, key=lambda seat: seat.is_bots)
+        return False
+    person, bot = _person_and_bot(human_game)
+    # A stand-in that is borrowed from another league has its rating under other rules.
+    is_at_home = bot.version and bot.version.bot.league_id == human_game.league_id
     bot_faulted = human_game.fault and human_game.fault["seat"] == bot.number
-    if person.user and bot.version and not (person.was_aided or bot_faulted):
+    return bool(person.user_id and is_at_home and not (person.was_aided or bot_faulted))
+
+
+def count_result(human_game: HumanGame) -> None:
+    """Keeps the result of a game that counts. An unfinished one is a loss."""
+    if counts_for_strength(human_game):
+        person, bot = _person_and_bot(human_game)
+        assert person.user
+        assert bot.version
         wins = _WINS[human_game.result_for(person.number).verdict] if human_game.is_over else 0
         UnaidedResult.objects.create(
             user=person.user, version=bot.version, target=human_game.target, wins=wins
         )
+
+
+def note_aid(seat: Seat) -> None:
+    """Notes that a person has had help, which takes the game out of their strength.
+
+    If they are well into it and behind, it counts as lost, or people could keep only their wins.
+    """
+    if seat.was_aided:
+        return
+    with transaction.atomic():
+        is_first = Seat.objects.filter(pk=seat.pk, was_aided=False).update(was_aided=True)
+        if is_first and _is_losing(seat):
+            count_result(seat.game)
+    seat.was_aided = True
+
+
+def _is_losing(seat: Seat) -> bool:
+    game = seat.game.game()
+    totals = [score + points for score, points in zip(game.scores, game.round.points(), strict=True)]
+    is_well_in = len(game.rounds) > 1 or len(game.round.turns) >= _HALF_A_ROUND
+    return is_well_in and totals[game.seating.side(seat.number)] < max(totals)
+
+
+def _person_and_bot(human_game: HumanGame) -> list[Seat]:
+    return sorted(human_game.seated, key=lambda seat: seat.is_bots)
 
 
 def strengths_of(person: User, reader: User | None) -> list[Strength]:

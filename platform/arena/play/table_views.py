@@ -16,6 +16,7 @@ from arena.play.access import game_to_watch, own_seat, person_asking
 from arena.play.forms import length, seconds
 from arena.play.models import GameReview, HumanGame, Seat
 from arena.play.replaying import frames_from, players, record_of, viewer_context
+from arena.play.strength import counts_for_strength
 from arena.play.words import play_words
 from arena.replays.reviews import answer_about_review
 from arena.replays.showing import site_words
@@ -82,12 +83,13 @@ def press(request: HttpRequest, key: str) -> HttpResponse:
 def leave(request: HttpRequest, key: str) -> HttpResponse:
     seat = own_seat(person_asking(request), key=key)
     human_game, back = seat.game, seat.game.get_absolute_url()
-    if not human_game.is_waiting:
-        if human_game.is_over:
-            return redirect(back)
-        question, effects = _("Give this game up?"), _effects_of_leaving(seat)
-        if page := confirmation(request, question, effects=effects, button=_("Give up"), back=back):
-            return page
+    if human_game.is_over:
+        return redirect(back)
+    question, button = _("Give this game up?"), _("Give up")
+    if human_game.is_waiting:
+        question, button = _("Leave this table?"), _("Leave the table")
+    if page := confirmation(request, question, effects=_effects_of_leaving(seat), button=button, back=back):
+        return page
     seating.leave(seat)
     return redirect(back if human_game.is_in_event else f"{reverse('play')}?league={human_game.league.slug}")
 
@@ -95,9 +97,16 @@ def leave(request: HttpRequest, key: str) -> HttpResponse:
 def _effects_of_leaving(seat: Seat) -> list[str]:
     if seat.game.is_in_event:
         return [_("The deal counts as lost by the most that is possible, and you can't play it again.")]
+    if seat.game.is_waiting:
+        if seat.game.people == [seat]:
+            return [_("The table is closed, and its link stops working.")]
+        return [_("Your seat is open again, for anyone who has the link.")]
     if seat.game.people != [seat]:
         return [_("A bot plays your seat from here on, and you can't come back to it.")]
-    return [_("It will not be kept, and you can't come back to it.")]
+    effects = [_("It will not be kept, and you can't come back to it.")]
+    if counts_for_strength(seat.game):
+        effects.append(_("It counts as lost in the strength on your page."))
+    return effects
 
 
 @ensure_csrf_cookie

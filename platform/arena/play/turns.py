@@ -13,8 +13,9 @@ from arena.play.access import own_seat, person_asking
 from arena.play.judging import judge, why_not
 from arena.play.models import HumanGame, Seat
 from arena.play.places import keep_awake, keep_place
-from arena.play.presence import attend, note_aid
+from arena.play.presence import attend
 from arena.play.seat_view import seat_view
+from arena.play.strength import note_aid
 from arena.play.watching import wake_at_a_change
 from arena.web.errors import unavailable_as_json
 from arena.web.live import hold_answer

@@ -44,7 +44,11 @@ class Date:
             self.finish(name, FORFEIT)
 
     def places(self):
-        merits = {name: (len(own), sum(own)) for name, own in self.leads.items() if name not in self.struck}
+        merits = {
+            name: sum(own) + FORFEIT * (DEALS - len(own))
+            for name, own in self.leads.items()
+            if name not in self.struck
+        }
         return {name: 1 + sum(other > own for other in merits.values()) for name, own in merits.items()}
 
 

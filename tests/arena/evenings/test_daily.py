@@ -47,6 +47,18 @@ def test_signing_in_gives_no_second_try(ana):
     assert (figures(visitor), HumanGame.objects.get()) == (before, first)
 
 
+def test_a_visitor_who_signs_in_keeps_their_streak_and_leaves_closed_days_as_they_were(ana, boris, wait):
+    visitor = Client()
+    wait((end_of(today()) - timedelta(hours=12)).isoformat(), down=True)
+    play_on(sit(visitor).pk)
+    wait(days=1, down=True)
+    play_on(sit(visitor).pk)
+    visitor.force_login(ana.user)
+    assert figures(visitor)[2] == "2"
+    yesterday = Evening.objects.last().get_absolute_url()
+    assert [len(each.get(yesterday).context["rows"]) for each in (visitor, boris.browser)] == [1, 0]
+
+
 def test_each_day_has_new_cards_and_a_missed_one_ends_the_streak(ana, wait):
     def play_and_sleep(days):
         play_on(sit(ana.browser).pk)

@@ -5,6 +5,7 @@ import icalendar
 import pytest
 from django.test import Client
 
+from arena.evenings.league_acts import replace_deleted_opponents
 from arena.evenings.models import BotDeal, DealScore, Evening
 from arena.leagues.models import League, Notice
 from arena.play.models import GameReview, HumanGame
@@ -83,6 +84,46 @@ def test_leaving_a_deal_gives_the_worst_lead_and_no_second_try(teacher, ana, bor
         Replay(checked_record(ana.api.get(f"/api/v1/tables/{table['id']}/record/").json())).verify()
     assert "has closed" in night.sit(teacher).json()["detail"]
     assert "no longer be changed" in night.edit(closes_at=after(hours=1)).json()["detail"]
+
+
+def test_giving_deals_up_gives_no_better_place_than_not_playing_them(teacher, ana, boris):
+    night = Night(teacher, opens_at="2020-01-01T00:00Z")
+    _, lead = night.play(ana)
+    assert night.play(teacher)[1] == lead
+    for person in (teacher, boris, boris):
+        person.send("post", f"tables/{night.sit(person).json()['id']}/leave/")
+    night.act("close")
+    assert night.standings() == [
+        (1, "ana", lead, 1),
+        (1, "teacher", lead + FORFEIT, 2),
+        (3, "boris", 2 * FORFEIT, 2),
+    ]
+
+
+@pytest.mark.parametrize("seating", [{"players": 3}, {"players": 4, "teams": True}])
+def test_with_more_players_and_a_hidden_leaderboard_every_listed_game_can_be_watched(
+    teacher, ana, worker, seating
+):
+    league = teacher.new_league(leaderboard_hidden=True, **seating)
+    league.bots.exclude(name="greedy").update(retired=True)
+    night = Night(teacher, league.slug)
+    ana.send("post", f"tables/{night.sit(ana).json()['id']}/leave/")
+    played = play_on(night.sit(ana).json()["id"])
+    BotDeal.objects.filter(deal=0).delete()
+    worker.do_all(BotDeal)
+    night.act("close")
+    scores = list(DealScore.objects.select_related("game"))
+    assert [each.is_forfeit for each in scores] == [True, False, False]
+    for score in scores:
+        Replay(checked_record(Client().get(f"/api/v1/tables/{score.game_id}/record/").json())).verify()
+    bots_game, seat = scores[-1].game, played.people[0].number
+    totals = bots_game.game().scores
+    assert scores[-1].lead == totals.pop(bots_game.seating.side(seat)) - max(totals)
+    ana.browser.post(f"{scores[0].game.get_absolute_url()}replay/review/")
+    worker.do_all(GameReview)
+    assert GameReview.objects.get().status == "finished"
+    bots_game.seats.filter(number=seat).update(version=made_up_version(league, teacher.user, "best"))
+    assert Client().get(f"/api/v1/tables/{bots_game.pk}/record/").status_code == 404
 
 
 def test_the_best_bots_play_peoples_seat_and_two_games_are_reviewed_side_by_side(teacher, ana, worker, house):
@@ -212,10 +253,11 @@ def test_the_opponents_version_stays_and_outlives_its_author_only_while_it_is_pl
     BotDeal.objects.all().delete()
     delete_account(ana.user)
     assert night.row.version.source.entry == "bot.py"
+    replace_deleted_opponents()
+    assert Evening.objects.get(status="scheduled").version.bot.name == "careful"
     night.act("close")
     erase_deleted_sources()
     assert night.row.version.source.entry != "bot.py"
-    assert Evening.objects.get(status="scheduled").version.bot.name == "careful"
     assert "so careful plays" in notices_of(teacher)[0]
     assert boris.api.get(f"/api/v1/tables/{table.pk}/record/").status_code == 200
 
@@ -241,8 +283,9 @@ def test_a_league_with_evenings_is_copied_archived_and_deleted(teacher, ana):
         "weekly",
         True,
     )
-    assert "has not closed" in teacher.send("post", f"{here}archive/").json()["detail"]
+    assert "End its series" in teacher.send("post", f"{here}archive/").json()["detail"]
     teacher.send("post", f"series/{night.row.series_id}/end/")
+    assert "has not closed" in teacher.send("post", f"{here}archive/").json()["detail"]
     assert night.act("cancel").json()["status"] == "cancelled"
     assert notices_of(ana) == ["The organisers have cancelled it, and its results don't count."]
     assert teacher.send("post", f"{here}archive/").status_code == 204
@@ -251,3 +294,11 @@ def test_a_league_with_evenings_is_copied_archived_and_deleted(teacher, ana):
     for _ in range(3):
         clear_deleted_leagues()
     assert (Evening.objects.get(), HumanGame.objects.count()) == (copied, 0)
+
+
+def test_a_series_is_copied_with_its_usual_times_though_a_date_was_closed_early(teacher):
+    league, opens, closes = teacher.new_league(), after(hours=-1), after(hours=2)
+    Night(teacher, league.slug, repeat="weekly", opens_at=opens, closes_at=closes).act("close")
+    copy = teacher.send("post", f"leagues/{league.slug}/copy/", name="Next").json()["slug"]
+    copied = Evening.objects.get(league__slug=copy)
+    assert round((copied.closes_at - copied.starts_at).total_seconds() / 60) == 180

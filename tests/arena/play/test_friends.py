@@ -215,5 +215,6 @@ def test_play_remembers_the_last_rules_on_any_device(ana):
     phone = Client()
     phone.force_login(ana.user)
     assert offered(phone) == "classic"
+    assert "link stops working" in ana.browser.post(f"{url}leave/", {"ask_first": "yes"}).text
     ana.browser.post(f"{url}leave/")
     assert offered(ana.browser) == "classic"

@@ -47,6 +47,25 @@ def test_only_unaided_games_for_two_count_and_walking_away_is_a_loss(ana, house,
     assert list(UnaidedResult.objects.order_by("pk").values_list("wins", flat=True)) == [1, 0, 0]
 
 
+def test_turning_to_hints_when_behind_does_not_take_a_loss_out(ana, house, league):
+    for weak_seat in (0, 1):
+        table = made_up_table(league, [ana.user, house["greedy"].active_version])
+        play_on(table.pk, 45, weak_seat=weak_seat)
+        url = table.get_absolute_url()
+        assert "counts as lost" in ana.browser.post(f"{url}leave/", {"ask_first": "yes"}).text
+        for _ in range(2):
+            ana.browser.get(f"{url}state/?hints")
+        play_on(table.pk, weak_seat=weak_seat)
+        ana.send("post", f"tables/{table.pk}/leave/")
+        assert table.row.exists()
+    assert list(UnaidedResult.objects.values_list("wins", flat=True)) == [0]
+
+
+def test_a_game_against_a_stand_in_from_another_league_does_not_count(ana, house):
+    play_on(made_up_table(League.objects.get(slug="classic"), [ana.user, house["careful"].active_version]).pk)
+    assert not UnaidedResult.objects.exists()
+
+
 def test_a_players_pages_lead_to_playing_and_show_a_strength_that_moves_no_rating(ana, boris, house, league):
     for rank, (name, elo) in enumerate((("careful", 1800), ("greedy", 1500), ("random", 1000)), 1):
         figures = {"elo": elo, "low": elo - 20, "high": elo + 20, "games": 500, "rank": rank}

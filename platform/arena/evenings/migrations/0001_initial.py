@@ -35,7 +35,9 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "is_struck",
-                    models.BooleanField(default=False, help_text="An organiser has taken its result out."),
+                    models.BooleanField(
+                        default=False, help_text="By an organiser, or by signing in too late."
+                    ),
                 ),
                 ("rank", models.PositiveIntegerField(help_text="Once the evening has closed.", null=True)),
                 (

@@ -26,7 +26,7 @@ def person_page(request: HttpRequest, username: str) -> HttpResponse:
         "page": page,
         "rows": [(bot, bot.league.shows_ratings_to(user)) for bot in page],
         "trophies": trophies_of(person, user, _TROPHIES),
-        "evenings_won": evenings.filter(rank__lte=3).order_by("rank", "-evening")[:_TROPHIES],
+        "evenings_won": evenings.filter(rank__lte=3).order_by("rank", "-evening__starts_at")[:_TROPHIES],
         "evenings": evenings[:_LATEST],
         "games": finished_games(person, user, _LATEST),
         "strengths": strengths_of(person, user),

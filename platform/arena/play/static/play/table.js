@@ -52,7 +52,8 @@ async function showFrame(frame) {
     ask(phrase("roundOver", { round: frame.round + 1 }), [button("next", feed.frames.at(-1)?.kind === "end" ? words.seeResult : words.goOn, goOn)]);
     offerFocus();
     feed.until(isBehindAFriend).then(goOn, fail);
-    if (feed.state.seconds_left !== undefined) setTimeout(goOn, TALLY_ON_THE_CLOCK_MS);
+    // The clock starts only when the bots that come first have moved.
+    feed.until(() => feed.state.seconds_left !== undefined).then(() => setTimeout(goOn, TALLY_ON_THE_CLOCK_MS), fail);
   });
   remember(`tally-${table.url}`, frame.round, "sessionStorage");
   ask("");
@@ -226,7 +227,7 @@ for (;;) {
       ask(error.message || words.gone, [], "bad");
       break;
     }
-    if (!status && !["TypeError", "TimeoutError", "AbortError"].includes(error.name)) throw error;
+    if (!status && !["TypeError", "TimeoutError", "AbortError", "SyntaxError"].includes(error.name)) throw error;
     ask([400, 409].includes(status) ? error.message : words.offline, [], "bad");
     if (status !== 409) await sleep(RETRY_MS);
   }
