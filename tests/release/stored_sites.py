@@ -14,6 +14,13 @@ from tests.end_to_end.running import free_port, wait_for
 
 # A blockage is today's, and the address of a next page has the host in it.
 NOT_STORED = {"blocked_by", "next", "previous"}
+HOUSE_AFTER_AN_UPGRADE = {
+    ("random", (1,), 1),
+    ("greedy", (1,), 1),
+    ("careful", (1,), 1),
+    ("expert", (1, 2), 2),
+}
+"""Each release stored one version of each house bot."""
 
 
 class Release:
@@ -45,13 +52,17 @@ class Release:
         for request, old in self.facts["answers"].items():
             name, route = request.split()
             answer = site.http.get(f"/api/v1/{route}", headers=self.tokens[name])
-            found += differences(old, [answer.status_code, content(answer)], request)
+            found += differences(old, [answer.status_code, before_the_new_expert(content(answer))], request)
         return found
 
     def house_version_numbers(self, site):
-        """Each release stored one version of each house bot."""
+        """Lists the numbers of each house bot's versions, and which of them plays."""
         bots = site.api("bots/?page_size=200", headers=self.tokens["teacher"])["results"]
-        return {each["number"] for bot in bots if bot["owner"] == "house" for each in bot["versions"]}
+        return {
+            (bot["name"], tuple(each["number"] for each in bot["versions"]), bot["active_version"])
+            for bot in bots
+            if bot["owner"] == "house"
+        }
 
     def signed_in(self, site, name):
         browser = httpx.Client(base_url=site.url, trust_env=False, timeout=60)
@@ -60,6 +71,14 @@ class Release:
         assert browser.post("/accounts/login/", data=form).status_code == 302
         assert f">{name}</h1>" in browser.get("/accounts/").text
         return browser
+
+
+def before_the_new_expert(answer):
+    """Takes the version that an upgrade gives `expert` out of a list of bots."""
+    for bot in answer.get("results", []) if isinstance(answer, dict) else []:
+        if (bot.get("owner"), bot.get("name")) == ("house", "expert") and "versions" in bot:
+            bot |= {"versions": bot["versions"][:1], "active_version": 1}
+    return answer
 
 
 def differences(old, new, where):

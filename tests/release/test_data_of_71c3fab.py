@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.end_to_end.running import wait_for
-from tests.release.stored_sites import Release, differences
+from tests.release.stored_sites import HOUSE_AFTER_AN_UPGRADE, Release, differences
 
 RELEASE = Release("71c3fab")
 SITE = RELEASE.facts
@@ -89,7 +89,7 @@ def play_the_next_two_dates(site):
 def test_everything_is_as_it_was_and_goes_on(open_release):
     site = open_release(RELEASE)
     assert RELEASE.changed_answers(site) == CORRECTED
-    assert RELEASE.house_version_numbers(site) == {1}
+    assert RELEASE.house_version_numbers(site) == HOUSE_AFTER_AN_UPGRADE
     has_its_drafts_and_games(site)
     shows_its_pages(site)
     gradebook = site.api("leagues/class/gradebook/", **TEACHER)

@@ -5,7 +5,7 @@ import pytest
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 from tests.end_to_end.running import wait_for
-from tests.release.stored_sites import Release, differences
+from tests.release.stored_sites import HOUSE_AFTER_AN_UPGRADE, Release, differences
 
 RELEASE = Release("9679027")
 SITE = RELEASE.facts
@@ -23,7 +23,7 @@ CORRECTED += [
 def test_everything_is_as_it_was_and_goes_on(open_release):
     site = open_release(RELEASE)
     assert RELEASE.changed_answers(site) == CORRECTED
-    assert RELEASE.house_version_numbers(site) == {1}
+    assert RELEASE.house_version_numbers(site) == HOUSE_AFTER_AN_UPGRADE
     for name in ("Đorđe", "đorđe"):
         RELEASE.signed_in(site, name).close()
     author = RELEASE.signed_in(site, "author")

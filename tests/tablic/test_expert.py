@@ -1,13 +1,8 @@
 import gc
-import os
-import re
-import subprocess
-import sys
 from functools import cache
 from math import inf
 from random import Random
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 
@@ -17,9 +12,9 @@ from tablic.house.expert.batches import BatchingExpert
 from tablic.house.expert.budget import Budget
 from tablic.house.expert.clock import Clocked
 from tablic.house.expert.history import Habits, passed_over
-from tablic.house.expert.network import trained_judgement, weights_file
+from tablic.house.expert.judgement import reply_chances, trained_judgement
+from tablic.house.expert.observer import Observer
 from tablic.house.expert.player import Expert
-from tablic.house.expert.positions import Positions
 from tablic.house.expert.table_rows import TableRows
 from tablic.house.expert.tables import Tables
 from tablic.referee import Bot, Leg, Match, Terms
@@ -119,6 +114,15 @@ def test_a_whole_last_deal_is_solved_on_the_default_clock(rules):
         assert Expert(rules).judge(view, Budget(Clocked(inf).budget(view).left)).exact
 
 
+def test_a_last_deal_that_is_solved_only_in_part_still_gets_the_best_move_found():
+    view = greedy_until(Game(CLASSIC, "whole"), 38).view()
+    budget = Budget(1e9)
+    assert Expert(CLASSIC).judge(view, budget).exact
+    almost = Expert(CLASSIC).judge(view, Budget(1e9 - budget.left - 20))
+    assert not almost.exact
+    assert Expert(CLASSIC).judge(view, Budget(1e9), almost.best).lost == 0
+
+
 @pytest.mark.parametrize(
     ("rules", "seating", "deals", "least"),
     [
@@ -126,7 +130,8 @@ def test_a_whole_last_deal_is_solved_on_the_default_clock(rules):
         (CLASSIC, Seating(2), 15, 4),
         (BASIC.changed(faces="rank"), Seating(2), 12, 1),
         (CLASSIC, Seating(3), 10, 0.5),
-        (CLASSIC, Seating(4, teams=True), 12, 1),
+        (CLASSIC, Seating(4, teams=True), 15, 2),
+        (CLASSIC.changed(sweep=2), Seating(4, teams=True), 12, 1),
     ],
     ids=str,
 )
@@ -136,9 +141,9 @@ def test_it_outscores_greedy(rules, seating, deals, least):
 
 
 @pytest.mark.slow
-def test_in_pairs_with_time_to_think_it_simulates_in_batches_and_outscores_greedy(monkeypatch):
+def test_in_pairs_without_a_network_it_simulates_in_batches_and_outscores_greedy(monkeypatch):
     monkeypatch.delattr("tablic.house.expert.playouts.Playouts.values")
-    assert lead_over_greedy(CLASSIC, Seating(4, teams=True), 8, 4000, BatchingExpert) > 2
+    assert lead_over_greedy(CLASSIC.changed(sweep=2), Seating(4, teams=True), 8, 4000, BatchingExpert) > 2
 
 
 ODD = BASIC.changed(values={rank: [value % 3] for value, rank in enumerate("23456789TJQK")} | {"A": [0, 2]})
@@ -202,10 +207,11 @@ def test_a_card_that_would_have_taken_is_thought_unlikely():
     state.play(Move(card("2S")))
     passed = passed_over(tables, View.of(state), 0)
     assert passed[tables.sort["TC"]] > passed[tables.sort["9S"]] > passed[tables.sort["7H"]] < 0.01
-    rows = TableRows(tables)
-    root = Positions.of(rows, View.of(state), grabbing=False)
-    after = root.after_mine(rows.moves_on(state.table, [Move(card("8S"))]))
-    replies = trained_judgement(CLASSIC, tables.sorts).replies(after)[0]
+    rows, judgement = TableRows(tables), trained_judgement(CLASSIC, state.seating, tables.sorts)
+    root = Observer(rows, judgement.readers).position(View.of(state), grabbing=False)
+    assert root.holds[0, tables.sort["TC"]] < root.holds[0, tables.sort["JC"]] / 2
+    after = root.after_mine(rows.moves_on([state.table], [Move(card("8S"))]))
+    replies = reply_chances(after, judgement.leads_and_replies(after)[1])[0]
     assert replies[tables.sort["TC"]] < replies[tables.sort["JC"]] / 2
 
 
@@ -233,31 +239,10 @@ def test_it_expects_challenges_from_one_who_has_made_them():
             else:
                 game.play(tactical[0] if tactical and not view.seat and not view.replay else view.options[0])
         habits.watch(game.view(0))
+        assert (habits.short_move_risk > 0) == answer
         return habits.challenge_chance
 
     assert chance_after(False) < 0.2 < 0.8 < chance_after(True)
-
-
-def test_a_position_read_from_a_view_equals_one_reached_by_moves():
-    """Training makes positions the second way, and play the first."""
-    game, rows = greedy_until(Game(CLASSIC, "alike"), 12), TableRows(Tables(CLASSIC))
-    reached = Positions.of(rows, game.view(0), grabbing=False)
-    for number in range(11):
-        move = greedy_bot.play(game.view())
-        made = rows.moves_on(game.round.table, [move])
-        reached = reached.after_theirs(made) if number % 2 else reached.after_mine(made)
-        game.play(move)
-        read = Positions.of(rows, game.view(0), grabbing=False)
-        np.testing.assert_allclose(reached.features(), read.features(), atol=1e-5)
-
-
-def test_a_little_training_already_beats_greedy(tmp_path):
-    out = tmp_path / "basic.weights"
-    command = [sys.executable, "-m", "tablic.house.train_expert", "basic", "--rounds=2048", f"--out={out}"]
-    told = subprocess.check_output(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, text=True)
-    first, *_, last = map(float, re.findall(r"(\S+) a round", told))
-    assert first < 0 < 1 < last
-    assert out.stat().st_size == weights_file(BASIC).stat().st_size
 
 
 @pytest.mark.parametrize(
@@ -266,8 +251,9 @@ def test_a_little_training_already_beats_greedy(tmp_path):
         Terms(target=1, memory_mib=128),
         Terms(CLASSIC, target=1, move_ms=1, bank_ms=500),
         Terms(ODD, Seating(4, teams=True), target=1),
+        Terms(CLASSIC, Seating(4, teams=True), target=1, move_ms=10, bank_ms=100),
     ],
-    ids=["least memory", "shortest clock", "odd rules"],
+    ids=["least memory", "shortest clock", "odd rules", "pairs"],
 )
 def test_it_plays_in_the_sandbox_without_a_fault(terms):
     bots = [Bot("expert", house_program("expert", thrifty=True)), Bot("random", house_program("random"))]

@@ -16,6 +16,7 @@ RECORDED_PLAY = {
     ("greedy", 1): "1ee62323ae384cb0",
     ("careful", 1): "e833f5fa9b63b80f",
     ("expert", 1): "66e56fee041b6283",
+    ("expert", 2): "72778bd4ba7c0ce2",
 }
 TABLES = [(BASIC, Seating(2)), (CLASSIC, Seating(2)), (BASIC, Seating(3)), (CLASSIC, Seating(4, True))]
 

@@ -8,10 +8,13 @@ from tablic.seating import TWO_PLAYERS, Seating
 
 ANCHOR = "greedy"
 _LEADS = [
-    (BASIC, {"random": -680, "careful": 150, "expert": 380}),
-    (CLASSIC, {"random": -490, "careful": 230, "expert": 360}),
+    (BASIC, {"random": -680, "careful": 150, "expert": 410}),
+    (CLASSIC, {"random": -490, "careful": 230, "expert": 395}),
 ]
-"""In Elo over the anchor, as a site builds them. benchmarks/house_strengths.py measures them."""
+"""In Elo over the anchor, as a site builds them. benchmarks/house_strengths.py measures them.
+
+Those of `expert` are its first version's, plus what the second gained against that.
+"""
 
 
 def house_leads(rules: Rules, seating: Seating, target: int) -> Mapping[str, float]:

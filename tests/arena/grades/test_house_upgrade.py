@@ -8,9 +8,11 @@ from arena.bots.models import Version
 from arena.ladder.models import Rating
 from arena.matches.models import Match
 from arena.operations.setup import fill_site
+from arena.play.models import HumanGame
 from arena.similarity.copies import copied_bot, originals
 from arena.similarity.fingerprinting.fingerprints import summary_of
 from tablic.house import HOUSE_VERSIONS, house_program
+from tests.arena.evenings.evenings import Night
 from tests.arena.grades.terms import grade, in_days, route, set_milestone
 from tests.arena.helpers.results import finish, made_up_version, rated_match, refit_stale_ladders
 from tests.arena.helpers.steps import advance_tournaments
@@ -68,6 +70,13 @@ def test_a_tournament_keeps_the_version_that_it_was_planned_with(teacher, house,
     wait(days=2)
     advance_tournaments()
     assert [experts_met(cup.matches) for cup in (earlier, top, later)] == [{1}, {1}, {2}]
+
+
+def test_an_evening_keeps_the_version_that_it_was_set_against(teacher, ana, house):
+    night = Night(teacher, opponent=house["expert"].pk)
+    with upgraded():
+        table = HumanGame.objects.get(pk=night.sit(ana).json()["id"])
+    assert [version.number for version in table.bots.values()] == [1]
 
 
 def test_old_games_count_for_their_opponents_and_the_anchor_stays(league, house, ana):

@@ -1,6 +1,7 @@
-"""The full build. In pairs it uses the kit's batch simulation: many more deals than `Playouts`, played worse.
+"""The full build. Where pairs have no network, it uses the kit's batch simulation.
 
-A site's build has no time for batches, and leaves this file out.
+That plays many more deals than `Playouts`, but worse. A site's build has no time for it, and leaves this file
+out.
 """
 
 from collections.abc import Sequence
@@ -23,12 +24,10 @@ _MAX_DEALS = 4000
 
 
 class BatchingExpert(Expert):
-    def _values(
-        self, view: View, moves: Sequence[Move], needed: int, short: Sequence[bool]
-    ) -> tuple[list[float], bool]:
+    def _played_out(self, view: View, moves: Sequence[Move], needed: int) -> list[float]:
         if batches_pay(view, self._tables.budget):
-            return batch_values(view, moves, self._tables.budget, self._random), False
-        return super()._values(view, moves, needed, short)
+            return batch_values(view, moves, self._tables.budget, self._random)
+        return super()._played_out(view, moves, needed)
 
 
 def main(most_ms: float) -> None:

@@ -3,13 +3,16 @@
 import gc
 import random
 
-from tablic import BASIC, CLASSIC, DECK, Move, Round, View, run
+from tablic import BASIC, CLASSIC, DECK, Move, Round, Seating, View, run
 
 from .budget import WORK_PER_SECOND, Budget
 from .player import Expert, at_first_sight, is_open
 
-_LAST_DEAL_MOVES = 12
-"""A move of an open last deal may take as long as this many, with the help of the bank."""
+_LAST_DEAL_MOVES = 50
+"""A move of an open last deal may take as long as this many, with the help of the bank.
+
+Few need it all, and what the first move solves makes the later ones quick.
+"""
 _RESERVE_MS = 100
 """This much of the bank is kept for overruns."""
 _MIN_SEARCH_MS = 3
@@ -52,8 +55,9 @@ def main(most_ms: float, expert_class: type[Expert] = Expert) -> None:
     """Warms up, and then answers the referee's requests."""
     gc.disable()  # searches make no cycles, and a collection's pause could overrun a move
     for rules in (BASIC, CLASSIC):  # whatever is slow the first time happens before the clock runs
-        view = View.of(Round(rules, DECK[::2] + DECK[1::2]))
-        Expert(rules).play(view, Budget(1500))
+        for seating in (Seating(4, teams=True), Seating(2)):
+            view = View.of(Round(rules, DECK[::2] + DECK[1::2], seating))
+            Expert(rules).play(view, Budget(1500))
         at_first_sight(view)
     clocked = Clocked(most_ms, expert_class)
     run(clocked.play, clocked.challenge)

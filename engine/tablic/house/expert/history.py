@@ -9,6 +9,8 @@ CARD_WORTH = 0.1
 """In points, towards the bonus for most cards."""
 LAY_DOWN_STEP = 0.004
 _CROWDED = 10
+_LET_STAND = 1.5
+"""In points. An opponent who picks what to challenge lets those short moves stand that suit its hand."""
 
 
 def appeal(tables: Tables, table: Heap, sort: int, take: Heap) -> float:
@@ -62,6 +64,12 @@ class Habits:
     def challenge_chance(self) -> float:
         """That a short move which gains something is challenged."""
         return (self._challenged + (0.05 if self.grabbing else 0.7)) / (self._offered + 1)
+
+    @property
+    def short_move_risk(self) -> float:
+        """What a short move is expected to lose, once an opponent has shown that it challenges."""
+        chance = self.challenge_chance
+        return _LET_STAND * chance * (1 - chance) if self._challenged else 0
 
     @property
     def grabbing(self) -> bool:

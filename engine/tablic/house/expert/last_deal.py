@@ -1,6 +1,6 @@
 """Solves the last deal of two players, where the unseen cards are the opponent's hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tablic import Move, View
 
@@ -26,8 +26,13 @@ class LastDeal:
         self._options: list[dict[Heap, list[Option]]] = [{} for _ in range(tables.sorts)]
         self._bounds: dict[tuple[Hand, Hand, Heap, int, bool], tuple[int, int, Heap]] = {}
 
-    def values(self, view: View, moves: Sequence[Move], needed: int, short: Sequence[bool]) -> list[float]:
-        """For the viewer, if each move stands. After the first `needed`, a worse move gets only a bound."""
+    def values(
+        self, view: View, moves: Sequence[Move], needed: int, short: Sequence[bool]
+    ) -> Iterator[float]:
+        """Yields the viewer's lead if each move stands.
+
+        After the first `needed`, a move that is no better than an earlier one gets only a value below that.
+        """
         tables, rules, mover = self._tables, view.rules, view.mover
         other = [*view.unseen, *filter(None, [view.pending and view.pending.card])]
         mine, theirs = (view.hand, other) if mover == view.seat else (other, view.hand)
@@ -35,7 +40,6 @@ class LastDeal:
         lead = len(view.captured[mover]) - len(view.captured[1 - mover])
         took_last = mover != view.leader if view.last_capture is None else view.last_capture == mover
         table, best = tables.heap(view.table), -_ENDLESS
-        values: list[float] = []
         for index, (card, take) in enumerate(moves):
             rest = tuple(sorted(tables.sort[each] for each in mine if each != card))
             _, after, won, cards = self._option(table, tables.sort[card], tables.heap(take))
@@ -44,12 +48,12 @@ class LastDeal:
                 value = won + self._leftovers(after, lead + cards, took_last or bool(take))
             else:
                 position = waiting, rest, after, -lead - cards, not (took_last or take)
-                floor = -_ENDLESS if index < needed else best - 1
+                floor = -_ENDLESS if index < needed else best
                 value = won - self._value(position, won - floor, won - best if index else 0)
+                value -= value == floor
             if not short[index]:
                 best = max(best, value)
-            values.append(value if mover == view.seat else -value)
-        return values
+            yield value if mover == view.seat else -value
 
     def _value(self, position: tuple[Hand, Hand, Heap, int, bool], ceiling: int, guess: int) -> int:
         """Exact if it is below the ceiling."""

@@ -1,6 +1,7 @@
-"""Rates two-player moves by a tree of likely replies and own answers, with a network at its leaves.
+"""Rates moves by a tree of likely replies and own answers, with a network at its leaves.
 
 A node is what the viewer would know, never a guessed deal, so no line relies on seeing the hidden hand.
+In pairs three moves come before the next own one, so the tree ends at the first.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,8 @@ import numpy as np
 from tablic import Move, View
 
 from .budget import OutOfBudget
-from .network import Judgement
+from .judgement import Judgement, reply_chances
+from .observer import Observer
 from .positions import Positions
 from .table_rows import Floats, Ints, TableRows
 from .tables import Tables
@@ -22,6 +24,10 @@ _DOUBT = 0.3
 _OWN_SAY = 0.3
 """The share of a searched node's value that stays the network's own."""
 _NOT_WORTH_A_LOOK = 0.004
+_MAX_BATCH = 64
+"""Nodes that are searched at once. It bounds the memory that their leaves need."""
+_WORK_PER_BATCH, _WORK_PER_CARD = 300, 45.0
+"""What searching costs: for a batch of nodes, and at first guess for each card in a node's hand."""
 
 
 class Level:
@@ -31,22 +37,23 @@ class Level:
         self,
         nodes: Positions,
         won: Floats,
-        leads: Floats,
+        judged: tuple[Floats, Floats],
         choice: Ints,
         parent: Ints,
         chance: Floats,
         lost: Floats,
     ) -> None:
-        self.nodes, self.won, self.leads, self.choice = nodes, won, leads, choice
+        self.nodes, self.won, self.choice = nodes, won, choice
+        self.leads, self.replies = judged
         self.searched = np.zeros(len(nodes), bool)
         self.parent, self.chance, self.lost = parent, chance, lost
         """For each choice: the node above, and the chance and the points of the reply that led here."""
-        self.values = self.best = leads
+        self.values = self.best = self.leads
 
     def extend(self, more: "Level") -> None:
         self.nodes += more.nodes
         more.choice += len(self.parent)
-        for name in ("won", "leads", "choice", "searched", "parent", "chance", "lost"):
+        for name in ("won", "leads", "replies", "choice", "searched", "parent", "chance", "lost"):
             setattr(self, name, np.concatenate([getattr(self, name), getattr(more, name)]))
 
     def back_up(self, below: "Level | None") -> None:
@@ -62,8 +69,8 @@ class Level:
 
 class Lookahead:
     def __init__(self, tables: Tables, judgement: Judgement) -> None:
-        self._rows = TableRows(tables)
         self._judgement = judgement
+        self._start_afresh(tables)
 
     def values(self, view: View, moves: Sequence[Move], needed: int, *, grabbing: bool) -> list[float]:
         """The viewer's lead in the points still to win, if each move stands. No `needed` one is skipped."""
@@ -71,37 +78,43 @@ class Lookahead:
             top = self._top(view, moves, grabbing)
         levels = [top]
         top.back_up(None)
-        with suppress(OutOfBudget):
-            self._grow(levels, len(view.hand) - 1, 0 if view.pending else needed)
+        if view.seating.players == 2:
+            with suppress(OutOfBudget):
+                self._grow(levels, len(view.hand) - 1, 0 if view.pending else needed)
         _back_up(levels)
         values: list[float] = (top.best - top.lost if view.pending else top.values).tolist()
         return values
 
     def forget_beyond(self, most: float) -> None:
         if len(self._rows) > most:
-            self._rows = TableRows(self._rows.tables)
+            self._start_afresh(self._rows.tables)
+
+    def _start_afresh(self, tables: Tables) -> None:
+        self._rows = TableRows(tables)
+        self._observer = Observer(self._rows, self._judgement.readers)
 
     def _top(self, view: View, moves: Sequence[Move], grabbing: bool) -> Level:
         """The viewer's moves or, when it is asked to challenge, its answers to each of the opponent's."""
         self._rows.tables.budget.spend(300)
-        root, made = Positions.of(self._rows, view, grabbing=grabbing), self._rows.moves_on(view.table, moves)
+        made = self._rows.moves_on([view.table] * len(moves), moves)
+        root = self._observer.position(view, grabbing=grabbing)
         certain = np.ones(len(moves), np.float32)
         if view.pending:
             return self._answers(root.after_theirs(made), made.position, certain, made.points)
         nodes = root.after_mine(made)
-        leads = self._judgement.leads(nodes)
+        judged = self._judgement.leads_and_replies(nodes)
         return Level(
-            nodes, made.points, leads, made.position, made.position[:1], certain[:1], 0 * certain[:1]
+            nodes, made.points, judged, made.position, made.position[:1], certain[:1], 0 * certain[:1]
         )
 
     def _grow(self, levels: list[Level], deepest: int, needed: int) -> None:
         """Searches the nodes that matter most to the choice, in batches that grow with the tree."""
         budget, searched = self._rows.tables.budget, 0
-        start, cost = budget.left, 110.0 * deepest
-        while deepest and (room := int(budget.affordable() / (cost + 40))):
+        start, cost = budget.left, _WORK_PER_CARD * deepest
+        while deepest and (room := int((budget.affordable() - _WORK_PER_BATCH) / cost)) > 0:
             urgencies = _urgencies(levels[:deepest], needed)
             every = np.concatenate(urgencies)
-            count = min(room, max(4, searched), int((every > _NOT_WORTH_A_LOOK).sum()))
+            count = min(room, max(4, searched), _MAX_BATCH, int((every > _NOT_WORTH_A_LOOK).sum()))
             if not count:
                 return
             least = np.sort(every)[-count]
@@ -110,12 +123,12 @@ class Lookahead:
                     self._search(levels, depth, picked)
                     searched += len(picked)
             _back_up(levels)
-            cost = (start - budget.left) / searched
+            cost = max(_WORK_PER_CARD, (start - budget.left) / searched)
 
     def _search(self, levels: list[Level], depth: int, picked: Ints) -> None:
-        self._rows.tables.budget.spend(300 + 15 * len(picked))
+        self._rows.tables.budget.spend(_WORK_PER_BATCH + 15 * len(picked))
         nodes = levels[depth].nodes[picked]
-        chances = self._judgement.replies(nodes)
+        chances = reply_chances(nodes, levels[depth].replies[picked])
         chances[chances < _RARE_REPLY] = 0
         chances /= chances.sum(axis=1, keepdims=True)
         position, action = np.nonzero(chances)
@@ -133,7 +146,8 @@ class Lookahead:
         moves = self._rows.moves(choices.table, *choices.my_actions())
         self._rows.tables.budget.spend(2.5 * len(moves.position))
         nodes = choices.after_mine(moves)
-        return Level(nodes, moves.points, self._judgement.leads(nodes), moves.position, parent, chance, lost)
+        judged = self._judgement.leads_and_replies(nodes)
+        return Level(nodes, moves.points, judged, moves.position, parent, chance, lost)
 
 
 def _back_up(levels: list[Level]) -> None:

@@ -44,15 +44,15 @@ class Tables:
             1 << 8 * sort | 1 << self.cards_shift | points << self.points_shift
             for sort, points in enumerate(self.points)
         ]
-        self._values = [values for _, values in keys]
-        self._highest = max(value for values in self._values for value in values if value < _OWN_RANK)
+        self.values = [values for _, values in keys]
+        self._highest = max(value for values in self.values for value in values if value < _OWN_RANK)
         self._counts = (1 << self.cards_shift) - 1
         self._borrows = int.from_bytes(b"\x80" * self.sorts)
-        self._riders = [sort for sort, values in enumerate(self._values) if 0 in values]
-        self._riders_count = any(len(self._values[sort]) > 1 for sort in self._riders)
+        self._riders = [sort for sort, values in enumerate(self.values) if 0 in values]
+        self._riders_count = any(len(self.values[sort]) > 1 for sort in self._riders)
         """Whether a card that may count 0 may also count more."""
         self._sorts_worth: dict[int, list[int]] = {}
-        for sort, values in enumerate(self._values):
+        for sort, values in enumerate(self.values):
             for value in values:
                 self._sorts_worth.setdefault(value, []).append(sort)
         self._groups: dict[Heap, Groups] = {0: {}}
@@ -96,7 +96,7 @@ class Tables:
         riders = [self.unit[rider] for rider in self._riders if table >> 8 * rider & 0xFF]
         found: list[Heap] = []
         unfinished: list[Heap] = []
-        for value in self._values[sort]:
+        for value in self.values[sort]:
             if groups := by_value.get(value) if value else riders:
                 additions = groups + riders if value else groups
                 unions = self._unions(table, groups, additions, _MAX_TAKES)
@@ -144,7 +144,7 @@ class Tables:
             groups, highest, sums, added, work = before.copy(), self._highest, {0}, 0, 4
             for _ in range(count):
                 sums, added = (
-                    {total + value for total in sums for value in self._values[sort] if value},
+                    {total + value for total in sums for value in self.values[sort] if value},
                     added + unit,
                 )
                 for own in sums:

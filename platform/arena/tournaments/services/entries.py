@@ -136,7 +136,7 @@ def close_entries(tournament: Tournament) -> None:
         new = {bot: version for bot, version in rows if bot not in entered}
         # The version that has earned the place plays, but an upgrade must not bring in a stronger house bot.
         for bot in Bot.objects.filter(pk__in=new, owner=None):
-            new[bot.pk] = bot.version_id_for(tournament.created_at)
+            new[bot.pk] = bot.version_id_for(tournament.created_at) or new[bot.pk]
         Entry.objects.bulk_create(
             Entry(tournament=tournament, bot_id=bot, pinned_id=new[bot], automatic=True)
             for bot in list(new)[: MAX_ENTRANTS - len(entered)]
