@@ -23,8 +23,9 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 test: install
 	$(PYTEST) -m "not slow" $(ARGS)
 
+# Slow tests often wait for a server or a clock, so one more runs than there are cores.
 test-all: test
-	$(PYTEST) -m slow $(ARGS)
+	$(PYTEST) --numprocesses $$(($$(nproc) + 1)) -m slow $(ARGS)
 
 # The site's tests again, on a PostgreSQL and a Redis that are started for them. Those of wording and looks are left out,
 # and so are two of the three crawls of who may see what, which send the same queries.

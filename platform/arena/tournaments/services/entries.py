@@ -133,7 +133,7 @@ def close_entries(tournament: Tournament) -> None:
             best = best.exclude(version__bot__owner=None)
         entered = set(tournament.entries.values_list("bot", flat=True))
         rows = best.values_list("version__bot", "version")[: tournament.top]
-        new = {bot: version for bot, version in rows if bot not in entered}
+        new: dict[int, int | None] = {bot: version for bot, version in rows if bot not in entered}
         # The version that has earned the place plays, but an upgrade must not bring in a stronger house bot.
         for bot in Bot.objects.filter(pk__in=new, owner=None):
             new[bot.pk] = bot.version_id_for(tournament.created_at) or new[bot.pk]
