@@ -343,6 +343,7 @@ LOGGING = {
     "loggers": {
         "arena": {"level": env.choice("ARENA_LOG_LEVEL", "warning", "info", "error").upper()},
         "urllib3": {"level": "ERROR"},  # its warnings quote a webhook's address, and the reply
+        "requests_hardened": {"level": "ERROR"},  # and these its whole host
         "django": {"handlers": [], "level": "ERROR"},
     },
 }

@@ -14,11 +14,10 @@ from arena.contests import phrases
 from arena.contests.editing import lock_page
 from arena.contests.models import MAX_ANNOUNCEMENT_LENGTH, MAX_TITLE_LENGTH, Announcement, Page
 from arena.leagues.access import require_open
-from arena.leagues.events import Event, EventKind, emit, retract_events
+from arena.leagues.events import Event, EventKind, emit, retract_events, revise_event
 from arena.leagues.log import log_act
-from arena.leagues.models import Notice
 from arena.leagues.notices import NoticeKind
-from arena.translation.phrases import PLAIN_TEXT, Phrase
+from arena.translation.phrases import PLAIN_TEXT
 from arena.web.markup import plain_excerpt, tidy_markdown
 from arena.web.refusal import Refusal, TooMany
 from arena.web.text import tidy_name
@@ -41,38 +40,29 @@ def announce(by: User, page: Page, title: str, text: str) -> Announcement:
             _("A contest may make %(most)s announcements a day.") % {"most": MAX_ANNOUNCEMENTS_PER_DAY}
         )
     made = page.announcements.create(**_cleaned(title, text))
-    event = Event(
-        kind=ANNOUNCED,
-        league=page.league,
-        title=page.name,
-        path=made.get_absolute_url(),
-        text=_notice_text(made),
-        details=[PLAIN_TEXT(text=plain_excerpt(made.text, _EXCERPT_LENGTH))] if made.text else [],
-        data={"announcement": made.pk},
-    )
-    emit(event, _audience(page) - {by.pk})
+    emit(_event(made), _audience(page) - {by.pk})
     log_act(page.league, by, phrases.ANNOUNCED(title=made.title))
     return made
 
 
 @transaction.atomic
 def correct(announcement: Announcement, title: str, text: str) -> None:
-    """Changes an announcement, also in mail that has not yet left. Nobody is told again."""
+    """Changes an announcement, also in mail and messages that have not yet left. Nobody is told again."""
     require_open(announcement.page.league)
     fields = _cleaned(title, text)
     if fields != {"title": announcement.title, "text": announcement.text}:
         Announcement.objects.filter(pk=announcement.pk).update(**fields, edited_at=timezone.now())
         announcement.refresh_from_db()
-        Notice.objects.filter(path=announcement.get_absolute_url()).update(text=_notice_text(announcement))
+        revise_event(_event(announcement))
 
 
 @transaction.atomic
 def retract(by: User, announcement: Announcement) -> None:
-    league = announcement.page.league
+    league, path = announcement.page.league, announcement.get_absolute_url()
     require_open(league)
-    retract_events(league, announcement.get_absolute_url())
+    announcement.delete()  # first, as `correct` locks it first
     log_act(league, by, phrases.ANNOUNCEMENT_DELETED(title=announcement.title))
-    announcement.delete()
+    retract_events(league, path)
 
 
 def _cleaned(title: str, text: str) -> dict[str, str]:
@@ -84,8 +74,17 @@ def _cleaned(title: str, text: str) -> dict[str, str]:
     return {"title": title, "text": tidy_markdown(text, MAX_ANNOUNCEMENT_LENGTH, "text")}
 
 
-def _notice_text(announcement: Announcement) -> Phrase:
-    return phrases.ANNOUNCEMENT(title=announcement.title, in_mail=announcement.text)
+def _event(announcement: Announcement) -> Event:
+    page, text = announcement.page, announcement.text
+    return Event(
+        kind=ANNOUNCED,
+        league=page.league,
+        title=page.name,
+        path=announcement.get_absolute_url(),
+        text=phrases.ANNOUNCEMENT(title=announcement.title, in_mail=text),
+        details=[PLAIN_TEXT(text=plain_excerpt(text, _EXCERPT_LENGTH))] if text else [],
+        data={"announcement": announcement.pk},
+    )
 
 
 def _audience(page: Page) -> set[int]:

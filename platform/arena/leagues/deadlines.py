@@ -38,6 +38,7 @@ def declare_deadlines(name: str, rows: Callable[[], QuerySet[Any]], field: str) 
 @transaction.atomic
 def _announce(name: str, row: Any, at: datetime) -> None:
     if AnnouncedDeadline.objects.get_or_create(kind=name, row=row.pk, at=at)[1]:
+        AnnouncedDeadline.objects.filter(kind=name, row=row.pk).exclude(at=at).delete()  # it may move back
         event = Event(
             kind=DEADLINE_APPROACHING,
             league=row.league,

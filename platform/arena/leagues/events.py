@@ -64,6 +64,8 @@ class Event:
 class EventListener(NamedTuple):
     wants: Callable[[League, EventKind], bool]
     receive: Callable[[Event], None]
+    revise: Callable[[Event], None]
+    """Puts this event in place of those about its path that it has not passed on yet."""
     forget: Callable[[League, str], None]
     """Drops the events about this path that it has not passed on yet."""
 
@@ -87,6 +89,14 @@ def emit(event: Event, notify_users: Iterable[int] = ()) -> None:
 def is_wanted(league: League, kind: EventKind) -> bool:
     """Says whether anything listens for this kind. Ask before making an event that is costly to make."""
     return any(listener.wants(league, kind) for listener in EVENT_LISTENERS)
+
+
+@transaction.atomic
+def revise_event(event: Event) -> None:
+    """Rewords the notices about a page's only event, and its messages that have not left yet."""
+    event.league.notices.filter(path=event.path).update(text=event.text)
+    for listener in EVENT_LISTENERS:
+        listener.revise(event)
 
 
 @transaction.atomic

@@ -37,7 +37,12 @@ RETRIES = declare_jobs(
 STEPS.add(Step.for_each(queueing.webhooks_to_wake, queueing.wake_webhook))
 STEPS.add(Step(queueing.forget_old_deliveries, Pace.UPKEEP))
 EVENT_LISTENERS.add(
-    EventListener(queueing.is_subscribed_to, queueing.queue_event, queueing.drop_deliveries_about)
+    EventListener(
+        queueing.is_subscribed_to,
+        queueing.queue_event,
+        queueing.reword_deliveries,
+        queueing.drop_deliveries_about,
+    )
 )
 
 MANAGE_PAGES.add(

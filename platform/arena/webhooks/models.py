@@ -76,7 +76,7 @@ class Webhook(models.Model):
 
 
 class Delivery(models.Model):
-    """One message for one webhook. Every attempt at it has the same id and body."""
+    """One message for one webhook. Every attempt at it has the same id."""
 
     class State(models.TextChoices):
         PENDING = "pending", pgettext_lazy("a message", "waiting")

@@ -56,6 +56,11 @@ def queue_delivery(webhook: Webhook, event: Event) -> Delivery:
     return delivery
 
 
+def reword_deliveries(event: Event) -> None:
+    for webhook in locked_webhooks().filter(league=event.league):
+        pending(webhook).filter(path=event.path).update(body=message_body(webhook, event))
+
+
 def drop_deliveries_about(league: League, path: str) -> None:
     for webhook in locked_webhooks().filter(league=league):
         drop(pending(webhook).filter(path=path), phrases.RETRACTED())

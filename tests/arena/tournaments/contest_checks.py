@@ -58,8 +58,8 @@ class Site:
 
     def only_the_admitted_are_in(self, date):
         entries = self.get(self.route(date, "entries/"), as_organiser=True)
-        expected = {bot: entry.state for bot, entry in date.entries.items()}
-        assert {each["bot"]: each["state"] for each in entries} == expected, "entries"
+        expected = {bot: (entry.state, entry.is_guest) for bot, entry in date.entries.items()}
+        assert {each["bot"]: (each["state"], each["guest"]) for each in entries} == expected, "entries"
         applications = self.get(self.route(date, "applications/"), as_organiser=True)
         expected = {bot: each.state for bot, each in date.applications.items()}
         assert {each["bot"]: each["state"] for each in applications} == expected, "applications"
@@ -79,7 +79,9 @@ class Site:
             bot: date.entries[bot].version for bot in date.starters
         }
         if date.places:
-            assert {row["bot"]: row["rank"] for row in rows if row["state"] == "entered"} == date.places
+            entered = [row for row in rows if row["state"] == "entered"]
+            assert [(row["rank"], row["bot"]) for row in entered] == list(enumerate(date.bots("entered"), 1))
+            assert {row["bot"]: row["place"] for row in entered if row["place"]} == date.places
         text = self.visitor.get(f"/api/v1/{self.route(date, 'standings/csv/')}").content.decode("utf-8-sig")
         assert [
             (int(row["rank"]), row["name"], float(row["points"])) for row in csv.DictReader(io.StringIO(text))

@@ -38,6 +38,7 @@ class Entry:
     extended_to: datetime | None = None
     version: int | None = None
     state: str = "entered"
+    is_guest: bool = False
 
 
 @dataclass
@@ -55,6 +56,8 @@ class Date:
     own: dict = field(default_factory=dict)
     """The settings that don't follow the series. From the start on, that is all of them."""
     entries: dict = field(default_factory=dict)
+    withdrawn: dict = field(default_factory=dict)
+    """The entries that were taken out before the start."""
     applications: dict = field(default_factory=dict)
     accepted: set = field(default_factory=set)
     known_as: set = field(default_factory=set)
@@ -98,7 +101,8 @@ class Date:
     def places(self):
         """The public ones, by bot."""
         is_public = self.status == "finished" and not self.is_hidden
-        return {bot: place for place, bot in enumerate(self.bots("entered"), 1)} if is_public else {}
+        competing = [bot for bot in self.bots("entered") if not self.entries[bot].is_guest]
+        return {bot: place for place, bot in enumerate(competing, 1)} if is_public else {}
 
     def reveal_round(self):
         per_round = len(self.starters) // 2
@@ -165,7 +169,9 @@ class Contest:
         return "entered"
 
     def enter(self, date, bot):
-        date.entries[bot] = Entry()
+        earlier = [each.entries[bot] for each in self.dates[: date.number - 1] if bot in each.entries]
+        last = date.withdrawn.get(bot, earlier[-1] if earlier else Entry())
+        date.entries[bot] = Entry(is_guest=last.is_guest)
         if bot in date.applications:
             date.applications[bot].state = "approved"
 

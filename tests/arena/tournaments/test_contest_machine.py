@@ -82,8 +82,10 @@ class ContestMachine(EveningRules):
         person.browser.force_login(person.user)  # its session may have run out
         return person.browser
 
-    @initialize(hidden=flags, needs_approval=flags, has_played=flags, bots=st.integers(3, MAX_BOTS))
-    def schedule(self, hidden, needs_approval, has_played, bots):
+    @initialize(
+        hidden=flags, needs_approval=flags, has_played=flags, has_a_guest=flags, bots=st.integers(3, MAX_BOTS)
+    )
+    def schedule(self, hidden, needs_approval, has_played, has_a_guest, bots):
         start = timezone.now().replace(minute=0, second=0, microsecond=0) + timedelta(hours=13)
         shared = {"name": "Cup", "hidden": hidden, "terms": "", "needs_approval": False}
         self.contest = Contest(start, shared)
@@ -96,6 +98,8 @@ class ContestMachine(EveningRules):
         self.change_a_setting(0, ("needs_approval", needs_approval), alone=False)
         if has_played:
             self.enter_as_organiser(0, bots)
+            if has_a_guest:
+                self.make_a_guest_or_undo_it(0)
             self.let_time_pass(14)
             self.play(0)
         self.enter_as_organiser(0, 2)
@@ -198,7 +202,7 @@ class ContestMachine(EveningRules):
 
     def take_out(self, date, bot, by):
         self.on_date(date, f"entries/{bot}/withdraw/", by)
-        del date.entries[bot]
+        date.withdrawn[bot] = date.entries.pop(bot)
 
     @precondition(entries)
     @rule(number=picks, by_owner=flags)
@@ -234,6 +238,21 @@ class ContestMachine(EveningRules):
         self.on_date(date, "seeding/", bots=[bot])
         listed = self.site.get(self.site.route(date, "entries/"))
         assert {row["bot"]: row["hand_seed"] for row in listed if row["hand_seed"]} == {bot: 1}
+
+    def dates_of_the_best_bot(self):
+        best = min(self.contest.bots)
+        return [
+            date for date in self.contest.having("scheduled", "running", "paused") if best in date.entries
+        ]
+
+    @precondition(dates_of_the_best_bot)
+    @rule(day=picks)
+    def make_a_guest_or_undo_it(self, day):
+        """It is always the best bot, which moves every other up, and leaves each date a winner."""
+        date, bot = pick(self.dates_of_the_best_bot(), day), min(self.contest.bots)
+        entry = date.entries[bot]
+        entry.is_guest = not entry.is_guest
+        self.on_date(date, f"entries/{bot}/", method="patch", guest=entry.is_guest)
 
     @precondition(entries)
     @rule(number=picks, alone=flags)

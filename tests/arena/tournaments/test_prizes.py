@@ -77,6 +77,16 @@ def test_the_best_of_each_category_is_shown_everywhere_and_a_guest_wins_nothing(
     assert (best(cup)["Juniors"], prize_notices(ana), len(prize_notices(boris))) == (["his"], [], 2)
 
 
+def test_a_guest_that_withdraws_and_enters_again_is_still_a_guest(teacher, ana, bots):
+    [bot], cup = bots(1), Cup(teacher, starts_at=later(days=1), given_categories=["School"])
+    cup.act("entries", ana, bot=bot.pk)
+    for marks in ({"guest": True, "categories": ["School"]}, {"guest": False, "categories": []}):
+        change(cup, bot, **marks)
+        cup.act(f"entries/{bot.pk}/withdraw", ana)
+        cup.act("entries", ana, bot=bot.pk)
+        assert cup.get(f"entries/{bot.pk}/").items() >= marks.items()
+
+
 def test_seeds_that_are_set_by_hand_hold_and_the_others_fill_the_gaps(teacher, bots):
     one, two, three, four, five = field = bots(5)
     cup = Cup(teacher, field, starts_at=later(days=1), format="single_elimination")

@@ -128,6 +128,17 @@ def test_a_test_goes_first_and_when_it_passes_the_waiting_messages_follow(teache
     assert [each["state"] for each in deliveries(teacher, receiver)] == ["delivered", "failed", "delivered"]
 
 
+def test_a_message_that_has_not_left_follows_its_announcements_correction(teacher, hook, deliver):
+    receiver = hook("json", 500)
+    announce(teacher, "Prizes", text="Ana Petrović has 35 points.")
+    deliver()
+    page = teacher.browser.get(f"/leagues/basic/announcements/{newest_announcement(teacher)}/")
+    press(teacher.browser, page, "Save", text="See the gradebook.")
+    deliver(seconds=6)
+    assert [each.json["data"]["details"] for each in receiver.accepted] == [["See the gradebook."]]
+    assert len({each.headers["webhook-id"] for each in receiver.requests}) == 1
+
+
 def newest_announcement(organiser):
     return organiser.send("get", "leagues/basic/announcements/").json()["results"][0]["id"]
 
@@ -159,7 +170,9 @@ def test_addresses_that_are_plainly_private_or_malformed_are_refused_without_a_l
     assert not Webhook.objects.exists()
 
 
-def test_the_address_that_a_name_leads_to_is_checked_at_each_try(teacher, deliver, settings, monkeypatch):
+def test_the_address_that_a_name_leads_to_is_checked_at_each_try(
+    teacher, deliver, settings, monkeypatch, caplog
+):
     with Receiver() as own:
         found = [(socket.AF_INET, socket.SOCK_STREAM, 6, "", own.server_address)]
         monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)  # every name leads to it
@@ -176,6 +189,7 @@ def test_the_address_that_a_name_leads_to_is_checked_at_each_try(teacher, delive
         deliver()
         assert len(own.requests) == 1
     assert Delivery.objects.first().outcome["code"] == "webhook_private_address"
+    assert "relay" not in caplog.text
 
 
 @pytest.mark.parametrize(("name", "is_sent"), [("hooks.example.test", True), ("other.example.test", False)])

@@ -7,13 +7,14 @@ import standardwebhooks
 from arena.jobs.steps import STEPS
 from arena.leagues.events import Event, Placing
 from arena.leagues.models import League
-from arena.tournaments.running import events
+from arena.tournaments.models import Tournament
+from arena.tournaments.running import events, ranking
 from arena.translation.phrases import PLAIN_TEXT
 from arena.webhooks.messages import message_body
 from arena.webhooks.models import Webhook
 from tests.arena.evenings.evenings import Night
 from tests.arena.grades.terms import set_milestone
-from tests.arena.helpers.results import made_up_version
+from tests.arena.helpers.results import claimed, finish, made_up_version
 from tests.arena.tournaments.cups import Cup, later, made_up_bots
 
 OF_TOURNAMENTS = ["tournament.started", "tournament.round_finished", "tournament.finished"]
@@ -66,6 +67,43 @@ def test_a_hidden_tournament_is_told_only_as_far_as_it_is_revealed(teacher, ana,
     assert (corrected.json["data"]["corrected"], podium(corrected)[0]) == (True, (1, "bot 2"))
 
 
+def test_a_round_is_told_with_its_own_standings_while_the_stored_ones_lag(
+    teacher, ana, league, hook, deliver, monkeypatch
+):
+    program, cup = hook(events=OF_TOURNAMENTS), Cup(teacher, made_up_bots(league, ana, 3), hidden=True)
+    cup.play_on()
+    monkeypatch.setattr(Tournament, "is_slow_to_rank", True)
+    monkeypatch.setattr(ranking, "_claim", lambda tournament: False)  # another process is ranking it
+    cup.act("reveal", round=1)
+    deliver()
+    assert program.accepted[1].json["data"]["podium"][0]["score"] == 1
+
+
+def test_a_paused_knockout_tells_no_round_whose_matches_are_yet_to_be_drawn(
+    teacher, ana, league, hook, deliver
+):
+    program = hook(events=["tournament.round_finished"])
+    cup = Cup(teacher, made_up_bots(league, ana, 5), format="single_elimination")
+    first, semi_final = sorted(cup.queued, key=lambda match: match.round)
+    first = claimed(first)
+    cup.play(semi_final)
+    cup.act("pause")
+    finish(first, 6)
+    deliver()
+    cup.act("resume")
+    deliver()
+    assert told(program) == [("round_finished", 1)]
+
+
+def test_a_result_from_before_webhooks_is_not_told_as_new(teacher, ana, league, hook, deliver):
+    cup = Cup(teacher, made_up_bots(league, ana, 2))
+    cup.play_on()
+    program = hook(events=OF_TOURNAMENTS)
+    Tournament.objects.update(announced_rounds=0, needs_publishing=True)
+    deliver()
+    assert program.requests == []
+
+
 def test_a_long_open_tournament_tells_only_some_rounds(teacher, ana, league, hook, deliver, monkeypatch):
     monkeypatch.setattr(events, "MAX_ANNOUNCED_ROUNDS", 3)
     program, uninterested = hook(events=OF_TOURNAMENTS), hook()
@@ -90,14 +128,16 @@ def test_a_deadline_is_told_once_a_day_ahead_and_again_if_it_moves(teacher, hook
         return len(program.accepted)
 
     program = hook(events=["deadline.approaching"])
-    cup = Cup(teacher, starts_at=later(hours=30), zone="Asia/Tokyo")
+    cup = Cup(teacher, starts_at=(at_first := later(hours=30)), zone="Asia/Tokyo")
     Cup(teacher, starts_at=later(hours=30)).act("cancel")
     assert [tick(), tick(hours=7), tick(hours=1)] == [0, 1, 1]
     teacher.send("patch", f"tournaments/{cup.id}/", starts_at=later(hours=3))
     assert tick() == 2
     assert "(Asia/Tokyo)" in program.accepted[1].json["data"]["text"]
+    teacher.send("patch", f"tournaments/{cup.id}/", starts_at=at_first)
+    assert (tick(), program.accepted[2].json["data"]) == (3, program.accepted[0].json["data"])
     milestone = set_milestone(teacher, League.objects.get(slug="basic"))
-    assert [tick(), program.accepted[-1].json["data"]["milestone"]] == [3, milestone.pk]
+    assert [tick(), program.accepted[-1].json["data"]["milestone"]] == [4, milestone.pk]
 
 
 def test_an_evening_is_told_with_its_podium_when_it_closes(teacher, ana, hook, deliver):

@@ -114,6 +114,9 @@ class Tournament(Repeatable):
     house_bots = models.BooleanField(default=True, help_text="They can be among those best.")
     categories = models.JSONField(default=list, help_text="The prize categories that entrants may choose.")
     given_categories = models.JSONField(default=list, help_text="Those that only the organisers give.")
+    withdrawn_marks = models.JSONField(
+        default=dict, help_text="By bot: `is_guest` and `categories` of an entry removed before the start."
+    )
     entries_closed = models.BooleanField(default=False, help_text="The deadline has been acted on.")
 
     batch = models.OneToOneField(

@@ -50,6 +50,7 @@ def publish(snapshot: Snapshot) -> None:
         Match.objects.filter(pk__in=matches[start : start + _REVEALED_AT_A_TIME]).update(hidden=False)
     changed, news, outdated = [], [], []
     shown = results.shown_rows(results.ranking.standings) if results.is_final else []
+    has_ranks = any(row.entry.rank for row in shown)
     for entry, standing, _place, prizes in shown:
         before, rank = _results_of(entry), results.places.get(standing.entrant)
         if (entry.rank, entry.prizes) != (rank, prizes):
@@ -58,7 +59,7 @@ def publish(snapshot: Snapshot) -> None:
             now = _results_of(entry)
             news += [(entry.bot, text) for text in now if text not in before]
             outdated += [with_date(snapshot.tournament, text) for text in before if text not in now]
-    is_correction = bool(outdated) or snapshot.tournament.announced_rounds == results.rounds
+    is_correction = has_ranks or snapshot.tournament.announced_rounds == results.rounds
     is_news = results.is_final and (changed or not is_correction)
     event = result_event(results, is_correction=is_correction) if is_news else None
     with snapshot.locked() as tournament:

@@ -57,11 +57,14 @@ def _last_round_to_announce(tournament: Tournament) -> int:
         number, tournament.revealed_rounds if tournament.hidden else number, Results(tournament).rounds - 1
     )
     in_group = group_rounds(tournament.plan)
+    if tournament.is_paused and not tournament.hidden:  # a round of its bracket may still lack matches
+        number = min(number, in_group)
     return number - number % math.ceil(in_group / MAX_ANNOUNCED_ROUNDS) if 0 < number < in_group else number
 
 
 def _round_event(tournament: Tournament, number: int) -> Event:
-    results, text = Results(tournament, horizon=Horizon(number)), phrases.ROUND_OVER(number=number)
+    results = Results(tournament, horizon=Horizon(number), exact=True)
+    text = phrases.ROUND_OVER(number=number)
     if number > group_rounds(results.plan):
         return _event(tournament, ROUND_FINISHED, text, {"round": number}, details=_matches(results, number))
     leaders = [_placing(row.entry, row.standing.rank, row.standing.points) for row in results.top(_LEADERS)]

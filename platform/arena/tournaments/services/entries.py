@@ -111,8 +111,12 @@ def add_entries(tournament: Tournament, bots: Sequence[Bot], field: str) -> None
 
 
 def remove_entries(tournament: Tournament, bots: Sequence[Bot]) -> None:
-    """Takes these bots out before the start. An approval ends with its entry."""
-    tournament.entries.filter(bot__in=bots).delete()
+    """Takes these bots out before the start. An approval ends with its entry, but being a guest does not."""
+    leaving = tournament.entries.filter(bot__in=bots)
+    for bot_id, *marks in leaving.values_list("bot", "is_guest", "categories"):
+        tournament.withdrawn_marks[str(bot_id)] = marks
+    tournament.save(update_fields=["withdrawn_marks"])
+    leaving.delete()
     for page in tournament.pages.all():
         page.dismiss_answers(bots)
     dismiss_entry_notices(tournament, bots)

@@ -39,16 +39,23 @@ def note_entered(tournament: Tournament, bots: Collection[Bot]) -> None:
     for page in tournament.pages.all():
         page.note_entered(bots)
     dismiss_entry_notices(tournament, bots)
-    if tournament.series_id:
-        _carry_over(tournament, bots)
+    _carry_over(tournament, bots)
 
 
 def _carry_over(date: Tournament, bots: Collection[Bot]) -> None:
-    """Starts new entries with the categories of the bots' last entries in the series. A guest stays one."""
-    earlier = Entry.objects.filter(
-        tournament__series=date.series_id, tournament__date_number__lt=date.date_number, bot__in=bots
-    )
-    rows = earlier.order_by("tournament__date_number").values_list("bot", "is_guest", "categories")
-    for bot_id, is_guest, categories in {row[0]: row for row in rows}.values():
+    """Starts new entries with the categories of the bots' last ones, here or in the series.
+
+    A guest stays one, or its owners could undo that by withdrawing it and entering again.
+    """
+    last = {}
+    if date.series_id:
+        earlier = Entry.objects.filter(
+            tournament__series=date.series_id, tournament__date_number__lt=date.date_number, bot__in=bots
+        )
+        rows = earlier.order_by("tournament__date_number").values_list("bot", "is_guest", "categories")
+        last = {str(bot_id): marks for bot_id, *marks in rows}
+    last |= date.withdrawn_marks
+    for bot in bots:
+        is_guest, categories = last.get(str(bot.pk), (False, []))
         if is_guest or categories:
-            date.entries.filter(bot=bot_id).update(is_guest=is_guest, categories=categories)
+            date.entries.filter(bot=bot).update(is_guest=is_guest, categories=categories)
