@@ -9,6 +9,7 @@ from arena.bots.source_archive import SNAPSHOTS, RecordedBots
 from arena.bots.staff_views import DISQUALIFICATION_EFFECTS
 from arena.grades import attention, league_acts
 from arena.grades.calendar import deadlines
+from arena.grades.changes import note_grades_changed
 from arena.grades.closing_runs.owners import bots_in_run
 from arena.grades.closing_runs.running import ClosingRunPlanner
 from arena.grades.deleted_accounts import is_needed_for_grades, keep_grades_of, take_over_grades
@@ -31,7 +32,7 @@ from arena.leagues.members import PLAYER_RETURNED
 from arena.leagues.navigation import MANAGE_PAGES, TABS, ManagePage, Section, Tab
 from arena.matches.batches.running import declare_batches
 from arena.matches.forecasts import WORKLOADS, Workload
-from arena.roster.linking import ACCOUNT_REPLACED, STUDENT_MOVED
+from arena.roster.linking import ACCOUNT_REPLACED, CLASS_LIST_CHANGED, STUDENT_MOVED
 from arena.similarity.report import COUNTED_VERSIONS
 
 declare_batches(ClosingRunPlanner)
@@ -43,6 +44,7 @@ EXTENSIONS.add(has_running_extension)
 PLAYER_RETURNED.add(grading.grade_what_was_missed)
 ACCOUNT_REPLACED.add(take_over_grades)
 STUDENT_MOVED.add(move_marks)
+CLASS_LIST_CHANGED.add(note_grades_changed)
 CALENDAR_EVENTS.add(deadlines)
 declare_deadlines("milestone", Milestone.objects.all, "due_at")
 

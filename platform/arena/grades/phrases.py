@@ -38,6 +38,9 @@ DEADLINE_MOVED = declare_phrase("deadline_moved", "The deadline is now %(time)s.
 MILESTONE_DELETED = declare_phrase("milestone_deleted", "Deleted the milestone %(name)s, with its grades.")
 MARK_CHANGED = declare_phrase("mark_changed", "The mark for %(name)s went from %(before)s to %(after)s.")
 MARK_COMMENT_CHANGED = declare_phrase("mark_comment_changed", "Changed the comment for %(name)s.")
+MARKS_MERGED = declare_phrase(
+    "marks_merged", "They had two marks for %(name)s: %(kept)s stays, and %(lost)s is discarded."
+)
 ABOUT_LISTED_STUDENT = declare_phrase("about_listed_student", "For %(student)s: %(what)s")
 MARKS_PUBLISHED = declare_phrase("marks_published", "Published the marks for %(name)s.")
 MARKS_HIDDEN = declare_phrase("marks_hidden", "Hid the marks for %(name)s from the students.")

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from django.utils import timezone
+
 from arena.grades.gradebook.table import Heading
 from arena.grades.models import Milestone
 from arena.leagues.models import League
@@ -35,8 +37,12 @@ def answer_with(activity: Activity, course: Course, launch: Launch, launch_url: 
 
 
 def _column_to_make(course: Course, milestone: Milestone) -> LineItem | None:
-    """Describes the column that the platform should make with the activity, unless it has one already."""
-    if not milestone.points:
+    """Describes the column that the platform should make with the activity, unless it has one already.
+
+    Once there are grades, an exchange makes the column before the lecturer has saved the activity.
+    """
+    has_grades = milestone.due_at <= timezone.now() or milestone.results.exclude(override=None).exists()
+    if has_grades or not milestone.points:
         return None
     key, told = (
         Heading(milestone.name, milestone.points, milestone).key,

@@ -1,6 +1,6 @@
 """Makes a league's class list follow its course's members."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -19,6 +19,8 @@ from arena.roster.linking import put_back
 from arena.roster.matching import name_words
 from arena.roster.models import Student
 
+_KEYS = ("student_id", "email")
+
 
 class ClassList:
     """A league's rows, and which of them the course's members have. Use it under the league's lock."""
@@ -29,9 +31,10 @@ class ClassList:
         self._by_account = {row.user_id: row for row in self.rows.values() if row.user_id}
         self._ids = {row.student_id.casefold() for row in self.rows.values()}
         self._taken = set(course.course_members.values_list("student", flat=True))
-        self._by_name: defaultdict[frozenset[str], list[Student]] = defaultdict(list)
+        self._by_key: defaultdict[tuple[str, str], list[Student]] = defaultdict(list)
         for row in self.rows.values():
-            self._by_name[name_words(vars(row))].append(row)
+            for key in _KEYS:
+                self._by_key[key, getattr(row, key).casefold()].append(row)
 
     def row_of_account(self, user_id: int | None) -> Student | None:
         """Finds the account's own row, unless another member of the course has it."""
@@ -39,15 +42,16 @@ class ClassList:
         return row if row and row.pk not in self._taken else None
 
     def lookalike(self, person: Person) -> Student | None:
-        """Finds the one imported row that has the person's name, and their id or their address too."""
-
-        def agrees(row: Student, key: str) -> bool:
-            return key in person.details and person.details[key].casefold() == getattr(row, key).casefold()
-
+        """Finds the one imported row that has the person's id or address, and no other name than theirs."""
         name = name_words(person.details)
-        free = [row for row in self._by_name[name] if name and row.pk not in self._taken]
-        found = [row for row in free if agrees(row, "student_id") or agrees(row, "email")]
-        return found[0] if len(found) == 1 else None
+
+        def could_be_theirs(row: Student) -> bool:
+            listed = name_words(vars(row))  # either side may leave a middle name out
+            return row.pk not in self._taken and (listed <= name or bool(name and name <= listed))
+
+        keys = [(key, person.details[key].casefold()) for key in _KEYS if key in person.details]
+        found = {row for key in keys for row in self._by_key[key] if could_be_theirs(row)}
+        return found.pop() if len(found) == 1 else None
 
     def enrol(self, member: CourseMember, person: Person, row: Student | None) -> Student:
         """Gives a member this row or a new one, on the list and with the platform's details."""
@@ -91,6 +95,9 @@ def follow_list(course: Course, people: Sequence[Person], read_at: datetime) -> 
     identities = course.platform.identities.select_related("user")
     accounts = {each.subject: each.user for each in identities.filter(user__memberships__league=league)}
     listed = {each.subject: each for each in people if each.role}
+    placed = {each.subject for each in members.values() if each.student_id}
+    newcomers = [each for each in listed.values() if each.role == Role.PLAYER and each.subject not in placed]
+    claims = Counter(map(class_list.lookalike, newcomers))
     for subject in [*listed, *(members.keys() - listed.keys())]:
         person = listed.get(subject) or Person(subject, "", {})
         member = members.get(subject) or course.course_members.create(subject=subject, role=person.role)
@@ -101,7 +108,7 @@ def follow_list(course: Course, people: Sequence[Person], read_at: datetime) -> 
         if account:
             follow_role(league, member, account)
         if person.role == Role.PLAYER:
-            _enrol(class_list, member, person, account.pk if account else None)
+            _enrol(class_list, member, person, account.pk if account else None, claims)
     now_enrolled = set(league.roster.enrolled().values_list("pk", flat=True))
     if now_enrolled != enrolled:
         counts = {"added": len(now_enrolled - enrolled), "removed": len(enrolled - now_enrolled)}
@@ -117,8 +124,22 @@ def set_role(member: CourseMember, role: str) -> None:
             Student.objects.enrolled().filter(pk=member.student_id or 0).update(dropped_at=timezone.now())
 
 
-def _enrol(class_list: ClassList, member: CourseMember, person: Person, user_id: int | None) -> None:
+def _enrol(
+    class_list: ClassList,
+    member: CourseMember,
+    person: Person,
+    user_id: int | None,
+    claims: Counter[Student | None],
+) -> None:
+    """Gives a student their row, unless they play here already, and only their launch can link the two.
+
+    `claims` counts the course's students who look like each imported row.
+    """
     row = class_list.rows.get(member.student_id or 0) or class_list.row_of_account(user_id)
-    if row is None and (row := class_list.lookalike(person)) and row.user_id:
-        return  # that account's owner has yet to show, by a launch, that this is who they are
+    if row is None:
+        row = class_list.lookalike(person)
+        if user_id or (row and row.user_id):
+            return
+        if claims[row] > 1:  # one of them would get the other's marks
+            row = None
     class_list.enrol(member, person, row)

@@ -2,7 +2,6 @@
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
@@ -56,7 +55,7 @@ def link_account(launch: Launch, user: User) -> None:
 def forget_roles_of(user: User) -> None:
     """Notes that a deleted account holds no role, so that the person's next one is given theirs again."""
     for identity in Identity.objects.filter(user=user):
-        _members_of(identity).update(applied_role="", granted_role="")
+        _members_of(identity).update(applied_role="", granted_role="", own_role="")
 
 
 def _members_of(identity: Identity) -> QuerySet[CourseMember]:
@@ -76,6 +75,7 @@ def unlink_account(identity: Identity) -> None:
         if not league.archived_at:
             member.role = ""  # not saved: they are still in the course
             follow_role(league, member, user)
+    members.update(applied_role="", granted_role="", own_role="")  # in archived leagues too
     identity.delete()
 
 
@@ -84,13 +84,17 @@ def enter_course(course: Course, launch: Launch, user: User) -> None:
     """Gives the account its role in the league, and a student their row of the class list. Raises Refusal."""
     lock_user(user)
     league = lock_league(course.league_id)
-    if league.archived_at or course_of(league) != course:
+    current = course_of(league)
+    if league.archived_at or current is None or current != course:
         return
-    note_what_launch_says(course, launch)
-    member = course.course_members.get_or_create(subject=launch.person.subject)[0]
-    member.launched_at = timezone.now()
-    member.save(update_fields=["launched_at"])
-    set_role(member, launch.person.role)
+    member, is_new = course.course_members.get_or_create(subject=launch.person.subject)
+    # A launch's page can be opened again, after the platform has said something newer of the person.
+    last_heard = [member.launched_at, current.listed_at]
+    if is_new or all(at <= launch.checked_at for at in last_heard if at):
+        note_what_launch_says(current, launch)
+        member.launched_at = launch.checked_at
+        member.save(update_fields=["launched_at"])
+        set_role(member, launch.person.role)
     follow_role(league, member, user)
     if member.role != Role.PLAYER or league.is_staffed_by(user):
         return

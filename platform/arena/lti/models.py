@@ -102,6 +102,9 @@ class CourseMember(models.Model):
     granted_role = models.CharField(
         max_length=10, choices=Role, blank=True, help_text="A staff role that they owe to the course alone."
     )
+    own_role = models.CharField(
+        max_length=10, choices=Role, blank=True, help_text="The staff role that they held before that one."
+    )
     student = models.OneToOneField(Student, models.SET_NULL, null=True, related_name="+")
     launched_at = models.DateTimeField(null=True, help_text="A list that was read earlier can't drop them.")
 

@@ -21,12 +21,14 @@ def follow_role(league: League, member: CourseMember, user: User) -> None:
     membership = league.memberships.filter(user=user).first()
     held = membership.role if membership else ""
     is_the_courses = bool(held) and held == member.granted_role
-    member.applied_role, member.granted_role = member.role, ""
-    if is_the_courses or _RANKS.get(member.role, 0) > _RANKS.get(held, 0):
+    own = member.own_role if is_the_courses else held if held in _RANKS else ""
+    role = own if own and _RANKS[own] >= _RANKS.get(member.role, 0) else member.role
+    if role != held and (is_the_courses or role in _RANKS):
         log_act(league, None, phrases.ROLE_FOLLOWED(course=member.course.title), about=user)
-        _set_role(league, user, member.role)
-        member.granted_role = member.role if member.role in _RANKS else ""
-    member.save(update_fields=["applied_role", "granted_role"])
+        _set_role(league, user, role)
+    member.applied_role, member.own_role = member.role, own
+    member.granted_role = role if role in _RANKS and role != own else ""
+    member.save(update_fields=["applied_role", "granted_role", "own_role"])
     user.forget_roles()
 
 

@@ -11,7 +11,7 @@ from arena.grades.gradebook.table import Cell, Gradebook, Heading, gradebook
 from arena.leagues.models import League, Role
 from arena.lti.courses import course_of
 from arena.lti.models import Course, CourseMember, LineItem, SentScore
-from arena.roster.selectors import students
+from arena.roster.selectors import CourseStudent, students
 from arena.translation.phrases import say
 
 _BETWEEN_SCORES = timedelta(seconds=1)
@@ -56,9 +56,27 @@ def _score_in(sent: SentScore) -> Score:
     return Score(sent.points, sent.maximum, sent.comment)
 
 
-def _score_for(heading: Heading, cell: Cell) -> Score:
-    """Gives what the platform should hold: nothing for a grade that is pending, hidden or worth nothing."""
+def _unclaimed_headings(course: Course) -> set[str]:
+    """Finds the headings under which a player who is not linked to the course has, or may earn, points."""
+    linked = set(course.course_members.exclude(student=None).values_list("student", flat=True))
+    players = [each for each in students(course.league) if each.member and each.row_id not in linked]
+    if not players:
+        return set()
+    book = gradebook(course.league, players)
+    cells = (each for row in book.rows for each in zip(book.headings, row.cells, strict=True))
+    return {heading.key for heading, cell in cells if cell.points != 0 and cell.mark is None}
+
+
+def _is_in_doubt(person: CourseStudent, heading: Heading, unclaimed: set[str]) -> bool:
+    """Says whether the zero of someone who has not joined may be wrong, since they may be such a player."""
+    return person.user_id is None and heading.key in unclaimed
+
+
+def _score_for(person: CourseStudent, heading: Heading, cell: Cell, unclaimed: set[str]) -> Score:
+    """Gives what the platform should hold: no grade that is pending, hidden, in doubt or worth nothing."""
     if cell.points is None or not heading.most_points or (heading.column and heading.column.is_hidden):
+        return NO_SCORE
+    if _is_in_doubt(person, heading, unclaimed):
         return NO_SCORE
     return Score(cell.points, heading.most_points, cell.mark.comment if cell.mark else "")
 
@@ -80,8 +98,9 @@ def owed_scores(course: Course) -> tuple[dict[str, Heading], list[OwedScore]]:
     members = list(course.course_members.filter(role=Role.PLAYER))
     by_row = {each.student_id: each for each in members if each.student_id}
     book = gradebook(course.league, [each for each in students(course.league) if each.row_id in by_row])
+    unclaimed = _unclaimed_headings(course)
     wanted = {
-        (heading.key, by_row[row.person.row_id or 0].pk): _score_for(heading, cell)
+        (heading.key, by_row[row.person.row_id or 0].pk): _score_for(row.person, heading, cell, unclaimed)
         for row in book.rows
         for heading, cell in zip(book.headings, row.cells, strict=True)
     }
@@ -107,32 +126,31 @@ def _deliveries(course: Course, book: Gradebook) -> Iterator[tuple[tuple[str, st
     )
     by_row = {each.student_id: each for each in members}
     sent, items = _sent_scores(course, list(members)), {each.key: each for each in course.line_items.all()}
-    for row in book.rows:
-        member = by_row.get(row.person.row_id) if row.person.row_id else None
-        for heading, cell in zip(book.headings, row.cells, strict=True):
+    unclaimed = _unclaimed_headings(course)
+    for person, cells in book.rows:
+        member = by_row.get(person.row_id) if person.row_id else None
+        for heading, cell in zip(book.headings, cells, strict=True):
             stored = sent.get((heading.key, member.pk)) if member else None
-            if delivery := _delivery(course, member, heading, cell, stored, items.get(heading.key)):
-                yield (row.person.key, heading.key), delivery
+            score, place = _score_for(person, heading, cell, unclaimed), (person.key, heading.key)
+            if _is_owed(score, stored):
+                yield place, _why_owed(course, member, score, stored, items.get(heading.key))
+            elif score != NO_SCORE:
+                yield place, Delivery("arrived", _("arrived"))
+            elif cell.points is not None:
+                yield place, Delivery("withheld", _why_withheld(heading))
 
 
-def _delivery(
-    course: Course,
-    member: CourseMember | None,
-    heading: Heading,
-    cell: Cell,
-    sent: SentScore | None,
-    item: LineItem | None,
-) -> Delivery | None:
-    score = _score_for(heading, cell)
-    if not _is_owed(score, sent):
-        if score != NO_SCORE:
-            return Delivery("arrived", _("arrived"))
-        if cell.points is None:
-            return None
-        return Delivery(
-            "withheld",
-            _("not sent: not published") if heading.most_points else _("not sent: worth no points"),
-        )
+def _why_withheld(heading: Heading) -> str:
+    if not heading.most_points:
+        return _("not sent: worth no points")
+    if heading.column and heading.column.is_hidden:
+        return _("not sent: not published")
+    return _("not sent: they may be a player who is not linked to the course yet")
+
+
+def _why_owed(
+    course: Course, member: CourseMember | None, score: Score, sent: SentScore | None, item: LineItem | None
+) -> Delivery:
     if member is None:
         return Delivery("withheld", _("not sent: not linked to anyone in the course"))
     if member.role != Role.PLAYER:

@@ -70,5 +70,6 @@ def _read_members(course: Course, services: CourseServices) -> None:
     except PlatformError as error:
         row.update(list_failure=error.why)
     else:
-        follow_list(course, people, now)
-        row.update(listed_at=now, list_failure=None)
+        with transaction.atomic():  # a launch compares its own time with `listed_at`
+            follow_list(course, people, now)
+            row.update(listed_at=now, list_failure=None)

@@ -1,7 +1,7 @@
 """Moves a rehearsal past a deadline. The site has one clock, so the league's own times move back instead."""
 
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import models, transaction
@@ -13,6 +13,7 @@ from arena.accounts.models import User
 from arena.bots.models import BotEvent, Upload, Version
 from arena.bots.services import set_retired
 from arena.bots.uploading import upload
+from arena.evenings.models import Evening
 from arena.grades.models import Attempt, MilestoneTrial, Pin, Result
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_organiser
@@ -83,6 +84,7 @@ def _move_back(league: League, span: timedelta) -> None:
         MilestoneTrial.objects.filter(milestone__league=league),
         league.tournaments.all(),
         Entry.objects.filter(tournament__league=league),
+        league.evenings.filter(day=None, status=Evening.Status.SCHEDULED),
         league.bots.all(),
         Version.objects.filter(bot__league=league),
         Upload.objects.filter(version__bot__league=league),
@@ -93,3 +95,6 @@ def _move_back(league: League, span: timedelta) -> None:
         times = [each.name for each in rows.model._meta.fields if isinstance(each, models.DateTimeField)]
         rows.update(**{name: F(name) - span for name in times})
     league.tournaments.update(revision=F("revision") + 1)
+    for series in league.series.all():  # its later dates have no rows yet
+        series.first_times = [(datetime.fromisoformat(at) - span).isoformat() for at in series.first_times]
+        series.save(update_fields=["first_times"])

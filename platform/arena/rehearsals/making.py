@@ -51,7 +51,7 @@ def make_rehearsal(by: User, league: League) -> tuple[Rehearsal, list[str]]:
         "uploads_an_hour": max(league.uploads_an_hour, _MIN_UPLOADS_AN_HOUR),
     }
     copy, left_out = make_copy(by, league, _shift_into_the_future(league), changes)
-    copy.tournaments.update(round_gap=0, round_times=[])  # nobody would wait for the next round
+    _play_rounds_without_waiting(copy)
     if not copy.milestones.exists():
         _set_a_milestone(by, copy)
     rehearsal = Rehearsal.objects.create(league=copy, original=league)
@@ -68,6 +68,13 @@ def _shift_into_the_future(league: League) -> timedelta:
     ]
     tomorrow = timezone.now() + timedelta(days=1)
     return math.ceil((tomorrow - min([tomorrow, *filter(None, firsts)])) / _WEEK) * _WEEK
+
+
+def _play_rounds_without_waiting(league: League) -> None:
+    league.tournaments.update(round_gap=0, round_times=[])
+    for series in league.series.filter(pk__in=league.tournaments.values("series")):
+        series.settings["round_gap"], series.first_times = 0, series.first_times[:2]
+        series.save(update_fields=["settings", "first_times"])
 
 
 def _set_a_milestone(by: User, league: League) -> None:

@@ -10,7 +10,7 @@ from arena.leagues.locking import lock_open_league
 from arena.leagues.log import log_act
 from arena.leagues.models import League, new_invitation
 from arena.roster import phrases
-from arena.roster.linking import link_by_address, put_back
+from arena.roster.linking import link_by_address, note_list_changed, put_back
 from arena.roster.matching import match_rows, name_words
 from arena.roster.models import Student
 from arena.roster.reading.headings import FIELDS
@@ -100,6 +100,7 @@ def import_students(by: User, league: League, read: ClassList, options: Options)
             removed=len(dropped),
         )
         log_act(league, by, line)
+        note_list_changed(league)
     link_by_address(league)
     return changes
 

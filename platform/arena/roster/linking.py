@@ -25,6 +25,13 @@ ACCOUNT_REPLACED: Hook[Callable[[League, User, User], None]] = Hook()
 """Each callback takes the league, a student's deleted account and their new one, under the league's lock."""
 STUDENT_MOVED: Hook[Callable[[League, Student | User, Student | User], None]] = Hook()
 """Each callback moves what it keeps for one row or unlisted account to another, under the league's lock."""
+CLASS_LIST_CHANGED: Hook[Callable[[int], None]] = Hook()
+"""Each callback takes the league's id, after an import, or when a student is put back, linked or unlinked."""
+
+
+def note_list_changed(league: League) -> None:
+    for follow_up in CLASS_LIST_CHANGED:
+        follow_up(league.pk)
 
 
 def invited_student(secret: str) -> Student:
@@ -59,6 +66,7 @@ def link(secret: str, user: User) -> None:
             log_act(league, None, line, about=user)
         student.user = user
         student.save(update_fields=["user", "deleted_accounts"])
+        note_list_changed(league)
     readmit(league, user)
 
 
@@ -84,6 +92,7 @@ def renew_link(by: User, student: Student) -> None:
     revoke_links(row)
     if student.has_account:
         row.update(user=None)
+        note_list_changed(student.league)
     line = phrases.PERSONAL_LINK_RENEWED()
     log_act(student.league, by, line, about=student.user)
 
@@ -100,6 +109,7 @@ def restore(by: User, student: Student) -> None:
     student = _lock(student)
     if student.dropped_at:
         put_back(student)
+        note_list_changed(student.league)
         log_act(student.league, by, phrases.STUDENT_RESTORED(), about=student.user)
 
 

@@ -110,10 +110,11 @@ def test_nobody_replaces_a_mark_that_they_have_not_seen(teacher, assistant, cour
     assert marks_in(teacher, column)["Vera Zec"]["comment"] == "Thin"
 
 
-def workbook(*rows):
+def workbook(*rows, second_sheet=()):
     book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
+    for sheet, lines in ((book.active, rows), (book.create_sheet("B"), second_sheet)):
+        for line in lines:
+            sheet.append(line)
     book.save(file)
     return file.getvalue()
 
@@ -128,6 +129,7 @@ def test_a_sheet_is_read_however_it_names_its_students_and_writes_its_numbers(te
         "Презиме и име\tПоени\nИлић Ана\t7,5\nЗец Вера\t0\n".encode("utf-16"),
         "member,name,mark\nana,,7.5\n,Vera Zec,0\nboris,,\n",
         workbook(["ID", "Mark"], ["0007", 7.5], [12, 0], [13, None]),
+        workbook(["ID", "Mark"], ["0007", 7.5], second_sheet=[["ID", "Mark"], [12, 0]]),
     ):
         read = send_marks(teacher, column, sheet, dry_run=True)
         assert read.status_code == 200, (sheet, read.text)
@@ -157,6 +159,9 @@ def test_a_sheet_that_could_be_misread_is_refused_with_its_row_and_changes_nothi
         assert refused.status_code == 400, rows
         assert refused.json()["detail"].startswith("Row 3: ")
         assert cause in refused.json()["detail"]
+    other_order = [["ID", "Name", "Quiz", "Mark"], [13, "Ivo Lukić", 1, 9]]
+    groups = workbook(["ID", "Name", "Mark", "Quiz"], [12, "Vera Zec", 9, 1], second_sheet=other_order)
+    assert "Row B!1: These headings differ" in send_marks(teacher, column, groups).text
     assert "No column holds the marks" in send_marks(teacher, column, "ID,No\n12,1\n").text
     large = add_marks_column(teacher, course, name="Exam", max_points=2000)
     assert "fraction or thousands" in send_marks(teacher, large, "ID;Mark\n12;1.250\n").text
@@ -189,6 +194,16 @@ def test_a_mark_stays_with_its_student_on_and_off_the_list(teacher, boris, cours
     assert points_in(teacher, column) == {"boris": 8}
 
 
+def test_of_a_students_two_marks_one_stays_and_the_log_keeps_the_other(teacher, boris, course, column):
+    give_mark(teacher, column, "boris", 8, "Thorough")
+    give_mark(teacher, column, "Ivo Lukić", 0)
+    boris.browser.post(course.roster.get(student_id="13").invitation_path)
+    line = course.log_lines.filter(about=boris.user).first()
+    assert points_in(teacher, column) == {"Ivo Lukić": 0}
+    assert say(line.text) == "They had two marks for Report: 0 stays, and 8 is discarded."
+    assert line.reason == "Thorough"
+
+
 def test_beside_a_mark_are_the_graded_source_its_pdf_and_the_team_of_that_time(
     teacher, ana, boris, course, column, worker, wait
 ):
@@ -203,13 +218,16 @@ def test_beside_a_mark_are_the_graded_source_its_pdf_and_the_team_of_that_time(
     grade()
     boris.send("delete", f"bots/{bot.pk}/teammates/boris/")
     upload(b"%PDF-1.4 later")
+    give_mark(teacher, column, "boris", 5)
     page = teacher.browser.get(column.marks_path)
     row = page.context["rows"][0]
     assert [(each.version.number, each.is_graded, each.documents) for each in row.versions] == [
         (1, True, ("Izveštaj.PDF",)),
         (2, False, ("Izveštaj.PDF",)),
     ]
-    assert [mate.member for mate, _mark in row.teammates] == ["boris"]
+    assert [(mate.member, seen) for mate, seen in row.teammates] == [("boris", 1)]
+    without_boris = teacher.browser.get(column.marks_path, {"search": "Ilić"})
+    assert f'data-teammate="user-{boris.user.pk}" data-revision="0"' in without_boris.text
     path = f"/leagues/{course.slug}/gradebook/documents/{row.versions[0].version.pk}/1/"
     assert path in page.text
     pdf = teacher.browser.get(path)

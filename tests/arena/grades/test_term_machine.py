@@ -20,7 +20,10 @@ from hypothesis.stateful import (
 
 from arena.bots.models import Bot
 from arena.leagues.models import Notice
+from arena.lti.entering import enter_course
 from arena.lti.models import Course
+from arena.lti.people import Person as Launcher
+from arena.lti.protocol.launches import Launch
 from tests.arena.conftest import Person
 from tests.arena.grades.term_model import LATE_DAYS, PENALTY, POINTS, Term, Upload
 from tests.arena.grades.terms import (
@@ -335,6 +338,24 @@ class TermMachine(RuleBasedStateMachine):
         exchange(self.worker)
         self.dropped = (self.dropped | self.in_the_course) - listed
         self.in_the_course = listed
+
+    @rule(name=names)
+    def open_the_activity(self, name):
+        """It puts them back on the list. The launch is made up, since a nonce would expire on our clock."""
+        if name in self.deleted or name not in self.in_the_course:
+            return
+        course, person = Course.objects.get(), Launcher(name, "player", {})
+        where = course.platform_id, course.deployment_id, course.context_id, course.title
+        enter_course(course, Launch(*where, person, {}, "", None, "", timezone.now()), self.people[name].user)
+        self.dropped.discard(name)
+
+    @rule()
+    def send_every_grade_again(self):
+        if not self.platform.is_down:
+            for cell in list(self.platform.scores):  # as if erased there by hand
+                if cell[1] in self.in_the_course and self.is_in_the_gradebook(cell[1]):
+                    del self.platform.scores[cell]
+        self.send(self.teacher, "post", f"{self.api}platform/", send_all_again=True)
 
     @rule()
     def the_platform_fails_or_recovers(self):

@@ -3,9 +3,17 @@
 import pytest
 
 from arena.accounts.models import User
-from arena.lti.models import Course, SigningKey
-from tests.arena.grades.terms import add_marks_column, give_mark, grade, route, set_milestone
-from tests.arena.helpers.launches import connect, exchange, link, trust_the_present_key
+from arena.lti.models import Course, Identity, SigningKey
+from tests.arena.grades.terms import (
+    add_marks_column,
+    give_mark,
+    grade,
+    in_days,
+    route,
+    send_class_list,
+    set_milestone,
+)
+from tests.arena.helpers.launches import answer, connect, exchange, launch, link, trust_the_present_key
 from tests.learning_platform import INSTRUCTOR, Participant
 
 
@@ -179,3 +187,56 @@ def test_a_new_key_delays_grades_and_a_disconnected_league_sends_none(platform, 
         0,
         3,
     )
+
+
+def test_no_zero_is_sent_for_a_student_who_may_have_played_before_the_course_was_connected(
+    platform, term, teacher, boris, course, hand_in
+):
+    milestone = set_milestone(teacher, course, games=2, due_at=in_days(1 / 1440))
+    hand_in(boris, "strong")
+    platform.people["b"] = Participant("Boris Jović")
+    term.wait(minutes=2)
+    grade()
+    choices = launch(platform, teacher.browser, "lecturer", "add", "frame")
+    answer(teacher.browser, choices, activity=f"milestone-{milestone.pk}")
+    term.read_the_list()
+    platform.take_activity({"JWT": teacher.browser.get("/lti/frames/frame/").json()["token"]})
+    assert (len(platform.columns), platform.gradebook()) == (1, {"Beat greedy": {"a": 0}})
+    assert "may be a player who is not linked" in term.deliveries()["Boris Jović"]
+    link(platform, boris, "b")
+    term.exchange()
+    assert platform.gradebook() == {"Beat greedy": {"a": 0, "b": 10, "v": 0, "i": 0}}
+
+
+def test_a_student_gets_no_second_row_and_not_one_that_may_be_anothers(
+    platform, term, teacher, boris, course
+):
+    send_class_list(
+        teacher, course, "ID,Name,E-mail\n1,Mila Ana Kos,\n2,,\n3,Luka Car,luka@faculty.example\n"
+    )
+    Identity.objects.create(platform=Course.objects.get().platform, subject="b", user=boris.user)
+    platform.people |= {
+        "m": Participant("Mila Kos", student_id="1"),
+        "n": Participant("Nina Bor", student_id="2"),
+        "impostor": Participant("Luka Car", email="luka@faculty.example"),
+        "l": Participant("Luka Car", student_id="3"),
+        "b": Participant("Boris Jović"),  # he has linked his account in another course
+    }
+    term.read_the_list()
+    ids = dict(Course.objects.get().course_members.values_list("subject", "student__student_id"))
+    assert [ids[subject] for subject in ("m", "n", "impostor", "l", "b")] == ["1", "2", "", "", None]
+
+
+def test_a_teacher_who_has_left_keeps_their_earlier_role_and_an_old_launch_gives_nothing_back(
+    platform, term, boris, course
+):
+    membership = course.memberships.filter(user=boris.user)
+    membership.update(is_assistant=True)
+    platform.people["b"] = Participant("Boris Jović", (INSTRUCTOR,))
+    left_open = link(platform, boris, "b", "add")
+    assert membership.get().role == "organiser"
+    del platform.people["b"]
+    term.read_the_list()
+    assert membership.get().role == "assistant"
+    assert boris.browser.get(left_open.wsgi_request.path).status_code == 200
+    assert membership.get().role == "assistant"

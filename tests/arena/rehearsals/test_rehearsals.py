@@ -1,5 +1,6 @@
 """A rehearsal with made-up results. tests/end_to_end/test_demo.py plays real matches."""
 
+from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
@@ -14,8 +15,10 @@ from arena.leagues.models import League
 from arena.privacy.league_deletion import clear_deleted_leagues
 from arena.rehearsals import making
 from arena.rehearsals.models import Rehearsal
+from arena.series.selectors import usual_times
 from arena.similarity.models import SimilarityReport
 from tests.arena.conftest import Person, check_once
+from tests.arena.evenings.evenings import Night
 from tests.arena.grades.conftest import course, wait  # noqa: F401
 from tests.arena.grades.terms import add_marks_column, give_mark, grade, in_days, set_milestone
 from tests.arena.helpers.browsing import press
@@ -87,6 +90,18 @@ def test_a_term_is_rehearsed_from_its_first_deadline_to_its_deletion(teacher, co
         clear_deleted_leagues()
     Step.for_each(making.samples_without_a_league, making.delete_sample).run()
     assert sorted(User.objects.values_list("username", flat=True)) == ["ana", "boris", "teacher"]
+
+
+def test_later_dates_of_a_series_and_evenings_move_with_the_rest(teacher, course):  # noqa: F811
+    set_milestone(teacher, course, due_at=in_days(3))
+    Cup(teacher, league=course.slug, starts_at=in_days(4), repeat="weekly", round_gap=60)
+    Night(teacher, course.slug, opens_at=in_days(5), closes_at=in_days(6))
+    copy = rehearse(teacher, course)
+    assert teacher.send("post", f"leagues/{copy.slug}/rehearsal/advance/").status_code == 200
+    series, due_at = copy.series.get(), copy.milestones.get().due_at
+    dates = usual_times(series, series.first_number + 1)[0], copy.evenings.get(day=None).starts_at
+    assert [round((at - due_at) / timedelta(days=1)) for at in dates] == [8, 2]
+    assert series.settings["round_gap"] == 0
 
 
 def test_only_its_organisers_see_the_site_as_its_students_and_nobody_signs_in_as_one(teacher, ana, course):  # noqa: F811

@@ -127,18 +127,32 @@ def _shown(points: float | None) -> str:
 
 
 def move_marks(league: League, old: Student | User, new: Student | User) -> None:
-    """Moves a student's marks to the row or account that now stands for them. One that it has stays."""
-    marks = Mark.objects.filter(column__league=league)
+    """Moves a student's marks to the row or account that now stands for them.
+
+    One that it has stays, and the log keeps the other.
+    """
+    marks = Mark.objects.filter(column__league=league).select_related("column")
     for mark in marks.filter(**_holder(old)):
-        there = marks.filter(column=mark.column_id, **_holder(new)).first()
-        if there and there.points is not None:
-            mark.delete()
-            continue
-        if there:
-            there.delete()
+        kept = mark
+        if there := marks.filter(column=mark.column_id, **_holder(new)).first():
+            kept, lost = (mark, there) if _fullness(mark) > _fullness(there) else (there, mark)
+            _log_merge(league, [new, old], kept, lost)
+            lost.delete()
         revision = max(mark.revision, there.revision if there else 0) + 1
-        marks.filter(pk=mark.pk).update(**_holder(new), revision=revision)
+        marks.filter(pk=kept.pk).update(**_holder(new), revision=revision)
     note_grades_changed(league.pk)
+
+
+def _fullness(mark: Mark) -> tuple[bool, bool]:
+    return mark.points is not None, mark.points is None and bool(mark.comment)
+
+
+def _log_merge(league: League, holders: Sequence[Student | User], kept: Mark, lost: Mark) -> None:
+    if lost.points in (None, kept.points) and lost.comment in ("", kept.comment):
+        return
+    line = phrases.MARKS_MERGED(name=kept.column.name, kept=_shown(kept.points), lost=_shown(lost.points))
+    account = next(filter(None, (each if isinstance(each, User) else each.user for each in holders)), None)
+    log_act(league, None, line, about=account, reason=lost.comment[:_MAX_REASON_LENGTH])
 
 
 def _holder(holder: Student | User) -> dict[str, Student | User | None]:

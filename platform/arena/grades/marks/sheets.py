@@ -15,6 +15,7 @@ from arena.grades.marks.numbers import read_mark
 from arena.grades.marks.selectors import marks_of
 from arena.grades.models import GradebookColumn
 from arena.grades.points import exact
+from arena.roster.reading.headings import fields_named, plain_heading
 from arena.roster.reading.mangled import describe_corruption
 from arena.roster.reading.rows import Row
 from arena.roster.reading.students import Layout, at_row, is_summary, read_people
@@ -44,14 +45,17 @@ def outcome_of(
     people = students(column.league)
     marks, finder = marks_of([column], people), StudentFinder(people)
     read = read_people(rows, _without_marks(rows, layout, column))
+    headings = rows[max(layout.start - 1, 0)]
     for row in read.skipped:
+        if layout.start and _heads_another_table(row, layout, headings):
+            raise at_row(row, _("These headings differ from the first ones. Import each table by itself."))
         if not (row.is_hidden or is_summary(row)) and _cell(row, layout, "points")[:1].isdigit():
             raise at_row(row, _("It has a mark, but names no student. Name one, or delete the row."))
     by_number = {row.number: row for row in rows}
     changes: dict[str, tuple[str, MarkChange]] = {}
     for listed in read.students:
         row = by_number[listed.row]
-        points, comment = _read_cells(row, layout, rows[max(layout.start - 1, 0)], column)
+        points, comment = _read_cells(row, layout, headings, column)
         if points is None and not comment and not erase_blank:
             continue
         person = finder.find(listed)
@@ -102,6 +106,17 @@ def _without_marks(rows: Sequence[Row], layout: Layout, column: GradebookColumn)
     if not who.keys() - {"group"}:
         raise at_row(headings, _("No column holds an id, a name or an e-mail address."))
     return Layout(layout.start, who)
+
+
+def _heads_another_table(row: Row, layout: Layout, headings: Row) -> bool:
+    """Says whether a row repeats the students' headings, but has something else where the marks were."""
+    named = fields_named(row.cells)
+    if row.is_hidden or not named or named != fields_named(headings.cells):
+        return False
+    return any(
+        plain_heading(_cell(row, layout, field)[:100]) != plain_heading(_cell(headings, layout, field)[:100])
+        for field in ("points", "comment")
+    )
 
 
 def _cell(row: Row, layout: Layout, field: str) -> str:

@@ -42,7 +42,8 @@ class MarkRow(NamedTuple):
     person: CourseStudent
     mark: Mark
     versions: Sequence[HandedIn]
-    teammates: list[tuple[CourseStudent, Mark]]
+    teammates: list[tuple[CourseStudent, int]]
+    """Each with the revision of their mark, or with 0 if the page doesn't show that mark."""
 
 
 @never_cache  # a page from the browser's history would show old marks
@@ -88,14 +89,15 @@ def _rows(
     everyone: list[CourseStudent],
     milestone: Milestone | None,
 ) -> list[MarkRow]:
-    work, marks = work_of(column.league, people, milestone), marks_of([column], everyone + people)
+    work, marks = work_of(column.league, people, milestone), marks_of([column], people)
+    shown = {key: mark.revision for (_column, key), mark in marks.items()}
     by_account, rows = {each.user_id: each for each in everyone}, []
     for person in people:
         own = work.get(person.user_id or 0)
         mates = (
             [by_account[pk] for pk in own.team if pk in by_account and pk != person.user_id] if own else []
         )
-        teammates = [(each, marks[column.pk, each.key]) for each in mates]
+        teammates = [(each, shown.get(each.key, 0)) for each in mates]
         rows.append(MarkRow(person, marks[column.pk, person.key], own.versions if own else [], teammates))
     return rows
 

@@ -1,9 +1,11 @@
 """The two steps of a launch: sending the browser to the platform, and checking what it brings back."""
 
+from datetime import datetime
 from typing import Any, NamedTuple, cast
 
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from pylti1p3.contrib.django.launch_data_storage.cache import DjangoCacheDataStorage
 from pylti1p3.contrib.django.message_launch import DjangoMessageLaunch
 from pylti1p3.contrib.django.oidc_login import DjangoOIDCLogin
@@ -46,6 +48,7 @@ class Launch(NamedTuple):
     """Where to answer, if the person is adding an activity."""
     frame: str
     """The secret of the platform's frame that opened this window, if one did."""
+    checked_at: datetime
 
 
 def find_platform(issuer: object, client_id: object) -> Platform | None:
@@ -181,4 +184,5 @@ def _read(platform: Platform, claims: dict[str, Any], frame: str, *, is_deep_lin
         milestone=plain(claim(f"{_CLAIM}custom").get("milestone"), 20),
         deep_linking=deep_linking,
         frame=frame,
+        checked_at=timezone.now(),
     )

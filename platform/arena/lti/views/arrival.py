@@ -47,7 +47,8 @@ def arrive(request: HttpRequest, name: str) -> HttpResponse:
         if waiting.has_signed_in:
             raise expired()
         login(request, user, settings.AUTHENTICATION_BACKENDS[0])
-    waiting._replace(has_signed_in=True).save()
+    if not waiting.has_signed_in:  # saving it at every visit would keep it from expiring
+        waiting._replace(has_signed_in=True).save()
     try:
         if course:
             entering.enter_course(course, launch, user)

@@ -109,11 +109,16 @@ def _separator_score(start: str, separator: str) -> tuple[int, int]:
 
 def _workbook_rows(content: bytes) -> list[Row]:
     sheets = read_sheets(content)
-    with_headings = {
-        title: rows
+    named = {
+        title: max((fields_named(row.cells) for row in rows[:MAX_ROWS_ABOVE]), key=len)
         for title, rows in sheets.items()
-        if any(len(fields_named(row.cells)) > 1 for row in rows[:MAX_ROWS_ABOVE])
+        if rows
     }
+    # One known heading, such as an id beside the marks, counts only where it is the first sheet's too.
+    first = next(iter(named.values()), None)
+    titles = [title for title, fields in named.items() if len(fields) > 1]
+    titles = titles or [title for title, fields in named.items() if first and fields == first]
+    with_headings = {title: sheets[title] for title in titles}
     if len(with_headings) > 1:
         return [
             row._replace(number=f"{title}!{row.number}")

@@ -131,10 +131,11 @@ def _is_no_student(row: Row, cells: dict[str, str], headings: list[str] | None) 
         return True
     if is_summary(row) and "@" not in cells.get("email", ""):
         return True
-    if headings and len(named := fields_named(row.cells)) > 1:
-        if named != fields_named(headings):
+    if headings and (named := fields_named(row.cells)):
+        if named == fields_named(headings):
+            return True
+        if len(named) > 1:
             raise at_row(row, _("These headings differ from the first ones. Import each table by itself."))
-        return True
     # A subtitle, or a note at the foot, stands alone in the first column. An id is one word with a digit.
     is_alone = len(filled) == 1 and len(cells) > 1 and bool(row.cells[0])
     is_a_key = re.fullmatch(r"\S*[\d@]\S*", filled[0])
