@@ -1,7 +1,6 @@
 """An evening opens and closes by the clock. An organiser can also close or cancel it, and strike a result."""
 
 from datetime import datetime
-from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -70,21 +69,29 @@ def close(evening: Evening) -> None:
     _set_status(evening, Evening.Status.CLOSED)
     if evening.day:
         return
-    placed = _store_ranks(evening)
-    podium = [
+    if podium := _podium(_store_ranks(evening)):
+        _announce(evening, podium, is_corrected=False)
+
+
+def _podium(rows: list[Standing]) -> list[Placing]:
+    placed = (row for row in rows if row.deals and row.attendee.user)
+    return [
         Placing(row.rank, row.attendee.name, row.lead) for row in placed if row.rank and row.rank <= _PODIUM
     ]
-    if podium:
-        about: dict[str, Any] = {
-            "title": evening.name,
-            "path": evening.get_absolute_url(),
-            "zone": evening.zone,
-        }
-        text = phrases.FINISHED(bot=evening.version.bot.name)
-        data = {"evening": evening.pk}
-        emit(
-            Event(kind=EVENING_FINISHED, league=evening.league, text=text, podium=podium, data=data, **about)
-        )
+
+
+def _announce(evening: Evening, podium: list[Placing], *, is_corrected: bool) -> None:
+    event = Event(
+        kind=EVENING_FINISHED,
+        league=evening.league,
+        title=evening.name,
+        path=evening.get_absolute_url(),
+        text=phrases.CORRECTED() if is_corrected else phrases.FINISHED(bot=evening.version.bot.name),
+        podium=podium,
+        data={"evening": evening.pk, "corrected": is_corrected},
+        zone=evening.zone,
+    )
+    emit(event)
 
 
 @transaction.atomic
@@ -129,10 +136,11 @@ def strike(user: User, evening: Evening, member: str, *, struck: bool = True, re
     if attendee.is_struck == struck:
         return
     reason = tidy_text(reason, MAX_REASON_LENGTH, "reason")
+    before = _podium(all_standings(evening))
     evening.attendees.filter(pk=attendee.pk).update(is_struck=struck)
     Evening.objects.filter(pk=evening.pk).update(edits=F("edits") + 1)
-    if evening.is_closed:
-        _store_ranks(evening)
+    if evening.is_closed and (podium := _podium(_store_ranks(evening))) != before:
+        _announce(evening, podium, is_corrected=True)
     log(evening, user, phrases.STRUCK if struck else phrases.UNSTRUCK, about=attendee.user, reason=reason)
     _tell(evening, attendee, phrases.OWN_RESULT_STRUCK() if struck else phrases.OWN_RESULT_RESTORED())
 

@@ -15,6 +15,7 @@ OPPONENT_REPLACED = declare_phrase(
 )
 
 FINISHED = declare_phrase("evening_finished", "The evening has closed. These did best against %(bot)s.")
+CORRECTED = declare_phrase("evening_corrected", "The final result has been corrected.")
 OWN_PLACE = declare_phrase(
     "evening_own_place",
     "It has closed, and your place is %(rank)s. The games can now be watched.",

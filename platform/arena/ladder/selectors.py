@@ -40,11 +40,14 @@ def leaderboard(league: League, search: str = "") -> QuerySet[Rating]:
 
 
 def top_of_the_leaderboard(league: League) -> list[Placing]:
-    bots = [(row, row.version.bot) for row in leaderboard(league)[:3]]
-    return [
-        Placing(row.rank or 0, bot.name, round(row.elo), bot.owner.username if bot.owner else "", bot.pk)
-        for row, bot in bots
-    ]
+    placings = []
+    for row in leaderboard(league)[:3]:
+        bot = row.version.bot
+        owner = bot.owner.username if bot.owner else ""
+        placings.append(
+            Placing(row.rank or 0, bot.name, round(row.elo), owner, bot.pk, is_provisional=row.provisional)
+        )
+    return placings
 
 
 def with_shown_ratings(bots: BotQuerySet) -> BotQuerySet:

@@ -39,6 +39,8 @@ class Placing(NamedTuple):
     bot: int | None = None
     category: str = ""
     """Set for the best of a prize category."""
+    is_provisional: bool = False
+    """Its rating is still uncertain, so it gets no medal."""
 
 
 @dataclass(frozen=True, kw_only=True)

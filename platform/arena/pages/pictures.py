@@ -28,6 +28,7 @@ _TEXT_WIDTH = 1150
 
 _TEXT_WIDTH_BESIDE_LEADERS, _ROW_HEIGHT = 940, 146
 _MEDALS = ("#eec458", "#c9ced4", "#dca878")
+_NO_MEDAL = "#7fa892"
 
 
 def picture(
@@ -60,7 +61,7 @@ def _leader(placing: Placing, row: int, rows: int) -> dict[str, object]:
     return {
         "y": 323 - _ROW_HEIGHT * rows // 2 + _ROW_HEIGHT * row,
         "rank": placing.rank,
-        "medal": _MEDALS[min(placing.rank, len(_MEDALS)) - 1],
+        "medal": _NO_MEDAL if placing.is_provisional else _MEDALS[min(placing.rank, len(_MEDALS)) - 1],
         "name": name,
         "size": 42 if len(name) <= 14 else 28,
         "about": " · ".join(filter(None, [score, Truncator(_printable(placing.owner)).chars(18)])),

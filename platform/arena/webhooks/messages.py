@@ -125,7 +125,8 @@ def _first(lines: list[str], count: int) -> list[str]:
 
 
 def _line(placing: Placing) -> str:
-    start = f"🏅 {placing.category}:" if placing.category else _MEDALS.get(placing.rank, f"({placing.rank})")
+    medal = None if placing.is_provisional else _MEDALS.get(placing.rank)
+    start = f"🏅 {placing.category}:" if placing.category else medal or f"({placing.rank})"
     owner = f" ({placing.owner})" if placing.owner else ""
     score = "" if placing.score is None else f" · {formats.number_format(f'{placing.score:g}')}"
     return f"{start} {placing.name}{owner}{score}"

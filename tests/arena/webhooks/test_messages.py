@@ -5,12 +5,14 @@ import json
 import standardwebhooks
 
 from arena.jobs.steps import STEPS
+from arena.ladder.models import Rating
+from arena.ladder.selectors import top_of_the_leaderboard
 from arena.leagues.events import Event, Placing
 from arena.leagues.models import League
 from arena.tournaments.models import Tournament
 from arena.tournaments.running import events, ranking
 from arena.translation.phrases import PLAIN_TEXT
-from arena.webhooks.messages import message_body
+from arena.webhooks.messages import _line, message_body
 from arena.webhooks.models import Webhook
 from tests.arena.evenings.evenings import Night
 from tests.arena.grades.terms import set_milestone
@@ -149,6 +151,10 @@ def test_an_evening_is_told_with_its_podium_when_it_closes(teacher, ana, hook, d
     deliver()
     assert [podium(each) for each in program.accepted] == [[(1, "ana")]]
     assert program.accepted[0].json["data"]["url"] == f"https://arena.example.test{night.page}"
+    for _twice in range(2):
+        night.act("strike", member="ana")
+        deliver(seconds=1)
+    assert [(podium(each), each.json["data"]["corrected"]) for each in program.accepted[1:]] == [([], True)]
 
 
 def test_names_ping_nobody_and_are_no_markup(teacher, ana, league, hook, deliver):
@@ -196,3 +202,12 @@ def test_the_longest_message_is_within_each_chats_limits(league):
             True,
         )
         assert header["text"]["text"].endswith(("&lt;…", "😀…"))
+
+
+def test_a_provisional_rating_gets_no_medal(ana, league):
+    for rank, is_provisional in enumerate((False, True), 1):
+        figures = {"elo": 1600, "low": 1500, "high": 1700, "games": 9, "provisional": is_provisional}
+        Rating.objects.create(
+            version=made_up_version(league, ana.user, f"b{rank}"), league=league, rank=rank, **figures
+        )
+    assert [_line(each).split()[0] for each in top_of_the_leaderboard(league)] == ["🥇", "(2)"]
