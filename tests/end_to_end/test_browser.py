@@ -8,6 +8,7 @@ from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 from tablic.starters import STARTERS
 from tests.end_to_end.browsing import PHONE, download, fits_the_screen, sign_up, upload
+from tests.end_to_end.running import wait_for
 
 
 def test_a_newcomer_gets_from_sign_up_to_the_leaderboard_on_a_phone(new_site, page):
@@ -93,4 +94,8 @@ def test_the_leaderboard_refreshes_by_itself_and_keeps_the_keyboards_place(quiet
     expect(page.locator("#live")).not_to_have_text(before, use_inner_text=True)
     expect(greedy).to_be_focused()
     page.get_by_role("link", name="API").click()
-    expect(page.get_by_text("/api/v1/leaderboard/csv/")).to_be_visible()
+    expect(page.locator(".opblock").first).to_be_visible()
+    route = page.get_by_text("/api/v1/leaderboard/csv/")
+    # Swagger UI draws a long list only where it is in view.
+    wait_for("the route", lambda: route.count() or page.evaluate("scrollBy(0, innerHeight / 2)"), 60)
+    expect(route).to_be_visible()

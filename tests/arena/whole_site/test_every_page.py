@@ -91,7 +91,12 @@ def test_every_page_is_translated_accessible_and_self_contained(live_server, pag
     def note(fault):
         faults.append(f"{here}: {fault}")
 
+    def as_if_framed(route):
+        """Outside a frame, this page would lead on to the learning platform."""
+        route.fulfill(response=route.fetch(headers=route.request.headers | {"sec-fetch-dest": "iframe"}))
+
     view.set_default_timeout(90_000)
+    view.route(re.compile("/lti/login/"), as_if_framed)
     view.on("console", lambda said: said.type == "error" and here != MISSING and note(said.text))
     view.on("pageerror", note)
     view.on("request", lambda sent: sent.url.startswith(live_server.url) or note(f"asks for {sent.url}"))

@@ -13,7 +13,9 @@ from schemathesis import GenerationMode
 from arena.accounts.services import issue_token
 from arena.grades.models import ClosingRun
 from arena.matches.models import Batch
+from tests.arena.evenings.evenings import Night
 from tests.arena.helpers.results import finish, rated_match, refit_stale_ladders
+from tests.arena.play.tables import made_up_table
 from tests.arena.tournaments.cups import Cup, later
 
 
@@ -42,6 +44,8 @@ def test_schemathesis_finds_no_server_error(application, teacher, league, house,
         "members": league.memberships.get().pk,
         "tokens": teacher.user.tokens.get().pk,
         "tournaments": Cup(teacher, [bot], starts_at=later(days=1)).id,
+        "evenings": Night(teacher).id,
+        "tables": made_up_table(league, [teacher.user, house["greedy"].active_version]).pk,
         "closing-runs": ClosingRun.objects.create(
             batch=Batch.objects.create(league=league, kind="closing"), league=league, games_each=0
         ).pk,
