@@ -97,5 +97,4 @@ def test_the_leaderboard_refreshes_by_itself_and_keeps_the_keyboards_place(quiet
     expect(page.locator(".opblock").first).to_be_visible()
     route = page.get_by_text("/api/v1/leaderboard/csv/")
     # Swagger UI draws a long list only where it is in view.
-    wait_for("the route", lambda: route.count() or page.evaluate("scrollBy(0, innerHeight / 2)"), 60)
-    expect(route).to_be_visible()
+    wait_for("the route", lambda: route.is_visible() or page.evaluate("scrollBy(0, innerHeight / 2)"), 60)
