@@ -15,6 +15,7 @@ from arena.evenings import closing, planning, selectors
 from arena.evenings.models import MAX_DEALS, Evening
 from arena.leagues.access import require_organiser, visible_league
 from arena.leagues.league_api import LeagueView
+from arena.leagues.models import MAX_REASON_LENGTH
 from arena.play.access import playable_bots
 from arena.series.models import MAX_NAME_LENGTH, Repeat
 from arena.web.api import paged, valid
@@ -68,7 +69,7 @@ class EveningStandingSerializer(serializers.Serializer[selectors.Standing]):
 class StrikeSerializer(serializers.Serializer[None]):
     member = serializers.CharField(max_length=150)
     struck = serializers.BooleanField(default=None, allow_null=True, help_text="False restores the result.")
-    reason = serializers.CharField(max_length=closing.MAX_REASON_LENGTH, default="", allow_blank=True)
+    reason = serializers.CharField(max_length=MAX_REASON_LENGTH, default="", allow_blank=True)
 
 
 class EveningViewSet(LeagueView, viewsets.ReadOnlyModelViewSet[Evening]):

@@ -16,6 +16,7 @@ from arena.evenings.selectors import Standing, all_standings
 from arena.jobs.steps import Moment
 from arena.leagues.events import Event, EventKind, Placing, emit
 from arena.leagues.log import log_act
+from arena.leagues.models import MAX_REASON_LENGTH
 from arena.leagues.notices import mark_as_read, notify
 from arena.play.models import HumanGame, Seat
 from arena.play.services import forfeit
@@ -25,7 +26,6 @@ from arena.web.refusal import Refusal
 from arena.web.text import tidy_text
 
 EVENING_FINISHED = EventKind("evening.finished", gettext_lazy("An evening's result"))
-MAX_REASON_LENGTH = 300
 _PODIUM = 3
 
 
@@ -174,14 +174,14 @@ def _set_status(evening: Evening, status: str) -> None:
 
 
 def _store_ranks(evening: Evening) -> list[Standing]:
-    """Stores the places, and tells those whose place is new. Returns the placed who still have an account."""
+    """Stores the places, and tells those whose place is new. Returns the standings."""
     rows = all_standings(evening)
     for row in rows:
         before, row.attendee.rank = row.attendee.rank, row.rank if row.deals else None
         if row.attendee.rank and row.attendee.rank != before:
             _tell(evening, row.attendee, phrases.OWN_PLACE(rank=row.rank))
     Attendee.objects.bulk_update([row.attendee for row in rows], ["rank"])
-    return [row for row in rows if row.attendee.rank and row.attendee.user]
+    return rows
 
 
 def _tell(evening: Evening, attendee: Attendee, text: Phrase) -> None:

@@ -33,6 +33,8 @@ _RULES_TITLES = {
     "custom": pgettext_lazy("rules", "custom"),
 }
 
+MAX_REASON_LENGTH = 300
+
 
 def new_invitation() -> str:
     return secrets.token_urlsafe(18)
@@ -240,7 +242,7 @@ class LogLine(models.Model):
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", help_text="None for the site.")
     about = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     text = models.JSONField(help_text="A phrase.")
-    reason = models.CharField(max_length=300, blank=True)
+    reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
     link = models.CharField(
         max_length=200, blank=True, help_text="The path of what it is about, such as a bot."
     )

@@ -18,14 +18,12 @@ from arena.grades.models import GradebookColumn, Mark
 from arena.grades.models.gradebook import MAX_COMMENT_LENGTH
 from arena.grades.points import written
 from arena.leagues.log import log_act
-from arena.leagues.models import League
+from arena.leagues.models import MAX_REASON_LENGTH, League
 from arena.leagues.notices import notify
 from arena.roster.models import Student
 from arena.roster.selectors import CourseStudent, students
 from arena.web.refusal import Refusal
 from arena.web.text import tidy_text
-
-_MAX_REASON_LENGTH = 300
 
 
 class TypedMark(NamedTuple):
@@ -113,7 +111,7 @@ def store_changes(by: User, column: GradebookColumn, changes: Sequence[MarkChang
         else:
             line = phrases.MARK_CHANGED(name=column.name, before=_shown(old.points), after=_shown(points))
         if account := accounts.get(person.user_id):
-            log_act(league, by, line, about=account, reason=comment[:_MAX_REASON_LENGTH])
+            log_act(league, by, line, about=account, reason=comment[:MAX_REASON_LENGTH])
         else:
             log_act(league, by, phrases.ABOUT_LISTED_STUDENT(student=person.label, what=line))
     if column.published_at and changes:
@@ -152,7 +150,7 @@ def _log_merge(league: League, holders: Sequence[Student | User], kept: Mark, lo
         return
     line = phrases.MARKS_MERGED(name=kept.column.name, kept=_shown(kept.points), lost=_shown(lost.points))
     account = next(filter(None, (each if isinstance(each, User) else each.user for each in holders)), None)
-    log_act(league, None, line, about=account, reason=lost.comment[:_MAX_REASON_LENGTH])
+    log_act(league, None, line, about=account, reason=lost.comment[:MAX_REASON_LENGTH])
 
 
 def _holder(holder: Student | User) -> dict[str, Student | User | None]:
