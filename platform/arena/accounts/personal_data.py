@@ -24,6 +24,11 @@ class ExportedTable(NamedTuple):
 
 
 EXPORTED_TABLES: Hook[ExportedTable] = Hook()
+ACCOUNT_LOCKS: Hook[Callable[[User], None]] = Hook()
+"""Each callback locks the rows that an account's deletion will change, and that no league's lock guards.
+
+The highest app runs first, to keep the lock order.
+"""
 ACCOUNT_DELETED: Hook[Callable[[User], None]] = Hook()
 """Is called under the locks of the account and its leagues, once it has left its teams.
 

@@ -6,7 +6,7 @@ from django.http import Http404
 from arena.accounts.models import User
 from arena.evenings.models import Evening
 from arena.leagues.access import require_open, require_organiser, visible_leagues
-from arena.series.models import Series
+from arena.series.locking import lock_dates
 
 
 def visible_evenings(user: User | None) -> QuerySet[Evening]:
@@ -26,15 +26,10 @@ def may_play(user: User | None, evening: Evening) -> bool:
 
 
 def lock_evening(evening_id: int) -> Evening:
-    """Locks and reads an evening's row. A change to one date can reach its series, which is locked first."""
-    its_series = Series.objects.filter(evenings=evening_id)
-    series = its_series.select_for_update(of=["self"], no_key=True).first()
-    rows = Evening.objects.select_for_update(no_key=True)
-    if (evening := rows.filter(pk=evening_id).first()) is None:
-        raise Http404
-    if series:
-        evening.series = series
-    return evening
+    """Locks and reads an evening's row, with its series."""
+    if locked := lock_dates(Evening.objects.filter(pk=evening_id)):
+        return locked[0]
+    raise Http404
 
 
 def lock_as_organiser(user: User, evening: Evening) -> Evening:

@@ -18,6 +18,7 @@ from arena.leagues.events import Event, EventKind, Placing, emit
 from arena.leagues.log import log_act
 from arena.leagues.models import MAX_REASON_LENGTH
 from arena.leagues.notices import mark_as_read, notify
+from arena.play.locking import delete_games
 from arena.play.models import HumanGame, Seat
 from arena.play.services import forfeit
 from arena.series.scheduling import schedule_next
@@ -118,7 +119,7 @@ def call_off(evening: Evening, by: User | None) -> None:
     """Cancels an evening, and drops the games that are under way. The caller holds the lock."""
     if not evening.is_scheduled:
         _end_play(evening)
-        games_of(evening).exclude(turn=None).delete()
+        delete_games(games_of(evening).exclude(turn=None))
         BotDeal.objects.filter(attendee__evening=evening, status=BotDeal.Status.QUEUED).delete()
         for attendee in evening.attendees.all():
             _tell(evening, attendee, phrases.CALLED_OFF())

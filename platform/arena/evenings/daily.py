@@ -14,6 +14,7 @@ from arena.evenings.playing import next_table
 from arena.leagues.models import League
 from arena.play.access import USUAL_OPPONENT, Person
 from arena.play.clearing import KEPT_FOR_VISITORS
+from arena.play.locking import delete_games
 from arena.play.models import HumanGame
 from arena.play.seating import lock_for_seating
 from arena.web.refusal import Refusal
@@ -83,5 +84,6 @@ def forget_old_visitors() -> None:
 
 
 def _delete(attendees: QuerySet[Attendee]) -> None:
-    HumanGame.objects.filter(pk__in=DealScore.objects.filter(attendee__in=attendees).values("game")).delete()
+    scores = DealScore.objects.filter(attendee__in=attendees)
+    delete_games(HumanGame.objects.filter(pk__in=scores.values("game")))
     attendees.delete()

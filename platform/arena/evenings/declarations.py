@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from arena.accounts.personal_data import ACCOUNT_DELETED, EXPORTED_TABLES, ExportedTable
+from arena.accounts.personal_data import ACCOUNT_DELETED, ACCOUNT_LOCKS, EXPORTED_TABLES, ExportedTable
 from arena.bots.personal_data import BEFORE_ERASING_SOURCE, SOURCE_IS_NEEDED
 from arena.evenings import daily, league_acts, panels
 from arena.evenings.best_bots import deals_suited_to, play_deal
@@ -56,6 +56,7 @@ BEFORE_DELETING.add(league_acts.cancel_unfinished)
 COPIERS.add(league_acts.copy_coming_evenings)
 SOURCE_IS_NEEDED.add(league_acts.is_being_played)
 BEFORE_ERASING_SOURCE.add(league_acts.replace_opponent)
+ACCOUNT_LOCKS.add(league_acts.lock_evenings_of)
 ACCOUNT_DELETED.add(league_acts.forget_attendance)
 
 EXPORTED_TABLES.add(

@@ -17,7 +17,7 @@ from arena.leagues.managing.copying import LeagueCopy
 from arena.leagues.models import League
 from arena.leagues.notices import notify, organiser_ids
 from arena.play.seating import stand_in
-from arena.series.locking import lock_every_series, lock_series
+from arena.series.locking import lock_dates, lock_every_series
 from arena.series.models import Series
 from arena.series.selectors import usual_times
 from arena.web.refusal import Refusal
@@ -37,6 +37,7 @@ def require_all_closed(by: User | None, league: League) -> None:
 
 def cancel_unfinished(league: League) -> None:
     lock_every_series(league)
+    lock_dates(league.evenings.all())  # one that has closed still changes notices, which are deleted next
     league.evenings.filter(status__in=Evening.UNFINISHED).update(status=Evening.Status.CANCELLED)
     BotDeal.objects.filter(attendee__evening__league=league).delete()
 
@@ -67,6 +68,19 @@ def copy_coming_evenings(copy: LeagueCopy) -> None:
     copy.left_out.extend(each.name for each in left_out if each.series_id not in series_copied)
 
 
+def lock_evenings_of(user: User) -> None:
+    """Locks the evenings that an account's deletion changes: those that it plays, and those of its bots."""
+    attended = Q(pk__in=Attendee.objects.filter(user=user).values("evening"))
+    own_versions = list(Version.objects.filter(bot__owner=user).values_list("pk", flat=True))
+    lock_dates(Evening.objects.filter(attended | _is_against(own_versions)))
+
+
+def _is_against(version_ids: list[int]) -> Q:
+    """Matches the evenings whose opponent, or whose series' opponent, is one of these versions."""
+    series = Series.objects.filter(kind=KIND, settings__version_id__in=version_ids)
+    return Q(version__in=version_ids) | Q(series__in=series)
+
+
 def forget_attendance(user: User) -> None:
     """Takes a deleted account out of the evenings that have not closed. Elsewhere it only loses its name."""
     Attendee.objects.filter(user=user).exclude(
@@ -95,13 +109,13 @@ def replace_deleted_opponents() -> None:
 def replace_opponent(version: Version) -> None:
     """Gives the coming evenings against a deleted account's version to a house bot."""
     league = version.bot.league
+    lock_dates(league.evenings.filter(_is_against([version.pk])))
     coming = league.evenings.filter(
         Q(status=Evening.Status.SCHEDULED) | Q(starts_at__gt=timezone.now()), version=version
     )
-    for series_id in Series.objects.filter(league=league, kind=KIND).values_list("pk", flat=True):
-        if (series := lock_series(series_id)).settings["version_id"] == version.pk:
-            series.settings["version_id"] = stand_in(league).pk
-            series.save(update_fields=["settings"])
+    for series in league.series.filter(kind=KIND, settings__version_id=version.pk):
+        series.settings["version_id"] = stand_in(league).pk
+        series.save(update_fields=["settings"])
     for evening in coming:
         other = stand_in(league)
         Evening.objects.filter(pk=evening.pk).update(version=other)

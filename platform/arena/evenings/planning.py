@@ -17,6 +17,7 @@ from arena.leagues.access import require_organiser
 from arena.leagues.locking import lock_open_league
 from arena.leagues.models import League
 from arena.series.editing import Edit, spread_edit, start_series, take_edit
+from arena.series.locking import lock_for_a_new_series
 from arena.series.models import MAX_NAME_LENGTH, Repeat
 from arena.series.scheduling import schedule_next
 from arena.web.refusal import Refusal, TooMany
@@ -52,6 +53,7 @@ def edit_evening(user: User, evening: Evening, given: Mapping[str, Any]) -> None
     In a series the settings hold for every coming date unless `this_date_only` is given, and the times for
     this date unless `later_dates_too` is.
     """
+    lock_for_a_new_series(evening)
     evening = advance(lock_as_organiser(user, evening))
     # Its seed must not be told and then be secret again.
     if not evening.is_unfinished or evening.closes_at < timezone.now() + _LAST_SECONDS:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -15,6 +15,7 @@ from arena.accounts.services import lock_user
 from arena.bots.models import Version
 from arena.leagues.models import League
 from arena.play.access import VISITOR_KEY
+from arena.play.locking import delete_games, lock_for_deleting
 from arena.play.models import DealerJob, HumanGame, Seat
 from arena.play.places import IDLE
 from arena.play.seating import discard, leave
@@ -44,13 +45,20 @@ def clear_old_games() -> None:
     now, seats = timezone.now(), Seat.objects.filter(game=OuterRef("pk"))
     has_account, has_visitor = Exists(seats.exclude(user=None)), Exists(seats.exclude(visitor_secret=""))
     old = HumanGame.objects.filter(moved_at__lt=now - KEPT_FOR_VISITORS, awake_until__lt=now)
-    old.filter(has_visitor, ~has_account).delete()
+    delete_games(old.filter(has_visitor, ~has_account))
     expired = old.filter(closes_at=None, moved_at__lt=now - KEPT)
     with transaction.atomic():
-        for abandoned in expired.exclude(turn=None).select_for_update().order_by("pk"):
+        lock_for_deleting(expired)
+        for abandoned in expired.exclude(turn=None):
             discard(abandoned)
         expired.delete()
     DealerJob.objects.exclude(status=DealerJob.Status.RUNNING).filter(created_at__lt=now - IDLE).delete()
+
+
+def lock_games_of(user: User) -> None:
+    """Locks the games that an account's deletion changes: its own, and those against its bots."""
+    seats = Seat.objects.filter(Q(user=user) | Q(version__in=Version.objects.filter(bot__owner=user)))
+    lock_for_deleting(HumanGame.objects.filter(pk__in=seats.values("game")))
 
 
 def leave_every_table(user: User) -> None:
@@ -65,12 +73,12 @@ def leave_every_table(user: User) -> None:
 
 def close_games_in(league: League) -> None:
     """Stops the games of a league that is being deleted, since its bots go before its tables do."""
-    HumanGame.objects.filter(league=league).exclude(turn=None).delete()
+    delete_games(HumanGame.objects.filter(league=league).exclude(turn=None))
 
 
 def close_games_with(version: Version) -> None:
     """Deletes the games of a bot whose program is being erased. An event's finished games are kept."""
     games = HumanGame.objects.filter(seats__version__bot=version.bot_id)
-    games.filter(closes_at=None).delete()
+    delete_games(games.filter(closes_at=None))
     for kept in games.exclude(fault=None):
         kept.row.update(fault=kept.fault | {"message": "", "explained": "", "explained_message": None})

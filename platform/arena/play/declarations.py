@@ -1,11 +1,23 @@
-from arena.accounts.personal_data import ACCOUNT_DELETED, EXPORTED_TABLES, JOB_FIELDS, ExportedTable
+from arena.accounts.personal_data import (
+    ACCOUNT_DELETED,
+    ACCOUNT_LOCKS,
+    EXPORTED_TABLES,
+    JOB_FIELDS,
+    ExportedTable,
+)
 from arena.bots.personal_data import BEFORE_ERASING_SOURCE
 from arena.jobs.kinds import JobKind
 from arena.jobs.steps import STEPS, Pace, Step
 from arena.jobs.tasks import declare_jobs
 from arena.leagues.access import visible_leagues
 from arena.leagues.managing.archiving import BEFORE_DELETING
-from arena.play.clearing import clear_old_games, close_games_in, close_games_with, leave_every_table
+from arena.play.clearing import (
+    clear_old_games,
+    close_games_in,
+    close_games_with,
+    leave_every_table,
+    lock_games_of,
+)
 from arena.play.dealer import deal
 from arena.play.models import DealerJob, GameReview, Seat, UnaidedResult
 from arena.play.selectors import exported_games
@@ -39,6 +51,7 @@ PANELS.add(
 )
 BEFORE_ERASING_SOURCE.add(close_games_with)
 BEFORE_DELETING.add(close_games_in)
+ACCOUNT_LOCKS.add(lock_games_of)
 ACCOUNT_DELETED.add(leave_every_table)
 
 EXPORTED_TABLES.add(

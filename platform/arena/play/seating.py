@@ -16,6 +16,7 @@ from arena.leagues.access import visible_league
 from arena.leagues.locking import lock_league
 from arena.leagues.models import League, new_invitation
 from arena.play.access import USUAL_OPPONENT, Person, no_such_game, seats_of
+from arena.play.locking import delete_games, lock_for_deleting
 from arena.play.models import MAX_GUEST_NAME_LENGTH, HumanGame, Seat
 from arena.play.places import IDLE, call_dealer, has_room, lock_places
 from arena.play.services import change_game, forfeit
@@ -150,6 +151,7 @@ def leave(seat: Seat) -> None:
 
     An event's game is forfeited instead, and kept.
     """
+    lock_for_deleting(seat.game.row)
     human_game = _lock_game(seat.game)
     seat = _still_seated(seat, human_game)
     if human_game.is_in_event:
@@ -165,7 +167,7 @@ def leave(seat: Seat) -> None:
 
 
 def discard(human_game: HumanGame) -> None:
-    """Deletes a game. One that is under way counts as lost, or people could keep only their wins."""
+    """Deletes a locked game. One that is under way counts as lost, or people could keep only their wins."""
     if human_game.turn is not None:
         count_result(human_game)
     human_game.delete()
@@ -200,7 +202,7 @@ def _make_room_among_their_tables(person: Person) -> None:
         raise TooMany(message % {"most": MAX_OPEN_GAMES})
     finished = seats.filter(game__awaits=HumanGame.Awaits.NOBODY, game__invitation=None)
     if oldest := list(finished.values_list("game", flat=True)[MAX_FINISHED_GAMES:]):
-        HumanGame.objects.filter(pk__in=oldest).delete()
+        delete_games(HumanGame.objects.filter(pk__in=oldest))
 
 
 def _lock_game(human_game: HumanGame) -> HumanGame:

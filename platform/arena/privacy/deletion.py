@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext
 
 from arena.accounts.models import DELETED_PREFIX, User
-from arena.accounts.personal_data import ACCOUNT_DELETED
+from arena.accounts.personal_data import ACCOUNT_DELETED, ACCOUNT_LOCKS
 from arena.accounts.services import lock_user
 from arena.bots.models import Bot, BotEvent, StoredProgram, Version
 from arena.bots.personal_data import BEFORE_ERASING_SOURCE, SOURCE_IS_NEEDED
@@ -43,6 +43,8 @@ def delete_account(user: User) -> None:
     """Deletes an account. Rows that link to it follow their `on_delete`, but protected ones stay."""
     lock_user(user)
     _lock_leagues(user)
+    for lock_rows_of in reversed(list(ACCOUNT_LOCKS)):
+        lock_rows_of(user)
     user.forget_roles()
     _require_successors(user)
     pass_on_leagues_of(user)

@@ -30,7 +30,7 @@ class Edit(NamedTuple):
 
 
 def start_series(kind: str, first: Repeatable) -> Series:
-    """Makes a series with the times and settings of its first date."""
+    """Makes a series with the times and settings of its first date. The caller holds the league's lock."""
     series = Series(league=first.league, kind=kind, edits=1)
     series.shared_settings = first.shared_settings
     _count_from(series, first, 1)

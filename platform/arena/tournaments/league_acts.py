@@ -9,7 +9,7 @@ from arena.accounts.models import User
 from arena.bots.models import Bot, Version
 from arena.leagues.managing.copying import LeagueCopy
 from arena.leagues.models import League
-from arena.series.locking import lock_every_series
+from arena.series.locking import lock_dates, lock_every_series
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.running.advancing import advance_tournament
 from arena.tournaments.services.actions import open_entries, withdraw_removed_members_bots
@@ -27,6 +27,7 @@ def require_all_ended(by: User | None, league: League) -> None:
 
 def cancel_unfinished(league: League) -> None:
     lock_every_series(league)
+    lock_dates(league.tournaments.all())  # one that has ended still changes notices, which are deleted next
     league.tournaments.filter(status__in=Tournament.UNFINISHED).update(status=Tournament.Status.CANCELLED)
 
 

@@ -5,7 +5,7 @@ from django.db.models import Q
 from arena.accounts.models import Token, User
 from arena.bots.models import Bot
 from arena.contests.models import Application
-from arena.evenings.models import Attendee, DealScore
+from arena.evenings.models import Attendee, DealScore, Evening
 from arena.leagues.models import League, LogLine, Membership
 from arena.play.models import Seat
 from arena.roster.models import Student
@@ -47,6 +47,9 @@ def broken_rules():
         "a deleted league has a class list": Student.objects.filter(league__in=deleted),
         "a closed league has a tournament to play": Tournament.objects.filter(
             league__archived_at__isnull=False, status__in=Tournament.UNFINISHED
+        ),
+        "a closed league has an evening to play": Evening.objects.filter(
+            league__archived_at__isnull=False, status__in=Evening.UNFINISHED
         ),
     }
     return [rule for rule, rows in offenders.items() if rows.exists()]

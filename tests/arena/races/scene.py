@@ -10,7 +10,7 @@ from arena.grades.models import Milestone
 from arena.lti.models import Course, Platform
 from arena.matches.models import Match
 from tests.arena.conftest import Person, Worker
-from tests.arena.evenings.evenings import Night
+from tests.arena.evenings.evenings import Night, after
 from tests.arena.grades.terms import add_marks_column, grade, send_class_list, set_milestone
 from tests.arena.helpers.results import finish, made_up_version, rated_match
 from tests.arena.play.tables import made_up_table, play_on
@@ -87,6 +87,9 @@ def _play(people, league):
         "held_card": playing.game().round.hands[0][0],
         "ended": ended.pk,
         "evening": night.id,
+        "coming_evening": Night(
+            people["teacher"], league.slug, opens_at=after(days=1), closes_at=after(days=2)
+        ).id,
     }
 
 

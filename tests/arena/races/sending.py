@@ -5,7 +5,8 @@ A request is written as "PERSON METHOD PATH FIELD=VALUE…", with `{names}` from
 
 import re
 import threading
-from concurrent.futures import ThreadPoolExecutor
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple
 from urllib.parse import parse_qs
 
@@ -26,6 +27,7 @@ LOCK_ORDER = {
 }
 _WRITTEN = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "(\w+)"')
 _LOCKED = re.compile(r'SELECT .*? FROM "(\w+)".* FOR (?:NO KEY )?UPDATE', re.DOTALL)
+_WAITING_FOR_ME = "SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
 
 
 class Answer(NamedTuple):
@@ -72,6 +74,30 @@ class Watch:
         self.held.add(table)
 
 
+class Halts(Watch):
+    """Halts a request once before and once after a lock or a write, perhaps while it holds locks.
+
+    `at` is a table, for the first statement on it, or the statement's number among those that lock or write.
+    """
+
+    def __init__(self, at, before=None, after=None):
+        super().__init__()
+        self.at, self.before, self.after = at, before, after
+        self.count, self.has_halted = 0, False
+
+    def __call__(self, execute, sql, params, many, context):
+        changed = _WRITTEN.match(sql) or _LOCKED.match(sql)
+        self.count += bool(changed)
+        is_due = bool(changed) and not self.has_halted and self.at in (changed[1], self.count)
+        self.has_halted |= is_due
+        if is_due and self.before:
+            self.before()
+        result = super().__call__(execute, sql, params, many, context)
+        if is_due and self.after:
+            self.after()
+        return result
+
+
 class Sender:
     def __init__(self, people, names):
         self.people, self.names, self.threads = people, names, ThreadPoolExecutor(THREADS)
@@ -116,6 +142,29 @@ class Sender:
 
         answer = self._send(request, Watch(**{at: overtake}))
         return [answer, *(sent[0].result() if sent else self.in_turn(*others))]
+
+    def start(self, request, watch=None):
+        """Sends a request from another thread, and returns the future of its answer."""
+        return self.threads.submit(self._send, request, watch or Watch())
+
+    def interrupted(self, request, other, at):
+        """Halts a request after a statement, as `Halts` does, until the other has ended or waits for it.
+
+        Returns both answers, or None if the request has no such statement.
+        """
+        sent = []
+
+        def interrupt():
+            sent.append(self.start(other))
+            deadline = time.monotonic() + TIMEOUT_SECONDS
+            while wait(sent, 0.01).not_done and not connection.connection.execute(_WAITING_FOR_ME).rowcount:
+                assert time.monotonic() < deadline
+
+        try:
+            answer = self._send(request, Halts(at, after=interrupt))
+        finally:
+            wait(sent, TIMEOUT_SECONDS)
+        return [answer, sent[0].result(0)] if sent else None
 
     def read(self, person, path):
         """Gives what the API answers: an object, or the rows of a list."""

@@ -59,6 +59,7 @@ NEW_TEST = f"ana POST {API}/tests/ new.bot={{bot}} new.version=2 old.bot={{bot}}
 NEW_MILESTONE = f"teacher POST {LEAGUE}/milestones/ opponent={{greedy}} points=1 due_at={FUTURE} name="
 NEW_COLUMN = f"teacher POST {LEAGUE}/gradebook-columns/ tournament={{finished}} name="
 ANNOUNCE = f"teacher POST {CLUB}/announcements/ title=News"
+REPEAT_COMING = f"teacher PATCH {COMING}/ name=Other repeat=weekly"
 SKIP = f"teacher POST {SERIES}/skip/ date=3"
 
 
@@ -152,7 +153,7 @@ COURSES = [
 ]
 TOURNAMENTS = [
     Write(f"teacher POST {API}/tournaments/ league={{slug}} name=Cup format=swiss starts_at={FUTURE}", 3),
-    Write(f"teacher PATCH {COMING}/ name=Other repeat=weekly", 3, (CANCEL_COMING,)),
+    Write(REPEAT_COMING, 3, (CANCEL_COMING,)),
     Write(f"teacher POST {COMING}/start/", None, (CANCEL_COMING, WITHDRAW)),
     Write(CANCEL_RUNNING, 1),
     Write(f"teacher POST {RUNNING}/pause/", 1, (CANCEL_RUNNING,)),
@@ -211,6 +212,8 @@ WEBHOOKS = [
 TABLES, EVENING = f"{API}/tables", f"{LEAGUE}/evenings/{{evening}}"
 EVENING_TIMES = f"opens_at={FUTURE} closes_at=2099-01-02T12:00"
 CLOSE_EVENING, CANCEL_EVENING = f"teacher POST {EVENING}/close/", f"teacher POST {EVENING}/cancel/"
+REPEAT_EVENING = f"teacher PATCH {LEAGUE}/evenings/{{coming_evening}}/ repeat=weekly"
+CANCEL_COMING_EVENING = f"teacher POST {LEAGUE}/evenings/{{coming_evening}}/cancel/"
 LEAVE_WAITING, LEAVE_PLAYING = (f"vera POST {TABLES}/{{{name}}}/leave/" for name in ("waiting", "playing"))
 PLAY = [
     Write(f"vera POST {TABLES}/ league={{slug}} seats=me seats={{greedy}}", 1, (VERA, remove_member("vera"))),
@@ -226,6 +229,7 @@ PLAY = [
         3,
     ),
     Write(f"teacher PATCH {EVENING}/ name=Other", 3, (CANCEL_EVENING,)),
+    Write(REPEAT_EVENING, 3, (CANCEL_COMING_EVENING,)),
     Write(CLOSE_EVENING, 3, (VERA,)),
     Write(CANCEL_EVENING, 3, (VERA,)),
     Write(f"teacher POST {EVENING}/strike/ member=vera", 3, (VERA, CLOSE_EVENING)),

@@ -1,5 +1,9 @@
 """Requests that overlap, on PostgreSQL. Each is also checked for a 500 and for its order of locks."""
 
+import itertools
+import threading
+from concurrent.futures import wait
+
 import pytest
 from django.db import connection
 from django.utils import timezone
@@ -8,33 +12,53 @@ from arena.bots.models import Check
 from arena.jobs.models import Host
 from arena.leagues.models import League
 from arena.operations.setup import fill_site
+from arena.play.models import HumanGame
 from tests.arena.races.database import SavedRows, row_counts
 from tests.arena.races.rules import broken_rules
 from tests.arena.races.scene import CROWD, build_scene
-from tests.arena.races.sending import Sender
+from tests.arena.races.sending import TIMEOUT_SECONDS, Halts, Sender
 from tests.arena.races.table import (
     ANA,
     API,
     BORIS,
+    CANCEL_COMING,
+    CANCEL_COMING_EVENING,
+    CANCEL_EVENING,
+    CANCEL_SELECTIVE,
+    CLOSE_EVENING,
     COLLEAGUE,
     COMING,
     COPIES,
     DELETE_GRADED,
     GRADED,
     LEAGUE,
+    LEAVE_PLAYING,
     MARKS,
     NEW_COLUMN,
     NEW_MILESTONE,
     REMOVE_BORIS,
+    REPEAT_COMING,
+    REPEAT_EVENING,
     TABLE,
+    TABLES,
     VERA,
     VERAS_MARK,
     delete_account,
+    delete_league,
     setting,
 )
 
 pytestmark = pytest.mark.skipif(connection.vendor != "postgresql", reason="run by `make test-servers`")
 each_write = pytest.mark.parametrize("write", TABLE, ids=lambda write: write.request.replace(API, ""))
+DELETE_LEAGUE = delete_league("{slug}")
+each_kind_of_date = pytest.mark.parametrize(
+    ("table", "repeat", "cancel"),
+    [
+        ("tournaments_tournament", REPEAT_COMING, CANCEL_COMING),
+        ("evenings_evening", REPEAT_EVENING, CANCEL_COMING_EVENING),
+    ],
+    ids=["tournament", "evening"],
+)
 
 
 class Site(Sender):
@@ -115,6 +139,63 @@ def test_a_write_against_the_deletion_of_what_it_writes_to(site, write):
     site.reset(*write.first)
     site.at_once(write.request, *write.deletions)
     assert broken_rules() == []
+
+
+@each_kind_of_date
+def test_a_date_that_gets_a_series_while_it_is_being_locked_is_still_locked_after_it(
+    site, table, repeat, cancel
+):
+    site.reset()
+    series_is_held, date_is_held, sent = threading.Event(), threading.Event(), []
+
+    def hold_the_series():
+        series_is_held.set()
+        assert date_is_held.wait(TIMEOUT_SECONDS)
+
+    def repeat_and_delete():
+        assert site.start(repeat).result(TIMEOUT_SECONDS).accepted
+        sent.append(site.start(DELETE_LEAGUE, Halts(table, before=hold_the_series)))
+        assert series_is_held.wait(TIMEOUT_SECONDS)
+
+    cancelling = site.start(cancel, Halts(table, before=repeat_and_delete, after=date_is_held.set))
+    wait([cancelling], TIMEOUT_SECONDS)
+    assert sent[0].result(TIMEOUT_SECONDS).status == 302
+    assert not cancelling.result(0).accepted
+    assert broken_rules() == []
+
+
+@each_kind_of_date
+def test_no_series_is_made_once_its_leagues_deletion_has_locked_the_others(site, table, repeat, cancel):
+    site.reset()
+    deletion, repetition = site.interrupted(DELETE_LEAGUE, repeat, at="tournaments_series")
+    assert (deletion.status, repetition.status) == (302, 404)
+
+
+@pytest.mark.parametrize(
+    ("act", "deletion"),
+    [
+        (LEAVE_PLAYING, DELETE_LEAGUE),
+        (CLOSE_EVENING, VERA),
+        (CANCEL_EVENING, VERA),
+        (CANCEL_SELECTIVE, VERA),
+        (REPEAT_COMING, DELETE_LEAGUE),
+    ],
+)
+def test_a_deletion_can_come_after_any_statement_of_an_act(site, act, deletion):
+    for number in itertools.count(1):
+        site.reset()
+        if not (answers := site.interrupted(act, deletion, at=number)):
+            break
+        assert answers[1].status == 302
+        assert broken_rules() == [], number
+    assert number > 2
+
+
+def test_one_player_joins_a_rematch_while_the_other_closes_it(site):
+    site.reset(f"boris POST {TABLES}/{{ended}}/rematch/")
+    leave = f"boris POST {TABLES}/{HumanGame.objects.latest('pk').pk}/leave/"
+    answers = site.interrupted(leave, f"vera POST {TABLES}/{{ended}}/rematch/", at="play_humangame")
+    assert accepted(answers) == 2
 
 
 def test_an_upload_does_not_outlive_its_account(site):

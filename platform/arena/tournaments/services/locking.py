@@ -5,25 +5,19 @@ from collections.abc import Iterator
 
 from django.db import transaction
 from django.db.models import F
+from django.http import Http404
 
 from arena.accounts.models import User
 from arena.leagues.access import require_open, require_organiser
-from arena.series.models import Series
+from arena.series.locking import lock_dates
 from arena.tournaments.models import Tournament
 
 
 def lock(tournament_id: int) -> Tournament:
-    """Locks and reads a tournament's row. It comes first in every transaction that changes it.
-
-    A change to one date can reach its series and the other dates, so the series is locked before it.
-    """
-    its_series = Series.objects.filter(tournaments=tournament_id)
-    series = its_series.select_for_update(of=["self"], no_key=True).first()
-    rows = Tournament.objects.select_related("league").select_for_update(of=["self"], no_key=True)
-    tournament = rows.get(pk=tournament_id)
-    if series:
-        tournament.series = series
-    return tournament
+    """Locks and reads a tournament's row, with its series. It comes first in whatever changes it."""
+    if locked := lock_dates(Tournament.objects.select_related("league").filter(pk=tournament_id)):
+        return locked[0]
+    raise Http404
 
 
 def lock_as_organiser(user: User, tournament: Tournament) -> Tournament:

@@ -16,6 +16,7 @@ from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_open, require_organiser
 from arena.leagues.models import League
 from arena.series.editing import Edit, set_page, start_series
+from arena.series.locking import lock_for_a_new_series
 from arena.series.models import MAX_NAME_LENGTH, Repeat
 from arena.tournaments import phrases
 from arena.tournaments.models import KIND, Tournament
@@ -76,6 +77,7 @@ def edit_tournament(user: User, tournament: Tournament, given: Mapping[str, Any]
     In a series the settings hold for every coming date unless `this_date_only` is given, and the times for
     this date unless `later_dates_too` is.
     """
+    lock_for_a_new_series(tournament)
     tournament = lock_as_organiser(user, tournament)
     require_scheduled(tournament)
     before = times_of(tournament)
