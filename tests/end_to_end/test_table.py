@@ -72,6 +72,10 @@ for key, is_reached in goals.items():
         make(game, decision)
         table.decisions, table.step = table.decisions + as_line(decision), table.step + 1
     table.save()
+crash = dict(kind="crash", message="", explained="")
+for key, seat, closes_at in (("partner", 2, None), ("rival", 1, None), ("event", 2, "2099-01-01T00:00Z")):
+    ended = dict(awaits="nobody", fault=crash | dict(seat=seat), closes_at=closes_at)
+    made_up_table(bot.league, ["guest", random, greedy, random], key=key, teams=True, **ended)
 guest = SessionStore()
 guest["visitor"] = "guest"
 guest.save()
@@ -314,6 +318,21 @@ def test_a_rounds_points_outlast_a_reload_until_the_person_goes_on(tabs):
     tab.get_by_role("button", name="Next round").click()
     tab.reload()
     expect(tab.locator("#prompt")).to_contain_text(re.compile("Your move|Do you challenge"))
+
+
+@pytest.mark.parametrize(
+    ("key", "verdict", "cause"),
+    [
+        ("partner", "You lose this one.", "Your partner greedy has faulted: the program exited."),
+        ("rival", "You win!", "random (2) loses by a fault: the program exited."),
+        ("event", "The points that were still in play go to you.", "Your partner greedy has faulted"),
+    ],
+)
+def test_a_game_that_a_fault_ends_says_so_beside_its_result(tabs, key, verdict, cause):
+    tab = tabs.new_page()
+    tab.goto(f"/play/{key}/")
+    expect(tab.locator("#prompt strong")).to_have_text(verdict)
+    expect(tab.locator("#prompt")).to_contain_text(cause)
 
 
 def test_a_taken_name_is_announced_and_a_free_one_is_offered(site, page):

@@ -50,6 +50,7 @@ def game_page(request: HttpRequest, key: str) -> HttpResponse:
     data = players(human_game, seat.number) | {
         "seat": seat.number,
         "challenges": human_game.rules.challenges,
+        "is_in_event": human_game.is_in_event,
         "url": human_game.get_absolute_url(),
         "words": site_words() | play_words(),
     }

@@ -39,6 +39,8 @@ def play_words() -> dict[str, str]:
         "seeResult": pgettext("play", "See the result"),
         "youWin": pgettext("play", "You win!"),
         "youLose": pgettext("play", "You lose this one."),
+        "partnerFaulted": pgettext("play", "Your partner %(name)s has faulted: %(fault)s."),
+        "pointsToYou": pgettext("play", "The points that were still in play go to you."),
         "pointsSoFar": pgettext("play", "%(name)s: %(points)s so far in this round"),
         "unseen": pgettext("play", "Cards that you have not seen"),
     }

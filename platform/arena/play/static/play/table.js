@@ -149,11 +149,23 @@ async function awaitOthers() {
   if (feed.frames.length) ask("");
 }
 
-function finish() {
-  const { places, message } = board.frame;
+/** An event counts points, and there a bot's fault costs the person nothing, even if it is their partner. */
+function verdict({ places, fault, seat }) {
+  if (table.is_in_event && fault && seat !== table.seat) return words.pointsToYou;
   const isFirst = places[sideOf(table, table.seat)] === 1;
   const isShared = places.indexOf(1) !== places.lastIndexOf(1);
-  ask(el("strong", {}, !isFirst ? words.youLose : isShared ? words.shared : words.youWin));
+  return !isFirst ? words.youLose : isShared ? words.shared : words.youWin;
+}
+
+function causeOfFault(frame) {
+  const isPartners = frame.seat !== table.seat && sideOf(table, frame.seat) === sideOf(table, table.seat);
+  if (!isPartners) return caption(table, frame);
+  return phrase("partnerFaulted", { name: isolated(seatName(table, frame.seat)), fault: words.faults[frame.fault] });
+}
+
+function finish() {
+  const { fault, message } = board.frame;
+  ask([fault && el("span", { class: "cause" }, causeOfFault(board.frame)), el("strong", {}, verdict(board.frame))]);
   fill(part("fault"), message).hidden = !message;
   fill(part("seed").lastChild, feed.state.seed);
   part("seed").hidden = !feed.state.seed;
