@@ -62,6 +62,7 @@ class Date:
     accepted: set = field(default_factory=set)
     known_as: set = field(default_factory=set)
     """Every start that it has had."""
+    has_started: bool = False
     season: int = 0
     revealed: int = 0
     """How many of its matches have been revealed."""
@@ -175,6 +176,15 @@ class Contest:
         if bot in date.applications:
             date.applications[bot].state = "approved"
 
+    def switch_guest(self, date, bot):
+        is_guest = date.entries[bot].is_guest = not date.entries[bot].is_guest
+        for later in self.dates[date.number :]:
+            if later.has_started and bot in later.entries:
+                break
+            for held in (later.entries, later.withdrawn):
+                if bot in held:
+                    held[bot].is_guest = is_guest
+
     def start(self, date):
         date.own, date.season = self.settings_of(date), len(self.points)
         for bot, entry in date.entries.items():
@@ -184,6 +194,7 @@ class Contest:
             else:
                 entry.state = "left_out"
         date.status = "running" if len(date.starters) > 1 else "cancelled"
+        date.has_started = date.status == "running"
         date.set_applications("waiting", "unanswered")
 
     def delete_account(self, name, now):

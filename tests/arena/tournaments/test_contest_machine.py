@@ -250,9 +250,8 @@ class ContestMachine(EveningRules):
     def make_a_guest_or_undo_it(self, day):
         """It is always the best bot, which moves every other up, and leaves each date a winner."""
         date, bot = pick(self.dates_of_the_best_bot(), day), min(self.contest.bots)
-        entry = date.entries[bot]
-        entry.is_guest = not entry.is_guest
-        self.on_date(date, f"entries/{bot}/", method="patch", guest=entry.is_guest)
+        self.contest.switch_guest(date, bot)
+        self.on_date(date, f"entries/{bot}/", method="patch", guest=date.entries[bot].is_guest)
 
     @precondition(entries)
     @rule(number=picks, alone=flags)

@@ -120,3 +120,31 @@ def test_a_series_keeps_its_categories_and_its_guests_and_bad_names_are_refused(
     following = Tournament.objects.get(date_number=2)
     assert (following.name, following.categories) == ("Gala", ["Juniors", "Girls"])
     assert list(following.entries.values_list("is_guest", "categories")) == [(True, []), (False, ["Girls"])]
+
+
+def test_a_change_of_guests_and_categories_reaches_the_later_dates_that_have_the_bot(teacher, bots):
+    guest, junior = bots(2)
+    cup = Cup(
+        teacher, [guest, junior], starts_at=later(days=1), repeat="weekly", categories=["Juniors", "Girls"]
+    )
+    cup.act("start")
+    following = Tournament.objects.get(date_number=2)
+    teacher.send("post", f"series/{following.series_id}/skip/", date=3)
+    teacher.send("patch", f"tournaments/{following.pk}/entries/{junior.pk}/", categories=["Girls"])
+
+    def marks(number):
+        entries = Tournament.objects.get(date_number=number).entries.order_by("bot")
+        return list(entries.values_list("is_guest", "categories"))
+
+    change(cup, guest, guest=True)
+    change(cup, junior, categories=["Juniors"])
+    assert marks(1) == [(True, []), (False, ["Juniors"])]
+    assert marks(2) == marks(3) == [(True, []), (False, ["Girls", "Juniors"])]
+    teacher.send("post", f"tournaments/{following.pk}/entries/{guest.pk}/withdraw/")
+    change(cup, guest, guest=False)
+    change(cup, junior, categories=[])
+    teacher.send("post", f"tournaments/{following.pk}/entries/", bot=guest.pk)
+    assert marks(2) == marks(3) == [(False, []), (False, ["Girls"])]
+    teacher.send("post", f"tournaments/{following.pk}/start/")
+    change(cup, guest, guest=True)
+    assert marks(2)[0] == marks(3)[0] == (False, [])

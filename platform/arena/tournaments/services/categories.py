@@ -15,6 +15,7 @@ from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.entries import entry_of, require_scheduled
 from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
 from arena.tournaments.services.notices import log
+from arena.tournaments.services.series import change_later_marks
 from arena.web.refusal import Refusal
 from arena.web.text import tidy_name
 
@@ -62,6 +63,7 @@ def change_entries(user: User, tournament: Tournament, changes: Mapping[int, Map
             entry.hand_seed, is_reseeded = given["hand_seed"], True
         if (entry.categories, entry.is_guest, entry.hand_seed) != before:
             entry.save(update_fields=["categories", "is_guest", "hand_seed"])
+            change_later_marks(entry, was_guest=before[1], old_categories=before[0])
             has_changed = True
     if is_reseeded:
         _require_distinct_seeds(tournament)

@@ -1,6 +1,7 @@
-"""The organisers' list of bots, which a series holds for all its dates."""
+"""What entries share across a series' dates: the organisers' list, guest marks and categories."""
 
 from collections.abc import Collection
+from typing import Any
 
 from arena.bots.models import Bot
 from arena.tournaments.models import Entry, Tournament
@@ -59,3 +60,30 @@ def _carry_over(date: Tournament, bots: Collection[Bot]) -> None:
         is_guest, categories = last.get(str(bot.pk), (False, []))
         if is_guest or categories:
             date.entries.filter(bot=bot).update(is_guest=is_guest, categories=categories)
+
+
+def change_later_marks(entry: Entry, *, was_guest: bool, old_categories: Collection[str]) -> None:
+    """Repeats a change of a guest mark or of categories on the series' later dates that have the bot already.
+
+    It stops at a date that has started with the bot, since the dates after that follow from that one.
+    """
+    here, key = entry.tournament, str(entry.bot_id)
+    if not here.series:
+        return
+    added, removed = set(entry.categories) - set(old_categories), set(old_categories) - set(entry.categories)
+
+    def changed(is_guest: bool, categories: list[str]) -> list[Any]:
+        is_switched = entry.is_guest != was_guest
+        return [entry.is_guest if is_switched else is_guest, sorted(set(categories) - removed | added)]
+
+    for date in here.series.tournaments.filter(date_number__gt=here.date_number).order_by("date_number"):
+        later = date.entries.filter(bot=entry.bot_id).first()
+        if later and date.started_at:
+            break
+        if later:
+            later.is_guest, later.categories = changed(later.is_guest, later.categories)
+            later.save(update_fields=["is_guest", "categories"])
+            note_change(date)
+        elif key in date.withdrawn_marks:
+            date.withdrawn_marks[key] = changed(*date.withdrawn_marks[key])
+            date.save(update_fields=["withdrawn_marks"])
