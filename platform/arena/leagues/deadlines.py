@@ -14,8 +14,22 @@ from arena.leagues import phrases
 from arena.leagues.events import Event, EventKind, emit
 from arena.leagues.models import AnnouncedDeadline
 
-DEADLINE_APPROACHING = EventKind("deadline.approaching", _("A deadline is less than a day away"))
 WARNING_TIME = timedelta(days=1)
+
+_DECLARED: dict[str, tuple[Callable[[], QuerySet[Any]], str]] = {}
+
+
+def _is_still_ahead(announced_id: str) -> bool:
+    announced = AnnouncedDeadline.objects.filter(pk=announced_id, at__gt=timezone.now()).first()
+    if announced is None:
+        return False
+    rows, field = _DECLARED[announced.kind]
+    return rows().filter(pk=announced.row, **{field: announced.at}).exists()
+
+
+DEADLINE_APPROACHING = EventKind(
+    "deadline.approaching", _("A deadline is less than a day away"), still_holds=_is_still_ahead
+)
 
 
 def declare_deadlines(name: str, rows: Callable[[], QuerySet[Any]], field: str) -> Step:
@@ -23,6 +37,7 @@ def declare_deadlines(name: str, rows: Callable[[], QuerySet[Any]], field: str) 
 
     A row has a `league`, a `name`, a `zone` and a page. `name` is the key of its id in the event's data.
     """
+    _DECLARED[name] = rows, field
 
     def unannounced(now: Moment) -> QuerySet[Any]:
         announced = AnnouncedDeadline.objects.filter(kind=name, row=OuterRef("pk"), at=OuterRef(field))
@@ -37,7 +52,8 @@ def declare_deadlines(name: str, rows: Callable[[], QuerySet[Any]], field: str) 
 
 @transaction.atomic
 def _announce(name: str, row: Any, at: datetime) -> None:
-    if AnnouncedDeadline.objects.get_or_create(kind=name, row=row.pk, at=at)[1]:
+    announced, is_new = AnnouncedDeadline.objects.get_or_create(kind=name, row=row.pk, at=at)
+    if is_new:
         AnnouncedDeadline.objects.filter(kind=name, row=row.pk).exclude(at=at).delete()  # it may move back
         event = Event(
             kind=DEADLINE_APPROACHING,
@@ -47,6 +63,7 @@ def _announce(name: str, row: Any, at: datetime) -> None:
             text=phrases.DEADLINE_APPROACHING(time=at),
             data={name: row.pk, "deadline": at},
             zone=row.zone,
+            subject=str(announced.pk),
         )
         emit(event)
 

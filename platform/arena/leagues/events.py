@@ -18,6 +18,9 @@ from arena.web.hooks import Hook
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
+PODIUM_SIZE = 3
+"""So many places are announced, and win a trophy."""
+
 
 @dataclass(frozen=True)
 class EventKind:
@@ -25,6 +28,8 @@ class EventKind:
     """Its name in the API, such as `tournament.finished`. It never changes."""
     label: "StrOrPromise"
     notice_kind: NoticeKind = GENERAL
+    still_holds: Callable[[str], bool] | None = None
+    """For news of something ahead. It is given an event's `subject` before a waiting message leaves."""
 
 
 class Placing(NamedTuple):
@@ -61,6 +66,8 @@ class Event:
     """Ids and figures for programs, as JSON."""
     zone: str = "UTC"
     """The time zone in which its times are written."""
+    subject: str = ""
+    """What its kind's `still_holds` knows it by."""
 
 
 class EventListener(NamedTuple):
@@ -91,6 +98,12 @@ def emit(event: Event, notify_users: Iterable[int] = ()) -> None:
 def is_wanted(league: League, kind: EventKind) -> bool:
     """Says whether anything listens for this kind. Ask before making an event that is costly to make."""
     return any(listener.wants(league, kind) for listener in EVENT_LISTENERS)
+
+
+def is_outdated(kind_name: str, subject: str) -> bool:
+    """Says whether an event told of something ahead that has since been cancelled, moved or has passed."""
+    kind = next((each for each in EVENT_KINDS if each.name == kind_name), None)
+    return bool(subject and kind and kind.still_holds and not kind.still_holds(subject))
 
 
 @transaction.atomic

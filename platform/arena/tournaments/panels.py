@@ -5,6 +5,7 @@ from typing import Any
 from django.template import Context
 
 from arena.accounts.models import User
+from arena.leagues.events import PODIUM_SIZE
 from arena.leagues.notices import unread_notices
 from arena.tournaments.models import Tournament
 from arena.tournaments.selectors.series import season_tournaments
@@ -39,6 +40,6 @@ def notices(page: Context) -> dict[str, Any] | None:
 
 
 def trophies(page: Context) -> dict[str, Any]:
-    won = page["bot"].entries.filter(rank__lte=3).select_related("tournament")
+    won = page["bot"].entries.filter(rank__lte=PODIUM_SIZE).select_related("tournament")
     best_first = list(won.order_by("rank", "-tournament"))
     return {"trophies": best_first[:_TROPHIES_SHOWN], "more": best_first[_TROPHIES_SHOWN:]}

@@ -88,6 +88,7 @@ class Delivery(models.Model):
     event = models.CharField(max_length=60)
     title = models.CharField(max_length=200, help_text="The name of what it is about.")
     path = models.CharField(max_length=200, help_text="The page of what it is about.")
+    subject = models.CharField(max_length=40, blank=True, help_text="Its event's, if that can be outdated.")
     body = models.TextField(help_text="It names people, so it is erased when the delivery ends.")
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     tries = models.PositiveSmallIntegerField(default=0)

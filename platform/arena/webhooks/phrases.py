@@ -21,6 +21,7 @@ PRIVATE_ADDRESS = declare_phrase("webhook_private_address", "The address leads i
 SERVER_FAILED = declare_phrase("webhook_server_failed", "This site failed to send it.")
 NOT_SENT = declare_phrase("webhook_not_sent", "The webhook was switched off first.")
 RETRACTED = declare_phrase("webhook_retracted", "It was taken back first.")
+OUTDATED = declare_phrase("webhook_outdated", "It was no longer true.")
 KEPT_FAILING = declare_phrase("webhook_kept_failing", "Its messages kept failing. %(last)s")
 ADDRESS_GONE = declare_phrase("webhook_address_gone", "Its address no longer works. %(last)s")
 ORGANISER_LEFT = declare_phrase("webhook_organiser_left", "Whoever added it has left this private league.")

@@ -50,7 +50,11 @@ def _enabled(webhooks: QuerySet[Webhook], league: League) -> QuerySet[Webhook]:
 def queue_delivery(webhook: Webhook, event: Event) -> Delivery:
     """Adds a message to a locked webhook's queue."""
     delivery = webhook.deliveries.create(
-        event=event.kind.name, title=event.title, path=event.path, body=message_body(webhook, event)
+        event=event.kind.name,
+        title=event.title,
+        path=event.path,
+        subject=event.subject,
+        body=message_body(webhook, event),
     )
     advance(webhook)
     return delivery

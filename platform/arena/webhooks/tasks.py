@@ -9,6 +9,7 @@ from django.utils import timezone
 from arena.jobs.life_cycle import LeaseLost, finishing
 from arena.jobs.models import Host
 from arena.leagues.access import visible_leagues
+from arena.leagues.events import is_outdated
 from arena.leagues.log import log_act
 from arena.leagues.notices import notify, organiser_ids
 from arena.translation.phrases import Phrase
@@ -30,8 +31,8 @@ _CHAT_IS_GONE = (401, 403, 404, _GONE)
 def attempt_delivery(job: DeliveryAttempt, host: Host) -> None:
     deliveries = Delivery.objects.select_related("webhook__league").filter(pk=job.delivery_id)
     delivery, reply = deliveries.filter(state=Delivery.State.PENDING).first(), None
-    may_send = delivery is not None and _may_send(delivery.webhook)
-    if delivery and may_send:
+    outdated = delivery is not None and is_outdated(delivery.event, delivery.subject)
+    if delivery and not outdated and _may_send(delivery.webhook):
         reply = sending.send(delivery)
     with transaction.atomic():
         webhook = locked_webhooks().filter(pk__in=deliveries.values("webhook")).first()
@@ -40,6 +41,8 @@ def attempt_delivery(job: DeliveryAttempt, host: Host) -> None:
         with finishing(job):
             if reply:
                 _record(webhook, deliveries.get(), reply)
+            elif outdated:
+                drop(pending(webhook).filter(pk=job.delivery_id), phrases.OUTDATED())
             elif delivery:
                 _switch_off(webhook, phrases.ORGANISER_LEFT())
             advance(webhook)

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import standardwebhooks
 
 from arena.jobs.steps import STEPS
@@ -97,6 +98,35 @@ def test_a_paused_knockout_tells_no_round_whose_matches_are_yet_to_be_drawn(
     assert told(program) == [("round_finished", 1)]
 
 
+def test_a_paused_hidden_knockout_tells_what_is_revealed_and_reveals_no_half_of_a_round(
+    teacher, ana, league, hook, deliver
+):
+    program = hook(events=["tournament.round_finished"])
+    cup = Cup(teacher, made_up_bots(league, ana, 5), format="single_elimination", hidden=True)
+    first, semi_final = sorted(cup.queued, key=lambda match: match.round)
+    first = claimed(first)
+    cup.play(semi_final)
+    cup.act("pause")
+    finish(first, 6)
+    deliver()
+    assert (cup.post("reveal", round=2).status_code, cup.queued) == (400, [])
+    cup.act("reveal", everything=True)
+    deliver()
+    assert told(program) == [("round_finished", 1)]
+
+
+def test_a_knockout_that_is_revealed_whole_during_a_pause_tells_its_round_at_once(
+    teacher, ana, league, hook, deliver
+):
+    program = hook(events=["tournament.round_finished"])
+    cup = Cup(teacher, made_up_bots(league, ana, 4), format="single_elimination", hidden=True)
+    cup.play_on(2)
+    cup.act("pause")
+    cup.act("reveal", everything=True)
+    deliver()
+    assert (cup.row.hidden, told(program)) == (False, [("round_finished", 1)])
+
+
 def test_a_result_from_before_webhooks_is_not_told_as_new(teacher, ana, league, hook, deliver):
     cup = Cup(teacher, made_up_bots(league, ana, 2))
     cup.play_on()
@@ -120,12 +150,37 @@ def test_a_long_open_tournament_tells_only_some_rounds(teacher, ana, league, hoo
     assert uninterested.requests == []
 
 
+def announce_deadlines():
+    for step in STEPS:
+        if step.run.__name__ == "announce_deadline":
+            step.run()
+
+
+@pytest.mark.parametrize("change", ["none", "cancelled", "moved", "passed", "deleted"])
+def test_a_deadline_is_tried_again_only_while_it_stands(teacher, league, hook, deliver, change):
+    program = hook("json", 500, events=["deadline.approaching"])
+    if change in ("passed", "deleted"):
+        route = f"leagues/basic/milestones/{set_milestone(teacher, league, due_at=later(hours=3)).pk}/"
+    else:
+        route = f"tournaments/{Cup(teacher, starts_at=later(hours=3)).id}/"
+    announce_deadlines()
+    deliver()
+    if change == "cancelled":
+        teacher.send("post", f"{route}cancel/")
+    elif change == "moved":
+        teacher.send("patch", route, starts_at=later(days=3))
+    elif change == "deleted":
+        teacher.send("delete", route)
+    deliver(hours=4 if change == "passed" else 1)
+    ended = program.row().deliveries.get()
+    assert (len(program.requests), ended.state) == ((2, "delivered") if change == "none" else (1, "failed"))
+    assert program.row().is_enabled
+
+
 def test_a_deadline_is_told_once_a_day_ahead_and_again_if_it_moves(teacher, hook, deliver):
     def tick(**span):
         deliver(**span)
-        for step in STEPS:
-            if step.run.__name__ == "announce_deadline":
-                step.run()
+        announce_deadlines()
         deliver()
         return len(program.accepted)
 

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from arena.accounts.authentication import viewer
 from arena.accounts.models import User
 from arena.evenings.selectors import attended
+from arena.leagues.events import PODIUM_SIZE
 from arena.pages.selectors import bots_of
 from arena.play.selectors import finished_games
 from arena.play.strength import MIN_GAMES, strengths_of
@@ -26,7 +27,9 @@ def person_page(request: HttpRequest, username: str) -> HttpResponse:
         "page": page,
         "rows": [(bot, bot.league.shows_ratings_to(user)) for bot in page],
         "trophies": trophies_of(person, user, _TROPHIES),
-        "evenings_won": evenings.filter(rank__lte=3).order_by("rank", "-evening__starts_at")[:_TROPHIES],
+        "evenings_won": evenings.filter(rank__lte=PODIUM_SIZE).order_by("rank", "-evening__starts_at")[
+            :_TROPHIES
+        ],
         "evenings": evenings[:_LATEST],
         "games": finished_games(person, user, _LATEST),
         "strengths": strengths_of(person, user),

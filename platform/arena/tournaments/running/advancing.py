@@ -86,15 +86,14 @@ class TournamentPlanner(Planner):
         absent = fixtures.absent_entrants(tournament)
         undo_outdated_draw(tournament, self._rounds)
         fixtures.forfeit_for_absent(tournament, absent)
+        while fixtures.fill_bracket(tournament, self._rounds, absent):
+            pass  # also in a pause, or a round that lacks a match would seem to be over
         if tournament.is_paused:
             recall_matches(tournament.fixtures.all(), Match.Status.QUEUED)
         elif fixtures.needs_pairing(tournament, self._rounds):
             self._to_pair = Snapshot(tournament)
-        else:
-            while fixtures.fill_bracket(tournament, self._rounds, absent):
-                pass
-            if not tournament.fixtures.filter(decided_at=None).exists():
-                finish(tournament)
+        elif not tournament.fixtures.filter(decided_at=None).exists():
+            finish(tournament)
 
     def next_matches(self, room: int) -> Sequence[PlannedMatch]:
         if self._to_pair or self.tournament.status != Tournament.Status.RUNNING:

@@ -57,8 +57,6 @@ def _last_round_to_announce(tournament: Tournament) -> int:
         number, tournament.revealed_rounds if tournament.hidden else number, Results(tournament).rounds - 1
     )
     in_group = group_rounds(tournament.plan)
-    if tournament.is_paused and not tournament.hidden:  # a round of its bracket may still lack matches
-        number = min(number, in_group)
     return number - number % math.ceil(in_group / MAX_ANNOUNCED_ROUNDS) if 0 < number < in_group else number
 
 

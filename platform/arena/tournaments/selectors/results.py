@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from arena.accounts.models import User
 from arena.leagues.access import require_organiser
+from arena.leagues.events import PODIUM_SIZE
 from arena.leagues.log import log_of
 from arena.leagues.models import LogLine
 from arena.tournaments.models import Entry, Fixture, Horizon, Standings, Tournament, plain_fixture
@@ -15,8 +16,6 @@ from tablic.tournament import fixture as pure
 from tablic.tournament.bracket import Filled
 from tablic.tournament.pairing import all_rounds, group_rounds, knockout
 from tablic.tournament.standings import Standing, TieBreak, left_without_playing, standings
-
-_PODIUM = 3
 
 
 class StandingRow(NamedTuple):
@@ -223,7 +222,7 @@ class Results:
 
     @cached_property
     def podium(self) -> list[StandingRow]:
-        return self.top(_PODIUM) if self.is_final else []
+        return self.top(PODIUM_SIZE) if self.is_final else []
 
     @property
     def events(self) -> QuerySet[LogLine]:

@@ -6,6 +6,7 @@ from arena.accounts.models import User
 from arena.bots.access import visible_bots
 from arena.bots.models import BotEvent
 from arena.bots.ownership import owner_ids_at
+from arena.leagues.events import PODIUM_SIZE
 from arena.tournaments.models import Entry, Tournament
 
 
@@ -14,7 +15,7 @@ def trophies_of(person: User, reader: User | None, limit: int) -> list[Entry]:
     bots = visible_bots(reader)
     once_theirs = BotEvent.objects.filter(user=person).values("bot")
     theirs = Q(bot__in=bots.owned_by(person)) | Q(bot__in=bots.filter(pk__in=once_theirs))
-    won = Entry.objects.filter(theirs, rank__lte=3).select_related("tournament", "bot")
+    won = Entry.objects.filter(theirs, rank__lte=PODIUM_SIZE).select_related("tournament", "bot")
     found = []
     for entry in won.order_by("rank", "-tournament").iterator():
         closed_at = min(entry.deadline, entry.tournament.started_at or entry.deadline)
