@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import Q
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -13,7 +14,6 @@ from arena.bots.models import Bot
 from arena.contests import phrases
 from arena.contests.editing import lock_page
 from arena.contests.models import MAX_ANNOUNCEMENT_LENGTH, MAX_TITLE_LENGTH, Announcement, Page
-from arena.leagues.access import require_open
 from arena.leagues.events import Event, EventKind, emit, retract_events, revise_event
 from arena.leagues.log import log_act
 from arena.leagues.notices import NoticeKind
@@ -48,7 +48,7 @@ def announce(by: User, page: Page, title: str, text: str) -> Announcement:
 @transaction.atomic
 def correct(announcement: Announcement, title: str, text: str) -> None:
     """Changes an announcement, also in mail and messages that have not yet left. Nobody is told again."""
-    require_open(announcement.page.league)
+    announcement = _lock(announcement)
     fields = _cleaned(title, text)
     if fields != {"title": announcement.title, "text": announcement.text}:
         Announcement.objects.filter(pk=announcement.pk).update(**fields, edited_at=timezone.now())
@@ -58,11 +58,16 @@ def correct(announcement: Announcement, title: str, text: str) -> None:
 
 @transaction.atomic
 def retract(by: User, announcement: Announcement) -> None:
+    announcement = _lock(announcement)
     league, path = announcement.page.league, announcement.get_absolute_url()
-    require_open(league)
-    announcement.delete()  # first, as `correct` locks it first
+    announcement.delete()
     log_act(league, by, phrases.ANNOUNCEMENT_DELETED(title=announcement.title))
     retract_events(league, path)
+
+
+def _lock(announcement: Announcement) -> Announcement:
+    """Locks an announcement's contest, and reads it again."""
+    return get_object_or_404(lock_page(announcement.page).announcements, pk=announcement.pk)
 
 
 def _cleaned(title: str, text: str) -> dict[str, str]:

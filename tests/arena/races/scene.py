@@ -67,6 +67,8 @@ def build_scene():
     }
     hook = {"url": "https://example.test/1", "events": ["announcement"]}  # no worker runs here
     names["webhook"] = done(teacher.send("post", f"leagues/{league.slug}/webhooks/", **hook))["id"]
+    news = teacher.send("post", f"leagues/{league.slug}/announcements/", title="Welcome")
+    names["announcement"] = done(news)["id"]
     names |= _play(people, league)
     return people, names | _course(people, league) | _contests(people, league, bot, own, greedy)
 

@@ -235,3 +235,8 @@ PLAY = [
     Write(f"teacher POST {EVENING}/strike/ member=vera", 3, (VERA, CLOSE_EVENING)),
 ]
 TABLE = [*ACCOUNTS_AND_LEAGUES, *WEBHOOKS, *BOTS_AND_MATCHES, *COURSES, *TOURNAMENTS, *CONTESTS, *PLAY]
+
+ANNOUNCEMENT = "/leagues/{slug}/announcements/{announcement}/"
+CORRECT, RETRACT = (f"teacher POST {ANNOUNCEMENT} {fields}" for fields in ("title=Other", "delete=yes"))
+PAGE_WRITES = [Write(CORRECT, 3, (RETRACT, DELETE_WEBHOOK)), Write(RETRACT, 1, (DELETE_WEBHOOK,))]
+"""Those that the API lacks."""

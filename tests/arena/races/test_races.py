@@ -29,6 +29,7 @@ from tests.arena.races.table import (
     COLLEAGUE,
     COMING,
     COPIES,
+    CORRECT,
     DELETE_GRADED,
     GRADED,
     LEAGUE,
@@ -36,9 +37,11 @@ from tests.arena.races.table import (
     MARKS,
     NEW_COLUMN,
     NEW_MILESTONE,
+    PAGE_WRITES,
     REMOVE_BORIS,
     REPEAT_COMING,
     REPEAT_EVENING,
+    RETRACT,
     TABLE,
     TABLES,
     VERA,
@@ -49,7 +52,9 @@ from tests.arena.races.table import (
 )
 
 pytestmark = pytest.mark.skipif(connection.vendor != "postgresql", reason="run by `make test-servers`")
-each_write = pytest.mark.parametrize("write", TABLE, ids=lambda write: write.request.replace(API, ""))
+each_write = pytest.mark.parametrize(
+    "write", [*TABLE, *PAGE_WRITES], ids=lambda write: write.request.replace(API, "")
+)
 DELETE_LEAGUE = delete_league("{slug}")
 each_kind_of_date = pytest.mark.parametrize(
     ("table", "repeat", "cancel"),
@@ -179,6 +184,8 @@ def test_no_series_is_made_once_its_leagues_deletion_has_locked_the_others(site,
         (CANCEL_EVENING, VERA),
         (CANCEL_SELECTIVE, VERA),
         (REPEAT_COMING, DELETE_LEAGUE),
+        (CORRECT, DELETE_LEAGUE),
+        (RETRACT, DELETE_LEAGUE),
     ],
 )
 def test_a_deletion_can_come_after_any_statement_of_an_act(site, act, deletion):
