@@ -60,7 +60,7 @@ class EveningChangeSerializer(NewEveningSerializer):
 
 
 class EveningStandingSerializer(serializers.Serializer[selectors.Standing]):
-    rank = serializers.IntegerField()
+    rank = serializers.IntegerField(source="place", allow_null=True, help_text="Once a deal is finished.")
     member = serializers.CharField(source="attendee.name")
     lead = serializers.IntegerField(help_text="Own points less the opponent's, over the deals played.")
     deals = serializers.IntegerField(help_text="For the rank, each missing one weighs as a forfeit.")

@@ -11,23 +11,25 @@ from django.utils.translation import gettext_lazy
 from arena.accounts.models import User
 from arena.evenings import phrases
 from arena.evenings.access import lock_as_organiser, lock_evening
+from arena.evenings.last_moves import worst_ending
 from arena.evenings.models import Attendee, BotDeal, DealScore, Evening
+from arena.evenings.opponents import replace_if_out
 from arena.evenings.selectors import Standing, all_standings
 from arena.jobs.steps import Moment
-from arena.leagues.events import Event, EventKind, Placing, emit
+from arena.leagues.events import PODIUM_SIZE, Event, EventKind, Placing, emit
 from arena.leagues.log import log_act
 from arena.leagues.models import MAX_REASON_LENGTH
 from arena.leagues.notices import mark_as_read, notify
 from arena.play.locking import delete_games
-from arena.play.models import HumanGame, Seat
-from arena.play.services import forfeit
+from arena.play.models import HumanGame
+from arena.play.services import add_decision, forfeit
 from arena.series.scheduling import schedule_next
 from arena.translation.phrases import Phrase, PhraseKind
 from arena.web.refusal import Refusal
 from arena.web.text import tidy_text
+from tablic.referee.decisions import make
 
 EVENING_FINISHED = EventKind("evening.finished", gettext_lazy("An evening's result"))
-_PODIUM = 3
 
 
 def evenings_due(now: Moment) -> QuerySet[Evening]:
@@ -51,6 +53,7 @@ def _is_due(evening: Evening) -> bool:
 def advance(evening: Evening) -> Evening:
     """Does the same under the evening's lock."""
     if evening.is_scheduled and _is_due(evening):
+        replace_if_out(evening)
         _set_status(evening, Evening.Status.OPEN)
     if _is_due(evening):
         close(evening)
@@ -62,11 +65,10 @@ def games_of(evening: Evening) -> QuerySet[HumanGame]:
 
 
 def close(evening: Evening) -> None:
-    """Forfeits unfinished deals, fixes the places and tells of them. The caller holds the lock."""
+    """Ends unfinished deals, fixes the places and tells of them. The caller holds the lock."""
     _end_play(evening)
-    unfinished = Seat.objects.filter(game__in=games_of(evening).exclude(turn=None), version=None)
-    for seat in unfinished.select_related("game"):
-        forfeit(seat)
+    for unfinished in games_of(evening).exclude(turn=None).select_for_update(no_key=True).order_by("pk"):
+        _end_deal(unfinished)
     _set_status(evening, Evening.Status.CLOSED)
     if evening.day:
         return
@@ -74,10 +76,22 @@ def close(evening: Evening) -> None:
         _announce(evening, podium, is_corrected=False)
 
 
+def _end_deal(human_game: HumanGame) -> None:
+    """Forfeits a locked game, unless only the bots' last moves are missing."""
+    game, seat = human_game.game(), human_game.seats.get(version=None)
+    if (ending := worst_ending(game, seat.number)) is None:
+        forfeit(seat)
+        return
+    for step, decision in enumerate(ending, human_game.step):
+        make(game, decision)
+        add_decision(human_game.row, step, decision, human_game.next_turn(game))
+
+
 def _podium(rows: list[Standing]) -> list[Placing]:
-    placed = (row for row in rows if row.deals and row.attendee.user)
     return [
-        Placing(row.rank, row.attendee.name, row.lead) for row in placed if row.rank and row.rank <= _PODIUM
+        Placing(row.place, row.attendee.name, row.lead)
+        for row in rows
+        if row.attendee.user and row.place and row.place <= PODIUM_SIZE
     ]
 
 
@@ -155,6 +169,8 @@ def log(
 
 def _end_play(evening: Evening) -> None:
     if (now := timezone.now()) < evening.closes_at:
+        evening.planned_close = evening.closes_at
+        evening.save(update_fields=["planned_close"])
         move_close(evening, now)
 
 
@@ -178,7 +194,7 @@ def _store_ranks(evening: Evening) -> list[Standing]:
     """Stores the places, and tells those whose place is new. Returns the standings."""
     rows = all_standings(evening)
     for row in rows:
-        before, row.attendee.rank = row.attendee.rank, row.rank if row.deals else None
+        before, row.attendee.rank = row.attendee.rank, row.place
         if row.attendee.rank and row.attendee.rank != before:
             _tell(evening, row.attendee, phrases.OWN_PLACE(rank=row.rank))
     Attendee.objects.bulk_update([row.attendee for row in rows], ["rank"])

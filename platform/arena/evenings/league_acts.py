@@ -11,11 +11,10 @@ from arena.evenings import phrases
 from arena.evenings.access import lock_evening
 from arena.evenings.closing import close
 from arena.evenings.models import KIND, Attendee, BotDeal, Evening
+from arena.evenings.opponents import give_to_stand_in
 from arena.evenings.planning import create_evening
-from arena.leagues.log import log_act
 from arena.leagues.managing.copying import LeagueCopy
 from arena.leagues.models import League
-from arena.leagues.notices import notify, organiser_ids
 from arena.play.seating import stand_in
 from arena.series.locking import lock_dates, lock_every_series
 from arena.series.models import Series
@@ -52,10 +51,11 @@ def copy_coming_evenings(copy: LeagueCopy) -> None:
             continue
         settings = (each.series or each).shared_settings
         opponent = copy.counterparts.get(Version.objects.get(pk=settings["version_id"]).bot)
-        # One date of a series may have been moved, or closed early.
-        old_times = usual_times(each.series, each.date_number) if each.series else each.times
+        planned = [each.starts_at, each.planned_close or each.closes_at]
+        # One date of a series may have been moved.
+        old_times = usual_times(each.series, each.date_number)[1:] if each.series else planned
         opens, closes = (
-            nearest_instant(local_time(at, each.zone) + copy.shift, each.zone) for at in old_times[1:]
+            nearest_instant(local_time(at, each.zone) + copy.shift, each.zone) for at in old_times
         )
         if opponent is None or opens <= timezone.now() or closes <= opens:
             left_out.append(each)
@@ -117,11 +117,4 @@ def replace_opponent(version: Version) -> None:
         series.settings["version_id"] = stand_in(league).pk
         series.save(update_fields=["settings"])
     for evening in coming:
-        other = stand_in(league)
-        Evening.objects.filter(pk=evening.pk).update(version=other)
-        text, path = (
-            phrases.OPPONENT_REPLACED(bot=other.bot.name, name=evening.name),
-            evening.get_absolute_url(),
-        )
-        log_act(league, None, text, link=path)
-        notify(league, organiser_ids(league), text, title=evening.name, path=path)
+        give_to_stand_in(evening, phrases.OPPONENT_REPLACED)

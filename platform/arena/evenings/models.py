@@ -40,6 +40,7 @@ class Evening(Repeatable):
     deals = models.PositiveSmallIntegerField(default=4)
     members_only = models.BooleanField(default=False)
     closes_at = models.DateTimeField()
+    planned_close = models.DateTimeField(null=True, help_text="What `closes_at` was, if it ended early.")
     status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED, db_index=True)
     ended_with_series = models.BooleanField(default=False, help_text="It returns if its series is resumed.")
     seed = models.CharField(max_length=64, default=new_seed, help_text="Secret until it has closed.")

@@ -13,6 +13,9 @@ OPPONENT_REPLACED = declare_phrase(
     "evening_opponent_replaced",
     "The opponent's author has deleted their account, so %(bot)s plays in the evening %(name)s.",
 )
+OPPONENT_IS_OUT = declare_phrase(
+    "evening_opponent_is_out", "%(old)s is retired or disqualified, so %(bot)s plays in the evening %(name)s."
+)
 
 FINISHED = declare_phrase("evening_finished", "The evening has closed. These did best against %(bot)s.")
 CORRECTED = declare_phrase("evening_corrected", "The final result has been corrected.")

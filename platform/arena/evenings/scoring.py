@@ -1,5 +1,7 @@
 """What a deal is worth."""
 
+from collections.abc import Sequence
+
 from arena.leagues.models import League
 from arena.play.models import HumanGame
 from tablic.deck import DECK
@@ -15,6 +17,10 @@ def worst_lead(league: League) -> int:
     return -(rules.points_of(DECK) + rules.most_cards + rules.sweep * cards_a_side)
 
 
+def lead_of(scores: Sequence[int], side: int) -> int:
+    return scores[side] - max(score for other, score in enumerate(scores) if other != side)
+
+
 def lead_in(human_game: HumanGame, seat: int) -> int:
     """Returns a seat's points in a finished game, less those of the best other side.
 
@@ -28,4 +34,4 @@ def lead_in(human_game: HumanGame, seat: int) -> int:
         rules, state = game.rules, game.round
         scores = [score + points for score, points in zip(scores, state.points(), strict=True)]
         scores[side] += rules.points_of(DECK) - sum(map(rules.points_of, state.piles)) + rules.most_cards
-    return max(scores.pop(side) - max(scores), worst_lead(human_game.league))
+    return max(lead_of(scores, side), worst_lead(human_game.league))

@@ -24,6 +24,12 @@ class Standing(NamedTuple):
     attendee: Attendee
     lead: int
     deals: int
+    forfeits: int
+
+    @property
+    def place(self) -> int | None:
+        """Its rank, once a deal has been finished. Turning up alone must win no trophy and no points."""
+        return self.rank if self.deals > self.forfeits else None
 
 
 class DealRow(NamedTuple):
@@ -67,9 +73,11 @@ def all_standings(evening: Evening) -> list[Standing]:
     """
     accounts = evening.attendees.filter(version=None, visitor_secret="").select_related("user")
     totals: Any = accounts.annotate(
-        lead=Sum("deal_scores__lead", default=0), deals=Count("deal_scores__lead")
+        lead=Sum("deal_scores__lead", default=0),
+        deals=Count("deal_scores__lead"),
+        forfeits=Count("deal_scores", filter=Q(deal_scores__is_forfeit=True)),
     )
-    rows = [Standing(None, each, each.lead, each.deals) for each in totals.order_by("pk")]
+    rows = [Standing(None, each, each.lead, each.deals, each.forfeits) for each in totals.order_by("pk")]
     forfeit = worst_lead(evening.league)
     counted = _ranked(
         (row for row in rows if not row.attendee.is_struck),

@@ -1,5 +1,6 @@
 """The contest machine's rules for a daily series of evenings, with the small model that checks them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -49,7 +50,11 @@ class Date:
             for name, own in self.leads.items()
             if name not in self.struck
         }
-        return {name: 1 + sum(other > own for other in merits.values()) for name, own in merits.items()}
+        return {
+            name: 1 + sum(other > own for other in merits.values())
+            for name, own in merits.items()
+            if any(lead != FORFEIT for lead in self.leads[name])
+        }
 
 
 class EveningRules(RuleBasedStateMachine):
@@ -178,8 +183,9 @@ class EveningRules(RuleBasedStateMachine):
         if not date.leads:
             return
         places = {name: place for name, place in date.places().items() if name not in self.deleted}
-        due = [(place, name, sum(date.leads[name]), len(date.leads[name])) for name, place in places.items()]
-        assert sorted(date.night.standings()) == sorted(due)
+        listed = date.leads.keys() - date.struck - set(self.deleted)
+        due = [(places.get(name), name, sum(date.leads[name]), len(date.leads[name])) for name in listed]
+        assert Counter(date.night.standings()) == Counter(due)
         for name, table in date.tables.items():
             is_public = Client().get(f"/api/v1/tables/{table}/record/").status_code == 200
             assert is_public == (date.status != "open" and name not in self.deleted)

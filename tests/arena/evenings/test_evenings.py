@@ -78,7 +78,7 @@ def test_leaving_a_deal_gives_the_worst_lead_and_no_second_try(teacher, ana, bor
     assert late.status_code == 409
     tick()
     assert Evening.objects.get().status == "closed"
-    assert night.standings()[1] == (2, "boris", FORFEIT, 1)
+    assert night.standings()[1] == (None, "boris", FORFEIT, 1)
     assert DealScore.objects.get(game=given_up["id"]).lead == FORFEIT
     for table in (given_up, cut_off):
         Replay(checked_record(ana.api.get(f"/api/v1/tables/{table['id']}/record/").json())).verify()
@@ -96,7 +96,58 @@ def test_giving_deals_up_gives_no_better_place_than_not_playing_them(teacher, an
     assert night.standings() == [
         (1, "ana", lead, 1),
         (1, "teacher", lead + FORFEIT, 2),
-        (3, "boris", 2 * FORFEIT, 2),
+        (None, "boris", 2 * FORFEIT, 2),
+    ]
+
+
+def test_someone_who_finishes_no_deal_gets_no_trophy_and_no_season_points(teacher, ana, boris):
+    night = Night(teacher, repeat="weekly")
+    night.play(ana)
+    boris.send("post", f"tables/{night.sit(boris).json()['id']}/leave/")
+    night.sit(boris)
+    night.act("close")
+    for path in (night.page, f"{night.page}stage/", "/people/boris/"):
+        assert "medal second" not in Client().get(path).text, path
+    assert "medal first" in Client().get(night.page).text
+    season = teacher.send("get", f"series/{night.row.series_id}/table/").json()["results"]
+    assert [row["name"] for row in season] == ["ana"]
+
+
+def test_a_deal_that_lacks_only_the_bots_last_move_at_the_close_is_no_forfeit(teacher, ana, boris):
+    night = Night(teacher, deals=1)
+    waiting, answered = (
+        play_to_the_last_card(night.sit(each).json()["id"], weak_seat=1) for each in (ana, boris)
+    )
+    assert waiting.awaits == "bot"
+    scores = play_on(answered.pk).game().scores
+    night.act("close")
+    assert night.standings() == [(1, name, scores[0] - scores[1], 1) for name in ("ana", "boris")]
+    assert not DealScore.objects.filter(is_forfeit=True).exists()
+    Replay(checked_record(ana.api.get(f"/api/v1/tables/{waiting.pk}/record/").json())).verify()
+
+
+def play_to_the_last_card(table_id, weak_seat):
+    while True:
+        table = play_on(table_id, 1, weak_seat)
+        state = table.game().round
+        if not (state.stock or state.hands[table.people[0].number]):
+            return table
+
+
+@pytest.mark.parametrize("mark", ["retired", "disqualified"])
+def test_a_house_bot_plays_the_dates_that_open_while_the_opponent_is_out(teacher, ana, league, wait, mark):
+    bot = made_up_version(league, ana.user, "hers").bot
+    night = Night(teacher, opponent=bot.pk, repeat="daily")
+    for is_out in (True, False):
+        assert (ana if mark == "retired" else teacher).send(
+            "patch", f"bots/{bot.pk}/", **{mark: is_out}
+        ).status_code == 200
+        wait(days=1, down=True)
+        Night(teacher, evening_id=Evening.objects.get(status="scheduled").pk).get()
+    opponents = Evening.objects.order_by("starts_at").values_list("version__bot__name", flat=True)
+    assert list(opponents) == ["hers", "careful", "hers", "hers"]
+    assert notices_of(teacher) == [
+        f"hers is retired or disqualified, so careful plays in the evening {night.row}."
     ]
 
 
@@ -296,9 +347,10 @@ def test_a_league_with_evenings_is_copied_archived_and_deleted(teacher, ana):
     assert (Evening.objects.get(), HumanGame.objects.count()) == (copied, 0)
 
 
-def test_a_series_is_copied_with_its_usual_times_though_a_date_was_closed_early(teacher):
-    league, opens, closes = teacher.new_league(), after(hours=-1), after(hours=2)
-    Night(teacher, league.slug, repeat="weekly", opens_at=opens, closes_at=closes).act("close")
+@pytest.mark.parametrize("repeat", ["never", "weekly"])
+def test_an_evening_is_copied_with_its_planned_length_though_it_was_closed_early(teacher, repeat):
+    league, opens, closes = teacher.new_league(), after(), after(hours=3)
+    Night(teacher, league.slug, repeat=repeat, opens_at=opens, closes_at=closes).act("close")
     copy = teacher.send("post", f"leagues/{league.slug}/copy/", name="Next").json()["slug"]
     copied = Evening.objects.get(league__slug=copy)
     assert round((copied.closes_at - copied.starts_at).total_seconds() / 60) == 180
