@@ -13,6 +13,7 @@ from arena.leagues.log import log_act
 from arena.leagues.models import League
 from arena.leagues.notices import notify, organiser_ids
 from arena.roster.linking import revoke_links
+from arena.roster.logged_names import logged_name
 from arena.roster.models import Student
 
 
@@ -22,7 +23,7 @@ def keep_grades_of(user: User) -> None:
     revoke_links(rows)
     for student in rows.select_related("league"):
         league = student.league
-        line = phrases.STUDENT_DELETED_ACCOUNT(name=student.label)
+        line = phrases.STUDENT_DELETED_ACCOUNT(name=logged_name(student.pk, student.label))
         log_act(league, None, line, about=user)
         path = reverse("gradebook", args=[league.slug])
         notify(league, set(organiser_ids(league)) - {user.pk}, line, title=league.name, path=path)

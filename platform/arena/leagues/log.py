@@ -20,7 +20,8 @@ def log_act(
 ) -> None:
     """Adds a line to the staff log, or with `page` to that page's public log.
 
-    Name a person by `about` and not in the text, so that deleting the account erases the name.
+    Name a person by `about` and not in the text, so that deleting the account erases the name. For a
+    student of the class list, there is `roster.logged_names`.
     """
     fields = {"about": about, "reason": reason, "page": page, "round": round_number, "link": link}
     LogLine.objects.create(league=league, by=by, text=text, **fields)

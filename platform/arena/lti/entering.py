@@ -16,7 +16,7 @@ from arena.lti.people import Person
 from arena.lti.protocol.launches import Launch
 from arena.lti.roles import follow_role
 from arena.roster.closing import readmit
-from arena.roster.linking import link, move_student
+from arena.roster.linking import link, merge_rows
 from arena.web.refusal import Refusal
 
 
@@ -109,8 +109,7 @@ def _take_row(league: League, member: CourseMember, person: Person, user: User) 
     class_list = ClassList(league, member.course)
     given, own = class_list.rows.get(member.student_id or 0), class_list.row_of_account(user.pk)
     if given and own and not given.user_id:  # they had joined before, and the course's list added them again
-        move_student(league, given, own)
-        given.delete()
+        merge_rows(league, given, own)
         member.student, given, class_list = None, None, ClassList(league, member.course)
     row = given or own or class_list.lookalike(person)
     if row and row.user_id not in (None, user.pk) and (row.has_account or row != given):

@@ -17,6 +17,7 @@ from arena.leagues.log import log_act
 from arena.leagues.models import League, new_invitation
 from arena.roster import phrases
 from arena.roster.closing import readmit
+from arena.roster.logged_names import erase_logged_names, move_logged_names
 from arena.roster.models import Student
 from arena.web.hooks import Hook
 from arena.web.refusal import Refusal, Unavailable
@@ -73,6 +74,13 @@ def link(secret: str, user: User) -> None:
 def move_student(league: League, old: Student | User, new: Student | User) -> None:
     for move in STUDENT_MOVED:
         move(league, old, new)
+
+
+def merge_rows(league: League, duplicate: Student, kept: Student) -> None:
+    """Deletes a student's second row, which has no account. The caller holds the league's lock."""
+    move_student(league, duplicate, kept)
+    move_logged_names(league, duplicate.pk, kept.pk)
+    duplicate.delete()
 
 
 def revoke_links(rows: QuerySet[Student]) -> None:
@@ -132,6 +140,7 @@ def erase(by: User, student: Student) -> None:
     log_act(student.league, by, phrases.STUDENT_ERASED(), about=student.user)
     if student.user and student.has_account:
         move_student(student.league, student, student.user)
+    erase_logged_names(student.league, student.pk)
     student.delete()
 
 

@@ -15,6 +15,7 @@ PERSONAL_LINK_RENEWED = declare_phrase(
     "personal_link_renewed", "Made a new personal link for a row of the class list."
 )
 STUDENT_ERASED = declare_phrase("student_erased", "Erased a student who was off the class list.")
+AN_ERASED_STUDENT = declare_phrase("an_erased_student", "(an erased student)")
 STUDENT_REJOINED = declare_phrase(
     "student_rejoined", "Joined again with a new account, which takes over the grades of the deleted one."
 )

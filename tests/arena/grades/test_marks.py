@@ -140,6 +140,30 @@ def test_a_sheet_is_read_however_it_names_its_students_and_writes_its_numbers(te
     assert points_in(teacher, column) == {}
 
 
+def formatted_marks(*marks):
+    """Makes a workbook of (id, stored mark, number format)."""
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["ID", "Mark"])
+    for student_id, mark, number_format in marks:
+        book.active.append([student_id, mark])
+        book.active.cell(book.active.max_row, 2).number_format = number_format
+    book.active["A2"].number_format = "0000"
+    book.save(file)
+    return file.getvalue()
+
+
+def test_a_workbooks_mark_is_the_stored_number_and_the_import_says_where_it_shows_another(teacher, column):
+    sheet = formatted_marks((7, 7.46, "0.0"), (12, 0, "#"), (13, 8.5, '0.00" pts"'))
+    preview = teacher.browser.post(
+        column.marks_path, {"file": SimpleUploadedFile("a.xlsx", sheet)}, follow=True
+    )
+    assert "Row 2 shows 7.5, but holds 7.46" in preview.text
+    assert send_marks(teacher, column, sheet).json()["rounded_rows"] == ["2"]
+    assert points_in(teacher, column) == {"Ana Ilić": 7.46, "Vera Zec": 0, "Ivo Lukić": 8.5}
+    for mark, number_format, cause in ((10.4, "0", "10.4 is more than full"), (0.75, "0%", "unusual format")):
+        assert cause in send_marks(teacher, column, formatted_marks((7, mark, number_format))).text
+
+
 def test_a_sheet_that_could_be_misread_is_refused_with_its_row_and_changes_nothing(teacher, course, column):
     for rows, cause in {
         "7,Ana Ilić,5,": "is not a student",
@@ -192,6 +216,29 @@ def test_a_mark_stays_with_its_student_on_and_off_the_list(teacher, boris, cours
     for act in ("remove", "erase"):
         teacher.browser.post(f"/leagues/{course.slug}/roster/{row.pk}/", {"act": act})
     assert points_in(teacher, column) == {"boris": 8}
+
+
+@pytest.mark.parametrize("had_an_account", [False, True])
+def test_an_erased_students_name_leaves_the_log_and_the_notices(
+    teacher, boris, course, column, had_an_account
+):
+    def stored():
+        return " ".join(say(each.text) for each in [*course.log_lines.all(), *course.notices.all()])
+
+    row = course.roster.get(student_id="13")
+    if had_an_account:
+        boris.browser.post(row.invitation_path)
+        boris.browser.post("/accounts/delete/", {"proof": "boris"})
+    give_mark(teacher, column, "Ivo Lukić", 8)
+    give_mark(teacher, column, "Vera Zec", 5)
+    send_class_list(teacher, course, "ID,Name\n13,Ivo Novak\n", accept_corrections=True)
+    give_mark(teacher, column, "Ivo Novak", 9)
+    assert stored().count("Ivo") == (4 if had_an_account else 2)
+    for act in ("remove", "erase"):
+        teacher.browser.post(f"/leagues/{course.slug}/roster/{row.pk}/", {"act": act})
+    assert "Ivo" not in stored()
+    assert "For (an erased student): The mark for Report went from 8 to 9." in stored()
+    assert "For Vera Zec" in stored()
 
 
 def test_of_a_students_two_marks_one_stays_and_the_log_keeps_the_other(teacher, boris, course, column):

@@ -80,6 +80,10 @@ class ImportedMarksSerializer(serializers.Serializer[Any]):
     skipped_rows = serializers.ListField(
         child=serializers.CharField(), help_text="Totals, titles and the like."
     )
+    rounded_rows = serializers.ListField(
+        child=serializers.CharField(),
+        help_text="Their marks are shown rounded, and read in full.",
+    )
     fingerprint = serializers.CharField()
 
 
@@ -133,6 +137,7 @@ class MarksView(LeagueView):
             "unchanged": outcome.unchanged,
             "unmarked": len(outcome.unmarked),
             "skipped_rows": [row.number for row in outcome.skipped],
+            "rounded_rows": [each.row for each in outcome.rounded],
             "fingerprint": outcome.fingerprint,
         }
         return Response(ImportedMarksSerializer(summary).data)

@@ -20,6 +20,7 @@ from arena.grades.points import written
 from arena.leagues.log import log_act
 from arena.leagues.models import MAX_REASON_LENGTH, League
 from arena.leagues.notices import notify
+from arena.roster.logged_names import logged_name
 from arena.roster.models import Student
 from arena.roster.selectors import CourseStudent, students
 from arena.web.refusal import Refusal
@@ -113,7 +114,8 @@ def store_changes(by: User, column: GradebookColumn, changes: Sequence[MarkChang
         if account := accounts.get(person.user_id):
             log_act(league, by, line, about=account, reason=comment[:MAX_REASON_LENGTH])
         else:
-            log_act(league, by, phrases.ABOUT_LISTED_STUDENT(student=person.label, what=line))
+            name = logged_name(person.row_id, person.label)
+            log_act(league, by, phrases.ABOUT_LISTED_STUDENT(student=name, what=line))
     if column.published_at and changes:
         path = reverse("course", args=[league.slug])
         notify(league, list(accounts), phrases.YOUR_MARK_CHANGED(), title=column.name, path=path)

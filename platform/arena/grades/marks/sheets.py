@@ -24,6 +24,15 @@ from arena.web.refusal import Refusal
 
 _GUARDED_FORMULA = re.compile(r"(^|;)'(?=\s*[-+=@])")
 """The apostrophe with which our own sheets keep a comment from being a formula."""
+_SHOWN_NUMBER = re.compile(r"[0-9]*\.?[0-9]+")
+
+
+class RoundedMark(NamedTuple):
+    """A workbook's mark that its cell shows as another number."""
+
+    row: str
+    shown: str
+    stored: str
 
 
 class SheetOutcome(NamedTuple):
@@ -32,6 +41,7 @@ class SheetOutcome(NamedTuple):
     unmarked: list[CourseStudent]
     """Those who have no mark afterwards."""
     skipped: list[Row]
+    rounded: list[RoundedMark]
 
     @property
     def fingerprint(self) -> str:
@@ -49,7 +59,7 @@ def outcome_of(
     for row in read.skipped:
         if layout.start and _heads_another_table(row, layout, headings):
             raise at_row(row, _("These headings differ from the first ones. Import each table by itself."))
-        if not (row.is_hidden or is_summary(row)) and _cell(row, layout, "points")[:1].isdigit():
+        if not (row.is_hidden or is_summary(row)) and _mark_in(row, layout)[:1].isdigit():
             raise at_row(row, _("It has a mark, but names no student. Name one, or delete the row."))
     by_number = {row.number: row for row in rows}
     changes: dict[str, tuple[str, MarkChange]] = {}
@@ -72,7 +82,8 @@ def outcome_of(
     after = {key: mark.points for (_column, key), mark in marks.items()}
     after |= {each.person.key: each.points for each in changed}
     unmarked = [each for each in people if after[each.key] is None]
-    return SheetOutcome(changed, len(read.students) - len(changed), unmarked, read.skipped)
+    rounded = [each for listed in read.students if (each := _rounding_in(by_number[listed.row], layout))]
+    return SheetOutcome(changed, len(read.students) - len(changed), unmarked, read.skipped, rounded)
 
 
 @transaction.atomic
@@ -124,8 +135,22 @@ def _cell(row: Row, layout: Layout, field: str) -> str:
     return row.cells[at] if at is not None and at < len(row.cells) else ""
 
 
+def _mark_in(row: Row, layout: Layout) -> str:
+    """Gives the number that a cell holds, as the workbook's own sums use it, however the cell shows it."""
+    return row.stored.get(layout.columns["points"]) or _cell(row, layout, "points")
+
+
+def _rounding_in(row: Row, layout: Layout) -> RoundedMark | None:
+    shown, stored = _cell(row, layout, "points"), row.stored.get(layout.columns["points"])
+    if stored is None:
+        return None
+    number = _SHOWN_NUMBER.search(shown)
+    is_same = exact(float(number[0]) if number else 0) == exact(float(stored))
+    return None if is_same else RoundedMark(row.number, shown, stored)
+
+
 def _read_cells(row: Row, layout: Layout, headings: Row, column: GradebookColumn) -> tuple[float | None, str]:
-    points, comment = _cell(row, layout, "points"), _cell(row, layout, "comment")
+    points, comment = _mark_in(row, layout), _cell(row, layout, "comment")
     for text in (points, comment):
         if problem := describe_corruption(text, may_be_a_date=False):
             raise at_row(row, problem)

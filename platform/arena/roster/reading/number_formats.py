@@ -55,6 +55,12 @@ class NumberFormat:
             f"{number:f}" if each.lower() == "general" else _literal(each) for each in self._pieces
         )
 
+    def plain_number(self, stored: str) -> str:
+        """Writes a number in full, without this format. Gives "" where the format changes its meaning."""
+        if self._is_plain or self._is_date or self._is_unread or not abs(float(stored)) < _MAX_EXACT:
+            return ""
+        return f"{Decimal(f'{float(stored):.15g}'):f}"
+
     def _date(self, days: float) -> str:
         from openpyxl.utils.datetime import from_excel
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -35,6 +36,8 @@ class Row(NamedTuple):
     is_hidden: bool = False
     merged: frozenset[int] = frozenset()
     """The columns whose cell is merged with the cell above."""
+    stored: Mapping[int, str] = {}
+    """By column, the numbers of a workbook that their format rounds, pads or adds to."""
 
 
 def too_many() -> Refusal:

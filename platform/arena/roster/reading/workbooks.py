@@ -9,13 +9,23 @@ import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from defusedxml.ElementTree import iterparse
 from django.utils.translation import gettext as _
 
 from arena.roster.reading.number_formats import NumberFormat
-from arena.roster.reading.rows import DATE_MARK, FORMULA_MARK, MAX_COLUMNS, MAX_ROWS, Row, tidy_cell, too_many
+from arena.roster.reading.rows import (
+    DATE_MARK,
+    FORMULA_MARK,
+    MAX_CELL_LENGTH,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Row,
+    tidy_cell,
+    too_many,
+)
 from arena.web.refusal import Refusal
 from bots_sandbox.limits import KIB, MIB
 
@@ -27,6 +37,12 @@ _TAGS_PER_ROW = 10
 """What storing a row costs against MAX_TAGS: it takes about as long as parsing this many tags."""
 _TRUE = ("1", "true")
 _DAMAGE = (ArithmeticError, EOFError, LookupError, RuntimeError, TypeError, ValueError)
+
+
+class _Cell(NamedTuple):
+    shown: str
+    number: str = ""
+    """The stored number, if it is shown as something else."""
 
 
 def read_sheets(content: bytes) -> dict[str, list[Row]]:
@@ -61,7 +77,7 @@ class _Workbook:
         self._formats = self._number_formats(by_kind.get("styles"))
         # A program that can't compute stores 0 for each formula, and asks the next reader to compute it.
         self._is_uncomputed = self._is_set("calcPr", "fullCalcOnLoad")
-        self._shown: dict[tuple[str, str, str], str] = {}
+        self._shown: dict[tuple[str, str, str], _Cell] = {}
 
     def sheets(self) -> Iterator[tuple[str, list[Row]]]:
         sheets = self._book.findall("{*}sheets/{*}sheet")
@@ -127,14 +143,14 @@ class _Workbook:
 
     def _rows(self, sheet: Element) -> Iterator[Row]:
         hidden_columns, merged_to = _hidden_columns(sheet), _merged_ranges(sheet)
-        above: dict[int, tuple[int, str]] = {}
+        above: dict[int, tuple[int, _Cell]] = {}
         number = shown_rows = 0
         for row in sheet.iter(f"{self._namespace}row"):
             number = int(float(row.get("r", number + 1)))
-            cells = {at: text for at, text in self._cells(row) if text and at not in hidden_columns}
-            if not cells:
+            cells = {at: cell for at, cell in self._cells(row) if any(cell) and at not in hidden_columns}
+            if not any(cell.shown for cell in cells.values()):
                 continue
-            merged = {at: text for at, (last, text) in above.items() if number <= last}
+            merged = {at: cell for at, (last, cell) in above.items() if number <= last}
             above |= {at: (merged_to[number, at], cells[at]) for at in cells if (number, at) in merged_to}
             cells |= merged
             is_hidden = row.get("hidden") in _TRUE
@@ -144,35 +160,38 @@ class _Workbook:
             self._tags_left -= _TAGS_PER_ROW + max(cells) // 4  # a row is stored with its gaps
             if self._tags_left < 0:
                 raise _too_large()
-            texts = [cells.get(at, "") for at in range(max(cells) + 1)]
-            yield Row(str(number), texts, True, is_hidden, frozenset(merged))
+            texts = [cells[at].shown if at in cells else "" for at in range(max(cells) + 1)]
+            stored = {at: cell.number for at, cell in cells.items() if cell.number}
+            yield Row(str(number), texts, True, is_hidden, frozenset(merged), stored)
 
-    def _cells(self, row: Element) -> Iterator[tuple[int, str]]:
+    def _cells(self, row: Element) -> Iterator[tuple[int, _Cell]]:
         at = -1
         for cell in row:
             at = _column(address) if (address := cell.get("r")) else at + 1
             if at >= MAX_COLUMNS:
                 return
             if len(cell):
-                yield at, self._text_of(cell)
+                yield at, self._read(cell)
 
-    def _text_of(self, cell: Element) -> str:
+    def _read(self, cell: Element) -> _Cell:
         kind, stored = cell.get("t", "n"), cell.findtext(f"{self._namespace}v")
         if kind == "inlineStr":
             stored = "".join([self._text_in(each) for each in cell.findall(f"{self._namespace}is")])
         elif (formula := cell.findtext(f"{self._namespace}f")) is not None:
             is_blank = stored is None or (not stored and kind != "str")
             if is_blank or (stored == "0" and self._is_uncomputed):
-                return FORMULA_MARK + tidy_cell(f"={formula[:60]}")
+                return _Cell(FORMULA_MARK + tidy_cell(f"={formula[:60]}"))
         if not stored:
-            return ""
-        key = kind, stored, cell.get("s", "0")
+            return _Cell("")
+        key = kind, stored, (style := cell.get("s", "0"))
         if key not in self._shown:
-            self._shown[key] = tidy_cell(self._formatted(*key))
+            number_format = self._formats[int(style) if int(style) < len(self._formats) else 0]
+            shown = tidy_cell(self._formatted(kind, stored, number_format))
+            number = number_format.plain_number(stored)[:MAX_CELL_LENGTH] if kind == "n" else ""
+            self._shown[key] = _Cell(shown, "" if number == shown else number)
         return self._shown[key]
 
-    def _formatted(self, kind: str, stored: str, style: str) -> str:
-        number_format = self._formats[int(style) if int(style) < len(self._formats) else 0]
+    def _formatted(self, kind: str, stored: str, number_format: NumberFormat) -> str:
         if kind == "n":
             return number_format.show_number(stored)
         if kind == "d":
