@@ -20,6 +20,11 @@ from arena.web.refusal import Refusal
 PLAYER_RETURNED: Hook[Callable[[League, User], None]] = Hook()
 """Each callback runs, under the league's lock, when a staff member or an excluded student becomes a player.
 """
+ROLE_SET_BY_ANOTHER: Hook[Callable[[League, User, Role, Role | None], None]] = Hook()
+"""Each callback takes the league, a member, their old role, and the new one or None if they were removed.
+
+It runs under the league's lock.
+"""
 
 _LOG_LINES = {
     Role.PLAYER: phrases.MADE_PLAYER(),
@@ -57,6 +62,7 @@ def set_role(by: User, membership: Membership, role: Role) -> None:
             raise PermissionDenied(_("Only this league's owner can do that."))
     elif role != Role.ORGANISER:
         _require_another_organiser(league, membership)
+    _tell_of_change(by, membership, role)
     membership.is_owner, membership.is_assistant = role == Role.OWNER, role == Role.ASSISTANT
     membership.is_organiser = role in (Role.ORGANISER, Role.OWNER)
     membership.save(update_fields=["is_owner", "is_organiser", "is_assistant"])
@@ -73,7 +79,13 @@ def end_membership(by: User, membership: Membership) -> None:
     _release_ownership(by, membership)
     _require_another_organiser(league, membership)
     log_act(league, by, phrases.MEMBER_REMOVED(), about=membership.user)
+    _tell_of_change(by, membership, None)
     membership.delete()
+
+
+def _tell_of_change(by: User, membership: Membership, role: Role | None) -> None:
+    for follow_up in ROLE_SET_BY_ANOTHER if by != membership.user else ():
+        follow_up(membership.league, membership.user, membership.role, role)
 
 
 def pass_on_leagues_of(user: User) -> None:

@@ -2,15 +2,21 @@
 
 from typing import NamedTuple
 
+from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arena.grades.gradebook.table import Heading
 from arena.grades.models import Milestone
+from arena.leagues.locking import lock_league
 from arena.leagues.models import League
 from arena.lti.models import Course, LineItem
 from arena.lti.protocol.deep_linking import signed_activity
+from arena.lti.protocol.http import PlatformError, PlatformSession
 from arena.lti.protocol.launches import Launch
+from arena.lti.protocol.services import CourseServices
 from arena.lti.waiting import FramesAnswer
+from arena.web.refusal import Refusal
 
 
 class Activity(NamedTuple):
@@ -28,6 +34,7 @@ def activities_in(league: League, *, with_milestones: bool) -> list[Activity]:
 
 
 def answer_with(activity: Activity, course: Course, launch: Launch, launch_url: str) -> FramesAnswer:
+    """Signs the chosen activity. It may ask the platform, so call it outside any transaction."""
     assert launch.deep_linking
     milestone = activity.milestone
     column = _column_to_make(course, milestone) if milestone else None
@@ -44,13 +51,26 @@ def _column_to_make(course: Course, milestone: Milestone) -> LineItem | None:
     has_grades = milestone.due_at <= timezone.now() or milestone.results.exclude(override=None).exists()
     if has_grades or not milestone.points:
         return None
-    key, told = (
-        Heading(milestone.name, milestone.points, milestone).key,
-        {"label": milestone.name, "maximum": milestone.points},
-    )
-    item = course.line_items.get_or_create(key=key, defaults=told)[0]
-    if item.url:
+    key = Heading(milestone.name, milestone.points, milestone).key
+    known = course.line_items.filter(key=key).first()
+    if _platform_may_have(known or LineItem(course=course, key=key)):
         return None
-    item.label, item.maximum = milestone.name, milestone.points
-    item.save(update_fields=list(told))
-    return item
+    with transaction.atomic():
+        lock_league(course.league_id)
+        if not Course.objects.filter(pk=course.pk).exists():
+            raise Refusal(_("This league is not connected to a course."))
+        told = {"label": milestone.name, "maximum": milestone.points}
+        return course.line_items.update_or_create(key=key, defaults=told)[0]
+
+
+def _platform_may_have(item: LineItem) -> bool:
+    """Asks the platform for a column, since nothing tells the site whether an earlier activity was saved."""
+    if item.url:
+        return True
+    try:
+        with PlatformSession() as session:
+            services = CourseServices(item.course, session)
+            services.require_gradebook()
+            return bool(services.find_column(item))
+    except PlatformError:
+        return item.pk is not None  # it has been offered before; if it is missing, an exchange makes it

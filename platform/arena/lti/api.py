@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from arena.accounts.authentication import signed_in
 from arena.leagues.league_api import LeagueView
 from arena.lti import courses
-from arena.lti.selectors import course_status
+from arena.lti.selectors import CourseStatus, course_status
 from arena.web.api import valid
 
 
@@ -19,9 +19,15 @@ class CourseStatusSerializer(serializers.Serializer[Any]):
     course = serializers.CharField(source="course.title")
     listed_at = serializers.DateTimeField(source="course.listed_at", allow_null=True)
     students = serializers.IntegerField()
+    unmatched = serializers.SerializerMethodField(
+        help_text="The students whose row the staff have yet to choose, on the site."
+    )
     arrived = serializers.IntegerField(help_text="The grades that the platform holds as they are here.")
     owed = serializers.IntegerField(help_text="The grades that it has yet to get.")
     problems = serializers.ListField(child=serializers.CharField())
+
+    def get_unmatched(self, status: CourseStatus) -> int:
+        return len(status.unmatched)
 
 
 class ExchangeSerializer(serializers.Serializer[None]):

@@ -1,16 +1,18 @@
 """Makes a league's class list follow its course's members."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from django.db import transaction
+from django.http import Http404
 from django.utils import timezone
 
 from arena.leagues.locking import lock_league
 from arena.leagues.log import log_act
 from arena.leagues.models import League, Role
 from arena.lti import phrases
+from arena.lti.courses import accounts_in
 from arena.lti.models import Course, CourseMember
 from arena.lti.people import Person
 from arena.lti.roles import follow_role
@@ -22,8 +24,30 @@ from arena.roster.models import Student
 _KEYS = ("student_id", "email")
 
 
+def fits(row: Student, details: Mapping[str, str]) -> bool:
+    """Says whether a row has this id or address, and neither another id nor another name."""
+    has_id = row.student_id.casefold() in ("", details.get("student_id", row.student_id).casefold())
+    return has_id and _has_key_and_name(row, details)
+
+
+def _has_key_and_name(row: Student, details: Mapping[str, str]) -> bool:
+    if not any(getattr(row, key).casefold() == details[key].casefold() for key in _KEYS if key in details):
+        return False
+    listed, name = name_words(vars(row)), name_words(dict(details))
+    return listed <= name or bool(name and name <= listed)  # either side may leave a middle name out
+
+
+def _clues(fields: Mapping[str, str]) -> Iterator[object]:
+    yield from ((key, fields[key].casefold()) for key in _KEYS if fields.get(key))
+    if name := name_words(dict(fields)):
+        yield name
+
+
 class ClassList:
-    """A league's rows, and which of them the course's members have. Use it under the league's lock."""
+    """A league's rows, and which of them the course's members have. Change it under the league's lock.
+
+    People can edit their name, id and address in a platform, so those never give anyone a row that exists.
+    """
 
     def __init__(self, league: League, course: Course) -> None:
         self._league = league
@@ -31,27 +55,27 @@ class ClassList:
         self._by_account = {row.user_id: row for row in self.rows.values() if row.user_id}
         self._ids = {row.student_id.casefold() for row in self.rows.values()}
         self._taken = set(course.course_members.values_list("student", flat=True))
-        self._by_key: defaultdict[tuple[str, str], list[Student]] = defaultdict(list)
+        self._by_clue: defaultdict[object, list[Student]] = defaultdict(list)
         for row in self.rows.values():
-            for key in _KEYS:
-                self._by_key[key, getattr(row, key).casefold()].append(row)
+            for clue in _clues(vars(row)) if row.pk not in self._taken else ():
+                self._by_clue[clue].append(row)
 
     def row_of_account(self, user_id: int | None) -> Student | None:
         """Finds the account's own row, unless another member of the course has it."""
         row = self._by_account.get(user_id or 0)
         return row if row and row.pk not in self._taken else None
 
-    def lookalike(self, person: Person) -> Student | None:
-        """Finds the one imported row that has the person's id or address, and no other name than theirs."""
-        name = name_words(person.details)
+    def _rows_like(self, details: Mapping[str, str]) -> list[Student]:
+        found = dict.fromkeys(row for clue in _clues(details) for row in self._by_clue[clue])
+        return [row for row in found if row.pk not in self._taken]
 
-        def could_be_theirs(row: Student) -> bool:
-            listed = name_words(vars(row))  # either side may leave a middle name out
-            return row.pk not in self._taken and (listed <= name or bool(name and name <= listed))
+    def free_rows_like(self, details: Mapping[str, str]) -> list[Student]:
+        """Lists the rows with this id, address or name that neither an account nor a member has."""
+        return [row for row in self._rows_like(details) if not row.has_account]
 
-        keys = [(key, person.details[key].casefold()) for key in _KEYS if key in person.details]
-        found = {row for key in keys for row in self._by_key[key] if could_be_theirs(row)}
-        return found.pop() if len(found) == 1 else None
+    def has_joined_as(self, details: Mapping[str, str]) -> bool:
+        """Says whether an account that is not linked to the course has a row with these details."""
+        return any(row.has_account and _has_key_and_name(row, details) for row in self._rows_like(details))
 
     def enrol(self, member: CourseMember, person: Person, row: Student | None) -> Student:
         """Gives a member this row or a new one, on the list and with the platform's details."""
@@ -74,8 +98,8 @@ class ClassList:
         if row.dropped_at:
             put_back(row)
         if member.student_id != row.pk:
-            member.student = row
-            member.save(update_fields=["student"])
+            member.student, member.claimed_details = row, {}
+            member.save(update_fields=["student", "claimed_details"])
         self._ids.add(row.student_id.casefold())
         self._taken.add(row.pk)
         return row
@@ -84,7 +108,10 @@ class ClassList:
 @transaction.atomic
 def follow_list(course: Course, people: Sequence[Person], read_at: datetime) -> None:
     """Adds, updates and drops students, and changes roles, as a list that was asked for at `read_at` says."""
-    league = lock_league(course.league_id)
+    try:
+        league = lock_league(course.league_id)
+    except Http404:  # deleted while the platform was answering
+        return
     if league.archived_at or not Course.objects.filter(pk=course.pk).exists():
         return
     class_list, enrolled = (
@@ -92,12 +119,8 @@ def follow_list(course: Course, people: Sequence[Person], read_at: datetime) -> 
         set(league.roster.enrolled().values_list("pk", flat=True)),
     )
     members = {each.subject: each for each in course.course_members.all()}
-    identities = course.platform.identities.select_related("user")
-    accounts = {each.subject: each.user for each in identities.filter(user__memberships__league=league)}
+    accounts = accounts_in(course)
     listed = {each.subject: each for each in people if each.role}
-    placed = {each.subject for each in members.values() if each.student_id}
-    newcomers = [each for each in listed.values() if each.role == Role.PLAYER and each.subject not in placed]
-    claims = Counter(map(class_list.lookalike, newcomers))
     for subject in [*listed, *(members.keys() - listed.keys())]:
         person = listed.get(subject) or Person(subject, "", {})
         member = members.get(subject) or course.course_members.create(subject=subject, role=person.role)
@@ -108,7 +131,7 @@ def follow_list(course: Course, people: Sequence[Person], read_at: datetime) -> 
         if account:
             follow_role(league, member, account)
         if person.role == Role.PLAYER:
-            _enrol(class_list, member, person, account.pk if account else None, claims)
+            _enrol(class_list, member, person, account.pk if account else None)
     now_enrolled = set(league.roster.enrolled().values_list("pk", flat=True))
     if now_enrolled != enrolled:
         counts = {"added": len(now_enrolled - enrolled), "removed": len(enrolled - now_enrolled)}
@@ -119,27 +142,23 @@ def set_role(member: CourseMember, role: str) -> None:
     """Stores a member's role in the course. A former student is dropped, and keeps their grades."""
     if member.role != role:
         member.role = role
-        member.save(update_fields=["role"])
+        member.claimed_details = {}
+        member.save(update_fields=["role", "claimed_details"])
         if role != Role.PLAYER:
             Student.objects.enrolled().filter(pk=member.student_id or 0).update(dropped_at=timezone.now())
 
 
-def _enrol(
-    class_list: ClassList,
-    member: CourseMember,
-    person: Person,
-    user_id: int | None,
-    claims: Counter[Student | None],
-) -> None:
-    """Gives a student their row, unless they play here already, and only their launch can link the two.
+def await_match(member: CourseMember, person: Person) -> None:
+    """Leaves a student without a row, and keeps what the staff need in order to choose one."""
+    if member.claimed_details != person.details:
+        member.claimed_details = person.details
+        member.save(update_fields=["claimed_details"])
 
-    `claims` counts the course's students who look like each imported row.
-    """
+
+def _enrol(class_list: ClassList, member: CourseMember, person: Person, user_id: int | None) -> None:
+    """Gives a student their row, unless that takes the staff's word, or their own launch to link it."""
     row = class_list.rows.get(member.student_id or 0) or class_list.row_of_account(user_id)
-    if row is None:
-        row = class_list.lookalike(person)
-        if user_id or (row and row.user_id):
-            return
-        if claims[row] > 1:  # one of them would get the other's marks
-            row = None
-    class_list.enrol(member, person, row)
+    if row is None and class_list.free_rows_like(person.details):
+        await_match(member, person)
+    elif row or not (user_id or class_list.has_joined_as(person.details)):
+        class_list.enrol(member, person, row)

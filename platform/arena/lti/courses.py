@@ -12,13 +12,25 @@ from arena.leagues.locking import lock_league, lock_open_league
 from arena.leagues.log import log_act
 from arena.leagues.models import League
 from arena.lti import phrases
-from arena.lti.models import Course, SentScore
+from arena.lti.models import Course, RoleLimit, SentScore
 from arena.lti.protocol.launches import Launch
 from arena.web.refusal import Refusal
 
 
 def course_of(league: League) -> Course | None:
     return Course.objects.filter(league=league).select_related("platform").first()
+
+
+def require_course(league: League) -> Course:
+    if (course := course_of(league)) is None:
+        raise Refusal(_("This league is not connected to a course."))
+    return course
+
+
+def accounts_in(course: Course) -> dict[str, User]:
+    """Gives the league's members who have linked the course's platform, by subject."""
+    identities = course.platform.identities.filter(user__memberships__league=course.league_id)
+    return {each.subject: each.user for each in identities.select_related("user")}
 
 
 def launched_course(launch: Launch) -> Course | None:
@@ -69,6 +81,7 @@ def disconnect(by: User, league: League) -> None:
 
 def forget_course(league: League) -> None:
     Course.objects.filter(league=league).delete()
+    RoleLimit.objects.filter(league=league).delete()
 
 
 def note_what_launch_says(course: Course, launch: Launch) -> None:
@@ -90,8 +103,7 @@ def exchange_soon(league_id: int) -> None:
 @transaction.atomic
 def exchange_now(by: User, league: League, *, send_all_again: bool = False) -> None:
     """Reads the list and retries refused grades at once. With `send_all_again`, sends the others too."""
-    if (course := course_of(lock_league(league.pk))) is None:
-        raise Refusal(_("This league is not connected to a course."))
+    course = require_course(lock_league(league.pk))
     scores, now = SentScore.objects.filter(line_item__course=course), timezone.now()
     scores.filter(has_arrived=False).update(refusals=0)
     if send_all_again:

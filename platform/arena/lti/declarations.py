@@ -6,13 +6,16 @@ from arena.grades.gradebook.deliveries import DELIVERIES
 from arena.jobs.kinds import JobKind
 from arena.jobs.steps import STEPS, Step
 from arena.jobs.tasks import declare_jobs
+from arena.leagues.access import visible_leagues
 from arena.leagues.attention import NEEDS_ATTENTION
 from arena.leagues.managing.archiving import BEFORE_DELETING
 from arena.leagues.managing.removal import REMOVAL_EFFECTS
+from arena.leagues.members import ROLE_SET_BY_ANOTHER
 from arena.leagues.navigation import MANAGE_PAGES, ManagePage, Section
 from arena.lti import courses, selectors
 from arena.lti.entering import forget_roles_of
-from arena.lti.models import Exchange, Identity
+from arena.lti.models import Auditor, Exchange, Identity, RoleLimit
+from arena.lti.roles import limit_role
 from arena.lti.scores import deliveries_in
 from arena.lti.tasks import courses_due, queue_exchange, run_exchange
 from arena.web.panels import PANELS, Panel
@@ -46,9 +49,24 @@ PANELS.add(Panel("an account's ways to sign in", "lti/identities.html", selector
 PANELS.add(Panel("the operator's links", "lti/operators_link.html"))
 NEEDS_ATTENTION.add(selectors.concerns)
 REMOVAL_EFFECTS.add(selectors.effects_of_removal)
+ROLE_SET_BY_ANOTHER.add(limit_role)
 BEFORE_DELETING.add(courses.forget_course)
 
 ACCOUNT_DELETED.add(forget_roles_of)
+EXPORTED_TABLES.add(
+    ExportedTable(
+        "lti.rolelimit.user",
+        "league_id role",
+        lambda user: RoleLimit.objects.filter(user=user, league__in=visible_leagues(user)),
+    )
+)
+EXPORTED_TABLES.add(
+    ExportedTable(
+        "lti.auditor.user",
+        "course__league_id",
+        lambda user: Auditor.objects.filter(user=user, course__league__in=visible_leagues(user)),
+    )
+)
 EXPORTED_TABLES.add(
     ExportedTable(
         "lti.identity.user", "platform__name subject", lambda user: Identity.objects.filter(user=user)

@@ -9,7 +9,7 @@ from arena.accounts.services import add_user, lock_user
 from arena.grades.changes import note_grades_changed
 from arena.leagues.locking import lock_league
 from arena.leagues.models import League, Role
-from arena.lti.class_list import ClassList, set_role
+from arena.lti.class_list import ClassList, await_match, set_role
 from arena.lti.courses import course_of, launched_course, note_what_launch_says
 from arena.lti.models import Course, CourseMember, Identity
 from arena.lti.people import Person
@@ -55,7 +55,7 @@ def link_account(launch: Launch, user: User) -> None:
 def forget_roles_of(user: User) -> None:
     """Notes that a deleted account holds no role, so that the person's next one is given theirs again."""
     for identity in Identity.objects.filter(user=user):
-        _members_of(identity).update(applied_role="", granted_role="", own_role="")
+        _members_of(identity).update(applied_role="", granted_role="", own_role="", claimed_details={})
 
 
 def _members_of(identity: Identity) -> QuerySet[CourseMember]:
@@ -111,12 +111,16 @@ def _take_row(league: League, member: CourseMember, person: Person, user: User) 
     if given and own and not given.user_id:  # they had joined before, and the course's list added them again
         merge_rows(league, given, own)
         member.student, given, class_list = None, None, ClassList(league, member.course)
-    row = given or own or class_list.lookalike(person)
-    if row and row.user_id not in (None, user.pk) and (row.has_account or row != given):
+    row = given or own
+    if (row.has_account and row.user_id != user.pk) if row else class_list.has_joined_as(person.details):
         raise Refusal(
             _(
                 "The class list has you under another account. Sign in to that one and link it, or ask your "
                 "lecturer for a new personal link."
             )
         )
-    link(class_list.enrol(member, person, row).invitation, user)
+    if row is None and class_list.free_rows_like(person.details):
+        await_match(member, person)
+        readmit(league, user)  # they can play meanwhile, and their grades go with the account
+    else:
+        link(class_list.enrol(member, person, row).invitation, user)

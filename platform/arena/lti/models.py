@@ -106,6 +106,9 @@ class CourseMember(models.Model):
         max_length=10, choices=Role, blank=True, help_text="The staff role that they held before that one."
     )
     student = models.OneToOneField(Student, models.SET_NULL, null=True, related_name="+")
+    claimed_details = models.JSONField(
+        default=dict, help_text="Their name, id and address, while the staff have yet to choose their row."
+    )
     launched_at = models.DateTimeField(null=True, help_text="A list that was read earlier can't drop them.")
 
     class Meta:
@@ -113,6 +116,38 @@ class CourseMember(models.Model):
 
     def __str__(self) -> str:
         return f"member {self.pk} of {self.course}"
+
+
+class RoleLimit(models.Model):
+    """The highest role that a course may give someone whom an organiser has removed or given a lower one.
+
+    It holds for the account and for the platform's person, so that neither a new account nor a new link
+    escapes it. The league's lock guards it.
+    """
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="+")
+    platform = models.ForeignKey(Platform, models.CASCADE, related_name="+")
+    subject = models.CharField(
+        max_length=MAX_ID_LENGTH, blank=True, help_text="Empty until they have linked."
+    )
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    role = models.CharField(max_length=10, choices=Role, blank=True, help_text="Empty for no staff role.")
+
+    def __str__(self) -> str:
+        return f"role limit {self.pk} in {self.league}"
+
+
+class Auditor(models.Model):
+    """A player who, as the staff have said, is no student of the course."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="auditors")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="an_auditor_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} beside {self.course}"
 
 
 class LineItem(models.Model):

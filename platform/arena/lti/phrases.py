@@ -8,6 +8,13 @@ LIST_FOLLOWED = declare_phrase(
     "list_followed", "The class list followed %(course)s: %(added)s added, %(removed)s removed."
 )
 ROLE_FOLLOWED = declare_phrase("role_followed", "Their role followed the one that they have in %(course)s.")
+STUDENTS_MATCHED = declare_phrase(
+    "students_matched", "Matched the course's students to the class list: %(matched)s found, %(added)s added."
+)
+NOT_IN_THE_COURSE = declare_phrase("not_in_the_course", "Noted that they are not a student of %(course)s.")
+MAY_BE_IN_THE_COURSE = declare_phrase(
+    "may_be_in_the_course", "Noted that they may be a student of %(course)s."
+)
 GRADES_SENT_AGAIN = declare_phrase(
     "grades_sent_again", "Asked for every grade to be sent to %(course)s again."
 )

@@ -1,6 +1,6 @@
 """Compares the gradebook with what was sent, to find what the platform is owed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from arena.grades.gradebook.table import Cell, Gradebook, Heading, gradebook
 from arena.leagues.models import League, Role
 from arena.lti.courses import course_of
 from arena.lti.models import Course, CourseMember, LineItem, SentScore
+from arena.lti.unlinked_players import UnlinkedPlayer, unlinked_players
 from arena.roster.selectors import CourseStudent, students
 from arena.translation.phrases import say
 
@@ -26,6 +27,8 @@ class Score(NamedTuple):
 
 
 NO_SCORE = Score()
+Doubts = set[tuple[str, str | None]]
+"""Where an absent student's zero may be wrong: a heading's key, and a subject or None for anyone."""
 
 
 class OwedScore(NamedTuple):
@@ -56,27 +59,29 @@ def _score_in(sent: SentScore) -> Score:
     return Score(sent.points, sent.maximum, sent.comment)
 
 
-def _unclaimed_headings(course: Course) -> set[str]:
-    """Finds the headings under which a player who is not linked to the course has, or may earn, points."""
-    linked = set(course.course_members.exclude(student=None).values_list("student", flat=True))
-    players = [each for each in students(course.league) if each.member and each.row_id not in linked]
-    if not players:
-        return set()
-    book = gradebook(course.league, players)
-    cells = (each for row in book.rows for each in zip(book.headings, row.cells, strict=True))
-    return {heading.key for heading, cell in cells if cell.points != 0 and cell.mark is None}
+def _possible_students(course: Course, people: Sequence[CourseStudent]) -> list[UnlinkedPlayer]:
+    return [each for each in unlinked_players(course, people) if not each.is_auditor]
 
 
-def _is_in_doubt(person: CourseStudent, heading: Heading, unclaimed: set[str]) -> bool:
-    """Says whether the zero of someone who has not joined may be wrong, since they may be such a player."""
-    return person.user_id is None and heading.key in unclaimed
+def _doubts(players: Sequence[UnlinkedPlayer], book: Gradebook) -> Doubts:
+    """Finds where those of these players who are in the book have, or may earn, points."""
+    subjects = {each.person.key: each.subject for each in players}
+    return {
+        (heading.key, subjects[row.person.key])
+        for row in book.rows
+        if row.person.key in subjects
+        for heading, cell in zip(book.headings, row.cells, strict=True)
+        if cell.points != 0 and cell.mark is None
+    }
 
 
-def _score_for(person: CourseStudent, heading: Heading, cell: Cell, unclaimed: set[str]) -> Score:
+def _score_for(
+    person: CourseStudent, member: CourseMember | None, heading: Heading, cell: Cell, doubts: Doubts
+) -> Score:
     """Gives what the platform should hold: no grade that is pending, hidden, in doubt or worth nothing."""
     if cell.points is None or not heading.most_points or (heading.column and heading.column.is_hidden):
         return NO_SCORE
-    if _is_in_doubt(person, heading, unclaimed):
+    if member and not person.user_id and {(heading.key, None), (heading.key, member.subject)} & doubts:
         return NO_SCORE
     return Score(cell.points, heading.most_points, cell.mark.comment if cell.mark else "")
 
@@ -96,15 +101,19 @@ def owed_scores(course: Course) -> tuple[dict[str, Heading], list[OwedScore]]:
     A score whose grade is open again, hidden or deleted is taken back.
     """
     members = list(course.course_members.filter(role=Role.PLAYER))
-    by_row = {each.student_id: each for each in members if each.student_id}
-    book = gradebook(course.league, [each for each in students(course.league) if each.row_id in by_row])
-    unclaimed = _unclaimed_headings(course)
+    by_row: dict[int | None, CourseMember] = {each.student_id: each for each in members if each.student_id}
+    everyone = students(course.league)
+    players = _possible_students(course, everyone)
+    people = [each for each in everyone if each.row_id in by_row] + [each.person for each in players]
+    book = gradebook(course.league, people)
+    doubts = _doubts(players, book)
+    rows = [(by_row[row.person.row_id], row) for row in book.rows if row.person.row_id in by_row]
     wanted = {
-        (heading.key, by_row[row.person.row_id or 0].pk): _score_for(row.person, heading, cell, unclaimed)
-        for row in book.rows
+        (heading.key, member.pk): _score_for(row.person, member, heading, cell, doubts)
+        for member, row in rows
         for heading, cell in zip(book.headings, row.cells, strict=True)
     }
-    in_book = {by_row[row.person.row_id or 0].pk: by_row[row.person.row_id or 0] for row in book.rows}
+    in_book = {member.pk: member for member, _row in rows}
     sent, owed = _sent_scores(course, list(in_book.values())), []
     for place in dict.fromkeys([*wanted, *sent]):
         score = wanted.get(place, NO_SCORE)
@@ -126,18 +135,30 @@ def _deliveries(course: Course, book: Gradebook) -> Iterator[tuple[tuple[str, st
     )
     by_row = {each.student_id: each for each in members}
     sent, items = _sent_scores(course, list(members)), {each.key: each for each in course.line_items.all()}
-    unclaimed = _unclaimed_headings(course)
+    has_absent = any(not row.person.user_id and row.person.row_id in by_row for row in book.rows)
+    doubts = _doubts_beside(course, book) if has_absent else set()
     for person, cells in book.rows:
         member = by_row.get(person.row_id) if person.row_id else None
         for heading, cell in zip(book.headings, cells, strict=True):
             stored = sent.get((heading.key, member.pk)) if member else None
-            score, place = _score_for(person, heading, cell, unclaimed), (person.key, heading.key)
+            score, place = _score_for(person, member, heading, cell, doubts), (person.key, heading.key)
             if _is_owed(score, stored):
                 yield place, _why_owed(course, member, score, stored, items.get(heading.key))
             elif score != NO_SCORE:
                 yield place, Delivery("arrived", _("arrived"))
             elif cell.points is not None:
                 yield place, Delivery("withheld", _why_withheld(heading))
+
+
+def _doubts_beside(course: Course, book: Gradebook) -> Doubts:
+    """Finds the doubts for a page of the gradebook. It builds only the rows that the page lacks."""
+    players, shown = (
+        _possible_students(course, students(course.league)),
+        {row.person.key for row in book.rows},
+    )
+    others = [each.person for each in players if each.person.key not in shown]
+    doubts = _doubts(players, book)
+    return doubts | _doubts(players, gradebook(course.league, others)) if others else doubts
 
 
 def _why_withheld(heading: Heading) -> str:

@@ -11,8 +11,11 @@ from arena.accounts.models import User
 from arena.leagues.attention import Concern
 from arena.leagues.models import League, Role
 from arena.lti.courses import can_connect, course_of
+from arena.lti.matching import UnmatchedStudent, unmatched_students
 from arena.lti.models import Course, Identity, Platform, SentScore
 from arena.lti.scores import owed_scores
+from arena.lti.unlinked_players import unlinked_players
+from arena.roster.selectors import students
 from arena.translation.phrases import say
 
 
@@ -21,6 +24,7 @@ class CourseStatus(NamedTuple):
     students: int
     unlinked: int
     """Students whose row seems to be on the class list with an account, which they have yet to link."""
+    unmatched: list[UnmatchedStudent]
     nameless: int
     arrived: int
     owed: int
@@ -32,14 +36,15 @@ def is_offered_to(league: League) -> bool:
 
 
 def course_status(course: Course) -> CourseStatus:
-    students = course.course_members.filter(role=Role.PLAYER)
+    members, unmatched = course.course_members.filter(role=Role.PLAYER), unmatched_students(course)
     sent = SentScore.objects.filter(line_item__course=course, has_arrived=True).exclude(points=None)
     owed = owed_scores(course)[1]
     return CourseStatus(
         course,
-        students=students.count(),
-        unlinked=students.filter(student=None).count(),
-        nameless=students.filter(student__given_name="", student__family_name="").count(),
+        students=members.count(),
+        unlinked=members.filter(student=None).count() - len(unmatched),
+        unmatched=unmatched,
+        nameless=members.filter(student__given_name="", student__family_name="").count(),
         arrived=sent.count()
         - sum(bool(each.sent and each.sent.has_arrived and each.sent.points is not None) for each in owed),
         owed=len(owed),
@@ -68,6 +73,12 @@ def concerns(league: League, user: User) -> Iterator[Concern]:
     if course := course_of(league):
         path = reverse("league-platform", args=[league.slug])
         yield from (Concern(text, path, _("Open it"), is_urgent=True) for text in problems_of(course))
+        if count := len(unmatched_students(course)):
+            text = _("Students of the course who wait to be matched to the class list: %(count)s.")
+            yield Concern(text % {"count": count}, f"{path}#unmatched", _("Match them"))
+        if count := sum(not each.is_auditor for each in unlinked_players(course, students(league))):
+            text = _("Players who are not linked to the course, and may hold back others' zeros: %(count)s.")
+            yield Concern(text % {"count": count}, f"{path}#unlinked", _("See who"))
 
 
 def course_panel(page: Context) -> dict[str, Any] | None:

@@ -45,7 +45,7 @@ def run_exchange(exchange: Exchange, host: Host) -> None:
     with PlatformSession() as session:
         services = CourseServices(course, session)
         if course.list_due_at <= timezone.now() and not course.league.archived_at:
-            _read_members(course, services)
+            read_members(course, services)
         try:
             go_on_at, failure, failures = send_scores(course, services), None, 0
         except PlatformError as error:
@@ -57,7 +57,7 @@ def run_exchange(exchange: Exchange, host: Host) -> None:
             row.filter(due_at__gt=go_on_at).update(due_at=go_on_at)
 
 
-def _read_members(course: Course, services: CourseServices) -> None:
+def read_members(course: Course, services: CourseServices) -> None:
     """Brings the class list up to date, or leaves it as it is and stores why."""
     row, now = Course.objects.filter(pk=course.pk), timezone.now()
     row.update(list_due_at=now + PAUSE / 2)  # sooner than the next exchange, so that it reads them too

@@ -25,6 +25,8 @@ TABLE = [
         (request, LEAGUE, STAFF)
         for request in (f"GET {PAGE}", f"POST {PAGE} act=update", f"GET {API}", f"POST {API}")
     ),
+    (f"POST {PAGE} act=match", LEAGUE, STAFF),
+    *((f"POST {PAGE} act={act} player={{auditor}}", LEAGUE, STAFF) for act in ("auditor", "not_auditor")),
     *((request, LEAGUE, ORGANISER) for request in (f"POST {PAGE} act=disconnect", f"DELETE {API}")),
 ]
 
@@ -37,5 +39,5 @@ def add_to_scene(stage):
     identity = Identity.objects.create(
         platform=platform, subject="secret subject", user=stage.people["owner"].user
     )
-    stage.names |= {"platform": platform.pk, "identity": identity.pk}
+    stage.names |= {"platform": platform.pk, "identity": identity.pk, "auditor": identity.user_id}
     stage.secrets |= {"Secret course": STAFF, "secret subject": OWNER, private_pem.split()[5]: set()}

@@ -3,6 +3,8 @@
 import pytest
 
 from arena.accounts.models import User
+from arena.grades.gradebook import table
+from arena.lti import scores
 from arena.lti.models import Course, Identity, SigningKey
 from tests.arena.grades.terms import (
     add_marks_column,
@@ -13,6 +15,7 @@ from tests.arena.grades.terms import (
     send_class_list,
     set_milestone,
 )
+from tests.arena.helpers.browsing import press
 from tests.arena.helpers.launches import answer, connect, exchange, launch, link, trust_the_present_key
 from tests.learning_platform import INSTRUCTOR, Participant
 
@@ -163,6 +166,22 @@ def test_a_student_who_leaves_is_dropped_and_keeps_their_grades(platform, term, 
     ]
 
 
+def test_erasing_a_student_reaches_what_was_logged_about_a_row_that_was_merged_into_theirs(
+    platform, term, teacher, boris, course
+):
+    send_class_list(teacher, course, "ID,Name\n9,Boris Jović\n")
+    row = course.roster.get(student_id="9")
+    boris.browser.post(row.invitation_path)
+    platform.people["b"] = Participant("Bora Jović")
+    term.read_the_list()
+    give_mark(teacher, add_marks_column(teacher, course), "Bora Jović", 3)
+    link(platform, boris, "b")
+    assert "Bora" in teacher.send("get", f"{term.api}log/").text
+    for act in ("remove", "erase"):
+        teacher.browser.post(f"/leagues/{course.slug}/roster/{row.pk}/", {"act": act})
+    assert "Bora" not in teacher.send("get", f"{term.api}log/").text
+
+
 def test_a_new_key_delays_grades_and_a_disconnected_league_sends_none(platform, term, teacher, course):
     column, old = add_marks_column(teacher, course, published=True), SigningKey.objects.get().private_pem
     User.objects.filter(pk=teacher.user.pk).update(is_staff=True)
@@ -208,6 +227,59 @@ def test_no_zero_is_sent_for_a_student_who_may_have_played_before_the_course_was
     assert platform.gradebook() == {"Beat greedy": {"a": 0, "b": 10, "v": 0, "i": 0}}
 
 
+@pytest.fixture
+def boris_has_passed(term, teacher, boris, course, hand_in):
+    set_milestone(teacher, course, games=2, due_at=in_days(1 / 1440))
+    hand_in(boris, "strong")
+    term.wait(minutes=2)
+    grade()
+
+
+@pytest.mark.usefixtures("boris_has_passed")
+def test_a_player_who_is_not_in_the_course_holds_back_no_zero_once_the_staff_say_so(
+    platform, term, teacher, course
+):
+    page, manage = f"/leagues/{course.slug}/platform/", f"/leagues/{course.slug}/manage/"
+    term.exchange()
+    assert platform.gradebook() == {"Beat greedy": {"a": 0}}
+    assert "may hold back" in teacher.browser.get(manage).text
+    press(teacher.browser, teacher.browser.get(page), "Not in the course")
+    term.exchange()
+    assert platform.gradebook() == {"Beat greedy": {"a": 0, "v": 0, "i": 0}}
+    assert term.deliveries()["Vera Zec"] == "arrived"
+    assert "may hold back" not in teacher.browser.get(manage).text
+    press(teacher.browser, teacher.browser.get(page), "Undo")
+    term.exchange()
+    assert platform.gradebook() == {"Beat greedy": {"a": 0}}
+
+
+@pytest.mark.usefixtures("boris_has_passed")
+@pytest.mark.parametrize(("subject", "sent"), [("auditor", "avi"), ("v", "ai")])
+def test_a_player_whom_the_platform_knows_holds_back_no_zero_but_their_own(
+    platform, term, boris, subject, sent
+):
+    Identity.objects.create(platform=Course.objects.get().platform, subject=subject, user=boris.user)
+    term.exchange()
+    assert platform.gradebook() == {"Beat greedy": dict.fromkeys(sent, 0)}
+
+
+@pytest.mark.usefixtures("boris_has_passed")
+def test_no_students_row_of_the_gradebook_is_built_twice(term, teacher, course, monkeypatch):
+    built = []
+
+    def gradebook(league, people):
+        built.append([each.label for each in people])
+        return table.gradebook(league, people)
+
+    monkeypatch.setattr(scores, "gradebook", gradebook)
+    scores.owed_scores(Course.objects.get())
+    assert built == [["Ana Ilić", "Ivo Lukić", "Vera Zec", "boris"]]
+    for search, needed, is_withheld in (("", [], True), ("Ana", [], False), ("Vera", [["boris"]], True)):
+        built.clear()
+        page = teacher.browser.get(f"/leagues/{course.slug}/gradebook/", {"search": search})
+        assert (built, "may be a player who is not linked" in page.text) == (needed, is_withheld)
+
+
 def test_a_student_gets_no_second_row_and_not_one_that_may_be_anothers(
     platform, term, teacher, boris, course
 ):
@@ -224,7 +296,8 @@ def test_a_student_gets_no_second_row_and_not_one_that_may_be_anothers(
     }
     term.read_the_list()
     ids = dict(Course.objects.get().course_members.values_list("subject", "student__student_id"))
-    assert [ids[subject] for subject in ("m", "n", "impostor", "l", "b")] == ["1", "2", "", "", None]
+    assert [ids[subject] for subject in ("m", "n", "impostor", "l", "b")] == [None] * 5
+    assert course.roster.count() == 6
 
 
 def test_a_teacher_who_has_left_keeps_their_earlier_role_and_an_old_launch_gives_nothing_back(

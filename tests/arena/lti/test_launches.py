@@ -7,9 +7,11 @@ from django.test import Client
 
 from arena.accounts.models import User
 from arena.leagues.models import League
+from arena.lti.entering import unlink_account
 from arena.lti.models import Course, Identity, Platform, SigningKey
 from arena.lti.platforms import new_registration_secret
 from arena.lti.protocol import http
+from arena.privacy.deletion import delete_account
 from tests.arena.conftest import Person
 from tests.arena.grades.terms import send_class_list, set_milestone
 from tests.arena.helpers.browsing import press
@@ -185,7 +187,9 @@ def test_a_claimed_address_or_name_gives_nobody_an_account(platform, teacher, an
     exchange(worker)
     rows = [(each.name, each.student_id, each.member) for each in course.roster.all()]
     assert rows == [("Neko Drugi", "", None), ("Ana Ilić", "1", "ana"), ("Ivo Lukić", "2", None)]
-    assert not course.roster.exclude(user=ana.user).filter(links_itself=True).exists()
+    # Only the addresses that the lecturer gave can link an account.
+    assert [each.links_itself for each in course.roster.all()] == [False, True, True]
+    assert course.roster.get(student_id="2").email == "ivo@faculty.example"
 
     browser = Client()
     welcome = launch(platform, browser, "a")
@@ -242,3 +246,84 @@ def test_a_role_counts_in_one_league_and_the_course_takes_back_only_what_it_gave
     assert roles() == {"teacher": "owner", "ana": "player"}
     link(platform, ana, "a")
     assert course.roster.get().member == "ana"
+
+
+def role_in(league, name):
+    membership = league.memberships.filter(user__username=name).first()
+    return membership and membership.role
+
+
+@pytest.mark.parametrize("left_with", [None, "player", "assistant"])
+def test_a_teacher_whom_an_organiser_has_removed_or_lowered_does_not_rise_again_through_the_course(
+    platform, teacher, boris, course, left_with
+):
+    def set_role(name, role):
+        member = f"leagues/{course.slug}/members/{course.memberships.get(user__username=name).pk}/"
+        sent = teacher.send("patch", member, role=role) if role else teacher.send("delete", member)
+        assert sent.status_code < 300
+
+    connect(platform, teacher, course)
+    platform.people["b"] = Participant("Boris Jović", (INSTRUCTOR,))
+    link(platform, boris, "b")
+    set_role("boris", left_with)
+    User.objects.filter(pk=boris.user.pk).update(password="set")
+    unlink_account(Identity.objects.get(subject="b"))
+    boris.browser.force_login(User.objects.get(pk=boris.user.pk))
+    link(platform, boris, "b")
+    assert role_in(course, "boris") == left_with
+    for roles in ((ASSISTANT,), (INSTRUCTOR,)):  # a teacher can change their own role in the course
+        platform.people["b"].roles = roles
+        launch(platform, boris.browser, "b")
+        assert role_in(course, "boris") == left_with
+
+    delete_account(boris.user)
+    teacher.send("delete", f"leagues/{course.slug}/platform/")
+    answer(teacher.browser, launch(platform, teacher.browser, "lecturer"), activity=f"league-{course.pk}")
+    again = Person("again")
+    link(platform, again, "b")
+    assert role_in(course, "again") == ("assistant" if left_with == "assistant" else None)
+
+    again.join(course)
+    set_role("again", "organiser")
+    delete_account(again.user)
+    link(platform, Person("forgiven"), "b")
+    assert role_in(course, "forgiven") == "organiser"
+
+
+def test_a_teacher_who_was_removed_before_linking_stays_out_with_any_account(
+    platform, teacher, boris, course
+):
+    connect(platform, teacher, course)
+    membership = course.memberships.filter(user=boris.user)
+    membership.update(is_organiser=True)
+    teacher.send("delete", f"leagues/{course.slug}/members/{membership.get().pk}/")
+    platform.people["b"] = Participant("Boris Jović", (INSTRUCTOR,))
+    link(platform, boris, "b")
+    assert role_in(course, "boris") is None
+    delete_account(boris.user)
+    again = Person("again")
+    link(platform, again, "b")
+    assert role_in(course, "again") is None
+    platform.people["b"].roles = (LEARNER,)
+    launch(platform, again.browser, "b")
+    assert role_in(course, "again") == "player"
+
+
+def test_a_milestone_has_one_column_however_many_activities_it_has(platform, teacher, course):
+    milestone = set_milestone(teacher, course)
+    connect(platform, teacher, course)
+
+    def choose():
+        choices = launch(platform, teacher.browser, "lecturer", "add", "frame")
+        answer(teacher.browser, choices, activity=f"milestone-{milestone.pk}")
+        return {"JWT": teacher.browser.get("/lti/frames/frame/").json()["token"]}
+
+    choose()  # and the lecturer cancels
+    platform.take_activity(choose())
+    platform.take_activity(choose())
+    platform.is_down = True
+    platform.take_activity(choose())
+    platform.is_down = False
+    teacher.send("delete", f"leagues/{course.slug}/platform/")
+    platform.take_activity(choose())
+    assert ["lineItem" in each for each in platform.activities] == [True, False, False, False]

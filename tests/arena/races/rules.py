@@ -7,6 +7,7 @@ from arena.bots.models import Bot
 from arena.contests.models import Application
 from arena.evenings.models import Attendee, DealScore, Evening
 from arena.leagues.models import League, LogLine, Membership
+from arena.lti.models import Auditor, Course, Identity, RoleLimit
 from arena.play.models import Seat
 from arena.roster.models import Student
 from arena.tournaments.models import Tournament
@@ -20,6 +21,10 @@ def broken_rules():
     offenders = {
         "a deleted account is a member": Membership.objects.filter(user__in=gone),
         "a deleted account has a token": Token.objects.filter(user__in=gone),
+        "a platform signs in to a deleted account": Identity.objects.filter(user__in=gone),
+        "a deleted account is an auditor": Auditor.objects.filter(user__in=gone),
+        "a deleted account's role is limited": RoleLimit.objects.filter(user__in=gone),
+        "a deleted league has a course": Course.objects.filter(league__in=deleted),
         "a deleted account applies": Application.objects.filter(user__in=gone),
         "a deleted account is in a team": Bot.objects.filter(teammates__in=gone),
         "a deleted account's bot plays, or shows its words": Bot.objects.filter(

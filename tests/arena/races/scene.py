@@ -107,7 +107,9 @@ def _course(people, league):
     run = done(teacher.send("post", f"{here}closing-runs/", games=1))["id"]
     done(teacher.send("patch", here, uploads_frozen=False))
     row = league.roster.get()
-    Course.objects.create(platform=Platform.objects.create(name="Moodle"), league=league, title="Algorithms")
+    Course.objects.create(
+        platform=Platform.objects.create(name="Moodle"), league=league, title="Algorithms", context_id="7"
+    )
     return {
         "marks": add_marks_column(teacher, league).pk,
         "vera": people["vera"].user.pk,

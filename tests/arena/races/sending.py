@@ -1,6 +1,7 @@
 """Sends requests from threads that each have a database connection, and decides how they overlap.
 
-A request is written as "PERSON METHOD PATH FIELD=VALUE…", with `{names}` from the scene.
+A request is written as "PERSON METHOD PATH FIELD=VALUE…", with `{names}` from the scene. A worker's part
+in a race is a function.
 """
 
 import re
@@ -173,6 +174,11 @@ class Sender:
         return found.json().get("results", found.json())
 
     def _send(self, request, watch):
+        if callable(request):
+            with connection.execute_wrapper(watch):
+                request()
+            assert not watch.out_of_order, f"{request.__name__}: {watch.out_of_order}"
+            return Answer(request.__name__, 200, "")
         name, method, path, *fields = request.format(**self.names).split()
         person, body = self.people[name], "&".join(fields)
         client = Client(raise_request_exception=False)  # a client serves one thread

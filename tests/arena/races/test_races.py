@@ -3,16 +3,21 @@
 import itertools
 import threading
 from concurrent.futures import wait
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection
 from django.utils import timezone
 
+from arena.accounts.models import User
 from arena.bots.models import Check
 from arena.jobs.models import Host
 from arena.leagues.models import League
+from arena.lti.models import CourseMember, Identity
+from arena.lti.protocol.launches import NoncesUsedOnce
 from arena.operations.setup import fill_site
 from arena.play.models import HumanGame
+from tests.arena.races.courses import LIKE_NENAD, arrival, course_now, list_read, match
 from tests.arena.races.database import SavedRows, row_counts
 from tests.arena.races.rules import broken_rules
 from tests.arena.races.scene import CROWD, build_scene
@@ -31,6 +36,7 @@ from tests.arena.races.table import (
     COPIES,
     CORRECT,
     DELETE_GRADED,
+    DISCONNECT,
     GRADED,
     LEAGUE,
     LEAVE_PLAYING,
@@ -42,12 +48,14 @@ from tests.arena.races.table import (
     REPEAT_COMING,
     REPEAT_EVENING,
     RETRACT,
+    STRANGER,
     TABLE,
     TABLES,
     VERA,
     VERAS_MARK,
     delete_account,
     delete_league,
+    remove_member,
     setting,
 )
 
@@ -359,3 +367,121 @@ def test_of_two_marks_typed_at_once_one_is_stored_and_the_other_is_told(site):
             row["points"] for row in site.read("teacher", "leagues/{slug}/gradebook-columns/{marks}/marks/")
         ]
         assert list(filter(None, stored)) == [4 if answers[0].accepted else 9]
+
+
+def each_order(site, prepare):
+    """Like `every_overlap`, for two requests that `prepare` makes from the restored scene."""
+    for overlap in (
+        site.at_once,
+        site.overtaken,
+        lambda one, other: site.overtaken(one, other, at="before_locking"),
+        lambda one, other: site.overtaken(other, one)[::-1],
+        lambda one, other: site.overtaken(other, one, at="before_locking")[::-1],
+    ):
+        site.reset()
+        answers = overlap(*prepare())
+        assert broken_rules() == []
+        yield answers
+
+
+@pytest.mark.parametrize("role", ["player", "organiser"])
+@pytest.mark.parametrize("act", ["", "act=link"])
+def test_the_same_launch_twice_at_once_lets_its_person_in_once(site, role, act):
+    def launches():
+        page = arrival(site, "stranger", "POST" if act else "GET", role=role, is_linked=not act)
+        return [f"{page} {act}"] * 2
+
+    site.reset()
+    site.in_turn(*launches())
+    in_turn = row_counts()
+    for answers in each_order(site, launches):
+        assert [each.status for each in answers] == [302, 302]
+        assert course_now() == {"stranger": (role, "stranger" if role == "player" else None)}
+        assert row_counts() == in_turn
+
+
+def test_one_of_three_copies_of_a_launch_gets_its_nonce(site):
+    site.reset()
+    nonces, checked = NoncesUsedOnce(SimpleNamespace(session={})), []
+    nonces.save_nonce("once")
+    site.at_once(*[lambda: checked.append(nonces.check_nonce("once"))] * 3)
+    assert sorted(checked) == [False, False, True]
+
+
+@pytest.mark.parametrize("second", ["fresh", "other"])
+def test_a_launch_that_makes_an_account_twice_at_once_makes_one(site, second):
+    def launches():
+        page = arrival(site, "stranger", "POST", is_linked=False)
+        return [f"{page} act=make username={name}" for name in ("fresh", second)]
+
+    for answers in each_order(site, launches):
+        assert [each.status for each in answers] == [302, 302]
+        made = User.objects.get(username__in=["fresh", "other"])
+        assert (Identity.objects.get().user, course_now()) == (made, {"stranger": ("player", made.username)})
+
+
+@pytest.mark.parametrize("name", ["stranger", "vera"])
+def test_a_launch_and_a_read_of_the_list_give_a_student_one_row(site, name):
+    for _answers in each_order(site, lambda: (arrival(site, name), list_read(**{name: "player"}))):
+        assert course_now() == {name: ("player", name)}
+        assert len(site.read("teacher", "leagues/{slug}/roster/")) == 3
+
+
+def test_a_list_that_was_asked_for_before_a_launch_does_not_drop_its_student(site):
+    site.reset()
+    site.overtaken(list_read(), lambda: site.in_turn(arrival(site, "vera")), at="before_locking")
+    assert course_now() == {"vera": ("player", "vera")}
+
+
+@pytest.mark.parametrize("deletion", [delete_league("{slug}"), DISCONNECT, STRANGER])
+@pytest.mark.parametrize("act", ["", "act=link", "act=make username=fresh"])
+def test_a_launch_against_a_deletion(site, deletion, act):
+    def requests():
+        return f"{arrival(site, 'stranger', 'POST' if act else 'GET', is_linked=not act)} {act}", deletion
+
+    for answers in each_order(site, requests):
+        assert answers[1].status in (204, 302)
+
+
+@pytest.mark.parametrize("deletion", [delete_league("{slug}"), DISCONNECT, VERA])
+@pytest.mark.parametrize("role", ["player", "organiser"])
+def test_a_read_of_the_list_against_a_deletion(site, deletion, role):
+    def requests():
+        site.in_turn(arrival(site, "vera", role="assistant"))
+        return list_read(vera=role), deletion
+
+    for answers in each_order(site, requests):
+        assert answers[1].status in (204, 302)
+        if deletion == VERA:  # or her next account would not be given her role
+            assert CourseMember.objects.get(subject="vera").applied_role == ""
+
+
+def test_a_teacher_who_is_removed_during_a_launch_stays_out(site):
+    def requests():
+        return arrival(site, "colleague", role="organiser"), remove_member("colleague")
+
+    for _answers in each_order(site, requests):
+        assert "colleague" not in [each["name"] for each in site.read("teacher", "leagues/{slug}/members/")]
+
+
+def test_one_of_two_students_gets_a_row_that_both_are_matched_to(site):
+    def requests():
+        site.in_turn(*(arrival(site, name, details=LIKE_NENAD) for name in ("ana", "vera")))
+        return match("ana"), match("vera")
+
+    for _answers in each_order(site, requests):
+        [row] = site.read("teacher", "leagues/{slug}/roster/")
+        assert {name: account for name, (_role, account) in course_now().items() if account} == {
+            row["member"]: row["member"]
+        }
+
+
+@pytest.mark.parametrize("deletion", [delete_league("{slug}"), DISCONNECT, VERA])
+def test_the_staffs_word_on_a_student_against_a_deletion(site, deletion):
+    def matching():
+        site.in_turn(arrival(site, "vera", details=LIKE_NENAD))
+        return match("vera"), deletion
+
+    auditor = "teacher POST /leagues/{slug}/platform/ act=auditor player={vera}"
+    for answers in [*each_order(site, matching), *site.every_overlap(auditor, deletion)]:
+        assert answers[1].status in (204, 302)

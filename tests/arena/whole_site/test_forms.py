@@ -39,6 +39,7 @@ CAN_BE_UNDONE = {
     *("league-years", "archive-league archived", "likeness", "make-reference reference", "reference-bots"),
     *("new-milestone", "edit-milestone", "gradebook", "roster-preview import", "enrol"),
     *("marks-act change", "marks-preview import", "league-platform update", "rehearsal"),
+    *("league-platform auditor", "league-platform not_auditor"),
     "rehearsal advance",  # a made-up class, on a button that says what it does
     *(f"milestone-student {act}" for act in ("extend", "override", "regrade")),
     *("my-milestone pin", "my-milestone practise"),

@@ -85,7 +85,7 @@ class _Registrations(ToolConfAbstract[Any]):
         return self.find_deployment_by_params(iss, deployment_id)
 
 
-class _NoncesUsedOnce(DjangoSessionService):
+class NoncesUsedOnce(DjangoSessionService):
     """The library's own nonces work again and again for a day."""
 
     _launch_data_lifetime = _NONCE_SECONDS
@@ -126,7 +126,7 @@ def send_to_platform(request: HttpRequest, launch_url: str, frame: str) -> HttpR
     login = DjangoOIDCLogin(
         request,
         registrations,
-        session_service=_NoncesUsedOnce(cast(Any, request)),
+        session_service=NoncesUsedOnce(cast(Any, request)),
         launch_data_storage=DjangoCacheDataStorage(),
     )
     response: HttpResponse = login.pass_params_to_launch({"frame": frame}).redirect(launch_url)
@@ -141,7 +141,7 @@ def check_launch(request: HttpRequest) -> Launch:
             launch = _Launch(
                 request,
                 registrations,
-                session_service=_NoncesUsedOnce(cast(Any, request)),
+                session_service=NoncesUsedOnce(cast(Any, request)),
                 launch_data_storage=DjangoCacheDataStorage(),
                 requests_session=session,
             )

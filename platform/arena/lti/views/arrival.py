@@ -8,7 +8,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.views import redirect_to_login
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -95,6 +94,8 @@ def _choose_account(request: HttpRequest, launch: Launch, platform: Platform) ->
             entering.make_account(launch, request.POST.get("username", "").strip())
             return redirect(request.path)
     except Refusal as refusal:
+        if entering.account_of(launch):  # the same launch, sent twice at once
+            return redirect(request.path)
         problem = str(refusal)
     details = launch.person.details
     context = {
@@ -128,7 +129,6 @@ def _choose_activity(
     return render(request, "lti/choose_activity.html", context)
 
 
-@transaction.atomic
 def _add_activity(
     request: HttpRequest, waiting: WaitingLaunch, course: Course | None, user: User, activity: Activity
 ) -> HttpResponse:

@@ -1,0 +1,124 @@
+"""A row that was imported goes to a course's student only by a proof of their own, or by the staff's word."""
+
+import pytest
+from django.test import Client
+
+from arena.lti.models import CourseMember
+from tests.arena.conftest import Person
+from tests.arena.grades.terms import add_marks_column, give_mark, marks_in, send_class_list
+from tests.arena.helpers.browsing import press
+from tests.arena.helpers.launches import answer, connect, exchange, launch, link
+from tests.learning_platform import Participant
+
+CLASS_LIST = "ID,Name,E-mail\n1,Luka Car,luka@faculty.example\n2,Mila Ana Kos,\n3,,\n4,Ivo Lukić,\n"
+LUKA = Participant("Luka Car", email="luka@faculty.example", student_id="1")
+
+
+@pytest.fixture
+def page(platform, teacher, course):
+    """The list is imported, Luka has a published mark, and the course is connected."""
+    send_class_list(teacher, course, CLASS_LIST)
+    give_mark(teacher, add_marks_column(teacher, course, published=True), "Luka Car", 9, "For Luka alone")
+    connect(platform, teacher, course)
+    return f"/leagues/{course.slug}/platform/"
+
+
+def ids_by_subject():
+    return dict(CourseMember.objects.filter(role="player").values_list("subject", "student__student_id"))
+
+
+def choose(teacher, page, **rows):
+    members = dict(CourseMember.objects.values_list("subject", "pk"))
+    chosen = {f"member-{members[subject]}": row for subject, row in rows.items()}
+    return teacher.browser.post(page, {"act": "match", **chosen}, follow=True)
+
+
+@pytest.mark.parametrize("is_list_read", [False, True])
+def test_a_copied_name_address_and_id_take_no_row(platform, course, worker, page, is_list_read):
+    platform.people["copier"], browser = LUKA, Client()
+    if is_list_read:
+        exchange(worker)
+    arrived = answer(browser, launch(platform, browser, "copier"), act="make", username="copier")
+    exchange(worker)
+    assert arrived.wsgi_request.path == f"/leagues/{course.slug}/course/"
+    assert "For Luka alone" not in arrived.text
+    assert [each.member for each in course.roster.all()] == [None] * 4
+    assert platform.gradebook() == {}
+
+
+def test_one_press_matches_the_students_who_fit_one_row_that_nobody_else_fits(
+    platform, teacher, course, worker, page
+):
+    platform.people |= {
+        "l": LUKA,
+        "m": Participant("Mila Kos", student_id="2"),
+        "n": Participant("Nina Bor", student_id="3"),
+        "i": Participant("Ivo Lukić", student_id="40"),
+        "new": Participant("Vera Zec", student_id="5"),
+    }
+    link(platform, Person("mila"), "m")
+    assert [each.suggested for each in teacher.browser.get(page).context["unmatched"]] == [None]
+    exchange(worker)
+    assert "wait to be matched" in teacher.browser.get(f"/leagues/{course.slug}/manage/").text
+    question = press(teacher.browser, teacher.browser.get(page), "Match them")
+    press(teacher.browser, question, "Match them")
+    exchange(worker)
+    assert ids_by_subject() == {"l": "1", "m": "2", "n": "3", "i": None, "new": "5"}
+    assert course.roster.get(student_id="2").member == "mila"
+    assert platform.gradebook() == {"Report": {"l": 9}}
+
+    choose(teacher, page, i=course.roster.get(student_id="4").pk)
+    assert (ids_by_subject()["i"], course.roster.count()) == ("4", 5)
+    assert not CourseMember.objects.exclude(claimed_details={}).exists()
+    assert "wait to be matched" not in teacher.browser.get(f"/leagues/{course.slug}/manage/").text
+
+
+def test_of_two_who_fit_a_row_the_staff_choose_one_and_the_other_gets_their_own(
+    platform, teacher, course, worker, page
+):
+    platform.people |= {"copier": LUKA, "l": Participant("Luka Car")}
+    link(platform, Person("copier"), "copier")
+    give_mark(teacher, course.gradebook_columns.get(), "copier", 2)
+    exchange(worker)
+    assert [each.suggested for each in teacher.browser.get(page).context["unmatched"]] == [None, None]
+    row = course.roster.get(student_id="1")
+    assert "more than one" in choose(teacher, page, copier=row.pk, l=row.pk).text
+    assert "has changed" in choose(teacher, page, l=course.roster.get(student_id="2").pk).text
+    assert ids_by_subject() == {"copier": None, "l": None}
+
+    choose(teacher, page, l=row.pk)
+    assert "has changed" in choose(teacher, page, copier=row.pk).text
+    choose(teacher, page, copier="new")
+    exchange(worker)
+    assert ids_by_subject() == {"copier": "", "l": "1"}
+    assert platform.gradebook() == {"Report": {"l": 9, "copier": 2}}
+
+
+def test_a_personal_link_matches_a_student_without_the_staff(platform, teacher, course, worker, page):
+    platform.people["l"], luka = LUKA, Person("luka")
+    link(platform, luka, "l")
+    luka.browser.post(course.roster.get(student_id="1").invitation_path)
+    assert teacher.browser.get(page).context["unmatched"] == []
+    exchange(worker)
+    assert (platform.gradebook(), course.roster.count()) == ({"Report": {"l": 9}}, 4)
+
+
+def test_the_row_of_a_deleted_account_waits_for_the_staff_too(platform, teacher, course, page):
+    row, old = course.roster.get(student_id="1"), Person("luka")
+    old.browser.post(row.invitation_path)
+    old.browser.post("/accounts/delete/", {"proof": "luka"})
+    platform.people["l"] = LUKA
+    link(platform, Person("luka2"), "l")
+    assert course.roster.get(pk=row.pk).member is None
+    choose(teacher, page, l=row.pk)
+    assert marks_in(teacher, course.gradebook_columns.get())["Luka Car"]["member"] == "luka2"
+
+
+def test_what_was_claimed_is_forgotten_when_a_student_leaves_the_course(platform, teacher, worker, page):
+    platform.people["l"] = LUKA
+    exchange(worker)
+    assert CourseMember.objects.get(subject="l").claimed_details["email"] == LUKA.email
+    del platform.people["l"]
+    teacher.browser.post(page, {"act": "update"})
+    exchange(worker)
+    assert CourseMember.objects.get(subject="l").claimed_details == {}
