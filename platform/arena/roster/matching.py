@@ -23,7 +23,10 @@ def match_rows(
     rows: Sequence[Listed], students: Sequence[Student], *, accept_corrections: bool
 ) -> list[Student | None]:
     """Returns the matching student for each row, or None for a new one. Raises Refusal."""
-    by_key = {key: student for student in students for key in _keys(vars(student)).items()}
+    by_key: defaultdict[tuple[str, str], list[Student]] = defaultdict(list)
+    for student in students:
+        for key in _keys(vars(student)).items():
+            by_key[key].append(student)
     matched = [_by_keys(row, by_key) for row in rows]
     _require_each_once(rows, matched)
     if not accept_corrections:
@@ -57,8 +60,12 @@ def _compare_keys(row: Listed, student: Student) -> list[bool]:
     return [stored[key] == value for key, value in _keys(row.fields).items() if key in stored]
 
 
-def _by_keys(row: Listed, by_key: dict[tuple[str, str], Student]) -> Student | None:
-    named = {by_key[key]: row.fields[key[0]] for key in _keys(row.fields).items() if key in by_key}
+def _by_keys(row: Listed, by_key: dict[tuple[str, str], list[Student]]) -> Student | None:
+    holders = {key[0]: by_key[key] for key in _keys(row.fields).items() if key in by_key}
+    named = {each[0]: row.fields[field] for field, each in holders.items() if len(each) == 1}
+    for field, sharing in holders.items():
+        if not named.keys() & set(sharing):
+            named[_one_of(sharing, row, field)] = row.fields[field]
     if len(named) > 1:
         (first, first_key), (second, second_key) = list(named.items())[:2]
         message = _(
@@ -68,6 +75,18 @@ def _by_keys(row: Listed, by_key: dict[tuple[str, str], Student]) -> Student | N
         words = {"first": first.label, "second": second.label, "row": row.row}
         raise Refusal(message % (words | {"first_key": first_key, "second_key": second_key}), "file")
     return next(iter(named), None)
+
+
+def _one_of(sharing: Sequence[Student], row: Listed, field: str) -> Student:
+    """Picks the enrolled one of those who have claimed the same address in a platform. Raises Refusal."""
+    enrolled = [each for each in sharing if not each.dropped_at]
+    if len(enrolled) != 1:
+        message = _(
+            "Row %(row)s: several students of the class list have “%(key)s”. Keep only the right one on the "
+            "list, or leave this row out."
+        )
+        raise Refusal(message % {"row": row.row, "key": row.fields[field]}, "file")
+    return enrolled[0]
 
 
 def _require_each_once(rows: Sequence[Listed], matched: Sequence[Student | None]) -> None:

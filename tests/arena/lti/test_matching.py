@@ -122,3 +122,14 @@ def test_what_was_claimed_is_forgotten_when_a_student_leaves_the_course(platform
     teacher.browser.post(page, {"act": "update"})
     exchange(worker)
     assert CourseMember.objects.get(subject="l").claimed_details == {}
+
+
+def test_a_later_import_does_not_choose_between_two_who_claim_one_address(platform, teacher, course, worker):
+    connect(platform, teacher, course)
+    platform.people |= dict.fromkeys(["l", "copier"], Participant("Luka Car", email=LUKA.email))
+    exchange(worker)
+    assert "several students" in send_class_list(teacher, course, CLASS_LIST).text
+    copiers_row = CourseMember.objects.get(subject="copier").student_id
+    teacher.browser.post(f"/leagues/{course.slug}/roster/{copiers_row}/", {"act": "remove"})
+    assert send_class_list(teacher, course, CLASS_LIST).status_code == 200
+    assert ids_by_subject() == {"l": "1", "copier": ""}
