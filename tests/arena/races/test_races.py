@@ -370,13 +370,13 @@ def test_of_two_marks_typed_at_once_one_is_stored_and_the_other_is_told(site):
 
 
 def each_order(site, prepare):
-    """Like `every_overlap`, for two requests that `prepare` makes from the restored scene."""
+    """Yields the answers after each overlap of two requests, which `prepare` makes in the restored scene."""
     for overlap in (
         site.at_once,
         site.overtaken,
-        lambda one, other: site.overtaken(one, other, at="before_locking"),
+        lambda one, other: site.interrupted(one, other, "leagues_league"),
         lambda one, other: site.overtaken(other, one)[::-1],
-        lambda one, other: site.overtaken(other, one, at="before_locking")[::-1],
+        lambda one, other: site.interrupted(other, one, "leagues_league")[::-1],
     ):
         site.reset()
         answers = overlap(*prepare())
