@@ -27,8 +27,15 @@ def _is_still_ahead(announced_id: str) -> bool:
     return rows().filter(pk=announced.row, **{field: announced.at}).exists()
 
 
+def _note_dropped(announced_id: str) -> None:
+    AnnouncedDeadline.objects.filter(pk=announced_id).update(was_dropped=True)
+
+
 DEADLINE_APPROACHING = EventKind(
-    "deadline.approaching", _("A deadline is less than a day away"), still_holds=_is_still_ahead
+    "deadline.approaching",
+    _("A deadline is less than a day away"),
+    still_holds=_is_still_ahead,
+    on_dropped=_note_dropped,
 )
 
 
@@ -42,7 +49,7 @@ def declare_deadlines(name: str, rows: Callable[[], QuerySet[Any]], field: str) 
     def unannounced(now: Moment) -> QuerySet[Any]:
         announced = AnnouncedDeadline.objects.filter(kind=name, row=OuterRef("pk"), at=OuterRef(field))
         near = rows().filter(**{f"{field}__range": (now, now + WARNING_TIME)}, league__archived_at=None)
-        return near.exclude(Exists(announced))
+        return near.exclude(Exists(announced.filter(was_dropped=False)))
 
     def announce_deadline(row: Any) -> None:
         _announce(name, row, getattr(row, field))
@@ -53,7 +60,8 @@ def declare_deadlines(name: str, rows: Callable[[], QuerySet[Any]], field: str) 
 @transaction.atomic
 def _announce(name: str, row: Any, at: datetime) -> None:
     announced, is_new = AnnouncedDeadline.objects.get_or_create(kind=name, row=row.pk, at=at)
-    if is_new:
+    dropped = AnnouncedDeadline.objects.filter(pk=announced.pk, was_dropped=True)
+    if is_new or dropped.update(was_dropped=False):
         AnnouncedDeadline.objects.filter(kind=name, row=row.pk).exclude(at=at).delete()  # it may move back
         event = Event(
             kind=DEADLINE_APPROACHING,

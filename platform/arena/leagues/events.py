@@ -30,6 +30,8 @@ class EventKind:
     notice_kind: NoticeKind = GENERAL
     still_holds: Callable[[str], bool] | None = None
     """For news of something ahead. It is given an event's `subject` before a waiting message leaves."""
+    on_dropped: Callable[[str], None] | None = None
+    """It is given the `subject` of a message that `still_holds` has stopped, so as to emit it again."""
 
 
 class Placing(NamedTuple):
@@ -67,7 +69,7 @@ class Event:
     zone: str = "UTC"
     """The time zone in which its times are written."""
     subject: str = ""
-    """What its kind's `still_holds` knows it by."""
+    """What its kind's `still_holds` knows it by. A listener passes each subject on once."""
 
 
 class EventListener(NamedTuple):
@@ -102,8 +104,18 @@ def is_wanted(league: League, kind: EventKind) -> bool:
 
 def is_outdated(kind_name: str, subject: str) -> bool:
     """Says whether an event told of something ahead that has since been cancelled, moved or has passed."""
-    kind = next((each for each in EVENT_KINDS if each.name == kind_name), None)
+    kind = _kind_named(kind_name)
     return bool(subject and kind and kind.still_holds and not kind.still_holds(subject))
+
+
+def note_dropped(kind_name: str, subject: str) -> None:
+    """Tells an outdated event's kind that a message won't leave. Call it before taking a listener's locks."""
+    if (kind := _kind_named(kind_name)) and kind.on_dropped:
+        kind.on_dropped(subject)
+
+
+def _kind_named(name: str) -> EventKind | None:
+    return next((each for each in EVENT_KINDS if each.name == name), None)
 
 
 @transaction.atomic

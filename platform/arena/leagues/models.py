@@ -260,6 +260,9 @@ class AnnouncedDeadline(models.Model):
     kind = models.CharField(max_length=40, help_text="What has the deadline, such as a tournament.")
     row = models.PositiveBigIntegerField(help_text="Its id.")
     at = models.DateTimeField()
+    was_dropped = models.BooleanField(
+        default=False, help_text="A message about it never left, so it is emitted again if it returns."
+    )
 
     class Meta:
         constraints = [

@@ -39,8 +39,14 @@ def is_subscribed_to(league: League, kind: EventKind) -> bool:
 def queue_event(event: Event) -> None:
     """Queues an event for each webhook that gets its kind. The caller has a transaction open."""
     for webhook in _enabled(locked_webhooks(), event.league):
-        if event.kind.name in webhook.events:
+        if event.kind.name in webhook.events and not _has_message_of(webhook, event):
             queue_delivery(webhook, event)
+
+
+def _has_message_of(webhook: Webhook, event: Event) -> bool:
+    """Says whether an event that is emitted again has reached this webhook, or still waits for it."""
+    same = webhook.deliveries.filter(event=event.kind.name, subject=event.subject)
+    return bool(event.subject) and same.exclude(state=Delivery.State.FAILED).exists()
 
 
 def _enabled(webhooks: QuerySet[Webhook], league: League) -> QuerySet[Webhook]:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from arena.jobs.life_cycle import LeaseLost, finishing
 from arena.jobs.models import Host
 from arena.leagues.access import visible_leagues
-from arena.leagues.events import is_outdated
+from arena.leagues.events import is_outdated, note_dropped
 from arena.leagues.log import log_act
 from arena.leagues.notices import notify, organiser_ids
 from arena.translation.phrases import Phrase
@@ -35,6 +35,8 @@ def attempt_delivery(job: DeliveryAttempt, host: Host) -> None:
     if delivery and not outdated and _may_send(delivery.webhook):
         reply = sending.send(delivery)
     with transaction.atomic():
+        if delivery and outdated:
+            note_dropped(delivery.event, delivery.subject)
         webhook = locked_webhooks().filter(pk__in=deliveries.values("webhook")).first()
         if webhook is None:
             raise LeaseLost  # it was deleted, and the job with it

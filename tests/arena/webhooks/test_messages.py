@@ -177,6 +177,25 @@ def test_a_deadline_is_tried_again_only_while_it_stands(teacher, league, hook, d
     assert program.row().is_enabled
 
 
+def test_a_restored_date_tells_its_deadline_to_those_who_missed_it(teacher, hook, deliver):
+    answers = {"reached": [], "missed": [500], "stalled": [500]}
+    programs = {name: hook("json", *each, events=["deadline.approaching"]) for name, each in answers.items()}
+    series = Cup(teacher, starts_at=later(hours=3), repeat="weekly").row.series_id
+    announce_deadlines()
+    deliver()
+    programs["stalled"].row().deliveries.update(due_at=later(hours=1))
+    assert teacher.send("post", f"series/{series}/skip/", date=1).status_code == 200
+    deliver(minutes=1)
+    announce_deadlines()
+    assert programs["missed"].row().deliveries.get().state == "failed"
+
+    assert teacher.send("post", f"series/{series}/restore/", date=1).status_code == 200
+    for _tick in range(2):
+        announce_deadlines()
+        deliver(hours=1)
+    assert {name: len(each.accepted) for name, each in programs.items()} == dict.fromkeys(programs, 1)
+
+
 def test_a_deadline_is_told_once_a_day_ahead_and_again_if_it_moves(teacher, hook, deliver):
     def tick(**span):
         deliver(**span)
