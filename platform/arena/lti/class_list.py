@@ -8,12 +8,13 @@ from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
+from arena.grades.changes import note_grades_changed
 from arena.leagues.locking import lock_league
 from arena.leagues.log import log_act
 from arena.leagues.models import League, Role
 from arena.lti import phrases
 from arena.lti.courses import accounts_in
-from arena.lti.models import Course, CourseMember
+from arena.lti.models import Course, CourseMember, RowMatch
 from arena.lti.people import Person
 from arena.lti.roles import follow_role
 from arena.roster.importing import with_derived_fields
@@ -86,11 +87,10 @@ class ClassList:
         # Files name students by id, and some platforms let people edit their own.
         if row.student_id or details.get("student_id", "").casefold() in self._ids:
             details.pop("student_id", None)
-        if (
-            not row.pk
-            or row.links_itself
-            or any(getattr(row, name) != value for name, value in details.items())
-        ):
+        replaced = {name: getattr(row, name) for name in details if getattr(row, name) != details[name]}
+        if row.pk:
+            _keep_for_undoing(member, row, replaced)
+        if not row.pk or row.links_itself or replaced:
             for name, value in details.items():
                 setattr(row, name, value)
             row.links_itself = False  # an address that the platform claims must never link an account
@@ -103,6 +103,36 @@ class ClassList:
         self._ids.add(row.student_id.casefold())
         self._taken.add(row.pk)
         return row
+
+
+def _keep_for_undoing(member: CourseMember, row: Student, replaced: dict[str, str]) -> None:
+    if member.student_id != row.pk:
+        fields = {"student": row, "replaced_details": replaced}
+        RowMatch.objects.update_or_create(member=member, defaults=fields)
+    elif replaced and (match := standing_match(row)):
+        match.replaced_details = replaced | match.replaced_details
+        match.save(update_fields=["replaced_details"])
+
+
+def standing_match(row: Student) -> RowMatch | None:
+    """Finds the match by which a member has this row. A row that the course has added has none."""
+    return RowMatch.objects.filter(student=row, member__student=row).select_related("member__course").first()
+
+
+def undo_match(row: Student) -> bool:
+    """Takes a row from the member who was matched to it, and gives it back its own name, id and address.
+
+    The caller holds the league's lock. Returns False if there is no such match.
+    """
+    if (match := standing_match(row)) is None:
+        return False
+    for name, value in match.replaced_details.items():
+        setattr(match.student, name, value)
+    with_derived_fields(match.student).save()
+    CourseMember.objects.filter(pk=match.member_id).update(student=None)
+    Course.objects.filter(pk=match.member.course_id).update(list_due_at=timezone.now())  # to place them anew
+    note_grades_changed(row.league_id)
+    return True
 
 
 @transaction.atomic

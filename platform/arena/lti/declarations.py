@@ -13,11 +13,13 @@ from arena.leagues.managing.removal import REMOVAL_EFFECTS
 from arena.leagues.members import ROLE_SET_BY_ANOTHER
 from arena.leagues.navigation import MANAGE_PAGES, ManagePage, Section
 from arena.lti import courses, selectors
+from arena.lti.class_list import undo_match
 from arena.lti.entering import forget_roles_of
 from arena.lti.models import Auditor, Exchange, Identity, RoleLimit
 from arena.lti.roles import limit_role
 from arena.lti.scores import deliveries_in
 from arena.lti.tasks import courses_due, queue_exchange, run_exchange
+from arena.roster.linking import LINK_RENEWED, RENEWAL_EFFECTS
 from arena.web.panels import PANELS, Panel
 
 EXCHANGES = declare_jobs(
@@ -49,6 +51,8 @@ PANELS.add(Panel("an account's ways to sign in", "lti/identities.html", selector
 PANELS.add(Panel("the operator's links", "lti/operators_link.html"))
 NEEDS_ATTENTION.add(selectors.concerns)
 REMOVAL_EFFECTS.add(selectors.effects_of_removal)
+LINK_RENEWED.add(undo_match)
+RENEWAL_EFFECTS.add(selectors.effects_of_renewal)
 ROLE_SET_BY_ANOTHER.add(limit_role)
 BEFORE_DELETING.add(courses.forget_course)
 

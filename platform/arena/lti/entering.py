@@ -9,7 +9,7 @@ from arena.accounts.services import add_user, lock_user
 from arena.grades.changes import note_grades_changed
 from arena.leagues.locking import lock_league
 from arena.leagues.models import League, Role
-from arena.lti.class_list import ClassList, await_match, set_role
+from arena.lti.class_list import ClassList, await_match, set_role, undo_match
 from arena.lti.courses import course_of, launched_course, note_what_launch_says
 from arena.lti.models import Course, CourseMember, Identity
 from arena.lti.people import Person
@@ -108,8 +108,10 @@ def enter_course(course: Course, launch: Launch, user: User) -> None:
 def _take_row(league: League, member: CourseMember, person: Person, user: User) -> None:
     class_list = ClassList(league, member.course)
     given, own = class_list.rows.get(member.student_id or 0), class_list.row_of_account(user.pk)
-    if given and own and not given.user_id:  # they had joined before, and the course's list added them again
-        merge_rows(league, given, own)
+    if given and own and not given.user_id:
+        # They had joined before. The other row is someone else's, unless the course's list added it.
+        if not undo_match(given):
+            merge_rows(league, given, own)
         member.student, given, class_list = None, None, ClassList(league, member.course)
     row = given or own
     if (row.has_account and row.user_id != user.pk) if row else class_list.has_joined_as(person.details):

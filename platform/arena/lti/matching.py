@@ -16,7 +16,7 @@ from arena.leagues.models import League, Role
 from arena.lti import phrases
 from arena.lti.class_list import ClassList, fits
 from arena.lti.courses import accounts_in, require_course
-from arena.lti.models import Course, CourseMember
+from arena.lti.models import Course, CourseMember, RowMatch
 from arena.lti.people import Person
 from arena.roster.linking import link
 from arena.roster.models import Student
@@ -54,12 +54,13 @@ def _unmatched(course: Course, class_list: ClassList) -> list[UnmatchedStudent]:
     accounts, listed = accounts_in(course), {row.user_id for row in class_list.rows.values()}
     resembled = {each: class_list.free_rows_like(each.claimed_details) for each in members}
     claims, found = Counter(row for rows in resembled.values() for row in rows), []
+    undone = set(RowMatch.objects.filter(member__course=course).values_list("member", "student"))
     for member, rows in resembled.items():
         account, details = accounts.get(member.subject), member.claimed_details
         if (account and account.pk in listed) or class_list.has_joined_as(details):
             continue  # an account has their row, and that decides
         is_contested = any(claims[row] > 1 for row in rows)
-        fitting = [row for row in rows if fits(row, details)]
+        fitting = [row for row in rows if fits(row, details) and (member.pk, row.pk) not in undone]
         # Until the course's list has been read, the row's real student may be unknown here.
         is_clear = course.listed_at and not is_contested and len(fitting) == 1
         found.append(UnmatchedStudent(member, account, rows, is_contested, fitting[0] if is_clear else None))

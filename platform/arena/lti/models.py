@@ -118,6 +118,22 @@ class CourseMember(models.Model):
         return f"member {self.pk} of {self.course}"
 
 
+class RowMatch(models.Model):
+    """A row that was on the class list before a member got it, which may be a mistake.
+
+    It stays once it is undone, so that the row is not suggested for them again.
+    """
+
+    member = models.OneToOneField(CourseMember, models.CASCADE, related_name="row_match")
+    student = models.ForeignKey(Student, models.CASCADE, related_name="+")
+    replaced_details = models.JSONField(
+        default=dict, help_text="The row's fields that the platform has overwritten, as they were."
+    )
+
+    def __str__(self) -> str:
+        return f"the match of {self.member} to {self.student}"
+
+
 class RoleLimit(models.Model):
     """The highest role that a course may give someone whom an organiser has removed or given a lower one.
 

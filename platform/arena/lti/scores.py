@@ -98,7 +98,7 @@ def _sent_scores(course: Course, members: list[CourseMember]) -> dict[tuple[str,
 def owed_scores(course: Course) -> tuple[dict[str, Heading], list[OwedScore]]:
     """Gives the headings by key, and what differs from what has arrived. What was never tried comes first.
 
-    A score whose grade is open again, hidden or deleted is taken back.
+    A score whose grade is open again, hidden or deleted is taken back, and so are those of an undone match.
     """
     members = list(course.course_members.filter(role=Role.PLAYER))
     by_row: dict[int | None, CourseMember] = {each.student_id: each for each in members if each.student_id}
@@ -113,12 +113,13 @@ def owed_scores(course: Course) -> tuple[dict[str, Heading], list[OwedScore]]:
         for member, row in rows
         for heading, cell in zip(book.headings, row.cells, strict=True)
     }
-    in_book = {member.pk: member for member, _row in rows}
-    sent, owed = _sent_scores(course, list(in_book.values())), []
+    unmatched = course.course_members.filter(role=Role.PLAYER, student=None, row_match__isnull=False)
+    compared = {member.pk: member for member, _row in rows} | {member.pk: member for member in unmatched}
+    sent, owed = _sent_scores(course, list(compared.values())), []
     for place in dict.fromkeys([*wanted, *sent]):
         score = wanted.get(place, NO_SCORE)
         if _is_owed(score, sent.get(place)):
-            owed.append(OwedScore(place[0], in_book[place[1]], score, sent.get(place)))
+            owed.append(OwedScore(place[0], compared[place[1]], score, sent.get(place)))
     # A score that keeps the platform failing goes last, so that it holds up no other.
     owed.sort(key=lambda each: each.sent.tried_at.timestamp() if each.sent else 0)
     return {each.key: each for each in book.headings}, owed

@@ -10,11 +10,13 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.leagues.attention import Concern
 from arena.leagues.models import League, Role
+from arena.lti.class_list import standing_match
 from arena.lti.courses import can_connect, course_of
 from arena.lti.matching import UnmatchedStudent, unmatched_students
 from arena.lti.models import Course, Identity, Platform, SentScore
 from arena.lti.scores import owed_scores
 from arena.lti.unlinked_players import unlinked_players
+from arena.roster.models import Student
 from arena.roster.selectors import students
 from arena.translation.phrases import say
 
@@ -95,3 +97,11 @@ def effects_of_removal(league: League, member: User) -> Iterator[str]:
     course = course_of(league)
     if course and course.course_members.filter(student__user=member, role=Role.PLAYER).exists():
         yield _("While they are in %(course)s, its activities let them back in.") % {"course": course}
+
+
+def effects_of_renewal(row: Student) -> Iterator[str]:
+    if match := standing_match(row):
+        text = _(
+            "Their match to a student of %(course)s is undone, and the grades sent there are taken back."
+        )
+        yield text % {"course": match.member.course}

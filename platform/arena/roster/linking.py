@@ -1,6 +1,6 @@
 """Links a student of a class list to an account: by their personal link, or by a confirmed address."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from django.db import transaction
@@ -28,6 +28,10 @@ STUDENT_MOVED: Hook[Callable[[League, Student | User, Student | User], None]] = 
 """Each callback moves what it keeps for one row or unlisted account to another, under the league's lock."""
 CLASS_LIST_CHANGED: Hook[Callable[[int], None]] = Hook()
 """Each callback takes the league's id, after an import, or when a student is put back, linked or unlinked."""
+LINK_RENEWED: Hook[Callable[[Student], object]] = Hook()
+"""Each callback ends another way into a row that has got a new personal link, under the league's lock."""
+RENEWAL_EFFECTS: Hook[Callable[[Student], Iterable[str]]] = Hook()
+"""Says in sentences what those would do."""
 
 
 def note_list_changed(league: League) -> None:
@@ -101,6 +105,8 @@ def renew_link(by: User, student: Student) -> None:
     if student.has_account:
         row.update(user=None)
         note_list_changed(student.league)
+    for follow_up in LINK_RENEWED:
+        follow_up(student)
     line = phrases.PERSONAL_LINK_RENEWED()
     log_act(student.league, by, line, about=student.user)
 

@@ -147,6 +147,7 @@ def _confirmation_texts(action: str, student: Student) -> tuple[str, list[str], 
         if not student.member:
             effects.append(_("Any marks that the staff gave them are deleted."))
         return _("Erase the name, id and address of %(name)s for good?"), effects, _("Erase")
+    effects += [effect for effects_on in linking.RENEWAL_EFFECTS for effect in effects_on(student)]
     return _("Make a new personal link for %(name)s?"), effects, _("Make a new link")
 
 

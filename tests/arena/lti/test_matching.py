@@ -114,6 +114,73 @@ def test_the_row_of_a_deleted_account_waits_for_the_staff_too(platform, teacher,
     assert marks_in(teacher, course.gradebook_columns.get())["Luka Car"]["member"] == "luka2"
 
 
+def change_row(teacher, row, act):
+    return teacher.browser.post(f"/leagues/{row.league.slug}/roster/{row.pk}/", {"act": act})
+
+
+def test_a_new_link_undoes_a_wrong_match(platform, teacher, course, worker, wait, page):
+    wrong, row = Person("wrong"), course.roster.get(student_id="1")
+    platform.people |= {"w": Participant("Luka Car", email="other@faculty.example"), "l": LUKA}
+    link(platform, wrong, "w")
+    exchange(worker)
+    choose(teacher, page, w=row.pk)
+    teacher.browser.post(page, {"act": "update"})
+    exchange(worker)
+    assert platform.gradebook() == {"Report": {"w": 9}}
+
+    class_list = teacher.browser.get(f"/leagues/{course.slug}/roster/")
+    question = press(teacher.browser, class_list, "New link", nth=list(course.roster.all()).index(row))
+    assert "is undone" in question.text
+    change_row(teacher, row, "renew")
+    wait(seconds=2)
+    exchange(worker)
+    assert platform.gradebook() == {"Report": {}}
+    assert "For Luka alone" not in launch(platform, wrong.browser, "w").text
+    assert course.roster.filter(pk=row.pk, email=LUKA.email, user=None).exists()
+
+    spare = CourseMember.objects.get(subject="l").student  # the course added it while Luka's was taken
+    change_row(teacher, spare, "remove")
+    change_row(teacher, spare, "erase")
+    teacher.browser.post(page, {"act": "update"})
+    exchange(worker)
+    choose(teacher, page, l=row.pk, w="new")
+    exchange(worker)
+    assert platform.gradebook() == {"Report": {"l": 9}}
+
+
+def test_a_match_that_was_undone_is_not_suggested_again(platform, teacher, course, worker, page):
+    platform.people["copier"], row = LUKA, course.roster.get(student_id="1")
+    exchange(worker)
+    choose(teacher, page, copier=row.pk)
+    change_row(teacher, row, "renew")
+    exchange(worker)
+    assert [each.suggested for each in teacher.browser.get(page).context["unmatched"]] == [None]
+    choose(teacher, page, copier=row.pk)
+    assert ids_by_subject() == {"copier": "1"}
+
+
+def test_a_new_link_takes_a_row_from_whoever_used_the_old_one(platform, teacher, course, page):
+    platform.people["v"], vera = Participant("Vera Zec"), Person("vera")
+    row = course.roster.get(student_id="1")
+    vera.browser.post(row.invitation_path)
+    link(platform, vera, "v")
+    change_row(teacher, row, "renew")
+    assert "For Luka alone" not in launch(platform, vera.browser, "v").text
+    assert course.roster.get(pk=row.pk).name == "Luka Car"
+    assert course.roster.get(user=vera.user).name == "Vera Zec"
+
+
+def test_a_wrong_match_does_not_merge_two_students_rows(platform, teacher, course, worker, page):
+    platform.people["i"], ivo = Participant("Ivo Lukić", student_id="1"), Person("ivo")
+    ivo.browser.post(course.roster.get(student_id="4").invitation_path)
+    exchange(worker)
+    choose(teacher, page, i=course.roster.get(student_id="1").pk)
+    assert ids_by_subject() == {"i": "1"}
+    assert "For Luka alone" not in link(platform, ivo, "i").text
+    assert ids_by_subject() == {"i": "4"}
+    assert marks_in(teacher, course.gradebook_columns.get())["Luka Car"]["points"] == 9
+
+
 def test_what_was_claimed_is_forgotten_when_a_student_leaves_the_course(platform, teacher, worker, page):
     platform.people["l"] = LUKA
     exchange(worker)

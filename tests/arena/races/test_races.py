@@ -464,6 +464,19 @@ def test_a_teacher_who_is_removed_during_a_launch_stays_out(site):
         assert "colleague" not in [each["name"] for each in site.read("teacher", "leagues/{slug}/members/")]
 
 
+def test_a_launch_does_not_keep_a_match_from_being_undone(site):
+    def requests():
+        site.in_turn(arrival(site, "vera", details=LIKE_NENAD))
+        site.in_turn(match("vera"))
+        assert course_now() == {"vera": ("player", "vera")}
+        return arrival(
+            site, "vera", details=LIKE_NENAD
+        ), "teacher POST /leagues/{slug}/roster/{row}/ act=renew"
+
+    for _answers in each_order(site, requests):
+        assert course_now() == {"vera": ("player", None)}
+
+
 def test_one_of_two_students_gets_a_row_that_both_are_matched_to(site):
     def requests():
         site.in_turn(*(arrival(site, name, details=LIKE_NENAD) for name in ("ana", "vera")))
