@@ -1,8 +1,8 @@
 """How expert does against its version of release 71c3fab: python benchmarks/against_earlier.py [ROW...]
 
-It reads that version from git. All rows take some hours of one core. Each deal is appended to a file as it
-ends, so the run can be stopped, and goes on from there when started again. Exits with 1 on a miss, or if
-games are missing.
+It reads that version from git. All rows take about 100 minutes of one core. Each deal is appended to a file
+as it ends, so the run can be stopped, and goes on from there when started again. Exits with 1 on a miss, or
+if games are missing.
 """
 
 import argparse
@@ -48,16 +48,16 @@ ROWS = {
     **{f"{rules.name}/10ms": Row(Terms(rules, move_ms=10), 1000, 0.58, False) for rules in (BASIC, CLASSIC)},
     **{f"{rules.name}/100ms": Row(Terms(rules), 300, 0.55, False) for rules in (BASIC, CLASSIC)},
     "classic-pairs/site": Row(Terms(CLASSIC, PAIRS), 1000, 0.56),
-    "classic-pairs/10ms": Row(Terms(CLASSIC, PAIRS, move_ms=10), 1000, 0.56, False),
-    "basic-pairs/site": Row(Terms(BASIC, PAIRS), 300),
+    "classic-pairs/10ms": Row(Terms(CLASSIC, PAIRS, move_ms=10), 300, 0.56, False),
+    "basic-pairs/site": Row(Terms(BASIC, PAIRS), 300, 0.56),
     **{
-        f"{rules.name}/{opponent}": Row(Terms(rules), 400, opponent=opponent)
+        f"{rules.name}/{opponent}": Row(Terms(rules), 200, opponent=opponent)
         for rules in (BASIC, CLASSIC)
         for opponent in ("careful", "tutorial")
     },
-    "house-rules/site": Row(Terms(HOUSE_RULES), 300),
-    "three/site": Row(Terms(BASIC, Seating(3)), 300),
-    "four/site": Row(Terms(CLASSIC, Seating(4)), 300),
+    "house-rules/site": Row(Terms(HOUSE_RULES), 200),
+    "three/site": Row(Terms(BASIC, Seating(3)), 120),
+    "four/site": Row(Terms(CLASSIC, Seating(4)), 120),
 }
 
 

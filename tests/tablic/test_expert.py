@@ -130,6 +130,7 @@ def test_a_last_deal_that_is_solved_only_in_part_still_gets_the_best_move_found(
         (CLASSIC, Seating(2), 15, 4),
         (BASIC.changed(faces="rank"), Seating(2), 12, 1),
         (CLASSIC, Seating(3), 10, 0.5),
+        (BASIC, Seating(4, teams=True), 15, 2),
         (CLASSIC, Seating(4, teams=True), 15, 2),
         (CLASSIC.changed(sweep=2), Seating(4, teams=True), 12, 1),
     ],

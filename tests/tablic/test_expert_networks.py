@@ -14,10 +14,12 @@ from tablic import BASIC, CLASSIC, DECK, Move, Round, Seating, View, best_take, 
 from tablic.house import house_program
 from tablic.house.expert.features import features
 from tablic.house.expert.judgement import trained_judgement, weights_file
+from tablic.house.expert.network import Network
 from tablic.house.expert.observer import Observer
 from tablic.house.expert.table_rows import CARDS, POINTS, TableRows
 from tablic.house.expert.tables import Tables
 from tablic.house.train_expert import NETWORKS, SHIPPED_ROUNDS
+from tablic.house.training.optimizer import Pass
 from tablic.house.training.self_play import Rounds, best_of_each
 
 
@@ -82,6 +84,17 @@ def test_an_observer_that_is_shown_another_game_forgets_the_first():
     first, second = (observer.position(view, grabbing=False).state for view in views)
     np.testing.assert_array_equal(second, Observer(rows, readers).position(views[1], grabbing=False).state)
     assert not np.array_equal(first, second)
+
+
+def test_training_sees_the_outputs_that_play_does_and_their_true_slopes():
+    network, random = Network(3, 5, 1), np.random.default_rng(0)
+    hidden, last = network.layers = [random.normal(size=layer.shape) for layer in network.layers]
+    inputs = random.normal(size=(3, 7))
+    forward = Pass(network, inputs)
+    np.testing.assert_allclose(forward.outputs, network(inputs))
+    hidden[2, -1] += 1e-6
+    moved = (network(inputs) - forward.outputs)[0] / 1e-6
+    np.testing.assert_allclose(moved, last[0, 2] * forward.slopes[0][2], atol=1e-4)
 
 
 def test_the_weights_take_less_than_2_mib():

@@ -17,6 +17,7 @@ RECORDED_PLAY = {
     ("careful", 1): "e833f5fa9b63b80f",
     ("expert", 1): "66e56fee041b6283",
     ("expert", 2): "72778bd4ba7c0ce2",
+    ("expert", 3): "7f094a57c8bb2a45",
 }
 TABLES = [(BASIC, Seating(2)), (CLASSIC, Seating(2)), (BASIC, Seating(3)), (CLASSIC, Seating(4, True))]
 

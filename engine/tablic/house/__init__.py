@@ -4,7 +4,7 @@ from pathlib import Path
 
 from bots_sandbox import Program
 
-HOUSE_VERSIONS = {"random": 1, "greedy": 1, "careful": 1, "expert": 2}
+HOUSE_VERSIONS = {"random": 1, "greedy": 1, "careful": 1, "expert": 3}
 """Raise a number when that bot plays differently. Each site then adds a version, and rates it afresh."""
 HOUSE_BOTS = tuple(HOUSE_VERSIONS)
 MAX_MS = 250

@@ -20,12 +20,11 @@ NETWORKS = {
     "basic-pairs": (BASIC, Seating(4, teams=True)),
     "classic-pairs": (CLASSIC, Seating(4, teams=True)),
 }
-SHIPPED_ROUNDS = {"basic": 614_400, "classic": 286_720, "classic-pairs": 122_880}
+SHIPPED_ROUNDS = {"basic": 1_536_000, "classic": 1_843_200, "basic-pairs": 307_200, "classic-pairs": 307_200}
 """How many rounds each shipped file was trained for."""
-_USUAL_ROUNDS = 122_880
 _ROUNDS_AT_ONCE = 512
 _LESSONS_PER_CHECKPOINT = 20
-_RATE = 2e-3
+_RATE = 5e-3
 _MAX_TABLES = 1_000_000
 
 
@@ -66,10 +65,10 @@ def train(name: str, rounds: int, seed: int, checkpoint: Path) -> bytes:
 def main(names: tuple[str, ...], rounds: int | None, seed: int, checkpoints: Path, out: Path | None) -> None:
     for folder in filter(None, (checkpoints, out)):
         folder.mkdir(parents=True, exist_ok=True)
-    for name in names or SHIPPED_ROUNDS:
-        shipped, usual_rounds = weights_file(*NETWORKS[name]), SHIPPED_ROUNDS.get(name, _USUAL_ROUNDS)
+    for name in names or NETWORKS:
+        shipped = weights_file(*NETWORKS[name])
         assert shipped
-        weights = train(name, rounds or usual_rounds, seed, checkpoints / f"{name}.npz")
+        weights = train(name, rounds or SHIPPED_ROUNDS[name], seed, checkpoints / f"{name}.npz")
         (out / shipped.name if out else shipped).write_bytes(weights)
 
 

@@ -13,18 +13,21 @@ from .positions import Positions, clue_count
 from .table_rows import Floats
 
 POINTS_PER_OUTPUT = 4
+_WIDTHS = {2: ((320, 224, 128, 96), (160, 96, 64)), 4: ((256, 160, 96, 64), (128, 64))}
+"""By the number of players: the hidden layers of the main network, and those of a reader."""
 
 
 class Judgement:
     def __init__(self, sorts: int, players: int) -> None:
-        self.main = Network(feature_count(sorts, players), 256, 96, 64, 1 + 2 * sorts)
+        main_widths, reader_widths = _WIDTHS[players]
+        self.main = Network(feature_count(sorts, players), *main_widths, 1 + 2 * sorts)
         """Looks at a position just after the viewer's move.
 
         Its first output is the viewer's lead in the points that are still to be won in this round. The others
         say how much likelier each action of the next player is than holding its card alone would make it.
         """
-        hands = players - 1
-        self.readers = [Network(clue_count(sorts, players), 128, 64, hands * sorts) for _ in range(hands)]
+        hands, clues = players - 1, clue_count(sorts, players)
+        self.readers = [Network(clues, *reader_widths, hands * sorts) for _ in range(hands)]
         self.layers = [layer for network in (self.main, *self.readers) for layer in network.layers]
 
     def leads(self, positions: Positions, shown: Floats | None = None) -> Floats:

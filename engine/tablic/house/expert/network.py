@@ -8,22 +8,31 @@ from .table_rows import Floats
 
 
 class Network:
-    """Dense layers with ReLU between them. Inputs and outputs have a column for each position."""
+    """Dense layers with Swish between them. Inputs and outputs have a column for each position."""
 
     def __init__(self, *widths: int) -> None:
         self.layers = [np.zeros((outputs, inputs + 1), np.float32) for inputs, outputs in pairwise(widths)]
         """A layer's last column holds its biases."""
 
-    def activations(self, inputs: Floats) -> list[Floats]:
-        found = [inputs]
-        for number, layer in enumerate(self.layers, 1):
-            sums = layer[:, :-1] @ found[-1]
-            sums += layer[:, -1:]
-            found.append(sums if number == len(self.layers) else np.maximum(sums, 0, out=sums))
-        return found
-
     def __call__(self, inputs: Floats) -> Floats:
-        return self.activations(inputs)[-1]
+        for layer in self.layers[:-1]:
+            inputs = weighted_sums(layer, inputs)
+            inputs *= gates(inputs)
+        return weighted_sums(self.layers[-1], inputs)
+
+
+def weighted_sums(layer: Floats, inputs: Floats) -> Floats:
+    sums = layer[:, :-1] @ inputs
+    sums += layer[:, -1:]
+    return sums
+
+
+def gates(sums: Floats) -> Floats:
+    """Gives the sigmoid of twice each sum: the share of it that a unit passes on."""
+    shares: Floats = np.tanh(sums)
+    shares += 1
+    shares *= 0.5
+    return shares
 
 
 def softmax(logits: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from tablic.house.expert.judgement import POINTS_PER_OUTPUT, Judgement
 from tablic.house.expert.network import sigmoid, softmax
 from tablic.house.expert.table_rows import Floats, Ints
-from tablic.house.training.optimizer import Optimizer
+from tablic.house.training.optimizer import Optimizer, Pass
 from tablic.house.training.self_play import Lesson, Outcomes, Readings
 
 _BATCH = 2048
@@ -57,8 +57,8 @@ class Learner:
             self.rounds = int(saved["rounds"])
 
     def _learn_outcomes(self, outcomes: Outcomes, rate: float) -> None:
-        activations = self.judgement.main.activations(outcomes.features.T)
-        outputs, made = activations[-1], (outcomes.replies, np.arange(len(outcomes.leads)))
+        forward = Pass(self.judgement.main, outcomes.features.T)
+        outputs, made = forward.outputs, (outcomes.replies, np.arange(len(outcomes.leads)))
         lead_error = outputs[0] * POINTS_PER_OUTPUT - outcomes.leads
         reply_error = softmax(outputs[1:] + outcomes.reply_priors.T)
         foreseen = outcomes.reply_priors.T[made] > _IMPOSSIBLE
@@ -66,14 +66,14 @@ class Learner:
         self._figures["reply loss"].append(-np.log(reply_error[made][foreseen] + 1e-9).mean())
         reply_error[made] -= 1
         error = np.concatenate([_LEAD_WEIGHT * lead_error[None], _without_tiny(reply_error * foreseen)])
-        self._main_optimizer.step(activations, error, rate)
+        self._main_optimizer.step(forward, error, rate)
 
     def _learn_readings(self, index: int, readings: Readings, rate: float) -> None:
-        activations = self.judgement.readers[index].activations(readings.clues.T)
-        evidence_before = 2 * activations[0][: len(activations[-1])]
-        error = sigmoid(readings.prior_odds.T + evidence_before + activations[-1]) - readings.held.T
+        forward = Pass(self.judgement.readers[index], readings.clues.T)
+        evidence_before = 2 * readings.clues.T[: len(forward.outputs)]
+        error = sigmoid(readings.prior_odds.T + evidence_before + forward.outputs) - readings.held.T
         self._figures["hand error"].append(np.sqrt(np.mean(error**2)))
-        self._reader_optimizers[index].step(activations, _without_tiny(error), rate)
+        self._reader_optimizers[index].step(forward, _without_tiny(error), rate)
 
 
 def _batches(count: int, share: float, random: np.random.Generator) -> list[Ints]:

@@ -2,13 +2,28 @@
 
 import numpy as np
 
-from tablic.house.expert.network import Network
+from tablic.house.expert.network import Network, gates, weighted_sums
 from tablic.house.expert.table_rows import Floats
 
 _MOMENTUM, _SQUARES_KEPT, _COVARIANCE_KEPT = 0.9, 0.99, 0.99
 _STEPS_PER_BASIS = 40
 _WARM_UP_STEPS = 30
-_WEIGHT_DECAY = 0.1
+_WEIGHT_DECAY = 0.04
+
+
+class Pass:
+    """A network's outputs for a batch, with what the gradients need of each layer."""
+
+    def __init__(self, network: Network, inputs: Floats) -> None:
+        self.inputs = [inputs]
+        self.slopes = []
+        for layer in network.layers[:-1]:
+            sums = weighted_sums(layer, self.inputs[-1])
+            shares = gates(sums)
+            sums *= shares
+            self.inputs.append(sums)
+            self.slopes.append(shares + 2 * sums * (1 - shares))
+        self.outputs = weighted_sums(network.layers[-1], self.inputs[-1])
 
 
 class Optimizer:
@@ -17,15 +32,15 @@ class Optimizer:
         self._layers = [_LayerOptimizer(layer) for layer in network.layers]
         self._steps = 0
 
-    def step(self, activations: list[Floats], error: Floats, rate: float) -> None:
+    def step(self, forward: Pass, error: Floats, rate: float) -> None:
         """`error` is the gradient of the loss by the outputs."""
         self._steps += 1
         rate *= min(1, self._steps / _WARM_UP_STEPS)
         for depth, layer in reversed(list(enumerate(self._network.layers))):
-            gradient = np.concatenate([error @ activations[depth].T, error.sum(axis=1)[:, None]], axis=1)
+            gradient = np.concatenate([error @ forward.inputs[depth].T, error.sum(axis=1)[:, None]], axis=1)
             if depth:
                 error = layer[:, :-1].T @ error
-                error *= activations[depth] > 0
+                error *= forward.slopes[depth - 1]
             layer[:] -= rate * (self._layers[depth].direction(gradient, self._steps) + _WEIGHT_DECAY * layer)
 
 

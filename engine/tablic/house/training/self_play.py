@@ -24,7 +24,7 @@ from tablic.house.expert.small_tables import Array
 from tablic.house.expert.table_rows import CARDS, Floats, Ints, Moves, TableRows
 from tablic.round import FIRST_TABLE, HAND_SIZE
 
-_GRABBERS = 1 / 16
+_GRABBERS = 1 / 32
 """The share of each side's rounds in which it plays as `greedy` does. A lone opponent is told so."""
 _NOISE = 0.001, 0.012
 """The least and most that a seat misjudges its moves by, for each point of a round."""
