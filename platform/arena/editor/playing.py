@@ -48,7 +48,8 @@ def _built(run: Run, code: Code, host: Host) -> Program:
 
 def _play(run: Run, built: Program, host: Host, paths: list[str]) -> dict[str, Any]:
     terms = dataclasses.replace(run.league.terms(), target=min(run.league.target, MAX_TARGET))
-    opponents = [referee.Bot(run.opponent, house_program(run.opponent))] * (terms.seating.sides - 1)
+    opponent = referee.Bot(run.opponent, house_program(run.opponent, thrifty=True))
+    opponents = [opponent] * (terms.seating.sides - 1)
     own = referee.Bot(run.bot.name if run.bot else run.user.username, built)
     match = referee.Match([own, *opponents], terms, run.seed, 1, host.sandboxed)
     legs = list(match.legs())

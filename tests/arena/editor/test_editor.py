@@ -2,6 +2,7 @@
 
 import json
 import time
+from unittest import mock
 
 import pytest
 
@@ -16,6 +17,7 @@ from arena.matches.models import Match
 from arena.web.highlighting import Highlighter
 from bots_sandbox import language_problem
 from bots_sandbox.program import zip_files
+from tablic import referee
 from tests.arena.jobs.test_jobs import later
 from tests.bots import FIRST_OPTION
 
@@ -46,8 +48,8 @@ def opened(person, address=NEW):
 
 @pytest.fixture
 def run(ana, worker):
-    def run(sent, editor_url=NEW, **fields):
-        queued = send(ana, "run", sent, editor_url, opponent="greedy", **fields)
+    def run(sent, editor_url=NEW, opponent="greedy", **fields):
+        queued = send(ana, "run", sent, editor_url, opponent=opponent, **fields)
         assert queued.status_code == 200, queued.text
         worker.do_all(Run)
         return ana.browser.get(queued.json()["url"]).json()
@@ -79,6 +81,14 @@ def test_a_run_shows_the_values_of_each_move(run):
     ]
     assert len(valued) == 24
     assert all((values[0]["card"], values[0]["value"]) == (frame["card"], 1.5) for frame, values in valued)
+
+
+def test_a_run_meets_the_same_expert_as_the_ladder(run, house):
+    League.objects.update(target=1, move_ms=10)
+    with mock.patch("tablic.referee.Match", wraps=referee.Match) as match:
+        run(code(), opponent="expert")
+    _, opponent = match.call_args.args[0]
+    assert opponent.program.digest() == house["expert"].active_version.built.digest
 
 
 def test_in_pairs_the_code_plays_both_seats_of_its_side(run):
