@@ -20,6 +20,8 @@ RECORDED_PLAY = {
     ("expert", 3): "7f094a57c8bb2a45",
 }
 TABLES = [(BASIC, Seating(2)), (CLASSIC, Seating(2)), (BASIC, Seating(3)), (CLASSIC, Seating(4, True))]
+# By the number of expert, since it has had a network for this table.
+RECORDED_BASIC_PAIRS = {3: "ee4e30f4717565a6"}
 
 
 def with_a_stopped_clock(program):
@@ -31,13 +33,13 @@ def with_a_stopped_clock(program):
     return replace(program, files=files)
 
 
-def digest_of_play(program):
+def digest_of_play(program, tables=TABLES):
     games = []
-    for rules, seating in TABLES:
+    for rules, seating in tables:
         bots = [Bot("house", program), *[Bot("random", house_program("random"))] * (seating.sides - 1)]
         match = Match(bots, Terms(rules, seating, move_ms=1000), "house", 1, False)
         games += [game["rounds"] for game in [match.play_leg(next(match.legs())).game] if not game["fault"]]
-    assert len(games) == len(TABLES)
+    assert len(games) == len(tables)
     return hashlib.sha256(json.dumps(games, sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -45,6 +47,12 @@ def digest_of_play(program):
 def test_a_house_bot_plays_as_its_version_was_recorded(name, number):
     played = digest_of_play(with_a_stopped_clock(house_program(name, thrifty=True)))
     assert played == RECORDED_PLAY.get((name, number)), f"Raise the number of {name} in HOUSE_VERSIONS."
+
+
+def test_expert_plays_basic_pairs_as_its_version_was_recorded():
+    program = with_a_stopped_clock(house_program("expert", thrifty=True))
+    played, number = digest_of_play(program, [(BASIC, Seating(4, True))]), HOUSE_VERSIONS["expert"]
+    assert played == RECORDED_BASIC_PAIRS.get(number), "Raise the number of expert in HOUSE_VERSIONS."
 
 
 def test_the_anchor_of_the_rating_scale_keeps_its_first_version():
