@@ -4,6 +4,7 @@ from arena.accounts.personal_data import EXPORTED_TABLES, JOB_FIELDS, ExportedTa
 from arena.accounts.services import UPLOADABLE_BOTS
 from arena.bots import league_acts
 from arena.bots.checking import run_check
+from arena.bots.house import add_house_bots
 from arena.bots.models import Bot, BotEvent, Check, Upload
 from arena.bots.panels import upload_button
 from arena.bots.personal_data import BOT_TABLES, SOURCE_IS_NEEDED, BotTable, is_being_checked, own_bots
@@ -11,6 +12,7 @@ from arena.bots.tasks import checks_suited_to
 from arena.jobs.kinds import JobKind
 from arena.jobs.tasks import declare_jobs
 from arena.leagues.access import visible_leagues
+from arena.leagues.managing.archiving import AFTER_RESTORING
 from arena.leagues.managing.copying import COPIERS
 from arena.leagues.managing.removal import AFTER_REMOVING, REMOVAL_EFFECTS
 from arena.leagues.navigation import MANAGE_PAGES, ManagePage, Section
@@ -32,6 +34,7 @@ PANELS.add(Panel("league authors' buttons", "bots/upload_button.html", upload_bu
 MANAGE_PAGES.add(ManagePage("reference-bots", _("Reference bots"), 10, section=Section.BOTS))
 MANAGE_PAGES.add(ManagePage("league-sources", _("Sources"), 20, section=Section.BOTS))
 COPIERS.add(league_acts.copy_house_and_reference_bots)
+AFTER_RESTORING.add(add_house_bots)
 AFTER_REMOVING.add(league_acts.release_bots)
 REMOVAL_EFFECTS.add(league_acts.effects_on_bots)
 

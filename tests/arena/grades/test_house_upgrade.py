@@ -6,6 +6,7 @@ from unittest import mock
 
 from arena.bots.models import Version
 from arena.ladder.models import Rating
+from arena.leagues.managing import archiving
 from arena.matches.models import Match
 from arena.operations.setup import fill_site
 from arena.play.models import HumanGame
@@ -92,6 +93,15 @@ def test_old_games_count_for_their_opponents_and_the_anchor_stays(league, house,
     assert after.elo > Rating.objects.get(version=anchor).elo
     active = dict(Version.objects.filter(active_in__in=house.values()).values_list("bot__name", "number"))
     assert active == {"random": 1, "greedy": 1, "careful": 1, "expert": 2}
+
+
+def test_a_league_that_was_archived_during_the_upgrade_gets_the_new_version_when_restored(league, house):
+    expert = Version.objects.filter(active_in=house["expert"])
+    archiving.archive(None, league)
+    with upgraded():
+        assert expert.get().number == 1
+        archiving.restore(None, league)
+    assert expert.get().number == 2
 
 
 def test_a_copy_of_the_earlier_version_is_still_recognised(league, house):

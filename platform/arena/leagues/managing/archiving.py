@@ -20,6 +20,8 @@ from arena.web.refusal import Refusal
 
 BEFORE_ARCHIVING: Hook[Callable[[User | None, League], None]] = Hook()
 """Each callback ends its app's work in the league, or raises Refusal. It runs under the league's lock."""
+AFTER_RESTORING: Hook[Callable[[League], None]] = Hook()
+"""Each callback brings the league up to date with the upgrades that it missed. It runs under its lock."""
 BEFORE_DELETING: Hook[Callable[[League], None]] = Hook()
 """Each callback stops its app's work in the league. The highest app runs first, to keep the lock order."""
 
@@ -37,8 +39,11 @@ def archive(by: User | None, league: League) -> None:
 
 @transaction.atomic
 def restore(by: User | None, league: League) -> None:
-    if lock_league(league.pk).archived_at:
+    league = lock_league(league.pk)
+    if league.archived_at:
         League.objects.filter(pk=league.pk).update(archived_at=None)
+        for update in AFTER_RESTORING:
+            update(league)
         note_change(league.pk)
         log_act(league, by, phrases.LEAGUE_RESTORED())
         tick_soon()
