@@ -8,12 +8,12 @@ from tablic.seating import TWO_PLAYERS, Seating
 
 ANCHOR = "greedy"
 _LEADS = [
-    (BASIC, {"random": -680, "careful": 150, "expert": 410}),
-    (CLASSIC, {"random": -490, "careful": 230, "expert": 395}),
+    (BASIC, {"random": -680, "careful": 150, "expert": 425}),
+    (CLASSIC, {"random": -490, "careful": 230, "expert": 425}),
 ]
 """In Elo over the anchor, as a site builds them. benchmarks/house_strengths.py measures them.
 
-Those of `expert` are its first version's, plus what the second gained against that.
+Those of `expert` are its first version's, plus what it has gained against that one.
 """
 
 
