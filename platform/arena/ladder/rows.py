@@ -6,12 +6,16 @@ from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import F, QuerySet
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from arena.bots.models import BENCHING_STREAK, house_gloss
 from arena.ladder.charts import interval_bars
 from arena.ladder.models import Rating
 from arena.translation.coded_messages import language_title
+from arena.web.live import drawn_once
 
+_FIGURES = ("rank", "elo", "low", "high", "games", "provisional", "earlier_elo")
 _ABOUT_THE_BOT = {
     "bot_id": F("version__bot"),
     "name": F("version__bot__name"),
@@ -24,29 +28,39 @@ _ABOUT_THE_BOT = {
 }
 
 
-def with_their_bots(ratings: QuerySet[Rating]) -> QuerySet[Rating]:
-    """Adds the bot's details as plain columns, which is quicker than loading four more models a row."""
-    return ratings.select_related(None).annotate(**_ABOUT_THE_BOT)
+def with_their_bots(ratings: QuerySet[Rating]) -> QuerySet[Rating, Any]:
+    """Reads each rating and its bot's details as a named tuple, which is quicker than five models."""
+    return ratings.annotate(**_ABOUT_THE_BOT).values_list(*_FIGURES, *_ABOUT_THE_BOT, named=True)
 
 
-def leaderboard_rows(ratings: Sequence[Any], *, is_staff: bool) -> list[dict[str, Any]]:
-    """Takes ratings from `with_their_bots`. Figures are given as text, which templates needn't localise."""
+def standings_table(found: Sequence[Any], *, is_staff: bool) -> SafeString:
+    """Draws the table of rows from `with_their_bots`. Its cache key holds all that it shows."""
+
+    def draw() -> SafeString:
+        return render_to_string("ladder/standings.html", {"rows": leaderboard_rows(found, is_staff=is_staff)})
+
+    return drawn_once(("standings", list(map(tuple, found)), is_staff), draw)
+
+
+def leaderboard_rows(found: Sequence[Any], *, is_staff: bool) -> list[dict[str, Any]]:
+    """Takes rows from `with_their_bots`. Figures are given as text, which templates needn't localise."""
+    ratings = [Rating(**{name: getattr(row, name) for name in _FIGURES}) for row in found]
     title_of = functools.cache(language_title)
     first_provisional = next((rating for rating in ratings if rating.provisional), None)
     return [
         {
             "bot": {
-                "id": rating.bot_id,
-                "name": rating.name,
-                "gloss": "" if rating.owner else house_gloss(rating.name),
-                "owner": rating.owner,
-                "owner_has_page": rating.owner_is_active,
-                "language": title_of(rating.language),
-                "is_benched": rating.faulty_streak >= BENCHING_STREAK,
-                "is_reference": rating.is_reference,
-                "copy_of": rating.copy_of if is_staff else "",
+                "id": row.bot_id,
+                "name": row.name,
+                "gloss": "" if row.owner else house_gloss(row.name),
+                "owner": row.owner,
+                "owner_has_page": row.owner_is_active,
+                "language": title_of(row.language),
+                "is_benched": row.faulty_streak >= BENCHING_STREAK,
+                "is_reference": row.is_reference,
+                "copy_of": row.copy_of if is_staff else "",
             },
-            "id": str(rating.bot_id),
+            "id": str(row.bot_id),
             "rank": rating.rank,
             "is_provisional": rating.provisional,
             "is_first_provisional": rating is first_provisional,
@@ -56,5 +70,5 @@ def leaderboard_rows(ratings: Sequence[Any], *, is_staff: bool) -> list[dict[str
             "games": intcomma(rating.games) if rating.games >= 1000 else str(rating.games),
             **{name: str(round(getattr(rating, name))) for name in ("elo", "margin", "low", "high")},
         }
-        for rating, bar in zip(ratings, interval_bars(ratings), strict=True)
+        for row, rating, bar in zip(found, ratings, interval_bars(ratings), strict=True)
     ]

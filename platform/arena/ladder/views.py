@@ -17,7 +17,7 @@ from arena.bots.ownership import bots_by_author
 from arena.ladder import selectors, versus
 from arena.ladder.charts import race_chart, thinned
 from arena.ladder.heat_map import heat_map, heat_of
-from arena.ladder.rows import leaderboard_rows, with_their_bots
+from arena.ladder.rows import standings_table, with_their_bots
 from arena.leagues.access import require_ratings, visible_league
 from arena.leagues.models import League
 from arena.leagues.views import league_page
@@ -65,7 +65,7 @@ def _board(request: HttpRequest, league: League, search: str, *, is_staff: bool)
         "request": request,
         "page": page,
         "search": search,
-        "rows": leaderboard_rows(list(page), is_staff=is_staff),
+        "standings": standings_table(found, is_staff=is_staff) if (found := list(page)) else "",
         "unrated": listed,
         "off_the_ladder": selectors.bots_off_the_ladder(league, search)[:_PAGE_SIZE]
         if search.strip()

@@ -93,7 +93,18 @@ def test_search_ignores_case_accents_and_script_and_keeps_the_ranks(ana, league,
     everyone = results(client, "leaderboard/")
     rows = client.get("/api/v1/leaderboard/", {"search": search}).json()["results"]
     assert rows == [row for row in everyone if found in (row["name"], "")]
-    assert len(client.get("/leagues/basic/", {"search": search}).context["rows"]) == len(rows)
+    assert client.get("/leagues/basic/", {"search": search}).text.count('<tr id="row-') == len(rows)
+
+
+def test_the_standings_are_drawn_again_only_when_something_in_them_has_changed(ana, league, play, client):
+    def is_drawn(page):
+        return "ladder/standings.html" in [each.name for each in page.templates]
+
+    version = made_up_version(league, ana.user, "Before")
+    play(version, 7)
+    assert [is_drawn(client.get("/leagues/basic/")) for _ in range(2)] == [True, False]
+    league.bots.filter(pk=version.bot_id).update(name="After")
+    assert ">After<" in client.get("/leagues/basic/").text
 
 
 @pytest.mark.parametrize(
