@@ -8,6 +8,11 @@ from hypothesis import HealthCheck, settings
 from arena.translation.catalogs.compiling import compile_catalogs
 from tests.reference import MISSING_CASES
 
+# An assertion that fails in a helper then shows its values, as one in a test does.
+pytest.register_assert_rewrite(
+    "tests.arena", "tests.bots_sandbox", "tests.end_to_end", "tests.learning_platform", "tests.release"
+)
+
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 
+from arena.ladder.pairing import FIRM_MARGIN
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 from tests.end_to_end.running import wait_for
@@ -33,7 +34,9 @@ def upload_and_see_it_ranked(site):
 
     row = wait_for("a rating", lambda: site.row("mine"))
     assert row["low"] < row["elo"] < row["high"]
-    assert (row["owner"], row["provisional"], site.row("greedy")["elo"]) == ("ana", True, 1500)
+    assert (row["owner"], site.row("greedy")["elo"]) == ("ana", 1500)
+    # The starter ties with greedy in nearly every deal, so its second match can already make it firm.
+    assert row["provisional"] == (row["high"] - row["elo"] > FIRM_MARGIN)
     match = site.finished_matches(row["bot"])[-1]
     assert match["faults"] == [0, 0]
     Replay(checked_record(site.api(f"matches/{match['id']}/record/"))).verify()
