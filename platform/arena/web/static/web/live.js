@@ -17,7 +17,9 @@ function isInUse(part) {
   const wouldLoseFocus = part.contains(focused) && !focused.id;
   const fields = [...part.querySelectorAll(FIELDS)].filter((field) => !field.closest("[hx-preserve]"));
   const hasFormInUse = fields.some((field) => field === focused || isEdited(field));
-  return wouldLoseFocus || hasFormInUse || (!selection.isCollapsed && part.contains(selection.anchorNode));
+  // A click is lost if its element is replaced between the press and the release.
+  const isPressed = part.matches(":active");
+  return wouldLoseFocus || hasFormInUse || isPressed || (!selection.isCollapsed && part.contains(selection.anchorNode));
 }
 
 document.addEventListener("htmx:beforeRequest", (event) => {
