@@ -35,17 +35,19 @@ def wait_for(what, condition, seconds=180):
     return found
 
 
-_given_ports = set()
+_reservations = []
 
 
 def free_port():
-    """Never the same one twice: the kernel may repeat a port that its server has yet to take."""
-    while True:
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            port = listener.getsockname()[1]
-        if port not in _given_ports:
-            _given_ports.add(port)
-            return port
+    """Reserves a port for as long as this process lives, for a server that binds it with SO_REUSEADDR.
+
+    A socket that is bound but doesn't listen keeps the kernel from giving the port to anyone who asks for a
+    free one, also while its server restarts.
+    """
+    _reservations.append(reservation := socket.socket())
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("127.0.0.1", 0))
+    return reservation.getsockname()[1]
 
 
 def is_gone(process):
