@@ -171,9 +171,10 @@ class LearningPlatform:
 
     def gradebook(self):
         """Gives the points by column and subject, scaled to the column as a platform does."""
-        found = {each["label"]: {} for each in self.columns.values()}
-        for (number, subject), score in self.scores.items():
-            if (column := self.columns.get(number)) and score.get("scoreGiven") is not None:
+        columns, scores = self.columns.copy(), self.scores.copy()  # the server's threads add to them
+        found = {each["label"]: {} for each in columns.values()}
+        for (number, subject), score in scores.items():
+            if (column := columns.get(number)) and score.get("scoreGiven") is not None:
                 scale = column["scoreMaximum"] / score["scoreMaximum"]
                 found[column["label"]][subject] = score["scoreGiven"] * scale
         return found

@@ -12,8 +12,15 @@ def find_chromium():
     return next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 
+def follow(link):
+    """Clicks a link or a form's button, and waits until the next page is whole and its scripts have run."""
+    with link.page.expect_navigation():
+        link.click()
+
+
 def sign_up(page, name):
     page.get_by_label("Username").fill(name)
+    page.wait_for_load_state()
     for field in page.locator("input[type=password]").all():
         field.fill("sedmica-i-trojka")
     page.locator("main form button").click()
@@ -35,4 +42,5 @@ def download(page, link):
 
 
 def fits_the_screen(page):
+    page.wait_for_load_state()  # until then it may lack its style sheets
     return page.evaluate("() => document.documentElement.scrollWidth") <= PHONE["width"]

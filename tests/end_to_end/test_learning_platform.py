@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from bots_sandbox.program import zip_files
 from tests.bots import FIRST_OPTION
-from tests.end_to_end.browsing import download, fits_the_screen, sign_up, upload
+from tests.end_to_end.browsing import download, fits_the_screen, follow, sign_up, upload
 from tests.end_to_end.running import wait_for
 from tests.learning_platform import INSTRUCTOR, LearningPlatform, Participant
 
@@ -46,7 +46,7 @@ def test_a_grade_and_a_mark_reach_the_platforms_gradebook_across_an_outage(quiet
         page.get_by_label(label).fill(value)
     page.locator("#id_games").fill("2")
     page.locator("#id_win_share").fill("0")  # any working bot passes, whatever the deals
-    page.get_by_role("button", name="Save").click()
+    follow(page.get_by_role("button", name="Save"))
     milestone = page.url
 
     with LearningPlatform() as platform:
@@ -83,7 +83,7 @@ def test_a_grade_and_a_mark_reach_the_platforms_gradebook_across_an_outage(quiet
         page.get_by_text("Add a column of marks").click()
         page.locator("#marks_name").fill("Report")
         page.get_by_label("Full marks").fill("20")
-        page.get_by_role("button", name="Add the column").click()
+        follow(page.get_by_role("button", name="Add the column"))
         assert download(page, "izvestaj.pdf")["buffer"] == b"%PDF-1.4 a report"
         other_tab = window
         other_tab.goto(page.url)
@@ -100,8 +100,10 @@ def test_a_grade_and_a_mark_reach_the_platforms_gradebook_across_an_outage(quiet
         expect(other_tab.locator(".outcome").last).to_contain_text("has set the mark of Boris Jović to 4")
         other_tab.get_by_role("button", name="Replace it with mine").click()
         expect(other_tab.locator(".outcome").last).to_have_text("Saved.")
+        # Each failure has doubled the pause before the next try, which by now can be minutes.
+        site.shell("from arena.lti.models import Course; Course.objects.update(failures=0)")
         for _page in ("the marks", "the question"):
-            page.get_by_role("button", name="Publish the marks").click()
+            follow(page.get_by_role("button", name="Publish the marks"))
         page.get_by_role("link", name="Gradebook").click()
         assert platform.gradebook() == {"First bot": {}}
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.end_to_end.browsing import PHONE, fits_the_screen
+from tests.end_to_end.browsing import PHONE, fits_the_screen, follow
 
 SIDEWAYS = {"width": 740, "height": 360}
 SIGN_IN = """
@@ -131,7 +131,7 @@ def test_two_people_play_an_evening_across_a_restart_and_then_watch_their_games_
         phone.get_by_role("button", name="Play deal 1 of 1").tap()
         play(phone, moves=2)
         expect(phone.get_by_label("Show hints")).to_have_count(0)
-    assert ana.locator(".near").inner_html().count("data-card") == 4
+    expect(ana.locator(".near [data-card]")).to_have_count(4)
     restart(site)
     play(ana, boris)
     boris.get_by_role("link", name="See how the others did").tap()
@@ -140,7 +140,7 @@ def test_two_people_play_an_evening_across_a_restart_and_then_watch_their_games_
 
     ana.goto(f"/evenings/{evening}/")
     for _asked_and_confirmed in range(2):
-        ana.get_by_role("button", name="Close it now").tap()
+        follow(ana.get_by_role("button", name="Close it now"))
     expect(boris.get_by_role("link", name="Watch", exact=True)).to_have_count(5)
     boris.get_by_role("button", name="Watch").tap()
     expect(boris.locator(".board")).to_have_count(2)

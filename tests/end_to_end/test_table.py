@@ -12,7 +12,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.bots import scripted
-from tests.end_to_end.browsing import PHONE
+from tests.end_to_end.browsing import PHONE, follow
 from tests.end_to_end.running import PYTHON_ONLY, Site, is_gone, wait_for
 from tests.reference import ROOT
 
@@ -91,13 +91,14 @@ def site(tmp_path_factory):
     with contextlib.closing(Site(tmp_path_factory.mktemp("table"), environment=PYTHON_ONLY)) as site:
         assert site.run("setup").returncode == 0
         site.guest_session, site.session = site.shell(FURNISH).split()[-2:]
-        yield site.up()
+        site.up()
+        wait_for("the match", lambda: site.api("matches/1/")["status"] == "finished")
+        yield site
 
 
 @pytest.fixture
 def page(page):
     hosts = set()
-    expect.set_options(timeout=25_000)
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
     yield page
     assert hosts <= {"127.0.0.1", None}
@@ -127,14 +128,9 @@ def pasted(page):
     return page.evaluate("navigator.clipboard.readText()")
 
 
-def finished_record(site):
-    wait_for("the match", lambda: site.api("matches/1/")["status"] == "finished")
-    return site.api("matches/1/record/")
-
-
 @pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
 def test_a_replay_is_stepped_through(site, page, screen):
-    record = finished_record(site)
+    record = site.api("matches/1/record/")
     played = record["games"][0]["rounds"][0]
     page.set_viewport_size(screen)
     page.goto(f"{site.url}/matches/1/")
@@ -192,7 +188,6 @@ def test_a_replay_is_stepped_through(site, page, screen):
 
 
 def test_an_owner_sees_the_log_replays_a_request_at_home_and_gets_a_review(site, page, tmp_path):
-    finished_record(site)
     sign_in(page, site)
     page.set_viewport_size(DESKTOP)
     page.goto(f"{site.url}/matches/1/replay/#game=2&round=1&move=2")
@@ -251,7 +246,6 @@ def tabs(page, site):
 
 
 def test_a_replay_keeps_its_place_over_a_language_switch_and_fits_a_narrow_phone(site, page):
-    finished_record(site)
     page.set_viewport_size({"width": 320, "height": 560})
     page.goto(f"{site.url}/matches/1/replay/")
     page.get_by_label("Game", exact=True).focus()
@@ -267,12 +261,11 @@ def test_a_replay_keeps_its_place_over_a_language_switch_and_fits_a_narrow_phone
         "cells => cells.filter(each => each.scrollWidth > each.clientWidth).map(each => each.innerText)"
     )
     assert page.locator(".explained :is(thead th, td)").evaluate_all(overflow) == []
-    page.locator("header a[href*=login]").click()
+    follow(page.locator("header a[href*=login]"))
     assert "#game=2&round=1&move=1" in page.locator("main [name=next]").input_value()
 
 
 def test_a_review_is_still_awaited_after_the_network_was_lost(site, tabs):
-    finished_record(site)
     tab = tabs.new_page()
     sign_in(tab, site)
     tab.goto("/matches/1/replay/")
@@ -364,7 +357,7 @@ def test_a_visitor_plays_a_whole_game_on_a_phone(site, page):
     page.emulate_media(reduced_motion="reduce")
     page.goto(f"{site.url}/play/?league=classic")
     page.get_by_label("Length of the game").select_option("1")
-    page.get_by_role("button", name="Deal the cards").click()
+    follow(page.get_by_role("button", name="Deal the cards"))
     page.get_by_label("No pauses between moves").check()
     page.get_by_label("Count the cards for me").check()
     expect(page.locator("#counted tbody .unseen")).to_have_count(42)
@@ -411,7 +404,7 @@ def test_a_game_against_a_bot_with_state_is_played_to_its_end_across_a_restart(s
 
     family = site.family()
     site.stop()
-    assert all(map(is_gone, family))
+    wait_for("every process to end", lambda: all(map(is_gone, family)), 5)
     site.up(f"--port={urlsplit(site.url).port}")
     page.get_by_label("No pauses between moves").check()
     page.emulate_media(reduced_motion="reduce")
