@@ -3,11 +3,12 @@ import re
 
 from playwright.sync_api import expect
 
+from arena.ladder.pairing import FIRM_MARGIN
 from tablic.house import HOUSE_BOTS
 from tablic.records.read import checked_record
 from tablic.records.replay import Replay
 from tablic.starters import STARTERS
-from tests.end_to_end.browsing import PHONE, download, fits_the_screen, sign_up, upload
+from tests.end_to_end.browsing import PHONE, download, fits_the_screen, follow, sign_up, upload
 from tests.end_to_end.running import wait_for
 
 
@@ -23,8 +24,11 @@ def test_a_newcomer_gets_from_sign_up_to_the_leaderboard_on_a_phone(new_site, pa
 
     expect(page.get_by_text("95% interval")).to_be_visible()
     assert fits_the_screen(page)
-    page.get_by_role("link", name="See the leaderboard").click()
-    expect(page.locator("tr.own")).to_contain_text(re.compile(r"Mileva.*\d{3}\?\s+±\d+", re.DOTALL))
+    follow(page.get_by_role("link", name="See the leaderboard"))
+    row = page.locator("tr.own").text_content()
+    mark, margin = re.search(r"Mileva.*\d{3}(\??)\s+±(\d+)", row, re.DOTALL).groups()
+    # The starter plays as greedy does, so its second match can already make it firm.
+    assert int(margin) >= FIRM_MARGIN if mark else int(margin) <= FIRM_MARGIN
     assert fits_the_screen(page)
     page.get_by_role("link", name=name).click()
     page.get_by_role("link", name=re.compile(r"^#\d+")).last.click()
@@ -32,7 +36,7 @@ def test_a_newcomer_gets_from_sign_up_to_the_leaderboard_on_a_phone(new_site, pa
     assert fits_the_screen(page)
 
     page.get_by_role("link", name=name).click()
-    page.get_by_role("link", name="Upload a new version").click()
+    follow(page.get_by_role("link", name="Upload a new version"))
     upload(page, starter | {"buffer": b"import pandas\n"})
     expect(page.get_by_text("Version 2 was rejected; version 1 plays on")).to_be_visible()
     expect(page.get_by_text("No module named 'pandas'")).to_be_visible()
@@ -53,7 +57,7 @@ def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(quie
     sign_up(page, "profesorka")
     page.get_by_role("button", name="Leagues").click()
     page.get_by_role("link", name="All leagues").click()
-    page.get_by_role("link", name="Create a league").click()
+    follow(page.get_by_role("link", name="Create a league"))
     page.get_by_label("Name", exact=True).fill("Одељење III-2")
     page.get_by_label("Public").uncheck()
     page.get_by_label("Points that end a game").fill("1")
@@ -66,8 +70,7 @@ def test_a_teacher_runs_a_private_league_from_the_printed_link_to_the_sheet(quie
     pupil.get_by_role("link", name="Make an account").click()
     sign_up(pupil, "Ђорђе")
     pupil.get_by_role("button", name="Join").click()
-    pupil.get_by_role("link", name="Upload a bot").click()
-    pupil.wait_for_url(re.compile("/bots/upload/"))  # until its script has loaded
+    follow(pupil.get_by_role("link", name="Upload a bot"))
     pupil.evaluate(DROP, ["првак.py", STARTERS["python"].read_text()])
     pupil.get_by_role("button", name="Upload").click()
     expect(pupil.get_by_role("heading", name="првак")).to_be_visible()

@@ -1,5 +1,6 @@
 """A worker whose main process stands still, as Celery's does when it blocks on a pipe."""
 
+import contextlib
 import shutil
 import signal
 
@@ -10,7 +11,13 @@ from tests.end_to_end.running import is_gone, wait_for
 
 
 def workers_of(process):
-    return [each for each in psutil.Process(process.pid).children() if each.name() == "arena worker"]
+    """Lists its living children that are a worker, or a worker's pool. Helpers come and go beside them."""
+    found = []
+    for child in psutil.Process(process.pid).children():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if child.name() == "arena worker" and not is_gone(child):
+                found.append(child)
+    return found
 
 
 def test_a_hung_worker_is_replaced_and_a_healthy_one_is_left_alone(new_site, set_up_data, tmp_path):
@@ -23,7 +30,8 @@ def test_a_hung_worker_is_replaced_and_a_healthy_one_is_left_alone(new_site, set
     frozen = []
     for parent in (healthy, whole.process, hung, told_to_stop):
         (worker,) = wait_for("a worker", lambda parent=parent: workers_of(parent))
-        wait_for("its pool", worker.children)
+        # Before it has a pool, it writes to the database, and would be frozen with the others' write lock.
+        wait_for("its pool", lambda worker=worker: workers_of(worker))
         frozen.append(worker)
     untouched = frozen.pop(0)
     for worker in frozen:
@@ -33,7 +41,7 @@ def test_a_hung_worker_is_replaced_and_a_healthy_one_is_left_alone(new_site, set
     wait_for("the hung to be killed", lambda: all(map(is_gone, frozen)))
     assert told_to_stop.wait(60) == 128 + signal.SIGKILL
     (replacement,) = wait_for("another worker", lambda: workers_of(hung))
-    wait_for("its pool", replacement.children)
+    wait_for("its pool", lambda: workers_of(replacement))
     bot = whole.upload(whole.token("ana"), FIRST_OPTION).json()["id"]
     wait_for("the check", lambda: whole.api(f"bots/{bot}/")["active_version"])
     assert ("no heartbeat" in whole.output, workers_of(healthy)) == (True, [untouched])

@@ -26,7 +26,6 @@ def site(tmp_path_factory):
 @pytest.fixture
 def browser(site, page):
     """Its tabs may log refused requests."""
-    expect.set_options(timeout=25_000)
     with contextlib.closing(page.context.browser.new_context(base_url=site.url)) as context:
         yield context
 
@@ -141,6 +140,20 @@ def test_a_bots_page_follows_the_check_and_leads_to_its_settings(site, browser):
     expect(tab.locator(".prose")).to_have_text("It counts cards")
 
 
+@contextlib.contextmanager
+def live_part_holding(browser, html):
+    """Gives a tab whose polls fail until the block ends, and then waits until one has been answered."""
+    tab = browser.new_page()
+    tab.route(
+        "**/*", lambda route: route.abort() if "hx-request" in route.request.headers else route.continue_()
+    )
+    tab.goto("/leagues/basic/matches/")
+    tab.locator("#live").evaluate("(part, html) => part.innerHTML = html", html)
+    yield tab
+    tab.unroute("**/*")
+    tab.evaluate("new Promise(done => document.addEventListener('htmx:afterOnLoad', done))")
+
+
 @pytest.mark.parametrize(
     ("field", "edit"),
     [
@@ -150,11 +163,18 @@ def test_a_bots_page_follows_the_check_and_leads_to_its_settings(site, browser):
     ],
 )
 def test_a_live_part_is_not_refreshed_over_an_edit(browser, field, edit):
-    tab = tab_at(browser, "/leagues/basic/matches/")
-    tab.locator("#live").evaluate("(part, field) => part.innerHTML = `<form>${field}</form>`", field)
-    edit(tab.locator("#field"))
-    tab.locator("h1").click()
-    tab.evaluate("new Promise(done => document.addEventListener('htmx:afterRequest', done))")
+    with live_part_holding(browser, f"<form>{field}</form>") as tab:
+        edit(tab.locator("#field"))
+        tab.locator("h1").click()
     expect(tab.locator("#field")).to_be_visible()
     tab.evaluate("document.querySelector('#live form').reset()")
     expect(tab.locator("#field")).to_have_count(0)
+
+
+def test_a_live_part_is_not_refreshed_in_the_middle_of_a_click(browser):
+    with live_part_holding(browser, "<a id=link href=#followed>A link</a>") as tab:
+        tab.locator("#link").hover()
+        tab.mouse.down()
+    tab.mouse.up()
+    assert tab.evaluate("location.hash") == "#followed"
+    expect(tab.locator("#link")).to_have_count(0)
