@@ -79,7 +79,8 @@ COUNTED_VERSIONS.add(lambda leagues: Entry.objects.filter(tournament__league__in
 BOT_TABLES.add(
     BotTable(
         "tournaments",
-        "tournament_id bot_id state pinned_id extended_to version_id rank is_guest categories prizes",
+        "tournament_id bot_id state pinned_id extended_to version_id rank is_guest categories "
+        "chosen_categories prizes",
         lambda bot, user: Entry.objects.filter(bot=bot),
     )
 )

@@ -5,6 +5,8 @@ import io
 import json
 import zipfile
 
+import pytest
+
 from arena.leagues.notices import unread_notices
 from arena.tournaments.models import Tournament
 from arena.translation.phrases import say
@@ -148,3 +150,67 @@ def test_a_change_of_guests_and_categories_reaches_the_later_dates_that_have_the
     teacher.send("post", f"tournaments/{following.pk}/start/")
     change(cup, guest, guest=True)
     assert marks(2)[0] == marks(3)[0] == (False, [])
+
+
+def categories_on(number, person, bot):
+    date = Tournament.objects.get(date_number=number)
+    return person.send("get", f"tournaments/{date.pk}/entries/{bot.pk}/").json()["categories"]
+
+
+def reserve_juniors(number, organiser):
+    """From then on only the organisers give that category, on that date. Returns the date's route."""
+    route = f"tournaments/{Tournament.objects.get(date_number=number).pk}/"
+    edited = organiser.send("patch", route, categories=[], given_categories=["Juniors"], this_date_only=True)
+    assert edited.status_code == 200, edited.text
+    return route
+
+
+@pytest.mark.parametrize("order", ["choose reserve enter", "choose enter reserve", "enter reserve choose"])
+def test_an_entrants_own_choice_does_not_count_on_a_date_where_only_organisers_give_it(
+    teacher, ana, bots, order
+):
+    own, given = bots(2)
+    cup = Cup(teacher, starts_at=later(days=1), repeat="weekly", categories=["Juniors"])
+    for number in (2, 3):
+        for act in ("skip", "restore"):  # which gives the date its tournament
+            teacher.send("post", f"series/{cup.row.series_id}/{act}/", date=number)
+
+    def enter(number):
+        for bot in (own, given):
+            date = Tournament.objects.get(date_number=number)
+            teacher.send("post", f"tournaments/{date.pk}/entries/", bot=bot.pk)
+
+    def choose():
+        change(cup, own, ana, categories=["Juniors"])
+        change(cup, given, categories=["Juniors"])
+
+    enter(1)
+    steps = {"choose": choose, "enter": lambda: enter(2), "reserve": lambda: reserve_juniors(2, teacher)}
+    for name in order.split():
+        steps[name]()
+    enter(3)
+    assert [categories_on(number, teacher, own) for number in (1, 2, 3)] == [["Juniors"], [], ["Juniors"]]
+    assert categories_on(2, teacher, given) == ["Juniors"]
+
+
+def test_where_only_organisers_give_a_category_its_entrant_neither_wins_it_nor_loses_it_by_choice(
+    teacher, ana, bots
+):
+    own, given = field = bots(2)
+    cup = Cup(teacher, field, starts_at=later(days=1), repeat="weekly", categories=["Juniors"])
+    for bot in field:
+        change(cup, bot, ana, categories=["Juniors"])
+    for act in ("skip", "restore"):
+        teacher.send("post", f"series/{cup.row.series_id}/{act}/", date=2)
+    second = reserve_juniors(2, teacher)
+    ana.send("post", f"{second}entries/{own.pk}/withdraw/")
+    teacher.send("post", f"{second}entries/", bot=own.pk)
+    assert ana.send("patch", f"{second}entries/{own.pk}/", categories=["Juniors"]).status_code == 400
+    teacher.send("patch", f"{second}entries/{given.pk}/", categories=["Juniors"])
+    for wanted in ([], ["Juniors"]):
+        change(cup, given, ana, categories=wanted)
+        assert categories_on(2, teacher, given) == ["Juniors"]
+    cup.id = Tournament.objects.get(date_number=2).pk
+    cup.act("start")
+    cup.play_on()
+    assert best(cup) == {"Juniors": ["bot 2"]}

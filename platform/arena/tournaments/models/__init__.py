@@ -6,6 +6,7 @@ from arena.tournaments.models.tournaments import (
     SHARED_SETTINGS,
     Entry,
     Horizon,
+    Marks,
     Tournament,
     format_choices,
 )
@@ -18,6 +19,7 @@ __all__ = [
     "Entry",
     "Fixture",
     "Horizon",
+    "Marks",
     "Meeting",
     "Standings",
     "Tournament",

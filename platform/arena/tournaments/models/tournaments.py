@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -115,7 +115,7 @@ class Tournament(Repeatable):
     categories = models.JSONField(default=list, help_text="The prize categories that entrants may choose.")
     given_categories = models.JSONField(default=list, help_text="Those that only the organisers give.")
     withdrawn_marks = models.JSONField(
-        default=dict, help_text="By bot: `is_guest` and `categories` of an entry removed before the start."
+        default=dict, help_text="By bot: the `Marks` of an entry removed before the start."
     )
     entries_closed = models.BooleanField(default=False, help_text="The deadline has been acted on.")
 
@@ -246,6 +246,14 @@ class Tournament(Repeatable):
     def all_categories(self) -> list[str]:
         return list(dict.fromkeys([*self.categories, *self.given_categories]))
 
+    def categories_that_count(self, held: Collection[str], chosen: Collection[str]) -> list[str]:
+        """Returns those of an entry's categories that count here. Its own choice must be an open one."""
+        return [
+            name
+            for name in self.all_categories
+            if name in held and (name in self.categories or name not in chosen)
+        ]
+
     @property
     def later_round_times(self) -> list[datetime]:
         return [datetime.fromisoformat(each) for each in self.round_times]
@@ -285,6 +293,14 @@ class Horizon(NamedTuple):
         return round_number <= self.rounds or fixture_id in self.fixtures
 
 
+class Marks(NamedTuple):
+    """The fields that an entry passes on to its bot's next one."""
+
+    is_guest: bool = False
+    categories: Sequence[str] = ()
+    chosen_categories: Sequence[str] = ()
+
+
 class Entry(models.Model):
     class State(models.TextChoices):
         ENTERED = "entered", pgettext_lazy("an entry", "entered")
@@ -309,6 +325,9 @@ class Entry(models.Model):
     hand_seed = models.PositiveSmallIntegerField(null=True, help_text="Its seed, if an organiser set it.")
     is_guest = models.BooleanField(default=False, help_text="It plays outside the competition.")
     categories = models.JSONField(default=list, help_text="Only those that the tournament still has count.")
+    chosen_categories = models.JSONField(
+        default=list, help_text="Those of `categories` that its owners chose, and no organiser gave."
+    )
     prizes = models.JSONField(default=list, help_text="The categories that it has won. Set with `rank`.")
     left_after = models.PositiveSmallIntegerField(
         null=True, help_text="The tournament's `times_paired` when it was withdrawn or disqualified."
@@ -353,7 +372,11 @@ class Entry(models.Model):
 
     @property
     def current_categories(self) -> list[str]:
-        return [name for name in self.tournament.all_categories if name in self.categories]
+        return self.tournament.categories_that_count(self.categories, self.chosen_categories)
+
+    @property
+    def marks(self) -> Marks:
+        return Marks(self.is_guest, self.categories, self.chosen_categories)
 
     def put_out(self, state: State) -> None:
         """Withdraws or disqualifies the entry, and records for the archive how far the pairing had got."""

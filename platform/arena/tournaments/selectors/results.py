@@ -185,7 +185,8 @@ class Results:
         """The prize categories with their best so far. While nobody in one has a result, it has none."""
         if not (names := self.tournament.all_categories):
             return []
-        held = list(self.tournament.entries.values_list("seeding_rank", "categories"))
+        entries = self.tournament.entries.values_list("seeding_rank", "categories", "chosen_categories")
+        held = [(entrant, self.tournament.categories_that_count(*own)) for entrant, *own in entries]
         ranked, unplaced = self.ranking
         found = []
         for name in names:

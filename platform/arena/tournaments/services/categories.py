@@ -15,7 +15,7 @@ from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.entries import entry_of, require_scheduled
 from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
 from arena.tournaments.services.notices import log
-from arena.tournaments.services.series import change_later_marks
+from arena.tournaments.services.series import MarksChange, change_marks
 from arena.web.refusal import Refusal
 from arena.web.text import tidy_name
 
@@ -53,18 +53,11 @@ def change_entries(user: User, tournament: Tournament, changes: Mapping[int, Map
         entry = entry_of(tournament, bot_id)
         if not (organising or (entry.bot.is_owned_by(user) and given.keys() <= {"categories"})):
             raise PermissionDenied(gettext("Only this league's organisers can do that."))
-        before = (entry.categories, entry.is_guest, entry.hand_seed)
-        if "categories" in given:
-            _set_categories(user, entry, given["categories"], organising=organising)
-        if given.get("is_guest", entry.is_guest) != entry.is_guest:
-            _switch_guest(user, entry)
+        has_changed |= _set_marks(user, entry, given, organising=organising)
         if given.get("hand_seed", entry.hand_seed) != entry.hand_seed:
             require_scheduled(tournament)
-            entry.hand_seed, is_reseeded = given["hand_seed"], True
-        if (entry.categories, entry.is_guest, entry.hand_seed) != before:
-            entry.save(update_fields=["categories", "is_guest", "hand_seed"])
-            change_later_marks(entry, was_guest=before[1], old_categories=before[0])
-            has_changed = True
+            entry.hand_seed, is_reseeded, has_changed = given["hand_seed"], True, True
+            entry.save(update_fields=["hand_seed"])
     if is_reseeded:
         _require_distinct_seeds(tournament)
         log(tournament, phrases.SEEDED_BY_HAND(), user)
@@ -79,7 +72,8 @@ def change_entries(user: User, tournament: Tournament, changes: Mapping[int, Map
 def choose_open_categories(user: User, tournament: Tournament, bot_id: int, names: Sequence[str]) -> None:
     """Sets which of the open categories an entry is in. It keeps those that were given to it."""
     tournament = lock(tournament.pk)
-    given = [each for each in entry_of(tournament, bot_id).categories if each in tournament.given_categories]
+    held = entry_of(tournament, bot_id).current_categories
+    given = [each for each in held if each in tournament.given_categories]
     change_entries(user, tournament, {bot_id: {"categories": [*names, *given]}})
 
 
@@ -97,33 +91,40 @@ def seed_by_hand(user: User, tournament: Tournament, bot_ids: Sequence[int]) -> 
     change_entries(user, tournament, {bot_id: {"hand_seed": seed} for bot_id, seed in seeds.items()})
 
 
-def _set_categories(user: User, entry: Entry, wanted: Sequence[str], *, organising: bool) -> None:
+def _set_marks(user: User, entry: Entry, given: Mapping[str, Any], *, organising: bool) -> bool:
+    """Sets an entry's categories and guest mark. Returns whether either has changed."""
+    tournament, held = entry.tournament, set(entry.current_categories)
+    wanted = _allowed(entry, given["categories"], organising=organising) if "categories" in given else held
+    is_switched = given.get("is_guest", entry.is_guest) != entry.is_guest
+    if wanted == held and not is_switched:
+        return False
+    if is_switched and tournament.status not in Tournament.UNFINISHED:
+        raise Refusal(gettext("The tournament has ended, so its guests can no longer change."), "guest")
+    is_guest = given["is_guest"] if is_switched else None
+    change_marks(entry, MarksChange(organising, is_guest, added=wanted - held, removed=held - wanted))
+    if organising and wanted != held:  # members can't flood the log
+        names = ", ".join(entry.current_categories)
+        phrase = phrases.CATEGORIES_SET if names else phrases.CATEGORIES_CLEARED
+        log(tournament, phrase(bot=entry.name, names=names), user, bot=entry.bot)
+    if is_switched:
+        phrase = phrases.MADE_GUEST if entry.is_guest else phrases.MADE_COMPETITOR
+        log(tournament, phrase(bot=entry.name), user, bot=entry.bot)
+    return True
+
+
+def _allowed(entry: Entry, wanted: Sequence[str], *, organising: bool) -> set[str]:
+    """Returns the categories that the entry is to be in, or refuses them. Owners keep the given ones."""
     tournament, held = entry.tournament, set(entry.current_categories)
     if unknown := [name for name in wanted if name not in tournament.all_categories]:
         message = gettext("This tournament has no category %(name)s.")
         raise Refusal(message % {"name": f"{unknown[0]:.60}"}, "categories")
-    chosen = set(wanted)
-    if not organising:
-        require_scheduled(tournament)
-        if given := chosen.intersection(tournament.given_categories) - held:
-            message = gettext("Only the organisers can give the category %(name)s.")
-            raise Refusal(message % {"name": min(given)}, "categories")
-        chosen |= held.intersection(tournament.given_categories)
-    if chosen == held:
-        return
-    entry.categories = sorted(chosen | set(entry.categories) - held)  # a removed category may come back
-    if organising:  # members can't flood the log
-        names = ", ".join(entry.current_categories)
-        phrase = phrases.CATEGORIES_SET if names else phrases.CATEGORIES_CLEARED
-        log(tournament, phrase(bot=entry.name, names=names), user, bot=entry.bot)
-
-
-def _switch_guest(user: User, entry: Entry) -> None:
-    if entry.tournament.status not in Tournament.UNFINISHED:
-        raise Refusal(gettext("The tournament has ended, so its guests can no longer change."), "guest")
-    entry.is_guest = not entry.is_guest
-    phrase = phrases.MADE_GUEST if entry.is_guest else phrases.MADE_COMPETITOR
-    log(entry.tournament, phrase(bot=entry.name), user, bot=entry.bot)
+    if organising:
+        return set(wanted)
+    require_scheduled(tournament)
+    if given := set(wanted).intersection(tournament.given_categories) - held:
+        message = gettext("Only the organisers can give the category %(name)s.")
+        raise Refusal(message % {"name": min(given)}, "categories")
+    return set(wanted) | held.intersection(tournament.given_categories)
 
 
 def _require_distinct_seeds(tournament: Tournament) -> None:

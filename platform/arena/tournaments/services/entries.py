@@ -17,7 +17,7 @@ from arena.ladder.selectors import leaderboard
 from arena.leagues.locking import lock_league
 from arena.series.scheduling import schedule_next
 from arena.tournaments import phrases
-from arena.tournaments.models import Entry, Tournament
+from arena.tournaments.models import Entry, Marks, Tournament
 from arena.tournaments.services.locking import lock, lock_as_organiser, note_change
 from arena.tournaments.services.notices import (
     dismiss_entry_notices,
@@ -113,7 +113,7 @@ def add_entries(tournament: Tournament, bots: Sequence[Bot], field: str) -> None
 def remove_entries(tournament: Tournament, bots: Sequence[Bot]) -> None:
     """Takes these bots out before the start. An approval ends with its entry, but being a guest does not."""
     leaving = tournament.entries.filter(bot__in=bots)
-    for bot_id, *marks in leaving.values_list("bot", "is_guest", "categories"):
+    for bot_id, *marks in leaving.values_list("bot", *Marks._fields):
         tournament.withdrawn_marks[str(bot_id)] = marks
     tournament.save(update_fields=["withdrawn_marks"])
     leaving.delete()

@@ -69,6 +69,6 @@ class Snapshot:
 
 def _state_of(tournament: Tournament) -> list[object]:
     fields = ("status", "edits", "rounds_paired", "knockout_order", "hidden", "revealed")
-    by_hand = ("hand_seed", "is_guest", "categories", "prizes")
+    by_hand = ("hand_seed", "is_guest", "categories", "chosen_categories", "prizes")
     entries = tournament.entries.values_list("pk", "state", "pinned", "extended_to", "rank", *by_hand)
     return [*(getattr(tournament, name) for name in fields), *entries]

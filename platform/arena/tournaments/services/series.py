@@ -1,10 +1,10 @@
 """What entries share across a series' dates: the organisers' list, guest marks and categories."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import NamedTuple
 
 from arena.bots.models import Bot
-from arena.tournaments.models import Entry, Tournament
+from arena.tournaments.models import Entry, Marks, Tournament
 from arena.tournaments.selectors.series import open_dates
 from arena.tournaments.services.locking import note_change
 from arena.tournaments.services.notices import dismiss_entry_notices
@@ -53,37 +53,58 @@ def _carry_over(date: Tournament, bots: Collection[Bot]) -> None:
         earlier = Entry.objects.filter(
             tournament__series=date.series_id, tournament__date_number__lt=date.date_number, bot__in=bots
         )
-        rows = earlier.order_by("tournament__date_number").values_list("bot", "is_guest", "categories")
+        rows = earlier.order_by("tournament__date_number").values_list("bot", *Marks._fields)
         last = {str(bot_id): marks for bot_id, *marks in rows}
     last |= date.withdrawn_marks
     for bot in bots:
-        is_guest, categories = last.get(str(bot.pk), (False, []))
-        if is_guest or categories:
-            date.entries.filter(bot=bot).update(is_guest=is_guest, categories=categories)
+        if any(marks := Marks(*last.get(str(bot.pk), ()))):
+            date.entries.filter(bot=bot).update(**marks._asdict())
 
 
-def change_later_marks(entry: Entry, *, was_guest: bool, old_categories: Collection[str]) -> None:
-    """Repeats a change of a guest mark or of categories on the series' later dates that have the bot already.
+class MarksChange(NamedTuple):
+    """What someone has done to an entry's guest mark and categories."""
+
+    by_organiser: bool
+    is_guest: bool | None
+    """None if it stays as it is."""
+    added: set[str]
+    removed: set[str]
+
+    def applied_to(self, marks: Marks, date: Tournament) -> Marks:
+        """Returns a date's marks after the change. Owners can't undo what only its organisers give."""
+        held, chosen, removed = set(marks.categories), set(marks.chosen_categories), self.removed
+        if self.by_organiser:
+            chosen -= self.added
+        else:
+            removed = removed - (set(date.given_categories) - chosen)
+            chosen |= self.added - held
+        is_guest = marks.is_guest if self.is_guest is None else self.is_guest
+        return Marks(is_guest, sorted((held | self.added) - removed), sorted(chosen - removed))
+
+
+def change_marks(entry: Entry, change: MarksChange) -> None:
+    """Saves the change, and repeats it on the series' later dates that have the bot already.
 
     It stops at a date that has started with the bot, since the dates after that follow from that one.
     """
     here, key = entry.tournament, str(entry.bot_id)
+    _save_marks(entry, change)
     if not here.series:
         return
-    added, removed = set(entry.categories) - set(old_categories), set(old_categories) - set(entry.categories)
-
-    def changed(is_guest: bool, categories: list[str]) -> list[Any]:
-        is_switched = entry.is_guest != was_guest
-        return [entry.is_guest if is_switched else is_guest, sorted(set(categories) - removed | added)]
-
     for date in here.series.tournaments.filter(date_number__gt=here.date_number).order_by("date_number"):
         later = date.entries.filter(bot=entry.bot_id).first()
         if later and date.started_at:
             break
         if later:
-            later.is_guest, later.categories = changed(later.is_guest, later.categories)
-            later.save(update_fields=["is_guest", "categories"])
+            _save_marks(later, change)
             note_change(date)
         elif key in date.withdrawn_marks:
-            date.withdrawn_marks[key] = changed(*date.withdrawn_marks[key])
+            date.withdrawn_marks[key] = change.applied_to(Marks(*date.withdrawn_marks[key]), date)
             date.save(update_fields=["withdrawn_marks"])
+
+
+def _save_marks(entry: Entry, change: MarksChange) -> None:
+    entry.is_guest, entry.categories, entry.chosen_categories = change.applied_to(
+        entry.marks, entry.tournament
+    )
+    entry.save(update_fields=Marks._fields)
