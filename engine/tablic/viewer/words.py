@@ -62,6 +62,7 @@ def _table(pgettext: Callable[[str, str], str]) -> Words:
         "wonByPair": pgettext("viewer", "Winners: %(name)s"),
         "shared": pgettext("viewer", "First place is shared"),
         "faulted": pgettext("viewer", "%(name)s loses by a fault: %(fault)s."),
+        "faultedAhead": pgettext("viewer", "%(name)s has faulted: %(fault)s."),
         "faults": {
             "timeout": pgettext("viewer", "out of time"),
             "memory": pgettext("viewer", "too much memory"),

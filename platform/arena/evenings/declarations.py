@@ -8,6 +8,7 @@ from arena.evenings.closing import EVENING_FINISHED, evenings_due, up_to_date
 from arena.evenings.dates import EveningDates, calendar_events
 from arena.evenings.models import Attendee, BotDeal, DealScore
 from arena.evenings.playing import next_table_by_id, score_game
+from arena.evenings.scoring import counted_scores
 from arena.jobs.kinds import JobKind
 from arena.jobs.steps import STEPS, Pace, Step
 from arena.jobs.tasks import declare_jobs
@@ -18,6 +19,7 @@ from arena.leagues.managing.archiving import BEFORE_ARCHIVING, BEFORE_DELETING
 from arena.leagues.managing.copying import COPIERS
 from arena.leagues.navigation import TAB_VIEWS, TabView
 from arena.play.clearing import VISITOR_SIGNED_IN
+from arena.play.replaying import SCORES_IN_EVENT
 from arena.play.seating import NEXT_TABLE_OF_EVENING
 from arena.play.services import GAME_ENDED
 from arena.series.kinds import DATE_KINDS
@@ -38,6 +40,7 @@ STEPS.add(Step(league_acts.replace_deleted_opponents, Pace.UPKEEP))
 
 NEXT_TABLE_OF_EVENING.add(next_table_by_id)
 GAME_ENDED.add(score_game)
+SCORES_IN_EVENT.add(counted_scores)
 VISITOR_SIGNED_IN.add(daily.adopt_visitors_deals)
 DATE_KINDS.add(EveningDates)
 CALENDAR_EVENTS.add(calendar_events)

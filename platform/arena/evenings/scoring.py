@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from arena.evenings.models import Evening
 from arena.leagues.models import League
 from arena.play.models import HumanGame
 from tablic.deck import DECK
@@ -22,16 +23,27 @@ def lead_of(scores: Sequence[int], side: int) -> int:
 
 
 def lead_in(human_game: HumanGame, seat: int) -> int:
-    """Returns a seat's points in a finished game, less those of the best other side.
+    """Returns a seat's points in a finished game, less those of the best other side."""
+    lead = lead_of(_scores_for(human_game, seat), human_game.seating.side(seat))
+    return max(lead, worst_lead(human_game.league))
 
-    If another seat's bot has faulted, the points that were still in play go to this seat.
-    """
+
+def counted_scores(human_game: HumanGame) -> list[int] | None:
+    """Returns each side's points in a finished game as its evening counts them, or None if it has none."""
+    evening = Evening.objects.filter(attendees__deal_scores__game=human_game).first()
+    return _scores_for(human_game, evening.seat_in(human_game.deal)) if evening else None
+
+
+def _scores_for(human_game: HumanGame, seat: int) -> list[int]:
+    """The seat's own fault is a forfeit. After any other, the points that were still in play go to it."""
+    side = human_game.seating.side(seat)
     if human_game.fault and human_game.fault["seat"] == seat:
-        return worst_lead(human_game.league)
+        most = -worst_lead(human_game.league)
+        return [0 if each == side else most for each in range(human_game.seating.sides)]
     game = human_game.game()
-    scores, side = list(game.scores), game.seating.side(seat)
+    scores = list(game.scores)
     if human_game.fault:
         rules, state = game.rules, game.round
         scores = [score + points for score, points in zip(scores, state.points(), strict=True)]
         scores[side] += rules.points_of(DECK) - sum(map(rules.points_of, state.piles)) + rules.most_cards
-    return max(lead_of(scores, side), worst_lead(human_game.league))
+    return scores

@@ -1,6 +1,6 @@
 """A game as frames for the browser, as a record, and in the replay viewer. All of these show every hand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.conf import settings
@@ -13,11 +13,15 @@ from arena.bots.access import can_see_private_details
 from arena.play.models import HumanGame, from_lines
 from arena.replays.showing import site_words
 from arena.translation.coded_messages import translated
+from arena.web.hooks import Hook
 from tablic.game import Game, places_after_fault
 from tablic.records.write import single_game_record
 from tablic.shuffle import seed_hash
 from tablic.viewer.cards import sprite
 from tablic.viewer.frames import Frame, deal_frame, end_frame, frames_after
+
+SCORES_IN_EVENT: Hook[Callable[[HumanGame], list[int] | None]] = Hook()
+"""Returns each side's points as the game's event counts them, or None if the event is not this app's."""
 
 
 def frames_from(
@@ -34,7 +38,17 @@ def frames_from(
         message = translated(fault.get("explained_message"), fault["explained"]) if has_details else ""
         shown = fault | {"message": message, "kind": "left" if fault.get("left") else fault["kind"]}
         frames.append(end_frame(game, places_after_fault(game.seating, fault["seat"]), shown))
+        if scores := _events_scores_after_fault(human_game):
+            places = [1 + sum(other > own for other in scores) for own in scores]
+            frames[-1] |= {"scores": scores, "points": [0] * len(scores), "places": places}
     return game, frames
+
+
+def _events_scores_after_fault(human_game: HumanGame) -> list[int] | None:
+    """Returns the points that an event gives for a game that a fault has ended. They decide it there."""
+    if not (human_game.fault and human_game.is_in_event):
+        return None
+    return next(filter(None, (scores_of(human_game) for scores_of in SCORES_IN_EVENT)), None)
 
 
 def record_of(human_game: HumanGame, user: User | None) -> dict[str, Any]:
@@ -66,7 +80,8 @@ def viewer_context(request: HttpRequest, games: Sequence[HumanGame], near: int) 
     first, user = games[0], viewer(request)
     shown = [
         players(each, near)
-        | {"number": number, "deal": each.deal, "scores": each.game().scores, "near": near}
+        | {"number": number, "deal": each.deal, "near": near}
+        | {"scores": _events_scores_after_fault(each) or each.game().scores}
         | {
             "url": reverse("table-frames", args=[each.key]),
             "review": reverse("table-review", args=[each.key]),

@@ -9,6 +9,7 @@ from arena.evenings.league_acts import replace_deleted_opponents
 from arena.evenings.models import BotDeal, DealScore, Evening
 from arena.leagues.models import League, Notice
 from arena.play.models import GameReview, HumanGame
+from arena.play.services import end_by_fault
 from arena.privacy.deletion import delete_account, erase_deleted_sources
 from arena.privacy.league_deletion import clear_deleted_leagues
 from arena.translation.phrases import say
@@ -211,6 +212,32 @@ def test_the_opponents_author_is_shown_its_fault_only_after_the_close(teacher, a
     assert "my secret" not in ana.browser.get(f"{table['url']}state/").text
     night.act("close")
     assert "my secret" in ana.browser.get(f"{table['url']}state/").text
+
+
+@pytest.mark.parametrize(
+    ("seating", "moves", "faulty_seat", "places"),
+    [
+        pytest.param({"players": 4, "teams": True}, 0, 2, [1, 2], id="the partner"),
+        pytest.param({}, 45, 1, [2, 1], id="an opponent that is too far ahead"),
+        pytest.param({}, 0, 0, [2, 1], id="the person"),
+    ],
+)
+def test_after_a_fault_the_felt_and_the_replay_show_what_the_evening_counts(
+    teacher, ana, seating, moves, faulty_seat, places
+):
+    night = Night(teacher, teacher.new_league(**seating).slug)
+    Evening.objects.update(seed="faults")
+    table = play_on(night.sit(ana).json()["id"], moves, weak_seat=0)
+    end_by_fault(table.row, {"seat": faulty_seat, "kind": "crash", "message": "", "explained": ""})
+    url, lead = table.get_absolute_url(), DealScore.objects.get().lead
+    end = ana.browser.get(f"{url}state/").json()["frames"][-1]
+    assert (end["places"], end["scores"][0] - end["scores"][1]) == (places, lead)
+    night.act("close")
+    assert (
+        Client().get(f"{url}replay/frames/").json()["frames"][-1].items()
+        >= {name: end[name] for name in ("places", "scores")}.items()
+    )
+    assert Client().get(f"{url}replay/").context["data"]["games"][0]["scores"] == end["scores"]
 
 
 def test_an_organiser_admits_only_members_and_strikes_a_result_also_after_the_close(

@@ -38,6 +38,12 @@ export function result(players, { places }) {
   return first === places.lastIndexOf(1) ? aboutSide("wonBy", players, first) : words.shared;
 }
 
+/** Where points decide, as at a site's evening, the side that has faulted can still be first. */
+function aboutFault(players, { seat, fault, places }) {
+  const key = places[sideOf(players, seat)] === 1 ? "faultedAhead" : "faulted";
+  return phrase(key, { name: isolated(seatName(players, seat)), fault: words.faults[fault] });
+}
+
 export function caption(players, frame) {
   const name = (seat) => isolated(seatName(players, seat));
   switch (frame.kind) {
@@ -49,7 +55,7 @@ export function caption(players, frame) {
       if (frame.side === null) return say("roundOver", { round: frame.round + 1 });
       return aboutSide("leftovers", players, frame.side);
     case "end":
-      return frame.fault ? phrase("faulted", { name: name(frame.seat), fault: words.faults[frame.fault] }) : result(players, frame);
+      return frame.fault ? aboutFault(players, frame) : result(players, frame);
     default: {
       const parts = { name: name(frame.seat), card: cardText(frame.card), cards: cardsText(takenIn(frame)) };
       const isShort = frame.short || frame.kind === "short";
