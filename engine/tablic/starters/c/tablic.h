@@ -107,7 +107,7 @@ static inline int random_below(uint64_t *state, int limit) {  // SplitMix64
 
 // Takes
 
-enum { TB_POINT = 64, TB_MOST_WORK = 200000, TB_NOTHING_YET = 1 << 30 };
+enum { TB_POINT = 64, TB_MAX_WORK = 200000, TB_NOTHING_YET = 1 << 30 };
 
 static inline int tb_top_rank(Cards cards) { return (63 - __builtin_clzll(cards)) / 4; }
 static inline Cards tb_of_rank(int rank) { return (Cards)15 << 4 * rank; }
@@ -162,7 +162,7 @@ static inline void tb_search(tb_Search *search, Cards left, Cards dropped, int l
 // The caller knows that the cards hold a group. Takes that lose `lost` or more are of no interest.
 static inline Cards tb_most_for(const Rules *rules, int value, Cards cards, int lost) {
     Cards members = cards & rules->tb_up_to[value];
-    tb_Search search = {rules, value, TB_MOST_WORK, lost, 0};
+    tb_Search search = {rules, value, TB_MAX_WORK, lost, 0};
     tb_search(&search, members, 0, 0);
     return search.lost == lost ? 0 : (members & ~search.dropped) | (cards & rules->tb_riders);
 }

@@ -14,7 +14,7 @@ using System.Text;
 public static class Tablic {
     public const int NoCard = -1, Nobody = -1, MostMoves = 200;
     const string Ranks = "A23456789TJQK", Suits = "CDHS";
-    const int Point = 64, MostWork = 200_000, NothingYet = 1 << 30;
+    const int Point = 64, MaxWork = 200_000, NothingYet = 1 << 30;
     // A game is too short to wait for .NET to find out which methods are busy.
     const MethodImplOptions Busy = MethodImplOptions.AggressiveOptimization, Small = MethodImplOptions.AggressiveInlining;
 
@@ -177,7 +177,7 @@ public static class Tablic {
         /// <summary>The caller knows that the cards hold a group. Takes that lose `lost` or more are of no interest.</summary>
         [MethodImpl(Small)]
         long MostFor(int value, long cards, int lost) {
-            var search = new Search { Rules = this, Value = value, Work = MostWork, Lost = lost };
+            var search = new Search { Rules = this, Value = value, Work = MaxWork, Lost = lost };
             search.Split(cards & UpTo[value], 0, 0);
             return search.Lost == lost ? 0 : cards & (UpTo[value] & ~search.Dropped | Riders);
         }

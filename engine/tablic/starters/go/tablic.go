@@ -29,7 +29,7 @@ const (
 
 	tbRanks, tbSuits = "A23456789TJQK", "CDHS"
 	tbPoint          = 64 // more than any number of cards
-	tbMostWork       = 200000
+	tbMaxWork        = 200000
 	tbNothingYet     = 1 << 30
 )
 
@@ -230,7 +230,7 @@ func (rules *Rules) bestForRank(rank int, table Cards, onTable uint32) Cards {
 // mostFor needs cards that hold a group. Takes that lose `lost` or more are of no interest.
 func (rules *Rules) mostFor(value int, cards Cards, lost int) Cards {
 	members := cards & rules.upTo[value]
-	search := tbSearch{rules, value, tbMostWork, lost, 0}
+	search := tbSearch{rules, value, tbMaxWork, lost, 0}
 	search.split(members, 0, 0)
 	if search.lost == lost {
 		return 0

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 public final class Tablic {
     public static final int NO_CARD = -1, NOBODY = -1, MOST_MOVES = 200;
     private static final String RANKS = "A23456789TJQK", SUITS = "CDHS";
-    private static final int POINT = 64, MOST_WORK = 200_000, NOTHING_YET = 1 << 30;
+    private static final int POINT = 64, MAX_WORK = 200_000, NOTHING_YET = 1 << 30;
 
     private Tablic() {}
 
@@ -229,7 +229,7 @@ public final class Tablic {
     private static final class Search {
         final Rules rules;
         final int value;
-        int work = MOST_WORK, leastLost;
+        int work = MAX_WORK, leastLost;
         long leastDropped;
 
         Search(Rules rules, int value, int lost) {

@@ -8,7 +8,7 @@ const RANKS = "A23456789TJQK";
 const DECK = [...RANKS].flatMap((rank) => [..."CDHS"].map((suit) => rank + suit));
 const NUMBERS = new Map(DECK.map((card, number) => [card, number]));
 const MOST_MOVES = 200;
-const MOST_WORK = 200000;
+const MAX_WORK = 200000;
 const POINT = 64; // more than any number of cards
 
 const inOrder = (cards) => [...cards].sort((a, b) => NUMBERS.get(a) - NUMBERS.get(b));
@@ -25,7 +25,7 @@ class Search {
     this.best = null;
     this.lost = lost;
     this.tie = 0;
-    this.work = MOST_WORK;
+    this.work = MAX_WORK;
     this.from(0, 0, 0);
   }
 

@@ -13,7 +13,7 @@ pub const MOST_MOVES: usize = 200;
 const RANKS: &str = "A23456789TJQK";
 const SUITS: &str = "CDHS";
 const POINT: i32 = 64; // more than any number of cards
-const MOST_WORK: i32 = 200_000;
+const MAX_WORK: i32 = 200_000;
 const NOTHING_YET: i32 = 1 << 30;
 
 #[inline]
@@ -242,7 +242,7 @@ impl Rules {
     #[inline]
     fn most_for(&self, value: usize, cards: Cards, lost: i32) -> Cards {
         let members = cards & self.up_to[value];
-        let mut search = Search { rules: self, value, work: MOST_WORK, lost, dropped: 0 };
+        let mut search = Search { rules: self, value, work: MAX_WORK, lost, dropped: 0 };
         search.split(members, 0, 0);
         if search.lost == lost { 0 } else { (members & !search.dropped) | (cards & self.riders) }
     }
