@@ -49,7 +49,7 @@ def test_signing_in_gives_no_second_try(ana):
 
 def test_a_visitor_who_signs_in_keeps_their_streak_and_leaves_closed_days_as_they_were(ana, boris, wait):
     visitor = Client()
-    wait((end_of(today()) - timedelta(hours=12)).isoformat(), down=True)
+    wait((end_of(today()) + timedelta(hours=12)).isoformat(), down=True)
     play_on(sit(visitor).pk)
     wait(days=1, down=True)
     play_on(sit(visitor).pk)
@@ -66,7 +66,7 @@ def test_each_day_has_new_cards_and_a_missed_one_ends_the_streak(ana, wait):
         wait(days=days, down=True)
         return streak
 
-    wait((end_of(today()) - timedelta(minutes=5)).isoformat(), down=True)
+    wait((end_of(today()) + timedelta(hours=23, minutes=55)).isoformat(), down=True)
     late = sit(ana.browser)
     wait(minutes=10, down=True)
     assert ana.api.get(f"/api/v1/tables/{late.pk}/").json()["request"]

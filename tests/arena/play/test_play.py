@@ -1,5 +1,6 @@
 """These tests turn the dealer's loop themselves. Its bots run in the real sandbox."""
 
+import contextlib
 import json
 import re
 import resource
@@ -62,8 +63,11 @@ class Seat:
 
 
 def bots_running():
-    family = psutil.Process().children(recursive=True)
-    return [each for each in family if each.status() == psutil.STATUS_STOPPED]
+    found = []
+    for each in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):  # the dealer may be ending it
+            found += [each] if each.status() == psutil.STATUS_STOPPED else []
+    return found
 
 
 @pytest.mark.parametrize(("seating", "seat"), [("2", 0), ("3", 2), ("4", 1), ("pairs", 3)])
@@ -221,7 +225,8 @@ def test_a_slow_bot_holds_up_no_other_table(ana, worker, house, dealer):
     assert Seat(Client(), house["greedy"]).play(dealer, 3)["awaits"] == "person"
     assert (slow.row.get().step, slow.row.get().awaits) == (0, "bot")
     for each in set(psutil.Process().children()) - earlier:
-        each.kill()
+        with contextlib.suppress(psutil.NoSuchProcess):
+            each.kill()
 
 
 def test_a_fault_wins_the_game_and_is_explained_to_the_bots_owner_alone(ana, boris, worker, house, dealer):

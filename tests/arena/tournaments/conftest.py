@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from arena.jobs.models import Host
+from tests.arena.helpers.clock import stopped_clock  # noqa: F401
 from tests.arena.helpers.steps import advance_tournaments
 from tests.arena.tournaments.cups import made_up_bots
 

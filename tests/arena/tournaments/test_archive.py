@@ -141,7 +141,7 @@ def test_extra_deals_verify(teacher, field, worker, verify):
 def test_an_archive_without_an_edition_is_checked_by_the_first_ranking_rules(teacher, field, worker, verify):
     cup = Cup(teacher, field, format="swiss", rounds=2, deals=1)
     worker.play_all()
-    winner = cup.matches[0].participants.order_by("wins").last()
+    winner = cup.matches[0].participants.order_by("wins", "position").last()
     cup.act(f"entries/{winner.bot_id}/withdraw")
     Tournament.objects.update(edition=1)
     Bot.objects.filter(pk=field[0].pk).update(name="renamed")

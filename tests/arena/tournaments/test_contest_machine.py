@@ -51,6 +51,8 @@ class ContestMachine(EveningRules):
             cache.clear()
         self.teacher, self.league, self.people, self.wait = teacher, league, people, wait
         self.deleted, self.acts, self.checked = set(), 0, {}
+        # Dates start on the hour, so the minute decides which deadlines an act comes before.
+        wait((timezone.now().replace(minute=17, second=0, microsecond=0) + timedelta(hours=1)).isoformat())
 
     def teardown(self):
         transaction.set_rollback(True)
@@ -433,6 +435,8 @@ class EveningsAlone(EveningRules):
         super().__init__()
         self.transaction = transaction.atomic()
         self.transaction.__enter__()
+        for cache in caches.all():
+            cache.clear()
         self.teacher, self.people, self.wait, self.deleted = teacher, people, wait, set()
 
     @rule(hours=st.sampled_from([5, 12, 25]))

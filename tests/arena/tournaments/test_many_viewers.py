@@ -11,6 +11,11 @@ from arena.matches.models import Match
 from tests.arena.tournaments.cups import Cup, later
 
 
+@pytest.fixture(autouse=True)
+def pages_do_not_age(monkeypatch):
+    monkeypatch.setattr("arena.web.live.time", mock.Mock(time=lambda: 0))
+
+
 class OpenPage:
     def __init__(self, browser, path):
         self.browser, self.path, self.stamp = browser, path, ""

@@ -5,6 +5,7 @@ import pytest
 from arena.jobs.steps import Step
 from arena.webhooks import queueing
 from arena.webhooks.models import DeliveryAttempt, Webhook
+from tests.arena.helpers.clock import stopped_clock  # noqa: F401
 from tests.arena.tournaments.conftest import wait  # noqa: F401
 from tests.webhook_receiver import Receiver
 

@@ -1,8 +1,10 @@
 """Retries, rate limits and addresses. Every connection goes to a listener of the test's own, on loopback."""
 
 import logging
+import signal
 import socket
 import ssl
+import threading
 from datetime import timedelta
 
 import pytest
@@ -29,16 +31,24 @@ def deliveries(organiser, receiver):
     return organiser.send("get", f"{receiver.route}deliveries/").json()["results"][::-1]
 
 
+def hasten_the_time_limit(receiver):
+    """Lets the sender's alarm ring soon after its first request has arrived, however long that takes."""
+    while not receiver.closing.wait(0.01):
+        if receiver.requests:
+            signal.setitimer(signal.ITIMER_REAL, min(signal.getitimer(signal.ITIMER_REAL)[0], 0.2))
+            return
+
+
 def test_a_failing_message_is_retried_under_one_id_with_growing_pauses_and_then_the_webhook_is_off(
-    teacher, hook, deliver, caplog, monkeypatch
+    teacher, hook, deliver, caplog
 ):
-    monkeypatch.setattr(sending, "TIMEOUT_SECONDS", 0.3)
     caplog.set_level(logging.INFO)
     with Receiver() as elsewhere:
         failing = hook("json", STALL, (307, {"Location": elsewhere.url}), usual=500)
         announce(teacher, "First")
         announce(teacher, "Second")
         outcomes = []
+        threading.Thread(target=hasten_the_time_limit, args=[failing], daemon=True).start()
         deliver()
         for pause in tasks.PAUSES:
             outcomes.append(deliveries(teacher, failing)[0]["outcome"])

@@ -147,7 +147,8 @@ def test_any_bot_of_the_league_is_an_opponent_and_keeps_its_faults_to_itself(ana
     assert "greedy v1 (house)" in str(form["old"])
     fields = {field.name: field.value() for field in form} | {"max_games": 4}
     page = ana.browser.post("/leagues/basic/workbench/", fields).url
-    take_turn(worker)
+    while take_turn(worker):
+        pass
     test = VersionTest.objects.get()
     assert (test.score.faults, test.first_fault) == ([0, 4], "")
     assert "0 – 4" in ana.browser.get(page).text
