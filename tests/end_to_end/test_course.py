@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import expect
 
 from tests.bots import FIRST_OPTION
-from tests.end_to_end.browsing import download, fits_the_screen, sign_up, upload
+from tests.end_to_end.browsing import download, fits_the_screen, follow, sign_up, upload
 from tests.end_to_end.running import wait_for
 
 CLASS_LIST = """\
@@ -57,7 +57,7 @@ def typed_time(days):
 
 def set_milestone(page, name, days, **fields):
     page.get_by_role("link", name="Milestones").click()
-    page.get_by_role("link", name="Set a milestone").click()
+    follow(page.get_by_role("link", name="Set a milestone"))
     page.get_by_label("Name").fill(name)
     page.get_by_label("Opponent").select_option(label="sparring")
     page.get_by_label("Deadline").fill(typed_time(days))
@@ -134,7 +134,7 @@ def test_a_lecturer_goes_from_the_class_list_to_the_gradebook(quiet_site, page):
         lambda: all(each["graded_at"] for each in page.request.get(milestones).json()["results"]),
     )
 
-    page.get_by_role("link", name="Gradebook").click()
+    follow(page.get_by_role("link", name="Gradebook"))
     rows = page.locator("#gradebook tbody tr").all()
     assert [
         [" ".join(cell.split()) for cell in row.locator("th, td:not(.wide)").all_inner_texts()]

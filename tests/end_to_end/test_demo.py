@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 def test_a_newcomer_gets_a_graded_class_and_a_tournament_for_the_stage(quiet_site, page):
     site = quiet_site(ladder=False)
-    made = site.run("demo", timeout=400)
+    made = site.run("demo", timeout=660)  # it gives up by itself after ten minutes
     assert made.returncode == 0, made.stderr
     slug, password = made.stdout.split()[-1], re.search(r"password (\S+)", made.stdout)[1]
     site.rest_ladders().up()

@@ -138,6 +138,9 @@ def test_chromium_shows_each_embed_inside_a_page_from_another_origin(quiet_site,
             expect(frame.locator("body")).to_have_css("background-color", colour)
     for width in (700, 340):
         page.set_viewport_size({"width": width, "height": 2100})
+        for frame in frames:  # each is in another process, which learns of its new size later
+            root = frame.locator("html")
+            wait_for("the new width", partial(root.evaluate, "(_, width) => innerWidth <= width", width))
         assert [each.locator("html").evaluate(FITS) for each in frames] == [True] * 4, width
     read = page.evaluate("url => fetch(url).then(answer => answer.json())", f"{site.url}/api/v1/leaderboard/")
     assert "greedy" in [row["name"] for row in read["results"]]

@@ -84,7 +84,8 @@ def test_a_new_project_in_each_language_is_rated_and_a_lost_game_is_debugged(qui
         assert (submitted["status"], bool(submitted["rating"])) == ("ready", True), submitted
 
         def lost_game(bot=submitted["bot"]):
-            for match in site.finished_matches(bot):
+            # The first is against greedy. Others make short moves, so decision 3 could be a challenge.
+            for match in reversed(site.finished_matches(bot)):
                 assert not any(match["faults"])
                 for number, game in enumerate(site.api(f"matches/{match['id']}/record/")["games"], 1):
                     seat = game["seats"].index(match["bots"].index(bot))

@@ -12,7 +12,7 @@ import psutil
 from playwright.sync_api import expect
 
 from tests.bots import FIRST_OPTION
-from tests.end_to_end.browsing import download, fits_the_screen, sign_up
+from tests.end_to_end.browsing import download, fits_the_screen, follow, sign_up
 from tests.end_to_end.running import is_gone, wait_for
 
 TABLIC = str(Path(sys.executable).with_name("tablic"))
@@ -82,7 +82,7 @@ def test_an_organiser_goes_from_the_form_to_the_result(quiet_site, page, tmp_pat
     page.goto(next(word for word in site.output.split() if "/setup/" in word))
     sign_up(page, "profesorka")
     page.get_by_role("navigation", name="Site").get_by_role("link", name="Tournaments").click()
-    page.get_by_role("link", name="Schedule one in").first.click()
+    follow(page.get_by_role("link", name="Schedule one in").first)
     expect(page.get_by_label("Time zone")).to_have_value("Asia/Tokyo")
     page.get_by_label("Name").fill("Zimski kup")
     expect(page.get_by_label("Playoff")).to_be_visible()

@@ -11,7 +11,7 @@ from tests.end_to_end.running import wait_for
 from tests.reference import ROOT
 
 PAGE = (ROOT / "docs/authors/workbench.md").read_text(encoding="utf-8")
-_FIGURES = r"[-+]?\d[\d,.]*"
+_FIGURES = r"[-+]?\d+(?:[,.]\d+)*"
 
 
 def test_a_new_user_goes_from_new_through_test_to_a_rating(quiet_site, tmp_path):
