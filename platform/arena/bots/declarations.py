@@ -12,6 +12,7 @@ from arena.bots.tasks import checks_suited_to
 from arena.jobs.kinds import JobKind
 from arena.jobs.tasks import declare_jobs
 from arena.leagues.access import visible_leagues
+from arena.leagues.locking import CONTENT_LOCKS, lock_rows
 from arena.leagues.managing.archiving import AFTER_RESTORING
 from arena.leagues.managing.copying import COPIERS
 from arena.leagues.managing.removal import AFTER_REMOVING, REMOVAL_EFFECTS
@@ -35,6 +36,7 @@ MANAGE_PAGES.add(ManagePage("reference-bots", _("Reference bots"), 10, section=S
 MANAGE_PAGES.add(ManagePage("league-sources", _("Sources"), 20, section=Section.BOTS))
 COPIERS.add(league_acts.copy_house_and_reference_bots)
 AFTER_RESTORING.add(add_house_bots)
+CONTENT_LOCKS.add(lambda league: lock_rows(league.bots.all()))
 AFTER_REMOVING.add(league_acts.release_bots)
 REMOVAL_EFFECTS.add(league_acts.effects_on_bots)
 

@@ -15,6 +15,7 @@ from arena.jobs.tasks import declare_jobs
 from arena.leagues.access import visible_leagues
 from arena.leagues.calendar import CALENDAR_EVENTS
 from arena.leagues.events import EVENT_KINDS
+from arena.leagues.locking import CONTENT_LOCKS
 from arena.leagues.managing.archiving import BEFORE_ARCHIVING, BEFORE_DELETING
 from arena.leagues.managing.copying import COPIERS
 from arena.leagues.navigation import TAB_VIEWS, TabView
@@ -55,6 +56,7 @@ PANELS.add(Panel("a series' dates under way", "evenings/panels/under_way.html", 
 PANELS.add(Panel("under a season's table", "evenings/panels/played.html", panels.played))
 
 BEFORE_ARCHIVING.add(league_acts.require_all_closed)
+CONTENT_LOCKS.add(league_acts.lock_evenings)
 BEFORE_DELETING.add(league_acts.cancel_unfinished)
 COPIERS.add(league_acts.copy_coming_evenings)
 SOURCE_IS_NEEDED.add(league_acts.is_being_played)

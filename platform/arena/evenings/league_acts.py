@@ -34,9 +34,13 @@ def require_all_closed(by: User | None, league: League) -> None:
         close(lock_evening(evening.pk))
 
 
-def cancel_unfinished(league: League) -> None:
+def lock_evenings(league: League) -> None:
     lock_every_series(league)
-    lock_dates(league.evenings.all())  # one that has closed still changes notices, which are deleted next
+    lock_dates(league.evenings.all())
+
+
+def cancel_unfinished(league: League) -> None:
+    lock_evenings(league)  # one that has closed still changes notices, which are deleted next
     league.evenings.filter(status__in=Evening.UNFINISHED).update(status=Evening.Status.CANCELLED)
     BotDeal.objects.filter(attendee__evening__league=league).delete()
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils.translation import gettext_lazy as _
 
-from arena.accounts.personal_data import ACCOUNT_DELETED, EXPORTED_TABLES, ExportedTable
+from arena.accounts.personal_data import ACCOUNT_DELETED, ACCOUNT_LOCKS, EXPORTED_TABLES, ExportedTable
 from arena.bots.freezing import EXTENSIONS
 from arena.bots.personal_data import SOURCE_IS_NEEDED, own_bots
 from arena.bots.source_archive import SNAPSHOTS, RecordedBots
@@ -12,7 +12,12 @@ from arena.grades.calendar import deadlines
 from arena.grades.changes import note_grades_changed
 from arena.grades.closing_runs.owners import bots_in_run
 from arena.grades.closing_runs.running import ClosingRunPlanner
-from arena.grades.deleted_accounts import is_needed_for_grades, keep_grades_of, take_over_grades
+from arena.grades.deleted_accounts import (
+    is_needed_for_grades,
+    keep_grades_of,
+    lock_milestones_of,
+    take_over_grades,
+)
 from arena.grades.gradebook.awards import columns_to_settle, settle_column
 from arena.grades.marks.giving import move_marks
 from arena.grades.marks.selectors import published_marks_of
@@ -26,6 +31,7 @@ from arena.leagues.access import staffed_leagues, visible_leagues
 from arena.leagues.attention import NEEDS_ATTENTION
 from arena.leagues.calendar import CALENDAR_EVENTS
 from arena.leagues.deadlines import declare_deadlines
+from arena.leagues.locking import CONTENT_LOCKS, lock_rows
 from arena.leagues.managing.archiving import BEFORE_ARCHIVING
 from arena.leagues.managing.copying import COPIERS
 from arena.leagues.members import PLAYER_RETURNED
@@ -59,6 +65,7 @@ MANAGE_PAGES.add(
 )
 NEEDS_ATTENTION.add(attention.concerns)
 
+CONTENT_LOCKS.add(lambda league: lock_rows(league.milestones.all()))
 BEFORE_ARCHIVING.add(league_acts.require_all_graded)
 COPIERS.add(league_acts.copy_milestones_and_columns)
 DISQUALIFICATION_EFFECTS.add(league_acts.effects_of_disqualification)
@@ -68,6 +75,7 @@ COUNTED_VERSIONS.add(
 )
 COUNTED_VERSIONS.add(lambda leagues: Grade.objects.filter(run__league__in=leagues).values("version"))
 
+ACCOUNT_LOCKS.add(lock_milestones_of)
 ACCOUNT_DELETED.add(keep_grades_of)
 SOURCE_IS_NEEDED.add(is_needed_for_grades)
 

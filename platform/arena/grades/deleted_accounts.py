@@ -9,12 +9,20 @@ from arena.bots.models import Version
 from arena.grades import phrases
 from arena.grades.milestones.adjusting import reopen
 from arena.grades.models import Award, Grade, Milestone, MilestoneTrial, Result
+from arena.leagues.locking import lock_rows
 from arena.leagues.log import log_act
 from arena.leagues.models import League
 from arena.leagues.notices import notify, organiser_ids
 from arena.roster.linking import revoke_links
 from arena.roster.logged_names import logged_name
 from arena.roster.models import Student
+
+
+def lock_milestones_of(user: User) -> None:
+    """Keeps the workers off the results and practices that the account's deletion changes."""
+    graded = Result.objects.filter(user=user).values("milestone")
+    practised = MilestoneTrial.objects.filter(practised_by=user).values("milestone")
+    lock_rows(Milestone.objects.filter(Q(pk__in=graded) | Q(pk__in=practised)))
 
 
 def keep_grades_of(user: User) -> None:

@@ -77,10 +77,17 @@ def _under_way(host: Host, kinds: tuple[Kind, ...]) -> Counter[Kind]:
 
 
 def _send_next(host: Host, kind: Kind) -> int | None:
+    """Sends the kind's most needed job.
+
+    It passes over a locked one. Waiting could deadlock, since it holds the jobs that it has sent so far.
+    """
     unsent = life_cycle.unsent(kind.jobs())
     while unsent.exists() and (job_id := kind.suited_to(host, unsent).values_list("pk", flat=True).first()):
-        job = life_cycle.unsent(unsent.model._default_manager.filter(pk=job_id))
+        rows = unsent.model._default_manager
+        free = life_cycle.unsent(rows.filter(pk=job_id)).select_for_update(no_key=True, skip_locked=True)
+        job = rows.filter(pk__in=free.values("pk"))
         if job.update(host=host.name, lease_until=timezone.now() + RESEND_AFTER):
             broker.send(kind.task, job_id, host_name=host.name)
             return int(job_id)
+        unsent = unsent.exclude(pk=job_id)
     return None

@@ -28,7 +28,9 @@ def send_notices() -> None:
 
 
 def _note_failure(rows: QuerySet[Any], failure: str) -> None:
-    User.objects.filter(pk__in=rows.values("user")).exclude(mail_failure=failure).update(mail_failure=failure)
+    users = User.objects.filter(pk__in=rows.values("user")).exclude(mail_failure=failure)
+    for pk in users.values_list("pk", flat=True):  # one update would lock them in no fixed order
+        User.objects.filter(pk=pk).update(mail_failure=failure)
 
 
 def _note_digests_try(digests: QuerySet[Digest], failure: str) -> None:

@@ -4,19 +4,17 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from arena.grades.gradebook.table import Heading
 from arena.grades.models import Milestone
-from arena.leagues.locking import lock_league
 from arena.leagues.models import League
+from arena.lti.courses import lock_course
 from arena.lti.models import Course, LineItem
 from arena.lti.protocol.deep_linking import signed_activity
 from arena.lti.protocol.http import PlatformError, PlatformSession
 from arena.lti.protocol.launches import Launch
 from arena.lti.protocol.services import CourseServices
 from arena.lti.waiting import FramesAnswer
-from arena.web.refusal import Refusal
 
 
 class Activity(NamedTuple):
@@ -56,9 +54,7 @@ def _column_to_make(course: Course, milestone: Milestone) -> LineItem | None:
     if _platform_may_have(known or LineItem(course=course, key=key)):
         return None
     with transaction.atomic():
-        lock_league(course.league_id)
-        if not Course.objects.filter(pk=course.pk).exists():
-            raise Refusal(_("This league is not connected to a course."))
+        lock_course(course)
         told = {"label": milestone.name, "maximum": milestone.points}
         return course.line_items.update_or_create(key=key, defaults=told)[0]
 

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.http import Http404
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -40,7 +39,7 @@ class CourseView(LeagueView):
     @extend_schema(responses=CourseStatusSerializer)
     def get(self, request: Request, slug: str) -> Response:
         if (course := courses.course_of(self.league)) is None:
-            raise Http404(_("This league is not connected to a course."))
+            raise Http404(str(courses.Disconnected()))
         return Response(CourseStatusSerializer(course_status(course)).data)
 
     @extend_schema(request=ExchangeSerializer, responses={202: None})

@@ -5,15 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from django.db import transaction
-from django.http import Http404
 from django.utils import timezone
 
 from arena.grades.changes import note_grades_changed
-from arena.leagues.locking import lock_league
+from arena.leagues.locking import lock_contents
 from arena.leagues.log import log_act
 from arena.leagues.models import League, Role
 from arena.lti import phrases
-from arena.lti.courses import accounts_in
+from arena.lti.courses import Disconnected, accounts_in, lock_course
 from arena.lti.models import Course, CourseMember, RowMatch
 from arena.lti.people import Person
 from arena.lti.roles import follow_role
@@ -139,11 +138,12 @@ def undo_match(row: Student) -> bool:
 def follow_list(course: Course, people: Sequence[Person], read_at: datetime) -> None:
     """Adds, updates and drops students, and changes roles, as a list that was asked for at `read_at` says."""
     try:
-        league = lock_league(course.league_id)
-    except Http404:  # deleted while the platform was answering
+        league = lock_course(course)
+    except Disconnected:  # while the platform was answering
         return
-    if league.archived_at or not Course.objects.filter(pk=course.pk).exists():
+    if league.archived_at:
         return
+    lock_contents(league)
     class_list, enrolled = (
         ClassList(league, course),
         set(league.roster.enrolled().values_list("pk", flat=True)),

@@ -1,20 +1,26 @@
 """Connects a league to a course, and says when the two next exchange their lists and grades."""
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import organised_leagues, require_organiser
-from arena.leagues.locking import lock_league, lock_open_league
+from arena.leagues.locking import lock_league, lock_league_or_none, lock_open_league
 from arena.leagues.log import log_act
 from arena.leagues.models import League
 from arena.lti import phrases
-from arena.lti.models import Course, RoleLimit, SentScore
+from arena.lti.models import Course, Platform, RoleLimit, SentScore
 from arena.lti.protocol.launches import Launch
 from arena.web.refusal import Refusal
+
+
+class Disconnected(Refusal):
+    def __init__(self) -> None:
+        super().__init__(_("This league is not connected to a course."))
 
 
 def course_of(league: League) -> Course | None:
@@ -23,8 +29,28 @@ def course_of(league: League) -> Course | None:
 
 def require_course(league: League) -> Course:
     if (course := course_of(league)) is None:
-        raise Refusal(_("This league is not connected to a course."))
+        raise Disconnected
     return course
+
+
+def lock_course(course: Course) -> League:
+    """Takes the lock of a course, which is its league's. Raises Disconnected."""
+    league = lock_league_or_none(course.league_id)
+    if league is None or not Course.objects.filter(pk=course.pk).exists():
+        raise Disconnected
+    return league
+
+
+def courses_naming(user: User) -> QuerySet[Course]:
+    """Finds the courses that have a member whom their platform signs in to this account."""
+    return Course.objects.filter(
+        platform__identities__user=user, course_members__subject=F("platform__identities__subject")
+    )
+
+
+def lock_platform(platform_id: int) -> None:
+    """Keeps a platform from being removed while it gets an account or a course. It comes before a league."""
+    get_object_or_404(Platform.objects.select_for_update(no_key=True), pk=platform_id)
 
 
 def accounts_in(course: Course) -> dict[str, User]:
@@ -50,6 +76,7 @@ def connectable_leagues(user: User) -> QuerySet[League]:
 @transaction.atomic
 def connect(by: User, league: League, launch: Launch) -> Course:
     """Connects the course that a launch came from. Raises Refusal if either has been connected meanwhile."""
+    lock_platform(launch.platform_id)
     league = lock_open_league(league.pk)
     require_organiser(by, league)
     try:

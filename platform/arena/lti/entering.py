@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from arena.accounts.models import User
 from arena.accounts.services import add_user, lock_user
 from arena.grades.changes import note_grades_changed
-from arena.leagues.locking import lock_league
+from arena.leagues.locking import lock_league, lock_rows
 from arena.leagues.models import League, Role
 from arena.lti.class_list import ClassList, await_match, set_role, undo_match
-from arena.lti.courses import course_of, launched_course, note_what_launch_says
+from arena.lti.courses import course_of, launched_course, lock_platform, note_what_launch_says
 from arena.lti.models import Course, CourseMember, Identity
 from arena.lti.people import Person
 from arena.lti.protocol.launches import Launch
@@ -41,6 +41,7 @@ def make_account(launch: Launch, name: str) -> User:
 def link_account(launch: Launch, user: User) -> None:
     """Lets the launch's person sign in to this account, which must be signed in or new. Raises Refusal."""
     lock_user(user)
+    lock_platform(launch.platform_id)
     try:
         with transaction.atomic():
             Identity.objects.create(platform_id=launch.platform_id, subject=launch.person.subject, user=user)
@@ -70,8 +71,9 @@ def unlink_account(identity: Identity) -> None:
     if not (user.has_usable_password() or user.socialaccount_set.exists()):  # type: ignore[attr-defined]
         raise Refusal(_("Set a password first, or you could not sign in again."))
     members = _members_of(identity)
-    for member in members.exclude(applied_role="").select_related("course").order_by("course__league"):
-        league = lock_league(member.course.league_id)
+    lock_rows(League.objects.filter(pk__in=members.values("course__league")))
+    for member in members.exclude(applied_role="").select_related("course__league"):
+        league = member.course.league
         if not league.archived_at:
             member.role = ""  # not saved: they are still in the course
             follow_role(league, member, user)

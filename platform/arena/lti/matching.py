@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from arena.accounts.models import User
 from arena.grades.changes import note_grades_changed
-from arena.leagues.locking import lock_open_league
+from arena.leagues.locking import lock_contents, lock_open_league
 from arena.leagues.log import log_act
 from arena.leagues.models import League, Role
 from arena.lti import phrases
@@ -73,6 +73,7 @@ def match_students(by: User, league: League, chosen: Mapping[int, int | None]) -
     locked = _lock_accounts(require_course(league), chosen)
     league = lock_open_league(league.pk)
     course = require_course(league)
+    lock_contents(league)
     row_ids = [each for each in chosen.values() if each]
     if len(set(row_ids)) < len(row_ids):
         raise Refusal(_("One row was chosen for more than one student, so nothing was matched."))

@@ -61,7 +61,7 @@ class Identity(models.Model):
 
 
 class Course(models.Model):
-    """A platform's course, and the league that it is connected to. The league's lock guards its members."""
+    """A platform's course, and the league that it is connected to. The league's lock guards all its rows."""
 
     platform = models.ForeignKey(Platform, models.CASCADE, related_name="connected_courses")
     deployment_id = models.CharField(max_length=MAX_ID_LENGTH)

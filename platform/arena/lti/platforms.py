@@ -5,12 +5,16 @@ import secrets
 
 from django.core.cache import cache
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from arena.leagues.locking import lock_rows
+from arena.leagues.models import League
+from arena.lti.courses import lock_platform
 from arena.lti.forms import PlatformForm
-from arena.lti.models import Platform
+from arena.lti.models import Platform, RoleLimit
 from arena.lti.protocol.http import PlatformError
 from arena.lti.protocol.keys import signing_key
 from arena.lti.protocol.registering import SiteAddresses, register
@@ -62,3 +66,13 @@ def save_platform(form: PlatformForm) -> Platform:
     except IntegrityError:
         raise Refusal(_("A platform with this issuer and client id is registered already.")) from None
     return platform
+
+
+@transaction.atomic
+def remove_platform(platform: Platform) -> None:
+    """Deletes a registration, with its courses and its ways into accounts."""
+    lock_platform(platform.pk)
+    connected = Q(pk__in=platform.connected_courses.values("league"))
+    limited = Q(pk__in=RoleLimit.objects.filter(platform=platform).values("league"))
+    lock_rows(League.objects.filter(connected | limited))
+    platform.delete()

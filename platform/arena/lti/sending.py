@@ -1,11 +1,15 @@
 """Sends a course the scores that it is owed."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
+from django.db import transaction
 from django.utils import timezone
 
 from arena.grades.gradebook.table import Heading
+from arena.lti.courses import lock_course
 from arena.lti.models import Course, LineItem, SentScore
 from arena.lti.protocol.http import PlatformError
 from arena.lti.protocol.services import CourseServices
@@ -16,7 +20,10 @@ _MAX_SECONDS = 30
 
 
 def send_scores(course: Course, services: CourseServices) -> datetime | None:
-    """Sends what is owed, and returns when to go on if any is left. Raises PlatformError for an outage."""
+    """Sends what is owed, and returns when to go on if any is left.
+
+    Raises PlatformError for an outage, and Disconnected.
+    """
     (headings, owed), began = owed_scores(course), time.monotonic()
     known = {each.key: each for each in course.line_items.all()}
     outdated = [key for key, item in known.items() if item.url and _is_outdated(item, headings.get(key))]
@@ -39,6 +46,14 @@ def send_scores(course: Course, services: CourseServices) -> datetime | None:
             if not is_current or time.monotonic() - began > _MAX_SECONDS:
                 return timezone.now()
     return min(filter(None, later), default=None)
+
+
+@contextmanager
+def _storing(course: Course) -> Iterator[None]:
+    """Holds the course's lock for a write. Never ask the platform inside it."""
+    with transaction.atomic():
+        lock_course(course)
+        yield
 
 
 def _is_due(owed: OwedScore) -> bool:
@@ -66,7 +81,8 @@ def _prepare_column(services: CourseServices, item: LineItem, heading: Heading |
             services.change_column(item, heading.name, heading.most_points)
             item.label, item.maximum = heading.name, heading.most_points
         elif not item.url:
-            item.sent_scores.all().delete()  # gone on both sides, so there is nothing to take back
+            with _storing(item.course):
+                item.sent_scores.all().delete()  # gone on both sides, so there is nothing to take back
         item.failure = None
     except PlatformError as error:
         if not error.is_refusal:
@@ -74,7 +90,10 @@ def _prepare_column(services: CourseServices, item: LineItem, heading: Heading |
         item.failure = error.why
         if error.status == 404:
             _forget_column(item)
-    item.save()
+    with _storing(item.course):
+        if not item.pk:  # the choice of an activity may have added it meanwhile
+            item.pk = item.course.line_items.filter(key=item.key).values_list("pk", flat=True).first()
+        item.save()
     return item
 
 
@@ -82,8 +101,9 @@ def _forget_column(item: LineItem) -> None:
     """Notes that the platform has lost a column, and so every score in it."""
     item.url = ""
     if item.pk:
-        item.save(update_fields=["url"])
-        item.sent_scores.update(has_arrived=False)
+        with _storing(item.course):
+            item.save(update_fields=["url"])
+            item.sent_scores.update(has_arrived=False)
 
 
 def _send(services: CourseServices, item: LineItem, owed: OwedScore) -> datetime | None:
@@ -95,7 +115,8 @@ def _send(services: CourseServices, item: LineItem, owed: OwedScore) -> datetime
     sent.points, sent.maximum, sent.comment = owed.score
     # The time of sending, not of grading: Canvas and Moodle refuse a score older than the one they hold.
     sent.tried_at, sent.has_arrived = timezone.now(), False
-    sent.save()
+    with _storing(item.course):
+        sent.save()
     try:
         services.send_score(sent)
         sent.has_arrived, sent.refusals, sent.failure = True, 0, None

@@ -1,5 +1,6 @@
 """The job that reads a course's members and sends its grades. It starts from the database every time."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -10,9 +11,11 @@ from arena.jobs.broker import dispatch_soon
 from arena.jobs.life_cycle import finishing
 from arena.jobs.models import Host
 from arena.jobs.steps import Moment
+from arena.leagues.locking import lock_league_or_none
 from arena.leagues.models import Role
 from arena.lti import phrases
 from arena.lti.class_list import follow_list
+from arena.lti.courses import Disconnected, lock_course
 from arena.lti.models import Course, Exchange
 from arena.lti.protocol.http import PlatformError, PlatformSession
 from arena.lti.protocol.services import CourseServices
@@ -31,6 +34,8 @@ def courses_due(now: Moment) -> QuerySet[Course]:
 
 @transaction.atomic
 def queue_exchange(course: Course) -> None:
+    if not lock_league_or_none(course.league_id):
+        return
     now = timezone.now()
     if Course.objects.filter(pk=course.pk, due_at__lte=now).update(due_at=now + PAUSE):
         course.exchanges.exclude(status__in=Exchange.UNFINISHED).delete()
@@ -39,6 +44,11 @@ def queue_exchange(course: Course) -> None:
 
 
 def run_exchange(exchange: Exchange, host: Host) -> None:
+    with suppress(Course.DoesNotExist, Disconnected):  # the job has been deleted with its course
+        _exchange(exchange)
+
+
+def _exchange(exchange: Exchange) -> None:
     row = Course.objects.filter(pk=exchange.course_id)
     row.update(due_at=timezone.now() + PAUSE)  # every change up to now is in what is read next
     course = row.select_related("league", "platform").get()
@@ -51,10 +61,12 @@ def run_exchange(exchange: Exchange, host: Host) -> None:
         except PlatformError as error:
             failure, failures = error.why, course.failures + 1
             go_on_at = timezone.now() + retry_pause(failures, PAUSE)
-    with finishing(exchange):
-        row.update(grades_failure=failure, failures=failures)
-        if go_on_at:
-            row.filter(due_at__gt=go_on_at).update(due_at=go_on_at)
+    with transaction.atomic():
+        lock_course(course)
+        with finishing(exchange):
+            row.update(grades_failure=failure, failures=failures)
+            if go_on_at:
+                row.filter(due_at__gt=go_on_at).update(due_at=go_on_at)
 
 
 def read_members(course: Course, services: CourseServices) -> None:

@@ -17,9 +17,11 @@ from arena.bots.services import record_retirement
 from arena.bots.store import store_program
 from arena.bots.teams import leave_teams
 from arena.jobs.broker import tick_soon
+from arena.leagues.locking import lock_rows
 from arena.leagues.members import pass_on_leagues_of
 from arena.leagues.models import League, LogLine, new_invitation, organised_league_ids
 from arena.leagues.services import note_change
+from arena.lti.courses import courses_naming
 from arena.matches.models import Participant
 from arena.privacy.models import Export
 from arena.privacy.services import forget_exports
@@ -81,7 +83,10 @@ def _lock_leagues(user: User) -> None:
     own_bots = Bot.objects.filter(Q(owner=user) | Q(teammates=user))
     theirs = Q(pk__in=user.memberships.values("league")) | Q(pk__in=own_bots.values("league"))
     theirs |= Q(pk__in=courses_listing(user).values("pk"))
-    list(League.objects.filter(theirs).select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    theirs |= Q(pk__in=courses_naming(user).values("league"))
+    # A league that they have left still has their log lines and marks.
+    theirs |= Q(pk__in=LogLine.objects.filter(Q(by=user) | Q(about=user)).values("league"))
+    lock_rows(League.objects.filter(theirs))
 
 
 def _require_successors(user: User) -> None:

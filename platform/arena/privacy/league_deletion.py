@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from arena.bots.models import StoredProgram, Version
 from arena.jobs.steps import Moment
+from arena.leagues.locking import lock_contents, lock_rows
 from arena.leagues.models import League
 from arena.matches.models import Match, Participant
 from arena.storage.discarding import discard_files
@@ -20,12 +21,16 @@ def deleted_leagues(now: Moment) -> QuerySet[League]:
 
 
 def clear_deleted_leagues() -> None:
-    league = deleted_leagues(timezone.now()).first()
-    if league and not (_delete_some_matches(league) or _delete_some_versions(league)):
-        _delete(League.objects.filter(pk=league.pk))
+    if (league := deleted_leagues(timezone.now()).first()) is None:
+        return
+    with transaction.atomic():
+        row = League.objects.filter(pk=league.pk)
+        lock_rows(row)  # a cascade goes from children to parents, against the lock order
+        lock_contents(league)
+        if not (_delete_some_matches(league) or _delete_some_versions(league)):
+            _delete(row)
 
 
-@transaction.atomic
 def _delete_some_matches(league: League) -> bool:
     matches = Match.objects.filter(pk__in=list(league.matches.values_list("pk", flat=True)[:_AT_A_TIME]))
     discard_files(matches.values_list("record_path", flat=True))
@@ -33,7 +38,6 @@ def _delete_some_matches(league: League) -> bool:
     return _delete(matches)
 
 
-@transaction.atomic
 def _delete_some_versions(league: League) -> bool:
     """Deletes some of the league's versions, and the programs that no other version uses.
 
@@ -53,7 +57,6 @@ def _delete_some_versions(league: League) -> bool:
     return bool(rows)
 
 
-@transaction.atomic
 def _delete(rows: QuerySet[Any]) -> bool:
     """Deletes rows, and first the rows whose PROTECT keys refer to them. False if there were none."""
     while True:

@@ -17,14 +17,13 @@ from arena.evenings.models import Evening
 from arena.grades.models import Attempt, MilestoneTrial, Pin, Result
 from arena.jobs.broker import tick_soon
 from arena.leagues.access import require_organiser
-from arena.leagues.locking import lock_open_league
+from arena.leagues.locking import lock_contents, lock_open_league, lock_rows
 from arena.leagues.log import log_act
 from arena.leagues.models import League
 from arena.rehearsals import phrases
 from arena.rehearsals.cast import LATE, LATE_BOT
 from arena.rehearsals.models import Rehearsal
 from arena.rehearsals.selectors import Deadline, coming_deadlines
-from arena.series.locking import lock_every_series
 from arena.tournaments.models import Entry, Tournament
 from arena.tournaments.services.entries import enter
 from arena.web.refusal import Refusal
@@ -41,9 +40,7 @@ def pass_next_deadline(by: User, rehearsal: Rehearsal, step: int | None = None) 
     rehearsal.refresh_from_db()
     if step not in (None, rehearsal.step):
         raise Refusal(_("The rehearsal has moved on meanwhile, so it was not moved again."))
-    list(league.milestones.select_for_update(no_key=True).order_by("pk"))
-    lock_every_series(league)
-    list(league.tournaments.select_for_update(no_key=True).order_by("pk"))
+    lock_contents(league)
     if not (deadlines := coming_deadlines(league)):
         raise Refusal(_("No deadline is left. Set a milestone, or schedule a tournament."))
     deadline = deadlines[0]
@@ -93,6 +90,7 @@ def _move_back(league: League, span: timedelta) -> None:
     ]
     for rows in tables:
         times = [each.name for each in rows.model._meta.fields if isinstance(each, models.DateTimeField)]
+        lock_rows(rows)
         rows.update(**{name: F(name) - span for name in times})
     league.tournaments.update(revision=F("revision") + 1)
     for series in league.series.all():  # its later dates have no rows yet

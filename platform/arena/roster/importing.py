@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.accounts.models import User
-from arena.leagues.locking import lock_open_league
+from arena.leagues.locking import lock_contents, lock_open_league
 from arena.leagues.log import log_act
 from arena.leagues.models import League, new_invitation
 from arena.roster import phrases
@@ -91,6 +91,8 @@ def import_students(by: User, league: League, read: ClassList, options: Options)
             update_fields=[*_READ, *_DERIVED, "invitation", "mail_failure"],
         )
         Student.objects.filter(pk__in=[each.pk for each in dropped]).update(dropped_at=timezone.now())
+        if changes.restored:
+            lock_contents(league)
         for student in changes.restored:
             put_back(student)
         League.objects.filter(pk=league.pk).update(is_course=True)

@@ -47,8 +47,13 @@ def links_to_mail(now: Moment) -> QuerySet[Student]:
 
 
 def send_links() -> None:
-    students = Student.objects.select_related("league")
-    send_due(students, _letter, lambda rows, failure: rows.update(mail_failure=failure))
+    send_due(Student.objects.select_related("league"), _letter, _note_failure)
+
+
+def _note_failure(rows: QuerySet[Student], failure: str) -> None:
+    """Writes one row at a time, since it holds no league's lock and an import writes them in any order."""
+    for pk in rows.exclude(mail_failure=failure).values_list("pk", flat=True):
+        rows.filter(pk=pk).update(mail_failure=failure)
 
 
 def _letter(student: Student) -> Letter | None:

@@ -15,6 +15,7 @@ from arena.leagues.attention import NEEDS_ATTENTION
 from arena.leagues.calendar import CALENDAR_EVENTS
 from arena.leagues.deadlines import declare_deadlines
 from arena.leagues.events import EVENT_KINDS
+from arena.leagues.locking import CONTENT_LOCKS
 from arena.leagues.managing.archiving import BEFORE_ARCHIVING, BEFORE_DELETING
 from arena.leagues.managing.copying import COPIERS
 from arena.leagues.managing.removal import AFTER_REMOVING, REMOVAL_EFFECTS
@@ -70,6 +71,7 @@ BEFORE_ARCHIVING.add(league_acts.require_all_ended)
 BEFORE_DELETING.add(league_acts.cancel_unfinished)
 NEEDS_ATTENTION.add(attention.concerns)
 COPIERS.add(league_acts.copy_coming_tournaments)
+CONTENT_LOCKS.add(league_acts.lock_tournaments)
 AFTER_REMOVING.add(league_acts.withdraw_bots)
 REMOVAL_EFFECTS.add(league_acts.effects_of_removal)
 AFTER_DISQUALIFYING.add(league_acts.advance_tournaments_of)

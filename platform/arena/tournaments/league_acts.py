@@ -25,9 +25,13 @@ def require_all_ended(by: User | None, league: League) -> None:
         )
 
 
-def cancel_unfinished(league: League) -> None:
+def lock_tournaments(league: League) -> None:
     lock_every_series(league)
-    lock_dates(league.tournaments.all())  # one that has ended still changes notices, which are deleted next
+    lock_dates(league.tournaments.all())
+
+
+def cancel_unfinished(league: League) -> None:
+    lock_tournaments(league)  # one that has ended still changes notices, which are deleted next
     league.tournaments.filter(status__in=Tournament.UNFINISHED).update(status=Tournament.Status.CANCELLED)
 
 

@@ -1,18 +1,24 @@
-"""Launches and reads of a course's list, from the point at which the platform has answered."""
+"""Launches, reads of a course's list and exchanges, from the point at which the platform has answered."""
 
+from datetime import timedelta
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 from django.utils import timezone
 
-from arena.lti.models import Course, CourseMember, Identity
+from arena.jobs import life_cycle
+from arena.lti import tasks
+from arena.lti.models import Course, CourseMember, Exchange, Identity
 from arena.lti.people import Person
 from arena.lti.protocol.launches import Launch
-from arena.lti.tasks import read_members
 from arena.lti.waiting import WaitingLaunch
+from arena.roster.closing import close_to_others
 from arena.roster.models import Student
+from tests.arena.races.table import LEAGUE, MARKS
 
 LIKE_NENAD = {"given_name": "Nenad", "family_name": "Odsutni", "student_id": "1"}
 """The scene's imported row."""
+PUBLISH = f"teacher PATCH {MARKS}/ published=true"
 
 
 def _person(name, role="player", details=None):
@@ -37,7 +43,7 @@ def list_read(**roles):
     people = [_person(name, role) for name, role in {"other": "player", **roles}.items()]
 
     def read_the_list():
-        read_members(course, SimpleNamespace(members=lambda: people))
+        tasks.read_members(course, SimpleNamespace(members=lambda: people))
 
     return read_the_list
 
@@ -55,3 +61,31 @@ def course_now():
         subject: tuple(rest)
         for subject, *rest in members.values_list("subject", "role", "student__user__username")
     }
+
+
+def exchange_of_a_mark(site, monkeypatch):
+    """Gives a worker's exchange with a platform that takes everything. It is owed vera's mark."""
+    site.in_turn(arrival(site, "vera"), f"teacher POST {MARKS}/marks/ file=Member,Mark%0Avera,5", PUBLISH)
+    services = Mock(**{"find_column.return_value": "https://example.test/columns/1"})
+    monkeypatch.setattr(tasks, "CourseServices", lambda course, session: services)
+    Course.objects.update(list_due_at=timezone.now() + timedelta(hours=1))
+    Exchange.objects.create(course=Course.objects.get())
+    job = life_cycle.claim(Exchange.objects.all(), "test")
+
+    def exchange():
+        tasks.run_exchange(job, None)
+
+    return exchange
+
+
+def drop_and_suspend(site, *names):
+    """Gives these students rows, takes them off the list, and closes the league to others."""
+    for name in names:
+        site.in_turn(arrival(site, name, details={"given_name": name, "student_id": name}))
+    CourseMember.objects.update(launched_at=None)
+    Student.objects.update(dropped_at=timezone.now())
+    close_to_others(site.people["teacher"].user, Course.objects.get().league)
+
+
+def import_of(*ids):
+    return f"teacher POST {LEAGUE}/roster/ file=Student+id%0A{'%0A'.join(ids)}"

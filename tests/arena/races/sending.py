@@ -19,12 +19,13 @@ THREADS = 8
 TIMEOUT_SECONDS = 30
 LOCK_ORDER = {
     "accounts_user": 1,
-    "leagues_league": 2,
-    "courses_milestone": 3,
-    "tournaments_series": 3,
-    "tournaments_tournament": 3,
-    "evenings_evening": 3,
-    "bots_bot": 4,
+    "lti_platform": 2,
+    "leagues_league": 3,
+    "courses_milestone": 4,
+    "tournaments_series": 4,
+    "tournaments_tournament": 4,
+    "evenings_evening": 4,
+    "bots_bot": 5,
 }
 _WRITTEN = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "(\w+)"')
 _LOCKED = re.compile(r'SELECT .*? FROM "(\w+)".* FOR (?:NO KEY )?UPDATE', re.DOTALL)

@@ -7,17 +7,42 @@ from types import SimpleNamespace
 
 import pytest
 from django.db import connection
+from django.urls import reverse
 from django.utils import timezone
 
+from arena.accounts import outbox
 from arena.accounts.models import User
-from arena.bots.models import Check
+from arena.bots.deadlines import wait_for_uploads
+from arena.bots.models import Bot, Check, Version
+from arena.grades.milestones.grading import advance_milestones
+from arena.grades.models import Award, GradebookColumn, Mark, Milestone, MilestoneTrial, Result
+from arena.jobs.dispatcher import send_jobs
 from arena.jobs.models import Host
+from arena.jobs.tasks import KINDS
 from arena.leagues.models import League
-from arena.lti.models import CourseMember, Identity
+from arena.lti.entering import unlink_account
+from arena.lti.models import Course, CourseMember, Exchange, Identity, Platform
 from arena.lti.protocol.launches import NoncesUsedOnce
+from arena.lti.tasks import queue_exchange
+from arena.matches.batches.running import advance
+from arena.matches.models import Match
 from arena.operations.setup import fill_site
 from arena.play.models import HumanGame
-from tests.arena.races.courses import LIKE_NENAD, arrival, course_now, list_read, match
+from arena.privacy.league_deletion import clear_deleted_leagues
+from arena.roster.invitations import send_links
+from arena.roster.models import Student
+from tests.arena.helpers.results import finish, rated_match
+from tests.arena.helpers.steps import settle_columns
+from tests.arena.races.courses import (
+    LIKE_NENAD,
+    arrival,
+    course_now,
+    drop_and_suspend,
+    exchange_of_a_mark,
+    import_of,
+    list_read,
+    match,
+)
 from tests.arena.races.database import SavedRows, row_counts
 from tests.arena.races.rules import broken_rules
 from tests.arena.races.scene import CROWD, build_scene
@@ -31,19 +56,24 @@ from tests.arena.races.table import (
     CANCEL_EVENING,
     CANCEL_SELECTIVE,
     CLOSE_EVENING,
+    CLUB,
     COLLEAGUE,
     COMING,
     COPIES,
     CORRECT,
     DELETE_GRADED,
+    DELETE_OPEN,
     DISCONNECT,
     GRADED,
     LEAGUE,
     LEAVE_PLAYING,
     MARKS,
     NEW_COLUMN,
+    NEW_CUP,
     NEW_MILESTONE,
+    OPEN,
     PAGE_WRITES,
+    REHEARSE,
     REMOVE_BORIS,
     REPEAT_COMING,
     REPEAT_EVENING,
@@ -498,3 +528,131 @@ def test_the_staffs_word_on_a_student_against_a_deletion(site, deletion):
     auditor = "teacher POST /leagues/{slug}/platform/ act=auditor player={vera}"
     for answers in [*each_order(site, matching), *site.every_overlap(auditor, deletion)]:
         assert answers[1].status in (204, 302)
+
+
+@pytest.fixture
+def no_step_fails(caplog):
+    """A periodic step logs its error, and raises none."""
+    yield
+    assert [each.exc_info for each in caplog.get_records("call") if each.levelname == "ERROR"] == []
+
+
+@pytest.mark.usefixtures("no_step_fails")
+class TestCourses:
+    PRACTISE = f"vera POST {OPEN}/practice/"
+
+    def test_a_milestones_grading_ends_during_an_override(self, site):
+        site.reset()
+        graded = Milestone.objects.filter(pk=site.names["graded"])
+        graded.update(graded_at=None)
+        override = f"teacher POST {GRADED}/override/ member=vera points=1 reason=Ill"
+        assert accepted(site.interrupted(advance_milestones, override, at="courses_milestone")) == 2
+        assert graded.get().graded_at
+
+    def test_an_account_is_deleted_while_its_practice_goes_on(self, site):
+        site.reset(self.PRACTISE)
+        trial = MilestoneTrial.objects.get(deals=None)
+        trial.batch.matches.all().delete()  # so that more are queued
+        assert accepted(site.interrupted(lambda: advance(trial.batch), VERA, at="courses_trial")) == 2
+        assert MilestoneTrial.objects.get(deals=None).practised_by is None
+
+    def test_grading_does_not_bring_back_the_reason_that_an_accounts_deletion_erases(self, site):
+        site.reset(
+            f"teacher POST {GRADED}/override/ member=vera points=1 reason=Ill",
+            f"teacher POST {GRADED}/regrade/ member=vera",
+        )
+        site.interrupted(VERA, advance_milestones, at="courses_result")
+        assert not Result.objects.exclude(override_reason="").exists()
+
+    def test_a_former_colleague_deletes_their_account_while_their_marks_are_changed(self, site):
+        def sheet(by, *lines):
+            return f"{by} POST {MARKS}/marks/ file=Member,Mark%0A{'%0A'.join(lines)}"
+
+        site.reset(sheet("colleague", "ana,1", "vera,2"), remove_member("colleague"))
+        changes = sheet("teacher", "vera,3", "ana,4")
+        assert accepted(site.interrupted(changes, COLLEAGUE, at="courses_mark")) == 2
+        assert set(Mark.objects.values_list("given_by__username", flat=True)) == {"teacher"}
+
+    @pytest.mark.parametrize("by_platform", [False, True])
+    def test_students_are_put_back_while_a_worker_locks_their_bots(self, site, by_platform):
+        site.reset()
+        drop_and_suspend(site, "vera", "ana")
+        bots = [site.names["bot"], site.names["veras_bot"]]
+        act = list_read(vera="player", ana="player") if by_platform else import_of("vera", "ana")
+        assert accepted(site.interrupted(act, lambda: wait_for_uploads(bots), at="bots_bot")) == 2
+        assert not Bot.objects.filter(pk__in=bots, retired=True).exists()
+
+    def test_the_mail_server_fails_during_an_import(self, site, settings, monkeypatch):
+        site.reset(import_of("a", "b"))
+        settings.SENDS_EMAIL = True
+        monkeypatch.setattr(outbox, "_send", lambda letter: OSError("It is down."))
+        for student_id in "1ab":
+            now, terms = timezone.now(), {"language": "en", "origin": ""}
+            row = Student.objects.filter(student_id=student_id)
+            row.update(email=f"{student_id}@example.test", mail_at=now, mail_terms=terms)
+            row.exclude(student_id="1").update(dropped_at=now)
+        assert accepted(site.interrupted(import_of("b", "a"), send_links, at="courses_student")) == 2
+        assert set(Student.objects.values_list("mail_failure", flat=True)) == {"It is down."}
+
+    def test_places_are_counted_while_a_student_comes_back_with_a_new_account(self, site):
+        site.reset("ana POST /enrol/{personal}/", ANA)
+        Award.objects.all().delete()
+        GradebookColumn.objects.update(settled_at=None)
+        rejoin = f"stranger POST {Student.objects.get().invitation_path}"
+        site.interrupted(rejoin, settle_columns, at="leagues_logline")
+        assert set(Award.objects.values_list("user__username", flat=True)) == {"stranger", "boris"}
+
+    def test_a_milestone_is_deleted_while_its_matches_are_sent_to_a_worker(self, site):
+        site.reset(self.PRACTISE, f"ana POST {OPEN}/practice/")
+        kinds = [each for each in KINDS if each.task == "arena.play_practice_match"]
+        sending = site.interrupted(
+            lambda: send_jobs(Host.objects.get(), kinds), DELETE_OPEN, at="matches_match"
+        )
+        assert accepted(sending) == 2
+        assert not Match.objects.filter(kind="practice").exists()
+
+    def test_a_rehearsal_moves_on_while_a_result_is_stored(self, site):
+        site.reset(NEW_CUP, REHEARSE)
+        first, *_others, second = Version.objects.filter(bot__owner__is_sample=True).order_by("pk")
+        first.save()  # which puts it after the other in its table
+        played, moving = rated_match(first, second), f"teacher POST {CLUB}/rehearsal/advance/"
+        assert accepted(site.interrupted(lambda: finish(played, 4), moving, at="bots_version")) == 2
+
+    def test_a_course_is_disconnected_while_its_exchange_is_queued(self, site):
+        site.reset()
+        course = Course.objects.get()
+        Exchange.objects.create(course=course, status="finished")
+        assert accepted(site.interrupted(lambda: queue_exchange(course), DISCONNECT, at="lti_course")) == 2
+
+    @pytest.mark.parametrize("at", ["lti_lineitem", "lti_sentscore", "lti_exchange"])
+    def test_a_course_is_disconnected_during_its_exchange(self, site, monkeypatch, at):
+        site.reset()
+        assert accepted(site.interrupted(exchange_of_a_mark(site, monkeypatch), DISCONNECT, at=at)) == 2
+
+    def test_an_exchange_runs_while_its_course_is_disconnected(self, site, monkeypatch):
+        site.reset()
+        exchange = exchange_of_a_mark(site, monkeypatch)
+        assert accepted(site.interrupted(DISCONNECT, exchange, at="lti_exchange")) == 2
+
+    def test_an_account_is_deleted_while_its_deleted_league_is_cleared(self, site):
+        site.reset(DELETE_LEAGUE)
+        while not (answers := site.interrupted(clear_deleted_leagues, VERA, at="leagues_logline")):
+            assert League.objects.exclude(deleted_at=None).exists()
+        assert accepted(answers) == 2
+
+    def test_a_course_is_disconnected_while_a_teacher_unlinks_its_platform(self, site):
+        site.reset()
+        site.in_turn(arrival(site, "stranger", role="organiser"))
+        identity = Identity.objects.get()
+        identity.user.password = "usable"
+        site.interrupted(DISCONNECT, lambda: unlink_account(identity), at="leagues_league")
+        assert not Identity.objects.exists()
+
+    @pytest.mark.parametrize("act", ["", "act=link"])
+    def test_a_platform_is_removed_during_a_launch(self, site, act):
+        site.reset()
+        User.objects.filter(username="teacher").update(is_staff=True)
+        removal = f"teacher POST {reverse('lti-platform', args=[Platform.objects.get().pk])} act=remove"
+        launch = f"{arrival(site, 'stranger', 'POST' if act else 'GET', is_linked=not act)} {act}"
+        assert site.interrupted(removal, launch, at="lti_identity")[0].status == 302
+        assert not Platform.objects.exists()

@@ -21,7 +21,7 @@ from arena.grades.models import Award, GradebookColumn
 from arena.grades.points import total, written
 from arena.jobs.steps import Moment
 from arena.leagues.access import require_organiser
-from arena.leagues.locking import lock_open_league
+from arena.leagues.locking import lock_league_or_none, lock_open_league
 from arena.leagues.log import log_act
 from arena.leagues.models import League
 from arena.leagues.notices import notify
@@ -87,15 +87,17 @@ def columns_to_settle(now: Moment) -> QuerySet[GradebookColumn]:
     # Ranks are stored only once the result is public.
     ranked = Tournament.objects.filter(entries__rank__isnull=False, needs_publishing=False)
     has_run = Q(closing_run__settled_at__isnull=False, closing_run__batch__cancelled=False)
-    return GradebookColumn.objects.filter(Q(tournament__in=ranked) | has_run, settled_at=None)
+    unsettled = GradebookColumn.objects.filter(settled_at=None, league__deleted_at=None)
+    return unsettled.filter(Q(tournament__in=ranked) | has_run)
 
 
+@transaction.atomic
 def settle_column(column: GradebookColumn) -> None:
-    awards = _awards(column)
-    with transaction.atomic():
-        if GradebookColumn.objects.filter(pk=column.pk, settled_at=None).update(settled_at=timezone.now()):
-            Award.objects.bulk_create(awards)
-            note_grades_changed(column.league_id)
+    """Stores a column's points. The league's lock keeps its students from changing accounts meanwhile."""
+    unsettled = GradebookColumn.objects.filter(pk=column.pk, settled_at=None)
+    if lock_league_or_none(column.league_id) and unsettled.update(settled_at=timezone.now()):
+        Award.objects.bulk_create(_awards(column))
+        note_grades_changed(column.league_id)
 
 
 @transaction.atomic

@@ -24,6 +24,7 @@ from arena.grades.models.milestones import DAY
 from arena.grades.points import written
 from arena.jobs import life_cycle
 from arena.jobs.steps import Moment, isolated
+from arena.leagues.locking import lock_league_or_none
 from arena.leagues.log import log_act
 from arena.leagues.members import players
 from arena.leagues.models import League, Membership
@@ -268,7 +269,8 @@ def _finish_if_done(milestone: Milestone) -> None:
 
     if is_done(milestone):
         with transaction.atomic():
-            current = lock(milestone.pk)
+            # The league comes first, since `compare_soon` locks it.
+            current = lock(milestone.pk) if lock_league_or_none(milestone.league_id) else None
             if current and is_done(current) and not (current.graded_at or _newcomers(current).exists()):
                 Milestone.objects.filter(pk=milestone.pk).update(graded_at=timezone.now())
                 compare_soon(current.league)

@@ -87,7 +87,7 @@ def platform_page(request: HttpRequest, platform_id: int) -> HttpResponse:
         question = _("Remove the platform %(name)s?") % {"name": platform}
         if page := confirmation(request, question, effects=effects, button=_("Remove"), back=back):
             return page
-        platform.delete()
+        platforms.remove_platform(platform)
         return redirect(back)
     name, form = platform.name, PlatformForm(request.POST or None, instance=platform)
     if _saves(request, form):
