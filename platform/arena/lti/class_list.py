@@ -1,6 +1,6 @@
 """Makes a league's class list follow its course's members."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
@@ -53,7 +53,8 @@ class ClassList:
         self._league = league
         self.rows = {row.pk: row for row in league.roster.select_related("user")}
         self._by_account = {row.user_id: row for row in self.rows.values() if row.user_id}
-        self._ids = {row.student_id.casefold() for row in self.rows.values()}
+        self._holders = Counter(row.student_id.casefold() for row in self.rows.values())
+        self._confirmed = {row.student_id.casefold() for row in self.rows.values() if not row.is_claimed}
         self._taken = set(course.course_members.values_list("student", flat=True))
         self._by_clue: defaultdict[object, list[Student]] = defaultdict(list)
         for row in self.rows.values():
@@ -79,12 +80,15 @@ class ClassList:
 
     def enrol(self, member: CourseMember, person: Person, row: Student | None) -> Student:
         """Gives a member this row or a new one, on the list and with the platform's details."""
-        row = row or Student(league=self._league)
+        row = row or Student(league=self._league, is_claimed=True)
         details = dict(person.details)
         if details.keys() & {"given_name", "family_name"}:
             details = {"given_name": "", "family_name": ""} | details
-        # Files name students by id, and some platforms let people edit their own.
-        if row.student_id or details.get("student_id", "").casefold() in self._ids:
+        if self._takes_id(row, claimed_id := details.get("student_id", "")):
+            row.is_claimed = True
+            self._holders[row.student_id.casefold()] -= 1
+            self._holders[claimed_id.casefold()] += 1
+        else:
             details.pop("student_id", None)
         replaced = {name: getattr(row, name) for name in details if getattr(row, name) != details[name]}
         if row.pk:
@@ -99,9 +103,19 @@ class ClassList:
         if member.student_id != row.pk:
             member.student, member.claimed_details = row, {}
             member.save(update_fields=["student", "claimed_details"])
-        self._ids.add(row.student_id.casefold())
         self._taken.add(row.pk)
         return row
+
+    def _takes_id(self, row: Student, claimed: str) -> bool:
+        """Says whether a row gets the id that its student has in the platform, where they may edit it.
+
+        Files name students by id, so an imported one goes to nobody else, and a row keeps its first. Two who
+        claim one id both get it, so that no file can name either by it alone, until one changes theirs.
+        """
+        held = row.student_id.casefold()
+        if claimed.casefold() in ("", held) or claimed.casefold() in self._confirmed:
+            return False
+        return not held or (row.is_claimed and self._holders[held] > 1)
 
 
 def _keep_for_undoing(member: CourseMember, row: Student, replaced: dict[str, str]) -> None:

@@ -54,6 +54,8 @@ class Changes(NamedTuple):
     unchanged: list[Student]
     absent: list[Student]
     """On the list, but not in the file."""
+    confirmed: list[Student]
+    """Known only from a learning platform so far."""
 
 
 def changes_for(league: League, read: ClassList, options: Options) -> Changes:
@@ -61,7 +63,8 @@ def changes_for(league: League, read: ClassList, options: Options) -> Changes:
     students = list(league.roster.select_related("user"))
     matched = match_rows(read.students, students, accept_corrections=options.accept_corrections)
     in_file = set(matched)
-    changes = Changes([], [], [], [], [each for each in students if not (each.dropped_at or each in in_file)])
+    absent = [each for each in students if not (each.dropped_at or each in in_file)]
+    changes = Changes([], [], [], [], absent, [])
     for listed, student in zip(read.students, matched, strict=True):
         if student is None:
             changes.added.append(with_derived_fields(Student(league=league, **listed.fields)))
@@ -72,7 +75,26 @@ def changes_for(league: League, read: ClassList, options: Options) -> Changes:
             changes.restored.append(student)
         elif not differences:
             changes.unchanged.append(student)
+        if student.is_claimed and (listed.fields.get("student_id") or not student.student_id):
+            student.is_claimed = False
+            changes.confirmed.append(student)
+    _take_back_claimed_ids(changes, students)
     return changes
+
+
+def _take_back_claimed_ids(changes: Changes, students: list[Student]) -> None:
+    """Takes an id from whoever has only claimed it in a platform, once the file gives it to another."""
+    given = {each.student_id.casefold() for each in [*students, *changes.added] if not each.is_claimed}
+    for student in students:
+        if student.is_claimed and student.student_id and student.student_id.casefold() in given:
+            lost, student.student_id = Difference("student_id", student.student_id, ""), ""
+            if change := next((each for each in changes.changed if each.student == student), None):
+                change.differences.append(lost)
+            else:
+                changes.changed.append(StudentChange(student, [lost]))
+            if student in changes.unchanged:
+                changes.unchanged.remove(student)
+            with_derived_fields(student)
 
 
 def import_students(by: User, league: League, read: ClassList, options: Options) -> Changes:
@@ -90,6 +112,7 @@ def import_students(by: User, league: League, read: ClassList, options: Options)
             unique_fields=["id"],
             update_fields=[*_READ, *_DERIVED, "invitation", "mail_failure"],
         )
+        Student.objects.filter(pk__in=[each.pk for each in changes.confirmed]).update(is_claimed=False)
         Student.objects.filter(pk__in=[each.pk for each in dropped]).update(dropped_at=timezone.now())
         if changes.restored:
             lock_contents(league)

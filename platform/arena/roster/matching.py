@@ -27,20 +27,21 @@ def match_rows(
     for student in students:
         for key in _keys(vars(student)).items():
             by_key[key].append(student)
-    matched = [_by_keys(row, by_key) for row in rows]
+    by_name: defaultdict[Name, list[Student]] = defaultdict(list)
+    for student in students:
+        if name := name_words(vars(student)):
+            by_name[name].append(student)
+    matched = [_by_keys(row, _holders_of(row, by_key, by_name)) for row in rows]
     _require_each_once(rows, matched)
     if not accept_corrections:
         _require_same_people(rows, matched, students)
-    unmatched: defaultdict[Name, list[Student]] = defaultdict(list)
-    found = {student.pk for student in matched if student}
-    for student in students:
-        if student.pk not in found and (name := name_words(vars(student))):
-            unmatched[name].append(student)
-    matched = [
-        student or _by_name(row, unmatched[name_words(row.fields)], accept_corrections=accept_corrections)
-        for row, student in zip(rows, matched, strict=True)
-    ]
+    found = set(matched)
+    for at, row in enumerate(rows):
+        if matched[at] is None:
+            namesakes = [each for each in by_name[name_words(row.fields)] if each not in found]
+            matched[at] = _by_name(row, namesakes, accept_corrections=accept_corrections)
     _require_each_once(rows, matched)
+    _require_no_rivals(rows, matched, by_name)
     return matched
 
 
@@ -60,8 +61,31 @@ def _compare_keys(row: Listed, student: Student) -> list[bool]:
     return [stored[key] == value for key, value in _keys(row.fields).items() if key in stored]
 
 
-def _by_keys(row: Listed, by_key: dict[tuple[str, str], list[Student]]) -> Student | None:
-    holders = {key[0]: by_key[key] for key in _keys(row.fields).items() if key in by_key}
+def _holders_of(
+    row: Listed, by_key: dict[tuple[str, str], list[Student]], by_name: defaultdict[Name, list[Student]]
+) -> dict[str, list[Student]]:
+    """Finds who has each of a row's identifiers. A mere claim yields to a student who has the row's name."""
+    name, holders = name_words(row.fields), {}
+    for key in _keys(row.fields).items():
+        found = by_key.get(key, [])
+        if any(_may_have_id_of(row, each) for each in by_name[name]):
+            found = [each for each in found if not each.is_claimed or _may_be_named(each, name)]
+        if found:
+            holders[key[0]] = found
+    return holders
+
+
+def _may_have_id_of(row: Listed, student: Student) -> bool:
+    given = row.fields.get("student_id", "").casefold()
+    return not given or student.student_id.casefold() in ("", given)
+
+
+def _may_be_named(student: Student, name: Name) -> bool:
+    own = name_words(vars(student))
+    return own <= name or name <= own  # either side may leave a middle name out
+
+
+def _by_keys(row: Listed, holders: dict[str, list[Student]]) -> Student | None:
     named = {each[0]: row.fields[field] for field, each in holders.items() if len(each) == 1}
     for field, sharing in holders.items():
         if not named.keys() & set(sharing):
@@ -78,15 +102,30 @@ def _by_keys(row: Listed, by_key: dict[tuple[str, str], list[Student]]) -> Stude
 
 
 def _one_of(sharing: Sequence[Student], row: Listed, field: str) -> Student:
-    """Picks the enrolled one of those who have claimed the same address in a platform. Raises Refusal."""
+    """Picks the enrolled one of those who have claimed one id or address in a platform. Raises Refusal."""
     enrolled = [each for each in sharing if not each.dropped_at]
     if len(enrolled) != 1:
-        message = _(
-            "Row %(row)s: several students of the class list have “%(key)s”. Keep only the right one on the "
-            "list, or leave this row out."
-        )
-        raise Refusal(message % {"row": row.row, "key": row.fields[field]}, "file")
+        raise _several_have(row, row.fields[field])
     return enrolled[0]
+
+
+def _several_have(row: Listed, key: str) -> Refusal:
+    message = _(
+        "Row %(row)s: several students of the class list have “%(key)s”. Keep only the right one on the "
+        "list, or leave this row out."
+    )
+    return Refusal(message % {"row": row.row, "key": key}, "file")
+
+
+def _require_no_rivals(
+    rows: Sequence[Listed], matched: Sequence[Student | None], by_name: defaultdict[Name, list[Student]]
+) -> None:
+    """Refuses a row that a student only claims to be, while the file lacks a namesake who may be it."""
+    found = set(matched)
+    for row, student in zip(rows, matched, strict=True):
+        for rival in by_name[name_words(row.fields)] if student and student.is_claimed else ():
+            if rival not in found and not rival.dropped_at and _may_have_id_of(row, rival):
+                raise _several_have(row, rival.name)
 
 
 def _require_each_once(rows: Sequence[Listed], matched: Sequence[Student | None]) -> None:
@@ -108,7 +147,7 @@ def _require_same_people(
         if student is None:
             continue
         old, new, agreeing = name_words(vars(student)), name_words(row.fields), _compare_keys(row, student)
-        if sum(agreeing) > 1 or (old and old == new):
+        if (sum(agreeing) > 1 and not (student.is_claimed and old and new)) or (old and old == new):
             continue
         if old and new:
             is_anothers = old in names_in_file or new in names_on_list

@@ -32,6 +32,10 @@ class Student(models.Model):
     search_text = models.TextField(help_text="The name, id and address, as a search compares them.")
     folded_email = models.CharField(max_length=254, blank=True, db_index=True)
 
+    is_claimed = models.BooleanField(
+        default=False,
+        help_text="A learning platform gave the row or its id, and no import has confirmed that since.",
+    )
     dropped_at = models.DateTimeField(null=True, help_text="They are off the list, until they are put back.")
     user = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="+", help_text="Holds their grades, also once deleted."

@@ -1,11 +1,14 @@
 """A row that was imported goes to a course's student only by a proof of their own, or by the staff's word."""
 
+from dataclasses import replace
+
 import pytest
 from django.test import Client
 
+from arena.grades.models import Mark
 from arena.lti.models import CourseMember
 from tests.arena.conftest import Person
-from tests.arena.grades.terms import add_marks_column, give_mark, marks_in, send_class_list
+from tests.arena.grades.terms import add_marks_column, give_mark, marks_in, send_class_list, send_marks
 from tests.arena.helpers.browsing import press
 from tests.arena.helpers.launches import answer, connect, exchange, launch, link
 from tests.learning_platform import Participant
@@ -200,3 +203,67 @@ def test_a_later_import_does_not_choose_between_two_who_claim_one_address(platfo
     teacher.browser.post(f"/leagues/{course.slug}/roster/{copiers_row}/", {"act": "remove"})
     assert send_class_list(teacher, course, CLASS_LIST).status_code == 200
     assert ids_by_subject() == {"l": "1", "copier": ""}
+
+
+@pytest.fixture
+def read_course(platform, teacher, course, worker):
+    """Connects the course before any import, and has its list read with these people in this order."""
+    connect(platform, teacher, course)
+
+    def read(**people):
+        platform.people |= people
+        teacher.send("post", f"leagues/{course.slug}/platform/")
+        exchange(worker)
+
+    return read
+
+
+def marks_by_subject():
+    points = dict(Mark.objects.values_list("student", "points"))
+    return {each.subject: points[each.student_id] for each in CourseMember.objects.filter(student__in=points)}
+
+
+def test_an_id_that_two_claim_gives_neither_a_mark_until_one_has_corrected_it(teacher, course, read_course):
+    column = add_marks_column(teacher, course)
+    read_course(copier=Participant("Ivo Lukić", student_id="1"), l=LUKA)
+    assert "Several students match" in send_marks(teacher, column, "ID,Mark\n1,9\n").text
+    read_course(copier=Participant("Ivo Lukić", student_id="4"))
+    read_course(l=Participant("Luka Car", student_id="5"))
+    send_marks(teacher, column, "ID,Mark\n1,9\n4,2\n")
+    assert marks_by_subject() == {"l": 9, "copier": 2}
+
+
+@pytest.mark.parametrize("lukas_id", ["", "1"])
+@pytest.mark.parametrize("copiers_line", ["", "4,Ivo Lukić\n"])
+def test_a_later_import_takes_a_claimed_id_from_someone_of_another_name(
+    teacher, course, read_course, lukas_id, copiers_line
+):
+    people = {"copier": Participant("Ivo Lukić", student_id="1"), "l": replace(LUKA, student_id=lukas_id)}
+    read_course(**people)
+    send_class_list(teacher, course, f"ID,Name\n1,Luka Car\n{copiers_line}", accept_corrections=True)
+    read_course()
+    assert ids_by_subject() == {"l": "1", "copier": copiers_line[:1]}
+    send_marks(teacher, add_marks_column(teacher, course), "ID,Mark\n1,9\n")
+    assert marks_by_subject() == {"l": 9}
+
+
+@pytest.mark.parametrize("lukas_id", ["", "1"])
+def test_a_later_import_does_not_choose_a_student_who_has_copied_a_name_too(
+    teacher, course, read_course, lukas_id
+):
+    read_course(
+        copier=Participant("Luka Car", student_id="1"), l=Participant("Luka Car", student_id=lukas_id)
+    )
+    luka = "ID,Name\n1,Luka Car\n"
+    assert "several students" in send_class_list(teacher, course, luka, accept_corrections=True).text
+    for act in ("remove", "erase"):
+        change_row(teacher, CourseMember.objects.get(subject="copier").student, act)
+    assert send_class_list(teacher, course, luka).status_code == 200
+    read_course()
+    assert ids_by_subject() == {"l": "1", "copier": ""}
+
+
+def test_a_claimed_id_and_address_do_not_vouch_for_each_other(teacher, course, read_course):
+    read_course(copier=replace(LUKA, name="Ivo Lukić"))
+    luka = f"ID,Name,E-mail\n1,Luka Car,{LUKA.email}\n"
+    assert "would turn Ivo Lukić" in send_class_list(teacher, course, luka).text
