@@ -42,31 +42,31 @@ def answer_with(activity: Activity, course: Course, launch: Launch, launch_url: 
 
 
 def _column_to_make(course: Course, milestone: Milestone) -> LineItem | None:
-    """Describes the column that the platform should make with the activity, unless it has one already.
+    """Describes the column that the platform should make with the activity, unless it may get one otherwise.
 
-    Once there are grades, an exchange makes the column before the lecturer has saved the activity.
+    Only the first choice brings one, since nothing tells the site whether an earlier activity was cancelled
+    or has yet to be saved. If it was cancelled, an exchange makes the column. Once there are grades, an
+    exchange would make it before the lecturer has saved the activity.
     """
     has_grades = milestone.due_at <= timezone.now() or milestone.results.exclude(override=None).exists()
     if has_grades or not milestone.points:
         return None
     key = Heading(milestone.name, milestone.points, milestone).key
-    known = course.line_items.filter(key=key).first()
-    if _platform_may_have(known or LineItem(course=course, key=key)):
+    if course.line_items.filter(key=key).exists() or _platform_has(LineItem(course=course, key=key)):
         return None
     with transaction.atomic():
         lock_course(course)
         told = {"label": milestone.name, "maximum": milestone.points}
-        return course.line_items.update_or_create(key=key, defaults=told)[0]
+        item, is_first = course.line_items.get_or_create(key=key, defaults=told)
+    return item if is_first else None
 
 
-def _platform_may_have(item: LineItem) -> bool:
-    """Asks the platform for a column, since nothing tells the site whether an earlier activity was saved."""
-    if item.url:
-        return True
+def _platform_has(item: LineItem) -> bool:
+    """Asks the platform for a column from before the league was last connected."""
     try:
         with PlatformSession() as session:
             services = CourseServices(item.course, session)
             services.require_gradebook()
             return bool(services.find_column(item))
     except PlatformError:
-        return item.pk is not None  # it has been offered before; if it is missing, an exchange makes it
+        return False

@@ -318,9 +318,8 @@ def test_a_milestone_has_one_column_however_many_activities_it_has(platform, tea
         answer(teacher.browser, choices, activity=f"milestone-{milestone.pk}")
         return {"JWT": teacher.browser.get("/lti/frames/frame/").json()["token"]}
 
-    choose()  # and the lecturer cancels
-    platform.take_activity(choose())
-    platform.take_activity(choose())
+    for chosen in [choose(), choose()]:  # in two tabs, before either is saved
+        platform.take_activity(chosen)
     platform.is_down = True
     platform.take_activity(choose())
     platform.is_down = False
