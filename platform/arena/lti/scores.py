@@ -31,6 +31,15 @@ Doubts = set[tuple[str, str | None]]
 """Where an absent student's zero may be wrong: a heading's key, and a subject or None for anyone."""
 
 
+class People(NamedTuple):
+    everyone: list[CourseStudent]
+    unlinked: list[UnlinkedPlayer]
+
+    @property
+    def possible_students(self) -> list[UnlinkedPlayer]:
+        return [each for each in self.unlinked if not each.is_auditor]
+
+
 class OwedScore(NamedTuple):
     key: str
     """That of its heading."""
@@ -59,8 +68,9 @@ def _score_in(sent: SentScore) -> Score:
     return Score(sent.points, sent.maximum, sent.comment)
 
 
-def _possible_students(course: Course, people: Sequence[CourseStudent]) -> list[UnlinkedPlayer]:
-    return [each for each in unlinked_players(course, people) if not each.is_auditor]
+def people_of(course: Course) -> People:
+    everyone = students(course.league)
+    return People(everyone, unlinked_players(course, everyone))
 
 
 def _doubts(players: Sequence[UnlinkedPlayer], book: Gradebook) -> Doubts:
@@ -95,17 +105,15 @@ def _sent_scores(course: Course, members: list[CourseMember]) -> dict[tuple[str,
     return {(each.line_item.key, each.member_id): each for each in sent}
 
 
-def owed_scores(course: Course) -> tuple[dict[str, Heading], list[OwedScore]]:
+def owed_scores(course: Course, people: People) -> tuple[dict[str, Heading], list[OwedScore]]:
     """Gives the headings by key, and what differs from what has arrived. What was never tried comes first.
 
     A score whose grade is open again, hidden or deleted is taken back, and so are those of an undone match.
     """
     members = list(course.course_members.filter(role=Role.PLAYER))
     by_row: dict[int | None, CourseMember] = {each.student_id: each for each in members if each.student_id}
-    everyone = students(course.league)
-    players = _possible_students(course, everyone)
-    people = [each for each in everyone if each.row_id in by_row] + [each.person for each in players]
-    book = gradebook(course.league, people)
+    linked, players = [each for each in people.everyone if each.row_id in by_row], people.possible_students
+    book = gradebook(course.league, linked + [each.person for each in players])
     doubts = _doubts(players, book)
     rows = [(by_row[row.person.row_id], row) for row in book.rows if row.person.row_id in by_row]
     wanted = {
@@ -153,10 +161,7 @@ def _deliveries(course: Course, book: Gradebook) -> Iterator[tuple[tuple[str, st
 
 def _doubts_beside(course: Course, book: Gradebook) -> Doubts:
     """Finds the doubts for a page of the gradebook. It builds only the rows that the page lacks."""
-    players, shown = (
-        _possible_students(course, students(course.league)),
-        {row.person.key for row in book.rows},
-    )
+    players, shown = people_of(course).possible_students, {row.person.key for row in book.rows}
     others = [each.person for each in players if each.person.key not in shown]
     doubts = _doubts(players, book)
     return doubts | _doubts(players, gradebook(course.league, others)) if others else doubts

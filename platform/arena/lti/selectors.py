@@ -14,10 +14,9 @@ from arena.lti.class_list import standing_match
 from arena.lti.courses import can_connect, course_of
 from arena.lti.matching import UnmatchedStudent, unmatched_students
 from arena.lti.models import Course, Identity, Platform, SentScore
-from arena.lti.scores import owed_scores
-from arena.lti.unlinked_players import unlinked_players
+from arena.lti.scores import owed_scores, people_of
+from arena.lti.unlinked_players import UnlinkedPlayer
 from arena.roster.models import Student
-from arena.roster.selectors import students
 from arena.translation.phrases import say
 
 
@@ -27,6 +26,7 @@ class CourseStatus(NamedTuple):
     unlinked: int
     """Students whose row seems to be on the class list with an account, which they have yet to link."""
     unmatched: list[UnmatchedStudent]
+    unlinked_players: list[UnlinkedPlayer]
     nameless: int
     arrived: int
     owed: int
@@ -40,12 +40,14 @@ def is_offered_to(league: League) -> bool:
 def course_status(course: Course) -> CourseStatus:
     members, unmatched = course.course_members.filter(role=Role.PLAYER), unmatched_students(course)
     sent = SentScore.objects.filter(line_item__course=course, has_arrived=True).exclude(points=None)
-    owed = owed_scores(course)[1]
+    people = people_of(course)
+    owed = owed_scores(course, people)[1]
     return CourseStatus(
         course,
         students=members.count(),
         unlinked=members.filter(student=None).count() - len(unmatched),
         unmatched=unmatched,
+        unlinked_players=people.unlinked,
         nameless=members.filter(student__given_name="", student__family_name="").count(),
         arrived=sent.count()
         - sum(bool(each.sent and each.sent.has_arrived and each.sent.points is not None) for each in owed),
@@ -78,7 +80,7 @@ def concerns(league: League, user: User) -> Iterator[Concern]:
         if count := len(unmatched_students(course)):
             text = _("Students of the course who wait to be matched to the class list: %(count)s.")
             yield Concern(text % {"count": count}, f"{path}#unmatched", _("Match them"))
-        if count := sum(not each.is_auditor for each in unlinked_players(course, students(league))):
+        if count := len(people_of(course).possible_students):
             text = _("Players who are not linked to the course, and may hold back others' zeros: %(count)s.")
             yield Concern(text % {"count": count}, f"{path}#unlinked", _("See who"))
 

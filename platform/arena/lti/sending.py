@@ -13,7 +13,7 @@ from arena.lti.courses import lock_course
 from arena.lti.models import Course, LineItem, SentScore
 from arena.lti.protocol.http import PlatformError
 from arena.lti.protocol.services import CourseServices
-from arena.lti.scores import OwedScore, owed_scores
+from arena.lti.scores import OwedScore, owed_scores, people_of
 
 _MAX_SECONDS = 30
 """After this long the job ends and is queued again, so that other courses get their turn."""
@@ -24,7 +24,7 @@ def send_scores(course: Course, services: CourseServices) -> datetime | None:
 
     Raises PlatformError for an outage, and Disconnected.
     """
-    (headings, owed), began = owed_scores(course), time.monotonic()
+    (headings, owed), began = owed_scores(course, people_of(course)), time.monotonic()
     known = {each.key: each for each in course.line_items.all()}
     outdated = [key for key, item in known.items() if item.url and _is_outdated(item, headings.get(key))]
     if not (owed or outdated):

@@ -1,11 +1,15 @@
 """The class list follows the course's, and grades reach its gradebook."""
 
+import itertools
+from unittest.mock import Mock
+
 import pytest
 
 from arena.accounts.models import User
 from arena.grades.gradebook import table
-from arena.lti import scores
+from arena.lti import scores, selectors
 from arena.lti.models import Course, Identity, SigningKey
+from arena.lti.views import members
 from tests.arena.grades.terms import (
     add_marks_column,
     give_mark,
@@ -272,12 +276,21 @@ def test_no_students_row_of_the_gradebook_is_built_twice(term, teacher, course, 
         return table.gradebook(league, people)
 
     monkeypatch.setattr(scores, "gradebook", gradebook)
-    scores.owed_scores(Course.objects.get())
+    connected = Course.objects.get()
+    scores.owed_scores(connected, scores.people_of(connected))
     assert built == [["Ana Ilić", "Ivo Lukić", "Vera Zec", "boris"]]
     for search, needed, is_withheld in (("", [], True), ("Ana", [], False), ("Vera", [["boris"]], True)):
         built.clear()
         page = teacher.browser.get(f"/leagues/{course.slug}/gradebook/", {"search": search})
         assert (built, "may be a player who is not linked" in page.text) == (needed, is_withheld)
+
+
+def test_the_platforms_page_works_out_its_students_once(term, teacher, course, monkeypatch):
+    spies = {name: Mock(wraps=getattr(scores, name)) for name in ("students", "unlinked_players")}
+    for module, name in itertools.product([scores, selectors, members], spies):
+        monkeypatch.setattr(module, name, spies[name], raising=False)
+    assert "boris" in teacher.browser.get(f"/leagues/{course.slug}/platform/").text
+    assert [each.call_count for each in spies.values()] == [1, 1]
 
 
 def test_a_student_gets_no_second_row_and_not_one_that_may_be_anothers(

@@ -17,8 +17,7 @@ from arena.lti.entering import unlink_account
 from arena.lti.matching import match_students
 from arena.lti.models import Identity, Platform
 from arena.lti.selectors import course_status, is_offered_to
-from arena.lti.unlinked_players import set_auditor, unlinked_players
-from arena.roster.selectors import students
+from arena.lti.unlinked_players import set_auditor
 from arena.web.confirming import confirmation
 from arena.web.numbers import whole_number
 from arena.web.pages import refusal_as_message
@@ -76,7 +75,6 @@ def _page(request: HttpRequest, league: League) -> HttpResponse:
         status=status,
         # The clear ones first, so that those left for later never keep them off the page.
         unmatched=sorted(status.unmatched, key=lambda each: each.suggested is None)[:_MAX_UNMATCHED_SHOWN],
-        unlinked_players=unlinked_players(course, students(league)),
     )
 
 
