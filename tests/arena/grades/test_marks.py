@@ -90,7 +90,7 @@ def test_nobody_replaces_a_mark_that_they_have_not_seen(teacher, assistant, cour
     give_mark(assistant, column, "Vera Zec", 6, "Thin")
     refused = give_mark(teacher, column, "Vera Zec", 9, seen=stale)
     assert (refused.status_code, refused.json()["marks"][0]["points"]) == (409, 6)
-    assert refused.json()["detail"] == "Meanwhile, assistant has set the mark of Vera Zec to 6 (“Thin”)."
+    assert refused.json()["detail"] == "assistant has set the mark of Vera Zec to 6 (“Thin”)."
     assert give_mark(teacher, column, "Vera Zec", 6, "Thin", seen=stale).status_code == 200
     team = [
         {"student": stale[name]["student"], "revision": 0, "points": 8} for name in ("Ana Ilić", "Vera Zec")

@@ -37,9 +37,15 @@ class MarkSerializer(AboutMarkedStudentSerializer):
 class TypedMarkSerializer(serializers.Serializer[None]):
     student = serializers.CharField(max_length=40)
     points = serializers.CharField(
-        max_length=40, allow_blank=True, allow_null=True, help_text="A number. Null or blank is no mark."
+        max_length=40,
+        allow_blank=True,
+        allow_null=True,
+        required=False,
+        help_text="A number. Null or blank is no mark. Left out, it stays as it is.",
     )
-    comment = serializers.CharField(allow_blank=True, default="")
+    comment = serializers.CharField(
+        allow_blank=True, required=False, help_text="Left out, it stays as it is."
+    )
     revision = serializers.IntegerField(min_value=0, help_text="That of the mark which you saw.")
 
 
@@ -108,7 +114,7 @@ class MarksView(LeagueView):
         """Stores the marks sent, and leaves the others. 409 gives those that were changed meanwhile."""
         column = marks_column(self.league, id)
         sent = valid(TypedMarksSerializer(data=request.data))["marks"]
-        typed = [giving.TypedMark(**each | {"points": each["points"] or ""}) for each in sent]
+        typed = [_typed(each) for each in sent]
         try:
             return _stored(_("Saved."), giving.give_marks(signed_in(request), column, typed), 200)
         except giving.ChangedMeanwhile as conflict:
@@ -141,6 +147,11 @@ class MarksView(LeagueView):
             "fingerprint": outcome.fingerprint,
         }
         return Response(ImportedMarksSerializer(summary).data)
+
+
+def _typed(sent: dict[str, Any]) -> giving.TypedMark:
+    points = (sent["points"] or "") if "points" in sent else None
+    return giving.TypedMark(sent["student"], points, sent.get("comment"), sent["revision"])
 
 
 def _rows(marks: Iterable[tuple[CourseStudent, Mark]]) -> list[dict[str, Any]]:

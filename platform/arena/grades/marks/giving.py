@@ -30,8 +30,9 @@ from arena.web.text import tidy_text
 class TypedMark(NamedTuple):
     student: str
     """The student's key."""
-    points: str
-    comment: str
+    points: str | None
+    """None leaves them as they are, and likewise the comment."""
+    comment: str | None
     revision: int
     """That of the mark which its sender saw."""
 
@@ -57,7 +58,7 @@ class ChangedMeanwhile(Refusal):
 
 
 def _describe(person: CourseStudent, mark: Mark) -> str:
-    text = _("Meanwhile, %(giver)s has set the mark of %(student)s to %(mark)s.")
+    text = _("%(giver)s has set the mark of %(student)s to %(mark)s.")
     shown = _shown(mark.points) + (f" (“{mark.comment}”)" if mark.comment else "")
     return text % {"giver": mark.given_by or _("someone"), "student": person.label, "mark": shown}
 
@@ -81,9 +82,9 @@ def give_marks(
     changes, unseen = [], []
     for each in typed:
         person, mark = people[each.student], marks[column.pk, each.student]
-        change = MarkChange(
-            person, mark, read_mark(each.points, column.most_points), tidy_comment(each.comment)
-        )
+        points = mark.points if each.points is None else read_mark(each.points, column.most_points)
+        comment = mark.comment if each.comment is None else tidy_comment(each.comment)
+        change = MarkChange(person, mark, points, comment)
         changes.append(change)
         if change.differs and mark.revision != each.revision:
             unseen.append((person, mark))

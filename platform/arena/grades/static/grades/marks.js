@@ -1,9 +1,12 @@
 // Saves each mark as it is typed, and moves up and down the column by keyboard.
 const table = document.getElementById("marks");
+const wholeTeam = document.getElementById("whole-team");
+const FIELDS = ["points", "comment"];
 const STEPS = { Enter: 1, ArrowDown: 1, ArrowUp: -1 };
 
-const inputsOf = (row) => [row.querySelector(".points"), row.querySelector(".comment")];
-const isEdited = (row) => inputsOf(row).some((input) => input.value !== input.defaultValue);
+const inputsOf = (row) => FIELDS.map((field) => row.querySelector(`.${field}`));
+const editedIn = (row) => inputsOf(row).filter((input) => input.value !== input.defaultValue);
+const isEdited = (row) => editedIn(row).length > 0;
 
 /** Holds, for a row that was refused, the marks that someone else has given meanwhile. */
 const conflicts = new Map();
@@ -17,7 +20,7 @@ function say(row, text, isProblem = false) {
 
 /** Lists whom a row's mark goes to, each with the revision that this page has seen. */
 function recipients(row) {
-  const teammates = document.getElementById("whole-team").checked ? row.querySelectorAll("[data-teammate]") : [];
+  const teammates = wholeTeam.checked ? row.querySelectorAll("[data-teammate]") : [];
   return [row, ...teammates].map(({ id, dataset }) => ({ student: dataset.teammate ?? id, revision: dataset.revision }));
 }
 
@@ -40,14 +43,23 @@ function show(mark, sent) {
   });
 }
 
-async function send(row) {
+function sayThatTheTeamHasIt(marks) {
+  for (const { student } of marks) {
+    const row = document.getElementById(student);
+    if (row && !row.classList.contains("unsaved")) say(row, table.dataset.savedForTeam);
+  }
+}
+
+/** Sends only what was typed, so that a team's mark leaves each member's own comment, and the reverse. */
+async function send(row, edited = editedIn(row)) {
   if (conflicts.has(row)) return;
-  if (!isEdited(row)) {
+  if (!edited.length) {
     if (row.classList.contains("unsaved")) say(row, "");
     return;
   }
   const sent = inputsOf(row).map((input) => input.value);
-  const marks = recipients(row).map((each) => ({ ...each, points: sent[0], comment: sent[1] }));
+  const typed = Object.fromEntries(edited.map((input) => [input.className, input.value]));
+  const marks = recipients(row).map((each) => ({ ...each, ...typed }));
   say(row, table.dataset.saving);
   try {
     const headers = { "Content-Type": "application/json" };
@@ -56,14 +68,15 @@ async function send(row) {
     if (response.status === 409) conflicts.set(row, answer.marks);
     if (response.ok) for (const mark of answer.marks) show(mark, mark.student === row.id ? sent : null);
     say(row, answer.detail, !response.ok);
+    if (response.ok && marks.length > 1) sayThatTheTeamHasIt(marks);
   } catch {
     say(row, table.dataset.unreachable, true);
   }
 }
 
 // One at a time, so that each is sent with the revisions that the one before it gave.
-function save(row) {
-  saves = saves.then(() => send(row));
+function save(row, edited) {
+  saves = saves.then(() => send(row, edited));
 }
 
 function settleConflict(row, replaces) {
@@ -71,15 +84,21 @@ function settleConflict(row, replaces) {
   conflicts.delete(row);
   say(row, "");
   if (replaces) {
-    const mine = inputsOf(row).map((input) => input.value);
+    const edited = editedIn(row); // this row may equal theirs, while a teammate's does not
     theirs.forEach((mark) => show(mark, null));
-    inputsOf(row).forEach((input, at) => (input.value = mine[at]));
-    save(row);
+    save(row, edited);
   } else {
     for (const input of inputsOf(row)) input.value = input.defaultValue;
     theirs.forEach((mark) => show(mark, null));
   }
   inputsOf(row)[0].focus();
+}
+
+// The tick outlasts a filter and the pager, which load the page again.
+if (wholeTeam) {
+  const key = `whole team ${table.dataset.address}`;
+  wholeTeam.checked = sessionStorage.getItem(key) === "true";
+  wholeTeam.addEventListener("change", () => sessionStorage.setItem(key, wholeTeam.checked));
 }
 
 table?.addEventListener("keydown", (event) => {
