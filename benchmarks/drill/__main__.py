@@ -111,7 +111,13 @@ def _settle(stage: Stage, traffic: Traffic) -> None:
         )
 
     stage.inside("rest_ladders")
-    wait_for("the tournaments and the queue", is_idle, _TIMEOUT_SECONDS)
+    try:
+        wait_for("the tournaments and the queue", is_idle, _TIMEOUT_SECONDS)
+    except AssertionError as error:  # the site is about to be cleared away
+        error.add_note(f"Tournaments: {[(each['id'], each['status']) for each in traffic.tournaments()]}")
+        error.add_note(f"Queue and workers: {traffic.overview()}")
+        error.add_note(f"End of the log: {stage.log()[-4000:]}")
+        raise
     stage.inside("wait_for_ratings")
 
 
