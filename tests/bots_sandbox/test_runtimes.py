@@ -144,7 +144,8 @@ def test_a_build_script_is_held_to_the_limits_of_the_whole_build(walls, deed, li
     plan = rust.compiler
     monkeypatch.setattr(rust, "build_limits", dataclasses.replace(BUILD_TOOL_LIMITS, **limit))
     monkeypatch.setattr(rust, "compiler", lambda bot, at: roots.append(at.workspace.root) or plan(bot, at))
-    assert words in str(build_failure({deed: mark}))
+    failure = build_failure({deed: mark})
+    assert words in str(failure), failure.output
     assert not roots[0].exists()
     assert soon(lambda: not processes_with(mark))
 

@@ -56,10 +56,11 @@ fn main() {
                 // The files beside the inner folder keep a reader busy until the outer one has moved on.
                 fs::create_dir_all(own("0/inner")).unwrap();
                 (0..2000).for_each(|number| fs::write(own(&format!("0/{number}")), "").unwrap());
-                env::set_current_dir(own("0/inner")).unwrap();
+                // Made first, since a path that is being renamed can't be opened reliably.
+                let files = [0, 1, 2].map(|number| fs::File::create(own(&format!("0/inner/{number}"))).unwrap());
                 let outer = out.clone();
                 thread::spawn(move || (0..).all(|at| fs::rename(format!("{outer}/{at}"), format!("{outer}/{}", at + 1)).is_ok()));
-                (0..3).all(|number| fs::File::create(number.to_string()).and_then(|file| file.set_len(200 << 20)).is_ok()) && nap()
+                files.iter().all(|file| file.set_len(200 << 20).is_ok()) && nap()
             }
             "nest" => {
                 env::set_current_dir(&out).unwrap();
