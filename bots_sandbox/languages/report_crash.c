@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { MOST_FRAMES = 8 };
+enum { MAX_FRAMES = 8 };
 
 char *__cxa_demangle(const char *, char *, size_t *, int *) __attribute__((weak));
 
@@ -24,7 +24,7 @@ static int print_frame(void *data, uintptr_t address, const char *file, int line
     const char *plain = is_mangled ? __cxa_demangle(function, NULL, NULL, NULL) : NULL;
     const char *role = frames ? "  called from" : "\nCrashed in";
     dprintf(2, "%s %.200s at %s:%d\n", role, plain ? plain : function, file, line);
-    return ++frames == MOST_FRAMES;
+    return ++frames == MAX_FRAMES;
 }
 
 static void report(int number) {
