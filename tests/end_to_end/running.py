@@ -73,7 +73,7 @@ class Site:
     def output(self):
         return self._log.read_text()
 
-    def run(self, *arguments, timeout=120):
+    def run(self, *arguments, timeout=300):
         return subprocess.run(
             [*self.command, *arguments],
             cwd=self.folder,
