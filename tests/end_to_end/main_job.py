@@ -35,7 +35,7 @@ def upload_and_see_it_ranked(site):
     row = wait_for("a rating", lambda: site.row("mine"))
     assert row["low"] < row["elo"] < row["high"]
     assert (row["owner"], site.row("greedy")["elo"]) == ("ana", 1500)
-    # The starter ties with greedy in nearly every deal, so its second match can already make it firm.
+    # The ladder plays on, so the rating may already be firm.
     assert row["provisional"] == (row["high"] - row["elo"] > FIRM_MARGIN)
     match = site.finished_matches(row["bot"])[-1]
     assert match["faults"] == [0, 0]

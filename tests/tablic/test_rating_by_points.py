@@ -127,6 +127,18 @@ def test_many_barely_played_versions_widen_nobody_elses_interval():
     assert after.high - after.low <= before.high - before.low
 
 
+def test_a_newcomers_interval_holds_in_a_class_whose_other_bots_are_all_the_starter():
+    def totals(a, b, leads):
+        return DealTotals.of(a, b, evidence_of(made_up("ab", leads))[0, 1])
+
+    copies = [totals(a, b, [5, -5] * 4) for a in range(20) for b in range(a)]
+    held = []
+    for matches in np.random.default_rng(1).normal(0, 8.8, (200, 3, 8)).tolist():
+        newcomer = fit_deals(copies + [totals(20, *match) for match in enumerate(matches)], 0)[20]
+        held.append(newcomer.low < 1500 < newcomer.high)
+    assert np.mean(held) >= 0.9
+
+
 def test_a_pairs_evidence_is_the_same_from_either_side():
     record = played("ab", [0.2, 0], 3)
     swapped = record | {

@@ -34,6 +34,9 @@ _LINK_SLOPE = 0.1
 """A link is a row of drawn games. With so flat a slope, it acts as a normal prior."""
 _ASSUMED_VARIANCE = 3
 """A pair's deals are taken to scatter like the league's until their own outweigh this: six even deals."""
+_MIN_USUAL_SCATTER = 0.8
+"""About the least that leagues of unlike bots show. Copies of one bot tie in every deal, and many of them
+would otherwise narrow the intervals of everyone else."""
 _ASSUMED_WITHOUT_POINTS = 0.5
 """Where no points are known, they are taken as independent games until they outweigh about one even deal."""
 
@@ -194,7 +197,8 @@ def _scatter(
 
 def _pooled_ratio(measured: Vector, granted: Vector) -> Vector:
     """Returns each pair's scatter as a multiple of the assumed one, drawn towards the league's."""
-    usual = (measured.sum() + _ASSUMED_VARIANCE) / (granted.sum() + _ASSUMED_VARIANCE)
+    in_the_league = (measured.sum() + _ASSUMED_VARIANCE) / (granted.sum() + _ASSUMED_VARIANCE)
+    usual = max(in_the_league, _MIN_USUAL_SCATTER)
     return np.asarray((measured + usual * _ASSUMED_VARIANCE) / (granted + _ASSUMED_VARIANCE))
 
 
