@@ -221,12 +221,20 @@ def test_waiting_for_a_slow_referee_is_not_charged(monkeypatch):
     assert answer == {"value": 15}
 
 
-def test_the_referees_work_for_a_program_is_on_the_programs_clock():
+def test_the_referees_work_for_a_program_is_on_the_programs_clock(monkeypatch):
+    find = View.find
+
+    def find_laboriously(*arguments, **options):
+        until = time.thread_time() + 0.02
+        while time.thread_time() < until:
+            pass
+        return find(*arguments, **options)
+
     with start(program(EVALUATE), Limits()) as process:
         value(process, "0")
+        monkeypatch.setattr(View, "find", find_laboriously)
         with pytest.raises(Violation, match="computing time"):
-            # Each call costs the referee far more than it costs the program.
-            ask(process, "len([os.stat(f'{\"./\" * (2000 - n)}.') for n in range(300)])", Allowance(0.1, 5))
+            ask(process, "len([os.stat('.') for _ in range(10)])", Allowance(0.1, 5))
 
 
 def test_a_host_that_hides_a_childs_memory_is_named_as_the_cause(monkeypatch):
