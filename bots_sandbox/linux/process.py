@@ -116,8 +116,8 @@ class LinuxProcess(Process):
             served = self._calls is not None and self._serve(ready)
             asleep = ticked and self._is_idle(just_served=served)
             status = self._child.handle.exit_status() if ticked else None
-            if status is not None:
-                ready = self._ready_pipes()  # its last words may have come since the first look
+            if asleep or status is not None:
+                ready = self._ready_pipes()  # its answer or last words may have come since the first look
             answer = self._receive(ready, accept)
             if answer is not None:
                 return answer

@@ -1,11 +1,15 @@
 """Short ways to write a program and talk to it."""
 
+import contextlib
 import json
+import os
 import shutil
 import sys
 import textwrap
 import time
+from collections import Counter
 
+import psutil
 import pytest
 
 from bots_sandbox import LANGUAGES, Allowance, Program
@@ -39,6 +43,15 @@ def ask(process, request=None, allowance=AMPLE):
 
 def value(process, expression):
     return ask(process, expression)["value"]
+
+
+def descriptors_and_children():
+    """Counts what this process holds, by kind. It may fall, as something of an earlier test goes."""
+    held = Counter(child=len(psutil.Process().children()))
+    for number in os.listdir("/proc/self/fd"):
+        with contextlib.suppress(FileNotFoundError):
+            held[os.readlink(f"/proc/self/fd/{number}").partition(":[")[0]] += 1
+    return held
 
 
 def soon(condition):

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -15,9 +16,19 @@ import pytest
 from bots_sandbox import LANGUAGES, Allowance, Limits, SandboxError, Violation, start
 from bots_sandbox.languages.python import pack_modules
 from bots_sandbox.limits import MIB
+from bots_sandbox.linux import measuring
 from bots_sandbox.portable import PortableProcess
 from bots_sandbox.workspace import Workspace
-from tests.bots_sandbox.helpers import AMPLE, EVALUATE, ask, linux_only, program, soon, value
+from tests.bots_sandbox.helpers import (
+    AMPLE,
+    EVALUATE,
+    ask,
+    descriptors_and_children,
+    linux_only,
+    program,
+    soon,
+    value,
+)
 
 ECHO = """
     import json, sys
@@ -89,9 +100,10 @@ def test_a_second_answer_is_not_taken_for_the_next(run):
 
 
 def test_half_a_line_times_out_and_can_be_shown(run):
-    with run("""import os, time; os.write(1, b'{"card": \\xff'); time.sleep(5)""") as process:
+    with run(EVALUATE) as process:
+        value(process, "0")  # or a slow start could use up the allowance
         with pytest.raises(Violation) as raised:
-            ask(process, allowance=Allowance(1, 0.2))
+            ask(process, """os.write(1, b'{"card": \\xff'), time.sleep(20)""", Allowance(1, 0.2))
         assert (raised.value.kind, process.output.last_ignored) == ("timeout", '{"card": \\xff')
 
 
@@ -216,14 +228,11 @@ def test_a_sandboxed_program_has_no_privileges_and_none_of_our_files(walls, tmp_
 
 
 def test_starting_and_closing_leaves_no_descriptor_and_no_child(walls):
-    def held():
-        return psutil.Process().num_fds(), len(psutil.Process().children())
-
     start(program(ECHO), Limits()).close()
-    before = held()
+    before = descriptors_and_children()
     with start(program(ECHO), Limits()) as process:
         ask(process)
-    assert held() == before
+    assert descriptors_and_children() <= before
 
 
 def test_a_program_dies_with_its_referee(walls, canary, monkeypatch):
@@ -298,6 +307,23 @@ def test_time_spent_waiting_for_a_core_is_not_charged():
             for rival in rivals:
                 rival.kill()
                 rival.wait()
+
+
+@linux_only
+def test_sleep_after_an_answer_is_not_charged_however_late_the_referee_looks(monkeypatch):
+    is_asleep = measuring.is_asleep
+
+    def look_after_the_answer(pid, **options):
+        os.write(process._child.stdin, b"\n")
+        assert select.select([process._child.stdout], [], [], 10)[0]
+        return soon(lambda: is_asleep(pid, **options))
+
+    with start(program(EVALUATE), Limits()) as process:
+        value(process, "0")
+        idle = process.idle
+        monkeypatch.setattr(measuring, "is_asleep", look_after_the_answer)
+        assert value(process, "input()") == ""
+        assert process.idle == idle
 
 
 @linux_only

@@ -14,7 +14,15 @@ import pytest
 from bots_sandbox import Allowance, Limits, Program, SandboxError, Violation, start
 from bots_sandbox.languages.python import pack_modules
 from bots_sandbox.limits import MIB
-from tests.bots_sandbox.helpers import EVALUATE, ask, linux_only, program, soon, value
+from tests.bots_sandbox.helpers import (
+    EVALUATE,
+    ask,
+    descriptors_and_children,
+    linux_only,
+    program,
+    soon,
+    value,
+)
 
 pytestmark = linux_only
 
@@ -169,11 +177,11 @@ def test_none_of_its_code_runs_before_the_first_request(walls):
 
 def test_closing_it_leaves_no_descriptor_and_no_process(walls):
     forked().close()
-    before = psutil.Process().num_fds()
+    before = descriptors_and_children()
     with forked() as process:
         child = psutil.Process(process.pid)
     assert soon(lambda: not child.is_running())
-    assert psutil.Process().num_fds() == before
+    assert descriptors_and_children() <= before
 
 
 def test_a_killed_template_is_the_machines_fault_and_is_replaced(walls):
