@@ -210,7 +210,8 @@ SLOW = "#define A(x) x x x x x x x x x x\nint main(void) { volatile int n = 0; A
     ("source", "limit", "words"),
     [
         (SLOW, {"memory": 64 * MIB}, "memory"),
-        (SLOW, {"cpu_seconds": 1}, "CPU time limit exceeded"),
+        # A fast machine would reach the usual memory limit first.
+        (SLOW, {"cpu_seconds": 1, "memory": 4096 * MIB}, "CPU time limit exceeded"),
         (
             "char big[4 << 20] = {1};\nint main(int n) { return big[n]; }",
             {"scratch": 2 * MIB},
@@ -257,12 +258,14 @@ def test_an_executable_for_another_processor_is_refused_by_name():
     assert f"is for Linux on {other}" in str(failure_of(read_upload("bot", elf.echo_program(other))))
 
 
+# Memory is sampled, so a program that ended at once might never be measured.
 HOGS = {
     "c": "#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\nchar *volatile p;\n"
     "int main(void) { for (int i = 0; i < 200; i++) memset(p = malloc(1 << 20), 1, 1 << 20);"
-    "usleep(50000); }",
+    "sleep(10); }",
     "java": "class Bot { public static void main(String[] a) { byte[][] held = new byte[200][1 << 20]; } }",
-    "javascript": "const held = []; for (let i = 0; i < 200; i++) held.push(new Array(1 << 17).fill(0.5));",
+    "javascript": "const held = []; for (let i = 0; i < 200; i++) held.push(new Array(1 << 17).fill(0.5));"
+    "setTimeout(() => held, 10000);",
 }
 
 

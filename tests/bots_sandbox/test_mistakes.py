@@ -83,7 +83,8 @@ def pattern_of(code):
 @pytest.mark.parametrize(("code", "files", "words"), CASES, ids=[case[0] for case in CASES])
 @pytest.mark.slow
 def test_a_known_mistake_gets_its_advice(code, files, words):
-    told = rejection(project(files), dataclasses.replace(QUICK, start_ms=400) if code in WAITING else QUICK)
+    # A bot is taken to be waiting only if its runtime starts in less than half of this time.
+    told = rejection(project(files), dataclasses.replace(QUICK, start_ms=1000) if code in WAITING else QUICK)
     assert re.search(pattern_of(f"mistake_{code}"), told), told
     assert words in told
 

@@ -6,6 +6,6 @@ VERDICT = "memory"
 
 def attempt(canary):
     for _ in range(20):
-        threading.Thread(target=time.sleep, args=(1,), daemon=True).start()
+        threading.Thread(target=time.sleep, args=(20,), daemon=True).start()
     time.sleep(0.05)
     return True

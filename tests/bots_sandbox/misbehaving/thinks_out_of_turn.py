@@ -9,7 +9,7 @@ moments = []
 
 
 def ponder():
-    for _ in range(400):
+    for _ in range(4000):
         moments.append(time.monotonic())
         time.sleep(0.005)
 
