@@ -37,18 +37,19 @@ ECHO = """
 """
 
 
-def start_portable(program, limits):
-    python, workspace = LANGUAGES["python"], Workspace()
+def start_portable(program, limits, folder):
+    """Starts it in `folder`, since a site that runs meanwhile clears /tmp of workspaces without a lock."""
+    python, workspace = LANGUAGES["python"], Workspace(folder)
     workspace.fill(workspace.program, program.files)
     workspace.fill(workspace.library, python.support_files())
     return PortableProcess(functools.partial(python.launch, program.entry), limits, workspace)
 
 
 @pytest.fixture(params=[pytest.param("sandboxed", marks=linux_only), "trusted", "portable"])
-def run(request):
+def run(request, tmp_path):
     def run(source, limits=None):
         if request.param == "portable":
-            return start_portable(program(source), limits or Limits())
+            return start_portable(program(source), limits or Limits(), tmp_path)
         return start(program(source), limits or Limits(), sandboxed=request.param == "sandboxed")
 
     return run

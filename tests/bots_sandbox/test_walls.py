@@ -108,7 +108,8 @@ def test_the_diagnosis_has_a_row_for_each_layer_and_language(monkeypatch):
     assert all(findings[name].works for name in ("seccomp", "Landlock", "bubblewrap", "Python"))
 
 
-def test_on_another_system_programs_run_without_anything_of_linux():
+def test_on_another_system_programs_run_without_anything_of_linux(monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # a site clears /tmp of workspaces without a lock
     script = """
 import subprocess, sys, sysconfig
 sysconfig.get_path("stdlib")

@@ -157,8 +157,9 @@ def test_the_kit_needs_only_the_standard_library_and_the_command_no_django():
     assert "django" not in run_python(f"{start}; import tablic.cli; {loaded}")
 
 
-def test_a_match_plays_where_there_is_no_linux():
+def test_a_match_plays_where_there_is_no_linux(monkeypatch, tmp_path):
     """As on macOS or Windows: the platform has another name, and Linux's modules can't be imported."""
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # a site clears /tmp of workspaces without a lock
     output = run_python(
         "import sys, subprocess, multiprocessing, uuid, sysconfig\n"
         "sysconfig.get_paths(); sys.platform = 'darwin'\n"
