@@ -55,6 +55,7 @@ class ClassList:
         self._by_account = {row.user_id: row for row in self.rows.values() if row.user_id}
         self._holders = Counter(row.student_id.casefold() for row in self.rows.values())
         self._confirmed = {row.student_id.casefold() for row in self.rows.values() if not row.is_claimed}
+        self._imported_emails = {row.folded_email for row in self.rows.values() if not row.has_claimed_email}
         self._taken = set(course.course_members.values_list("student", flat=True))
         self._by_clue: defaultdict[object, list[Student]] = defaultdict(list)
         for row in self.rows.values():
@@ -90,6 +91,10 @@ class ClassList:
             self._holders[claimed_id.casefold()] += 1
         else:
             details.pop("student_id", None)
+        if self._takes_email(row, details.get("email", "")):
+            row.has_claimed_email = True
+        else:
+            details.pop("email", None)
         replaced = {name: getattr(row, name) for name in details if getattr(row, name) != details[name]}
         if row.pk:
             _keep_for_undoing(member, row, replaced)
@@ -116,6 +121,11 @@ class ClassList:
         if claimed.casefold() in ("", held) or claimed.casefold() in self._confirmed:
             return False
         return not held or (row.is_claimed and self._holders[held] > 1)
+
+    def _takes_email(self, row: Student, claimed: str) -> bool:
+        """Files name students by address too, so an imported one stays, and goes to nobody else."""
+        is_free = bool(claimed) and claimed.lower() not in self._imported_emails
+        return is_free and (row.has_claimed_email or not row.email)
 
 
 def _keep_for_undoing(member: CourseMember, row: Student, replaced: dict[str, str]) -> None:

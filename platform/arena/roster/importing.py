@@ -55,7 +55,7 @@ class Changes(NamedTuple):
     absent: list[Student]
     """On the list, but not in the file."""
     confirmed: list[Student]
-    """Known only from a learning platform so far."""
+    """Their id or address was known only from a learning platform so far."""
 
 
 def changes_for(league: League, read: ClassList, options: Options) -> Changes:
@@ -75,11 +75,20 @@ def changes_for(league: League, read: ClassList, options: Options) -> Changes:
             changes.restored.append(student)
         elif not differences:
             changes.unchanged.append(student)
-        if student.is_claimed and (listed.fields.get("student_id") or not student.student_id):
-            student.is_claimed = False
+        if _confirm(student, listed.fields):
             changes.confirmed.append(student)
     _take_back_claimed_ids(changes, students)
     return changes
+
+
+def _confirm(student: Student, fields: dict[str, str]) -> bool:
+    """Ends the claims that a row of the file settles, without saving. Returns whether there were any."""
+    before = (student.is_claimed, student.has_claimed_email)
+    if fields.get("student_id") or not student.student_id:
+        student.is_claimed = False
+    if fields.get("email"):
+        student.has_claimed_email = False
+    return (student.is_claimed, student.has_claimed_email) != before
 
 
 def _take_back_claimed_ids(changes: Changes, students: list[Student]) -> None:
@@ -112,7 +121,7 @@ def import_students(by: User, league: League, read: ClassList, options: Options)
             unique_fields=["id"],
             update_fields=[*_READ, *_DERIVED, "invitation", "mail_failure"],
         )
-        Student.objects.filter(pk__in=[each.pk for each in changes.confirmed]).update(is_claimed=False)
+        Student.objects.bulk_update(changes.confirmed, ["is_claimed", "has_claimed_email"], batch_size=200)
         Student.objects.filter(pk__in=[each.pk for each in dropped]).update(dropped_at=timezone.now())
         if changes.restored:
             lock_contents(league)

@@ -69,10 +69,16 @@ def _holders_of(
     for key in _keys(row.fields).items():
         found = by_key.get(key, [])
         if any(_may_have_id_of(row, each) for each in by_name[name]):
-            found = [each for each in found if not each.is_claimed or _may_be_named(each, name)]
+            found = [each for each in found if not _only_claims(each, row) or _may_be_named(each, name)]
         if found:
             holders[key[0]] = found
     return holders
+
+
+def _only_claims(student: Student, row: Listed) -> bool:
+    """Says whether nothing but the student's own word in a platform can tie them to a row of the file."""
+    is_by_address = _keys(row.fields).keys() & _keys(vars(student)).keys() == {"email"}
+    return student.is_claimed or (student.has_claimed_email and is_by_address)
 
 
 def _may_have_id_of(row: Listed, student: Student) -> bool:
@@ -123,7 +129,7 @@ def _require_no_rivals(
     """Refuses a row that a student only claims to be, while the file lacks a namesake who may be it."""
     found = set(matched)
     for row, student in zip(rows, matched, strict=True):
-        for rival in by_name[name_words(row.fields)] if student and student.is_claimed else ():
+        for rival in by_name[name_words(row.fields)] if student and _only_claims(student, row) else ():
             if rival not in found and not rival.dropped_at and _may_have_id_of(row, rival):
                 raise _several_have(row, rival.name)
 

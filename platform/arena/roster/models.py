@@ -36,6 +36,7 @@ class Student(models.Model):
         default=False,
         help_text="A learning platform gave the row or its id, and no import has confirmed that since.",
     )
+    has_claimed_email = models.BooleanField(default=False, help_text="The same, of its address.")
     dropped_at = models.DateTimeField(null=True, help_text="They are off the list, until they are put back.")
     user = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="+", help_text="Holds their grades, also once deleted."

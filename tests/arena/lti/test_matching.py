@@ -267,3 +267,39 @@ def test_a_claimed_id_and_address_do_not_vouch_for_each_other(teacher, course, r
     read_course(copier=replace(LUKA, name="Ivo Lukić"))
     luka = f"ID,Name,E-mail\n1,Luka Car,{LUKA.email}\n"
     assert "would turn Ivo Lukić" in send_class_list(teacher, course, luka).text
+
+
+@pytest.mark.parametrize("is_imported_first", [False, True])
+def test_an_imported_address_stays_its_students_whatever_the_platform_says(
+    teacher, course, read_course, is_imported_first
+):
+    office = f"ID,Name,E-mail\n,Luka Car,{LUKA.email}\n4,Ivo Lukić,\n"
+    ivo = Participant("Ivo Lukić", email="ivo@home.example", student_id="4")
+    if is_imported_first:
+        assert send_class_list(teacher, course, office).status_code == 200
+    read_course(l=LUKA, copier=ivo)
+    if is_imported_first:
+        rows = dict(course.roster.values_list("family_name", "pk"))
+        choose(teacher, f"/leagues/{course.slug}/platform/", l=rows["Car"], copier=rows["Lukić"])
+    else:
+        assert send_class_list(teacher, course, office).status_code == 200
+    read_course(l=replace(LUKA, email="luka@home.example"), copier=replace(ivo, email=LUKA.email.upper()))
+    send_marks(teacher, add_marks_column(teacher, course), f"E-mail,Mark\n{LUKA.email},9\n")
+    assert marks_by_subject() == {"l": 9}
+    read_course(copier=replace(ivo, email="ivo@work.example"))
+    assert [each.email for each in course.roster.all()] == [LUKA.email, "ivo@work.example"]
+
+
+def test_an_imported_id_does_not_vouch_for_a_claimed_address(teacher, course, read_course):
+    ivo, luka = Participant("Ivo Lukić", student_id="4"), f"Name,E-mail\nLuka Car,{LUKA.email}\n"
+    read_course(l=replace(LUKA, email=""), copier=ivo)
+    send_class_list(teacher, course, "ID,Name\n1,Luka Car\n4,Ivo Lukić\n")
+    read_course(copier=replace(ivo, name="Luka Car", email=LUKA.email))
+    assert "several students" in send_class_list(teacher, course, luka).text
+    read_course(copier=replace(ivo, email=LUKA.email))
+    send_class_list(teacher, course, luka)
+    assert [(each.name, each.student_id) for each in course.roster.all()] == [
+        ("Luka Car", "1"),
+        ("Ivo Lukić", "4"),
+    ]
+    assert course.roster.get(student_id="1").email == LUKA.email
