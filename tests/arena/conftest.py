@@ -1,5 +1,7 @@
 """These tests do a worker's jobs themselves, in the real sandbox. tests/end_to_end runs a real worker."""
 
+import math
+import os
 from random import Random
 from unittest.mock import patch
 
@@ -113,7 +115,8 @@ def league(db):
         # The test's own transaction stays open while it computes, which on a slow machine outlasts a lease.
         connection.cursor().execute("SET LOCAL idle_in_transaction_session_timeout = 0")
     if not League.objects.exists():  # a test that commits leaves every table empty
-        fill_site()
+        with patch("secrets.token_bytes", os.urandom):  # or the test's luck would depend on what ran before
+            fill_site()
     for cache in caches.all():
         cache.clear()
     League.objects.update(target=1)
@@ -124,6 +127,12 @@ def league(db):
 def same_opponents_every_time(monkeypatch):
     lots = Random(0)
     monkeypatch.setattr("arena.ladder.scheduling.Random", lambda: lots)
+
+
+@pytest.fixture(autouse=True)
+def every_fit_is_quick(monkeypatch):
+    """A ladder pauses after a slow fit, so a busy machine would leave a test with stale ratings."""
+    monkeypatch.setattr("arena.ladder.rating._QUICK_FIT_SECONDS", math.inf)
 
 
 @pytest.fixture

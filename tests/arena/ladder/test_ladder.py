@@ -23,6 +23,7 @@ from tests.arena.helpers.results import (
     refit_stale_ladders,
     tick,
 )
+from tests.arena.jobs.test_jobs import later
 
 
 def waiting():
@@ -193,6 +194,18 @@ def test_the_tick_refits_after_a_worker_died_between_result_and_fit(house, worke
     finish(rated_match(house["greedy"].active_version, house["random"].active_version), 7)
     tick()
     assert Rating.objects.count() == 2
+
+
+def test_a_ladder_pauses_for_ten_times_as_long_as_a_slow_fit_took(league, house, monkeypatch):
+    monkeypatch.setattr(rating, "_QUICK_FIT_SECONDS", 1)
+    monkeypatch.setattr(rating, "time", mock.Mock(**{"process_time.side_effect": [0, 2]}))
+    pair = house["greedy"].active_version, house["random"].active_version
+    finish(rated_match(*pair), 7)
+    rating.refit(league)
+    finish(rated_match(*pair), 7)
+    for seconds, is_due in ((19, False), (21, True)):
+        with later(seconds=seconds):
+            assert rating.stale_ladders().filter(league=league).exists() == is_due
 
 
 @pytest.mark.parametrize(("players", "teams", "games"), [(3, False, 12), (4, False, 12), (4, True, 8)])
