@@ -1,6 +1,7 @@
 import pytest
 
 from tests.arena.conftest import Person
+from tests.arena.helpers.clock import stopped_clock  # noqa: F401
 from tests.arena.helpers.launches import platform  # noqa: F401
 from tests.arena.helpers.results import made_up_version
 from tests.arena.tournaments.conftest import wait  # noqa: F401

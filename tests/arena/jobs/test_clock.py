@@ -1,6 +1,6 @@
 """A clock that is set back by an hour stops nothing."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 from django.utils import timezone
 
@@ -15,10 +15,12 @@ from tests.arena.jobs.test_jobs import later
 
 
 def test_the_next_tick_is_seconds_away(monkeypatch):
+    began = app.now()
+    monkeypatch.setattr(app, "now", lambda: began)
     scheduler, sent = Scheduler(app), []
     monkeypatch.setattr(scheduler, "apply_entry", lambda entry, **options: sent.append(entry.task))
     for seconds in (0, -3600, -3597):
-        monkeypatch.setattr(app, "now", lambda ahead=seconds: datetime.now(UTC) + timedelta(seconds=ahead))
+        monkeypatch.setattr(app, "now", lambda ahead=seconds: began + timedelta(seconds=ahead))
         scheduler.tick()
     assert sent == ["arena.tick"]
 

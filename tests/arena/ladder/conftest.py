@@ -1,0 +1,1 @@
+from tests.arena.helpers.clock import stopped_clock  # noqa: F401
