@@ -306,7 +306,8 @@ def test_two_versions_that_differ_only_in_their_entry_say_so(ana):
 def test_a_fault_on_the_first_move_is_no_failure_to_start_and_the_call_of_run_is_not_marked(
     run, body, fault, lines
 ):
-    League.objects.update(bank_ms=100)
+    if fault == "timeout":  # the others need time to print a traceback
+        League.objects.update(bank_ms=100)
     outcome = run(code(f"from tablic import run\ndef play(view):\n    {body}\nrun(play)\n"), seed="0" * 16)
     assert (outcome["hasStarted"], outcome["frames"][-1]["fault"]) == (True, fault)
     assert [mark["line"] for mark in outcome["marks"]] == lines

@@ -168,10 +168,10 @@ def test_a_teams_extension_cuts_nobodys_own(teacher, ana, boris, course, hand_in
 
 
 def test_a_late_day_keeps_its_hour_when_the_clocks_change(teacher, course):
-    milestone = set_milestone(teacher, course, zone="Europe/Belgrade", due_at="2027-10-30T23:59", late_days=1)
+    milestone = set_milestone(teacher, course, zone="Europe/Belgrade", due_at="2097-10-26T23:59", late_days=1)
     result, zone = Result(milestone=milestone), ZoneInfo("Europe/Belgrade")
-    assert result.cutoffs[1] == datetime(2027, 10, 31, 23, 59, tzinfo=zone)
-    assert result.days_late_at(datetime(2027, 10, 31, 23, 30, tzinfo=zone)) == 1
+    assert result.cutoffs[1] == datetime(2097, 10, 27, 23, 59, tzinfo=zone)
+    assert result.days_late_at(datetime(2097, 10, 27, 23, 30, tzinfo=zone)) == 1
 
 
 def test_full_marks_are_never_rounded(teacher, ana, course, hand_in, wait):

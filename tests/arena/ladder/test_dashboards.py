@@ -4,6 +4,7 @@ from importlib import import_module
 
 import pytest
 from django.apps import apps
+from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -163,6 +164,8 @@ def test_no_page_makes_more_queries_as_the_league_grows(ana, teacher, league, ho
         return len(made)
 
     def counts():
+        for cache in caches.all():  # or the counts would depend on what expires meanwhile
+            cache.clear()
         return {
             (page, person.user): queries(person.browser, page) for page in pages for person in (ana, teacher)
         }

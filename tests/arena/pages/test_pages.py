@@ -50,14 +50,14 @@ def test_every_link_works_and_users_text_stays_text(ana, teacher, client, league
 @pytest.mark.parametrize(
     "path",
     [
-        "/bots/999/",
+        f"/bots/{10**9}/",
         f"/bots/{10**30}/",
         f"/bots/{10**30}/versions/1/source/",
         f"/matches/{10**30}/",
         "/leagues/modern/",
         "/bots/starters/cobol/",
         "/setup/%00/",
-        "/api/v1/bots/999/",
+        f"/api/v1/bots/{10**9}/",
         f"/api/v1/matches/{10**30}/",
         "/api/v1/leaderboard/?league=%00",
         "/api/v1/leagues/x/",
@@ -81,4 +81,4 @@ def test_a_friendly_match_starts_from_a_bots_page(ana, house):
     assert (
         "This match is queued" in ana.browser.post(path, {"opponent1": house["random"].pk}, follow=True).text
     )
-    assert "Choose opponents" in ana.browser.post(path, {"opponent1": 9999}, follow=True).text
+    assert "Choose opponents" in ana.browser.post(path, {"opponent1": 10**9}, follow=True).text

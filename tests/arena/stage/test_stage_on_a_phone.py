@@ -29,6 +29,6 @@ def test_the_match_just_decided_and_the_presenters_buttons_are_in_view(live_serv
     page.goto(f"{live_server.url}/tournaments/{cup.id}/stage/")
     page.locator("#clicker [value=next]").click()
     for _again_after_loading in range(2):
-        expect(page.locator(".duel.moved")).to_be_in_viewport(ratio=0.99, timeout=20_000)
+        expect(page.locator(".duel.moved")).to_be_in_viewport(ratio=0.99)
         expect(page.locator("#clicker")).to_be_in_viewport(ratio=0.99)
         page.goto(page.url)
