@@ -64,7 +64,7 @@ class Game:
         )
 
     def places(self) -> list[int]:
-        return [1 + sum(1 for other in self.scores if other > score) for score in self.scores]
+        return places_by_score(self.scores)
 
     def copy(self) -> "Game":
         other = object.__new__(Game)
@@ -92,6 +92,10 @@ class Game:
 def check_target(target: object) -> None:
     if type(target) is not int or not 1 <= target <= MAX_TARGET:
         raise BadRules(message("wrong_target", most=MAX_TARGET, given=f"{target!r:.40}"))
+
+
+def places_by_score(scores: Sequence[int]) -> list[int]:
+    return [1 + sum(1 for other in scores if other > score) for score in scores]
 
 
 def places_after_fault(seating: Seating, seat: int) -> list[int]:

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from arena.bots import phrases
 from arena.bots.models import Bot, Upload, Version
+from arena.leagues.locking import lock_rows
 from arena.translation.phrases import Phrase
 
 
@@ -66,4 +67,4 @@ def _arrivals(bot_ids: Iterable[int]) -> list[Receipt]:
 @transaction.atomic
 def wait_for_uploads(bot_ids: Iterable[int]) -> None:
     """Waits for uploads under way by taking each bot's lock, so that none that was in time is missed."""
-    list(Bot.objects.filter(pk__in=bot_ids).select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    lock_rows(Bot.objects.filter(pk__in=bot_ids))

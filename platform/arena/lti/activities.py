@@ -2,13 +2,12 @@
 
 from typing import NamedTuple
 
-from django.db import transaction
 from django.utils import timezone
 
 from arena.grades.gradebook.table import Heading
 from arena.grades.models import Milestone
 from arena.leagues.models import League
-from arena.lti.courses import lock_course
+from arena.lti.courses import holding_course
 from arena.lti.models import Course, LineItem
 from arena.lti.protocol.deep_linking import signed_activity
 from arena.lti.protocol.http import PlatformError, PlatformSession
@@ -54,8 +53,7 @@ def _column_to_make(course: Course, milestone: Milestone) -> LineItem | None:
     key = Heading(milestone.name, milestone.points, milestone).key
     if course.line_items.filter(key=key).exists() or _platform_has(LineItem(course=course, key=key)):
         return None
-    with transaction.atomic():
-        lock_course(course)
+    with holding_course(course):
         told = {"label": milestone.name, "maximum": milestone.points}
         item, is_first = course.line_items.get_or_create(key=key, defaults=told)
     return item if is_first else None

@@ -1,5 +1,8 @@
 """Connects a league to a course, and says when the two next exchange their lists and grades."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
@@ -39,6 +42,14 @@ def lock_course(course: Course) -> League:
     if league is None or not Course.objects.filter(pk=course.pk).exists():
         raise Disconnected
     return league
+
+
+@contextmanager
+def holding_course(course: Course) -> Iterator[None]:
+    """Holds the course's lock for a write, in a transaction. Never ask the platform inside it."""
+    with transaction.atomic():
+        lock_course(course)
+        yield
 
 
 def courses_naming(user: User) -> QuerySet[Course]:

@@ -1,15 +1,12 @@
 """Sends a course the scores that it is owed."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 
-from django.db import transaction
 from django.utils import timezone
 
 from arena.grades.gradebook.table import Heading
-from arena.lti.courses import lock_course
+from arena.lti.courses import holding_course
 from arena.lti.models import Course, LineItem, SentScore
 from arena.lti.protocol.http import PlatformError
 from arena.lti.protocol.services import CourseServices
@@ -48,14 +45,6 @@ def send_scores(course: Course, services: CourseServices) -> datetime | None:
     return min(filter(None, later), default=None)
 
 
-@contextmanager
-def _storing(course: Course) -> Iterator[None]:
-    """Holds the course's lock for a write. Never ask the platform inside it."""
-    with transaction.atomic():
-        lock_course(course)
-        yield
-
-
 def _is_due(owed: OwedScore) -> bool:
     return owed.not_before is None or owed.not_before <= timezone.now()
 
@@ -81,7 +70,7 @@ def _prepare_column(services: CourseServices, item: LineItem, heading: Heading |
             services.change_column(item, heading.name, heading.most_points)
             item.label, item.maximum = heading.name, heading.most_points
         elif not item.url:
-            with _storing(item.course):
+            with holding_course(item.course):
                 item.sent_scores.all().delete()  # gone on both sides, so there is nothing to take back
         item.failure = None
     except PlatformError as error:
@@ -90,7 +79,7 @@ def _prepare_column(services: CourseServices, item: LineItem, heading: Heading |
         item.failure = error.why
         if error.status == 404:
             _forget_column(item)
-    with _storing(item.course):
+    with holding_course(item.course):
         if not item.pk:  # the choice of an activity may have added it meanwhile
             item.pk = item.course.line_items.filter(key=item.key).values_list("pk", flat=True).first()
         item.save()
@@ -101,7 +90,7 @@ def _forget_column(item: LineItem) -> None:
     """Notes that the platform has lost a column, and so every score in it."""
     item.url = ""
     if item.pk:
-        with _storing(item.course):
+        with holding_course(item.course):
             item.save(update_fields=["url"])
             item.sent_scores.update(has_arrived=False)
 
@@ -115,7 +104,7 @@ def _send(services: CourseServices, item: LineItem, owed: OwedScore) -> datetime
     sent.points, sent.maximum, sent.comment = owed.score
     # The time of sending, not of grading: Canvas and Moodle refuse a score older than the one they hold.
     sent.tried_at, sent.has_arrived = timezone.now(), False
-    with _storing(item.course):
+    with holding_course(item.course):
         sent.save()
     try:
         services.send_score(sent)

@@ -15,7 +15,7 @@ from arena.leagues.locking import lock_league_or_none
 from arena.leagues.models import Role
 from arena.lti import phrases
 from arena.lti.class_list import follow_list
-from arena.lti.courses import Disconnected, lock_course
+from arena.lti.courses import Disconnected, holding_course
 from arena.lti.models import Course, Exchange
 from arena.lti.protocol.http import PlatformError, PlatformSession
 from arena.lti.protocol.services import CourseServices
@@ -61,12 +61,10 @@ def _exchange(exchange: Exchange) -> None:
         except PlatformError as error:
             failure, failures = error.why, course.failures + 1
             go_on_at = timezone.now() + retry_pause(failures, PAUSE)
-    with transaction.atomic():
-        lock_course(course)
-        with finishing(exchange):
-            row.update(grades_failure=failure, failures=failures)
-            if go_on_at:
-                row.filter(due_at__gt=go_on_at).update(due_at=go_on_at)
+    with holding_course(course), finishing(exchange):
+        row.update(grades_failure=failure, failures=failures)
+        if go_on_at:
+            row.filter(due_at__gt=go_on_at).update(due_at=go_on_at)
 
 
 def read_members(course: Course, services: CourseServices) -> None:

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from arena.leagues.locking import lock_rows
 from arena.play.models import HumanGame
 
 
@@ -10,8 +11,7 @@ def lock_for_deleting(games: QuerySet[HumanGame]) -> None:
     """Locks these games, and those whose rematches they are, since a deletion clears that link."""
     ids = games.order_by().values("pk")
     earlier = HumanGame.objects.filter(rematch__in=ids).order_by().values("pk")
-    rows = HumanGame.objects.filter(pk__in=ids.union(earlier))
-    list(rows.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    lock_rows(HumanGame.objects.filter(pk__in=ids.union(earlier)))
 
 
 @transaction.atomic

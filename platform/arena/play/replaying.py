@@ -14,7 +14,7 @@ from arena.play.models import HumanGame, from_lines
 from arena.replays.showing import site_words
 from arena.translation.coded_messages import translated
 from arena.web.hooks import Hook
-from tablic.game import Game, places_after_fault
+from tablic.game import Game, places_after_fault, places_by_score
 from tablic.records.write import single_game_record
 from tablic.shuffle import seed_hash
 from tablic.viewer.cards import sprite
@@ -39,8 +39,7 @@ def frames_from(
         shown = fault | {"message": message, "kind": "left" if fault.get("left") else fault["kind"]}
         frames.append(end_frame(game, places_after_fault(game.seating, fault["seat"]), shown))
         if scores := _events_scores_after_fault(human_game):
-            places = [1 + sum(other > own for other in scores) for own in scores]
-            frames[-1] |= {"scores": scores, "points": [0] * len(scores), "places": places}
+            frames[-1] |= {"scores": scores, "points": [0] * len(scores), "places": places_by_score(scores)}
     return game, frames
 
 

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from arena.leagues.locking import lock_league
+from arena.leagues.locking import lock_league, lock_rows
 from arena.leagues.models import League
 from arena.series.kinds import Row
 from arena.series.models import Repeatable, Series
@@ -46,4 +46,4 @@ def lock_for_a_new_series(date: Repeatable) -> None:
 
 def lock_every_series(league: League) -> None:
     """Keeps a league's series from making or restoring a date. The caller holds the league's lock."""
-    list(Series.objects.filter(league=league).select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    lock_rows(Series.objects.filter(league=league))
